@@ -19,29 +19,39 @@ TESTS = $(check_PROGRAMS)
 embed_text = $(AM_V_GEN)$(MKDIR_P) $(@D) && \
 	od -A n -v -t o1 $< | $(SED) "s/ \([0-7]\{3\}\)/'\\\\\1',/g" >$@.tmp && mv $@.tmp $@
 
-BUILT_SOURCES =
-CLEANFILES =
+embedded =
+BUILT_SOURCES = $(embedded)
+CLEANFILES = $(embedded)
 EXTRA_DIST = .clang-format .clang-tidy CHANGELOG.md CONTRIBUTING.md LICENSE bootstrap examples
 
 include src/base/module.am
-include src/syntax/module.am
-include src/table/module.am
+include src/data/table/module.am
+include src/data/csv/module.am
 include runtime/module.am
-include src/graph/module.am
-include src/jit/module.am
-include src/engine/module.am
-include src/train/module.am
-include src/stages/module.am
-include src/model/module.am
-include src/advice/module.am
-include src/study/module.am
-include src/report/module.am
-include src/emit/module.am
-include src/emit/onnx.am
-include src/run/module.am
-include src/deploy/module.am
+include src/core/graph/module.am
+include src/core/plan/module.am
+include src/core/jit/module.am
+include src/core/engine/module.am
+include src/core/train/module.am
+include src/language/syntax/module.am
+include src/language/stages/module.am
+include src/language/program/module.am
+include src/language/manual/module.am
+include src/pipeline/bind/module.am
+include src/pipeline/recipe/module.am
+include src/pipeline/model/module.am
+include src/pipeline/split/module.am
+include src/pipeline/fit/module.am
+include src/pipeline/score/module.am
+include src/pipeline/advice/module.am
+include src/pipeline/driver/module.am
+include src/tools/study/module.am
+include src/tools/explain/module.am
+include src/tools/export/c/module.am
+include src/tools/export/onnx/module.am
+include src/tools/export/module.am
+include src/tools/report/module.am
 include src/library/module.am
-include src/manual/module.am
 include src/lsp/module.am
 include src/cli/module.am
 include src/cli/install.am

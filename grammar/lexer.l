@@ -1,5 +1,5 @@
 /* Valid UTF-8 in, tokens out.  What is no token becomes one with a flaw, for the parser to report
- * when it gets there.  src/syntax/statements.c decides what line ends and braces mean. */
+ * when it gets there.  src/language/syntax/statements.c decides what line ends and braces mean. */
 
 %option reentrant extra-type="Scan *"
 %option 8bit never-interactive nodefault warn
@@ -7,9 +7,9 @@
 
 %top{
 #include "grammar/parser.h"
-#include "syntax/literal.h"
-#include "syntax/parse.h"
-#include "syntax/tokens.h"
+#include "language/syntax/literal.h"
+#include "language/syntax/parse.h"
+#include "language/syntax/tokens.h"
 
 typedef struct {
     Arena *arena, *scratch;

@@ -1,7 +1,7 @@
-/* Tokens in, syntax tree out.  Actions only build nodes; src/syntax/mistakes.c words the errors.
+/* Tokens in, syntax tree out.  Actions only build nodes; src/language/syntax/mistakes.c words the errors.
  *
  * Every statement ends with END, and `let`, `fn`, `in` and a block's name are tokens of their own
- * only where they can be nothing else: see src/syntax/statements.c. */
+ * only where they can be nothing else: see src/language/syntax/statements.c. */
 
 %require "3.8"
 %expect 0
@@ -15,7 +15,7 @@
 %param {Parser *parser}
 
 %code requires {
-#include "syntax/parser_state.h"
+#include "language/syntax/parser_state.h"
 }
 
 %code provides {
@@ -23,8 +23,8 @@ int next_token(YYSTYPE *value, Span *span, Parser *parser);
 }
 
 %code {
-#include "syntax/build.h"
-#include "syntax/mistakes.h"
+#include "language/syntax/build.h"
+#include "language/syntax/mistakes.h"
 
 #define yylex next_token
 

@@ -167,12 +167,11 @@ void *arena_copy(Arena *arena, const void *items, size_t count, size_t size)
     return count ? memcpy(copy, items, count * size) : copy;
 }
 
-/* The capacity is not stored: it is the count, rounded up to a power of two. */
-void *arena_grow(Arena *arena, void *items, size_t count, size_t size)
+void *arena_grow(Arena *arena, void *items, size_t count, size_t *capacity, size_t size)
 {
-    if (count == 0)
-        return arena_alloc(arena, FIRST_LIST_SIZE, size);
-    if (count < FIRST_LIST_SIZE || (count & (count - 1)))
+    if (count < *capacity)
         return items;
-    return memcpy(arena_alloc(arena, 2 * count, size), items, count * size);
+    *capacity = LARGER(2 * count, FIRST_LIST_SIZE);
+    void *grown = arena_alloc(arena, *capacity, size);
+    return count ? memcpy(grown, items, count * size) : grown;
 }

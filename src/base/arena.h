@@ -34,20 +34,25 @@ _Noreturn void arena_out_of_memory(void);
 #define ARENA_COPY(arena, Type, items, count) \
     ((Type *)arena_copy(arena, items, count, sizeof(Type)))
 
-/* A growing array; all zeros is an empty one.  Pushing may move the items. */
-#define LIST(Type)    \
-    struct {          \
-        Type *items;  \
-        size_t count; \
+/* A growing array; all zeros is an empty one.  Pushing may move the items.  A list whose capacity
+ * is 0 borrows its items, and copies them before it grows. */
+#define LIST(Type)              \
+    struct {                    \
+        Type *items;            \
+        size_t count, capacity; \
     }
 
 /* Append a value.  `list` is evaluated more than once, and the value must not push to it. */
-#define LIST_PUSH(arena, list, ...)                                                      \
-    ((list).items = arena_grow(arena, (list).items, (list).count, sizeof *(list).items), \
+#define LIST_PUSH(arena, list, ...)                                                             \
+    ((list).items =                                                                             \
+         arena_grow(arena, (list).items, (list).count, &(list).capacity, sizeof *(list).items), \
      (list).items[(list).count] = (__VA_ARGS__), (void)(list).count++)
 
-/* Room for one more item in an array that only this function has allocated. */
-void *arena_grow(Arena *arena, void *items, size_t count, size_t size);
+/* Initialises a list that borrows `length` items of another, from `first` on. */
+#define LIST_SLICE(list, first, length) .items = (list).items + (first), .count = (length)
+
+/* The items, with room for one more. */
+void *arena_grow(Arena *arena, void *items, size_t count, size_t *capacity, size_t size);
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 

@@ -25,4 +25,19 @@ double random_uniform(Random *random); /* in [0, 1) */
 double random_normal(Random *random);
 void random_shuffle(Random *random, uint32_t *items, size_t count);
 
+/* Reservoir sampling: each of the items offered so far is as likely as any to be among those kept.
+ */
+typedef struct {
+    size_t capacity;
+    Random random;
+    size_t seen;
+} Reservoir;
+
+/* The place that the next item takes, replacing any there.  From `capacity` on, it is not kept. */
+static inline size_t reservoir_place(Reservoir *reservoir)
+{
+    size_t seen = reservoir->seen++;
+    return seen < reservoir->capacity ? seen : random_bits(&reservoir->random) % (seen + 1);
+}
+
 #endif

@@ -1,10 +1,10 @@
 /* netc check: a program, and perhaps a table, in; its errors, advice, shapes or code out. */
 #include <string.h>
 
-#include "advice/advice.h"
 #include "cli/cli.h"
 #include "cli/steps.h"
 #include "cli/summary.h"
+#include "pipeline/advice/advice.h"
 
 static const char *const listing_names[] = {
     [LISTING_PLAN] = "plan",

@@ -6,7 +6,7 @@
 
 #include "base/file.h"
 #include "base/render.h"
-#include "run/project.h"
+#include "pipeline/driver/project.h"
 
 typedef enum { STATUS_OK, STATUS_FAILED, STATUS_WRONG_CALL } Status;
 

@@ -7,8 +7,8 @@
 #include "cli/cli.h"
 #include "cli/plot.h"
 #include "cli/summary.h"
-#include "report/report.h"
-#include "study/curve.h"
+#include "tools/report/report.h"
+#include "tools/study/curve.h"
 
 enum { USUAL_REPEATS = 5, TARGETS_SHOWN = 10 };
 enum { ROWS_WIDTH = 8, MEDIAN_WIDTH = 12, RANGE_WIDTH = 24 };

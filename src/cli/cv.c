@@ -1,11 +1,11 @@
 /* netc cv: a program and a table in; its scores, cross-validated, out. */
-#include "study/cv.h"
+#include "tools/study/cv.h"
 
 #include "base/clock.h"
 #include "base/render.h"
 #include "cli/cli.h"
 #include "cli/summary.h"
-#include "report/report.h"
+#include "tools/report/report.h"
 
 enum { DEFAULT_FOLDS = 5 };
 

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
-#include "model/model_file.h"
+#include "pipeline/model/model_file.h"
 
 typedef struct {
     const char *name; /* which is also the extension of its main file */

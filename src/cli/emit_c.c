@@ -7,9 +7,9 @@
 #include "base/render.h"
 #include "cli/emit.h"
 #include "cli/summary.h"
-#include "deploy/export.h"
+#include "tools/export/export.h"
 
-/* The default limit on a hosted system, in src/emit/templates/header.in. */
+/* The default limit on a hosted system, in src/tools/export/c/templates/header.in. */
 enum { STACK_LIMIT = 65536 };
 
 enum { HEADER, SOURCE, MAIN, FILE_COUNT };

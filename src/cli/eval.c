@@ -1,8 +1,8 @@
 /* netc eval: a saved model and a table with known targets in, scores out. */
 #include "cli/cli.h"
 #include "cli/summary.h"
-#include "model/model_file.h"
-#include "report/report.h"
+#include "pipeline/model/model_file.h"
+#include "tools/report/report.h"
 
 static Status evaluate(Invocation *invocation)
 {

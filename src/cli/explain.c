@@ -3,8 +3,8 @@
 #include "cli/explain_rows.h"
 #include "cli/explanation.h"
 #include "cli/summary.h"
-#include "model/model_file.h"
-#include "report/report.h"
+#include "pipeline/model/model_file.h"
+#include "tools/report/report.h"
 
 static bool explain_columns(Invocation *invocation, const Model *model, FILE *output)
 {

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "cli/summary.h"
-#include "study/reasons.h"
-#include "table/write.h"
+#include "data/csv/write.h"
+#include "tools/explain/reasons.h"
 
 /* More digits than the network resolves, so that the printed numbers add up too. */
 enum { DIGITS = 12, ROWS_AT_ONCE = 256 };

@@ -6,7 +6,7 @@
 #include "base/render.h"
 #include "cli/cli.h"
 #include "cli/summary.h"
-#include "study/dependence.h"
+#include "tools/explain/dependence.h"
 
 enum { TARGETS_SHOWN = 6, COLUMNS_SHOWN = 20, DEPENDENCES_SHOWN = 4, CLASSES_SHOWN = 5 };
 enum { BAR_WIDTH = 30, NAME_WIDTH = 26, CLASS_WIDTH = 12, VALUE_WIDTH = 10 };

@@ -2,8 +2,8 @@
 #ifndef NETC_CLI_EXPLANATION_H
 #define NETC_CLI_EXPLANATION_H
 
-#include "model/json.h"
-#include "study/explain.h"
+#include "base/json.h"
+#include "tools/explain/explain.h"
 
 /* A bar for each of a ranking's first `most` columns, with its spread if it has one. */
 void add_importance_bars(Text *out, const Ranking *ranking, size_t most, bool colour);

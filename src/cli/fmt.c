@@ -3,8 +3,8 @@
 
 #include "base/render.h"
 #include "cli/cli.h"
-#include "syntax/format.h"
-#include "syntax/parse.h"
+#include "language/syntax/format.h"
+#include "language/syntax/parse.h"
 
 static bool format_file(Invocation *invocation, const char *path)
 {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "cli/cli.h"
-#include "manual/pages.h"
+#include "language/manual/pages.h"
 
 static const struct {
     const char *name;

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "cli/cli.h"
-#include "syntax/format.h"
-#include "syntax/print.h"
+#include "language/syntax/format.h"
+#include "language/syntax/print.h"
 
 /* What `--max-size` chooses among, narrowest first. */
 static const int small_widths[] = {2,  4,  6,  8,  12, 16, 20,  24, 32,

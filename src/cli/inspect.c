@@ -4,8 +4,8 @@
 #include "base/render.h"
 #include "cli/inspect.h"
 #include "cli/summary.h"
-#include "table/sentinel.h"
-#include "table/write.h"
+#include "data/csv/write.h"
+#include "data/table/sentinel.h"
 
 enum { LEVELS_IN_JSON = 1000, WIDEST_LEVEL = 24, MISSING_WIDTH = 11 };
 

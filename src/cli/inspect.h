@@ -2,8 +2,8 @@
 #ifndef NETC_CLI_INSPECT_H
 #define NETC_CLI_INSPECT_H
 
+#include "base/json.h"
 #include "cli/cli.h"
-#include "model/json.h"
 
 enum { LEVELS_SHOWN = 4, WIDEST_NAME = 40 };
 

@@ -7,7 +7,7 @@
 #include "cli/inspect.h"
 #include "cli/steps.h"
 #include "cli/summary.h"
-#include "model/model_file.h"
+#include "pipeline/model/model_file.h"
 
 bool looks_like_model(const char *path)
 {

@@ -1,7 +1,7 @@
 /* The tables of commands and options in, netc(1) out. */
 #include "cli/generate.h"
 #include "cli/options.h"
-#include "manual/words.h"
+#include "language/manual/words.h"
 
 static const char opening[] =
     ".TH NETC 1 \"\" \"netc " PACKAGE_VERSION "\" \"User Commands\"\n"

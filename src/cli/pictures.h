@@ -2,7 +2,7 @@
 #ifndef NETC_CLI_PICTURES_H
 #define NETC_CLI_PICTURES_H
 
-#include "run/run.h"
+#include "pipeline/driver/run.h"
 
 /* The bars take a few percent of the work of training.  Where that buys too few rows, as in a
  * very wide table, they are left out. */

@@ -1,7 +1,7 @@
 /* netc predict: a saved model and a table in, a CSV row for each of its rows out. */
 #include "cli/cli.h"
-#include "model/model_file.h"
-#include "run/predictions.h"
+#include "pipeline/model/model_file.h"
+#include "tools/report/predictions.h"
 
 static Status predict(Invocation *invocation)
 {

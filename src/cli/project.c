@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 #include "cli/cli.h"
-#include "syntax/parse.h"
+#include "language/syntax/parse.h"
 
 const Program *read_program(Invocation *invocation, const char *path)
 {

@@ -5,8 +5,8 @@
 #include "base/render.h"
 #include "cli/cli.h"
 #include "cli/summary.h"
-#include "model/model_file.h"
-#include "study/prune.h"
+#include "pipeline/model/model_file.h"
+#include "tools/study/prune.h"
 
 enum { LABEL_WIDTH = 26, VALUE_WIDTH = 12, TARGETS_SHOWN = 10 };
 static const double usual_threshold = 0.05, usual_tolerance = 0.01;

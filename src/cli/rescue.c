@@ -8,8 +8,8 @@
 
 #include "base/clock.h"
 #include "base/render.h"
-#include "model/checkpoint.h"
-#include "model/model_file.h"
+#include "pipeline/fit/checkpoint.h"
+#include "pipeline/model/model_file.h"
 
 enum { USUAL_SECONDS = 60 };
 

@@ -7,10 +7,10 @@
 #include "cli/pictures.h"
 #include "cli/rescue.h"
 #include "cli/summary.h"
-#include "model/ensemble.h"
-#include "model/model_file.h"
-#include "report/report.h"
-#include "run/run.h"
+#include "pipeline/driver/run.h"
+#include "pipeline/fit/ensemble.h"
+#include "pipeline/model/model_file.h"
+#include "tools/report/report.h"
 
 static bool train_with_progress(Invocation *invocation, Outcome *run, Rescue *rescue)
 {

@@ -2,8 +2,8 @@
 #ifndef NETC_CLI_STEPS_H
 #define NETC_CLI_STEPS_H
 
-#include "model/json.h"
-#include "model/model.h"
+#include "base/json.h"
+#include "pipeline/model/model.h"
 
 void add_steps(Text *out, const Model *model);
 

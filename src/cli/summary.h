@@ -2,9 +2,9 @@
 #ifndef NETC_CLI_SUMMARY_H
 #define NETC_CLI_SUMMARY_H
 
-#include "model/json.h"
-#include "model/score.h"
-#include "report/score_words.h"
+#include "base/json.h"
+#include "pipeline/score/score.h"
+#include "tools/report/score_words.h"
 
 /* Two lines: what is predicted from what, and by which network. */
 void summarize_model(Text *out, const Model *model);

@@ -1,5 +1,5 @@
 /* netc tune: a program with search spaces and a table in; a ranked table and a program out. */
-#include "study/tune.h"
+#include "tools/study/tune.h"
 
 #include <limits.h>
 #include <math.h>
@@ -9,7 +9,7 @@
 #include "base/render.h"
 #include "cli/cli.h"
 #include "cli/summary.h"
-#include "report/report.h"
+#include "tools/report/report.h"
 
 enum { DEFAULT_TRIALS = 30, TRIALS_SHOWN = 10, SCORE_WIDTH = 10, GAP = 2 };
 

@@ -5,7 +5,7 @@
 #include <fenv.h>
 #include <locale.h>
 
-#include "engine/engine.h"
+#include "core/engine/engine.h"
 #include "library/netc.h"
 
 /* What a thread's results could depend on. */

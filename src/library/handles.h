@@ -2,11 +2,11 @@
 #ifndef NETC_LIBRARY_HANDLES_H
 #define NETC_LIBRARY_HANDLES_H
 
+#include "data/table/arrays.h"
+#include "data/table/dictionary.h"
+#include "data/table/missing.h"
 #include "library/entry.h"
-#include "model/metrics.h"
-#include "table/arrays.h"
-#include "table/dictionary.h"
-#include "table/missing.h"
+#include "pipeline/score/metrics.h"
 
 /* A category's levels, for finding a text among them. */
 typedef struct {

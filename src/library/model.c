@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "library/handles.h"
-#include "model/model_file.h"
+#include "pipeline/model/model_file.h"
 
 static netc_type type_of(Kind kind)
 {

@@ -5,14 +5,14 @@
  */
 #include <math.h>
 
-#include "emit/specialize.h"
-#include "engine/compile.h"
-#include "graph/planner.h"
+#include "core/engine/compile.h"
+#include "core/graph/specialize.h"
+#include "core/plan/planner.h"
 #include "library/handles.h"
-#include "model/prediction.h"
-#include "run/predictions.h"
+#include "pipeline/model/prediction.h"
 #include "runtime/counts.h"
 #include "runtime/float_bits.h"
+#include "tools/report/predictions.h"
 
 /* A block of rows costs about as much as this many alone, however few it holds. */
 enum { FEW_ROWS = 8 };

@@ -1,10 +1,10 @@
 /* Source text and a table in, a model out. */
 #include <stdlib.h>
 
+#include "language/syntax/parse.h"
 #include "library/handles.h"
-#include "model/model_file.h"
-#include "run/run.h"
-#include "syntax/parse.h"
+#include "pipeline/driver/run.h"
+#include "pipeline/model/model_file.h"
 
 /* Each training resolves it afresh, in memory of its own, so threads share nothing that changes. */
 struct netc_program {

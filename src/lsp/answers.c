@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "base/render.h"
+#include "language/syntax/format.h"
+#include "language/syntax/print.h"
 #include "lsp/position.h"
 #include "lsp/site.h"
-#include "syntax/format.h"
-#include "syntax/print.h"
 
 /* The protocol's CompletionItemKind, and where each kind stands in the list. */
 static const struct {

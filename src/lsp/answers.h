@@ -3,8 +3,8 @@
 #ifndef NETC_LSP_ANSWERS_H
 #define NETC_LSP_ANSWERS_H
 
+#include "base/json.h"
 #include "lsp/document.h"
-#include "model/json.h"
 
 /* Needs: `document_is_text`. */
 typedef json_t *Answer(Arena *arena, const Document *document, size_t offset);

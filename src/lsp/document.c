@@ -4,10 +4,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "advice/advice.h"
-#include "syntax/parse.h"
-#include "syntax/print.h"
-#include "syntax/tokens.h"
+#include "language/syntax/parse.h"
+#include "language/syntax/print.h"
+#include "language/syntax/tokens.h"
+#include "pipeline/advice/advice.h"
 
 /* The editor waits while a table is read. */
 enum { MAX_TABLE_MEGABYTES = 128, MOST_CELLS_ADVISED = 1 << 20, LEVELS_SHOWN = 8 };

@@ -2,8 +2,8 @@
 #ifndef NETC_LSP_DOCUMENT_H
 #define NETC_LSP_DOCUMENT_H
 
-#include "manual/words.h"
-#include "table/table.h"
+#include "data/table/table.h"
+#include "language/manual/words.h"
 
 typedef struct Document {
     struct Document *next;

@@ -3,7 +3,7 @@
 #define NETC_LSP_POSITION_H
 
 #include "base/diag.h"
-#include "model/json.h"
+#include "base/json.h"
 
 /* A position past the end of its line, or of the text, is taken as that end. */
 size_t offset_of_position(const Source *source, size_t line, size_t character);

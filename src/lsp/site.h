@@ -5,7 +5,7 @@
 #ifndef NETC_LSP_SITE_H
 #define NETC_LSP_SITE_H
 
-#include "manual/words.h"
+#include "language/manual/words.h"
 
 typedef struct {
     size_t begin, end; /* of the word there, or an empty stretch */

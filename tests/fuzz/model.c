@@ -2,7 +2,7 @@
  * changes reach what lies behind those checks.  A model that loads must predict. */
 #include "models.h"
 
-#include "model/safetensors.h"
+#include "pipeline/model/safetensors.h"
 
 enum { LENGTH_BYTES = 8 };
 

@@ -6,8 +6,8 @@
 
 #include <math.h>
 
-#include "model/model_file.h"
-#include "model/predictor.h"
+#include "pipeline/model/model_file.h"
+#include "pipeline/model/predictor.h"
 
 static const Engine fuzz_engine = {ENGINE_INTERP, .threads = 1};
 

@@ -4,8 +4,8 @@
  * an epoch, and the model must be scored, saved, loaded and used without a fault. */
 #include "models.h"
 
-#include "model/score.h"
-#include "model/split.h"
+#include "pipeline/score/score.h"
+#include "pipeline/split/split.h"
 
 enum { MOST_STAGES = 60, LARGEST_SIZE = 64, MOST_MEMBERS = 3, MOST_PARAMETERS = 20000 };
 

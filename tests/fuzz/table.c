@@ -6,8 +6,8 @@
 
 #include <math.h>
 
-#include "table/sentinel.h"
-#include "table/stream.h"
+#include "data/csv/stream.h"
+#include "data/table/sentinel.h"
 
 static TableOptions take_setting(Arena *arena, Source *input, Diagnostics *diags)
 {

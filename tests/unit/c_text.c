@@ -1,5 +1,5 @@
 /* The literals and identifiers of generated C. */
-#include "emit/c_text.h"
+#include "tools/export/c/text.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
  * stages and settings: a new stage, choice, argument or setting can't be left out of it. */
 #include "modelling.h"
 
-#include "stages/settings.h"
+#include "language/stages/settings.h"
 
 typedef struct {
     Arena *arena;

@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "engine/evaluator.h"
-#include "graph/arithmetic.h"
+#include "core/engine/evaluator.h"
+#include "core/graph/arithmetic.h"
 
 enum { COUNT = 20000 };
 

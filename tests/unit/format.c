@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "syntax/format.h"
-#include "syntax/parse.h"
-#include "syntax/print.h"
+#include "language/syntax/format.h"
+#include "language/syntax/parse.h"
+#include "language/syntax/print.h"
 
 #define PICK(random, ...)                              \
     ((const char *const[]){__VA_ARGS__})[random_below( \

@@ -1,8 +1,8 @@
 /* Every primitive's gradient against finite differences, in double precision. */
 #include "unit.h"
 
-#include "graph/arithmetic.h"
-#include "graph/gradient.h"
+#include "core/graph/arithmetic.h"
+#include "core/graph/gradient.h"
 #include "reference.h"
 
 /* Weighing each element of `y` differently tells a gradient from its transpose or its sum. */

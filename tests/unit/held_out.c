@@ -1,7 +1,7 @@
 /* What is held out stays out: of what is fitted, and of the other side of each fold. */
-#include "model/ensemble.h"
-#include "model/split.h"
 #include "modelling.h"
+#include "pipeline/fit/ensemble.h"
+#include "pipeline/split/split.h"
 
 enum { ROW_COUNT = 300, SITES = 23 };
 

@@ -1,5 +1,5 @@
 /* A list of jobs gives the same results and messages on any number of threads. */
-#include "train/jobs.h"
+#include "core/train/jobs.h"
 
 #include "unit.h"
 

@@ -4,9 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/json.h"
 #include "base/random.h"
 #include "lsp/server.h"
-#include "model/json.h"
 
 /* In a program of these tests, this stands for the cursor. */
 #define CURSOR "@"

@@ -2,12 +2,12 @@
 #include <math.h>
 
 #include "base/vectors.h"
-#include "engine/evaluator.h"
-#include "graph/gradient.h"
-#include "model/row_graph.h"
+#include "core/engine/evaluator.h"
+#include "core/graph/gradient.h"
+#include "language/stages/eigen.h"
+#include "language/stages/entropy.h"
 #include "modelling.h"
-#include "stages/eigen.h"
-#include "stages/entropy.h"
+#include "pipeline/model/row_graph.h"
 
 static void assert_close(double actual, double wanted, double tolerance)
 {

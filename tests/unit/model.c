@@ -1,11 +1,11 @@
 /* Whole models: seeded random programs on each engine, saving, splitting and scoring. */
 #include <math.h>
 
-#include "graph/arithmetic.h"
-#include "model/metrics.h"
-#include "model/model_file.h"
-#include "model/split.h"
+#include "core/graph/arithmetic.h"
 #include "modelling.h"
+#include "pipeline/model/model_file.h"
+#include "pipeline/score/metrics.h"
+#include "pipeline/split/split.h"
 
 enum { PROGRAMS = 12 };
 

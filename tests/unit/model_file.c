@@ -1,8 +1,8 @@
 /* Model files whose checksums are right, but whose contents are unusual or unsound. */
 #include "modelling.h"
 
-#include "graph/layout.h"
-#include "model/model_file.h"
+#include "core/graph/layout.h"
+#include "pipeline/model/model_file.h"
 
 static Model *kept_model(Arena *arena, const char *name)
 {

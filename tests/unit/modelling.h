@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "model/predictor.h"
+#include "pipeline/model/predictor.h"
 #include "unit.h"
 
 static inline void require(bool sound, const Diagnostics *diags)

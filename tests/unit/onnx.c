@@ -1,11 +1,11 @@
 /* The structure of exported files.  bench/onnx_check.py checks what they compute. */
-#include "emit/onnx.h"
+#include "tools/export/onnx/onnx.h"
 
 #include <math.h>
 
+#include "data/table/dictionary.h"
 #include "modelling.h"
 #include "onnx/onnx.pb-c.h"
-#include "table/dictionary.h"
 
 static const char table[] = "x,size,colour,kind:b,y,kind\n"
                             "1,2,Red,1,0.5,a\n2,3,blue,0,1.5,b\n3,5,Red,4,2,a\n4,7,,2,3,b\n";

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "base/render.h"
-#include "syntax/parse.h"
-#include "syntax/print.h"
+#include "language/syntax/parse.h"
+#include "language/syntax/print.h"
 
 static const Syntax *parse(Diagnostics *diags, const char *text)
 {

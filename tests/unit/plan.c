@@ -4,10 +4,10 @@
 
 #include <stdlib.h>
 
-#include "engine/compile.h"
-#include "graph/arithmetic.h"
-#include "graph/gradient.h"
-#include "graph/planner.h"
+#include "core/engine/compile.h"
+#include "core/graph/arithmetic.h"
+#include "core/graph/gradient.h"
+#include "core/plan/planner.h"
 #include "reference.h"
 
 typedef struct {

@@ -2,10 +2,10 @@
  * differences, in float64 and in float32. */
 #include <math.h>
 
-#include "graph/gradient.h"
-#include "model/resolver.h"
-#include "model/row_graph.h"
+#include "core/graph/gradient.h"
+#include "language/program/resolver.h"
 #include "modelling.h"
+#include "pipeline/model/row_graph.h"
 
 #define ACTUAL 0.3 /* what losses are compared with */
 
@@ -67,7 +67,7 @@ static const double *evaluate(Arena *arena, const char *call, ElementType type, 
     Lowering lowering = {graph, &tensors, .diags = &diags};
     Node *x = graph_input(graph, type, 1, ORDER_BY_UNIT);
     Signal signal = signal_of(x);
-    lower_layers(&lowering, &(Pipeline){program->network.items, 1}, &signal);
+    lower_layers(&lowering, &(Pipeline){LIST_SLICE(program->network, 0, 1)}, &signal);
     Node *slope = graph_gradients(signal.node, graph_number(graph, 1), &x, 1)[0];
     Node *both[] = {node_cast(signal.node, TYPE_F64), node_cast(slope, TYPE_F64)};
     graph_output(graph, node_concat(both, 2), ORDER_BY_ROW);

@@ -7,8 +7,8 @@
 #include <math.h>
 
 #include "base/random.h"
-#include "graph/graph.h"
-#include "graph/layout.h"
+#include "core/graph/graph.h"
+#include "core/graph/layout.h"
 
 static inline Tensor *random_tensor(Arena *arena, Random *random, ElementType type, int extent0,
                                     int extent1)

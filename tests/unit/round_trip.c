@@ -6,8 +6,8 @@
 
 #include "base/random.h"
 #include "base/render.h"
-#include "syntax/parse.h"
-#include "syntax/print.h"
+#include "language/syntax/parse.h"
+#include "language/syntax/print.h"
 
 #define PICK(random, array) ((array)[random_below(random, COUNT_OF(array))])
 

@@ -2,10 +2,10 @@
 #include <math.h>
 #include <time.h>
 
-#include "model/network.h"
-#include "model/prediction.h"
+#include "language/stages/statistics.h"
 #include "modelling.h"
-#include "stages/statistics.h"
+#include "pipeline/model/network.h"
+#include "pipeline/model/prediction.h"
 
 /* The network's inputs for each row, or NULL after an error.  The first `train` rows are fitted. */
 static const float *inputs_of(Arena *arena, const char *line, const char *csv, size_t train,

@@ -1,7 +1,7 @@
 /* Files as people save them: each is read rightly, or gets the message that names its fault. */
 #include "tables.h"
 
-#include "table/limits.h"
+#include "data/table/limits.h"
 
 typedef struct {
     const char *file;

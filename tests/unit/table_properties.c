@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "base/random.h"
-#include "table/stream.h"
-#include "table/value.h"
+#include "data/csv/stream.h"
+#include "data/table/value.h"
 
 #define PICK(random, items) (items)[random_below(random, COUNT_OF(items))]
 

@@ -1,7 +1,7 @@
 /* A stream finds the wanted columns in a file of any form, whatever the training file's was. */
 #include "tables.h"
 
-#include "table/stream.h"
+#include "data/csv/stream.h"
 
 typedef struct {
     const char *file;

@@ -1,11 +1,11 @@
 /* The trainer on a small network of its own: threads, engines, pieces of a batch and bfloat16. */
 #include "unit.h"
 
-#include "engine/compile.h"
-#include "engine/pacer.h"
-#include "graph/arithmetic.h"
+#include "core/engine/compile.h"
+#include "core/engine/pacer.h"
+#include "core/graph/arithmetic.h"
+#include "core/train/train.h"
 #include "reference.h"
-#include "train/train.h"
 
 enum { INPUTS = 37, HIDDEN = 75, LAYERS = 3, ROW_COUNT = 2501 };
 

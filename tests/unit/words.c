@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "manual/words.h"
-#include "model/program.h"
+#include "language/manual/words.h"
+#include "language/program/program.h"
 
 /* The first error, with its help, or "". */
 static const char *error_of(Arena *arena, const char *text)

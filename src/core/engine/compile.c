@@ -1,0 +1,92 @@
+#include "core/engine/compile.h"
+
+#include <omp.h>
+#include <stdlib.h>
+
+#include "core/engine/cost.h"
+#include "core/engine/loader.h"
+#include "core/plan/listing.h"
+
+const char *engine_name(EngineKind kind)
+{
+    static const char *const names[] = {
+        [ENGINE_AUTO] = "auto", [ENGINE_INTERP] = "interp", [ENGINE_JIT] = "jit"};
+    return names[kind];
+}
+
+int engine_threads(Engine engine)
+{
+    if (omp_in_parallel())
+        return 1;
+    return engine.threads > 0 ? engine.threads : omp_get_max_threads();
+}
+
+bool engine_has_bfloat16(Engine engine)
+{
+    const char *reason;
+    const Jit *jit = engine.kind == ENGINE_INTERP ? NULL : jit_load(&reason);
+    return jit && jit->has_bfloat16();
+}
+
+static const Jit *require_jit(Diagnostics *diags)
+{
+    const char *reason;
+    const Jit *jit = jit_load(&reason);
+    if (!jit)
+        diag_help(diag_error(diags, NO_SPAN, "the JIT is not available: %s", reason),
+                  "`--engine interp` runs everything without it");
+    return jit;
+}
+
+/* Work that can be shared is taken to run on two cores.  The true count is not asked, since the
+ * engine, and so the model's last bits, must not depend on it. */
+static bool compiling_pays(const Plan *plan, double runs)
+{
+    PlanCost cost = plan_cost(plan);
+    double cores = cost.compiled > 2 * LEAST_SECONDS_FOR_THREAD ? 2 : 1;
+    return runs * (cost.interpreted - cost.compiled) / cores > cost.compiling;
+}
+
+bool engine_compile(Arena *arena, const Plan *plan, Engine engine, double runs,
+                    Executable *executable, Diagnostics *diags)
+{
+    *executable = (Executable){.plan = plan, .kind = ENGINE_INTERP};
+    const char *reason;
+    runs *= engine.jobs > 1 ? engine.jobs : 1;
+    if (engine.kind == ENGINE_INTERP ||
+        (engine.kind == ENGINE_AUTO && (!compiling_pays(plan, runs) || !jit_load(&reason))))
+        return true;
+
+    const Jit *jit = require_jit(diags);
+    if (!jit)
+        return false;
+    JitError error;
+    executable->kind = ENGINE_JIT;
+    executable->code = ARENA_ARRAY(arena, KernelCode *, plan->kernel_count);
+    if (jit->compile(plan, engine_threads(engine), executable->code, &error))
+        return true;
+    diag_error(diags, NO_SPAN, "the JIT failed: %s", error.text);
+    return false;
+}
+
+Machine engine_machine(Arena *arena, const Executable *executable, int threads)
+{
+    void *memory = arena_alloc(arena, machine_size(executable->plan, threads), 1);
+    return machine_bind(executable->plan, executable->code, memory);
+}
+
+const char *engine_listing(Arena *arena, const Plan *plan, Listing listing, Diagnostics *diags)
+{
+    if (listing == LISTING_PLAN)
+        return plan_listing(arena, plan);
+    const Jit *jit = require_jit(diags);
+    if (!jit)
+        return NULL;
+    JitError error;
+    char *text = jit->listing(plan, listing == LISTING_ASM, &error);
+    if (text)
+        arena_defer(arena, free, text);
+    else
+        diag_error(diags, NO_SPAN, "the JIT failed: %s", error.text);
+    return text;
+}

@@ -1,0 +1,104 @@
+#include "core/graph/layout.h"
+
+#include <assert.h>
+#include <math.h>
+#include <string.h>
+
+/* Vectors run over a layer's outputs, unless there are too few of them to fill half of one. */
+int layout_inner_axis(const int extent[2])
+{
+    return extent[0] <= PLAN_LANES / 2 && extent[1] > extent[0];
+}
+
+static Buffer with_lines(ElementType type, const int extent[2], int inner, size_t length,
+                         size_t elements)
+{
+    Buffer buffer = {.tensor = {.type = type, .extent = {extent[0], extent[1]}},
+                     .size = elements * element_size(type)};
+    buffer.tensor.stride[inner] = 1;
+    buffer.tensor.stride[!inner] = length;
+    return buffer;
+}
+
+Buffer layout_compact(ElementType type, const int extent[2], int inner)
+{
+    return with_lines(type, extent, inner, extent[inner], (size_t)extent[0] * extent[1]);
+}
+
+Buffer layout_padded(ElementType type, const int extent[2], int inner, int slack)
+{
+    /* One vector more at the end lets a slice be read from any element on. */
+    if (extent[0] == 1 || extent[1] == 1) {
+        int count = round_up(extent[0] * extent[1], PLAN_LANES);
+        return with_lines(type, extent, inner, 1, (size_t)count + PLAN_LANES);
+    }
+    size_t length = round_up(extent[inner] + slack, PLAN_LANES);
+    /* Lines a large power of two apart would all compete for a few sets of the cache. */
+    if (length % (8 * (size_t)PLAN_LANES) == 0)
+        length += PLAN_LANES;
+    size_t lines = round_up(extent[!inner], PLAN_LANES);
+    return with_lines(type, extent, inner, length, lines * length + PLAN_LANES);
+}
+
+static Buffer layout_of_tensor(ElementType type, const int extent[2])
+{
+    return layout_padded(type, extent, layout_inner_axis(extent), 0);
+}
+
+Tensor *tensor_new(Arena *arena, ElementType type, int extent0, int extent1)
+{
+    assert(extent0 > 0 && extent1 > 0);
+    Buffer buffer = layout_of_tensor(type, (int[]){extent0, extent1});
+    buffer.tensor.data = arena_alloc(arena, buffer.size, 1);
+    return ARENA_COPY(arena, Tensor, &buffer.tensor, 1);
+}
+
+Tensor *tensor_clone(Arena *arena, const Tensor *tensor)
+{
+    Tensor *clone = tensor_new(arena, tensor->type, tensor->extent[0], tensor->extent[1]);
+    clone->name = tensor->name;
+    tensor_copy(clone, tensor);
+    return clone;
+}
+
+/* From its first element to the end of its last. */
+static size_t bytes_spanned(const Tensor *tensor)
+{
+    const char *last = tensor_at(tensor, tensor->extent[0] - 1, tensor->extent[1] - 1);
+    return (size_t)(last - (const char *)tensor->data) + element_size(tensor->type);
+}
+
+void tensor_swap(const Tensor *a, const Tensor *b)
+{
+    size_t size = bytes_spanned(a);
+    assert(size == bytes_spanned(b));
+    char held[1024];
+    for (size_t at = 0; at < size; at += sizeof held) {
+        size_t count = size - at < sizeof held ? size - at : sizeof held;
+        memcpy(held, (char *)a->data + at, count);
+        memcpy((char *)a->data + at, (char *)b->data + at, count);
+        memcpy((char *)b->data + at, held, count);
+    }
+}
+
+void tensor_copy(const Tensor *to, const Tensor *from)
+{
+    assert(to->type == from->type);
+    assert(to->extent[0] == from->extent[0] && to->extent[1] == from->extent[1]);
+    if (to->stride[0] == from->stride[0] && to->stride[1] == from->stride[1]) {
+        memcpy(to->data, from->data, bytes_spanned(from));
+        return;
+    }
+    for (int j = 0; j < from->extent[1]; j++)
+        for (int i = 0; i < from->extent[0]; i++)
+            tensor_set(to, i, j, tensor_get(from, i, j));
+}
+
+bool tensor_is_finite(const Tensor *tensor)
+{
+    bool finite = true;
+    for (int j = 0; j < tensor->extent[1]; j++)
+        for (int i = 0; i < tensor->extent[0]; i++)
+            finite &= isfinite(tensor_get(tensor, i, j)) != 0;
+    return finite;
+}

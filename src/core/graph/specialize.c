@@ -1,0 +1,308 @@
+/* Nodes are copied in order.  A copy may be smaller than its original, down to a bare number, which
+ * lets its users fold too; it is broadcast again only for a user that needs its shape. */
+#include "core/graph/specialize.h"
+
+#include <assert.h>
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "core/graph/arithmetic.h"
+#include "core/graph/layout.h"
+
+enum { INT8_LIMIT = 127 };
+
+/* A subtrahend that float32 misses by more than this is subtracted in two parts. */
+#define NEGLIGIBLE_REMAINDER 1e-5
+
+typedef struct {
+    Graph *graph;
+    Precision precision;
+    Node **copies; /* by id.  Constants keep their own type until `operand` narrows them */
+} Copier;
+
+static ElementType type_of(const Copier *copier, const Node *node)
+{
+    return copier->precision.single ? TYPE_F32 : node->type;
+}
+
+static bool is_constant(const Node *node)
+{
+    return node->kind == NODE_NUMBER || node->kind == NODE_TENSOR;
+}
+
+static double constant_at(const Node *node, int i, int j)
+{
+    if (node->kind == NODE_NUMBER)
+        return node->number;
+    return tensor_get(node->tensor, node->extent[0] == 1 ? 0 : i, node->extent[1] == 1 ? 0 : j);
+}
+
+static Tensor *tensor_like(const Node *node, ElementType type, const char *suffix)
+{
+    Arena *arena = node->graph->arena;
+    Tensor *tensor = tensor_new(arena, type, node->extent[0], node->extent[1]);
+    tensor->name = string_format(arena, "%s%s", node->tensor->name, suffix);
+    return tensor;
+}
+
+/* A number if all of the tensor is one.  A lone fitted value stays a tensor, to keep its name, and
+ * so does a matrix of weights. */
+static Node *constant_of(Graph *graph, const Tensor *tensor)
+{
+    double first = tensor_get(tensor, 0, 0);
+    bool uniform = tensor->extent[1] == 1 && (tensor->extent[0] > 1 || first == 0 || first == 1);
+    for (int i = 1; i < tensor->extent[0] && uniform; i++)
+        uniform = tensor_get(tensor, i, 0) == first;
+    return uniform ? graph_number(graph, first) : graph_tensor(graph, tensor);
+}
+
+/* The largest double serves as a bound on finite values, so it becomes the largest float. */
+static double narrowed(double value)
+{
+    return isfinite(value) && fabs(value) > FLT_MAX ? copysign(FLT_MAX, value) : (float)value;
+}
+
+/* The copy of `node`, in the type that its users compute in. */
+static Node *operand(const Copier *copier, const Node *node)
+{
+    Node **copy = &copier->copies[node->id];
+    if (!copier->precision.single || !is_constant(*copy) || (*copy)->type == TYPE_F32)
+        return *copy;
+    if ((*copy)->kind == NODE_NUMBER)
+        return graph_number(copier->graph, narrowed((*copy)->number));
+
+    /* Narrowed once, however many users it has. */
+    copy += node->graph->nodes.count;
+    if (!*copy) {
+        const Node *wide = copier->copies[node->id];
+        Tensor *tensor = tensor_like(wide, TYPE_F32, "");
+        for (int j = 0; j < wide->extent[1]; j++)
+            for (int i = 0; i < wide->extent[0]; i++)
+                tensor_set(tensor, i, j, narrowed(constant_at(wide, i, j)));
+        *copy = graph_tensor(copier->graph, tensor);
+    }
+    return *copy;
+}
+
+/* The same, in the original's shape. */
+static Node *whole(const Copier *copier, const Node *node)
+{
+    int units = node->extent[0] == ROWS ? copier->graph->rows : node->extent[0];
+    return node_broadcast(operand(copier, node), type_of(copier, node), units, node->extent[1]);
+}
+
+static const char *derived_name(Arena *arena, const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    const char *last = dot ? dot + 1 : name;
+    if (strncmp(last, "from_", strlen("from_")) == 0)
+        return name;
+    return string_format(arena, "%.*sfrom_%s", (int)(last - name), name, last);
+}
+
+/* An operation ignores the arguments beyond its arity. */
+static const Node *argument_or_first(const Node *map, int k)
+{
+    return map->args[k < map->arg_count ? k : 0];
+}
+
+/* The value of a map of constants, or NULL unless it has a tensor as large as the result. */
+static Node *fold(const Copier *copier, const Node *map)
+{
+    const Node *args[3];
+    const Node *source = NULL;
+    for (int k = 3; k-- > 0;) {
+        args[k] = copier->copies[argument_or_first(map, k)->id];
+        if (!is_constant(args[k]))
+            return NULL;
+        if (args[k]->kind == NODE_TENSOR && node_has_shape(args[k], map->extent))
+            source = args[k];
+    }
+    if (!source)
+        return NULL;
+    Tensor *result = tensor_like(source, map->type, "");
+    result->name = derived_name(copier->graph->arena, result->name);
+    for (int j = 0; j < map->extent[1]; j++)
+        for (int i = 0; i < map->extent[0]; i++)
+            tensor_set(result, i, j,
+                       op_evaluate(map->op, constant_at(args[0], i, j), constant_at(args[1], i, j),
+                                   constant_at(args[2], i, j)));
+    return constant_of(copier->graph, result);
+}
+
+/* What narrowing takes off a constant, or NULL if that is negligible.  Taking it off too keeps the
+ * difference between a date or a serial number and its mean exact. */
+static Node *remainder_of(const Node *constant)
+{
+    if (constant->kind != NODE_TENSOR || constant->extent[1] > 1)
+        return NULL;
+    Tensor *rest = tensor_like(constant, TYPE_F32, "_rest");
+    double largest = 0;
+    for (int i = 0; i < constant->extent[0]; i++) {
+        double value = constant_at(constant, i, 0);
+        tensor_set(rest, i, 0, narrowed(value - narrowed(value)));
+        largest = fmax(largest, fabs(tensor_get(rest, i, 0)));
+    }
+    return largest > NEGLIGIBLE_REMAINDER ? graph_tensor(constant->graph, rest) : NULL;
+}
+
+static Node *copy_map(const Copier *copier, const Node *map)
+{
+    Node *folded = fold(copier, map);
+    if (folded)
+        return folded;
+    Node *args[3];
+    for (int k = 0; k < 3; k++)
+        args[k] = operand(copier, argument_or_first(map, k));
+    bool is_narrowed = type_of(copier, map) != map->type;
+
+    /* A bare divisor would become a factor, and floor(7 * n * (1 / 7)) is not always n. */
+    if (is_narrowed && map->op == OP_DIV && args[1]->kind == NODE_NUMBER)
+        args[1] = node_broadcast(args[1], TYPE_F32, 1, 1);
+    Node *result = node_map(map->op, args[0], args[1], args[2]);
+    Node *rest = is_narrowed && map->op == OP_SUB && !is_constant(args[0])
+                     ? remainder_of(copier->copies[map->args[1]->id])
+                     : NULL;
+    return rest ? node_sub(result, rest) : result;
+}
+
+typedef struct {
+    Node *weights;
+    Node *scales; /* for each unit; the number 1 if the weights are as they were */
+} Scaled;
+
+static Scaled weights_of(const Copier *copier, const Node *node)
+{
+    Node *weights = whole(copier, node);
+    if (!copier->precision.int8 || node->type != TYPE_F32 || weights->kind != NODE_TENSOR)
+        return (Scaled){weights, graph_number(copier->graph, 1)};
+
+    Tensor *steps = tensor_like(weights, TYPE_F32, "");
+    Tensor *scales = tensor_new(copier->graph->arena, TYPE_F32, weights->extent[0], 1);
+    scales->name = string_format(copier->graph->arena, "%s_scale", steps->name);
+    for (int j = 0; j < weights->extent[1]; j++)
+        for (int i = 0; i < weights->extent[0]; i++)
+            tensor_set(
+                scales, i, 0,
+                fmax(tensor_get(scales, i, 0), fabs(constant_at(weights, i, j)) / INT8_LIMIT));
+    for (int j = 0; j < weights->extent[1]; j++)
+        for (int i = 0; i < weights->extent[0]; i++)
+            if (tensor_get(scales, i, 0) >= FLT_MIN)
+                tensor_set(steps, i, j,
+                           round(constant_at(weights, i, j) / tensor_get(scales, i, 0)) + 0.0);
+    return (Scaled){graph_tensor(copier->graph, steps), graph_tensor(copier->graph, scales)};
+}
+
+static Node *copy_product(const Copier *copier, const Node *node)
+{
+    if (node->kind == NODE_GATHER && node->args[0]->extent[1] == 1) /* there is nothing to choose */
+        return node_mul(whole(copier, node->args[0]), node_sum(whole(copier, node->args[2]), 0));
+    Scaled left = weights_of(copier, node->args[0]);
+    Node *right = whole(copier, node->args[1]);
+    return node_mul(node->kind == NODE_MATMUL
+                        ? node_matmul(left.weights, right)
+                        : node_gather(left.weights, right, whole(copier, node->args[2])),
+                    left.scales);
+}
+
+static Node *copy_concat(const Copier *copier, const Node *node)
+{
+    Node **parts = ARENA_ARRAY(copier->graph->arena, Node *, node->arg_count);
+    for (int k = 0; k < node->arg_count; k++)
+        parts[k] = whole(copier, node->args[k]);
+    return node_concat(parts, (size_t)node->arg_count);
+}
+
+static Node *copy_node(const Copier *copier, const Node *node)
+{
+    const Node *x = node->arg_count > 0 ? node->args[0] : node;
+    switch (node->kind) {
+    case NODE_NUMBER:
+        return graph_number(copier->graph, node->number);
+    case NODE_TENSOR:
+        return constant_of(copier->graph, node->tensor);
+    case NODE_MAP:
+        return copy_map(copier, node);
+    case NODE_BROADCAST:
+    case NODE_DETACH:
+        return copier->copies[x->id];
+    case NODE_CAST:
+        return node_cast(operand(copier, x), type_of(copier, node));
+    case NODE_LOOKUP:
+        return operand(copier, x)->extent[0] == 1
+                   ? operand(copier, x)
+                   : node_lookup(whole(copier, x), operand(copier, node->args[1]));
+    case NODE_MATMUL:
+    case NODE_GATHER:
+        return copy_product(copier, node);
+    case NODE_SUM:
+        return node_sum(whole(copier, x), node->index);
+    case NODE_MAX:
+        return operand(copier, x)->kind == NODE_NUMBER
+                   ? operand(copier, x)
+                   : node_largest(whole(copier, x), node->index);
+    case NODE_SLICE:
+        return node_slice(whole(copier, x), node->index, node->extent[0]);
+    case NODE_TRANSPOSE:
+        return node_transpose(whole(copier, x));
+    case NODE_CONCAT:
+        return copy_concat(copier, node);
+    case NODE_INPUT:
+    case NODE_RANDOM:
+    case NODE_SCATTER:
+        break;
+    }
+    assert(node->kind == NODE_INPUT);
+    return copier->copies[node->id];
+}
+
+static bool *live_nodes(const Graph *graph)
+{
+    bool *live = ARENA_ARRAY(graph->arena, bool, graph->nodes.count);
+    for (size_t i = 0; i < graph->outputs.count; i++)
+        live[graph->outputs.items[i].node->id] = true;
+    for (size_t i = graph->nodes.count; i-- > 0;)
+        for (int k = 0; k < graph->nodes.items[i]->arg_count && live[i]; k++)
+            live[graph->nodes.items[i]->args[k]->id] = true;
+    return live;
+}
+
+static Graph *specialize(const Graph *graph, Precision precision, Graph *copy)
+{
+    Copier copier = {copy, precision, ARENA_ARRAY(graph->arena, Node *, 2 * graph->nodes.count)};
+    bool keeps_ports = copy->rows == ROWS;
+    for (size_t i = 0; i < graph->inputs.count; i++) {
+        Port port = graph->inputs.items[i];
+        ElementType type = type_of(&copier, port.node);
+        Node *input = graph_input(copy, keeps_ports ? port.node->type : type, port.node->extent[0],
+                                  port.order);
+        copier.copies[port.node->id] = node_cast(input, type);
+    }
+    const bool *live = live_nodes(graph);
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        if (!live[i])
+            continue;
+        Node *node = copy_node(&copier, graph->nodes.items[i]);
+        while (node->kind == NODE_BROADCAST)
+            node = node->args[0];
+        copier.copies[i] = node;
+    }
+    for (size_t i = 0; i < graph->outputs.count; i++) {
+        Port port = graph->outputs.items[i];
+        Node *output = whole(&copier, port.node);
+        graph_output(copy, keeps_ports ? node_cast(output, port.node->type) : output, port.order);
+    }
+    return copy;
+}
+
+Graph *specialize_for_one_row(const Graph *graph, Precision precision)
+{
+    return specialize(graph, precision, graph_new_for_one_row(graph->arena));
+}
+
+Graph *specialize_for_trial(const Graph *graph, Precision precision)
+{
+    return specialize(graph, precision, graph_new(graph->arena));
+}

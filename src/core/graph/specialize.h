@@ -1,0 +1,21 @@
+/* A graph whose tensors will not change again goes in; out comes a copy with what follows from them
+ * worked out, and perhaps with less precision. */
+#ifndef NETC_GRAPH_SPECIALIZE_H
+#define NETC_GRAPH_SPECIALIZE_H
+
+#include "core/graph/graph.h"
+
+typedef struct {
+    bool single; /* compute in float32 throughout */
+    bool int8;   /* round float32 weights to whole numbers up to 127, with a scale for each unit */
+} Precision;
+
+/* The copy is for one row, and its ports have the precision too.
+ * Needs: a graph that treats each row by itself, draws no random numbers and assigns nothing. */
+Graph *specialize_for_one_row(const Graph *graph, Precision precision);
+
+/* The same arithmetic, but for any number of rows and with the ports as they were, so that an
+ * engine can run it in the place of `graph`. */
+Graph *specialize_for_trial(const Graph *graph, Precision precision);
+
+#endif

@@ -1,0 +1,230 @@
+#include "core/jit/body.h"
+
+#include <assert.h>
+
+#include "runtime/float_bits.h"
+
+/* A comparison stays a vector of bits until something wants a number. */
+static bool is_truth(Value value)
+{
+    return LLVMGetTypeKind(LLVMGetElementType(LLVMTypeOf(value))) == LLVMIntegerTypeKind;
+}
+
+static Value number(const Body *body, int index)
+{
+    const Ir *ir = body->ir;
+    Value value = body->values[index];
+    if (!is_truth(value))
+        return value;
+    return LLVMBuildSelect(ir->builder, value, ir_reals(ir, 1), ir_reals(ir, 0), "");
+}
+
+static Value truth(const Body *body, int index)
+{
+    Value value = body->values[index];
+    if (is_truth(value))
+        return value;
+    return LLVMBuildFCmp(body->ir->builder, LLVMRealUNE, value, ir_reals(body->ir, 0), "");
+}
+
+/* A sum or difference, fused with a product on either side. */
+static Value add(const Body *body, const Instruction *sum)
+{
+    const Ir *ir = body->ir;
+    bool subtracts = sum->op == OP_SUB;
+    for (int k = 1; k >= 0; k--) {
+        const Instruction *product = &ir->kernel->instructions[sum->args[k]];
+        if (product->kind != DO_MAP || product->op != OP_MUL)
+            continue;
+        Value args[] = {number(body, product->args[0]), number(body, product->args[1]),
+                        number(body, sum->args[!k])};
+        Value *negated = k == 1 ? &args[0] : &args[2];
+        *negated = subtracts ? LLVMBuildFNeg(ir->builder, *negated, "") : *negated;
+        return ir_multiply_add(ir, args[0], args[1], args[2]);
+    }
+    Value a = number(body, sum->args[0]);
+    Value b = number(body, sum->args[1]);
+    return (subtracts ? LLVMBuildFSub : LLVMBuildFAdd)(ir->builder, a, b, "");
+}
+
+static Value power_of_two(const Ir *ir, Value exponent)
+{
+    Value shifted = LLVMBuildFAdd(ir->builder, exponent, ir_reals(ir, FLOAT_EXPONENT_SHIFTER), "");
+    Value bits = LLVMBuildBitCast(ir->builder, shifted, ir->words, "");
+    bits = LLVMBuildShl(ir->builder, bits, ir_words(ir, FLOAT_FRACTION_BITS), "");
+    return LLVMBuildBitCast(ir->builder, bits, ir->reals, "");
+}
+
+static Value exponent_of(const Ir *ir, Value x)
+{
+    Value bits = LLVMBuildBitCast(ir->builder, x, ir->words, "");
+    bits = LLVMBuildLShr(ir->builder, bits, ir_words(ir, FLOAT_FRACTION_BITS), "");
+    bits = LLVMBuildSub(ir->builder, bits, ir_words(ir, FLOAT_EXPONENT_BIAS), "");
+    return LLVMBuildSIToFP(ir->builder, bits, ir->reals, "");
+}
+
+static Value map(const Body *body, const Instruction *instruction)
+{
+    const Ir *ir = body->ir;
+    LLVMBuilderRef builder = ir->builder;
+    const int *args = instruction->args;
+    Value a = instruction->op == OP_SELECT ? truth(body, args[0]) : number(body, args[0]);
+    Value b = instruction_arity(instruction) > 1 ? number(body, args[1]) : NULL;
+    switch (instruction->op) {
+    case OP_ADD:
+    case OP_SUB:
+        return add(body, instruction);
+    case OP_MUL:
+        return LLVMBuildFMul(builder, a, b, "");
+    case OP_DIV:
+        return LLVMBuildFDiv(builder, a, b, "");
+    case OP_NEG:
+        return LLVMBuildFNeg(builder, a, "");
+    case OP_ABS:
+        return ir_intrinsic(ir, "llvm.fabs", &a, 1);
+    case OP_SQRT:
+        return ir_intrinsic(ir, "llvm.sqrt", &a, 1);
+    case OP_FLOOR:
+        return ir_intrinsic(ir, "llvm.floor", &a, 1);
+    case OP_LESS:
+        return LLVMBuildFCmp(builder, LLVMRealOLT, a, b, "");
+    case OP_AT_MOST:
+        return LLVMBuildFCmp(builder, LLVMRealOLE, a, b, "");
+    case OP_EQUAL:
+        return LLVMBuildFCmp(builder, LLVMRealOEQ, a, b, "");
+    case OP_SELECT:
+        return LLVMBuildSelect(builder, a, b, number(body, args[2]), "");
+    case OP_POWER_OF_TWO:
+        return power_of_two(ir, a);
+    case OP_EXPONENT:
+        return exponent_of(ir, a);
+    case OP_EXP:
+    case OP_EXPM1:
+    case OP_LOG:
+    case OP_LOG1P:
+    case OP_POW:
+    case OP_SIGMOID:
+    case OP_TANH:
+    case OP_SIN:
+    case OP_COS:
+    case OP_ATAN:
+    case OP_ERF:
+        break;
+    }
+    assert(!"the planner expands these");
+    return NULL;
+}
+
+static Value mix(const Ir *ir, Value counter, unsigned shift, uint32_t factor)
+{
+    Value high = LLVMBuildLShr(ir->builder, counter, ir_words(ir, shift), "");
+    return LLVMBuildMul(ir->builder, LLVMBuildXor(ir->builder, counter, high, ""),
+                        ir_words(ir, factor), "");
+}
+
+/* `plan_random`, on a vector. */
+static Value draw(const Ir *ir, int operand, Point point)
+{
+    LLVMBuilderRef builder = ir->builder;
+    const size_t *stride = ir->kernel->operands[operand].stride;
+    Value steps[PLAN_LANES];
+    for (int lane = 0; lane < ir->lanes; lane++) {
+        size_t step = point.plus[AXIS_OUTER] * stride[AXIS_OUTER] +
+                      (point.plus[AXIS_INNER] + lane) * stride[AXIS_INNER];
+        steps[lane] = LLVMConstInt(ir->word, (uint32_t)step, false);
+    }
+    Value first = LLVMBuildAdd(builder, ir->key,
+                               LLVMBuildPtrToInt(builder, ir->operands[operand], ir->word, ""), "");
+    first = LLVMBuildAdd(builder, first,
+                         LLVMBuildTrunc(builder, ir_element(ir, operand, point), ir->word, ""), "");
+    Value counter =
+        LLVMBuildAdd(builder, ir_splat(ir, first), LLVMConstVector(steps, ir->lanes), "");
+    counter = mix(ir, mix(ir, counter, 16, RANDOM_MIX_1), 15, RANDOM_MIX_2);
+    Value whole = LLVMBuildSIToFP(builder, LLVMBuildLShr(builder, counter, ir_words(ir, 8), ""),
+                                  ir->reals, "");
+    return LLVMBuildFMul(builder, whole, ir_reals(ir, 0x1p-24), "");
+}
+
+static Value look_up(const Body *body, const Instruction *instruction, Point point)
+{
+    const Ir *ir = body->ir;
+    Value indices = number(body, instruction->args[0]);
+    size_t step = ir->kernel->operands[instruction->operand].stride[AXIS_INNER];
+    bool whole_vector = body->frequencies[instruction->args[0]] != ONCE_A_VECTOR && step == 1;
+
+    Value result = LLVMGetUndef(ir->reals);
+    for (int lane = 0; lane < ir->lanes; lane++, point.plus[AXIS_INNER]++) {
+        Value index = LLVMBuildExtractElement(ir->builder, indices, ir_index(ir, lane), "");
+        Value address = ir_offset(ir, ir_address(ir, instruction->operand, point),
+                                  ir_entry(ir, instruction->operand, index));
+        if (whole_vector)
+            return ir_load_vector(ir, address);
+        result = LLVMBuildInsertElement(ir->builder, result, ir_load_scalar(ir, address),
+                                        ir_index(ir, lane), "");
+    }
+    return result;
+}
+
+static Value emit(const Body *body, const Instruction *instruction, Point point, Value head)
+{
+    const Ir *ir = body->ir;
+    switch (instruction->kind) {
+    case DO_NUMBER:
+        return ir_reals(ir, instruction->number);
+    case DO_HEAD:
+        return head;
+    case DO_LOAD:
+        return ir_load(ir, instruction->operand, point);
+    case DO_LOOKUP:
+        return look_up(body, instruction, point);
+    case DO_RANDOM:
+        return draw(ir, instruction->operand, point);
+    case DO_MAP:
+        return map(body, instruction);
+    case DO_STORE:
+        ir_store_vector(ir, number(body, instruction->args[0]),
+                        ir_address(ir, instruction->operand, point));
+        break;
+    }
+    return NULL;
+}
+
+void body_emit(const Body *body, Frequency frequency, Point point, Value head)
+{
+    const Kernel *kernel = body->ir->kernel;
+    for (int i = 0; i < kernel->instruction_count; i++)
+        if (body->frequencies[i] == frequency)
+            body->values[i] = emit(body, &kernel->instructions[i], point, head);
+}
+
+static Frequency frequency_of(const Body *body, const Instruction *instruction)
+{
+    if (instruction->kind == DO_HEAD || instruction->kind == DO_STORE)
+        return ONCE_A_VECTOR;
+    Frequency frequency = ONCE_A_CALL;
+    if (instruction->kind != DO_NUMBER && instruction->kind != DO_MAP) {
+        const size_t *stride = body->ir->kernel->operands[instruction->operand].stride;
+        frequency = stride[AXIS_INNER]   ? ONCE_A_VECTOR
+                    : stride[AXIS_OUTER] ? ONCE_A_LINE
+                                         : ONCE_A_CALL;
+    }
+    for (int k = 0; k < instruction_arity(instruction); k++)
+        if (body->frequencies[instruction->args[k]] > frequency)
+            frequency = body->frequencies[instruction->args[k]];
+    return frequency;
+}
+
+Body body_start(const Ir *ir)
+{
+    int count = ir->kernel->instruction_count;
+    Body body = {.ir = ir,
+                 .frequencies = ARENA_ARRAY(ir->arena, Frequency, count),
+                 .values = ARENA_ARRAY(ir->arena, Value, count)};
+    for (int i = 0; i < count; i++) {
+        body.frequencies[i] = frequency_of(&body, &ir->kernel->instructions[i]);
+        body.vector_size += body.frequencies[i] == ONCE_A_VECTOR;
+        body.constant_count += body.frequencies[i] == ONCE_A_CALL;
+    }
+    body_emit(&body, ONCE_A_CALL, (Point){0}, NULL);
+    return body;
+}

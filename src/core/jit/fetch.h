@@ -1,0 +1,17 @@
+/* Prefetching for large products.  Processors foresee a walk along a line, but not down a column,
+ * which is how a tile reads.  A tile is `height` lines by `vectors` from `corner`. */
+#ifndef NETC_JIT_FETCH_H
+#define NETC_JIT_FETCH_H
+
+#include "core/jit/ir.h"
+
+/* Where the vectors that this tile should fetch for later ones start, or NULL for none. */
+Value fetch_choose_upcoming(const Ir *ir, Point corner, int height, int vectors);
+
+/* For one step of the depth: a cache line of factors, and one of the upcoming vectors. */
+void fetch_along_depth(const Ir *ir, Point point, int height, Value upcoming);
+
+/* What the instructions will load and store, to arrive while the tile is summed. */
+void fetch_for_instructions(const Ir *ir, Point corner, int height, int vectors);
+
+#endif

@@ -1,0 +1,157 @@
+#include "core/train/jobs.h"
+
+#include <math.h>
+#include <omp.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/threads.h"
+
+enum { WHOLE_JOB = 1 << 16 }; /* the unit in which progress is added up */
+static const double seconds_between_reports = 0.1;
+
+typedef struct {
+    const JobList *list;
+    atomic_size_t next, first_failed, progress;
+    atomic_bool cancelled, out_of_memory;
+    double next_report; /* the caller's thread alone touches this */
+} Runner;
+
+typedef struct {
+    Runner *runner;
+    Job job;
+    Diagnostics diags; /* with no arena once it is known to stay empty */
+    size_t progress;
+    bool succeeded;
+} Task;
+
+static void advance(Task *task, double share_done)
+{
+    Runner *runner = task->runner;
+    size_t progress = (size_t)(share_done * WHOLE_JOB);
+    runner->progress += progress - task->progress;
+    task->progress = progress;
+
+    Monitor monitor = runner->list->monitor;
+    if (!monitor.report || omp_get_thread_num() != 0 || clock_seconds() < runner->next_report)
+        return;
+    runner->next_report = clock_seconds() + seconds_between_reports;
+    Progress whole = {(double)runner->progress / WHOLE_JOB / (double)runner->list->count,
+                      .latest = {NAN, NAN}};
+    if (!monitor.report(monitor.context, &whole))
+        runner->cancelled = true;
+}
+
+/* Jobs before one that failed go on, since the failure to report is the first in the list. */
+static bool is_wanted(const Runner *runner, size_t index)
+{
+    return index < runner->first_failed && !runner->cancelled && !runner->out_of_memory;
+}
+
+static bool follow_training(void *context, const Progress *progress)
+{
+    Task *task = context;
+    advance(task, progress->share_done);
+    return is_wanted(task->runner, task->job.index);
+}
+
+static void perform(void *context)
+{
+    Task *task = context;
+    const JobList *list = task->runner->list;
+    task->diags.arena = arena_new(NULL);
+    if (!list->keeps_arenas)
+        task->job.arena = arena_new(NULL);
+    task->succeeded = list->run(list->context, &task->job);
+}
+
+static void run_task(Task *task)
+{
+    Runner *runner = task->runner;
+    if (!arena_try(perform, task))
+        runner->out_of_memory = true;
+    if (!task->succeeded) {
+#pragma omp critical(first_failed)
+        if (task->job.index < runner->first_failed)
+            runner->first_failed = task->job.index;
+    }
+    if (!runner->list->keeps_arenas)
+        arena_free(task->job.arena);
+    if (task->diags.list.count == 0) {
+        arena_free(task->diags.arena);
+        task->diags.arena = NULL;
+    }
+    advance(task, 1);
+}
+
+static bool was_said(const Diagnostics *diags, const Diag *diag)
+{
+    for (size_t i = 0; i < diags->list.count && diag->severity != SEVERITY_ERROR; i++)
+        if (strcmp(diags->list.items[i]->message.text, diag->message.text) == 0)
+            return true;
+    return false;
+}
+
+static void copy_diagnostic(Diagnostics *diags, const Diag *diag)
+{
+    Diag *copy = diag_warning(diags, diag->message.span, "%s", diag->message.text);
+    copy->severity = diag->severity;
+    diags->error_count += diag->severity == SEVERITY_ERROR;
+    for (size_t i = 0; i < diag->notes.count; i++)
+        diag_note(copy, diag->notes.items[i].span, "%s", diag->notes.items[i].text);
+    if (diag->help)
+        diag_help(copy, "%s", diag->help);
+}
+
+static void release_diagnostics(void *task)
+{
+    arena_free(((Task *)task)->diags.arena);
+}
+
+static Task *new_tasks(Arena *arena, Arena *scratch, Runner *runner)
+{
+    const JobList *list = runner->list;
+    Engine engine = list->engine;
+    engine.jobs = (int)fmin(INT32_MAX, (double)list->count * fmax(1, engine.jobs));
+    Task *tasks = ARENA_ARRAY(arena, Task, list->count);
+    for (size_t i = 0; i < list->count; i++) {
+        Task *task = &tasks[i];
+        task->runner = runner;
+        task->job = (Job){i, list->keeps_arenas ? arena_new(arena) : NULL, &task->diags, engine,
+                          (Monitor){follow_training, task}};
+        arena_defer(scratch, release_diagnostics, task);
+    }
+    return tasks;
+}
+
+int jobs_threads(const JobList *list)
+{
+    return (int)fmax(1, fmin((double)list->count, engine_threads(list->engine)));
+}
+
+JobsOutcome jobs_run(Arena *arena, const JobList *list, Diagnostics *diags)
+{
+    Runner runner = {list, .first_failed = list->count,
+                     .next_report = clock_seconds() + seconds_between_reports};
+    Arena *scratch = arena_new(arena);
+    Task *tasks = new_tasks(arena, scratch, &runner);
+    int threads = jobs_threads(list);
+    size_t shared = list->count - (list->count % (size_t)threads == 1);
+#pragma omp parallel num_threads(threads_wake(threads))
+    for (size_t i = runner.next++; i < shared && is_wanted(&runner, i); i = runner.next++)
+        run_task(&tasks[i]);
+    if (shared < list->count && is_wanted(&runner, shared))
+        run_task(&tasks[shared]);
+    if (runner.out_of_memory)
+        arena_out_of_memory();
+
+    for (size_t i = 0; i < list->count && i <= runner.first_failed; i++)
+        for (size_t k = 0; k < tasks[i].diags.list.count; k++)
+            if (!was_said(diags, tasks[i].diags.list.items[k]))
+                copy_diagnostic(diags, tasks[i].diags.list.items[k]);
+    arena_free(scratch);
+    if (runner.first_failed < list->count)
+        return JOBS_FAILED;
+    return runner.cancelled ? JOBS_CANCELLED : JOBS_DONE;
+}

@@ -1,0 +1,150 @@
+/* Training: an objective and a matrix of examples go in, and the parameters are fitted in place. */
+#ifndef NETC_TRAIN_TRAIN_H
+#define NETC_TRAIN_TRAIN_H
+
+#include <stdint.h>
+
+#include "core/engine/engine.h"
+#include "core/graph/graph.h"
+
+typedef struct {
+    Tensor *tensor;     /* float32 */
+    bool decays;        /* the optimiser's `decay` applies */
+    double l1, l2;      /* add l1 * sign(w) + l2 * w to the gradient */
+    double max_norm;    /* the longest that a unit's weights may be; 0 for no limit */
+    double rate_factor; /* multiplies the learning rate */
+    Tensor *average;    /* for the trainer to set: the tensor's running average */
+} Parameter;
+
+/* What a loss is being built for. */
+typedef struct {
+    bool training; /* or else validation, with no dropout, noise or penalty */
+    Node *epoch;   /* 1 by 1: the epoch under way, counted from 0 */
+} Pass;
+
+typedef struct {
+    /* Each row's loss, 1 by ROWS, from its example, `Examples.width` by ROWS.  Training lowers the
+     * mean.  Called once for each graph that the trainer builds. */
+    Node *(*loss)(void *context, Node *examples, Pass pass);
+    void *context;
+    const Parameter *parameters;
+    size_t parameter_count;
+} Objective;
+
+typedef struct {
+    const uint32_t *items;
+    size_t count;
+} RowSet;
+
+/* Prepared rows, one after another: inputs, targets, and whatever else the loss reads. */
+typedef struct {
+    const float *values;
+    int width;
+    RowSet train, validation;
+} Examples;
+
+typedef enum { SCHEDULE_CONSTANT, SCHEDULE_COSINE, SCHEDULE_STEP } ScheduleKind;
+
+typedef struct {
+    ScheduleKind kind;
+    double rate;   /* the constant, peak or first rate */
+    double warmup; /* cosine: the share of the steps spent rising to the peak */
+    int every;     /* step: after each `every` epochs, multiply by `by` */
+    double by;
+} Schedule;
+
+typedef enum { OPTIMIZER_SGD, OPTIMIZER_ADAM, OPTIMIZER_LBFGS } OptimizerKind;
+
+/* The formulas are PyTorch's.  AdamW is Adam with a `decay`. */
+typedef struct {
+    OptimizerKind kind;
+    Schedule schedule;
+    double momentum;
+    bool nesterov;
+    double betas[2];
+    double decay;
+    int history; /* L-BFGS, which heeds nothing else here: the iterations that it remembers */
+} Optimizer;
+
+typedef struct {
+    Optimizer optimizer;
+    int epochs;
+    int earlier_epochs; /* run before an interruption; schedules span these and `epochs` */
+    size_t batch;       /* at least 1; more than there are rows means all of them */
+    int patience;       /* 0 for none */
+    double goal;        /* a training loss to stop at; -INFINITY for none */
+    double clip;        /* the largest gradient norm; 0 for none */
+    double average;     /* the share of the steps that weights are averaged over; 0 for none */
+    int first_eligible_epoch; /* earlier ones, counted from 0, cannot be kept as the best */
+    bool bfloat16;
+    uint64_t seed;
+} TrainSettings;
+
+typedef struct {
+    double train;      /* the mean loss over the epoch's batches */
+    double validation; /* NAN if no rows validate */
+} EpochLoss;
+
+typedef struct {
+    double share_done; /* of all the steps */
+    int epoch;         /* counted from 1 */
+    EpochLoss latest;  /* of the last whole epoch; NANs before there is one */
+
+    /* What stopping now would keep: a tensor for each parameter, valid during the report. */
+    const Tensor *const *weights;
+    int kept_epoch;
+} Progress;
+
+/* `report`, which may be NULL, is called some ten times a second, on the caller's thread.
+ * Returning false stops training, with the best weights so far. */
+typedef struct {
+    bool (*report)(void *context, const Progress *progress);
+    void *context;
+} Monitor;
+
+typedef enum { STOP_FINISHED, STOP_PATIENCE, STOP_GOAL, STOP_CONVERGED, STOP_CANCELLED } StopReason;
+
+typedef struct {
+    LIST(EpochLoss) history;
+    int kept_epoch; /* whose weights the parameters hold, counted from 1; 0 for the initial ones */
+    StopReason stop;
+    EngineKind engine; /* the one that ran: never `auto` */
+    int threads;
+    double compile_seconds, train_seconds;
+} TrainResult;
+
+/* Some numbers for each validation row, one row after another. */
+typedef struct {
+    const float *values;
+    int width;
+    size_t row_count;
+} Evidence;
+
+/* The sum of each row's first number. */
+double evidence_sum(const Evidence *evidence);
+
+/* A validation loss that is not just the mean of the objective's.  `evidence` is called as an
+ * objective's `loss` is, but may give any number of units.  `loss` is called once for each epoch.
+ */
+typedef struct {
+    Node *(*evidence)(void *context, Node *examples, Pass pass);
+    double (*loss)(void *context, const Evidence *evidence);
+    void *context;
+} Validator;
+
+typedef struct {
+    Objective objective;
+    Examples examples;
+    TrainSettings settings;
+    Engine engine;
+    Monitor monitor;
+    Validator validator; /* all zeros for the usual one */
+} TrainJob;
+
+/* Fails if training diverges, or if the JIT is asked for and cannot be had. */
+bool train(Arena *arena, const TrainJob *job, TrainResult *result, Diagnostics *diags);
+
+/* The code of one training step.  Of the examples, it reads only the width and the counts. */
+const char *train_listing(Arena *arena, const TrainJob *job, Listing listing, Diagnostics *diags);
+
+#endif

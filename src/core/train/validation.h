@@ -1,0 +1,14 @@
+/* The loss on the validation rows, with the parameters as they stand. */
+#ifndef NETC_TRAIN_VALIDATION_H
+#define NETC_TRAIN_VALIDATION_H
+
+#include "core/train/train.h"
+
+typedef struct Validation Validation;
+
+/* Needs: some validation rows.  The job must outlive the result. */
+Validation *validation_new(Arena *arena, const TrainJob *job, Diagnostics *diags);
+
+double validation_loss(Validation *validation, int epoch);
+
+#endif

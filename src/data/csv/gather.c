@@ -1,0 +1,239 @@
+#include "data/csv/gather.h"
+
+#include <math.h>
+
+#include "data/table/limits.h"
+#include "data/table/plain_number.h"
+
+unsigned decimal_reading(char mark)
+{
+    return mark == '.' ? DECIMAL_POINT : mark == ',' ? DECIMAL_COMMA : 0;
+}
+
+void gatherer_init(Gatherer *gatherer, Arena *arena, size_t column, GatherMode mode)
+{
+    gatherer->column = column;
+    gatherer->mode = mode;
+    gatherer->most_spellings = MAX_LEVELS;
+    gatherer->out = buffer_new(arena);
+    gatherer->spellings = dictionary_new(arena);
+    gatherer->unescaped = buffer_new(arena);
+}
+
+void gatherer_reset(Gatherer *gatherer, const Gathering *gathering)
+{
+    gatherer->tally = (Tally){
+        .decimal.possible = gathering->stated_decimal ? gathering->stated_decimal : ANY_DECIMAL,
+        .order.possible = ANY_ORDER,
+        .minimum = INFINITY,
+        .maximum = -INFINITY,
+        .last = NAN,
+    };
+    gatherer->shapes = 0;
+    gatherer->row_count = 0;
+    gatherer->overflowed = false;
+    dictionary_clear(gatherer->spellings);
+}
+
+size_t gatherer_item_size(const Gatherer *gatherer)
+{
+    static const size_t sizes[] = {[GATHER_VALUES] = sizeof(double),
+                                   [GATHER_CODES] = sizeof(int32_t),
+                                   [GATHER_TEXTS] = sizeof(CellText)};
+    return sizes[gatherer->mode];
+}
+
+/* Valid until the next call. */
+static inline CellText trimmed_text(Gatherer *gatherer, const Reader *reader, Cell cell)
+{
+    CellText text = cell_raw_text(cell, reader->grammar.base);
+    if (cell.bits & CELL_IS_ESCAPED)
+        text = unescape_field(text, buffer_reserve(gatherer->unescaped, text.length));
+    bool bare = text.length && (signed char)text.bytes[0] > ' ' &&
+                (signed char)text.bytes[text.length - 1] > ' ';
+    return bare ? text : cell_text_trim(text);
+}
+
+static void sight_first(Sighting *sighting, CellText text, size_t line)
+{
+    if (!sighting->line)
+        *sighting = sighting_of(text, line);
+}
+
+static void add_evidence(Evidence *evidence, const Value *value, CellText text, size_t line)
+{
+    if (value->used)
+        sight_first(&evidence->open, text, line);
+    evidence->used |= value->used;
+    unsigned left = evidence->possible & value->allowed;
+    if (!left) {
+        sight_first(&evidence->contrary, text, line);
+    } else if (left != evidence->possible) {
+        evidence->possible = left;
+        evidence->settling = sighting_of(text, line);
+    }
+}
+
+/* An amount may go without its currency sign, but 13% beside 14 leaves the scale in doubt. */
+static void add_unit(Tally *tally, unsigned unit, CellText text, size_t line)
+{
+    bool first = tally->counts[VALUE_NUMBER] == 0;
+    if (first || (tally->unit == UNIT_NONE && unit >= UNIT_FIRST_CURRENCY))
+        tally->unit = unit;
+    else if (unit != tally->unit && (unit != UNIT_NONE || tally->unit == UNIT_PERCENT))
+        sight_first(&tally->other_unit, text, line);
+}
+
+static void add_value(Gatherer *gatherer, const Value *value, CellText text, size_t line)
+{
+    Tally *tally = &gatherer->tally;
+    sight_first(&tally->firsts[value->kind], text, line);
+    if (value->kind == VALUE_NUMBER) {
+        add_evidence(&tally->decimal, value, text, line);
+        add_unit(tally, value->unit, text, line);
+        if (isinf(value->number))
+            sight_first(&tally->infinity, text, line);
+        tally->has_whole |= value->plain_shape == SHAPE_WHOLE;
+        gatherer->shapes |= value->plain_shape;
+    } else if (value->kind != VALUE_WORD) {
+        add_evidence(&tally->order, value, text, line);
+        tally->has_time |= value->has_time;
+    }
+    tally->counts[value->kind]++;
+}
+
+/* The long path, which the first cell of each shape takes too. */
+static double read_text(Gatherer *gatherer, const Markers *markers, CellText text, size_t line)
+{
+    int marker = marker_of_text(markers, text);
+    if (marker == NO_MARKER) {
+        Value value = parse_value(text, gatherer->decimal | gatherer->order, gatherer->date_format);
+        marker = value.kind == VALUE_NUMBER ? marker_of_number(markers, value.number) : NO_MARKER;
+        if (marker == NO_MARKER) {
+            add_value(gatherer, &value, text, line);
+            return value.number;
+        }
+    }
+    gatherer->tally.missing[marker]++;
+    return NAN;
+}
+
+/* Takes numbers from `row` up to the next cell that is text, and returns its row.  With no call in
+ * the loop, the running figures stay in registers. */
+static size_t take_plain(Tally *tally, const Cell *cells, size_t row, size_t end, double *out)
+{
+    double minimum = tally->minimum, maximum = tally->maximum, sum = tally->sum;
+    for (; row < end && !cell_is_text(cells[row]); row++) {
+        double number = out[row] = cells[row].number;
+        minimum = minimum < number ? minimum : number;
+        maximum = maximum > number ? maximum : number;
+        sum += number;
+    }
+    tally->minimum = minimum;
+    tally->maximum = maximum;
+    tally->sum = sum;
+    return row;
+}
+
+/* A cell that is text, or a number that may be a marker.  NaN if it is missing. */
+static double take_other(Gatherer *gatherer, const Gathering *gathering, const Block *block,
+                         size_t row)
+{
+    Cell cell = block_column(block, gatherer->column)[row];
+    if (cell_is_text(cell))
+        return read_text(gatherer, &gathering->markers,
+                         trimmed_text(gatherer, gathering->reader, cell), block_line(block, row));
+    int marker = marker_of_number(&gathering->markers, cell.number);
+    if (marker != NO_MARKER) {
+        gatherer->tally.missing[marker]++;
+        return NAN;
+    }
+    gatherer->tally.counts[VALUE_NUMBER]++;
+    return cell.number;
+}
+
+static void take_values(Gatherer *gatherer, const Gathering *gathering, const Block *block)
+{
+    const Cell *cells = block_column(block, gatherer->column);
+    double *out = (double *)gatherer->out->bytes + gatherer->row_count;
+    Tally *tally = &gatherer->tally;
+    size_t row_count = block->row_count;
+    for (size_t row = 0; row < row_count;) {
+        if (gathering->markers.count == 0 && !cell_is_text(cells[row])) {
+            size_t first = row;
+            row = take_plain(tally, cells, row, row_count, out);
+            tally->counts[VALUE_NUMBER] += row - first;
+            continue;
+        }
+        out[row] = take_other(gatherer, gathering, block, row);
+        if (!isnan(out[row]))
+            take_plain(tally, &(Cell){.number = out[row]}, 0, 1, &out[row]);
+        row++;
+    }
+    tally->last = row_count ? out[row_count - 1] : tally->last;
+}
+
+static void take_codes(Gatherer *gatherer, const Reader *reader, const Block *block)
+{
+    const Cell *cells = block_column(block, gatherer->column);
+    int32_t *out = (int32_t *)gatherer->out->bytes + gatherer->row_count;
+    for (size_t row = 0; row < block->row_count && !gatherer->overflowed; row++) {
+        size_t code =
+            dictionary_add(gatherer->spellings, trimmed_text(gatherer, reader, cells[row]));
+        out[row] = (int32_t)code;
+        gatherer->overflowed = code >= gatherer->most_spellings;
+    }
+}
+
+/* `*room` is where the next unescaped text goes. */
+static void take_texts(Gatherer *gatherer, const Reader *reader, const Block *block, char **room)
+{
+    const Cell *cells = block_column(block, gatherer->column);
+    CellText *out = (CellText *)gatherer->out->bytes + gatherer->row_count;
+    for (size_t row = 0; row < block->row_count; row++) {
+        out[row] = cell_raw_text(cells[row], reader->grammar.base);
+        if (cells[row].bits & CELL_IS_ESCAPED) {
+            *room = *room ? *room : buffer_reserve(gatherer->unescaped, reader->length);
+            out[row] = unescape_field(out[row], *room);
+            *room += out[row].length;
+        }
+    }
+}
+
+static void take_round(void *context, size_t index)
+{
+    const Gathering *gathering = context;
+    const Reader *reader = gathering->reader;
+    Gatherer *gatherer = gathering->gatherers[index];
+    buffer_reserve(gatherer->out,
+                   (gatherer->row_count + reader->row_count) * gatherer_item_size(gatherer));
+    char *room = NULL;
+    for (const Block *block = reader->blocks; block < reader->blocks + reader->block_count;
+         block++) {
+        if (block->row_count == 0)
+            continue;
+        if (gatherer->mode == GATHER_VALUES)
+            take_values(gatherer, gathering, block);
+        else if (gatherer->mode == GATHER_CODES)
+            take_codes(gatherer, reader, block);
+        else
+            take_texts(gatherer, reader, block, &room);
+        gatherer->row_count += block->row_count;
+    }
+}
+
+void gathering_take(const Gathering *gathering)
+{
+    run_tasks(gathering->reader->helpers, take_round, (void *)gathering, gathering->count);
+}
+
+bool gathering_read(const Gathering *gathering, bool brief, Diagnostics *diags)
+{
+    unsigned char *shapes = gathering->reader->shapes;
+    memset(shapes, 0, gathering->reader->layout.width);
+    for (size_t i = 0; i < gathering->count; i++)
+        shapes[gathering->gatherers[i]->column] = UINT8_MAX;
+    for (size_t i = 0; i < gathering->count; i++)
+        shapes[gathering->gatherers[i]->column] &= gathering->gatherers[i]->shapes;
+    return reader_next(gathering->reader, brief, diags);
+}

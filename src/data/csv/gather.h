@@ -1,0 +1,79 @@
+/* One column of each round's blocks becomes values or codes, and a tally of what its cells showed.
+ *
+ * A column is gathered in row order by one thread, so nothing here depends on how many there are.
+ */
+#ifndef NETC_CSV_GATHER_H
+#define NETC_CSV_GATHER_H
+
+#include "data/csv/reader.h"
+#include "data/table/dictionary.h"
+#include "data/table/missing.h"
+#include "data/table/value.h"
+
+/* Which readings of value.h a column's cells leave possible. */
+typedef struct {
+    unsigned possible;
+    unsigned used;     /* those under which open cells were read */
+    Sighting open;     /* the first cell whose value depends on the reading */
+    Sighting settling; /* the last that ruled one out */
+    Sighting contrary; /* the first that allows none of those left */
+} Evidence;
+
+typedef struct {
+    size_t counts[VALUE_KIND_COUNT];
+    Sighting firsts[VALUE_KIND_COUNT];
+    size_t missing[MARKER_PLACES];
+    Evidence decimal, order;
+    Sighting infinity;
+    Sighting other_unit; /* the first number whose unit clashes with the first one's */
+    unsigned unit;
+    bool has_time, has_whole;
+
+    /* Of all numbers and dates. */
+    double minimum, maximum, sum;
+    double last; /* in the last row, or NaN */
+} Tally;
+
+typedef enum { GATHER_VALUES, GATHER_CODES, GATHER_TEXTS } GatherMode;
+
+typedef struct {
+    size_t column;
+    GatherMode mode;
+    unsigned decimal, order; /* the readings for open cells, or 0 */
+    const char *date_format;
+
+    Tally tally;          /* of values */
+    unsigned char shapes; /* of plain numbers that have nothing more to show */
+    Buffer *out;          /* doubles, codes of `spellings`, or CellTexts */
+    size_t row_count;
+    Dictionary *spellings; /* trimmed; missing markers are among them */
+    size_t most_spellings;
+    bool overflowed; /* there were more, and the codes mean nothing */
+    Buffer *unescaped;
+} Gatherer;
+
+typedef struct {
+    Reader *reader;
+    Markers markers;
+    unsigned stated_decimal; /* DECIMAL_POINT, DECIMAL_COMMA or 0 */
+    Gatherer **gatherers;
+    size_t count;
+} Gathering;
+
+void gatherer_init(Gatherer *gatherer, Arena *arena, size_t column, GatherMode mode);
+
+/* Forget all rows, but keep the mode and the readings. */
+void gatherer_reset(Gatherer *gatherer, const Gathering *gathering);
+
+/* The bytes that `out` takes for a row. */
+size_t gatherer_item_size(const Gatherer *gatherer);
+
+/* Read the next round, as `reader_next` does, converting what all the gatherers allow. */
+bool gathering_read(const Gathering *gathering, bool brief, Diagnostics *diags);
+
+/* Append the round in hand to each gatherer. */
+void gathering_take(const Gathering *gathering);
+
+unsigned decimal_reading(char mark);
+
+#endif

@@ -1,0 +1,21 @@
+/* The columns that a model wants are found in a file whose form may differ from the training
+ * file's. */
+#ifndef NETC_CSV_MATCH_H
+#define NETC_CSV_MATCH_H
+
+#include "data/csv/layout.h"
+#include "data/csv/stream.h"
+
+typedef struct {
+    Layout layout;
+    size_t *positions; /* of each wanted column, or NAME_NOT_FOUND */
+    size_t absent;     /* how many of those are not optional */
+    bool wrong_width;  /* for a file with no header */
+} ColumnMatch;
+
+/* `stated` is what the user says of this file; `merged` adds what was said of the training file. */
+bool match_columns(Arena *arena, const Window *window, const StreamRequest *request,
+                   const TableOptions *stated, const TableOptions *merged, ColumnMatch *match,
+                   Diagnostics *diags);
+
+#endif

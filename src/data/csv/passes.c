@@ -1,0 +1,163 @@
+/* A brief look at the first rows suggests how to gather each column.  One pass then reads them all,
+ * and any that turn out to need another way are read again.  So the look affects only the time. */
+#include "data/csv/passes.h"
+
+#include <math.h>
+
+/* Growing a column may copy it, so make room for as many rows as the file seems to have.  Room that
+ * is never written costs no memory. */
+static void reserve_rows(const Gathering *gathering)
+{
+    enum { BOLDEST_GUESS = 64 };
+    const Reader *reader = gathering->reader;
+    size_t rows = reader->progress.row_count;
+    double read = (double)(reader->next_offset - reader->layout.data_offset);
+    double growth = reader->last ? 1 : 1.02 * (double)input_size(reader->window->input) / read;
+    size_t guess = (size_t)((double)rows * fmax(1, fmin(growth, BOLDEST_GUESS)));
+    for (size_t i = 0; i < gathering->count; i++) {
+        Gatherer *gatherer = gathering->gatherers[i];
+        size_t size = gatherer_item_size(gatherer);
+        if (gatherer->out->capacity < rows * size)
+            buffer_reserve(gatherer->out, guess * size);
+    }
+}
+
+static void restart(const Gathering *gathering)
+{
+    reader_rewind(gathering->reader);
+    for (size_t i = 0; i < gathering->count; i++)
+        gatherer_reset(gathering->gatherers[i], gathering);
+}
+
+/* The first round is brief, to learn which shapes of number can take the short path. */
+bool read_pass(const Table *table, const Gathering *gathering, Diagnostics *diags)
+{
+    Reader *reader = gathering->reader;
+    bool first_pass = table->row_count == 0;
+    restart(gathering);
+    for (bool brief = true; !reader->last; brief = false) {
+        if (!gathering_read(gathering, brief, diags))
+            return false;
+        if (!brief)
+            reserve_rows(gathering);
+        gathering_take(gathering);
+        for (size_t i = 0; first_pass && i < reader->block_count; i++)
+            line_map_add(&table->origin->lines, &reader->blocks[i]);
+    }
+    reader_release(reader);
+    if (first_pass || reader->progress.row_count == table->row_count)
+        return true;
+    diag_error(diags, NO_SPAN, "%s changed while it was being read", table->name);
+    return false;
+}
+
+static void switch_mode(Gatherer *gatherer, GatherMode mode)
+{
+    gatherer->mode = mode;
+    buffer_release(gatherer->out);
+}
+
+/* A format such as %Y%m%d fits some numbers by chance.  True if it is dropped for that reason. */
+static bool revise_format(Gatherer *gatherer)
+{
+    const Tally *tally = &gatherer->tally;
+    Value value;
+    if (!gatherer->date_format || tally->counts[VALUE_NUMBER] == 0 ||
+        !parse_number(cell_text(tally->firsts[VALUE_DATE].text), 0, &value))
+        return false;
+    gatherer->date_format = NULL;
+    return true;
+}
+
+/* Choose the readings that the tally calls for.  True if any value would change. */
+static bool revise_readings(Gatherer *gatherer, const Habits *habits)
+{
+    const Tally *tally = &gatherer->tally;
+
+    unsigned decimal = choose_decimal(tally, habits), order = choose_order(tally, habits);
+    bool changes = (decimal != gatherer->decimal && was_misread(&tally->decimal, decimal)) ||
+                   (order != gatherer->order && was_misread(&tally->order, order));
+    gatherer->decimal = decimal;
+    gatherer->order = order;
+    return changes;
+}
+
+bool look_at_first_rows(const Gathering *all, Diagnostics *diags)
+{
+    restart(all);
+    if (!gathering_read(all, true, diags))
+        return false;
+    gathering_take(all);
+    Habits habits = habits_of(all);
+    for (size_t i = 0; i < all->count; i++) {
+        Gatherer *gatherer = all->gatherers[i];
+        revise_readings(gatherer, &habits);
+        if (!revise_format(gatherer) && !is_surely_typed(gatherer->tally.counts))
+            switch_mode(gatherer, GATHER_CODES);
+    }
+    return true;
+}
+
+/* Whether the spellings that a column overflowed with are enough to rule out values. */
+static bool overflow_is_words(const Gatherer *gatherer)
+{
+    size_t words = 0, count = dictionary_count(gatherer->spellings);
+    for (size_t i = 0; i < count && 10 * words <= gatherer->row_count; i++) {
+        CellText text = dictionary_text(gatherer->spellings, i);
+        words += parse_value(text, 0, gatherer->date_format).kind == VALUE_WORD;
+    }
+    return 10 * words > gatherer->row_count || words == count;
+}
+
+/* Switch a column between values and codes if it needs the other.  True if so. */
+static bool revise_mode(const TableOrigin *origin, Draft *draft)
+{
+    Gatherer *gatherer = &draft->gatherer;
+    if (gatherer->mode == GATHER_VALUES) {
+        if (revise_format(gatherer))
+            return true;
+        if (is_surely_typed(gatherer->tally.counts) || draft->census)
+            return false;
+        draft->mostly_words = true;
+        switch_mode(gatherer, GATHER_CODES);
+        return true;
+    }
+    if (gatherer->overflowed ? draft->mostly_words : draft->census != NULL)
+        return false;
+    if (!gatherer->overflowed) {
+        Census census = census_of(origin->arena, gatherer, &origin->all.markers);
+        draft->census = ARENA_COPY(origin->arena, Census, &census, 1);
+        if (!is_surely_typed(census.counts))
+            return false;
+    } else if (overflow_is_words(gatherer)) {
+        return false;
+    }
+    switch_mode(gatherer, GATHER_VALUES);
+    return true;
+}
+
+/* Modes are settled before readings, which depend on what all columns of values show. */
+bool settle_columns(const Table *table, Diagnostics *diags)
+{
+    TableOrigin *origin = table->origin;
+    const Gathering *all = &origin->all;
+    Gathering again = *all;
+    again.gatherers = ARENA_ARRAY(origin->arena, Gatherer *, all->count);
+    for (;;) {
+        again.count = 0;
+        for (size_t i = 0; i < all->count; i++)
+            if (revise_mode(origin, &origin->drafts[i]))
+                again.gatherers[again.count++] = all->gatherers[i];
+        if (again.count == 0) {
+            Habits habits = habits_of(all);
+            for (size_t i = 0; i < all->count; i++)
+                if (all->gatherers[i]->mode == GATHER_VALUES &&
+                    revise_readings(all->gatherers[i], &habits))
+                    again.gatherers[again.count++] = all->gatherers[i];
+        }
+        if (again.count == 0)
+            return true;
+        if (!read_pass(table, &again, diags))
+            return false;
+    }
+}

@@ -1,0 +1,32 @@
+/* An open file in; each of its columns, gathered as values or as codes, out. */
+#ifndef NETC_CSV_PASSES_H
+#define NETC_CSV_PASSES_H
+
+#include "data/csv/line_map.h"
+#include "data/table/levels.h"
+#include "data/table/table.h"
+
+typedef struct {
+    Gatherer gatherer;
+    Census *census;     /* once it has been gathered as codes */
+    bool mostly_words;  /* gathering it as values showed that it may be a category */
+    bool keeps_problem; /* which reading it as text won't cure */
+} Draft;
+
+struct TableOrigin {
+    Arena *arena;
+    Gathering all;
+    Draft *drafts;
+    LineMap lines;
+};
+
+/* Guess how each column should be gathered. */
+bool look_at_first_rows(const Gathering *all, Diagnostics *diags);
+
+/* Read every row of the gathering's columns. */
+bool read_pass(const Table *table, const Gathering *gathering, Diagnostics *diags);
+
+/* Read columns again until each has been read in the way that it needs. */
+bool settle_columns(const Table *table, Diagnostics *diags);
+
+#endif

@@ -1,0 +1,347 @@
+/* Each round of the reader is one chunk.  Types are given, so only the readings of open cells are
+ * left to find, and a round can be gathered again before it is handed out. */
+#include "data/csv/stream.h"
+
+#include <math.h>
+
+#include "data/csv/match.h"
+#include "data/csv/totals.h"
+#include "data/csv/verdict.h"
+
+enum { MOST_EXAMPLES = 3, MOST_REMEMBERED = 1 << 16 };
+
+typedef struct {
+    size_t rows;
+    Sighting examples[MOST_EXAMPLES];
+    size_t example_count;
+    bool others; /* there are more levels than examples */
+} Unseen;
+
+/* What a spelling stands for. */
+typedef struct {
+    int32_t code;
+    int32_t marker;
+} Meaning;
+
+typedef struct {
+    const WantedColumn *wanted;
+    bool present;
+    Gatherer gatherer;
+    Tally before; /* the round in hand */
+
+    NameIndex *levels;
+    Buffer *meanings; /* of the gatherer's first `meaning_count` spellings */
+    size_t meaning_count;
+    Unseen unseen;
+} StreamColumn;
+
+struct TableStream {
+    Arena *arena;
+    Gathering gathering;
+    unsigned trained_decimal;
+    bool format_is_trained;
+    StreamColumn *columns;
+    size_t column_count;
+    ChunkColumn *chunk_columns;
+    Buffer *lines;
+};
+
+static void add_column(TableStream *stream, StreamColumn *column, size_t position,
+                       const char *date_format)
+{
+    const WantedColumn *wanted = column->wanted;
+    Gatherer *gatherer = &column->gatherer;
+    GatherMode mode = wanted->verbatim                  ? GATHER_TEXTS
+                      : wanted->type == COLUMN_CATEGORY ? GATHER_CODES
+                                                        : GATHER_VALUES;
+    gatherer_init(gatherer, stream->arena, position, mode);
+    gatherer_reset(gatherer, &stream->gathering);
+    gatherer->most_spellings = SIZE_MAX; /* they are forgotten between rounds */
+    gatherer->decimal = stream->gathering.stated_decimal;
+    gatherer->date_format = wanted->type == COLUMN_DATE ? date_format : NULL;
+    column->present = position != NAME_NOT_FOUND;
+    if (column->present)
+        stream->gathering.gatherers[stream->gathering.count++] = gatherer;
+    if (mode == GATHER_CODES) {
+        column->levels = name_index_new(stream->arena, wanted->levels, wanted->level_count);
+        column->meanings = buffer_new(stream->arena);
+    }
+}
+
+TableStream *table_stream_open(Arena *arena, const char *path, const StreamRequest *request,
+                               Diagnostics *diags)
+{
+    const TableOptions none = {0};
+    const TableOptions *stated = request->options ? request->options : &none;
+    const TableOptions *trained = request->trained ? request->trained : &none;
+    TableOptions merged = table_options_merge(arena, trained, stated);
+
+    Input *input = input_open(arena, path, false, diags);
+    Window *window =
+        input ? window_open(arena, input, stated->encoding, trained->encoding, diags) : NULL;
+    ColumnMatch match;
+    if (!window || !layout_prepare(window, stated->skip, diags) ||
+        !match_columns(arena, window, request, stated, &merged, &match, diags))
+        return NULL;
+
+    size_t count = request->column_count;
+    TableStream *stream = ARENA_NEW(arena, TableStream);
+    *stream = (TableStream){
+        .arena = arena,
+        .gathering.reader = reader_new(arena, window, &match.layout, &merged),
+        .gathering.markers = markers_new(arena, &merged),
+        .gathering.stated_decimal = decimal_reading(stated->decimal),
+        .gathering.gatherers = ARENA_ARRAY(arena, Gatherer *, count),
+        .trained_decimal = decimal_reading(trained->decimal),
+        .format_is_trained = !stated->dates,
+        .columns = ARENA_ARRAY(arena, StreamColumn, count),
+        .column_count = count,
+        .chunk_columns = ARENA_ARRAY(arena, ChunkColumn, count),
+        .lines = buffer_new(arena),
+    };
+    for (size_t i = 0; i < count; i++) {
+        stream->columns[i].wanted = &request->columns[i];
+        add_column(stream, &stream->columns[i], match.positions[i], merged.dates);
+    }
+    return stream;
+}
+
+static Subject subject_of(const TableStream *stream, const StreamColumn *column)
+{
+    const Reader *reader = stream->gathering.reader;
+    return (Subject){stream->arena, reader->name, reader->layout.names[column->gatherer.column]};
+}
+
+static Habits stream_habits(const TableStream *stream)
+{
+    Habits habits = habits_of(&stream->gathering);
+    habits.decimals = habits.decimals ? habits.decimals : stream->trained_decimal;
+    return habits;
+}
+
+static void gather_again(const TableStream *stream, StreamColumn *column)
+{
+    Gatherer *gatherer = &column->gatherer;
+    gatherer->tally = column->before;
+    gatherer->row_count = 0;
+    Gathering one = stream->gathering;
+    one.gatherers = &gatherer;
+    one.count = 1;
+    gathering_take(&one);
+}
+
+/* The training file's date format is dropped if this file's first rows go against it. */
+static void test_trained_format(const TableStream *stream, StreamColumn *column)
+{
+    Gatherer *gatherer = &column->gatherer;
+    if (stream->format_is_trained && gatherer->date_format && gatherer->tally.order.contrary.line &&
+        column->before.counts[VALUE_DATE] == 0) {
+        gatherer->date_format = NULL;
+        gather_again(stream, column);
+    }
+}
+
+/* For rows that were handed out under a reading that a later row has ruled out. */
+static bool too_late(const Subject *subject, const Evidence *evidence, const char *option,
+                     Diagnostics *diags)
+{
+    ColumnProblem *problem =
+        problem_new(subject, evidence->open.line,
+                    "`%s` can be read in two ways, and later rows go against the "
+                    "one that was taken",
+                    evidence->open.text);
+    problem->help = string_format(subject->arena, "settle it from the start with `--%s`", option);
+    return problem_report(problem, NO_SPAN, diags);
+}
+
+static bool settle_values(const TableStream *stream, StreamColumn *column, const Habits *habits,
+                          Diagnostics *diags)
+{
+    Gatherer *gatherer = &column->gatherer;
+    const Tally *tally = &gatherer->tally;
+    Subject subject = subject_of(stream, column);
+    ValueKind kind = VALUE_NUMBER;
+    if (column->wanted->type == COLUMN_DATE)
+        kind = tally->counts[VALUE_TIME] > tally->counts[VALUE_DATE] ? VALUE_TIME : VALUE_DATE;
+    const ColumnProblem *problem = value_problem(&subject, tally, kind, habits, false);
+    if (problem)
+        return problem_report(problem, NO_SPAN, diags);
+
+    gatherer->decimal = choose_decimal(tally, habits);
+    gatherer->order = choose_order(tally, habits);
+    if (was_misread(&column->before.decimal, gatherer->decimal))
+        return too_late(&subject, &tally->decimal, "decimal", diags);
+    if (was_misread(&column->before.order, gatherer->order))
+        return too_late(&subject, &tally->order, "dates", diags);
+    if (was_misread(&tally->decimal, gatherer->decimal) ||
+        was_misread(&tally->order, gatherer->order)) {
+        gatherer->shapes = 0;
+        gather_again(stream, column);
+    }
+    return true;
+}
+
+static void add_example(Unseen *unseen, CellText text, size_t line)
+{
+    Sighting example = sighting_of(text, line);
+    for (size_t i = 0; i < unseen->example_count; i++)
+        if (strcmp(unseen->examples[i].text, example.text) == 0)
+            return;
+    if (unseen->example_count < MOST_EXAMPLES)
+        unseen->examples[unseen->example_count++] = example;
+    else
+        unseen->others = true;
+}
+
+static Meaning meaning_of(const TableStream *stream, StreamColumn *column, CellText text,
+                          size_t line)
+{
+    int marker = marker_of_cell(&stream->gathering.markers, text);
+    if (marker != NO_MARKER)
+        return (Meaning){LEVEL_MISSING, marker};
+    Arena *scratch = arena_new(stream->arena);
+    size_t level = name_index_find(column->levels, name_from_cell(scratch, text));
+    arena_free(scratch);
+    if (level != NAME_NOT_FOUND)
+        return (Meaning){(int32_t)level, NO_MARKER};
+    add_example(&column->unseen, text, line);
+    return (Meaning){LEVEL_UNSEEN, NO_MARKER};
+}
+
+/* Replace the codes of spellings by those of the wanted levels. */
+static void translate_codes(const TableStream *stream, StreamColumn *column)
+{
+    Gatherer *gatherer = &column->gatherer;
+    size_t spelling_count = dictionary_count(gatherer->spellings);
+    Meaning *meanings = buffer_reserve(column->meanings, spelling_count * sizeof *meanings);
+    const size_t *lines = stream->lines->bytes;
+    int32_t *codes = gatherer->out->bytes;
+    for (size_t row = 0; row < gatherer->row_count; row++) {
+        size_t spelling = (size_t)codes[row];
+        if (spelling == column->meaning_count)
+            meanings[column->meaning_count++] = meaning_of(
+                stream, column, dictionary_text(gatherer->spellings, spelling), lines[row]);
+        codes[row] = meanings[spelling].code;
+        if (codes[row] == LEVEL_MISSING)
+            gatherer->tally.missing[meanings[spelling].marker]++;
+        column->unseen.rows += codes[row] == LEVEL_UNSEEN;
+    }
+    if (spelling_count > MOST_REMEMBERED) {
+        dictionary_clear(gatherer->spellings);
+        column->meaning_count = 0;
+    }
+}
+
+static void fill_absent(Gatherer *gatherer, size_t row_count)
+{
+    void *out = buffer_reserve(gatherer->out, row_count * gatherer_item_size(gatherer));
+    for (size_t row = 0; row < row_count; row++) {
+        if (gatherer->mode == GATHER_VALUES)
+            ((double *)out)[row] = NAN;
+        else if (gatherer->mode == GATHER_CODES)
+            ((int32_t *)out)[row] = LEVEL_MISSING;
+        else
+            ((CellText *)out)[row] = cell_text("");
+    }
+}
+
+static void list_lines(const TableStream *stream)
+{
+    const Reader *reader = stream->gathering.reader;
+    size_t *lines = buffer_reserve(stream->lines, reader->row_count * sizeof *lines);
+    for (size_t i = 0; i < reader->block_count; i++)
+        for (size_t row = 0; row < reader->blocks[i].row_count; row++)
+            *lines++ = block_line(&reader->blocks[i], row);
+}
+
+static bool gather_round(TableStream *stream, Diagnostics *diags)
+{
+    StreamColumn *begin = stream->columns, *end = begin + stream->column_count;
+    for (StreamColumn *column = begin; column < end; column++) {
+        column->gatherer.row_count = 0;
+        column->before = column->gatherer.tally;
+    }
+    gathering_take(&stream->gathering);
+    list_lines(stream);
+    for (StreamColumn *column = begin; column < end; column++)
+        test_trained_format(stream, column);
+    if (stream->gathering.reader->last && !check_last_row(&stream->gathering, diags))
+        return false;
+
+    Habits habits = stream_habits(stream);
+    for (StreamColumn *column = begin; column < end; column++) {
+        Gatherer *gatherer = &column->gatherer;
+        if (!column->present)
+            fill_absent(gatherer, stream->gathering.reader->row_count);
+        else if (gatherer->mode == GATHER_CODES)
+            translate_codes(stream, column);
+        else if (gatherer->mode == GATHER_VALUES && !settle_values(stream, column, &habits, diags))
+            return false;
+        void *out = gatherer->out->bytes;
+        stream->chunk_columns[column - begin] = (ChunkColumn){
+            .numbers = gatherer->mode == GATHER_VALUES ? out : NULL,
+            .codes = gatherer->mode == GATHER_CODES ? out : NULL,
+            .texts = gatherer->mode == GATHER_TEXTS ? out : NULL,
+        };
+    }
+    return true;
+}
+
+bool table_stream_next(TableStream *stream, TableChunk *chunk, Diagnostics *diags)
+{
+    const Reader *reader = stream->gathering.reader;
+    *chunk = (TableChunk){.columns = stream->chunk_columns};
+    while (!reader->last && chunk->row_count == 0) {
+        if (!gathering_read(&stream->gathering, false, diags) || !gather_round(stream, diags))
+            return false;
+        chunk->row_count = reader->row_count;
+        chunk->lines = stream->lines->bytes;
+    }
+    return true;
+}
+
+static void report_unseen(const TableStream *stream, const StreamColumn *column, bool strict,
+                          Diagnostics *diags)
+{
+    const Unseen *unseen = &column->unseen;
+    Subject subject = subject_of(stream, column);
+    Text examples = {.arena = stream->arena};
+    for (size_t i = 0; i < unseen->example_count; i++)
+        text_addf(&examples, "%s`%s`", i ? ", " : "", unseen->examples[i].text);
+    (strict ? diag_error : diag_warning)(
+        diags, NO_SPAN, "%s:%zu: column `%s`: %zu row%s with a level unseen in training: %s%s",
+        subject.file, unseen->examples[0].line, subject.column, unseen->rows,
+        plural_ending(unseen->rows), text_string(&examples), unseen->others ? " and others" : "");
+}
+
+bool table_stream_finish(TableStream *stream, bool strict, Diagnostics *diags)
+{
+    const Reader *reader = stream->gathering.reader;
+    size_t missing[MARKER_PLACES] = {0}, errors = diags->error_count;
+    bool *counted = ARENA_ARRAY(stream->arena, bool, reader->layout.width);
+    for (size_t i = 0; i < stream->column_count; i++) {
+        const StreamColumn *column = &stream->columns[i];
+        const Gatherer *gatherer = &column->gatherer;
+        if (column->unseen.rows)
+            report_unseen(stream, column, strict, diags);
+        if (!column->present || gatherer->mode == GATHER_TEXTS || counted[gatherer->column])
+            continue;
+        counted[gatherer->column] = true;
+        Subject subject = subject_of(stream, column);
+        note_percentages(&subject, &gatherer->tally, diags);
+        for (size_t place = 0; place < MARKER_PLACES; place++)
+            missing[place] += gatherer->tally.missing[place];
+    }
+    reader_note_oddities(reader, diags);
+    const Oddity *blank = &reader->progress.odd[ODD_BLANK];
+    if (blank->count && blank->first.line < reader->progress.last_line)
+        diag_inform(diags, NO_SPAN, "%s:%zu: passed over a blank row (%zu in all)", reader->name,
+                    blank->first.line, blank->count);
+    note_missing(&stream->gathering.markers, missing, reader->name, diags);
+    return diags->error_count == errors;
+}
+
+const char *table_stream_name(const TableStream *stream)
+{
+    return stream->gathering.reader->name;
+}

@@ -1,0 +1,88 @@
+#include "data/csv/totals.h"
+
+#include <math.h>
+
+#include "data/csv/verdict.h"
+
+/* Whether `value` is `sum`, of `count` rows.  A label allows for rounding; without one, small whole
+ * numbers may match by chance. */
+static bool sums_up(double value, double sum, size_t count, bool labelled)
+{
+    double error = fabs(sum - value);
+    if (labelled)
+        return count >= 2 && error < 1e-3 * fabs(value);
+    return count >= 4 && error < 1e-9 * fabs(value) &&
+           (fabs(value) >= 2 * (double)count || value != floor(value));
+}
+
+static bool refuse(const char *file, size_t line, const char *column, Diagnostics *diags)
+{
+    Diag *diag = diag_error(diags, NO_SPAN,
+                            "%s:%zu: this is a row of totals: its `%s` sums up the rows above",
+                            file, line, column);
+    diag_help(diag, "delete the line, and any others like it");
+    return false;
+}
+
+bool check_last_row(const Gathering *gathering, Diagnostics *diags)
+{
+    const Reader *reader = gathering->reader;
+    const Sighting *label = &reader->progress.total_label;
+    size_t filled = 0, summed = 0, example = 0;
+    for (size_t i = 0; i < gathering->count; i++) {
+        const Gatherer *gatherer = gathering->gatherers[i];
+        const Tally *tally = &gatherer->tally;
+        if (gatherer->mode != GATHER_VALUES || isnan(tally->last) ||
+            main_kind(tally->counts) != VALUE_NUMBER)
+            continue;
+        filled++;
+        if (sums_up(tally->last, tally->sum - tally->last, tally->counts[VALUE_NUMBER] - 1,
+                    label->line) &&
+            summed++ == 0)
+            example = gatherer->column;
+    }
+    if (label->line ? summed > 0 : summed > 1 && 2 * summed > filled)
+        return refuse(reader->name, reader->progress.last_line, reader->layout.names[example],
+                      diags);
+    if (label->line)
+        diag_warning(
+            diags, NO_SPAN,
+            "%s:%zu: the last row says `%s`; it is kept, since it is not the sum of the others",
+            reader->name, label->line, label->text);
+    return true;
+}
+
+/* The first row before `limit` that `column` labels as a total, or else `limit`. */
+static size_t first_labelled(Arena *arena, const Column *column, size_t limit)
+{
+    bool *labels = ARENA_ARRAY(arena, bool, column->level_count), any = false;
+    for (size_t level = 0; level < column->level_count; level++)
+        any |= labels[level] = is_total_label(cell_text(column->levels[level]));
+    for (size_t row = 0; any && row < limit; row++)
+        if (column->codes[row] != LEVEL_MISSING && labels[column->codes[row]])
+            return row;
+    return limit;
+}
+
+bool check_subtotals(const Table *table, Diagnostics *diags)
+{
+    const Column *begin = table->columns, *end = begin + table->column_count, *example = NULL;
+    Arena *scratch = arena_new(diags->arena);
+    size_t row = table->row_count, filled = 0, summed = 0;
+    for (const Column *column = begin; column < end; column++)
+        row = first_labelled(scratch, column, row);
+    arena_free(scratch);
+
+    for (const Column *column = begin; row < table->row_count && column < end; column++) {
+        if (column->type != COLUMN_NUMBER || isnan(column->numbers[row]))
+            continue;
+        double sum = 0;
+        for (size_t above = 0; above < row; above++)
+            sum += isnan(column->numbers[above]) ? 0 : column->numbers[above];
+        filled++;
+        if (sums_up(column->numbers[row], sum, row, true) && summed++ == 0)
+            example = column;
+    }
+    return !example || 2 * summed <= filled ||
+           refuse(table->name, table_line(table, row), example->name, diags);
+}

@@ -1,0 +1,384 @@
+/* A date or a time becomes days since 1970.  The usual spellings are a list of formats, tried by
+ * the matcher that serves the user's own.  `strptime` would heed the locale. */
+#include "base/arena.h"
+#include "data/table/value.h"
+
+enum { LONGEST_DATE = 64, SECONDS_A_DAY = 86400 };
+
+typedef struct {
+    int year, month, day, day_of_year;
+    int hour, minute, second, offset_minutes;
+    double fraction;
+    enum { CLOCK_24, CLOCK_AM, CLOCK_PM } clock;
+    bool has_date, has_time;
+} Moment;
+
+static const struct {
+    const char *format;
+    unsigned order; /* ANY_ORDER if it leaves no doubt */
+    size_t length;  /* if fixed; it keeps version numbers and the like out */
+} usual_dates[] = {
+    {"%Y-%m-%d", ANY_ORDER, 0},
+    {"%d/%m/%Y", DAY_FIRST, 0},
+    {"%m/%d/%Y", MONTH_FIRST, 0},
+    {"%d.%m.%Y", DAY_FIRST, 0},
+    {"%m.%d.%Y", MONTH_FIRST, 0},
+    {"%d-%m-%Y", DAY_FIRST, 0},
+    {"%m-%d-%Y", MONTH_FIRST, 0},
+    {"%d/%m/%y", DAY_FIRST, 0},
+    {"%m/%d/%y", MONTH_FIRST, 0},
+    {"%d.%m.%y", DAY_FIRST, 8},
+    {"%m.%d.%y", MONTH_FIRST, 8},
+    {"%d-%m-%y", DAY_FIRST, 8},
+    {"%m-%d-%y", MONTH_FIRST, 8},
+    {"%y-%m-%d", YEAR_FIRST, 8},
+    {"%Y/%m/%d", ANY_ORDER, 0},
+    {"%Y.%m.%d", ANY_ORDER, 0},
+    {"%Y\u5e74%m\u6708%d\u65e5", ANY_ORDER, 0},
+    {"%d %b %Y", ANY_ORDER, 0},
+    {"%d %b %y", ANY_ORDER, 0},
+    {"%d-%b-%Y", ANY_ORDER, 0},
+    {"%d-%b-%y", ANY_ORDER, 0},
+    {"%d/%b/%Y", ANY_ORDER, 0},
+    {"%d%b%Y", ANY_ORDER, 0},
+    {"%Y-%b-%d", ANY_ORDER, 0},
+    {"%b %d %Y", ANY_ORDER, 0},
+    {"%b-%d-%Y", ANY_ORDER, 0},
+    {"%b %d %H:%M:%S %Y", ANY_ORDER, 0},
+    {"%b %Y", ANY_ORDER, 0},
+    {"%b-%Y", ANY_ORDER, 0},
+    {"%Y-%m", ANY_ORDER, 7},
+};
+
+static const char *const month_names[] = {"january",   "february", "march",    "april",
+                                          "may",       "june",     "july",     "august",
+                                          "september", "october",  "november", "december"};
+static const char *const weekday_names[] = {"monday", "tuesday",  "wednesday", "thursday",
+                                            "friday", "saturday", "sunday"};
+
+static void advance(CellText *text, size_t count)
+{
+    text->bytes += count;
+    text->length -= count;
+}
+
+static bool take_character(CellText *text, char wanted)
+{
+    if (text->length == 0 || ascii_lower(*text->bytes) != ascii_lower(wanted))
+        return false;
+    advance(text, 1);
+    return true;
+}
+
+static bool take_integer(CellText *text, size_t fewest, size_t most, int *value)
+{
+    size_t count = 0;
+    for (*value = 0; count < most && count < text->length && ascii_is_digit(text->bytes[count]);)
+        *value = *value * 10 + (text->bytes[count++] - '0');
+    advance(text, count);
+    return count >= fewest;
+}
+
+/* One of `names`, or three or more of its first letters.  Positions count from 1. */
+static bool take_name(CellText *text, const char *const *names, size_t count, int *position)
+{
+    for (size_t i = 0; i < count && text->length && ascii_is_letter(*text->bytes); i++) {
+        size_t length = 0;
+        while (length < text->length && names[i][length] &&
+               ascii_lower(text->bytes[length]) == names[i][length])
+            length++;
+        if (length >= 3) {
+            advance(text, length);
+            *position = (int)i + 1;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* What a space in a format stands for, as in "1st Jan. 2024" and "Jan 1, 2024". */
+static bool take_gap(CellText *text)
+{
+    if (text->length && ascii_is_letter(*text->bytes))
+        (void)(cell_text_take(text, "st") || cell_text_take(text, "nd") ||
+               cell_text_take(text, "rd") || cell_text_take(text, "th"));
+    size_t length = text->length;
+    while (take_character(text, ' ') || take_character(text, ',') || take_character(text, '.') ||
+           (text->length && (*text->bytes & 0x80) &&
+            (cell_text_take(text, "\u00a0") || cell_text_take(text, "\u202f"))))
+        continue;
+    return text->length < length;
+}
+
+static bool take_fraction(CellText *text, Moment *moment)
+{
+    enum { MOST_PLACES = 9 };
+    size_t length = text->length;
+    int digits, power = 1;
+    if (!take_integer(text, 1, MOST_PLACES, &digits))
+        return false;
+    for (size_t places = length - text->length; places > 0; places--)
+        power *= 10;
+    moment->fraction = (double)digits / power;
+    return true;
+}
+
+static bool take_clock(CellText *text, Moment *moment)
+{
+    if (cell_text_take(text, "am") || cell_text_take(text, "a.m."))
+        moment->clock = CLOCK_AM;
+    else if (cell_text_take(text, "pm") || cell_text_take(text, "p.m."))
+        moment->clock = CLOCK_PM;
+    return moment->clock != CLOCK_24;
+}
+
+static bool take_zone(CellText *text, Moment *moment)
+{
+    bool named =
+        take_character(text, 'z') || cell_text_take(text, "utc") || cell_text_take(text, "gmt");
+    int sign = take_character(text, '-') ? -1 : take_character(text, '+');
+    int hours, minutes = 0;
+    if (!sign)
+        return named;
+    if (!take_integer(text, 2, 2, &hours) ||
+        ((take_character(text, ':') || text->length) && !take_integer(text, 2, 2, &minutes)))
+        return false;
+    moment->offset_minutes = sign * (hours * 60 + minutes);
+    return hours <= 14 && minutes < 60;
+}
+
+static bool take_conversion(CellText *text, char conversion, Moment *moment)
+{
+    enum { FIRST_SHORT_YEAR = 69 }; /* as in POSIX, 68 is 2068 and 69 is 1969 */
+    int ignored;
+    switch (conversion) {
+    case 'Y':
+        moment->has_date = true;
+        return take_integer(text, 4, 4, &moment->year);
+    case 'y':
+        moment->has_date = true;
+        if (!take_integer(text, 2, 2, &moment->year))
+            return false;
+        moment->year += moment->year < FIRST_SHORT_YEAR ? 2000 : 1900;
+        return true;
+    case 'm':
+        return take_integer(text, 1, 2, &moment->month);
+    case 'b':
+    case 'B':
+        return take_name(text, month_names, COUNT_OF(month_names), &moment->month);
+    case 'd':
+    case 'e':
+        return take_integer(text, 1, 2, &moment->day);
+    case 'j':
+        return take_integer(text, 1, 3, &moment->day_of_year);
+    case 'a':
+    case 'A':
+        return take_name(text, weekday_names, COUNT_OF(weekday_names), &ignored);
+    case 'H':
+    case 'I':
+        moment->has_time = true;
+        return take_integer(text, 1, 2, &moment->hour);
+    case 'M':
+        return take_integer(text, 2, 2, &moment->minute);
+    case 'S':
+        return take_integer(text, 2, 2, &moment->second);
+    case 'f':
+        return take_fraction(text, moment);
+    case 'p':
+        return take_clock(text, moment);
+    case 'z':
+        return take_zone(text, moment);
+    default:
+        return take_character(text, conversion);
+    }
+}
+
+static bool take_format(CellText *text, const char *format, Moment *moment)
+{
+    for (; *format; format++) {
+        bool taken = *format == '%'   ? take_conversion(text, *++format, moment)
+                     : *format == ' ' ? take_gap(text)
+                                      : take_character(text, *format);
+        if (!taken)
+            return false;
+    }
+    return true;
+}
+
+/* All of `text` is a time of day: 13:30, 1:30:15.25 pm, 13:30:00+02:00. */
+static bool match_time(CellText text, Moment *moment)
+{
+    if (!take_format(&text, "%H:%M", moment))
+        return false;
+    if (take_character(&text, ':')) {
+        if (!take_conversion(&text, 'S', moment))
+            return false;
+        if ((take_character(&text, '.') || take_character(&text, ',')) &&
+            !take_fraction(&text, moment))
+            return false;
+    }
+    if (text.length == 0)
+        return true;
+    text = cell_text_trim(text);
+    take_clock(&text, moment);
+    text = cell_text_trim(text);
+    return text.length == 0 || (moment->has_date && take_zone(&text, moment) && text.length == 0);
+}
+
+static bool is_leap(int year)
+{
+    return year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+}
+
+static int days_before_month(int year, int month)
+{
+    static const int days[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
+    return days[month - 1] + (month > 2 && is_leap(year));
+}
+
+static int days_before_year(int year)
+{
+    int past = year - 1;
+    return 365 * past + past / 4 - past / 100 + past / 400;
+}
+
+static bool is_on_calendar(const Moment *moment)
+{
+    int year = moment->year, month = moment->month;
+    return year >= 1 && month >= 1 && month <= 12 && moment->day >= 1 &&
+           moment->day <= days_before_month(year, month + 1) - days_before_month(year, month) &&
+           moment->day_of_year >= 1 && moment->day_of_year <= 365 + is_leap(year);
+}
+
+static bool moment_value(const Moment *moment, Value *value)
+{
+    int hour = moment->hour;
+    if (moment->clock != CLOCK_24) {
+        if (hour > 12)
+            return false;
+        hour = hour % 12 + (moment->clock == CLOCK_PM ? 12 : 0);
+    }
+    int seconds = (hour * 60 + moment->minute) * 60 + moment->second;
+    if (!is_on_calendar(moment) || moment->minute > 59 || moment->second > 60 ||
+        seconds > SECONDS_A_DAY)
+        return false;
+
+    int days = days_before_year(moment->year) - days_before_year(1970) +
+               days_before_month(moment->year, moment->month) + moment->day - 1 +
+               moment->day_of_year - 1;
+    double total = (double)days * SECONDS_A_DAY + seconds - 60 * moment->offset_minutes;
+    *value = (Value){
+        .kind = moment->has_date ? VALUE_DATE : VALUE_TIME,
+        .number = (total + moment->fraction) / SECONDS_A_DAY,
+        .allowed = ANY_ORDER,
+        .has_time = moment->has_time,
+    };
+    return true;
+}
+
+static const Moment epoch = {.year = 1970, .month = 1, .day = 1, .day_of_year = 1};
+
+static bool match_date(CellText text, const char *format, size_t length, Value *value)
+{
+    Moment moment = epoch;
+    CellText rest = text;
+    if (!take_format(&rest, format, &moment) || (length && text.length - rest.length != length))
+        return false;
+    if (rest.length && (moment.has_time || !(take_character(&rest, 'T') || take_gap(&rest)) ||
+                        !match_time(rest, &moment)))
+        return false;
+    return moment_value(&moment, value);
+}
+
+static CellText without_weekday(CellText text)
+{
+    CellText rest = text;
+    Moment ignored = epoch;
+    return take_format(&rest, "%a ", &ignored) ? rest : text;
+}
+
+static bool could_be_date(CellText text)
+{
+    int ignored;
+    return text.length >= strlen("1:30") && text.length <= LONGEST_DATE &&
+           (ascii_is_digit(*text.bytes) ||
+            take_name(&text, month_names, COUNT_OF(month_names), &ignored));
+}
+
+bool parse_date(CellText text, unsigned reading, Value *value)
+{
+    text = without_weekday(text);
+    if (!could_be_date(text))
+        return false;
+    Moment time = epoch;
+    if (match_time(text, &time))
+        return moment_value(&time, value);
+
+    unsigned allowed = 0, used = 0;
+    bool differ = false;
+    for (size_t i = 0; i < COUNT_OF(usual_dates); i++) {
+        unsigned order = usual_dates[i].order;
+        if (allowed && (order == DAY_FIRST || order == ANY_ORDER))
+            break; /* past the other orders of the same spelling */
+        Value found;
+        if (!match_date(text, usual_dates[i].format, usual_dates[i].length, &found))
+            continue;
+        differ |= allowed && found.number != value->number;
+        if (!allowed || (order & reading)) {
+            *value = found;
+            used = order;
+        }
+        allowed |= order;
+        if (order == ANY_ORDER)
+            break;
+    }
+    value->allowed = allowed;
+    value->used = differ ? used : 0;
+    return allowed;
+}
+
+/* The order of the numbers in a format, if another could be taken for it. */
+static unsigned format_order(const char *format)
+{
+    const char *day = strstr(format, "%d"), *month = strstr(format, "%m");
+    const char *year = strstr(format, "%y"), *full_year = strstr(format, "%Y");
+    if (!day || !month || (full_year && full_year < day))
+        return ANY_ORDER;
+    if (year && year < day)
+        return YEAR_FIRST;
+    return day < month ? DAY_FIRST : MONTH_FIRST;
+}
+
+bool parse_date_as(CellText text, const char *format, Value *value)
+{
+    if (!match_date(text, format, 0, value))
+        return false;
+    value->allowed = format_order(format);
+    return true;
+}
+
+const char *date_format_for(CellText text, unsigned order)
+{
+    Value ignored;
+    for (size_t i = 0; i < COUNT_OF(usual_dates); i++)
+        if (usual_dates[i].order == order &&
+            match_date(without_weekday(text), usual_dates[i].format, usual_dates[i].length,
+                       &ignored))
+            return usual_dates[i].format;
+    return NULL;
+}
+
+bool date_format_is_valid(const char *format)
+{
+    bool year = false, within_year = false, hour = false;
+    for (const char *at = strchr(format, '%'); at; at = strchr(at + 2, '%')) {
+        if (!at[1] || !strchr("YymbBdejaAHIMSfpz%", at[1]))
+            return false;
+        year |= strchr("Yy", at[1]) != NULL;
+        within_year |= strchr("mbBdej", at[1]) != NULL;
+        hour |= strchr("HI", at[1]) != NULL;
+    }
+    bool day_without_month = strstr(format, "%d") && !strstr(format, "%m") &&
+                             !strstr(format, "%b") && !strstr(format, "%B");
+    return !day_without_month && (year ? within_year : hour && !within_year);
+}

@@ -1,0 +1,111 @@
+#include "data/table/missing.h"
+
+#include <math.h>
+
+#include "data/table/value.h"
+
+/* Each in the cases that programs write, since `Na` is sodium and `Nan` a name. */
+static const char usual[][8] = {"",     "NA",   "na",   "N/A",  "n/a", "N/a",  "n.a.",
+                                "NaN",  "nan",  "NAN",  "-nan", "?",   "null", "NULL",
+                                "Null", "#N/A", "<NA>", "NaT",  "\\N"};
+
+enum { USUAL_COUNT = COUNT_OF(usual), LONGEST_USUAL = 4 };
+
+const char *usual_marker(size_t place)
+{
+    return place < USUAL_COUNT ? usual[place] : NULL;
+}
+
+Markers markers_new(Arena *arena, const TableOptions *options)
+{
+    Marker *items = ARENA_ARRAY(arena, Marker, options->missing.count);
+    for (size_t i = 0; i < options->missing.count; i++) {
+        const char *given = options->missing.items[i];
+        CellText text = cell_text_trim(cell_text(given));
+        text.bytes = string_copy(arena, text.bytes, text.length);
+        Value value;
+        bool is_number = parse_number(text, DECIMAL_POINT, &value);
+        items[i] = (Marker){text, is_number ? value.number : NAN};
+    }
+    return (Markers){items, options->missing.count};
+}
+
+const char *marker_spelling(const Markers *markers, size_t number)
+{
+    if (number < USUAL_COUNT)
+        return usual[number];
+    if (number - USUAL_COUNT >= markers->count)
+        return NULL;
+    return markers->items[number - USUAL_COUNT].text.bytes;
+}
+
+static int place_of(size_t added)
+{
+    return USUAL_COUNT + added < MARKER_PLACES ? USUAL_COUNT + (int)added : MARKER_PLACES - 1;
+}
+
+static bool equal_but_for_case(CellText a, CellText b)
+{
+    size_t same = 0;
+    while (a.length == b.length && same < a.length &&
+           ascii_lower(a.bytes[same]) == ascii_lower(b.bytes[same]))
+        same++;
+    return a.length == b.length && same == a.length;
+}
+
+int marker_of_text(const Markers *markers, CellText text)
+{
+    if (text.length == 0)
+        return EMPTY_MARKER;
+    if (text.length <= LONGEST_USUAL && !ascii_is_digit(*text.bytes)) {
+        char padded[sizeof *usual] = {0};
+        memcpy(padded, text.bytes, text.length);
+        for (int i = 0; i < USUAL_COUNT; i++)
+            if (memcmp(padded, usual[i], sizeof padded) == 0)
+                return i;
+    }
+    for (size_t i = 0; i < markers->count; i++) {
+        CellText marker = markers->items[i].text;
+        if (text.length == 1 ? cell_text_equal(text, marker) : equal_but_for_case(text, marker))
+            return place_of(i);
+    }
+    return NO_MARKER;
+}
+
+int marker_of_number(const Markers *markers, double number)
+{
+    for (size_t i = 0; i < markers->count; i++)
+        if (markers->items[i].number == number)
+            return place_of(i);
+    return NO_MARKER;
+}
+
+int marker_of_cell(const Markers *markers, CellText text)
+{
+    int marker = marker_of_text(markers, text);
+    Value value;
+    if (marker == NO_MARKER && markers->count && parse_number(text, 0, &value))
+        return marker_of_number(markers, value.number);
+    return marker;
+}
+
+void note_missing(const Markers *markers, const size_t counts[MARKER_PLACES], const char *file,
+                  Diagnostics *diags)
+{
+    Text list = {.arena = diags->arena};
+    for (size_t place = 0; place < MARKER_PLACES; place++) {
+        if (counts[place] == 0)
+            continue;
+        text_addf(&list, "%s%zu ", list.length ? ", " : "", counts[place]);
+        if (place == EMPTY_MARKER)
+            text_addf(&list, "empty cell%s", plural_ending(counts[place]));
+        else if (place < USUAL_COUNT)
+            text_addf(&list, "`%s`", usual[place]);
+        else if (place == MARKER_PLACES - 1)
+            text_add(&list, "others");
+        else
+            text_addf(&list, "`%s`", sighting_of(markers->items[place - USUAL_COUNT].text, 0).text);
+    }
+    if (list.length)
+        diag_inform(diags, NO_SPAN, "%s: taken as missing: %s", file, text_string(&list));
+}

@@ -1,0 +1,44 @@
+/* Which cells stand for a missing value, and a count of each spelling for the note that says so. */
+#ifndef NETC_TABLE_MISSING_H
+#define NETC_TABLE_MISSING_H
+
+#include "data/table/cell_text.h"
+#include "data/table/options.h"
+
+/* A marker is known by its place: the usual ones, then the user's.  The last place serves for all
+ * that come after it. */
+enum { NO_MARKER = -1, EMPTY_MARKER = 0, MARKER_PLACES = 32 };
+
+typedef struct {
+    CellText text;
+    double number; /* NaN unless the text is one */
+} Marker;
+
+/* Those that the user adds. */
+typedef struct {
+    const Marker *items;
+    size_t count;
+} Markers;
+
+/* The markers that need no listing, by place; NULL after the last. */
+const char *usual_marker(size_t place);
+
+Markers markers_new(Arena *arena, const TableOptions *options);
+
+/* The usual markers and then the user's, counting from 0; NULL past the last. */
+const char *marker_spelling(const Markers *markers, size_t number);
+
+/* The place of the marker that trimmed `text` spells, or NO_MARKER. */
+int marker_of_text(const Markers *markers, CellText text);
+
+/* The place of the marker that has this value, or NO_MARKER. */
+int marker_of_number(const Markers *markers, double number);
+
+/* Either, for a cell that has not been parsed. */
+int marker_of_cell(const Markers *markers, CellText text);
+
+/* Say which spellings were taken as missing in `file`, and how often. */
+void note_missing(const Markers *markers, const size_t counts[MARKER_PLACES], const char *file,
+                  Diagnostics *diags);
+
+#endif

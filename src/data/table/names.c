@@ -1,0 +1,156 @@
+#include "data/table/names.h"
+
+#include <stdlib.h>
+#include <utf8proc.h>
+
+#include "data/table/dictionary.h"
+#include "data/table/value.h"
+
+/* Ways to match, from the strictest. */
+typedef enum { AS_WRITTEN, BY_TIDY_FORM, BY_KEY, BY_VALUE, MATCH_COUNT } Match;
+
+struct NameIndex {
+    Dictionary *forms[MATCH_COUNT];
+    size_t *positions[MATCH_COUNT]; /* for each form; NAME_NOT_FOUND if names share it */
+};
+
+static bool is_ascii(const char *text)
+{
+    while (*text && !(*text & 0x80))
+        text++;
+    return !*text;
+}
+
+/* Every kind of space becomes the plain one, and full-width letters and digits their ASCII twins.
+ */
+static utf8proc_int32_t plain_character(utf8proc_int32_t code, void *unused)
+{
+    enum { FULL_WIDTH_FIRST = 0xff01, FULL_WIDTH_LAST = 0xff5e };
+    (void)unused;
+    if (code >= FULL_WIDTH_FIRST && code <= FULL_WIDTH_LAST)
+        return code - FULL_WIDTH_FIRST + '!';
+    return utf8proc_category(code) == UTF8PROC_CATEGORY_ZS ? ' ' : code;
+}
+
+/* A copy in normal form C.  Text that is not UTF-8 is copied as it is. */
+static char *normalize(Arena *arena, const char *text, int options, utf8proc_custom_func map)
+{
+    utf8proc_uint8_t *mapped = NULL;
+    options |= UTF8PROC_NULLTERM | UTF8PROC_STABLE | UTF8PROC_COMPOSE;
+    if (!is_ascii(text) && utf8proc_map_custom((const utf8proc_uint8_t *)text, 0, &mapped, options,
+                                               map, NULL) == UTF8PROC_ERROR_NOMEM)
+        arena_out_of_memory();
+    if (!mapped)
+        return ARENA_COPY(arena, char, text, strlen(text) + 1);
+    arena_defer(arena, free, mapped);
+    return (char *)mapped;
+}
+
+static const char *simplify(Arena *arena, const char *name, bool fold)
+{
+    char *text =
+        normalize(arena, name, UTF8PROC_IGNORE | (fold ? UTF8PROC_CASEFOLD : 0), plain_character);
+    char *out = text;
+    bool gap = false;
+    for (const char *at = text; *at; at++) {
+        if (*at == ' ' || (*at >= '\t' && *at <= '\r')) {
+            gap = out > text;
+            continue;
+        }
+        if (gap)
+            *out++ = ' ';
+        gap = false;
+        *out++ = (char)(fold ? ascii_lower(*at) : *at);
+    }
+    if (fold && out - text > 1 && out[-1] == '.' && out[-2] != '.')
+        out--;
+    *out = '\0';
+    return text;
+}
+
+const char *name_key(Arena *arena, const char *name)
+{
+    return simplify(arena, name, true);
+}
+
+const char *name_tidy(Arena *arena, const char *name)
+{
+    return simplify(arena, name, false);
+}
+
+const char *name_from_cell(Arena *arena, CellText cell)
+{
+    char *name = arena_alloc(arena, cell.length + 1, 1);
+    for (size_t i = 0; i < cell.length; i++)
+        name[i] = (char)(cell.bytes[i] ? cell.bytes[i] : ' ');
+    return is_ascii(name) ? name : normalize(arena, name, 0, NULL);
+}
+
+/* What is compared under `match`; its bytes are NULL if the name has no such form. */
+static CellText form_of(Arena *arena, const char *name, Match match)
+{
+    if (match == AS_WRITTEN)
+        return cell_text(name);
+    if (match != BY_VALUE)
+        return cell_text(simplify(arena, name, match == BY_KEY));
+    Value value;
+    if (!parse_number(cell_text_trim(cell_text(name)), 0, &value) || !value.plain_shape ||
+        value.used == DECIMAL_COMMA || !(value.number > -0x1p53 && value.number < 0x1p53))
+        return (CellText){0};
+    double number = value.number + 0.0; /* -0 is 0 */
+    return (CellText){arena_copy(arena, &number, 1, sizeof number), sizeof number};
+}
+
+NameIndex *name_index_new(Arena *arena, const char *const *names, size_t count)
+{
+    NameIndex *index = ARENA_NEW(arena, NameIndex);
+    Arena *scratch = arena_new(arena);
+    for (Match match = 0; match < MATCH_COUNT; match++) {
+        Dictionary *forms = index->forms[match] = dictionary_new(arena);
+        size_t *positions = index->positions[match] = ARENA_ARRAY(arena, size_t, count);
+        for (size_t i = 0; i < count; i++) {
+            CellText form = form_of(scratch, names[i], match);
+            if (!form.bytes)
+                continue;
+            size_t known = dictionary_count(forms), number = dictionary_add(forms, form);
+            if (number == known)
+                positions[number] = i;
+            else if (match >= BY_KEY)
+                positions[number] = NAME_NOT_FOUND;
+        }
+    }
+    arena_free(scratch);
+    return index;
+}
+
+typedef struct {
+    const NameIndex *index;
+    const char *name;
+    Arena *scratch;
+    size_t position;
+} Search;
+
+static void search_forms(void *context)
+{
+    Search *it = context;
+    for (Match match = 0; match < MATCH_COUNT; match++) {
+        CellText form = form_of(it->scratch, it->name, match);
+        size_t number =
+            form.bytes ? dictionary_find(it->index->forms[match], form) : NOT_IN_DICTIONARY;
+        if (number != NOT_IN_DICTIONARY) {
+            it->position = it->index->positions[match][number];
+            return;
+        }
+    }
+}
+
+/* Threads share an index, so the scratch space has no parent to free it if memory runs out. */
+size_t name_index_find(const NameIndex *index, const char *name)
+{
+    Search search = {index, name, arena_new(NULL), NAME_NOT_FOUND};
+    bool finished = arena_try(search_forms, &search);
+    arena_free(search.scratch);
+    if (!finished)
+        arena_out_of_memory();
+    return search.position;
+}

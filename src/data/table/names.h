@@ -1,0 +1,32 @@
+/* Finding a column name or a level that may be written with other spacing, letter case or Unicode
+ * composition. */
+#ifndef NETC_TABLE_NAMES_H
+#define NETC_TABLE_NAMES_H
+
+#include <stdint.h>
+
+#include "base/arena.h"
+#include "data/table/cell_text.h"
+
+#define NAME_NOT_FOUND SIZE_MAX
+
+/* Two spellings are one name if their keys are equal: case is folded, accents are composed,
+ * blanks are trimmed and squeezed, and a final full stop is dropped. */
+const char *name_key(Arena *arena, const char *name);
+
+/* The same with its case and full stop kept.  Two columns can't share this. */
+const char *name_tidy(Arena *arena, const char *name);
+
+/* A cell as a string: its accents are composed, and its NULs become spaces. */
+const char *name_from_cell(Arena *arena, CellText cell);
+
+typedef struct NameIndex NameIndex;
+
+/* An index over `names`, which must outlive it. */
+NameIndex *name_index_new(Arena *arena, const char *const *names, size_t count);
+
+/* The position of `name`, or NAME_NOT_FOUND.  The closest spelling wins, so `a` and `A` can both be
+ * listed; failing all else, `1.0` finds `1`. */
+size_t name_index_find(const NameIndex *index, const char *name);
+
+#endif

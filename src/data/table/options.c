@@ -1,0 +1,127 @@
+#include "data/table/options.h"
+
+#include <iconv.h>
+#include <stdint.h>
+
+#include "base/suggest.h"
+#include "data/table/value.h"
+
+enum { SEPARATOR, DECIMAL, HEADER, SKIP, ENCODING, DATES, MISSING };
+
+const TableOptionInfo table_option_info[TABLE_OPTION_COUNT] = {
+    [SEPARATOR] = {"separator", "the character between fields, or \"tab\" or \"blanks\""},
+    [DECIMAL] = {"decimal", "the decimal mark, \".\" or \",\""},
+    [HEADER] = {"header", "whether the first row names the columns, true or false"},
+    [SKIP] = {"skip", "the number of lines above the table"},
+    [ENCODING] = {"encoding", "an encoding that iconv knows, such as \"windows-1252\""},
+    [DATES] = {"dates", "a date format, such as \"%d/%m/%Y\""},
+    [MISSING] = {"missing", "a word or number that stands for a missing value"},
+};
+
+static bool is(const char *value, const char *word)
+{
+    CellText text = cell_text(value);
+    return cell_text_take(&text, word) && text.length == 0;
+}
+
+/* The character that `value` is or names, or 0. */
+static char character_of(const char *value)
+{
+    static const struct {
+        const char *name;
+        char character;
+    } named[] = {{"tab", '\t'},  {"\\t", '\t'}, {"blanks", ' '},    {"space", ' '},
+                 {"comma", ','}, {"pipe", '|'}, {"semicolon", ';'}, {"point", '.'}};
+    for (size_t i = 0; i < COUNT_OF(named); i++)
+        if (is(value, named[i].name))
+            return named[i].character;
+    return (char)(value[0] && !value[1] ? value[0] : 0);
+}
+
+static bool can_separate(char c)
+{
+    return c && !(c & 0x80) && !ascii_is_digit(c) && !ascii_is_letter(c) && !strchr("\"\r\n.+-", c);
+}
+
+static bool parse_count(const char *value, size_t *count)
+{
+    enum { MOST_DIGITS = 9 };
+    size_t length = 0;
+    for (*count = 0; length < MOST_DIGITS && ascii_is_digit(value[length]); length++)
+        *count = *count * 10 + (size_t)(value[length] - '0');
+    return length && !value[length];
+}
+
+/* iconv takes "" for the locale's encoding, and "//IGNORE" as leave to drop bytes. */
+static bool is_encoding(const char *name)
+{
+    if (!*name || strchr(name, '/'))
+        return false;
+    iconv_t decoder = iconv_open("UTF-8", name);
+    return (intptr_t)decoder != -1 && iconv_close(decoder) == 0;
+}
+
+static bool set(Arena *arena, TableOptions *options, int option, const char *value)
+{
+    switch (option) {
+    case SEPARATOR:
+        options->separator = character_of(value);
+        return can_separate(options->separator);
+    case DECIMAL:
+        options->decimal = character_of(value);
+        return options->decimal == '.' || options->decimal == ',';
+    case HEADER:
+        options->header = is(value, "true") || is(value, "yes") ? HEADER_PRESENT : HEADER_ABSENT;
+        return options->header == HEADER_PRESENT || is(value, "false") || is(value, "no");
+    case SKIP:
+        return parse_count(value, &options->skip);
+    case ENCODING:
+        options->encoding = value;
+        return is_encoding(value);
+    case DATES:
+        options->dates = value;
+        return date_format_is_valid(value);
+    default:
+        LIST_PUSH(arena, options->missing, value);
+        return true;
+    }
+}
+
+bool table_option_set(Arena *arena, TableOptions *options, const char *name, const char *value,
+                      Span span, Diagnostics *diags)
+{
+    Suggestion suggestion = {.wanted = name};
+    for (int option = 0; option < TABLE_OPTION_COUNT; option++) {
+        suggest_consider(&suggestion, table_option_info[option].name);
+        if (strcmp(name, table_option_info[option].name) != 0)
+            continue;
+        TableOptions changed = *options;
+        if (set(arena, &changed, option, string_copy(arena, value, strlen(value)))) {
+            *options = changed;
+            return true;
+        }
+        diag_help(diag_error(diags, span, "`%s` cannot be `%s`", name, value), "it is %s",
+                  table_option_info[option].doc);
+        return false;
+    }
+    Diag *diag = diag_error(diags, span, "unknown data setting `%s`", name);
+    if (suggestion.best)
+        diag_help(diag, "did you mean `%s`?", suggestion.best);
+    return false;
+}
+
+TableOptions table_options_merge(Arena *arena, const TableOptions *base,
+                                 const TableOptions *overrides)
+{
+#define PREFERRED(field) .field = overrides->field ? overrides->field : base->field
+    TableOptions merged = {
+        PREFERRED(separator), PREFERRED(decimal), PREFERRED(header),  PREFERRED(skip),
+        PREFERRED(encoding),  PREFERRED(dates),   PREFERRED(threads), PREFERRED(block_size),
+    };
+#undef PREFERRED
+    for (size_t i = 0; i < base->missing.count; i++)
+        LIST_PUSH(arena, merged.missing, base->missing.items[i]);
+    for (size_t i = 0; i < overrides->missing.count; i++)
+        LIST_PUSH(arena, merged.missing, overrides->missing.items[i]);
+    return merged;
+}

@@ -1,0 +1,25 @@
+#include "data/table/value.h"
+
+#include <math.h>
+
+Value parse_value(CellText text, unsigned reading, const char *format)
+{
+    Value value;
+    if ((format && parse_date_as(text, format, &value)) || parse_number(text, reading, &value) ||
+        parse_date(text, reading, &value))
+        return value;
+    return (Value){.kind = VALUE_WORD, .number = NAN};
+}
+
+bool parse_label_number(CellText text, double *number)
+{
+    enum { MOST_EXACT_LENGTH = 15 };
+    Value value;
+    if (!parse_number(text, DECIMAL_POINT, &value) || !value.plain_shape ||
+        !(value.allowed & DECIMAL_POINT))
+        return false;
+    bool padded = text.length > 1 && text.bytes[0] == '0' && ascii_is_digit(text.bytes[1]);
+    bool rounded = text.length > MOST_EXACT_LENGTH && fabs(value.number) >= 0x1p53;
+    *number = value.number + 0.0; /* -0 is 0 */
+    return !padded && !rounded;
+}

@@ -1,0 +1,56 @@
+/* A cell's text becomes a number, a date or a time, along with what it shows of the file's habits.
+ *
+ * 1,234 and 03/04/2021 can each be read in two ways.  A parser gives the value under the reading
+ * that is asked for, and says which readings the cell allows; the column decides between them. */
+#ifndef NETC_TABLE_VALUE_H
+#define NETC_TABLE_VALUE_H
+
+#include "data/table/cell_text.h"
+
+typedef enum { VALUE_NUMBER, VALUE_DATE, VALUE_TIME, VALUE_WORD, VALUE_KIND_COUNT } ValueKind;
+
+enum {
+    DECIMAL_POINT = 1,
+    DECIMAL_COMMA = 2,
+    ANY_DECIMAL = DECIMAL_POINT | DECIMAL_COMMA,
+    DAY_FIRST = 4,
+    MONTH_FIRST = 8,
+    YEAR_FIRST = 16,
+    ANY_ORDER = DAY_FIRST | MONTH_FIRST | YEAR_FIRST,
+};
+
+typedef enum { UNIT_NONE, UNIT_PERCENT, UNIT_FIRST_CURRENCY } Unit;
+
+typedef struct {
+    ValueKind kind;
+    double number;        /* for a date, days since 1970; infinite if the text is */
+    unsigned allowed;     /* the readings under which the text is valid */
+    unsigned used;        /* the one that gave `number`, if they differ; else 0 */
+    unsigned plain_shape; /* as in plain_number.h, if the short path gives the same; else 0 */
+    unsigned unit;        /* a Unit; each currency has its own */
+    bool has_time;
+} Value;
+
+/* Each of these takes trimmed text.  `reading` may be 0, or one that the text doesn't allow. */
+bool parse_number(CellText text, unsigned reading, Value *value);
+
+/* A date or time in one of the usual spellings. */
+bool parse_date(CellText text, unsigned reading, Value *value);
+
+/* A date in `format`, which a time of day may follow. */
+bool parse_date_as(CellText text, const char *format, Value *value);
+
+/* Any of the three, with `format` first unless it is NULL; otherwise a word. */
+Value parse_value(CellText text, unsigned reading, const char *format);
+
+/* Whether `text` is a number with no mark but a decimal point, no unit and no padding of zeros.
+ * Two such texts with one value are one label. */
+bool parse_label_number(CellText text, double *number);
+
+/* The format under which `text` is a date in that order, or NULL. */
+const char *date_format_for(CellText text, unsigned order);
+
+/* Whether `format` has only known conversions, and enough of them to give a date or a time. */
+bool date_format_is_valid(const char *format);
+
+#endif

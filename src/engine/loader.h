@@ -1,9 +1,0 @@
-#ifndef NETC_ENGINE_LOADER_H
-#define NETC_ENGINE_LOADER_H
-
-#include "jit/jit.h"
-
-/* The JIT module, loaded at the first call; or NULL, with the reason. */
-const Jit *jit_load(const char **reason);
-
-#endif

@@ -1,0 +1,444 @@
+/* Source text in, a program out: its blocks, the caller's overrides, and the recipe or the plain
+ * defaults for what is left unsaid. */
+#include <assert.h>
+#include <string.h>
+
+#include "language/program/resolver.h"
+#include "language/stages/entropy.h"
+#include "language/stages/settings.h"
+#include "language/syntax/parse.h"
+#include "language/syntax/print.h"
+#include "pipeline/recipe/recipe.h"
+
+static const char prelude_text[] = {
+#include "grammar/prelude.inc"
+    0};
+const Source prelude_source = {"prelude.net", prelude_text, sizeof prelude_text - 1};
+
+typedef enum { BLOCK_INPUTS, BLOCK_OUTPUTS, BLOCK_NETWORK, BLOCK_TRAIN, BLOCK_DATA } BlockKind;
+static const char *const block_names[] = {"inputs", "outputs", "network", "train", "data"};
+
+/* A source's blocks, NULL where it has none, and the definitions that they see. */
+typedef struct {
+    const Block *blocks[COUNT_OF(block_names)];
+    const Environment *environment;
+    Scope *scope;
+    bool has_stray_block;
+} Unit;
+
+static void add_block(Resolver *resolver, Unit *unit, const Block *block)
+{
+    for (size_t kind = 0; kind < COUNT_OF(block_names); kind++) {
+        if (strcmp(block->name, block_names[kind]) != 0)
+            continue;
+        if (unit->blocks[kind])
+            diag_note(resolver_error(resolver, block->name_span, "there are two `%s` blocks",
+                                     block->name),
+                      unit->blocks[kind]->name_span, "the first is here");
+        else
+            unit->blocks[kind] = block;
+        return;
+    }
+    unit->has_stray_block = true;
+    Diag *diag = resolver_error(resolver, block->name_span, "there is no block `%s`", block->name);
+    const char *nearest = suggest_nearest(block->name, block_names, COUNT_OF(block_names));
+    if (nearest)
+        diag_help(diag, "did you mean `%s`?", nearest);
+    else
+        diag_help(diag, "the blocks are `inputs`, `outputs`, `network`, `train` and `data`");
+}
+
+static bool read_unit(Resolver *resolver, const Source *source, Unit *unit)
+{
+    const Syntax *syntax = parse_program(resolver->arena, source, resolver->diags);
+    if (!syntax)
+        return false;
+    *unit = (Unit){.scope = scope_new(resolver, syntax, resolver->prelude)};
+    unit->environment = scope_environment(resolver, unit->scope);
+    for (size_t i = 0; i < syntax->blocks.count; i++)
+        add_block(resolver, unit, &syntax->blocks.items[i]);
+    return true;
+}
+
+static void resolve_lines(Resolver *resolver, const Unit *unit, BlockKind kind, Lines *lines)
+{
+    assert(unit->blocks[kind]);
+    const Bindings *bindings = &unit->blocks[kind]->lines;
+    Place place = kind == BLOCK_INPUTS ? IN_INPUTS : IN_OUTPUTS;
+    for (size_t i = 0; i < bindings->count; i++) {
+        Line line;
+        if (resolve_line(resolver, &bindings->items[i], unit->environment, place, &line))
+            LIST_PUSH(resolver->arena, *lines, line);
+    }
+}
+
+static void reject_inner_outputs(Resolver *resolver, const Call *outer)
+{
+    for (int i = 0; i < signature_param_count(outer->signature); i++) {
+        const Pipeline *inner = &outer->arguments[i].pipeline;
+        for (size_t k = 0; k < inner->count; k++) {
+            if (call_is(inner->items[k], "output"))
+                resolver_error(resolver, inner->items[k]->span, "`output` can't be inside `%s`",
+                               outer->signature->name);
+            reject_inner_outputs(resolver, inner->items[k]);
+        }
+    }
+}
+
+static void resolve_network(Resolver *resolver, const Unit *unit)
+{
+    const Block *block = unit->blocks[BLOCK_NETWORK];
+    assert(block);
+    Pipeline *network = &resolver->program->network;
+    size_t errors = resolver->diags->error_count;
+    for (size_t i = 0; i < block->lines.count; i++) {
+        const Binding *line = &block->lines.items[i];
+        if (line->name)
+            diag_help(resolver_error(resolver, line->name_span, "a layer takes no name"),
+                      setting_find(line->name) ? "settings go in `train`"
+                                               : "name things with `let`, outside the block");
+        else
+            resolve_pipeline(resolver, (Closure){line->value, unit->environment}, IN_NETWORK,
+                             network);
+    }
+    bool ended = false;
+    for (size_t i = 0; i < network->count; i++) {
+        const Call *call = network->items[i];
+        reject_inner_outputs(resolver, call);
+        if (ended && stage_of(call) != &formula_stage)
+            resolver_error(resolver, call->span, "only an activation can follow `output`");
+        ended |= call_is(call, "output");
+    }
+    if (resolver->diags->error_count == errors)
+        entropy_check_places(resolver->arena, network, resolver->diags);
+    if (!ended && !resolver->exhausted) {
+        Pipeline output = program_stages(resolver->arena, resolver->program, "output", IN_NETWORK,
+                                         block->name_span);
+        LIST_PUSH(resolver->arena, *network, output.items[0]);
+    }
+}
+
+static bool is_data_option(const char *name)
+{
+    for (size_t i = 0; i < TABLE_OPTION_COUNT; i++)
+        if (strcmp(table_option_info[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+static void suggest_settings(Suggestion *suggestion)
+{
+    for (size_t i = 0; i < setting_count; i++)
+        suggest_consider(suggestion, setting_table[i].param.name);
+}
+
+/* Whether a line of `train` or `data` names its setting, and is the first to. */
+static bool is_new_setting(Resolver *resolver, const Block *block, size_t at)
+{
+    const Binding *line = &block->lines.items[at];
+    if (!line->name) {
+        resolver_error(resolver, line->value->span, "a line of `%s` is written `name = value`",
+                       block->name);
+        return false;
+    }
+    for (size_t i = 0; i < at; i++) {
+        const Binding *earlier = &block->lines.items[i];
+        if (earlier->name && strcmp(earlier->name, line->name) == 0) {
+            diag_note(resolver_error(resolver, line->name_span, "`%s` is set twice", line->name),
+                      earlier->name_span, "it is first set here");
+            return false;
+        }
+    }
+    return true;
+}
+
+static void report_unknown_setting(Resolver *resolver, const Binding *line)
+{
+    Diag *diag =
+        resolver_error(resolver, line->name_span, "`train` has no setting `%s`", line->name);
+    Suggestion suggestion = {.wanted = line->name};
+    suggest_settings(&suggestion);
+    if (is_data_option(line->name))
+        diag_help(diag, "it goes in `data`");
+    else if (strstr(line->name, "rate") || strcmp(line->name, "lr") == 0)
+        diag_help(diag, "the rate is the optimizer's: `optimizer = adam(rate = 0.001)`");
+    else
+        offer_suggestion(diag, &suggestion);
+}
+
+/* Take from the unit's `train` block the settings that `chosen` still lacks. */
+static void choose_settings(Resolver *resolver, const Unit *unit, Closure *chosen)
+{
+    const Block *block = unit->blocks[BLOCK_TRAIN];
+    for (size_t i = 0; block && i < block->lines.count; i++) {
+        const Binding *line = &block->lines.items[i];
+        const Setting *setting = line->name ? setting_find(line->name) : NULL;
+        if (line->name && !setting)
+            report_unknown_setting(resolver, line);
+        else if (is_new_setting(resolver, block, i) && !chosen[setting - setting_table].expr)
+            chosen[setting - setting_table] = (Closure){line->value, unit->environment};
+    }
+}
+
+/* An idle setting is an error if the user chose it.  A default gives way, so that the resolved
+ * program says what is done. */
+static void settle_idle(Resolver *resolver, const Closure *own, Value *values)
+{
+    Settings settings = settings_from(values);
+    for (const IdleRule *rule = idle_rules; rule < idle_rules + idle_rule_count; rule++) {
+        const Setting *setting = setting_find(rule->name);
+        ptrdiff_t at = setting - setting_table;
+        if (!rule->is_idle(&settings))
+            continue;
+        if (own[at].expr)
+            diag_help(resolver_error(resolver, own[at].expr->span, "`%s` would do nothing: %s",
+                                     rule->name, rule->reason),
+                      "leave it out, or set it to `%s`", rule->honest_value);
+        else
+            resolve_value(resolver, builtin_expression(resolver, rule->honest_value),
+                          &setting->param, IN_NETWORK, &values[at]);
+    }
+}
+
+/* `own` has the user's choices, to which the recipe's are added. */
+static void resolve_settings(Resolver *resolver, const Closure *own, const Unit *recipe)
+{
+    Closure *chosen = ARENA_COPY(resolver->arena, Closure, own, setting_count);
+    choose_settings(resolver, recipe, chosen);
+    Value *values = ARENA_ARRAY(resolver->arena, Value, setting_count);
+    bool sound = true;
+    for (size_t i = 0; i < setting_count; i++) {
+        const Param *param = &setting_table[i].param;
+        sound &= chosen[i].expr ? resolve_value(resolver, chosen[i], param, IN_NETWORK, &values[i])
+                                : resolve_default(resolver, param, NO_SPAN, &values[i]);
+    }
+    resolver->program->settings = values;
+    if (sound)
+        settle_idle(resolver, own, values);
+    Settings settings = sound ? settings_from(values) : (Settings){0};
+    if (settings.validation + settings.test >= 1) {
+        Span test = values[setting_find("test") - setting_table].span;
+        Span validation = values[setting_find("validation") - setting_table].span;
+        resolver_error(resolver, test.source ? test : validation,
+                       "`validation` and `test` leave no rows to train on");
+    }
+}
+
+static void add_data_option(Resolver *resolver, DataOption option, Span span)
+{
+    Program *program = resolver->program;
+    if (!table_option_set(resolver->arena, &program->table_options, option.name, option.value, span,
+                          resolver->diags))
+        return;
+    for (size_t i = 0; strcmp(option.name, "missing") != 0 && i < program->data.count; i++) {
+        if (strcmp(program->data.items[i].name, option.name) == 0) {
+            program->data.items[i] = option;
+            return;
+        }
+    }
+    LIST_PUSH(resolver->arena, program->data, option);
+}
+
+/* Words, text and numbers all reach the table reader as text. */
+static void resolve_data_option(Resolver *resolver, const char *name, Closure closure, bool in_list)
+{
+    if (!expand(resolver, &closure))
+        return;
+    const Expr *expr = closure.expr;
+    if (expr->kind == EXPR_LIST && !in_list && strcmp(name, "missing") == 0) {
+        for (size_t i = 0; i < expr->items.count; i++)
+            resolve_data_option(resolver, name,
+                                (Closure){expr->items.items[i], closure.environment}, true);
+    } else if (expr->kind == EXPR_STRING || expr->kind == EXPR_NAME) {
+        add_data_option(resolver, (DataOption){name, expr->text}, expr->span);
+    } else {
+        Value value;
+        if (!resolve_value(resolver, closure,
+                           &(Param){name, .accepts = ACCEPTS_NUMBER | ACCEPTS_TEXT}, IN_INPUTS,
+                           &value))
+            return;
+        Text number = {.arena = resolver->arena};
+        print_number(&number, value.number);
+        add_data_option(resolver, (DataOption){name, text_string(&number)}, expr->span);
+    }
+}
+
+static void resolve_data(Resolver *resolver, const Unit *unit)
+{
+    const Block *block = unit->blocks[BLOCK_DATA];
+    for (size_t i = 0; block && i < block->lines.count; i++) {
+        const Binding *line = &block->lines.items[i];
+        if (line->name && !is_data_option(line->name)) {
+            Suggestion suggestion = {.wanted = line->name};
+            for (size_t k = 0; k < TABLE_OPTION_COUNT; k++)
+                suggest_consider(&suggestion, table_option_info[k].name);
+            offer_suggestion(
+                resolver_error(resolver, line->name_span, "`data` has no setting `%s`", line->name),
+                &suggestion);
+        } else if (is_new_setting(resolver, block, i)) {
+            resolve_data_option(resolver, line->name, (Closure){line->value, unit->environment},
+                                false);
+        }
+    }
+}
+
+static Entry *own_let(const Unit *unit, const char *name)
+{
+    Entry *entry = scope_find(unit->scope, name);
+    bool own = entry && entry->scope == unit->scope && entry->definition.kind == DEFINITION_LET;
+    return own ? entry : NULL;
+}
+
+/* Apply a "NAME=EXPR" to a `let` or to `chosen`.  One for `data` is added to `data`. */
+static void apply_set(Resolver *resolver, const char *set, const Unit *unit, const Unit *recipe,
+                      Closure *chosen, Bindings *data)
+{
+    const char *equals = strchr(set, '=');
+    const char *name = string_copy(resolver->arena, set, strcspn(set, " ="));
+    if (!equals) {
+        resolver_error(resolver, NO_SPAN, "`--set %s` should be written NAME=EXPR", set);
+        return;
+    }
+    Source *source = ARENA_NEW(resolver->arena, Source);
+    *source =
+        (Source){string_format(resolver->arena, "--set %s", name), equals + 1, strlen(equals + 1)};
+    const Expr *value = parse_expression(resolver->arena, source, resolver->diags);
+    if (!value)
+        return;
+
+    const Setting *setting = setting_find(name);
+    Entry *entry = own_let(unit, name);
+    if (!entry && !setting)
+        entry = own_let(recipe, name);
+    if (entry) {
+        entry->definition.value = value;
+    } else if (setting) {
+        chosen[setting - setting_table] = (Closure){value, unit->environment};
+    } else if (is_data_option(name)) {
+        LIST_PUSH(resolver->arena, *data, (Binding){name, .value = value});
+    } else {
+        Suggestion suggestion = {.wanted = name};
+        scope_suggest(&(Scope){.entries = unit->scope->entries}, &suggestion);
+        if (recipe->scope)
+            scope_suggest(&(Scope){.entries = recipe->scope->entries}, &suggestion);
+        suggest_settings(&suggestion);
+        offer_suggestion(resolver_error(resolver, NO_SPAN,
+                                        "`--set %s`: there is no `let` or setting of that name",
+                                        name),
+                         &suggestion);
+    }
+}
+
+static void resolve_blocks(Resolver *resolver, const Unit *unit, const Unit *recipe,
+                           Closure *chosen)
+{
+    Program *program = resolver->program;
+    if (program->from_recipe) {
+        resolve_functions(resolver, recipe->scope);
+        resolve_lines(resolver, recipe, BLOCK_INPUTS, &program->recipe_inputs);
+    }
+    if (unit->blocks[BLOCK_INPUTS]) {
+        resolve_lines(resolver, unit, BLOCK_INPUTS, &program->inputs);
+    } else {
+        Line rest = {0};
+        LIST_PUSH(resolver->arena, rest.selectors, (Selector){.kind = SELECT_REST});
+        LIST_PUSH(resolver->arena, program->inputs, rest);
+    }
+
+    const Block *outputs = unit->blocks[BLOCK_OUTPUTS];
+    if (outputs && outputs->lines.count > 0)
+        resolve_lines(resolver, unit, BLOCK_OUTPUTS, &program->outputs);
+    else if (!unit->has_stray_block)
+        diag_help(resolver_error(resolver, outputs ? outputs->name_span : NO_SPAN,
+                                 "%s does not say what to predict", program->source->name),
+                  "name a column, as in `outputs { price }`");
+
+    resolve_network(resolver, program->from_recipe ? recipe : unit);
+    choose_settings(resolver, unit, chosen);
+    resolve_settings(resolver, chosen, recipe);
+    resolve_data(resolver, unit);
+}
+
+static const Program *resolve(Arena *arena, const Source *source, const Overrides *overrides,
+                              const Source *recipe_source, Diagnostics *diags)
+{
+    size_t earlier_errors = diags->error_count;
+    Program *program = ARENA_NEW(arena, Program);
+    *program = (Program){source, .overrides = *overrides};
+    Resolver resolver = {arena, diags, .program = program};
+    Unit prelude;
+    Unit unit;
+    if (!read_unit(&resolver, &prelude_source, &prelude))
+        return NULL;
+    program->prelude = resolver.prelude = prelude.scope;
+    resolve_functions(&resolver, prelude.scope);
+    if (!read_unit(&resolver, source, &unit))
+        return NULL;
+
+    Unit recipe = {0};
+    program->from_recipe = !unit.blocks[BLOCK_NETWORK];
+    program->recipe = program->from_recipe ? recipe_source : NULL;
+    if (program->recipe && !read_unit(&resolver, program->recipe, &recipe))
+        return NULL;
+    program->recipe_scope = recipe.scope;
+
+    Closure *chosen = ARENA_ARRAY(arena, Closure, setting_count);
+    Bindings data = {0};
+    for (size_t i = 0; i < overrides->sets.count; i++)
+        apply_set(&resolver, overrides->sets.items[i], &unit, &recipe, chosen, &data);
+    resolve_functions(&resolver, unit.scope);
+    resolve_blocks(&resolver, &unit, &recipe, chosen);
+    for (size_t i = 0; i < data.count; i++)
+        resolve_data_option(&resolver, data.items[i].name,
+                            (Closure){data.items[i].value, unit.environment}, false);
+    for (size_t i = 0; i < overrides->data.count; i++)
+        add_data_option(&resolver, overrides->data.items[i], NO_SPAN);
+    return diags->error_count == earlier_errors ? program : NULL;
+}
+
+const Program *program_resolve(Arena *arena, const Source *source, const Overrides *overrides,
+                               Diagnostics *diags)
+{
+    return resolve(arena, source, overrides ? overrides : &(Overrides){0}, recipe_outline(arena),
+                   diags);
+}
+
+const Program *program_with_recipe(Arena *arena, const Program *program, const Source *recipe,
+                                   Diagnostics *diags)
+{
+    const Program *result = resolve(arena, program->source, &program->overrides, recipe, diags);
+    const Scope *scope = result ? result->recipe_scope : NULL;
+    for (size_t i = 0; scope && i < scope->entries.count; i++) {
+        const Entry *entry = &scope->entries.items[i];
+        if (entry->is_used || entry->definition.value->span.source == recipe)
+            continue;
+        diag_help(diag_error(diags, NO_SPAN,
+                             "`--set %s` would do nothing: the part of the default recipe that "
+                             "uses it has been replaced",
+                             entry->definition.name),
+                  "`netc init` shows where the recipe uses it");
+        return NULL;
+    }
+    return result;
+}
+
+bool program_bypasses(const Program *program, const char *name)
+{
+    const Entry *entry = program->recipe_scope ? scope_find(program->recipe_scope, name) : NULL;
+    return entry && !entry->is_used;
+}
+
+Pipeline program_stages(Arena *arena, const Program *program, const char *text, Place place,
+                        Span span)
+{
+    Diagnostics diags = {.arena = arena};
+    Resolver resolver = {arena, &diags, .prelude = program->prelude};
+    Pipeline stages = {0};
+    resolve_pipeline(&resolver, builtin_expression(&resolver, text), place, &stages);
+    for (size_t i = 0; i < stages.count; i++) {
+        Call *placed = ARENA_COPY(arena, Call, stages.items[i], 1);
+        placed->span = span;
+        stages.items[i] = placed;
+    }
+    return stages;
+}

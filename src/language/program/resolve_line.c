@@ -1,0 +1,166 @@
+/* A line of `inputs` or `outputs` in; its selectors and its stages, in a possible order, out. */
+#include <string.h>
+
+#include "language/program/resolver.h"
+#include "language/syntax/print.h"
+
+static const Expr *sole_argument(const Expr *call)
+{
+    const Bindings *arguments = &call->arguments;
+    return arguments->count == 1 && !arguments->items[0].name ? arguments->items[0].value : NULL;
+}
+
+static bool resolve_rest(Resolver *resolver, const Expr *call, Selector *selector)
+{
+    static const Kind kinds[] = {KIND_NUMBER, KIND_CATEGORY, KIND_DATE};
+    const Expr *argument = sole_argument(call);
+    selector->kind = SELECT_REST;
+    for (size_t i = 0; argument && argument->kind == EXPR_NAME && i < COUNT_OF(kinds); i++)
+        if (strcmp(argument->text, kind_word(kinds[i])) == 0)
+            selector->only = kinds[i];
+    if (selector->only || call->arguments.count == 0)
+        return true;
+    resolver_error(resolver, call->span, "`rest` takes `number`, `category`, `date` or nothing");
+    return false;
+}
+
+static bool resolve_like(Resolver *resolver, Closure call, Selector *selector)
+{
+    Closure pattern = {sole_argument(call.expr), call.environment};
+    if (pattern.expr && !expand(resolver, &pattern))
+        return false;
+    if (!pattern.expr || pattern.expr->kind != EXPR_STRING) {
+        resolver_error(resolver, call.expr->span,
+                       "`like` takes a pattern in quotes, as in `like(\"px*\")`");
+        return false;
+    }
+    selector->kind = SELECT_GLOB;
+    selector->name = pattern.expr->text;
+    return true;
+}
+
+static bool reject_selector(Resolver *resolver, const Expr *expr)
+{
+    Diag *diag = resolver_error(resolver, expr->span, "a line starts with its columns");
+    if (expr->kind == EXPR_STRING)
+        diag_help(diag, "a column's name takes backticks, not quotes");
+    else if (expr->kind == EXPR_BINARY || expr->kind == EXPR_CALL || expr->kind == EXPR_UNARY)
+        diag_help(diag,
+                  "write `%.*s` with its backticks if it is one column; a formula needs a name, as "
+                  "in `new = %s`",
+                  (int)(expr->span.end - expr->span.begin),
+                  expr->span.source->text + expr->span.begin,
+                  expr_to_string(resolver->arena, expr));
+    else
+        diag_help(diag, "put a name that is not a plain word in backticks");
+    return false;
+}
+
+static bool resolve_selector(Resolver *resolver, Closure closure, Line *line)
+{
+    const Expr *expr = closure.expr;
+    Selector selector = {SELECT_NAME, expr->span, .name = expr->text};
+    bool sound = true;
+    if (expr->kind == EXPR_LIST) {
+        for (size_t i = 0; i < expr->items.count; i++)
+            sound &= resolve_selector(resolver,
+                                      (Closure){expr->items.items[i], closure.environment}, line);
+        return sound;
+    }
+    if (expr->kind == EXPR_RANGE && expr->left->kind == EXPR_NAME && expr->right->kind == EXPR_NAME)
+        selector = (Selector){SELECT_RUN, expr->span, expr->left->text, .last = expr->right->text};
+    else if (expr->kind == EXPR_CALL && strcmp(expr->text, "rest") == 0)
+        sound = resolve_rest(resolver, expr, &selector);
+    else if (expr->kind == EXPR_CALL && strcmp(expr->text, "like") == 0)
+        sound = resolve_like(resolver, closure, &selector);
+    else if (expr->kind != EXPR_NAME)
+        sound = reject_selector(resolver, expr);
+    LIST_PUSH(resolver->arena, line->selectors, selector);
+    return sound;
+}
+
+static bool resolve_derived(Resolver *resolver, Closure closure, Line *line)
+{
+    resolver->derived = line;
+    line->formula = resolve_formula(resolver, closure);
+    resolver->derived = NULL;
+    if (!line->formula)
+        return false;
+    if (line->formula->learns)
+        resolver_error(resolver, closure.expr->span, "`learn` works only in the network");
+    else if (line->selectors.count == 0)
+        diag_help(resolver_error(resolver, closure.expr->span, "`%s` uses no column", line->name),
+                  "a column that is named like a `let` takes backticks");
+    return !line->formula->learns && line->selectors.count > 0;
+}
+
+/* What is wrong with a stage's place in its line, or NULL. */
+static const char *misplacement(const Pipeline *stages, size_t at)
+{
+    const Call *call = stages->items[at];
+    const Call *next = at + 1 < stages->count ? stages->items[at + 1] : NULL;
+    if (call_is(call, "drop") && stages->count > 1)
+        return "must be its line's only stage";
+    if (next && (call_is(call, "loss") || stage_of(call)->trains))
+        return "must end its line";
+    bool is_last_coding = call_is(call, "classes") || call_is(call, "interval");
+    if (next && is_last_coding && !call_is(next, "loss"))
+        return "can be followed only by `loss`";
+    return NULL;
+}
+
+static bool check_order(Resolver *resolver, const Pipeline *stages)
+{
+    for (size_t i = 0; i < stages->count; i++) {
+        const char *problem = misplacement(stages, i);
+        if (problem) {
+            resolver_error(resolver, stages->items[i]->span, "`%s` %s",
+                           stages->items[i]->signature->name, problem);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Labels are what the stages before `classes` give, so those need no inverse. */
+static bool check_inverses(Resolver *resolver, const Pipeline *stages)
+{
+    for (size_t i = 0; i < stages->count; i++)
+        if (call_is(stages->items[i], "classes"))
+            return true;
+    for (size_t i = 0; i < stages->count; i++) {
+        if (stage_of(stages->items[i]) != &formula_stage)
+            continue;
+        const Formula *formula = stages->items[i]->arguments[0].formula;
+        Arena *scratch = arena_new(resolver->arena);
+        bool invertible =
+            formula_invert(formula, graph_input(graph_new(scratch), TYPE_F64, 1, ORDER_BY_UNIT));
+        arena_free(scratch);
+        if (!invertible) {
+            diag_help(resolver_error(resolver, formula->span,
+                                     "`%s` has no inverse, which predictions need",
+                                     formula->function->name),
+                      "to predict its result instead, derive a column: `new = %s(...)`",
+                      formula->function->name);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool resolve_line(Resolver *resolver, const Binding *binding, const Environment *environment,
+                  Place place, Line *line)
+{
+    const Expr *value = binding->value;
+    bool piped = value->kind == EXPR_PIPE;
+    Closure head = {piped ? value->items.items[0] : value, environment};
+    *line = (Line){head.expr->span, .name = binding->name};
+    bool sound = binding->name ? resolve_derived(resolver, head, line)
+                               : resolve_selector(resolver, head, line);
+    for (size_t i = 1; piped && i < value->items.count; i++) {
+        Closure stage = {value->items.items[i], environment};
+        sound &= resolve_pipeline(resolver, stage, place, &line->stages);
+    }
+    return sound && check_order(resolver, &line->stages) &&
+           (place == IN_INPUTS || check_inverses(resolver, &line->stages));
+}

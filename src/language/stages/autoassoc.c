@@ -1,0 +1,188 @@
+/* The network has one tanh layer, and sees standardised columns with 0 in their gaps.  The masked
+ * kind has more values hidden from it at each step, and is judged on those alone.  The plain kind
+ * copies complete rows through a bottleneck. */
+#include "language/stages/autoassoc.h"
+
+#include <math.h>
+
+#include "core/graph/arithmetic.h"
+#include "core/graph/layout.h"
+#include "language/stages/initializers.h"
+#include "language/stages/statistics.h"
+#include "runtime/counts.h"
+
+enum { UPDATES = 5000, BATCH = 32, LEAST_MASKED_UNITS = 16, MOST_UNITS = 1024 };
+enum { MOST_CELLS = 1 << 25, MOST_WEIGHTS = 1 << 27 };
+static const double rate = 0.003;
+
+enum { HIDDEN_WEIGHT, HIDDEN_BIAS, OUTPUT_WEIGHT, OUTPUT_BIAS, TENSOR_COUNT };
+static const char *const tensor_names[] = {"hidden.weight", "hidden.bias", "output.weight",
+                                           "output.bias"};
+
+typedef struct {
+    Parameter parameters[TENSOR_COUNT];
+    double mask;
+} Associator;
+
+static Node *forward(Node *const tensors[TENSOR_COUNT], Node *x)
+{
+    Node *sums = node_add(node_matmul(tensors[HIDDEN_WEIGHT], x), tensors[HIDDEN_BIAS]);
+    return node_add(node_matmul(tensors[OUTPUT_WEIGHT], node_unary(OP_TANH, sums)),
+                    tensors[OUTPUT_BIAS]);
+}
+
+/* Examples have NaN in their gaps. */
+static Node *lower_loss(void *context, Node *examples, Pass pass)
+{
+    (void)pass;
+    const Associator *associator = context;
+    Graph *graph = examples->graph;
+    Node *tensors[TENSOR_COUNT];
+    for (int i = 0; i < TENSOR_COUNT; i++)
+        tensors[i] = graph_tensor(graph, associator->parameters[i].tensor);
+
+    Node *zero = graph_number(graph, 0);
+    Node *judged = node_equal(examples, examples);
+    Node *values = node_select(judged, examples, zero);
+    Node *shown = values;
+    if (associator->mask > 0) {
+        Node *draw = graph_random(graph, TYPE_F32, examples->extent[0]);
+        judged = node_mul(judged, node_less(draw, graph_number(graph, associator->mask)));
+        shown = node_select(judged, zero, values);
+    }
+    Node *error = node_mul(node_sub(forward(tensors, shown), values), judged);
+    return node_times(node_sum(node_mul(error, error), 0), 0.5);
+}
+
+/* As many rows as the updates can reach, drawn evenly from all that qualify. */
+static Examples sample_rows(Fit *fit, const Moments *moments, bool complete_only)
+{
+    size_t width = (size_t)fit->input.width;
+    size_t room = (size_t)fmin(fmin((double)fit->row_count, UPDATES * BATCH),
+                               fmax(1, MOST_CELLS / (double)width));
+    float *values = ARENA_ARRAY(fit->arena, float, width *room);
+    uint32_t *order = ARENA_ARRAY(fit->arena, uint32_t, room);
+    Reservoir reservoir = {room, .random = random_stream(fit->seed, "autoassoc rows")};
+    for (Window block = {0}; fit_next_rows(fit, &block);) {
+        for (size_t row = 0; row < block.row_count; row++) {
+            bool qualifies = true;
+            for (int unit = 0; complete_only && unit < block.unit_count; unit++)
+                qualifies &= !isnan(window_unit(&block, unit)[row]);
+            if (!qualifies)
+                continue;
+            size_t place = reservoir_place(&reservoir);
+            for (int unit = 0; place < room && unit < block.unit_count; unit++) {
+                double deviation = window_unit(&block, unit)[row] - moments[unit].mean;
+                values[place * width + unit] =
+                    (float)(moments[unit].sd > 0 ? deviation / moments[unit].sd : deviation * 0);
+            }
+        }
+    }
+    for (uint32_t i = 0; i < room; i++)
+        order[i] = i;
+    return (Examples){values, (int)width, .train = {order, SMALLER(reservoir.seen, room)}};
+}
+
+static int hidden_units(const Call *call, int width)
+{
+    if (call_number(call, "hidden") > 0)
+        return (int)call_number(call, "hidden");
+    int usual =
+        call_number(call, "mask") > 0 ? (int)fmax(LEAST_MASKED_UNITS, 2 * width) : width / 2;
+    return SMALLER(usual, MOST_UNITS);
+}
+
+static Associator associator_new(Fit *fit, const Call *call)
+{
+    int width = fit->input.width;
+    int hidden = hidden_units(call, width);
+    const int shapes[TENSOR_COUNT][2] = {{hidden, width}, {hidden, 1}, {width, hidden}, {width, 1}};
+    const Initializer *glorot = (const Initializer *)choices_find(&initializers, "glorot");
+    Random random = random_stream(fit->seed, fit->scope);
+    Associator associator = {.mask = call_number(call, "mask")};
+    for (int i = 0; i < TENSOR_COUNT; i++) {
+        Tensor *tensor = tensor_new(fit->arena, TYPE_F32, shapes[i][0], shapes[i][1]);
+        if (i == HIDDEN_WEIGHT || i == OUTPUT_WEIGHT)
+            glorot->initialize(tensor, NULL, &random);
+        associator.parameters[i] = (Parameter){tensor, .rate_factor = 1};
+    }
+    return associator;
+}
+
+static bool train_associator(Fit *fit, Associator *associator, Examples examples)
+{
+    size_t steps = DIVIDE_UP(examples.train.count, BATCH);
+    TrainJob job = {
+        {lower_loss, associator, associator->parameters, TENSOR_COUNT},
+        examples,
+        {.optimizer = {OPTIMIZER_ADAM, {SCHEDULE_CONSTANT, .rate = rate}, .betas = {0.9, 0.999}},
+         .epochs = (int)(DIVIDE_UP(UPDATES, steps)),
+         .batch = BATCH,
+         .goal = -INFINITY,
+         .seed = fit->seed},
+        .engine = fit->engine,
+    };
+    return train(fit->arena, &job, &(TrainResult){0}, fit->diags);
+}
+
+static void store_network(Fit *fit, const Associator *associator)
+{
+    for (int k = 0; k < TENSOR_COUNT; k++) {
+        const Tensor *trained = associator->parameters[k].tensor;
+        Tensor *stored = fit_store(fit, tensor_names[k], trained->extent[0], trained->extent[1]);
+        for (int j = 0; j < trained->extent[1]; j++)
+            for (int i = 0; i < trained->extent[0]; i++)
+                tensor_set(stored, i, j, tensor_get(trained, i, j));
+    }
+}
+
+static const Moments *store_scales(Fit *fit, const Call *call)
+{
+    const Moments *moments = fit_store_moments(fit);
+    for (int unit = 0; unit < fit->input.width; unit++)
+        if (!isfinite(moments[unit].sd))
+            fit_reject_large(fit, call, fit_unit_name(fit, unit));
+    return moments;
+}
+
+static void reject(Fit *fit, const Call *call, const char *problem, const char *help)
+{
+    if (!fit->failed)
+        diag_help(diag_error(fit->diags, call->span, "%s", problem), "%s", help);
+    fit->failed = true;
+}
+
+void autoassoc_fit(Fit *fit, const Call *call)
+{
+    if (fit->input.width < 2)
+        reject(fit, call, "`autoassoc` fills a column from the line's others, and there are none",
+               "list related columns on this line, as in `a, b, c | impute(autoassoc)`");
+    if ((double)hidden_units(call, fit->input.width) * fit->input.width > MOST_WEIGHTS)
+        reject(fit, call, "this network is too large", "give it fewer `hidden` units");
+    Examples examples = sample_rows(fit, store_scales(fit, call), call_number(call, "mask") == 0);
+    if (examples.train.count == 0)
+        reject(fit, call, "with `mask = 0` this learns from rows with no gaps, and there are none",
+               "leave `mask` out, and it learns from every row");
+    if (fit->failed)
+        return;
+    Associator associator = associator_new(fit, call);
+    fit->failed = !train_associator(fit, &associator, examples);
+    store_network(fit, &associator);
+}
+
+Node *autoassoc_guess(Lowering *lowering, Node *x)
+{
+    int width = x->extent[0];
+    int hidden = fitted(lowering, tensor_names[HIDDEN_BIAS], ANY_EXTENT)->extent[0];
+    const int shapes[TENSOR_COUNT][2] = {{hidden, width}, {hidden, 1}, {width, hidden}, {width, 1}};
+    Node *tensors[TENSOR_COUNT];
+    for (int i = 0; i < TENSOR_COUNT; i++)
+        tensors[i] = graph_tensor(
+            lowering->graph, fitted_tensor(lowering, tensor_names[i], shapes[i][0], shapes[i][1]));
+
+    Node *mean = fitted(lowering, "mean", width);
+    Node *sd = fitted(lowering, "sd", width);
+    Node *shown = node_select(node_mul(node_equal(x, x), sd), node_div(node_sub(x, mean), sd),
+                              node_number(x, 0));
+    return node_add(node_mul(forward(tensors, shown), sd), mean);
+}

@@ -1,0 +1,56 @@
+/* Functions as stages, and the words that only steer how a line is bound. */
+#include "language/stages/formula.h"
+#include "language/stages/stage.h"
+
+static const Formula *formula_of(const Call *call)
+{
+    return call_argument(call, "formula")->formula;
+}
+
+static void prepare_formula(Lowering *lowering, const Call *call, Signal *signal)
+{
+    signal->node = formula_lower_checked(lowering, formula_of(call), signal, 1, signal->names);
+}
+
+static void invert_formula(Lowering *lowering, const Call *call, Signal *signal)
+{
+    (void)lowering;
+    signal->node = formula_invert(formula_of(call), signal->node);
+}
+
+static void formula_layer(Lowering *lowering, const Call *call, Signal *signal)
+{
+    Node *value = formula_lower(lowering, formula_of(call), &signal->node, 1);
+    signal->node = node_broadcast(value, signal->node->type, signal->width, ROWS);
+}
+
+const Stage formula_stage = {
+    {"activation", "Applies a function to each value.", .params = {{.name = "formula"}}},
+    IN_INPUTS | IN_OUTPUTS | IN_NETWORK,
+    .takes = KIND_NUMBER,
+    .gaps = GAPS_PASSED,
+    .prepare = prepare_formula,
+    .invert = invert_formula,
+    .layer = formula_layer,
+};
+
+static const Stage stages[] = {
+    {
+        {.name = "raw", .doc = "Passes numbers on unchanged."},
+        IN_INPUTS | IN_OUTPUTS,
+        .takes = KIND_NUMBER,
+        .gaps = GAPS_PASSED,
+    },
+    {
+        {.name = "auto",
+         .doc = "Standardizes numbers, codes categories one-of-N and turns dates into calendar "
+                "features."},
+        .places = IN_INPUTS | IN_OUTPUTS,
+    },
+    {
+        {.name = "drop", .doc = "Gives nothing; it keeps columns out of `rest()`."},
+        .places = IN_INPUTS,
+    },
+};
+
+const Choices basic_stages = CHOICES(stages);

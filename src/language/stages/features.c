@@ -1,0 +1,156 @@
+/* Stages that end an input line and are trained with the network. */
+#include <math.h>
+
+#include "core/graph/arithmetic.h"
+#include "language/stages/categories.h"
+#include "language/stages/stage.h"
+
+enum { MAX_FEATURES = 1024 };
+
+static void draw_normal(const Tensor *tensor, const Call *call, Random *random)
+{
+    double sd = call_number(call, "sd");
+    for (int j = 0; j < tensor->extent[1]; j++)
+        for (int i = 0; i < tensor->extent[0]; i++)
+            tensor_set(tensor, i, j, sd * random_normal(random));
+}
+
+static void draw_phases(const Tensor *tensor, const Call *call, Random *random)
+{
+    (void)call;
+    for (int i = 0; i < tensor->extent[0]; i++)
+        tensor_set(tensor, i, 0, random_uniform(random));
+}
+
+static const char *count_objection(const Call *call)
+{
+    return call_number(call, "n") > MAX_FEATURES ? "`n` is at most 1024" : NULL;
+}
+
+static bool has_room(Lowering *lowering, const Call *call, const Signal *signal)
+{
+    if ((call_number(call, "n") + 1) * signal->width > MAX_SIGNAL_WIDTH)
+        lowering_fail(lowering, call->span, "this makes over %d inputs", MAX_SIGNAL_WIDTH);
+    return !lowering->failed;
+}
+
+/* All the sines of a line are one map, whose units each look up the number that they stem from. */
+static void periodic(Lowering *lowering, const Call *call, Signal *signal)
+{
+    int each = (int)call_number(call, "n");
+    if (each == 0 || !has_room(lowering, call, signal))
+        return;
+    int count = signal->width * each;
+    Tensor *sources = graph_table(lowering->graph, "periodic.source", TYPE_F32, count);
+    for (int unit = 0, at = 0; unit < signal->width; unit++)
+        for (int i = 0; i < each; i++)
+            tensor_set(sources, at++, 0, unit);
+    Node *x = node_lookup(signal->node, graph_tensor(lowering->graph, sources));
+
+    Parameter quick = {.rate_factor = call_number(call, "rate_factor")};
+    Node *frequency =
+        trained(lowering,
+                (Weights){"frequency", {count, 1}, quick, .initialize = draw_normal, .call = call});
+    Node *phase =
+        trained(lowering, (Weights){"phase", .extent = {count, 1}, .initialize = draw_phases});
+    Node *angle =
+        node_add(node_mul(x, node_times(frequency, 2 * M_PI)), node_times(phase, 2 * M_PI));
+    Node *sines = dropped_out(lowering, node_unary(OP_SIN, angle), call_number(call, "dropout"));
+    signal->node = node_concat((Node *[]){signal->node, sines}, 2);
+}
+
+/* Dropout readies the network for new values, so they call for no caution. */
+static void code_for_embedding(Lowering *lowering, const Call *call, Signal *signal)
+{
+    size_t cautions = lowering->caution_sites.count;
+    code_slots(lowering, call, signal);
+    if (call_number(call, "dropout") > 0)
+        lowering->caution_sites.count = cautions;
+}
+
+/* A table for each column.  A level that is unseen or dropped out gets zeros. */
+static void embed(Lowering *lowering, const Call *call, Signal *signal)
+{
+    if (!has_room(lowering, call, signal))
+        return;
+    Arena *arena = lowering->graph->arena;
+    Node *zero = node_number(signal->node, 0);
+    Node **parts = ARENA_ARRAY(arena, Node *, signal->width);
+    for (int unit = 0; unit < signal->width; unit++) {
+        Weights table = {string_format(arena, "table%d", unit + 1),
+                         {(int)call_number(call, "n"), signal->levels[unit].count},
+                         {.rate_factor = call_number(call, "rate_factor")},
+                         .initialize = draw_normal,
+                         .call = call};
+        Node *slot = node_slice(signal->node, unit, 1);
+        Node *seen = node_map(OP_AT_MOST, zero, slot, NULL);
+        /* Not scaled up as in `dropout`: the network is to learn both cases as they will be. */
+        double share = lowering->pass.training ? call_number(call, "dropout") : 0;
+        Node *present = node_times(dropped_out(lowering, seen, share), 1 - share);
+        parts[unit] = node_gather(trained(lowering, table), node_max(slot, zero), present);
+    }
+    signal->node = node_concat(parts, (size_t)signal->width);
+}
+
+static void shortcut(Lowering *lowering, const Call *call, Signal *signal)
+{
+    if (signal->kind == KIND_SLOT)
+        signal->node = signal_spell_out(signal->node, signal->levels).node;
+    Weights weights = {"weight", .extent = {lowering->output_width, signal->node->extent[0]},
+                       .treatment = {.rate_factor = call_number(call, "rate_factor")}};
+    Node *sum = node_matmul(trained(lowering, weights), signal->node);
+    lowering->shortcut = lowering->shortcut ? node_add(lowering->shortcut, sum) : sum;
+}
+
+static const Stage stages[] = {
+    {
+        {"periodic",
+         "The line's numbers, then for each number x, `n` of `sin(2 * pi * (f * x + p))` with "
+         "trained f and p.  f starts normal with that `sd`, and learns at `rate_factor` times the "
+         "rate; p starts uniform in [0, 1).  `dropout` touches the sines only.",
+         .params = {{"n", .accepts = ACCEPTS_WHOLE},
+                    {"sd", ACCEPTS_POSITIVE, .fallback = "1"},
+                    {"dropout", ACCEPTS_SHARE, .fallback = "0"},
+                    RATE_FACTOR_PARAM},
+         count_objection},
+        IN_INPUTS,
+        .takes = KIND_NUMBER,
+        .gaps = GAPS_REFUSED,
+        .trains = true,
+        .layer = periodic,
+    },
+    {
+        {"embed",
+         "`n` trained numbers for each level, which start normal with that `sd`.  Rare levels "
+         "share theirs, as in `onehot`.  An unseen level gets zeros.  In training, so does a share "
+         "`dropout` of the rows; unseen numbers are then not reported.",
+         .params = {{"n", .accepts = ACCEPTS_COUNT},
+                    {"max", ACCEPTS_COUNT, .fallback = "10000"},
+                    {"min_rows", ACCEPTS_COUNT, .fallback = "1"},
+                    {"sd", ACCEPTS_POSITIVE, .fallback = "0.1"},
+                    {"dropout", ACCEPTS_SHARE, .fallback = "0"},
+                    RATE_FACTOR_PARAM},
+         count_objection},
+        IN_INPUTS,
+        .takes = KIND_NUMBER | KIND_CATEGORY,
+        .gives = KIND_SLOT,
+        .gaps = GAPS_FILLED,
+        .fit = fit_slots,
+        .prepare = code_for_embedding,
+        .trains = true,
+        .layer = embed,
+    },
+    {
+        {"shortcut",
+         "Passes on numbers, or the result of `onehot`.  Their weighted sums, which start at 0 and "
+         "do not decay, are also added to `output`.",
+         .params = {RATE_FACTOR_PARAM}},
+        IN_INPUTS,
+        .takes = KIND_NUMBER | KIND_SLOT,
+        .gaps = GAPS_REFUSED,
+        .trains = true,
+        .layer = shortcut,
+    },
+};
+
+const Choices feature_stages = CHOICES(stages);

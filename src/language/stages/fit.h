@@ -1,0 +1,67 @@
+/* What a stage has to hand while it is fitted: its input on the training rows, and a place for
+ * what it finds.
+ *
+ *     for (Window block = {0}; fit_next_rows(fit, &block);)
+ *         ... window_unit(&block, unit) ...
+ *
+ * A read that meets a fault reports it, sets `failed` and ends such a loop early. */
+#ifndef NETC_STAGES_FIT_H
+#define NETC_STAGES_FIT_H
+
+#include <stdint.h>
+
+#include "core/engine/engine.h"
+#include "language/stages/call.h"
+#include "language/stages/signal.h"
+#include "language/stages/store.h"
+
+/* Some units of the input on some training rows.  The values may be overwritten. */
+typedef struct {
+    size_t first_row, row_count;
+    int first_unit, unit_count;
+    double *values;
+} Window;
+
+typedef struct {
+    Arena *arena; /* freed after this fit */
+    Diagnostics *diags;
+    bool failed;
+    TensorStore *tensors;
+    const char *scope; /* as in a Lowering */
+    Engine engine;
+    uint64_t seed;
+
+    Signal input; /* for its width, kind, names and levels */
+    size_t row_count;
+    size_t budget; /* bytes, for whole columns */
+
+    /* Fill in a window's values. */
+    bool (*read)(void *context, const Window *window);
+    void *context;
+} Fit;
+
+/* The window's rows of a unit, which is counted from the start of the line. */
+static inline double *window_unit(const Window *window, int unit)
+{
+    return window->values + (size_t)(unit - window->first_unit) * window->row_count;
+}
+
+/* All units, some rows at a time.  Blocks come in order, and depend on the width alone. */
+bool fit_next_rows(Fit *fit, Window *block);
+
+/* All rows, some units at a time. */
+bool fit_next_units(Fit *fit, Window *group);
+
+/* How many threads are worth using on a window's units. */
+int fit_threads(const Fit *fit, const Window *window);
+
+/* A new zeroed float64 tensor, which a lowering of this stage finds under `name`. */
+Tensor *fit_store(Fit *fit, const char *name, int extent0, int extent1);
+
+/* "`age`", or "a unit" if it stems from no one column; for messages. */
+const char *fit_unit_name(const Fit *fit, int unit);
+
+/* Fail, unless it has already, because a statistic of `what` overflowed. */
+void fit_reject_large(Fit *fit, const Call *call, const char *what);
+
+#endif

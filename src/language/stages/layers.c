@@ -1,0 +1,126 @@
+/* The plain layers of a network. */
+#include <math.h>
+
+#include "core/graph/arithmetic.h"
+#include "language/stages/initializers.h"
+#include "language/stages/stage.h"
+
+enum { MAX_UNITS = 1000000 };
+
+static void connect(Lowering *lowering, const Call *call, Signal *signal, int width)
+{
+    const Call *init = call_argument(call, "init")->choice;
+    Weights wanted = {
+        "weight",
+        {width, signal->width},
+        .treatment = {.decays = true,
+                      .l1 = call_number(call, "l1"),
+                      .l2 = call_number(call, "l2"),
+                      .max_norm = call_number(call, "max_norm")},
+        .initialize = ((const Initializer *)init->signature)->initialize,
+        .call = init,
+    };
+    Node *weights = trained(lowering, wanted);
+    LIST_PUSH(lowering->graph->arena, lowering->dense_inputs, signal->node);
+    Node *sum = signal->sparse_index
+                    ? node_gather(weights, signal->sparse_index, signal->sparse_value)
+                    : node_matmul(weights, signal->node);
+    if (call_number(call, "bias") != 0)
+        sum = node_add(sum, trained(lowering, (Weights){"bias", .extent = {width, 1}}));
+    signal->node = sum;
+}
+
+static void dense(Lowering *lowering, const Call *call, Signal *signal)
+{
+    connect(lowering, call, signal, (int)call_number(call, "n"));
+}
+
+static const char *dense_objection(const Call *call)
+{
+    return call_number(call, "n") > MAX_UNITS ? "a layer has at most a million units" : NULL;
+}
+
+static void output(Lowering *lowering, const Call *call, Signal *signal)
+{
+    connect(lowering, call, signal, lowering->output_width);
+    if (lowering->shortcut)
+        signal->node = node_add(signal->node, lowering->shortcut);
+    lowering->shortcut = NULL;
+}
+
+static void dropout(Lowering *lowering, const Call *call, Signal *signal)
+{
+    signal->node = dropped_out(lowering, signal->node, call_number(call, "p"));
+}
+
+/* Box and Muller's transform makes two uniform draws a normal one. */
+static void noise(Lowering *lowering, const Call *call, Signal *signal)
+{
+    double sd = call_number(call, "sd");
+    if (!lowering->pass.training || sd == 0)
+        return;
+    Node *x = signal->node;
+    Node *above_zero = node_sub(node_number(x, 1), graph_random(x->graph, x->type, signal->width));
+    Node *radius = node_unary(OP_SQRT, node_times(node_unary(OP_LOG, above_zero), -2));
+    Node *angle = node_times(graph_random(x->graph, x->type, signal->width), M_PI);
+    signal->node = node_add(x, node_mul(node_times(radius, sd), node_unary(OP_COS, angle)));
+}
+
+static void repeat(Lowering *lowering, const Call *call, Signal *signal)
+{
+    int times = (int)call_number(call, "n");
+    for (int i = 0; i < times && !lowering->failed; i++)
+        lower_layers(lowering, &call_argument(call, "layers")->pipeline, signal);
+}
+
+/* What `dense` and `output` share. */
+#define CONNECTION_PARAMS                                               \
+    {"init", .fallback = "glorot", .choices = &initializers},           \
+        {"bias", ACCEPTS_TRUTH, .fallback = "true"},                    \
+        {"l1", ACCEPTS_NON_NEGATIVE, .fallback = "0"},                  \
+        {"l2", ACCEPTS_NON_NEGATIVE, .fallback = "0"},                  \
+    {                                                                   \
+        "max_norm", ACCEPTS_POSITIVE | ACCEPTS_NONE, .fallback = "none" \
+    }
+
+static const Stage stages[] = {
+    {
+        {"dense",
+         "`n` units, each a weighted sum of all the units before.  Biases start at 0.  A weight's "
+         "gradient gains `l1 * sign(w) + l2 * w`, and after each step a unit's weights are "
+         "shortened to `max_norm`.",
+         .params = {{"n", .accepts = ACCEPTS_COUNT}, CONNECTION_PARAMS}, dense_objection},
+        IN_NETWORK,
+        .layer = dense,
+    },
+    {
+        {"output", "The last layer: a `dense` as wide as the outputs need.  It is added if absent.",
+         .params = {CONNECTION_PARAMS}},
+        IN_NETWORK,
+        .layer = output,
+    },
+    {
+        {"dropout",
+         "In training, zeroes each unit of each row with chance `p`, and scales the rest by `1 / "
+         "(1 - p)`.",
+         .params = {{"p", ACCEPTS_SHARE, .fallback = "0.5"}}},
+        IN_NETWORK,
+        .layer = dropout,
+    },
+    {
+        {"noise",
+         "In training, adds normal noise with a standard deviation of `sd` to each unit of each "
+         "row.",
+         .params = {{"sd", .accepts = ACCEPTS_NON_NEGATIVE}}},
+        IN_NETWORK,
+        .layer = noise,
+    },
+    {
+        {"repeat", "The same layers `n` times, with new weights each time.",
+         .params = {{"n", .accepts = ACCEPTS_WHOLE}, {"layers", .accepts = ACCEPTS_PIPELINE}}},
+        IN_NETWORK,
+        .layer = repeat,
+    },
+};
+
+const Choices layer_stages = CHOICES(stages);

@@ -1,0 +1,88 @@
+#include "language/stages/losses.h"
+
+#include "core/graph/arithmetic.h"
+#include "language/stages/formula.h"
+#include "language/stages/stage.h"
+
+#define LEAST_PROBABILITY 1e-7
+
+typedef struct {
+    Signature signature;
+    Node *(*lower)(const Call *call, Node *predicted, Node *actual);
+} RowLoss;
+
+/* Logits whose largest is 0, so that `exp` cannot overflow. */
+static Node *shifted(Node *logits)
+{
+    return node_sub(logits, node_detach(node_largest(logits, 0)));
+}
+
+static Node *cross_entropy(const Call *call, Node *predicted, Node *actual)
+{
+    double smoothing = call_number(call, "smoothing");
+    actual = node_plus(node_times(actual, 1 - smoothing), smoothing / actual->extent[0]);
+    Node *logits = shifted(predicted);
+    Node *log_total = node_unary(OP_LOG, node_sum(node_unary(OP_EXP, logits), 0));
+    return node_sub(log_total, node_sum(node_mul(actual, logits), 0));
+}
+
+static Node *sse(const Call *call, Node *predicted, Node *actual)
+{
+    (void)call;
+    Node *error = node_sub(predicted, actual);
+    return node_times(node_sum(node_mul(error, error), 0), 0.5);
+}
+
+static const RowLoss rows[] = {
+    {{"cross_entropy",
+      "Softmax, and the true class's negative log probability.  `smoothing` spreads that share of "
+      "the target evenly over the classes.  It is the default for classes.",
+      .params = {{"smoothing", ACCEPTS_SHARE, .fallback = "0"}}},
+     cross_entropy},
+    {{.name = "sse", .doc = "Half the sum of the squared errors."}, sse},
+};
+const Choices whole_row_losses = CHOICES(rows);
+
+Node *loss_lower(Lowering *lowering, const Call *loss, Node *predicted, Node *actual)
+{
+    const Value *f = call_argument(loss, "f");
+    double weight = call_number(loss, "weight");
+    if (f->kind == VALUE_CHOICE) {
+        const RowLoss *row = (const RowLoss *)f->choice->signature;
+        return node_times(row->lower(f->choice, predicted, actual), weight);
+    }
+    int width = predicted->extent[0];
+    Node *each = formula_lower(lowering, f->formula, (Node *[]){predicted, actual}, 2);
+    return node_times(node_sum(node_broadcast(each, predicted->type, width, ROWS), 0),
+                      weight / width);
+}
+
+bool loss_has_softmax(const Call *loss)
+{
+    const Value *f = call_argument(loss, "f");
+    return f->kind == VALUE_CHOICE && call_is(f->choice, "cross_entropy");
+}
+
+Node *loss_probabilities(const Call *loss, Node *predicted)
+{
+    Node *odds = loss_has_softmax(loss)
+                     ? node_unary(OP_EXP, shifted(predicted))
+                     : node_min(node_max(predicted, node_number(predicted, LEAST_PROBABILITY)),
+                                node_number(predicted, 1));
+    return node_div(odds, node_sum(odds, 0));
+}
+
+static const Stage stages[] = {
+    {
+        {"loss",
+         "What training lowers for this line, and its `weight` among the lines.  It comes last.  A "
+         "`fn(predicted, actual)` is averaged over the line's units.",
+         .params = {{"f", ACCEPTS_LOSS, .choices = &whole_row_losses},
+                    {"weight", ACCEPTS_POSITIVE, .fallback = "1"}}},
+        IN_OUTPUTS,
+        .takes = KIND_NUMBER | KIND_SLOT,
+        .gaps = GAPS_PASSED,
+    },
+};
+
+const Choices loss_stages = CHOICES(stages);

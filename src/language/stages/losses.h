@@ -1,0 +1,20 @@
+/* What the `loss` at the end of an output line makes of the network's last units. */
+#ifndef NETC_STAGES_LOSSES_H
+#define NETC_STAGES_LOSSES_H
+
+#include "language/stages/lowering.h"
+
+/* The losses that are no scalar `fn`. */
+extern const Choices whole_row_losses;
+
+/* Each row's weighted loss, 1 by ROWS.  For classes, `actual` is spelt out as 0 and 1. */
+Node *loss_lower(Lowering *lowering, const Call *loss, Node *predicted, Node *actual);
+
+/* Whether the units are logits. */
+bool loss_has_softmax(const Call *loss);
+
+/* Each class's probability.  Without a softmax, they are the units, held between 0 and 1 and
+ * scaled to add up to 1. */
+Node *loss_probabilities(const Call *loss, Node *predicted);
+
+#endif

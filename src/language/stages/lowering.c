@@ -1,0 +1,135 @@
+#include "language/stages/lowering.h"
+
+#include <math.h>
+
+#include "core/graph/arithmetic.h"
+#include "core/graph/layout.h"
+
+void lowering_fail(Lowering *lowering, Span span, const char *format, ...)
+{
+    if (lowering->failed)
+        return;
+    lowering->failed = true;
+    Text message = {.arena = lowering->graph->arena};
+    va_list arguments;
+    va_start(arguments, format);
+    text_addv(&message, format, arguments);
+    va_end(arguments);
+    diag_error(lowering->diags, span, "%s", text_string(&message));
+}
+
+static const char *full_name(const Lowering *lowering, const char *name)
+{
+    return string_format(lowering->graph->arena, "%s.%s", lowering->scope, name);
+}
+
+static void fail_on_tensor(Lowering *lowering, const char *name)
+{
+    lowering_fail(lowering, NO_SPAN,
+                  "the model's tensor `%s` is absent or does not suit its program",
+                  full_name(lowering, name));
+}
+
+static const Tensor *find(Lowering *lowering, const char *name, ElementType type, int extent0,
+                          int extent1)
+{
+    const Tensor *tensor = store_find(lowering->tensors, full_name(lowering, name));
+    if (tensor && tensor->type == type && (extent0 == ANY_EXTENT || extent0 == tensor->extent[0]) &&
+        (extent1 == ANY_EXTENT || extent1 == tensor->extent[1]))
+        return tensor;
+    fail_on_tensor(lowering, name);
+    return NULL;
+}
+
+const Tensor *fitted_tensor(Lowering *lowering, const char *name, int extent0, int extent1)
+{
+    const Tensor *tensor = find(lowering, name, TYPE_F64, extent0, extent1);
+    if (tensor)
+        return tensor;
+    return tensor_new(lowering->graph->arena, TYPE_F64, extent0 == ANY_EXTENT ? 1 : extent0,
+                      extent1 == ANY_EXTENT ? 1 : extent1);
+}
+
+Node *fitted(Lowering *lowering, const char *name, int count)
+{
+    return graph_tensor(lowering->graph, fitted_tensor(lowering, name, count, 1));
+}
+
+const int *fitted_wholes(Lowering *lowering, const char *name, int count, int least, int most)
+{
+    const Tensor *tensor = fitted_tensor(lowering, name, count, 1);
+    int *wholes = ARENA_ARRAY(lowering->graph->arena, int, count);
+    for (int i = 0; i < count; i++) {
+        double value = tensor_get(tensor, i, 0);
+        bool sound = value >= least && value <= most && value == floor(value);
+        if (!sound)
+            fail_on_tensor(lowering, name);
+        wholes[i] = sound ? (int)value : least;
+    }
+    return wholes;
+}
+
+Node *trained(Lowering *lowering, Weights weights)
+{
+    Graph *graph = lowering->graph;
+    Inventory *inventory = lowering->inventory;
+    if (inventory) {
+        weights.name = full_name(lowering, weights.name);
+        LIST_PUSH(graph->arena, inventory->weights, weights);
+        inventory->parameter_count += (size_t)weights.extent[0] * (size_t)weights.extent[1];
+    } else {
+        const char *scope = lowering->scope;
+        if (lowering->member)
+            lowering->scope = string_format(graph->arena, "%s%s", lowering->member, scope);
+        const Tensor *tensor =
+            find(lowering, weights.name, TYPE_F32, weights.extent[0], weights.extent[1]);
+        lowering->scope = scope;
+        if (tensor)
+            return graph_tensor(graph, tensor);
+    }
+    return node_broadcast(graph_number(graph, 1), TYPE_F32, weights.extent[0], weights.extent[1]);
+}
+
+Node *dropped_out(Lowering *lowering, Node *x, double share)
+{
+    if (!lowering->pass.training || share == 0)
+        return x;
+    Node *draw = graph_random(lowering->graph, x->type, x->extent[0]);
+    return node_select(node_less(draw, node_number(x, share)), node_number(x, 0),
+                       node_times(x, 1 / (1 - share)));
+}
+
+int fault_site_add(Lowering *lowering, FaultSite site)
+{
+    site.first_code = 1;
+    if (lowering->fault_sites.count > 0) {
+        const FaultSite *last = &lowering->fault_sites.items[lowering->fault_sites.count - 1];
+        site.first_code = last->first_code + last->width;
+    }
+    LIST_PUSH(lowering->graph->arena, lowering->fault_sites, site);
+    return site.first_code;
+}
+
+void fault_raise(Lowering *lowering, Node *codes)
+{
+    Node *fault = codes;
+    if (codes->extent[0] > 1) {
+        Node *units = graph_iota(lowering->graph, TYPE_F64, codes->extent[0]);
+        fault = node_largest(node_select(codes, node_add(codes, units), codes), 0);
+    }
+    Node *earlier = lowering->fault;
+    lowering->fault = earlier ? node_select(earlier, earlier, fault) : fault;
+}
+
+void fault_if(Lowering *lowering, Node *invalid, const Signal *signal, FaultSite site)
+{
+    site.names = signal->names;
+    site.width = signal->width;
+    fault_raise(lowering, node_times(invalid, fault_site_add(lowering, site)));
+}
+
+void caution_if(Lowering *lowering, Node *mask, const Signal *signal, Caution caution)
+{
+    LIST_PUSH(lowering->graph->arena, lowering->caution_sites,
+              (CautionSite){caution, mask, signal->names});
+}

@@ -1,0 +1,127 @@
+/* What a stage has to hand while it adds itself to a graph.
+ *
+ * A lowering asks for fitted and trained tensors by name, so the same code runs after a fit and
+ * after a load.  A request that fails reports why, sets `failed` and returns a stand-in of the
+ * right shape: stages carry on, and whoever drives them checks `failed`. */
+#ifndef NETC_STAGES_LOWERING_H
+#define NETC_STAGES_LOWERING_H
+
+#include "base/random.h"
+#include "core/train/train.h"
+#include "language/stages/call.h"
+#include "language/stages/signal.h"
+#include "language/stages/store.h"
+
+enum { ANY_EXTENT = 0 };
+
+/* A place where a row can turn out invalid.  Its fault codes are `first_code` plus the unit. */
+typedef struct {
+    Span span;
+    const char *problem, *help;
+    const char *const *names; /* as in a Signal */
+    int width;
+    int first_code;
+} FaultSite;
+
+/* Reasons to take a row's prediction with care.  Each is a bit. */
+typedef enum {
+    CAUTION_IMPUTED = 1,
+    CAUTION_OUT_OF_RANGE = 2,
+    CAUTION_UNSEEN_LEVEL = 4,
+    CAUTION_UNSEEN_NUMBER = 8,  /* where numbers serve as categories */
+    CAUTION_NEWLY_MISSING = 16, /* in a column that had no gaps in training */
+    CAUTION_LAST = CAUTION_NEWLY_MISSING,
+} Caution;
+
+typedef struct {
+    Caution caution;
+    Node *mask; /* units by ROWS; 1 where it applies, else 0 */
+    const char *const *names;
+} CautionSite;
+
+/* A trained tensor, before it exists. */
+typedef struct {
+    const char *name;
+    int extent[2];
+    Parameter treatment; /* all but `tensor`; a `rate_factor` of 0 stands for 1 */
+
+    /* It starts as `initialize` fills it, or else with `start` throughout. */
+    void (*initialize)(const Tensor *tensor, const Call *call, Random *random);
+    const Call *call;
+    double start;
+} Weights;
+
+typedef struct {
+    const Call *call;
+    int width;
+    size_t parameter_count;
+} LayerShape;
+
+/* What a network is made of. */
+typedef struct {
+    LIST(Weights) weights;
+    LIST(LayerShape) layers;
+    size_t parameter_count;
+    double settling_share; /* of the epochs: none of these first ones may be kept as the best */
+} Inventory;
+
+typedef struct {
+    const char *stage;
+    int count;
+} LayerCount;
+
+typedef struct {
+    Graph *graph;
+    const TensorStore *tensors;
+    Diagnostics *diags;
+    bool failed;
+    size_t term_total; /* of the network's formulas so far */
+    const char *scope; /* the stage at hand, such as "dense2"; its tensors' names start so */
+
+    /* Preprocessing */
+    Node *fault; /* 1 by ROWS: 0, or the code of the row's first fault; NULL if there can be none */
+    LIST(FaultSite) fault_sites;
+    LIST(CautionSite) caution_sites;
+
+    /* The network */
+    const char *member; /* "member2." or the like, before trained tensors' names; may be NULL */
+    Pass pass;          /* of which preprocessing heeds `training` too */
+    int epoch_count;
+    Node *penalty;             /* 1 by ROWS: what layers add to the loss, or NULL */
+    LIST(Node *) dense_inputs; /* what each `dense` took, and then `output` */
+    int output_width;
+    Node *shortcut;       /* what input lines add straight to the last layer, or NULL */
+    Inventory *inventory; /* if set, weights are listed here instead of being looked up */
+    LIST(LayerCount) layer_counts;
+    int layer_total;
+} Lowering;
+
+/* Report an error, unless the lowering has failed already. */
+void lowering_fail(Lowering *lowering, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* The float64 tensor that this stage's fit stored as `name`. */
+const Tensor *fitted_tensor(Lowering *lowering, const char *name, int extent0, int extent1);
+
+/* The same as a node, `count` by 1. */
+Node *fitted(Lowering *lowering, const char *name, int count);
+
+/* `count` fitted whole numbers from `least` to `most`, for sizes and positions. */
+const int *fitted_wholes(Lowering *lowering, const char *name, int count, int least, int most);
+
+/* This stage's trained float32 tensor. */
+Node *trained(Lowering *lowering, Weights weights);
+
+/* In training, `x` with a share of its values zeroed and the rest scaled up; otherwise `x`. */
+Node *dropped_out(Lowering *lowering, Node *x, double share);
+
+/* Register a site, whose `first_code` is returned, and raise faults there: `codes` is units by
+ * ROWS, and holds 0 or a site's first code.  A row keeps its first fault. */
+int fault_site_add(Lowering *lowering, FaultSite site);
+void fault_raise(Lowering *lowering, Node *codes);
+
+/* Both in one: a row is at fault where `invalid`, shaped like `signal`, is true. */
+void fault_if(Lowering *lowering, Node *invalid, const Signal *signal, FaultSite site);
+
+void caution_if(Lowering *lowering, Node *mask, const Signal *signal, Caution caution);
+
+#endif

@@ -1,0 +1,313 @@
+#include "language/stages/settings.h"
+
+#include <math.h>
+#include <string.h>
+
+static const Signature schedule_rows[] = {
+    {"cosine", "Rises to `peak` over a share `warmup` of the steps, then falls to 0.",
+     .params = {{"peak", .accepts = ACCEPTS_POSITIVE},
+                {"warmup", ACCEPTS_SHARE, .fallback = "0.05"}}},
+    {"step", "Starts at `rate`, and is multiplied by `by` after each `every` epochs.",
+     .params = {{"rate", .accepts = ACCEPTS_POSITIVE},
+                {"every", .accepts = ACCEPTS_COUNT},
+                {"by", ACCEPTS_POSITIVE, .fallback = "0.1"}}},
+};
+static const Choices schedules = CHOICES(schedule_rows);
+
+static Schedule schedule_from(const Value *rate)
+{
+    if (rate->kind == VALUE_NUMBER)
+        return (Schedule){SCHEDULE_CONSTANT, .rate = rate->number};
+    const Call *call = rate->choice;
+    if (call_is(call, "cosine"))
+        return (Schedule){SCHEDULE_COSINE, call_number(call, "peak"),
+                          .warmup = call_number(call, "warmup")};
+    return (Schedule){SCHEDULE_STEP, call_number(call, "rate"),
+                      .every = (int)call_number(call, "every"), .by = call_number(call, "by")};
+}
+
+typedef struct {
+    Signature signature;
+    Optimizer (*build)(const Call *call);
+} OptimizerRow;
+
+static Optimizer sgd(const Call *call)
+{
+    return (Optimizer){OPTIMIZER_SGD, schedule_from(call_argument(call, "rate")),
+                       .momentum = call_number(call, "momentum"),
+                       .nesterov = call_number(call, "nesterov") != 0};
+}
+
+static const char *sgd_objection(const Call *call)
+{
+    bool idle = call_number(call, "nesterov") != 0 && call_number(call, "momentum") == 0;
+    return idle ? "`nesterov` needs a `momentum` above 0" : NULL;
+}
+
+static Optimizer adam(const Call *call)
+{
+    const Value *betas = call_argument(call, "betas")->list.items;
+    return (Optimizer){OPTIMIZER_ADAM, schedule_from(call_argument(call, "rate")),
+                       .betas = {betas[0].number, betas[1].number}};
+}
+
+static const char *adam_objection(const Call *call)
+{
+    return call_argument(call, "betas")->list.count == 2 ? NULL : "`betas` is a list of two";
+}
+
+static Optimizer adamw(const Call *call)
+{
+    Optimizer optimizer = adam(call);
+    optimizer.decay = call_number(call, "decay");
+    return optimizer;
+}
+
+static Optimizer lbfgs(const Call *call)
+{
+    return (Optimizer){OPTIMIZER_LBFGS, .history = (int)call_number(call, "history")};
+}
+
+static const char *lbfgs_objection(const Call *call)
+{
+    return call_number(call, "history") > 1000 ? "`history` is at most 1000" : NULL;
+}
+
+#define RATE                                          \
+    {                                                 \
+        "rate", ACCEPTS_POSITIVE, "0.001", &schedules \
+    }
+#define BETAS                                                             \
+    {                                                                     \
+        "betas", ACCEPTS_LIST | ACCEPTS_SHARE, .fallback = "[0.9, 0.999]" \
+    }
+
+static const OptimizerRow optimizer_rows[] = {
+    {{"sgd", "Gradient descent on batches.",
+      .params = {RATE,
+                 {"momentum", ACCEPTS_SHARE, .fallback = "0"},
+                 {"nesterov", ACCEPTS_TRUTH, .fallback = "false"}},
+      sgd_objection},
+     sgd},
+    {{"adam", "Steps scaled by each weight's recent gradients.", .params = {RATE, BETAS},
+      adam_objection},
+     adam},
+    {{"adamw", "Adam, with dense weights shrunk by `rate * decay` at each step.",
+      .params = {RATE, {"decay", ACCEPTS_NON_NEGATIVE, .fallback = "0.01"}, BETAS}, adam_objection},
+     adamw},
+    {{"lbfgs", "Quasi-Newton steps on all rows, one in each epoch.  For small, smooth problems.",
+      .params = {{"history", ACCEPTS_COUNT, .fallback = "10"}}, lbfgs_objection},
+     lbfgs},
+};
+static const Choices optimizers = CHOICES(optimizer_rows);
+
+static const Signature batch_rows[] = {{.name = "all", .doc = "Every training row at once."}};
+static const Choices batches = CHOICES(batch_rows);
+
+static const char *by_objection(const Call *call)
+{
+    return call_argument(call, "columns")->list.count > 0
+               ? NULL
+               : "`by` needs a column, as in `by(patient)`";
+}
+
+static const Signature split_rows[] = {
+    {.name = "random", .doc = "By chance, keeping each class's share."},
+    {.name = "ordered", .doc = "Training, validation and then test rows, in the table's order."},
+    {"by", "By chance, with rows that agree in these columns kept together.",
+     .params = {{"columns", .accepts = ACCEPTS_LIST | ACCEPTS_LOOSE | ACCEPTS_COLUMN}},
+     by_objection},
+};
+static const Choices splits = CHOICES(split_rows);
+
+static const Signature weight_rows[] = {
+    {.name = "balanced", .doc = "Every class weighs the same in all."}};
+static const Choices weights = CHOICES(weight_rows);
+
+static const Signature precision_rows[] = {
+    {.name = "float32", .doc = "Single precision throughout."},
+    {.name = "bfloat16",
+     .doc = "Rounds the operands of large products to 16 bits, which nearly doubles their speed; "
+            "sums and weights stay float32.  It needs the JIT and AVX-512 BF16, and is otherwise "
+            "float32 with a note."},
+};
+static const Choices precisions = CHOICES(precision_rows);
+
+static void set_optimizer(Settings *settings, const Value *value)
+{
+    const OptimizerRow *row = (const OptimizerRow *)value->choice->signature;
+    settings->train.optimizer = row->build(value->choice);
+}
+
+static void set_epochs(Settings *settings, const Value *value)
+{
+    settings->train.epochs = (int)value->number;
+}
+
+static void set_batch(Settings *settings, const Value *value)
+{
+    settings->train.batch = value->kind == VALUE_CHOICE ? SIZE_MAX : (size_t)value->number;
+}
+
+static void set_validation(Settings *settings, const Value *value)
+{
+    settings->validation = value->number;
+}
+
+static void set_test(Settings *settings, const Value *value)
+{
+    settings->test = value->number;
+}
+
+static void set_split(Settings *settings, const Value *value)
+{
+    bool by_groups = call_is(value->choice, "by");
+    settings->groups = by_groups ? call_argument(value->choice, "columns") : NULL;
+    settings->split = by_groups                           ? SPLIT_GROUPS
+                      : call_is(value->choice, "ordered") ? SPLIT_ORDERED
+                                                          : SPLIT_RANDOM;
+}
+
+static void set_weight(Settings *settings, const Value *value)
+{
+    settings->weight = value;
+    settings->weighting = value->kind == VALUE_COLUMN   ? WEIGHTING_COLUMN
+                          : value->kind == VALUE_CHOICE ? WEIGHTING_BALANCED
+                                                        : WEIGHTING_NONE;
+}
+
+static void set_patience(Settings *settings, const Value *value)
+{
+    settings->train.patience = (int)value->number;
+}
+
+static void set_precision(Settings *settings, const Value *value)
+{
+    settings->train.bfloat16 = call_is(value->choice, "bfloat16");
+}
+
+static void set_ensemble(Settings *settings, const Value *value)
+{
+    settings->ensemble = (int)value->number;
+}
+
+static void set_calibrate(Settings *settings, const Value *value)
+{
+    settings->calibrate = value->number != 0;
+}
+
+static void set_average(Settings *settings, const Value *value)
+{
+    const double usual_share = 0.05;
+    settings->train.average = value->number * (value->kind == VALUE_TRUTH ? usual_share : 1);
+}
+
+static void set_goal(Settings *settings, const Value *value)
+{
+    settings->train.goal = value->kind == VALUE_NONE ? -INFINITY : value->number;
+}
+
+static void set_clip(Settings *settings, const Value *value)
+{
+    settings->train.clip = value->number;
+}
+
+static void set_seed(Settings *settings, const Value *value)
+{
+    settings->train.seed = (uint64_t)value->number;
+}
+
+const Setting setting_table[] = {
+    {{"optimizer", .fallback = "adam", &optimizers},
+     "How weights are updated.  The formulas are PyTorch's.",
+     set_optimizer},
+    {{"epochs", ACCEPTS_WHOLE, .fallback = "100"},
+     "Passes over the training rows.  0 saves the first weights.",
+     set_epochs},
+    {{"batch", ACCEPTS_COUNT, "64", &batches}, "Rows for each update.", set_batch},
+    {{"validation", ACCEPTS_SHARE, .fallback = "0.1"},
+     "The share of the rows that picks the best epoch, whose weights are kept.",
+     set_validation},
+    {{"test", ACCEPTS_SHARE, .fallback = "0.2"},
+     "The share of the rows held back for the scores.",
+     set_test},
+    {{"split", .fallback = "random", &splits}, "How rows are dealt into those shares.", set_split},
+    {{"weight", ACCEPTS_COLUMN | ACCEPTS_NONE, "none", &weights},
+     "What each row counts for in the loss: `balanced`, or a column.",
+     set_weight},
+    {{"patience", ACCEPTS_COUNT | ACCEPTS_NONE, .fallback = "none"},
+     "Stops after this many epochs without a gain.",
+     set_patience},
+    {{"goal", ACCEPTS_NUMBER | ACCEPTS_NONE, .fallback = "none"},
+     "Stops once an epoch's training loss is this low.",
+     set_goal},
+    {{"clip", ACCEPTS_POSITIVE | ACCEPTS_NONE, .fallback = "none"},
+     "Shortens the whole gradient to this norm, if it is longer.",
+     set_clip},
+    {{"precision", .fallback = "float32", &precisions},
+     "The arithmetic of training.",
+     set_precision},
+    {{"ensemble", ACCEPTS_COUNT, .fallback = "1"},
+     "That many networks, each validated on its own fold, averaged.",
+     set_ensemble},
+    {{"calibrate", ACCEPTS_TRUTH, .fallback = "false"},
+     "Fits a softmax temperature on the validation rows.",
+     set_calibrate},
+    {{"average", ACCEPTS_TRUTH | ACCEPTS_SHARE, .fallback = "false"},
+     "Validates and saves a running average of the weights.  Its memory is this share of all the "
+     "steps; `true` is 0.05.",
+     set_average},
+    {{"seed", ACCEPTS_WHOLE, .fallback = "1"},
+     "Fixes every random choice: the split, the first weights, the shuffling and dropout.",
+     set_seed},
+};
+const size_t setting_count = COUNT_OF(setting_table);
+
+const Setting *setting_find(const char *name)
+{
+    for (size_t i = 0; i < setting_count; i++)
+        if (strcmp(setting_table[i].param.name, name) == 0)
+            return &setting_table[i];
+    return NULL;
+}
+
+Settings settings_from(const Value *values)
+{
+    Settings settings = {0};
+    for (size_t i = 0; i < setting_count; i++)
+        setting_table[i].apply(&settings, &values[i]);
+    return settings;
+}
+
+static bool uses_lbfgs(const Settings *settings)
+{
+    return settings->train.optimizer.kind == OPTIMIZER_LBFGS;
+}
+
+static bool batch_is_idle(const Settings *settings)
+{
+    return uses_lbfgs(settings) && settings->train.batch != SIZE_MAX;
+}
+
+static bool clip_is_idle(const Settings *settings)
+{
+    return uses_lbfgs(settings) && settings->train.clip > 0;
+}
+
+static bool average_is_idle(const Settings *settings)
+{
+    return uses_lbfgs(settings) && settings->train.average > 0;
+}
+
+static bool calibrate_is_idle(const Settings *settings)
+{
+    return settings->calibrate && settings->validation == 0;
+}
+
+const IdleRule idle_rules[] = {
+    {"batch", batch_is_idle, "`lbfgs` takes all rows at once", "all"},
+    {"clip", clip_is_idle, "`lbfgs` finds the length of each step itself", "none"},
+    {"average", average_is_idle, "`lbfgs` has no noise to average away", "false"},
+    {"calibrate", calibrate_is_idle, "it needs validation rows, and `validation` is 0", "false"},
+};
+const size_t idle_rule_count = COUNT_OF(idle_rules);

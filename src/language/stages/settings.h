@@ -1,0 +1,48 @@
+/* The settings of a `train` block.  A setting is one row of the table. */
+#ifndef NETC_STAGES_SETTINGS_H
+#define NETC_STAGES_SETTINGS_H
+
+#include "core/train/train.h"
+#include "language/stages/call.h"
+
+typedef enum { SPLIT_RANDOM, SPLIT_ORDERED, SPLIT_GROUPS } SplitKind;
+typedef enum { WEIGHTING_NONE, WEIGHTING_BALANCED, WEIGHTING_COLUMN } Weighting;
+
+typedef struct {
+    TrainSettings train;
+    double validation, test; /* shares of the rows */
+    SplitKind split;
+    const Value *groups; /* the list of columns in `by`, or NULL */
+    Weighting weighting;
+    const Value *weight; /* as it was given */
+    int ensemble;
+    bool calibrate;
+} Settings;
+
+typedef struct {
+    Param param;
+    const char *doc;
+    void (*apply)(Settings *settings, const Value *value);
+} Setting;
+
+extern const Setting setting_table[];
+extern const size_t setting_count;
+
+/* NULL if there is none of that name. */
+const Setting *setting_find(const char *name);
+
+/* `values` has one for each row of the table. */
+Settings settings_from(const Value *values);
+
+/* A setting that others can leave with nothing to do. */
+typedef struct {
+    const char *name;
+    bool (*is_idle)(const Settings *settings);
+    const char *reason;
+    const char *honest_value; /* what it then amounts to */
+} IdleRule;
+
+extern const IdleRule idle_rules[];
+extern const size_t idle_rule_count;
+
+#endif

@@ -1,0 +1,54 @@
+#include "language/stages/store.h"
+
+#include <assert.h>
+#include <string.h>
+#include <zlib.h>
+
+#include "base/text.h"
+#include "core/graph/layout.h"
+
+typedef struct {
+    const TensorStore *store;
+    const char *name;
+} TensorKey;
+
+static bool has_name(const void *key, size_t item)
+{
+    const TensorKey *it = key;
+    return strcmp(it->store->tensors.items[item]->name, it->name) == 0;
+}
+
+static uint32_t hash_name(const char *name)
+{
+    return (uint32_t)crc32_z(0, (const Bytef *)name, strlen(name));
+}
+
+Tensor *store_add(TensorStore *store, const char *name, ElementType type, int extent0, int extent1)
+{
+    assert(!store_find(store, name));
+    if (!store->index)
+        store->index = hash_index_new(store->arena);
+    Tensor *tensor = tensor_new(store->arena, type, extent0, extent1);
+    tensor->name = string_copy(store->arena, name, strlen(name));
+    LIST_PUSH(store->arena, store->tensors, tensor);
+    hash_add(store->index, hash_name(name));
+    return tensor;
+}
+
+Tensor *store_find(const TensorStore *store, const char *name)
+{
+    size_t item =
+        store->index ? hash_find(store->index, hash_name(name), has_name, &(TensorKey){store, name})
+                     : HASH_ABSENT;
+    return item == HASH_ABSENT ? NULL : store->tensors.items[item];
+}
+
+TensorStore store_clone(Arena *arena, const TensorStore *store)
+{
+    TensorStore clone = {.arena = arena};
+    for (size_t i = 0; i < store->tensors.count; i++) {
+        const Tensor *it = store->tensors.items[i];
+        tensor_copy(store_add(&clone, it->name, it->type, it->extent[0], it->extent[1]), it);
+    }
+    return clone;
+}

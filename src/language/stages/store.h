@@ -1,0 +1,24 @@
+/* Tensors by name: all that a model has fitted or learnt, and all that its file holds. */
+#ifndef NETC_STAGES_STORE_H
+#define NETC_STAGES_STORE_H
+
+#include "base/hash.h"
+#include "runtime/tensor.h"
+
+/* Start one with `(TensorStore){.arena = arena}`. */
+typedef struct {
+    Arena *arena;
+    LIST(Tensor *) tensors; /* in the order added */
+    HashIndex *index;       /* of their names */
+} TensorStore;
+
+/* A new zeroed tensor.  Needs: a name that is not yet in the store. */
+Tensor *store_add(TensorStore *store, const char *name, ElementType type, int extent0, int extent1);
+
+/* NULL if there is none of that name. */
+Tensor *store_find(const TensorStore *store, const char *name);
+
+/* A new store with copies of the tensors. */
+TensorStore store_clone(Arena *arena, const TensorStore *store);
+
+#endif

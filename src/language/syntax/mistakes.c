@@ -1,0 +1,229 @@
+#include "language/syntax/mistakes.h"
+
+#include <string.h>
+
+#include "base/suggest.h"
+#include "grammar/parser.h"
+#include "language/syntax/literal.h"
+#include "language/syntax/parse.h"
+
+enum { MAX_EXCERPT = 60 };
+
+Diagnostics *mistake(Parser *parser)
+{
+    if (parser->statement_failed)
+        return &parser->unreported;
+    parser->statement_failed = true;
+    if (++parser->error_count == SYNTAX_MAX_ERRORS + 1)
+        diag_inform(parser->diags, NO_SPAN, "only the first %d errors are shown",
+                    SYNTAX_MAX_ERRORS);
+    return parser->error_count > SYNTAX_MAX_ERRORS ? &parser->unreported : parser->diags;
+}
+
+const char *excerpt(const Parser *parser, Span span)
+{
+    const char *text = parser->source->text + span.begin;
+    size_t length = 0;
+    while (length < span.end - span.begin && length < MAX_EXCERPT)
+        length += character_size(text + length);
+    return string_format(parser->arena, "%.*s%s", (int)length, text,
+                         length < span.end - span.begin ? "..." : "");
+}
+
+static const char *text_of(const Parser *parser, const Token *token)
+{
+    return excerpt(parser, token_span(parser, token));
+}
+
+void report_unclosed_block(Parser *parser, Span brace, Span end)
+{
+    Diag *diag = diag_error(mistake(parser), brace, "this `{` is never closed");
+    diag_note(diag, end, "add a `}` after this");
+}
+
+void report_too_deep(Parser *parser, Span span)
+{
+    Diag *diag = diag_error(mistake(parser), span, "this expression is more than %d levels deep",
+                            SYNTAX_MAX_DEPTH);
+    diag_help(diag,
+              "each bracket is a level, and so is each operator of a chain such as a + b + c");
+}
+
+static bool is_one_of(const Token *token, const char *characters)
+{
+    return token->kind > 0 && token->kind < 0x80 && strchr(characters, token->kind);
+}
+
+static bool is_comparison(const Token *token)
+{
+    return is_one_of(token, "<>") || token->kind == TOKEN_EQUAL || token->kind == TOKEN_NOT_EQUAL ||
+           token->kind == TOKEN_LESS_EQUAL || token->kind == TOKEN_GREATER_EQUAL;
+}
+
+static bool is_reserved(const Token *token)
+{
+    return token->kind == TOKEN_AND || token->kind == TOKEN_OR || token->kind == TOKEN_NOT;
+}
+
+static bool is_atom(const Token *token)
+{
+    return token->kind == TOKEN_NAME || token->kind == TOKEN_NUMBER || token->kind == TOKEN_STRING;
+}
+
+/* The innermost bracket that is open at `token`, or NULL. */
+static const Token *enclosing_bracket(const Parser *parser, const Token *token)
+{
+    for (size_t closed = 0; token-- > parser->statement;) {
+        if (is_one_of(token, ")]"))
+            closed++;
+        else if (is_one_of(token, "([") && closed-- == 0)
+            return token;
+    }
+    return NULL;
+}
+
+static const char *describe_found(const Parser *parser, const Token *token)
+{
+    switch (token->kind) {
+    case TOKEN_YYEOF:
+        return "nothing";
+    case TOKEN_END:
+        return "the end of the line";
+    case TOKEN_STRING:
+        return "a string";
+    default:
+        return string_format(parser->arena, "`%s`",
+                             token->kind == TOKEN_NAME && strlen(token->text) < MAX_EXCERPT
+                                 ? token->text
+                                 : text_of(parser, token));
+    }
+}
+
+/* The likeliest few of the tokens that would do. */
+static const char *describe_expected(Expected expected)
+{
+    if (expected.value)
+        return "a value";
+    if (expected.name)
+        return "a name";
+    if (expected.close_parenthesis)
+        return expected.comma ? "`,` or `)`" : "`)`";
+    if (expected.close_bracket)
+        return "`,` or `]`";
+    if (expected.end)
+        return expected.assign ? "`=`, `|` or the end of the line" : "`|` or the end of the line";
+    if (expected.assign)
+        return "`=`";
+    return expected.open_parenthesis ? "`(` and the function's parameters" : "nothing more";
+}
+
+/* The keyword that a word before a definition's name was meant to be. */
+static const char *intended_keyword(const Token *word)
+{
+    static const char *const keywords[] = {"let", "fn"};
+    const char *nearest = suggest_nearest(word->text, keywords, COUNT_OF(keywords));
+    return nearest ? nearest : word[2].kind == '(' ? "fn" : "let";
+}
+
+static void report_outside_block(Parser *parser, const Token *token)
+{
+    Diag *diag =
+        diag_error(mistake(parser), token_span(parser, token),
+                   "expected `let`, `fn` or a block, found %s", describe_found(parser, token));
+    const char *word = text_of(parser, token);
+    int next = token->kind == TOKEN_NAME ? token[1].kind : 0;
+    if (next == TOKEN_NAME && is_one_of(&token[2], "=("))
+        diag_help(diag, "did you mean `%s`?", intended_keyword(token));
+    else if (next == '=' && token[2].kind != TOKEN_BLOCK_OPEN)
+        diag_help(diag, "write `let %s = ...`, or move a setting into its block", word);
+    else if (is_atom(token) && token[1].kind == ',' && token[-1].kind == TOKEN_START_PROGRAM)
+        diag_help(diag, "if this is the table, name the program first: `model.net data.csv`");
+    else
+        diag_help(diag, "a block is a name and lines in braces, such as `outputs { price }`");
+}
+
+/* Two values stand side by side. */
+static void advise_on_gap(const Parser *parser, Diag *diag, const Token *token, Expected expected)
+{
+    const Token *first = token, *last = token;
+    while (first > parser->statement && is_atom(first - 1))
+        first--;
+    while (is_atom(last + 1))
+        last++;
+    const char *words = excerpt(parser, (Span){parser->source, first->begin, last->end});
+    bool is_phrase = first == parser->statement && first->kind == TOKEN_NAME &&
+                     !strpbrk(words, "`\"") && last[1].kind != '(';
+
+    if (token_starts_definition(parser->source, parser->statement))
+        diag_help(diag, "`%s` belongs outside the blocks", parser->statement->text);
+    else if (!expected.end)
+        diag_help(diag, "is a `,` or an operator missing before it?");
+    else if (expected.assign && token->kind != TOKEN_NAME)
+        diag_help(diag, "a setting is written `%s = %s`", text_of(parser, first),
+                  text_of(parser, token));
+    else if (is_phrase)
+        diag_help(diag, "if this is one column, write its name with backticks: `%s`", words);
+    else
+        diag_help(diag, "is a `|` or an operator missing before it?");
+}
+
+static void advise(const Parser *parser, Diag *diag, const Token *token, Expected expected)
+{
+    bool is_first = token == parser->statement;
+    if (expected.name && (is_reserved(token) || (!is_first && token[-1].kind == TOKEN_NOT)))
+        diag_help(diag, "`and`, `or` and `not` are reserved; as names they take backticks");
+    else if (expected.value && is_first && is_one_of(token, "+*/^,="))
+        diag_help(diag, "to go on from the line before, end that line with the `%c`", token->kind);
+    else if (is_one_of(token, "{") || token->kind == TOKEN_BLOCK_OPEN)
+        diag_help(diag, "blocks do not nest, and a list is written `[a, b]`");
+    else if (expected.arithmetic && is_atom(token))
+        advise_on_gap(parser, diag, token, expected);
+    else if (expected.end && (token->kind == ',' || (token->kind == '=' && token[-2].kind == ',')))
+        diag_help(diag, "statements are separated by `;` or a line end, not by `,`");
+    else if (expected.arithmetic && token->kind == '=')
+        diag_help(diag, "only a name can be given a value; to compare, write `==`");
+    else if (expected.assign && token->kind == TOKEN_EQUAL)
+        diag_help(diag, "write a single `=`");
+}
+
+/* A statement that runs over a line end may not have been meant to. */
+static void note_joined_lines(const Parser *parser, Diag *diag, const Token *token)
+{
+    const Token *bracket = enclosing_bracket(parser, token);
+    if (bracket && token->after_line_end)
+        diag_note(diag, token_span(parser, bracket), "this `%c` is still open", bracket->kind);
+    else if (!bracket && token->kind == '=' && token[-1].after_line_end && token[-2].kind != ',')
+        diag_note(diag, token_span(parser, &token[-2]),
+                  "this joins the next line to its own; is a value missing after it?");
+}
+
+void report_unexpected(Parser *parser, Expected expected)
+{
+    const Token *token = parser->next - 1;
+    const Token *bracket = enclosing_bracket(parser, token);
+    Span span = token_span(parser, token);
+
+    if (token->flaw) {
+        report_flaw(parser, token);
+    } else if (is_one_of(token, ")]}") && !token->paired) {
+        diag_error(mistake(parser), span, "this `%c` has nothing to close", token->kind);
+    } else if (expected.definition) {
+        report_outside_block(parser, token);
+    } else if (bracket && !bracket->paired &&
+               (token->kind == TOKEN_END || is_one_of(token, ")]"))) {
+        Diag *diag = diag_error(mistake(parser), token_span(parser, bracket),
+                                "this `%c` is never closed", bracket->kind);
+        diag_note(diag, span, "expected `%c` by here", bracket->kind == '(' ? ')' : ']');
+    } else if (expected.arithmetic && is_comparison(token)) {
+        Diag *diag = diag_error(mistake(parser), span, "comparisons do not chain");
+        diag_help(diag, "join two comparisons with `and`, as in `0 < x and x < 1`");
+    } else if (expected.arithmetic && token->kind == TOKEN_DOTS) {
+        diag_error(mistake(parser), span, "a range has only two ends");
+    } else {
+        Diag *diag = diag_error(mistake(parser), span, "expected %s, found %s",
+                                describe_expected(expected), describe_found(parser, token));
+        note_joined_lines(parser, diag, token);
+        if (!diag->notes.count || bracket)
+            advise(parser, diag, token, expected);
+    }
+}

@@ -1,0 +1,61 @@
+/* What the checks of a setup share. */
+#ifndef NETC_ADVICE_ADVISER_H
+#define NETC_ADVICE_ADVISER_H
+
+#include "pipeline/advice/advice.h"
+
+typedef struct {
+    Arena *arena; /* freed after the checks */
+    Diagnostics *diags;
+    Diagnostics *unheard; /* for the faults of rows, which others report */
+    const Setup *setup;
+    const Model *model;
+    const Program *program;
+    Frame frame;
+    RowSet sample;   /* of the training rows, in a random order */
+    RowSet distinct; /* the sample without its copies */
+} Adviser;
+
+/* Advice on small graphs and samples is done before a compiler or a thread would be ready. */
+#define ADVICE_ENGINE ((Engine){ENGINE_INTERP, .threads = 1})
+
+void advise_on_definitions(Arena *arena, const Program *program, Diagnostics *diags);
+void advise_on_depth(const Program *program, Diagnostics *diags);
+
+void advise_on_size(const Adviser *adviser);
+void advise_on_scales(const Adviser *adviser);
+void advise_on_cycles(const Adviser *adviser);
+void advise_on_whole_targets(const Adviser *adviser);
+void advise_on_leaks(const Adviser *adviser);
+void advise_on_repeats(const Adviser *adviser);
+
+/* places.c */
+
+/* `span` if the user wrote it, and not the recipe or the compiler; else `otherwise`. */
+Span written_or(const Program *program, Span span, Span otherwise);
+
+/* Where a line names its `at`th column, or else the line; NO_SPAN if the user wrote neither. */
+Span column_place(const Program *program, const Line *line, size_t at);
+
+/* The network's first layer, or the first output if the network is the recipe's. */
+Span network_place(const Program *program);
+
+/* The line of `outputs` that a target comes from. */
+const Line *target_line(const Model *model, const Target *target);
+
+/* A column's name as a program must write it. */
+const char *name_in_program(Arena *arena, const char *name);
+
+/* Columns that share a fault: the first gets the warning, and the rest one note. */
+typedef struct {
+    Diag *diag;
+    size_t others;
+    const char *names[3];
+    Span place; /* of the second */
+} Finding;
+
+/* True if this is the first, for which the caller sets `diag`. */
+bool finding_add(Finding *finding, const char *name, Span place);
+void finding_end(const Finding *finding);
+
+#endif

@@ -1,0 +1,92 @@
+/* Definitions that no block reaches, even by way of another. */
+#include <string.h>
+
+#include "language/syntax/parse.h"
+#include "pipeline/advice/adviser.h"
+
+typedef struct {
+    const Syntax *syntax;
+    bool *reached;   /* for each definition */
+    size_t *waiting; /* those that are reached, and whose own uses are yet to be followed */
+    size_t waiting_count;
+} Search;
+
+static bool is_parameter(const Definition *within, const Expr *name)
+{
+    for (size_t i = 0; within && name->kind == EXPR_NAME && i < within->parameters.count; i++)
+        if (strcmp(within->parameters.items[i].name, name->text) == 0)
+            return true;
+    return false;
+}
+
+static void follow(Search *search, const Expr *expr, const Definition *within)
+{
+    if (!expr)
+        return;
+    bool is_use =
+        (expr->kind == EXPR_NAME || expr->kind == EXPR_CALL) && !is_parameter(within, expr);
+    for (size_t i = 0; is_use && i < search->syntax->definitions.count; i++) {
+        if (!search->reached[i] &&
+            strcmp(search->syntax->definitions.items[i].name, expr->text) == 0) {
+            search->reached[i] = true;
+            search->waiting[search->waiting_count++] = i;
+        }
+    }
+    follow(search, expr->left, within);
+    follow(search, expr->right, within);
+    for (size_t i = 0; i < expr->items.count; i++)
+        follow(search, expr->items.items[i], within);
+    for (size_t i = 0; i < expr->arguments.count; i++)
+        follow(search, expr->arguments.items[i].value, within);
+}
+
+static void follow_lines(Search *search, const Bindings *lines)
+{
+    for (size_t i = 0; i < lines->count; i++)
+        follow(search, lines->items[i].value, NULL);
+}
+
+static void report_unused(const Program *program, const Definition *definition, Diagnostics *diags)
+{
+    const char *name = definition->name;
+    bool is_constant = definition->kind == DEFINITION_LET && definition->value->kind != EXPR_PIPE &&
+                       definition->parameters.count == 0;
+    Diag *diag = diag_warning(diags, definition->name_span, "`%s` is never used", name);
+    if (is_constant && setting_find(name))
+        diag_help(diag, "a `let` sets nothing by itself; add `%s = %s` to the `train` block", name,
+                  name);
+    else if (program->from_recipe)
+        diag_help(diag, "use it or remove it; the default recipe does not see a program's "
+                        "definitions");
+    else
+        diag_help(diag, "use it or remove it, or call it `_%s` to keep it for later", name);
+}
+
+void advise_on_definitions(Arena *arena, const Program *program, Diagnostics *diags)
+{
+    Diagnostics unheard = {.arena = arena};
+    const Syntax *syntax = parse_program(arena, program->source, &unheard);
+    size_t count = syntax->definitions.count;
+    Search search = {syntax, ARENA_ARRAY(arena, bool, count),
+                     .waiting = ARENA_ARRAY(arena, size_t, count)};
+    for (size_t i = 0; i < syntax->blocks.count; i++)
+        follow_lines(&search, &syntax->blocks.items[i].lines);
+    for (size_t i = 0; i < program->overrides.sets.count; i++) {
+        const char *value = strchr(program->overrides.sets.items[i], '=') + 1;
+        follow(&search, parse_expression(arena, &(Source){"", value, strlen(value)}, &unheard),
+               NULL);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (syntax->definitions.items[i].name[0] == '_')
+            follow(&search, &(Expr){EXPR_NAME, .text = syntax->definitions.items[i].name}, NULL);
+
+    while (search.waiting_count > 0) {
+        const Definition *it = &syntax->definitions.items[search.waiting[--search.waiting_count]];
+        follow(&search, it->value, it);
+        follow(&search, it->search, it);
+        follow_lines(&search, &it->parameters);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!search.reached[i])
+            report_unused(program, &syntax->definitions.items[i], diags);
+}

@@ -1,0 +1,165 @@
+/* Numbers that may mean something other than an amount: a place on a circle, or a class. */
+#include <math.h>
+#include <string.h>
+
+#include "data/table/cell_text.h"
+#include "language/stages/statistics.h"
+#include "pipeline/advice/adviser.h"
+
+enum { SECTORS = 6, LEAST_ROWS_UNNAMED = 100, MOST_CLASSES = 20, LEAST_ROWS_IN_CLASS = 5 };
+
+typedef struct {
+    const char *what;
+    double period;
+    const char *words; /* any of which in its name speaks for it */
+
+    /* With no such name, it takes values that fill the circle to within this.  0 for never. */
+    double slack;
+} Cycle;
+
+static const Cycle cycles[] = {
+    {"an angle in degrees", 360,
+     " angle azimuth bearing deg degree degrees dir direction heading hue phase wd winddir ", 2},
+    {"an angle in radians", 2 * M_PI, " angle azimuth bearing heading phase rad radians theta ", 0},
+    {"an hour of the day", 24, " hour hr hourofday hod ", 1},
+};
+
+/* Words end at anything but a letter, and before a capital that follows a small letter. */
+static bool name_has_word(const char *name, const char *words)
+{
+    enum { LONGEST_WORD = 12 };
+    for (const char *at = name; *at;) {
+        char word[LONGEST_WORD + 3] = " ";
+        size_t length = 0;
+        for (; ascii_is_letter(at[length]); length++) {
+            if (length > 0 && at[length] < 'a' && at[length - 1] >= 'a')
+                break;
+            if (length < LONGEST_WORD)
+                memcpy(word + 1 + length, (char[]){ascii_lower(at[length]), ' '}, 2);
+        }
+        if (length > 0 && strstr(words, word))
+            return true;
+        at += length ? length : 1;
+    }
+    return false;
+}
+
+/* Whether no sector is nearly empty, as the top end of a count would be. */
+static bool fills_circle(const Adviser *adviser, const Column *column, double period)
+{
+    size_t rows[SECTORS] = {0};
+    for (size_t i = 0; i < adviser->sample.count; i++) {
+        double value = column->numbers[adviser->sample.items[i]];
+        if (!isnan(value))
+            rows[(int)fmin((value - column->minimum) / period * SECTORS, SECTORS - 1)]++;
+    }
+    for (int sector = 0; sector < SECTORS; sector++)
+        if (3 * rows[sector] * SECTORS < adviser->sample.count)
+            return false;
+    return adviser->sample.count >= LEAST_ROWS_UNNAMED;
+}
+
+/* Its ends must nearly meet: a column that covers part of the circle loses nothing as a number. */
+static bool looks_like(const Adviser *adviser, const Column *column, const Cycle *cycle)
+{
+    const double least_share = 0.9;
+    const double rounding = 1.001;
+    double period = cycle->period;
+    double range = column->maximum - column->minimum;
+    if (range < least_share * period || range > rounding * period ||
+        column->minimum < -rounding * period / 2 || column->maximum > rounding * period)
+        return false;
+    return name_has_word(column->name, cycle->words) ||
+           (cycle->slack > 0 && column->minimum >= 0 && range >= period - cycle->slack &&
+            (column->whole || cycle->slack > 1) && fills_circle(adviser, column, period));
+}
+
+/* Whether the line only shifts and stretches its columns, which leaves a circle's ends apart. */
+static bool is_plain(const Line *line)
+{
+    static const char *const plain[] = {"raw",     "impute", "center",   "standardize",
+                                        "rescale", "robust", "quantile", "shortcut"};
+    size_t count = 0;
+    for (size_t i = 0; i < line->stages.count; i++)
+        for (size_t k = 0; k < COUNT_OF(plain); k++)
+            count += call_is(line->stages.items[i], plain[k]);
+    return !line->formula && count == line->stages.count;
+}
+
+void advise_on_cycles(const Adviser *adviser)
+{
+    const Program *program = adviser->program;
+    const Lines *lines = &program->inputs;
+    bool *settled = ARENA_ARRAY(adviser->arena, bool, adviser->model->design->field_count);
+    for (const Line *line = lines->items; line < lines->items + lines->count; line++)
+        for (size_t i = 0, count = is_plain(line) ? 0 : line->selectors.count; i < count; i++)
+            settled[line->fields[i]] = true;
+
+    Finding findings[COUNT_OF(cycles)] = {0};
+    for (const Line *line = lines->items; line < lines->items + lines->count; line++) {
+        for (size_t i = 0; i < line->selectors.count; i++) {
+            const Field *field = &adviser->model->fields[line->fields[i]];
+            const Column *column = &adviser->setup->table->columns[field->column];
+            Span place =
+                written_or(program, column_place(program, line, i), network_place(program));
+            for (size_t k = 0; k < COUNT_OF(cycles) && !settled[line->fields[i]]; k++) {
+                if (field->kind != KIND_NUMBER || !looks_like(adviser, column, &cycles[k]) ||
+                    !finding_add(&findings[k], field->name, place))
+                    continue;
+                findings[k].diag = diag_warning(
+                    adviser->diags, place, "`%s` looks like %s, but here %.4g is far from %.4g",
+                    field->name, cycles[k].what, column->maximum, column->minimum);
+                diag_help(findings[k].diag, "join its ends in `inputs`: `%s | cyclic(%s)`",
+                          name_in_program(adviser->arena, field->name),
+                          cycles[k].period == 2 * M_PI
+                              ? "2 * pi"
+                              : string_format(adviser->arena, "%.0f", cycles[k].period));
+            }
+            settled[line->fields[i]] = true;
+        }
+    }
+    for (size_t k = 0; k < COUNT_OF(cycles); k++)
+        finding_end(&findings[k]);
+}
+
+/* The stages that the compiler supplies stand where their line does. */
+static bool is_bare(const Line *line)
+{
+    for (size_t i = 0; i < line->stages.count; i++)
+        if (line->stages.items[i]->span.begin != line->span.begin)
+            return false;
+    return !line->formula;
+}
+
+void advise_on_whole_targets(const Adviser *adviser)
+{
+    const Lines *lines = &adviser->program->outputs;
+    size_t rows = adviser->sample.count;
+    double *values = ARENA_ARRAY(adviser->arena, double, rows);
+    Finding finding = {0};
+    for (const Line *line = lines->items; line < lines->items + lines->count; line++) {
+        for (size_t i = 0; i < line->selectors.count && is_bare(line) && !line_has_classes(line);
+             i++) {
+            const Field *field = &adviser->model->fields[line->fields[i]];
+            const Column *column = &adviser->setup->table->columns[field->column];
+            if (field->kind != KIND_NUMBER || !column->whole)
+                continue;
+            frame_read(&adviser->frame, line->fields[i], adviser->sample, values, 1);
+            size_t count = sort_distinct(values, rows);
+            Span place = column_place(adviser->program, line, i);
+            if (count < 3 || count > MOST_CLASSES || rows < LEAST_ROWS_IN_CLASS * count ||
+                !finding_add(&finding, field->name, place))
+                continue;
+            const char *name = name_in_program(adviser->arena, field->name);
+            finding.diag =
+                diag_warning(adviser->diags, place,
+                             "`%s` is predicted as an amount, but it has only a few whole "
+                             "values, from %.0f to %.0f, which may be classes",
+                             field->name, column->minimum, column->maximum);
+            diag_help(finding.diag,
+                      "write `%s | classes` if they are labels, or `%s | standardize` if not", name,
+                      name);
+        }
+    }
+    finding_end(&finding);
+}

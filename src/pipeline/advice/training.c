@@ -1,0 +1,149 @@
+/* A finished training's losses and scores in; what they say against it out. */
+#include <math.h>
+
+#include "pipeline/advice/adviser.h"
+
+enum { PARTS_OF_TRAINING = 5, ROWS_RESCORED = 1000 };
+
+/* A change in a loss counts if it is this share of that loss, and also this share of the loss of
+ * knowing nothing: near 0, a loss can double and mean nothing. */
+typedef struct {
+    double of_itself, of_ignorance;
+} Margin;
+
+static const Margin overfitting = {0.2, 0.1};
+static const Margin improving = {0.05, 0.01};
+static const Margin generalising = {1, 0.2};
+
+static bool exceeds(double high, double low, double ignorance, Margin margin)
+{
+    return high - low > fmax(margin.of_itself * fabs(low), margin.of_ignorance * fabs(ignorance));
+}
+
+static Span epochs_place(const Program *program)
+{
+    return written_or(program, program->settings[setting_find("epochs") - setting_table].span,
+                      network_place(program));
+}
+
+/* The lowest of epochs `first` up to `end`, counted from 0. */
+static double lowest_loss(const TrainResult *training, size_t first, size_t end)
+{
+    double lowest = INFINITY;
+    for (size_t i = first; i < end; i++) {
+        EpochLoss loss = training->history.items[i];
+        lowest = fmin(lowest, isnan(loss.validation) ? loss.train : loss.validation);
+    }
+    return lowest;
+}
+
+/* The last part of training is compared with all before it.  True if it gave advice. */
+static bool advise_on_history(const Program *program, const TrainResult *training,
+                              Diagnostics *diags)
+{
+    size_t count = training->history.count;
+    if (count < 2)
+        return false;
+    size_t tail = count - (count + PARTS_OF_TRAINING - 1) / PARTS_OF_TRAINING;
+    const EpochLoss *history = training->history.items;
+    double earlier = lowest_loss(training, 0, tail);
+    double late = lowest_loss(training, tail, count);
+    int kept = training->kept_epoch;
+
+    if (training->stop == STOP_FINISHED && exceeds(earlier, late, history->train, improving)) {
+        Diag *diag = diag_warning(diags, epochs_place(program),
+                                  "the network was still improving when training ended");
+        diag_note(diag, NO_SPAN, "its %s loss fell from %.3g to %.3g after epoch %zu of %zu",
+                  isnan(history->validation) ? "training" : "validation", earlier, late, tail,
+                  count);
+        diag_help(diag, "train for longer: try `--set epochs=%zu`", count < 25 ? 100 : 4 * count);
+        return true;
+    }
+    if (isnan(history->validation) || kept < 1 ||
+        history[count - 1].train >= history[kept - 1].train ||
+        !exceeds(late, earlier, history->train, overfitting))
+        return false;
+    Diag *diag = diag_warning(diags, network_place(program), "the network overfits");
+    diag_note(diag, NO_SPAN,
+              "after epoch %d, which was kept, its training loss fell from %.3g to %.3g while its "
+              "validation loss rose from %.3g to %.3g",
+              kept, history[kept - 1].train, history[count - 1].train, history[kept - 1].validation,
+              history[count - 1].validation);
+    diag_help(diag,
+              program->from_recipe
+                  ? "more rows would help most; `netc tune` can try more restraint"
+                  : "add `dropout(0.2)` after its layers, make them narrower, or gather more rows");
+    return true;
+}
+
+/* With no validation rows, only the test rows can show overfitting.  True if they do. */
+static bool advise_on_gap(Arena *arena, const Setup *setup, const Scores *scores,
+                          Diagnostics *diags)
+{
+    const Model *model = setup->model;
+    Scores seen;
+    if (!score_rows(arena, model, setup->table,
+                    rows_sample(arena, setup->split.train, ROWS_RESCORED), ADVICE_ENGINE, 0, &seen,
+                    &(Diagnostics){.arena = arena}))
+        return false;
+    for (size_t i = 0; i < model->targets.count; i++) {
+        const Target *target = &model->targets.items[i];
+        double fresh = metrics_error(&scores->model[i]).value;
+        double learnt = metrics_error(&seen.model[i]).value;
+        if (!exceeds(fresh, learnt, metrics_error(&scores->baseline[i]).value, generalising))
+            continue;
+        Diag *diag =
+            diag_warning(diags, network_place(&model->design->program), "the network overfits");
+        diag_note(diag, NO_SPAN, "the %s of `%s` is %.4g on training rows, and %.4g on test rows",
+                  error_words(target), target->name, learnt, fresh);
+        diag_help(diag, "set `validation = 0.1` in `train`, so that the best epoch is kept");
+        return true;
+    }
+    return false;
+}
+
+static void advise_on_baseline(const Model *model, const Scores *scores, bool has_cause,
+                               Diagnostics *diags)
+{
+    Finding finding = {0};
+    for (size_t i = 0; i < model->targets.count; i++) {
+        const Target *target = &model->targets.items[i];
+        double own = metrics_error(&scores->model[i]).value;
+        double rival = metrics_error(&scores->linear[i]).value;
+        Span place = target_line(model, target)->span;
+        if (own == 0 || !(own >= rival) || !finding_add(&finding, target->name, place))
+            continue;
+        finding.diag = diag_warning(
+            diags, place, "the network does not beat a linear model on `%s`", target->name);
+        diag_note(finding.diag, NO_SPAN, "its %s on the test rows is %.4g, against %.4g",
+                  error_words(target), own, rival);
+        diag_help(finding.diag, "%sthe simpler model may do: `network { output }`",
+                  has_cause ? "follow the advice above first; failing that, "
+                            : "try `netc tune`; failing that, ");
+    }
+    finding_end(&finding);
+}
+
+static bool has_hidden_layer(const Model *model)
+{
+    for (size_t i = 0; i < model->inventory.layers.count; i++)
+        if (call_is(model->inventory.layers.items[i].call, "dense"))
+            return true;
+    return false;
+}
+
+void advise_on_training(Arena *arena, const Setup *setup, const TrainResult *training,
+                        const Scores *scores, Diagnostics *diags)
+{
+    const Model *model = setup->model;
+    if (training->history.count == 0)
+        return;
+    bool tested = scores->row_count > 0;
+    Arena *scratch = arena_new(arena);
+    bool has_cause = (tested && isnan(training->history.items->validation) &&
+                      advise_on_gap(scratch, setup, scores, diags)) ||
+                     advise_on_history(&model->design->program, training, diags);
+    arena_free(scratch);
+    if (tested && scores->linear && has_hidden_layer(model))
+        advise_on_baseline(model, scores, has_cause, diags);
+}

@@ -1,0 +1,323 @@
+/* Selectors and a table's columns in, lines that name their columns out. */
+#include <ctype.h>
+#include <fnmatch.h>
+#include <string.h>
+
+#include "base/suggest.h"
+#include "language/stages/statistics.h"
+#include "pipeline/bind/binder.h"
+
+enum { NAMES_SHOWN = 8, LEAST_IDENTIFIER_ROWS = 20 };
+#define IDENTIFIER_DISTINCT_SHARE 0.9
+
+typedef LIST(int) Positions;
+
+typedef enum { USABLE, UNUSABLE_EMPTY, UNUSABLE_CONSTANT, UNUSABLE_IDENTIFIER } Usability;
+
+typedef struct {
+    Binder *binder;
+
+    bool *claimed; /* by some line, so that `rest()` leaves it */
+    Positions unusable[UNUSABLE_IDENTIFIER + 1];
+} Selection;
+
+static const char *column_names(const Binder *binder, const int *positions, size_t count)
+{
+    Text text = {.arena = binder->arena};
+    for (size_t i = 0; i < count && i < NAMES_SHOWN; i++)
+        text_addf(&text, "%s`%s`", i ? ", " : "",
+                  binder->columns[positions ? (size_t)positions[i] : i].name);
+    if (count > NAMES_SHOWN)
+        text_addf(&text, " and %zu more", count - NAMES_SHOWN);
+    return text_string(&text);
+}
+
+static const char *table_name(const Binder *binder)
+{
+    return binder->table ? binder->table->name : "the model";
+}
+
+int binder_find_column(const Binder *binder, const char *name, Span span)
+{
+    size_t position = name_index_find(binder->index, name);
+    if (position != NAME_NOT_FOUND)
+        return (int)position;
+    Diag *diag = diag_error(binder->diags, span, "%s has no column `%s`", table_name(binder), name);
+    Suggestion suggestion = {.wanted = name};
+    for (size_t i = 0; i < binder->column_count; i++)
+        suggest_consider(&suggestion, binder->columns[i].name);
+    if (strcmp(name, "rest") == 0)
+        diag_help(diag, "for all the other columns, write `rest()`");
+    else if (suggestion.best)
+        diag_help(diag, "did you mean `%s`?", suggestion.best);
+    else
+        diag_help(diag, "it has %s", column_names(binder, NULL, binder->column_count));
+    return -1;
+}
+
+static void select_run(const Selection *selection, const Selector *run, Positions *positions)
+{
+    int first = binder_find_column(selection->binder, run->name, run->span);
+    int last = binder_find_column(selection->binder, run->last, run->span);
+    if (first < 0 || last < 0)
+        return;
+    if (last < first)
+        diag_error(selection->binder->diags, run->span, "`%s` comes after `%s` in %s", run->name,
+                   run->last, table_name(selection->binder));
+    for (int i = first; i <= last; i++)
+        LIST_PUSH(selection->binder->arena, *positions, i);
+}
+
+static void select_glob(const Binder *binder, const Selector *glob, Positions *positions)
+{
+    size_t before = positions->count;
+    for (size_t i = 0; i < binder->column_count; i++)
+        if (fnmatch(glob->name, binder->columns[i].name, 0) == 0)
+            LIST_PUSH(binder->arena, *positions, (int)i);
+    if (positions->count == before)
+        diag_help(diag_error(binder->diags, glob->span, "no column of %s is like \"%s\"",
+                             table_name(binder), glob->name),
+                  "it has %s", column_names(binder, NULL, binder->column_count));
+}
+
+/* "id", "user_id", "PassengerId", "ID number"; not "humid" or "idle". */
+static bool is_named_like_id(const char *name)
+{
+    for (const char *at = name; at[0] && at[1]; at++) {
+        if (!strchr("iI", at[0]) || !strchr("dD", at[1]))
+            continue;
+        bool starts = at == name || !isalpha((unsigned char)at[-1]) ||
+                      (at[0] == 'I' && islower((unsigned char)at[-1]));
+        if (starts && !islower((unsigned char)at[2]) &&
+            !(at[1] == 'D' && isupper((unsigned char)at[2])))
+            return true;
+    }
+    return false;
+}
+
+static bool all_distinct(Arena *parent, const Column *column, size_t rows)
+{
+    Arena *arena = arena_new(parent);
+    double *values = ARENA_COPY(arena, double, column->numbers, rows);
+    size_t count = drop_missing(values, rows);
+    bool distinct = sort_distinct(values, count) == count;
+    arena_free(arena);
+    return distinct;
+}
+
+static Usability usability(const Binder *binder, size_t position)
+{
+    const Column *column = &binder->table->columns[position];
+    size_t rows = binder->table->row_count;
+    size_t present = rows - column->missing_count;
+    if (column->too_many_levels)
+        return UNUSABLE_IDENTIFIER;
+    if (column->problem)
+        return USABLE; /* so that the problem is reported */
+    if (column->type == COLUMN_EMPTY)
+        return UNUSABLE_EMPTY;
+    if (column->type == COLUMN_CATEGORY) {
+        if (column->level_count == 1 && present == rows)
+            return UNUSABLE_CONSTANT;
+        bool distinct = (double)column->level_count > IDENTIFIER_DISTINCT_SHARE * (double)present;
+        bool telling =
+            present >= LEAST_IDENTIFIER_ROWS || column->unnamed || is_named_like_id(column->name);
+        return distinct && telling ? UNUSABLE_IDENTIFIER : USABLE;
+    }
+    if (column->minimum == column->maximum)
+        return UNUSABLE_CONSTANT;
+    bool suspect = column->type == COLUMN_NUMBER && column->whole &&
+                   (column->unnamed || is_named_like_id(column->name));
+    return suspect && all_distinct(binder->arena, column, rows) ? UNUSABLE_IDENTIFIER : USABLE;
+}
+
+static void select_rest(Selection *selection, const Selector *rest, Positions *positions)
+{
+    const Binder *binder = selection->binder;
+    for (size_t i = 0; i < binder->column_count; i++) {
+        if (selection->claimed[i] || (rest->only && rest->only != binder->columns[i].kind))
+            continue;
+        selection->claimed[i] = true;
+        Usability verdict = binder->table ? usability(binder, i) : USABLE;
+        Positions *list = verdict == USABLE ? positions : &selection->unusable[verdict];
+        LIST_PUSH(binder->arena, *list, (int)i);
+    }
+}
+
+/* Selectors are taken in rounds, so that each leaves to `rest()` only what is truly left. */
+typedef enum { ROUND_NAMED, ROUND_REST_OF_KIND, ROUND_REST } Round;
+
+static Round round_of(const Selector *selector)
+{
+    if (selector->kind != SELECT_REST)
+        return ROUND_NAMED;
+    return selector->only ? ROUND_REST_OF_KIND : ROUND_REST;
+}
+
+static void select_one(Selection *selection, const Selector *selector, Positions *positions)
+{
+    switch (selector->kind) {
+    case SELECT_NAME: {
+        int position = binder_find_column(selection->binder, selector->name, selector->span);
+        if (position >= 0)
+            LIST_PUSH(selection->binder->arena, *positions, position);
+        break;
+    }
+    case SELECT_RUN:
+        select_run(selection, selector, positions);
+        break;
+    case SELECT_GLOB:
+        select_glob(selection->binder, selector, positions);
+        break;
+    case SELECT_REST:
+        select_rest(selection, selector, positions);
+        break;
+    }
+}
+
+/* `found` has an item for each selector of each line. */
+static void select_round(Selection *selection, const Lines *lines, Place place, Round round,
+                         Positions *found)
+{
+    for (size_t i = 0; i < lines->count; i++) {
+        const Line *line = &lines->items[i];
+        for (size_t k = 0; k < line->selectors.count; k++, found++) {
+            if (round_of(&line->selectors.items[k]) != round)
+                continue;
+            select_one(selection, &line->selectors.items[k], found);
+            for (size_t n = 0; n < found->count && (place == IN_OUTPUTS || !line->formula); n++)
+                selection->claimed[found->items[n]] = true;
+        }
+    }
+}
+
+static Positions *positions_for(Arena *arena, const Lines *lines)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < lines->count; i++)
+        count += lines->items[i].selectors.count;
+    return ARENA_ARRAY(arena, Positions, count);
+}
+
+/* Nothing could be learnt from a blank column, so whatever fills it later must not count. */
+static bool is_left_blank(const Binder *binder, const Line *line, Span span, int position)
+{
+    const Column *column = binder->table ? &binder->table->columns[position] : NULL;
+    if (!column || column->problem || column->type != COLUMN_EMPTY || line->formula)
+        return false;
+    /* To impute it from its own values is an error, which `meet_demands` reports. */
+    for (size_t i = 0; i < line->stages.count; i++)
+        if (imputes_from_values(line->stages.items[i]))
+            return false;
+    diag_warning(binder->diags, span, "left out `%s`, which has no values in %s", column->name,
+                 binder->table->name);
+    return true;
+}
+
+static Lines named_lines(const Binder *binder, const Lines *lines, Place place,
+                         const Positions *found)
+{
+    Lines named = {0};
+    for (size_t i = 0; i < lines->count; i++) {
+        Line line = lines->items[i];
+        Selectors names = {0};
+        Positions fields = {0};
+        bool drops = line.stages.count > 0 && call_is(line.stages.items[0], "drop");
+        for (size_t k = 0; k < line.selectors.count; k++, found++) {
+            Span span = line.selectors.items[k].span;
+            for (size_t n = 0; n < found->count && !drops; n++) {
+                if (place == IN_INPUTS && is_left_blank(binder, &line, span, found->items[n]))
+                    continue;
+                LIST_PUSH(binder->arena, fields, found->items[n]);
+                LIST_PUSH(
+                    binder->arena, names,
+                    (Selector){SELECT_NAME, span, .name = binder->columns[found->items[n]].name});
+            }
+        }
+        line.selectors = names;
+        line.fields = fields.items;
+        if (names.count > 0)
+            LIST_PUSH(binder->arena, named, line);
+    }
+    return named;
+}
+
+static void report_unusable(const Selection *selection)
+{
+    static const char *const reasons[] = {
+        [UNUSABLE_EMPTY] = "empty",
+        [UNUSABLE_CONSTANT] = "constant",
+        [UNUSABLE_IDENTIFIER] = "different in nearly every row, like an identifier",
+    };
+    for (size_t i = UNUSABLE_EMPTY; i < COUNT_OF(reasons); i++) {
+        const Positions *left = &selection->unusable[i];
+        if (left->count > 0)
+            diag_inform(selection->binder->diags, NO_SPAN, "left out %s, which %s %s",
+                        column_names(selection->binder, left->items, left->count),
+                        left->count == 1 ? "is" : "are", reasons[i]);
+    }
+}
+
+static void reject_ambiguous_lets(const Selection *selection)
+{
+    const Binder *binder = selection->binder;
+    for (size_t i = 0; i < binder->program->let_uses.count; i++) {
+        const Selector *use = &binder->program->let_uses.items[i];
+        size_t position = name_index_find(binder->index, use->name);
+        if (position != NAME_NOT_FOUND && strcmp(binder->columns[position].name, use->name) == 0) {
+            diag_help(diag_error(binder->diags, use->span, "`%s` is both a `let` and a column",
+                                 use->name),
+                      "rename the `let`, or put the column in backticks");
+            return;
+        }
+    }
+}
+
+static Selection selection_new(Binder *binder)
+{
+    return (Selection){binder, .claimed = ARENA_ARRAY(binder->arena, bool, binder->column_count)};
+}
+
+Lines select_named(Binder *binder, const Lines *lines)
+{
+    Selection selection = selection_new(binder);
+    Positions *found = positions_for(binder->arena, lines);
+    select_round(&selection, lines, IN_INPUTS, ROUND_NAMED, found);
+    return named_lines(binder, lines, IN_INPUTS, found);
+}
+
+static void claim_steering_columns(const Selection *selection, const Design *design)
+{
+    for (size_t i = 0; i < design->group_columns.count; i++)
+        selection->claimed[design->group_columns.items[i]] = true;
+    if (selection->binder->table && design->settings.weighting == WEIGHTING_COLUMN)
+        selection->claimed[design->weight_column] = true;
+}
+
+bool select_columns(Binder *binder, const Design *design, Lines *inputs, Lines *outputs)
+{
+    Arena *arena = binder->arena;
+    const Program *program = binder->program;
+    size_t earlier_errors = binder->diags->error_count;
+    Selection selection = selection_new(binder);
+    claim_steering_columns(&selection, design);
+
+    Positions *found_inputs = positions_for(arena, &program->inputs);
+    Positions *found_outputs = positions_for(arena, &program->outputs);
+    select_round(&selection, &program->inputs, IN_INPUTS, ROUND_NAMED, found_inputs);
+    for (Round round = ROUND_NAMED; round <= ROUND_REST; round++)
+        select_round(&selection, &program->outputs, IN_OUTPUTS, round, found_outputs);
+    for (Round round = ROUND_REST_OF_KIND; round <= ROUND_REST; round++)
+        select_round(&selection, &program->inputs, IN_INPUTS, round, found_inputs);
+    reject_ambiguous_lets(&selection);
+    if (binder->diags->error_count > earlier_errors)
+        return false;
+
+    report_unusable(&selection);
+    *inputs = named_lines(binder, &program->inputs, IN_INPUTS, found_inputs);
+    *outputs = named_lines(binder, &program->outputs, IN_OUTPUTS, found_outputs);
+    if (inputs->count == 0 || outputs->count == 0)
+        diag_error(binder->diags, NO_SPAN, "no column of %s is left to be an %s",
+                   table_name(binder), inputs->count == 0 ? "input" : "output");
+    return inputs->count > 0 && outputs->count > 0;
+}

@@ -1,0 +1,196 @@
+/* A design and training rows in; a model with fitted preprocessing and first weights out. */
+#include <math.h>
+
+#include "language/stages/bounds.h"
+#include "language/stages/losses.h"
+#include "language/stages/statistics.h"
+#include "pipeline/fit/calibration.h"
+#include "pipeline/fit/ensemble.h"
+#include "pipeline/fit/line_fit.h"
+
+/* Keep the levels that the rows have, and any that a formula names. */
+static Levels levels_seen(Arena *arena, const Field *field, const Column *column, RowSet rows)
+{
+    bool *seen = ARENA_ARRAY(arena, bool, field->levels.count);
+    for (size_t i = 0; i < rows.count; i++)
+        if (column->codes[rows.items[i]] >= 0)
+            seen[column->codes[rows.items[i]]] = true;
+    const char **names = ARENA_ARRAY(arena, const char *, field->levels.count);
+    int count = 0;
+    for (int code = 0; code < field->levels.count; code++)
+        if (seen[code] || (field->quoted_levels && field->quoted_levels[code]))
+            names[count++] = field->levels.names[code];
+    return (Levels){count, names};
+}
+
+static const Field *fit_fields(Arena *arena, const Design *design, const Table *table, RowSet rows)
+{
+    Field *fields = ARENA_COPY(arena, Field, design->fields, design->field_count);
+    for (int i = 0; i < design->field_count; i++)
+        if (fields[i].kind == KIND_CATEGORY)
+            fields[i].levels =
+                levels_seen(arena, &fields[i], &table->columns[fields[i].column], rows);
+    return fields;
+}
+
+/* What predictions are later held up against: each input column's range, and its gaps. */
+static bool fit_ranges(const Sample *sample)
+{
+    int count = sample->model->design->input_field_count;
+    int *fields = ARENA_ARRAY(sample->model->arena, int, count);
+    for (int i = 0; i < count; i++)
+        fields[i] = i;
+    Line all = {.selectors.count = (size_t)count, .fields = fields, .scope = "columns"};
+    Fit *fit = line_fit_begin(sample, &all, 0);
+    fit->scope = all.scope;
+    const Moments *moments = fit_moments(fit);
+    Tensor *minima = fit_store(fit, "minimum", count, 1);
+    Tensor *maxima = fit_store(fit, "maximum", count, 1);
+    Tensor *gaps = fit_store(fit, "missing", count, 1);
+    for (int i = 0; i < count; i++) {
+        tensor_set(minima, i, 0, moments[i].minimum);
+        tensor_set(maxima, i, 0, moments[i].maximum);
+        tensor_set(gaps, i, 0, (double)(fit->row_count - moments[i].count));
+    }
+    return line_fit_end(fit);
+}
+
+static bool fit_lines(const Sample *sample, const Lines *lines)
+{
+    for (size_t i = 0; i < lines->count; i++) {
+        const Line *line = &lines->items[i];
+        for (size_t k = 0; k < line->stages.count; k++) {
+            const Call *call = line->stages.items[k];
+            if (!stage_of(call)->fit)
+                continue;
+            Fit *fit = line_fit_begin(sample, line, k);
+            if (!fit->failed)
+                stage_of(call)->fit(fit, call);
+            if (!line_fit_end(fit))
+                return false;
+        }
+    }
+    return true;
+}
+
+static void fit_class_shares(Fit *fit)
+{
+    const Tally *tally = fit_tallies(fit);
+    Tensor *shares = fit_store(fit, "mean", fit->input.levels->count, 1);
+    for (int i = 0; i < tally->count; i++)
+        tensor_set(shares, (size_t)tally->values[i], 0,
+                   (double)tally->rows[i] / (double)fit->row_count);
+}
+
+static void fit_target_moments(Fit *fit, Span span)
+{
+    const Moments *moments = fit_store_moments(fit);
+    for (int unit = 0; unit < fit->input.width; unit++) {
+        if (!fit->failed && !isfinite(moments[unit].sd)) {
+            diag_error(fit->diags, span, "%s has values too large to score",
+                       fit_unit_name(fit, unit));
+            fit->failed = true;
+        }
+    }
+}
+
+/* The targets as they are, for the baseline and for the precision of predictions. */
+static bool fit_targets(const Sample *sample, const Lines *outputs)
+{
+    for (size_t i = 0; i < outputs->count; i++) {
+        const Line *line = &outputs->items[i];
+        bool has_classes = line_has_classes(line);
+        Fit *fit = line_fit_begin(sample, line, has_classes ? line->stages.count : 0);
+        fit->scope = line->scope;
+        if (has_classes)
+            fit_class_shares(fit);
+        else
+            fit_target_moments(fit, line->span);
+        if (!line_fit_end(fit))
+            return false;
+    }
+    return true;
+}
+
+static void check_reach(Fit *fit, const OutputHead *head, Bounds bounds)
+{
+    const double slack = 1e-3;
+    bool has_classes = head->coded.kind == KIND_SLOT;
+    const Moments *ranges = has_classes ? NULL : fit_moments(fit);
+    for (int unit = 0; unit < head->coded.width && !fit->failed; unit++) {
+        Moments range = ranges ? ranges[unit] : (Moments){.maximum = 1};
+        if (range.minimum >= bounds.least - slack && range.maximum <= bounds.most + slack)
+            continue;
+        Diag *diag = diag_error(fit->diags, bounds.span,
+                                "this keeps the output between %.3g and %.3g, but %s is coded from "
+                                "%.3g to %.3g",
+                                bounds.least, bounds.most, fit_unit_name(fit, unit), range.minimum,
+                                range.maximum);
+        diag_help(diag, has_classes ? "remove it, or use `sigmoid`"
+                                    : "remove it, or bring the target within that with `rescale`");
+        fit->failed = true;
+    }
+}
+
+/* An activation after `output` must not put the targets out of reach. */
+static bool check_bounds(const Sample *sample)
+{
+    const Model *model = sample->model;
+    Bounds bounds = bounds_after(model->arena, &model->design->program.network);
+    if (isinf(bounds.least) && isinf(bounds.most))
+        return true;
+    for (size_t i = 0; i < model->design->program.outputs.count; i++) {
+        const Line *line = model->heads[i].line;
+        if (loss_has_softmax(line_loss(line))) {
+            diag_help(diag_error(sample->diags, bounds.span,
+                                 "this bounds the output, but `cross_entropy` needs it free"),
+                      "remove it, as `cross_entropy` has its own softmax; or use `loss(sse)`");
+            return false;
+        }
+        Fit *fit = line_fit_begin(sample, line, line->stages.count);
+        check_reach(fit, &model->heads[i], bounds);
+        if (!line_fit_end(fit))
+            return false;
+    }
+    return true;
+}
+
+static void create_weights(Model *model, int member, const FitJob *job)
+{
+    const char *prefix = member_prefix(model->arena, model, member);
+    for (size_t i = 0; i < model->inventory.weights.count; i++) {
+        const Weights *weights = &model->inventory.weights.items[i];
+        const char *name = string_format(model->arena, "%s%s", prefix, weights->name);
+        Tensor *tensor =
+            store_add(&model->tensors, name, TYPE_F32, weights->extent[0], weights->extent[1]);
+        if (job->shapes_only)
+            continue;
+        Random random = random_stream(job->settings.seed, name);
+        if (weights->initialize)
+            weights->initialize(tensor, weights->call, &random);
+        for (int unit = 0; unit < tensor->extent[0] && weights->start != 0; unit++)
+            for (int input = 0; input < tensor->extent[1]; input++)
+                tensor_set(tensor, unit, input, weights->start);
+    }
+}
+
+Model *model_prepare(Arena *arena, const Design *design, const FitJob *job, Diagnostics *diags)
+{
+    Model *model = ARENA_NEW(arena, Model);
+    RowSet rows = ensemble_training_rows(arena, design, job);
+    *model =
+        (Model){arena, design,
+                job->keeps_levels ? design->fields : fit_fields(arena, design, job->table, rows),
+                .tensors = {.arena = arena}};
+    Frame frame = frame_of_table(arena, design, model->fields, job->table);
+    Sample sample = {model, &frame, rows, job->engine, diags};
+    const Program *program = &design->program;
+    if (!fit_ranges(&sample) || !fit_lines(&sample, &program->inputs) ||
+        !fit_lines(&sample, &program->outputs) || !fit_targets(&sample, &program->outputs) ||
+        !model_describe(model, diags) || !check_bounds(&sample))
+        return NULL;
+    for (int member = 0; member < design->settings.ensemble; member++)
+        create_weights(model, member, job);
+    temperatures_create(model);
+    return model;
+}

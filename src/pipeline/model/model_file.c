@@ -1,0 +1,223 @@
+#include "pipeline/model/model_file.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <zlib.h>
+
+#include "pipeline/model/prediction.h"
+#include "pipeline/model/safetensors.h"
+
+#define FORMAT_NAME "netc"
+#define FORMAT_VERSION "1"
+
+const char *model_checksum(Arena *arena, json_t *metadata, const TensorStore *tensors)
+{
+    uint32_t sum = safetensors_checksum(arena, tensors);
+    for (void *it = json_object_iter(metadata); it; it = json_object_iter_next(metadata, it)) {
+        const char *key = json_object_iter_key(it);
+        const json_t *value = json_object_iter_value(it);
+        uLong crc = crc32_z(0, (const Bytef *)key, strlen(key));
+        if (strcmp(key, "checksum") != 0)
+            sum += (uint32_t)crc32_z(crc, (const Bytef *)json_string_value(value),
+                                     json_string_length(value));
+    }
+    return string_format(arena, "%08" PRIx32, sum);
+}
+
+static json_t *field_json(const Field *field)
+{
+    json_t *json = json_pack("{ss ss}", "name", field->name, "type", kind_word(field->kind));
+    if (field->kind == KIND_DATE) {
+        json_put(json, "date", json_boolean(field->has_date));
+        json_put(json, "time", json_boolean(field->has_time));
+    } else if (field->kind == KIND_CATEGORY) {
+        json_t *levels = json_array();
+        json_put(json, "levels", levels);
+        for (int i = 0; i < field->levels.count; i++)
+            json_push(levels, json_string(field->levels.names[i]));
+    }
+    return json;
+}
+
+static const char *epochs_text(Arena *arena, const Model *model)
+{
+    json_t *list = json_owned(arena, json_array());
+    for (int member = 0; member < model->design->settings.ensemble; member++)
+        json_push(list, json_real(model->epochs_done[member]));
+    return json_text(arena, list, JSON_COMPACT);
+}
+
+void model_encode(const Model *model, FILE *stream)
+{
+    Arena *arena = arena_new(model->arena);
+    const Design *design = model->design;
+    Text program = {.arena = arena};
+    program_print(&program, &design->program);
+    json_t *columns = json_owned(arena, json_array());
+    for (int i = 0; i < design->field_count; i++)
+        json_push(columns, field_json(&model->fields[i]));
+
+    json_t *metadata = json_owned(
+        arena, json_pack("{ss ss ss ss ss ss}", "format", FORMAT_NAME, "version", FORMAT_VERSION,
+                         "source", design->program.source->text, "program", text_string(&program),
+                         "columns", json_text(arena, columns, JSON_COMPACT), "headerless_width",
+                         string_format(arena, "%zu", design->headerless_width)));
+    if (model->epochs_done)
+        json_put(metadata, "epochs_done", json_string(epochs_text(arena, model)));
+    if (model->test_scores)
+        json_put(metadata, "scores", json_string(model->test_scores));
+    if (model->rows_seen)
+        json_put(metadata, "rows_seen", json_string(model->rows_seen));
+    json_put(metadata, "checksum", json_string(model_checksum(arena, metadata, &model->tensors)));
+    safetensors_write(arena, stream, &model->tensors, metadata);
+    arena_free(arena);
+}
+
+bool model_save(const Model *model, OutputFile *file, Diagnostics *diags)
+{
+    model_encode(model, output_stream(file));
+    return output_commit(file, diags);
+}
+
+static bool read_field(Arena *arena, json_t *json, Field *field)
+{
+    static const Kind kinds[] = {KIND_NUMBER, KIND_DATE, KIND_CATEGORY};
+    const char *type;
+    int has_date = 0;
+    int has_time = 0;
+    json_t *levels = NULL;
+    if (json_unpack(json, "{ss ss s?b s?b s?o}", "name", &field->name, "type", &type, "date",
+                    &has_date, "time", &has_time, "levels", &levels) != 0)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (strcmp(type, kind_word(kinds[i])) == 0)
+            field->kind = kinds[i];
+    field->has_date = has_date;
+    field->has_time = has_time;
+
+    const char **names = ARENA_ARRAY(arena, const char *, json_array_size(levels));
+    field->levels = (Levels){(int)json_array_size(levels), names};
+    for (int i = 0; i < field->levels.count; i++) {
+        names[i] = json_string_value(json_array_get(levels, (size_t)i));
+        if (!names[i])
+            return false;
+    }
+    return field->kind != 0;
+}
+
+static const char *metadata_text(const json_t *metadata, const char *key)
+{
+    const char *text = json_string_value(json_object_get(metadata, key));
+    return text ? text : "";
+}
+
+static Source *source_of(Arena *arena, const char *name, const char *text)
+{
+    return ARENA_COPY(arena, Source, (&(Source){name, text, strlen(text)}), 1);
+}
+
+static const Design *read_design(Arena *arena, const char *name, const json_t *metadata,
+                                 Diagnostics *diags)
+{
+    json_t *columns = json_loads(metadata_text(metadata, "columns"), 0, NULL);
+    size_t count = columns ? json_array_size(json_owned(arena, columns)) : 0;
+    Field *fields = ARENA_ARRAY(arena, Field, count);
+    for (size_t i = 0; i < count; i++)
+        if (!read_field(arena, json_array_get(columns, i), &fields[i]))
+            return NULL;
+
+    const Program *resolved = program_resolve(
+        arena, source_of(arena, name, metadata_text(metadata, "program")), NULL, diags);
+    if (!resolved || count == 0)
+        return NULL;
+    Program program = *resolved;
+    program.source = source_of(arena, name, metadata_text(metadata, "source"));
+    size_t headerless_width = strtoul(metadata_text(metadata, "headerless_width"), NULL, 10);
+    return design_restore(arena, &program, fields, count, headerless_width, diags);
+}
+
+static bool read_epochs_done(Model *model, const char *text)
+{
+    json_t *list = json_loads(text, 0, NULL);
+    size_t count = list ? json_array_size(json_owned(model->arena, list)) : 0;
+    double *epochs = ARENA_ARRAY(model->arena, double, count);
+    for (size_t i = 0; i < count; i++) {
+        epochs[i] = json_number_value(json_array_get(list, i));
+        if (epochs[i] < 0)
+            return false;
+    }
+    model->epochs_done = epochs;
+    return count == (size_t)model->design->settings.ensemble;
+}
+
+/* Returns what is wrong, or NULL. */
+static const char *read_model(Model *model, const Source *file, json_t *header)
+{
+    Arena *arena = model->arena;
+    json_t *metadata = json_object_get(header, "__metadata__");
+    const char *problem = safetensors_read(file, header, &model->tensors);
+    if (problem)
+        return problem;
+    if (strcmp(metadata_text(metadata, "checksum"),
+               model_checksum(arena, metadata, &model->tensors)) != 0)
+        return "its checksum does not match";
+
+    model->test_scores = json_string_value(json_object_get(metadata, "scores"));
+    model->rows_seen = json_string_value(json_object_get(metadata, "rows_seen"));
+    Diagnostics diags = {.arena = arena};
+    model->design = read_design(arena, file->name, metadata, &diags);
+    const char *epochs_done = metadata_text(metadata, "epochs_done");
+    if (model->design && *epochs_done && !read_epochs_done(model, epochs_done))
+        return "its `epochs_done` is malformed";
+    if (model->design) {
+        model->fields = model->design->fields;
+        Arena *scratch = arena_new(arena);
+        bool sound = model_describe(model, &diags) && prediction_graph(scratch, model, &diags);
+        arena_free(scratch);
+        if (sound)
+            return NULL;
+    }
+    return diags.list.count ? diags.list.items[0]->message.text : "its columns are malformed";
+}
+
+static void reject_unknown_file(const Source *file, Diagnostics *diags)
+{
+    static const char opening[] = "{\"__metadata__\":{\"format\":\"" FORMAT_NAME "\"";
+    if (memmem(file->text, file->length, opening, sizeof opening - 1))
+        diag_error(diags, NO_SPAN, "%s is damaged: its header is cut short or garbled", file->name);
+    else
+        diag_help(diag_error(diags, NO_SPAN, "%s is not a netc model", file->name),
+                  "a model is the .netm file that `netc run` saves");
+}
+
+Model *model_load(Arena *arena, const char *path, Diagnostics *diags)
+{
+    const Source *file = file_read(arena, path, MAX_MODEL_BYTES, diags);
+    return file ? model_decode(arena, file, diags) : NULL;
+}
+
+Model *model_decode(Arena *arena, const Source *file, Diagnostics *diags)
+{
+    json_t *header = safetensors_header(arena, file);
+    const json_t *metadata = json_object_get(header, "__metadata__");
+    if (strcmp(metadata_text(metadata, "format"), FORMAT_NAME) != 0) {
+        reject_unknown_file(file, diags);
+        return NULL;
+    }
+    const char *version = metadata_text(metadata, "version");
+    if (strcmp(version, FORMAT_VERSION) != 0) {
+        diag_help(diag_error(diags, NO_SPAN,
+                             "%s has format version %s, and this netc reads only %s", file->name,
+                             version, FORMAT_VERSION),
+                  "use a newer netc");
+        return NULL;
+    }
+    Model *model = ARENA_NEW(arena, Model);
+    *model = (Model){arena, .tensors = {.arena = arena}};
+    const char *problem = read_model(model, file, header);
+    if (problem)
+        diag_error(diags, NO_SPAN, "%s is damaged: %s", file->name, problem);
+    else if (model->epochs_done)
+        diag_warning(diags, NO_SPAN, "%s is unfinished: its training was cut short", file->name);
+    return problem ? NULL : model;
+}

@@ -1,0 +1,231 @@
+#include "pipeline/model/row_graph.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#include "core/graph/arithmetic.h"
+#include "data/csv/write.h"
+
+RowGraph *row_graph_new(Arena *arena, const Model *model, int field_count, Diagnostics *diags)
+{
+    Graph *graph = graph_new(arena);
+    RowGraph *rows = ARENA_NEW(arena, RowGraph);
+    *rows = (RowGraph){model,
+                       {graph, &model->tensors, .diags = diags},
+                       .columns = graph_input(graph, TYPE_F64, field_count, ORDER_BY_UNIT)};
+    return rows;
+}
+
+RowGraph *row_graph_of_line(Arena *arena, const Model *model, const Line *line, Diagnostics *diags)
+{
+    RowGraph *rows = row_graph_new(arena, model, (int)line->selectors.count, diags);
+    rows->only_line = line;
+    return rows;
+}
+
+static int field_at(const RowGraph *rows, int unit)
+{
+    return rows->only_line ? rows->only_line->fields[unit] : unit;
+}
+
+/* `count` of the line's columns, from its `first` on: a slice for each run of neighbours. */
+static Node *pick_columns(const RowGraph *rows, const Line *line, int first, int count)
+{
+    if (rows->only_line)
+        return node_slice(rows->columns, first, count);
+    LIST(Node *) runs = {0};
+    for (int start = first, end; start < first + count; start = end) {
+        end = start + 1;
+        while (end < first + count && line->fields[end] == line->fields[end - 1] + 1)
+            end++;
+        LIST_PUSH(rows->lowering.graph->arena, runs,
+                  node_slice(rows->columns, line->fields[start], end - start));
+    }
+    return node_concat(runs.items, runs.count);
+}
+
+static Signal line_source(RowGraph *rows, const Line *line)
+{
+    Arena *arena = rows->lowering.graph->arena;
+    int count = (int)line->selectors.count;
+    Signal source = line_shape(arena, line, rows->model->fields);
+    if (!line->formula) {
+        source.node = pick_columns(rows, line, 0, count);
+        return source;
+    }
+    Signal *inputs = ARENA_ARRAY(arena, Signal, count);
+    for (int i = 0; i < count; i++) {
+        inputs[i] = signal_of(pick_columns(rows, line, i, 1));
+        inputs[i].levels = &rows->model->fields[line->fields[i]].levels;
+    }
+    source.node =
+        formula_lower_checked(&rows->lowering, line->formula, inputs, count, source.names);
+    return source;
+}
+
+const char *stage_scope(Arena *arena, const Line *line, size_t stage)
+{
+    return string_format(arena, "%s.stage%zu", line->scope, stage + 1);
+}
+
+static void apply_stage(Lowering *lowering, const Call *call, Signal *signal)
+{
+    const Stage *stage = stage_of(call);
+    Signal before = *signal;
+    if (stage->prepare)
+        stage->prepare(lowering, call, signal);
+    signal->kind = stage->gives ? stage->gives : before.kind;
+    signal->width = signal->node->extent[0];
+    if (signal->width != before.width && signal->names == before.names)
+        signal->names = NULL;
+}
+
+Signal row_graph_line(RowGraph *rows, const Line *line, size_t stage_count)
+{
+    Lowering *lowering = &rows->lowering;
+    Signal signal = line_source(rows, line);
+    for (size_t i = 0; i < stage_count && !lowering->failed; i++) {
+        lowering->scope = stage_scope(lowering->graph->arena, line, i);
+        apply_stage(lowering, line->stages.items[i], &signal);
+        if (signal_spelt_width(&signal) > MAX_SIGNAL_WIDTH)
+            lowering_fail(lowering, line->stages.items[i]->span, "this makes over %d inputs",
+                          MAX_SIGNAL_WIDTH);
+        bool spell_out = signal.kind == KIND_SLOT && i + 1 < line->stages.count &&
+                         !(stage_of(line->stages.items[i + 1])->takes & KIND_SLOT);
+        if (spell_out && !lowering->failed)
+            signal = signal_of(signal_spell_out(signal.node, signal.levels).node);
+    }
+    return signal;
+}
+
+Node *row_graph_pack(RowGraph *rows, const Lines *lines)
+{
+    Node **parts = ARENA_ARRAY(rows->lowering.graph->arena, Node *, lines->count);
+    for (size_t i = 0; i < lines->count; i++) {
+        const Line *line = &lines->items[i];
+        Signal signal = row_graph_line(rows, line, line->stages.count);
+        Node *x = signal.node;
+        if (signal.kind != KIND_SLOT) {
+            Node *fits = node_map(OP_AT_MOST, node_unary(OP_ABS, x), node_number(x, FLT_MAX), NULL);
+            fault_if(&rows->lowering, node_not(fits), &signal,
+                     (FaultSite){line->span, "the value is too large for the network",
+                                 .help = "correct it, or list it under `missing` in `data`"});
+        }
+        parts[i] = node_cast(x, TYPE_F32);
+    }
+    return node_concat(parts, lines->count);
+}
+
+bool row_graph_finish(RowGraph *rows)
+{
+    Lowering *lowering = &rows->lowering;
+    Node *fault = lowering->fault ? lowering->fault : graph_number(lowering->graph, 0);
+    graph_output(lowering->graph, node_broadcast(fault, TYPE_F64, 1, ROWS), ORDER_BY_UNIT);
+    return !lowering->failed;
+}
+
+bool row_graph_compile(RowGraph *rows, Engine engine, size_t expected_rows)
+{
+    Graph *graph = rows->lowering.graph;
+    rows->evaluator =
+        evaluator_new(graph->arena, graph, engine, expected_rows, rows->lowering.diags);
+    return rows->evaluator != NULL;
+}
+
+typedef struct {
+    const RowGraph *rows;
+    const Frame *frame;
+    RowSet which;
+    Drain *drain;
+    void *context;
+    size_t faulty_row; /* the first, or SIZE_MAX */
+    int fault_code;
+} Sweep;
+
+static void feed_block(void *context, const Tensor *inputs, size_t first, size_t count)
+{
+    const Sweep *sweep = context;
+    for (int unit = 0; unit < inputs->extent[0]; unit++)
+        frame_read(sweep->frame, field_at(sweep->rows, unit), rows_part(sweep->which, first, count),
+                   tensor_at(inputs, unit, 0), inputs->stride[1]);
+}
+
+static void drain_block(void *context, const Tensor *outputs, size_t first, size_t count)
+{
+    Sweep *sweep = context;
+    const Tensor *faults = &outputs[sweep->rows->lowering.graph->outputs.count - 1];
+    for (size_t i = 0; i < count; i++) {
+        if (tensor_get(faults, 0, i) == 0)
+            continue;
+#pragma omp critical(first_fault)
+        if (sweep->which.items[first + i] < sweep->faulty_row) {
+            sweep->faulty_row = sweep->which.items[first + i];
+            sweep->fault_code = (int)tensor_get(faults, 0, i);
+        }
+        return;
+    }
+    if (sweep->drain)
+        sweep->drain(sweep->context, outputs, first, count);
+}
+
+static void add_cell(Text *text, const Sweep *sweep, int field)
+{
+    const Field *it = &sweep->rows->model->fields[field];
+    double value = frame_value(sweep->frame, field, (uint32_t)sweep->faulty_row);
+    char cell[CSV_NUMBER_ROOM + 1] = "missing";
+    if (!isnan(value) && it->kind != KIND_CATEGORY)
+        *(it->kind == KIND_DATE ? csv_put_date(cell, value, it->has_date, it->has_time)
+                                : csv_put_number(cell, value, DBL_DIG)) = 0;
+    if (it->kind != KIND_CATEGORY)
+        text_addf(text, "%s`%s` is %s", text->length ? ", " : "", it->name, cell);
+}
+
+/* The cells behind a unit of that name: a column's own, or those of a derived column. */
+static void add_cells(Text *text, const Sweep *sweep, const char *name)
+{
+    const Model *model = sweep->rows->model;
+    for (int unit = 0; unit < sweep->rows->columns->extent[0]; unit++)
+        if (model->fields[field_at(sweep->rows, unit)].name == name)
+            add_cell(text, sweep, field_at(sweep->rows, unit));
+
+    const Lines *blocks[] = {&model->design->program.inputs, &model->design->program.outputs};
+    for (size_t block = 0; block < COUNT_OF(blocks); block++) {
+        for (size_t i = 0; i < blocks[block]->count && text->length == 0; i++) {
+            const Line *line = &blocks[block]->items[i];
+            for (size_t k = 0; line->name == name && k < line->selectors.count; k++)
+                add_cell(text, sweep, line->fields[k]);
+        }
+    }
+}
+
+static void report_fault(const Sweep *sweep)
+{
+    const Lowering *lowering = &sweep->rows->lowering;
+    const FaultSite *site = lowering->fault_sites.items;
+    while (sweep->fault_code >= site->first_code + site->width)
+        site++;
+    Text cells = {.arena = lowering->diags->arena};
+    if (site->names)
+        add_cells(&cells, sweep, site->names[sweep->fault_code - site->first_code]);
+    Diag *diag = diag_error(lowering->diags, site->span, "%s, on line %zu of %s%s%s", site->problem,
+                            frame_line(sweep->frame, sweep->faulty_row), sweep->frame->name,
+                            cells.length ? ", where " : "", text_string(&cells));
+    diag_help(diag, "%s", site->help);
+}
+
+bool row_graph_run(RowGraph *rows, const Frame *frame, RowSet which, Drain *drain, void *context)
+{
+    Sweep sweep = {rows, frame, which, drain, context, .faulty_row = SIZE_MAX};
+    evaluator_run(rows->evaluator, which.count, (RowStream){feed_block, drain_block, &sweep});
+    if (sweep.fault_code)
+        report_fault(&sweep);
+    return !sweep.fault_code;
+}
+
+void drain_rows(void *matrix, const Tensor *outputs, size_t first, size_t count)
+{
+    size_t size = (size_t)outputs->extent[0] * element_size(outputs->type);
+    for (size_t row = 0; row < count; row++)
+        memcpy((char *)matrix + (first + row) * size, tensor_at(outputs, 0, row), size);
+}

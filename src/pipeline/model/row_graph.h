@@ -1,0 +1,57 @@
+/* A graph that starts from raw rows: building it from a model's lines, and running it on a frame.
+ *
+ * Its one input is float64, with a unit for each field that it reads.  Its last output is each
+ * row's fault code, which `lowering.fault_sites` explains. */
+#ifndef NETC_MODEL_ROW_GRAPH_H
+#define NETC_MODEL_ROW_GRAPH_H
+
+#include "core/engine/evaluator.h"
+#include "pipeline/model/frame.h"
+#include "pipeline/model/model.h"
+
+typedef struct {
+    const Model *model;
+    Lowering lowering;
+    Node *columns;
+    const Line *only_line; /* whose fields it reads; if NULL, it reads the model's first fields */
+    Evaluator *evaluator;
+} RowGraph;
+
+RowGraph *row_graph_new(Arena *arena, const Model *model, int field_count, Diagnostics *diags);
+RowGraph *row_graph_of_line(Arena *arena, const Model *model, const Line *line, Diagnostics *diags);
+
+/* The result of the line's first `stage_count` stages, as the next one takes it. */
+Signal row_graph_line(RowGraph *rows, const Line *line, size_t stage_count);
+
+/* All of the lines' results, one after another, in float32. */
+Node *row_graph_pack(RowGraph *rows, const Lines *lines);
+
+/* The scope of the tensors of a line's stage. */
+const char *stage_scope(Arena *arena, const Line *line, size_t stage);
+
+/* Add the fault output.  False if any lowering failed. */
+bool row_graph_finish(RowGraph *rows);
+
+/* Needs: `row_graph_finish`. */
+bool row_graph_compile(RowGraph *rows, Engine engine, size_t expected_rows);
+
+/* The engine for a pass of preprocessing alone.  A fit makes many, mostly too short to repay
+ * compiling, so asking for the JIT leaves them to `auto`. */
+static inline Engine engine_for_pass(Engine engine)
+{
+    if (engine.kind == ENGINE_JIT)
+        engine.kind = ENGINE_AUTO;
+    return engine;
+}
+
+/* As in a RowStream, with rows counted within `which`. */
+typedef void Drain(void *context, const Tensor *outputs, size_t first, size_t count);
+
+/* If any row is at fault, the first is reported and the result is false.
+ * `drain` may be NULL. */
+bool row_graph_run(RowGraph *rows, const Frame *frame, RowSet which, Drain *drain, void *context);
+
+/* A Drain for a first output that is ORDER_BY_ROW: `matrix` gets its rows, one after another. */
+void drain_rows(void *matrix, const Tensor *outputs, size_t first, size_t count);
+
+#endif

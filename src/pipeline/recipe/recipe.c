@@ -1,0 +1,184 @@
+#include "pipeline/recipe/recipe.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/template.h"
+#include "language/stages/losses.h"
+#include "language/syntax/print.h"
+#include "pipeline/bind/design.h"
+
+static const char recipe_template[] = {
+#include "grammar/recipe.inc"
+    0};
+
+enum { LINE_WIDTH = 88, SHORTEST_RUN = 6, OUTLINE_ROWS = 1000, VALIDATION_ROWS = 200 };
+enum { MOST_SINES = 256, MOST_FEATURES = 8, ROWS_FOR_SINE = 8, UNITS_FOR_FEATURE = 8 };
+
+typedef struct {
+    Arena *arena;
+    const Survey *survey;
+    Wishes wishes;
+    double most_features;          /* sines, or embedded numbers, for one column */
+    bool has_softmax, has_numbers; /* among the outputs */
+    Slots slots;
+} Writer;
+
+static void put_text(Writer *writer, const char *name, const char *value)
+{
+    LIST_PUSH(writer->arena, writer->slots, (Slot){name, value});
+}
+
+static void put_number(Writer *writer, const char *name, double value)
+{
+    Text text = {.arena = writer->arena};
+    print_number(&text, value);
+    put_text(writer, name, text_string(&text));
+}
+
+static size_t run_length(const size_t *positions, size_t count)
+{
+    size_t length = 1;
+    while (length < count && positions[length] == positions[0] + length)
+        length++;
+    return length >= SHORTEST_RUN ? length : 1;
+}
+
+/* Returns how many they are.  An empty group fills no slot, so its line is left out. */
+static size_t put_columns(Writer *writer, const char *name, ColumnGroup group)
+{
+    const ColumnList *list = &writer->survey->groups[group];
+    const Column *columns = writer->survey->table->columns;
+    Text text = {.arena = writer->arena};
+    for (size_t i = 0, line_start = 0, length; i < list->count; i += length) {
+        const char *first = columns[list->items[i]].name;
+        if (i > 0 && text.length - line_start + strlen(first) > LINE_WIDTH) {
+            text_add(&text, ",\n    ");
+            line_start = text.length;
+        } else if (i > 0) {
+            text_add(&text, ", ");
+        }
+        print_name(&text, first);
+        length = run_length(list->items + i, list->count - i);
+        if (length > 1) {
+            text_add(&text, "..");
+            print_name(&text, columns[list->items[i + length - 1]].name);
+        }
+    }
+    if (list->count > 0)
+        put_text(writer, name, text_string(&text));
+    return list->count;
+}
+
+static void put_outputs(Writer *writer, const Lines *outputs)
+{
+    Text text = {.arena = writer->arena};
+    for (size_t i = 0; i < outputs->count; i++) {
+        const Line *line = &outputs->items[i];
+        writer->has_numbers |= !line_has_classes(line);
+        writer->has_softmax |= loss_has_softmax(line_loss(line));
+        text_add(&text, i > 0 ? "\n  " : "");
+        text_add(&text, line_summary(writer->arena, line));
+    }
+    put_text(writer, "outputs", text_string(&text));
+}
+
+static double within(double value, double least, double most)
+{
+    return fmin(fmax(value, least), most);
+}
+
+/* Sines overfit where rows are few beside the columns, and cost time where columns are many. */
+static void put_waves(Writer *writer, size_t columns)
+{
+    double rows_each = (double)writer->survey->table->row_count / (double)columns;
+    double affordable = fmin(floor(MOST_SINES / (double)columns), writer->most_features);
+    double sines = within(floor(rows_each / ROWS_FOR_SINE) - 2, 0, affordable);
+    put_number(writer, "sines", sines);
+    put_text(writer, "sine_counts",
+             writer->wishes.small_width ? string_format(writer->arena, "[0, %d]", (int)sines)
+                                        : "[0, 2, 4, 8, 16]");
+    put_number(writer, "pitch", writer->has_numbers ? 2 : 0.8);
+    put_number(writer, "sine_rate", writer->has_numbers ? 10 : 3);
+}
+
+/* The `let`s that input lines share get their slots filled only if some line uses them. */
+static void put_inputs(Writer *writer)
+{
+    bool small = writer->wishes.small_width > 0;
+    bool many = writer->survey->groups[GROUP_NUMBERS].count > MOST_TELLING_NUMBERS;
+    size_t numbers = put_columns(writer, many ? "many_numbers" : "numbers", GROUP_NUMBERS);
+    size_t trends = (many ? 0 : numbers) + put_columns(writer, "dates", GROUP_DATES);
+    size_t waves = trends + put_columns(writer, "times", GROUP_TIMES);
+    size_t embedded = put_columns(writer, "large_categories", GROUP_LARGE_CATEGORIES);
+    if (!small && !many)
+        embedded += put_columns(writer, "codes", GROUP_CODES);
+    if (!small && !writer->wishes.forecasts)
+        embedded += put_columns(writer, "busy_days", GROUP_BUSY_DAYS);
+    put_columns(writer, "unused", GROUP_UNUSED);
+    put_columns(writer, "flags", GROUP_FLAGS);
+    put_columns(writer, "gappy", GROUP_GAPPY);
+    put_columns(writer, "categories", GROUP_CATEGORIES);
+    put_columns(writer, "years", GROUP_YEARS);
+    put_columns(writer, "weeks", GROUP_WEEKS);
+
+    put_number(writer, "embedding", fmax(writer->most_features, 1));
+    /* The outline has no columns, but must know each `let` that an override may name. */
+    if (waves > 0 || !writer->survey->table->columns)
+        put_waves(writer, waves > 0 ? waves : 1);
+    if (trends > 0)
+        put_number(writer, "trend_rate", 10);
+    if (embedded > 0)
+        put_number(writer, "level_dropout", writer->has_numbers ? 0.05 : 0.1);
+}
+
+/* A small network's search spaces hold nothing larger, so tuning keeps to its budget. */
+static void put_network(Writer *writer)
+{
+    int small = writer->wishes.small_width;
+    put_number(writer, "width", small ? small : 128);
+    put_text(writer, "widths",
+             small ? string_format(writer->arena, "[%d, %d]", small / 2, small) : "[128, 256]");
+    put_text(writer, "depths", small ? "[1, 2]" : "[2, 3]");
+    put_text(writer, "activation", writer->has_numbers ? "relu" : "silu");
+    put_number(writer, "masking", writer->has_numbers ? 0 : 0.2);
+}
+
+/* Small tables gain most from more members, and pay least for them.  Members come in pairs, so that
+ * two cores stay busy.  Each validates on few rows, since their errors of judgement average out. */
+static void put_training(Writer *writer)
+{
+    double rows = (double)writer->survey->table->row_count;
+    double epochs = within(round(5000 / sqrt(rows)), 4, 128);
+    double members = 2 * within(round(20000 / rows), 2, 6);
+    put_number(writer, "rows", rows);
+    put_number(writer, "epochs", epochs);
+    put_number(writer, "more_epochs", 2 * epochs);
+    put_number(writer, "batch", within(exp2(floor(log2(rows / 16))), 32, 128));
+    put_number(writer, "members", writer->wishes.small_width ? 1 : members);
+    if (!writer->wishes.small_width && !writer->wishes.forecasts)
+        put_number(writer, "validation", within(round(100 * VALIDATION_ROWS / rows), 4, 10) / 100);
+    if (writer->has_softmax)
+        put_text(writer, "calibrate", "true");
+}
+
+const Source *recipe_for(Arena *arena, const Survey *survey, const Lines *outputs, Wishes wishes)
+{
+    int most_features = wishes.small_width ? wishes.small_width / UNITS_FOR_FEATURE : MOST_FEATURES;
+    Writer writer = {arena, survey, wishes, .most_features = fmin(most_features, MOST_FEATURES)};
+    put_outputs(&writer, outputs);
+    put_inputs(&writer);
+    put_network(&writer);
+    put_training(&writer);
+
+    Text text = {.arena = arena};
+    template_fill(&text, recipe_template, &writer.slots);
+    Source source = {"the default recipe", text_string(&text), text.length};
+    return ARENA_COPY(arena, Source, &source, 1);
+}
+
+const Source *recipe_outline(Arena *arena)
+{
+    Survey survey = {.table = &(Table){.row_count = OUTLINE_ROWS}};
+    return recipe_for(arena, &survey, &(Lines){0}, (Wishes){0});
+}

@@ -1,0 +1,14 @@
+/* A model and its job in; the linear model that it should beat out.
+ *
+ * That is least squares for numbers and logistic regression for classes, on the columns that the
+ * model reads, coded by `auto`.  It owes nothing to the model's stages, so it is one yardstick for
+ * every program that reads those columns. */
+#ifndef NETC_SCORE_LINEAR_H
+#define NETC_SCORE_LINEAR_H
+
+#include "pipeline/model/model.h"
+
+/* NULL if the columns allow none, as when one overflows. */
+const Model *linear_baseline(Arena *arena, const Model *model, const FitJob *job);
+
+#endif

@@ -1,0 +1,12 @@
+/* Many rows in; a few that can stand for them all out. */
+#ifndef NETC_EXPLAIN_BACKGROUND_H
+#define NETC_EXPLAIN_BACKGROUND_H
+
+#include "tools/explain/mixer.h"
+
+/* `count` of the rows, spread over those fields and over the first target's prediction much as all
+ * of them are.  A row may be taken twice.  `answers` are those of `rows`. */
+RowSet background_rows(Arena *arena, const Model *model, const Frame *frame, RowSet rows,
+                       const double *answers, FieldSet fields, size_t count);
+
+#endif

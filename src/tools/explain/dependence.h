@@ -1,0 +1,21 @@
+/* A column and some rows in; the model's mean answers along that column out. */
+#ifndef NETC_EXPLAIN_DEPENDENCE_H
+#define NETC_EXPLAIN_DEPENDENCE_H
+
+#include "tools/explain/explain.h"
+#include "tools/explain/mixer.h"
+
+enum { MOST_DEPENDENCE_POINTS = 11 };
+
+/* The points are values that the frame has, on any row; the means are over `rows`. */
+Dependence dependence_on(Arena *arena, Mixer *mixer, const Frame *frame, RowSet rows,
+                         uint32_t field);
+
+typedef struct {
+    double least, most;
+} AnswerRange;
+
+/* `range`, widened to take in one of the answers at every point. */
+AnswerRange range_along(const Dependence *dependence, int answer, AnswerRange range);
+
+#endif

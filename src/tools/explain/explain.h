@@ -1,0 +1,55 @@
+/* A model and a table with known targets in; which columns matter, and how, out. */
+#ifndef NETC_EXPLAIN_EXPLAIN_H
+#define NETC_EXPLAIN_EXPLAIN_H
+
+#include "pipeline/model/frame.h"
+#include "pipeline/model/model.h"
+
+/* How much one target's error grows when a column is shuffled among the rows. */
+typedef struct {
+    const Field *field;
+    double mean, spread; /* over the shuffles; the spread is their standard deviation */
+} Importance;
+
+typedef struct {
+    const char *metric;       /* "rmse" or "log_loss" */
+    double error;             /* with nothing shuffled */
+    LIST(Importance) columns; /* the most important first */
+} Ranking;
+
+typedef struct {
+    double value;      /* a number, days since 1970, or a level's position */
+    const char *label; /* the same as a user would write it; not escaped */
+
+    /* The model's mean answers with the column set to that value in every row, laid out as each
+     * Target says.  The chosen class is the one with the highest mean probability. */
+    const double *answers;
+} DependencePoint;
+
+/* Partial dependence on one column: at rising quantiles, or at its commonest levels. */
+typedef struct {
+    const Field *field;
+    LIST(DependencePoint) points;
+} Dependence;
+
+typedef struct {
+    size_t row_count;       /* that have their targets */
+    size_t sample_count;    /* of those, how many were used */
+    int shuffles;           /* of each column */
+    int screened_out;       /* columns of a wide table that mattered too little to be ranked */
+    size_t dependence_rows; /* of the sample, how many the dependences are means over */
+
+    const Ranking *rankings;      /* for each of the model's targets */
+    LIST(Dependence) dependences; /* of the most important columns, in that order */
+} Explanation;
+
+/* Needs: a stream opened `with_targets`.  The result is the same at any thread count. */
+bool explain_stream(Arena *arena, const Model *model, FrameStream *stream, Engine engine,
+                    Explanation *explanation, Diagnostics *diags);
+
+/* A glance at rows of the table that the model's design was bound to: rankings alone, from one
+ * shuffle of as many rows as `budget` multiply-adds pay for.  None if that is too few. */
+bool explain_briefly(Arena *arena, const Model *model, const Table *table, RowSet rows,
+                     Engine engine, double budget, Explanation *explanation, Diagnostics *diags);
+
+#endif

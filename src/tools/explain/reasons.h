@@ -1,0 +1,39 @@
+/* Rows in; each column's share in each of their predictions out.
+ *
+ * The shares are Shapley values, estimated by walks.  A walk starts at a background row and takes
+ * on the explained row's cells one by one, in a random order; each column is credited with the
+ * change that its cell makes.  The changes of a walk add up to the difference between its ends, so
+ * their means add up to the prediction less the baseline: the background rows' mean prediction. */
+#ifndef NETC_EXPLAIN_REASONS_H
+#define NETC_EXPLAIN_REASONS_H
+
+#include "tools/explain/excerpt.h"
+#include "tools/explain/mixer.h"
+
+enum { BACKGROUND_ROWS = 32, BACKGROUND_CANDIDATES = 2000, MOST_CREDITED_COLUMNS = 100 };
+
+/* Why one row got its prediction of one target. */
+typedef struct {
+    /* For classes, the one whose probability is explained: the positive of two, else the chosen. */
+    int label;
+    double prediction, baseline;
+    double *contributions; /* one for each of the reasoner's parties */
+} Reasons;
+
+typedef struct Reasoner Reasoner;
+
+/* The background is drawn from `excerpt`, which needs two rows or more and must outlive this. */
+Reasoner *reasoner_new(Arena *arena, const Model *model, const Excerpt *excerpt, Engine engine,
+                       size_t expected_rows, Diagnostics *diags);
+
+/* The columns that are credited by name.  If the model has others, they are one more party. */
+FieldSet reasoner_fields(const Reasoner *reasoner);
+size_t reasoner_party_count(const Reasoner *reasoner);
+
+/* For each row, the reasons of each target.  They depend on that row and the background alone.
+ * NULL if a row is at fault. */
+const Reasons *reasoner_run(Reasoner *reasoner, Arena *arena, const Frame *frame, RowSet rows);
+
+void reasoner_report(const Reasoner *reasoner, Diagnostics *diags);
+
+#endif

@@ -1,0 +1,77 @@
+/* Shuffling each column by itself takes time in the square of their number, as each pass is as
+ * long as the table is wide.  So columns are shuffled in groups, and those of the quarter of the
+ * groups that matter most are dealt into smaller ones, until they stand alone. */
+#include "tools/explain/screen.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { SCREENING_ROWS = 64, GROUPS_FOR_EACH_KEPT = 4 };
+
+typedef struct {
+    FieldSet fields;
+    double movement;
+} Group;
+
+static int by_falling_movement(const void *left, const void *right)
+{
+    const Group *a = left;
+    const Group *b = right;
+    if (a->movement != b->movement)
+        return a->movement < b->movement ? 1 : -1;
+    return (a->fields.items > b->fields.items) - (a->fields.items < b->fields.items);
+}
+
+/* Numbers count in standard deviations, so that no output drowns the others. */
+static double movement(const Model *model, const double *from, const double *to, size_t row_count)
+{
+    double sum = 0;
+    for (size_t row = 0; row < row_count; row++) {
+        for (size_t i = 0; i < model->targets.count; i++) {
+            const Target *target = &model->targets.items[i];
+            size_t at = row * (size_t)model->answer_count + (size_t)target->answer;
+            for (int k = 1; k <= target->classes.count; k++)
+                sum += fabs(to[at + k] - from[at + k]);
+            if (target->classes.count == 0 && target->spread > 0)
+                sum += fabs(to[at] - from[at]) / target->spread;
+        }
+    }
+    return sum;
+}
+
+FieldSet screen_fields(Arena *arena, Mixer *mixer, const Frame *frame, RowSet rows,
+                       const double *answers, size_t wanted)
+{
+    size_t total = (size_t)mixer->model->design->input_field_count;
+    bool *dropped = ARENA_ARRAY(arena, bool, total);
+    uint32_t *left = ARENA_ARRAY(arena, uint32_t, total);
+    Group *groups = ARENA_ARRAY(arena, Group, total);
+    Random random = random_stream(0, "screen");
+    for (;;) {
+        size_t count = 0;
+        for (uint32_t field = 0; field < total; field++)
+            if (!dropped[field])
+                left[count++] = field;
+        if (count <= wanted)
+            return (FieldSet){left, count};
+
+        random_shuffle(&random, left, count);
+        RowSet few = rows_part(rows, 0, SCREENING_ROWS);
+        RowSet donors = rows_shuffled(arena, rows, &random);
+        size_t group_count =
+            count < GROUPS_FOR_EACH_KEPT * wanted ? count : GROUPS_FOR_EACH_KEPT * wanted;
+        for (size_t i = 0; i < group_count; i++) {
+            size_t first = i * count / group_count;
+            FieldSet fields = {left + first, (i + 1) * count / group_count - first};
+            Arena *scratch = arena_new(arena);
+            const double *mixed =
+                mixer_shuffle(mixer, scratch, frame, few, donors, fields, answers);
+            groups[i] = (Group){fields, movement(mixer->model, answers, mixed, few.count)};
+            arena_free(scratch);
+        }
+        qsort(groups, group_count, sizeof *groups, by_falling_movement);
+        for (size_t i = wanted; i < group_count; i++)
+            for (size_t k = 0; k < groups[i].fields.count; k++)
+                dropped[groups[i].fields.items[k]] = true;
+    }
+}

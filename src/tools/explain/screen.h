@@ -1,0 +1,12 @@
+/* A model of very many columns in; the few that move its answers most out. */
+#ifndef NETC_EXPLAIN_SCREEN_H
+#define NETC_EXPLAIN_SCREEN_H
+
+#include "tools/explain/mixer.h"
+
+/* At most `wanted` input fields, in rising order: all of them if there are no more.
+ * `answers` are those of `rows`, which come in a random order. */
+FieldSet screen_fields(Arena *arena, Mixer *mixer, const Frame *frame, RowSet rows,
+                       const double *answers, size_t wanted);
+
+#endif

@@ -1,0 +1,202 @@
+#include "tools/export/c/text.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <utf8proc.h>
+
+#include "base/render.h"
+#include "data/csv/write.h"
+
+enum { LONGEST_WORDS = 48, LONGEST_LITERAL = 4095 /* that C99 promises to take */ };
+
+/* Keywords, and the macros of common C libraries and compilers that a name could come to equal.
+ * Names are all in one case, and those in upper case have a prefix and two more words. */
+static const char reserved[] =
+    " alignas alignof and and_eq asm auto bitand bitor bool break case catch char class co_await"
+    " co_return co_yield compl concept const const_cast consteval constexpr constinit continue"
+    " decltype default delete do double dynamic_cast else enum explicit export extern false float"
+    " for fortran friend goto if inline int long mutable namespace new noexcept not not_eq nullptr"
+    " operator or or_eq private protected public register reinterpret_cast requires restrict return"
+    " short signed sizeof static static_assert static_cast struct switch template this thread_local"
+    " throw true try typedef typeid typename typeof typeof_unqual union unsigned using virtual void"
+    " volatile while xor xor_eq"
+    " cdecl complex d_fileno errno far h_addr h_errno i386 imaginary interface linux"
+    " math_errhandling mips near noreturn pascal powerpc s6_addr s_addr sa_handler sa_sigaction"
+    " sched_priority si_addr si_band si_fd si_int si_pid si_ptr si_status si_uid si_value signgam"
+    " small sparc st_atime st_ctime st_mtime stderr stdin stdout sun unix"
+    " DBL_MAX_EXP DBL_MIN_EXP FLT_MAX_EXP FLT_MIN_EXP"
+    " FP_INT_DOWNWARD FP_INT_UPWARD M_1_PI M_2_PI M_2_SQRTPI M_PI_2 M_PI_4 M_SQRT1_2 ";
+
+static bool is_alphanumeric(char c)
+{
+    return ascii_is_letter(c) || ascii_is_digit(c);
+}
+
+const char *c_words(Arena *arena, const char *text, const char *fallback)
+{
+    utf8proc_uint8_t *plain = NULL;
+    utf8proc_map((const utf8proc_uint8_t *)text, 0, &plain,
+                 UTF8PROC_NULLTERM | UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_STRIPMARK |
+                     UTF8PROC_CASEFOLD);
+    char words[LONGEST_WORDS + 2];
+    size_t length = 0;
+    bool after_gap = false;
+    for (const char *at = plain ? (const char *)plain : text; *at && length < LONGEST_WORDS; at++) {
+        if (is_alphanumeric(*at) && after_gap && length > 0)
+            words[length++] = '_';
+        if (is_alphanumeric(*at))
+            words[length++] = ascii_lower(*at);
+        after_gap = !is_alphanumeric(*at);
+    }
+    free(plain);
+    return length ? string_copy(arena, words, length) : fallback;
+}
+
+const char *c_upper(Arena *arena, const char *words)
+{
+    char *upper = ARENA_COPY(arena, char, words, strlen(words) + 1);
+    for (char *at = upper; *at; at++)
+        if (ascii_is_letter(*at))
+            *at = (char)(ascii_lower(*at) - 'a' + 'A');
+    return upper;
+}
+
+/* Names that end in `_t` belong to POSIX. */
+static bool is_reserved(Arena *arena, const char *name)
+{
+    CellText text = cell_text(name);
+    return strstr(reserved, string_format(arena, " %s ", name)) ||
+           (text.length > 2 && strcmp(name + text.length - 2, "_t") == 0);
+}
+
+static bool is_taken(const Dictionary *taken, const char *name)
+{
+    return dictionary_find(taken, cell_text(name)) != NOT_IN_DICTIONARY;
+}
+
+const char *c_claim(Arena *arena, Dictionary *taken, const char *words)
+{
+    const char *stem = ascii_is_digit(*words) ? string_format(arena, "x%s", words) : words;
+    const char *name = is_reserved(arena, stem) ? string_format(arena, "%s_", stem) : stem;
+
+    /* Doubling and halving find a free number quickly, however many names share a stem. */
+    size_t used = 0;
+    size_t spare = 1;
+    while (is_taken(taken, name) || (spare > 1 && is_reserved(arena, name))) {
+        used = spare;
+        spare *= 2;
+        name = string_format(arena, "%s_%zu", stem, spare);
+    }
+    while (spare - used > 1) {
+        size_t middle = (used + spare) / 2;
+        const char *other = string_format(arena, "%s_%zu", stem, middle);
+        if (is_taken(taken, other) || is_reserved(arena, other)) {
+            used = middle;
+        } else {
+            spare = middle;
+            name = other;
+        }
+    }
+    dictionary_add(taken, cell_text(name));
+    return name;
+}
+
+const char *c_comment(Arena *arena, const char *text)
+{
+    Text safe = {.arena = arena};
+    for (const char *at = string_escaped(arena, text); *at; at++) {
+        text_add_bytes(&safe, at, 1);
+        if (strncmp(at, "*/", 2) == 0 || strncmp(at, "/*", 2) == 0 || strncmp(at, "??", 2) == 0)
+            text_add(&safe, " ");
+    }
+    return text_string(&safe);
+}
+
+const char *c_string(Arena *arena, const char *text)
+{
+    Text out = {.arena = arena};
+    if (strlen(text) > LONGEST_LITERAL) {
+        text_add(&out, "(const char[]){");
+        for (const char *at = text; *at; at++)
+            c_add_wrapped(&out, string_format(arena, "'\\%o',", (unsigned char)*at), 8);
+        text_add(&out, " 0}");
+        return text_string(&out);
+    }
+    text_add(&out, "\"");
+    for (const char *at = text; *at; at++) {
+        if (*at == '"' || *at == '\\' || (*at == '?' && at > text && at[-1] == '?'))
+            text_addf(&out, "\\%c", *at);
+        else if (*at >= ' ' && *at <= '~')
+            text_add_bytes(&out, at, 1);
+        else
+            text_addf(&out, "\\%03o", (unsigned char)*at);
+    }
+    text_add(&out, "\"");
+    return text_string(&out);
+}
+
+static int exact_digits(ElementType type)
+{
+    return type == TYPE_F32 ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG;
+}
+
+static double rounded_to(double value, ElementType type)
+{
+    return type == TYPE_F32 ? (float)value : value;
+}
+
+static void add_literal(Text *out, double value, ElementType type, int digits)
+{
+    if (!isfinite(value)) {
+        text_addf(out, "%s%s%s", value < 0 ? "-" : "", type == TYPE_F32 ? "" : "(double)",
+                  isnan(value) ? "NAN" : "INFINITY");
+        return;
+    }
+    char text[CSV_NUMBER_ROOM + sizeof ".0f"];
+    char *end = csv_put_number(text, value, digits);
+    *end = 0;
+    end = stpcpy(end, strpbrk(text, ".e") ? "" : ".0");
+    end = stpcpy(end, type == TYPE_F32 ? "f" : "");
+    text_add_bytes(out, text, (size_t)(end - text));
+}
+
+void c_add_number(Text *out, double value, ElementType type)
+{
+    add_literal(out, rounded_to(value, type), type, exact_digits(type));
+}
+
+const char *c_number(Arena *arena, double value, ElementType type)
+{
+    value = rounded_to(value, type);
+    int digits = type == TYPE_F32 ? FLT_DIG : DBL_DIG;
+    for (; digits < exact_digits(type); digits++) {
+        char text[CSV_NUMBER_ROOM + 1];
+        *csv_put_number(text, value, digits) = 0;
+        if ((type == TYPE_F32 ? strtof(text, NULL) : strtod(text, NULL)) == value)
+            break;
+    }
+    Text out = {.arena = arena};
+    add_literal(&out, value, type, digits);
+    return text_string(&out);
+}
+
+const char *c_type(ElementType type)
+{
+    return type == TYPE_F32 ? "float" : "double";
+}
+
+void c_add_wrapped(Text *out, const char *item, int indent)
+{
+    const char *line_end = out->length ? memrchr(out->bytes, '\n', out->length) : NULL;
+    size_t column = line_end ? (size_t)(out->bytes + out->length - line_end) - 1 : out->length;
+    if (column > 0 && column + 1 + strlen(item) > C_LINE_WIDTH) {
+        text_add(out, "\n");
+        column = 0;
+    }
+    if (column == 0)
+        text_addf(out, "%*s", indent, "");
+    else if (!strchr("({", out->bytes[out->length - 1]))
+        text_add(out, " ");
+    text_add(out, item);
+}

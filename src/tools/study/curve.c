@@ -1,0 +1,212 @@
+#include "tools/study/curve.h"
+
+#include <math.h>
+
+#include "core/train/jobs.h"
+#include "language/stages/statistics.h"
+#include "pipeline/score/score.h"
+#include "pipeline/split/split.h"
+
+enum { USUAL_SIZE_COUNT = 7, LEAST_USUAL_SIZE = 20 };
+static const double largest_usual_share = 0.8;
+
+/* A size that leaves under a tenth of the rows to test is too noisy to judge by. */
+static const double largest_judged_share = 0.9;
+static const double least_gain_worth_having = 0.05;
+
+enum { SIDE_TRAIN, SIDE_TEST, SIDE_COUNT };
+
+typedef struct {
+    const CurveRequest *request;
+    Sizes sizes;
+    Curve *curves;
+    size_t target_count;
+    double *errors;     /* by target, side, size and repeat */
+    double *rows_given; /* by size and repeat */
+} Study;
+
+/* Halvings of the largest, or finer steps where those would soon leave too few rows. */
+static Sizes usual_sizes(Arena *arena, size_t rows)
+{
+    double largest = fmax(1, floor(largest_usual_share * (double)rows));
+    double smallest =
+        fmax(ldexp(largest, 1 - USUAL_SIZE_COUNT), fmin(LEAST_USUAL_SIZE, largest / 4));
+    Sizes sizes = {0};
+    for (int i = 0; i < USUAL_SIZE_COUNT; i++) {
+        size_t size = (size_t)fmax(
+            1, round(smallest * pow(largest / smallest, (double)i / (USUAL_SIZE_COUNT - 1))));
+        if (sizes.count == 0 || size > sizes.items[sizes.count - 1])
+            LIST_PUSH(arena, sizes, size);
+    }
+    return sizes;
+}
+
+static double *errors_at(const Study *study, size_t target, int side, size_t point)
+{
+    size_t series = target * SIDE_COUNT + (size_t)side;
+    return study->errors + (series * study->sizes.count + point) * (size_t)study->request->repeats;
+}
+
+static bool deal_rows(const Study *study, size_t size, int repeat, const Job *job, FitJob *fit,
+                      RowSet *test)
+{
+    const CurveRequest *request = study->request;
+    Settings settings = request->design->settings;
+    double share = (double)size / (double)request->rows.count;
+    settings.test = 1 - share;
+    settings.validation *= share;
+    settings.train.seed += (uint64_t)repeat;
+    Split split;
+    if (!split_rows(job->arena, request->design, request->table, request->rows, &settings, &split,
+                    job->diags))
+        return false;
+    *fit = (FitJob){request->table, split.train, split.validation,
+                    settings.train, job->engine, .monitor = job->monitor};
+    *test = split.test;
+    if (test->count == 0)
+        diag_error(job->diags, NO_SPAN,
+                   "a row of each class must train, which leaves none to test");
+    return test->count > 0;
+}
+
+static bool measure(const Study *study, size_t point, int repeat, const Job *job)
+{
+    const CurveRequest *request = study->request;
+    FitJob fit;
+    RowSet sides[SIDE_COUNT];
+    if (!deal_rows(study, study->sizes.items[point], repeat, job, &fit, &sides[SIDE_TEST]))
+        return false;
+    sides[SIDE_TRAIN] = fit.train;
+    study->rows_given[point * request->repeats + repeat] =
+        (double)(fit.train.count + fit.validation.count);
+    const Model *model =
+        model_fit(job->arena, request->design, &fit, &(TrainResult){0}, job->diags);
+    for (int side = 0; model && side < SIDE_COUNT; side++) {
+        Scores scores;
+        if (!score_rows(job->arena, model, request->table, sides[side], job->engine, 0, &scores,
+                        job->diags))
+            return false;
+        for (size_t i = 0; i < study->target_count; i++) {
+            double headline = scores.model[i].metrics.items[0].value;
+            errors_at(study, i, side, point)[repeat] =
+                study->curves[i].has_classes ? 1 - headline : headline;
+        }
+    }
+    return model != NULL;
+}
+
+/* The largest fits come first, so that the cores finish together. */
+static bool run_fit(void *context, const Job *job)
+{
+    const Study *study = context;
+    size_t repeats = (size_t)study->request->repeats;
+    size_t point = study->sizes.count - 1 - job->index / repeats;
+    if (measure(study, point, (int)(job->index % repeats), job))
+        return true;
+    if (point + 1 < study->sizes.count && job->diags->error_count > 0)
+        diag_note(job->diags->list.items[job->diags->list.count - 1], NO_SPAN,
+                  "this is at the size %zu; `--sizes` can start higher", study->sizes.items[point]);
+    return false;
+}
+
+static Quartiles quartiles_of(double *values, size_t count)
+{
+    Quartiles quartiles;
+    double *places[] = {&quartiles.least, &quartiles.low, &quartiles.median, &quartiles.high,
+                        &quartiles.most};
+    for (size_t i = 0; i < COUNT_OF(places); i++)
+        *places[i] = select_quantile(values, count, (double)i / 4);
+    return quartiles;
+}
+
+/* Compares the largest size that can be judged with the next that is at least a third smaller. */
+static void judge(const Study *study, Curve *curve)
+{
+    const CurvePoint *to = &curve->points[study->sizes.count - 1];
+    while (to > curve->points + 1 &&
+           (double)to->size > largest_judged_share * (double)study->request->rows.count)
+        to--;
+    const CurvePoint *from = to;
+    while (from > curve->points && 3 * from->size > 2 * to->size)
+        from--;
+    curve->from = from->size;
+    curve->to = to->size;
+    if (from->size >= to->size)
+        return;
+
+    double doublings = log2((double)to->size / (double)from->size);
+    if (from->test.median > 0)
+        curve->gain = 1 - pow(to->test.median / from->test.median, 1 / doublings);
+    /* A median's standard error is about the distance between the quartiles over this root. */
+    double noise = hypot(from->test.high - from->test.low, to->test.high - to->test.low) /
+                   sqrt(study->request->repeats);
+    if (curve->gain < least_gain_worth_having)
+        curve->outlook = OUTLOOK_LEVEL;
+    else if (from->test.median - to->test.median > noise)
+        curve->outlook = OUTLOOK_MORE_HELPS;
+}
+
+static void summarize(Arena *arena, const Study *study, size_t target)
+{
+    size_t repeats = (size_t)study->request->repeats;
+    Curve *curve = &study->curves[target];
+    curve->points = ARENA_ARRAY(arena, CurvePoint, study->sizes.count);
+    for (size_t i = 0; i < study->sizes.count; i++)
+        curve->points[i] =
+            (CurvePoint){(size_t)select_quantile(study->rows_given + i * repeats, repeats, 0.5),
+                         quartiles_of(errors_at(study, target, SIDE_TRAIN, i), repeats),
+                         quartiles_of(errors_at(study, target, SIDE_TEST, i), repeats)};
+    judge(study, curve);
+}
+
+static void name_curves(Arena *arena, const Design *design, CurveResult *result)
+{
+    for (size_t i = 0; i < design->program.outputs.count; i++) {
+        const Line *line = &design->program.outputs.items[i];
+        Signal shape = line_shape(arena, line, design->fields);
+        for (int unit = 0; unit < shape.width; unit++)
+            LIST_PUSH(arena, result->curves,
+                      (Curve){shape.names[unit], .has_classes = line_has_classes(line)});
+    }
+}
+
+static bool is_possible(const CurveRequest *request, Sizes sizes, Diagnostics *diags)
+{
+    size_t largest = sizes.items[sizes.count - 1];
+    if (largest >= request->rows.count) {
+        diag_help(diag_error(diags, NO_SPAN,
+                             "a size of %zu leaves none of the %zu rows of %s to test", largest,
+                             request->rows.count, request->table->name),
+                  "keep `--sizes` below the number of rows");
+        return false;
+    }
+    if (sizes.count * (size_t)request->repeats <= MAX_CURVE_FITS)
+        return true;
+    diag_help(diag_error(diags, NO_SPAN, "a curve has at most %d fits", MAX_CURVE_FITS),
+              "ask for fewer `--sizes` or `--repeats`");
+    return false;
+}
+
+bool learning_curves(Arena *arena, const CurveRequest *request, CurveResult *result,
+                     Diagnostics *diags)
+{
+    Sizes sizes = request->sizes.count ? request->sizes : usual_sizes(arena, request->rows.count);
+    if (!is_possible(request, sizes, diags))
+        return false;
+    *result = (CurveResult){sizes.count, .repeats = request->repeats};
+    name_curves(arena, request->design, result);
+
+    size_t fits = sizes.count * (size_t)request->repeats;
+    Study study = {request,
+                   sizes,
+                   result->curves.items,
+                   result->curves.count,
+                   ARENA_ARRAY(arena, double, SIDE_COUNT *fits * result->curves.count),
+                   ARENA_ARRAY(arena, double, fits)};
+    JobList list = {fits, run_fit, &study, .engine = request->engine, .monitor = request->monitor};
+    if (jobs_run(arena, &list, diags) != JOBS_DONE)
+        return false;
+    for (size_t i = 0; i < study.target_count; i++)
+        summarize(arena, &study, i);
+    return true;
+}

@@ -1,0 +1,138 @@
+#include "tools/study/cv.h"
+
+#include <math.h>
+
+#include "pipeline/score/linear.h"
+#include "pipeline/score/score.h"
+#include "pipeline/split/split.h"
+#include "tools/study/holdout.h"
+
+/* What is kept of a fold once its model is gone. */
+typedef struct {
+    size_t target_count;
+    CvTarget *targets; /* with no scores yet */
+    Scores scores;
+} Fold;
+
+typedef struct {
+    const CvRequest *request;
+    const RowSet *held;
+    Fold *folds;
+} Study;
+
+static Metrics *copy_metrics(Arena *arena, const Metrics *metrics, size_t count)
+{
+    Metrics *copies = ARENA_ARRAY(arena, Metrics, count);
+    for (size_t i = 0; metrics && i < count; i++)
+        for (size_t k = 0; k < metrics[i].metrics.count; k++)
+            LIST_PUSH(arena, copies[i].metrics, metrics[i].metrics.items[k]);
+    return copies;
+}
+
+static Fold keep_fold(Arena *arena, const Model *model, Scores scores)
+{
+    size_t count = model->targets.count;
+    CvTarget *targets = ARENA_ARRAY(arena, CvTarget, count);
+    for (size_t i = 0; i < count; i++) {
+        const Target *target = &model->targets.items[i];
+        targets[i].name = string_format(arena, "%s", target->name);
+        if (target->classes.count == 2)
+            targets[i].positive =
+                string_format(arena, "%s", target->classes.names[1 - target->negative]);
+    }
+    scores.model = copy_metrics(arena, scores.model, count);
+    scores.baseline = copy_metrics(arena, scores.baseline, count);
+    scores.linear = copy_metrics(arena, scores.linear, count);
+    return (Fold){count, targets, scores};
+}
+
+static bool run_fold(void *context, const Job *job)
+{
+    const Study *study = context;
+    const CvRequest *request = study->request;
+    Holdout holdout = {request->design, request->table, request->rows, study->held[job->index],
+                       request->design->settings.train.seed};
+    Arena *arena = arena_new(job->arena);
+    FitJob fit;
+    TrainResult training;
+    Model *model = holdout_job(arena, &holdout, job, &fit)
+                       ? model_fit(arena, request->design, &fit, &training, job->diags)
+                       : NULL;
+    if (model)
+        model->linear = linear_baseline(arena, model, &fit);
+    Scores scores;
+    bool sound = model && score_rows(arena, model, request->table, holdout.held, job->engine, 0,
+                                     &scores, job->diags);
+    if (sound)
+        study->folds[job->index] = keep_fold(job->arena, model, scores);
+    arena_free(arena);
+    return sound;
+}
+
+static void sum_up(Spread *spread, int count)
+{
+    double sum = 0;
+    int known = 0;
+    for (int i = 0; i < count; i++) {
+        sum += isnan(spread->folds[i]) ? 0 : spread->folds[i];
+        known += !isnan(spread->folds[i]);
+    }
+    spread->mean = known > 0 ? sum / known : NAN;
+    double squares = 0;
+    for (int i = 0; i < count; i++)
+        squares += isnan(spread->folds[i]) ? 0 : pow(spread->folds[i] - spread->mean, 2);
+    spread->sd = known > 1 ? sqrt(squares / (known - 1)) : NAN;
+}
+
+static CvScore gather_score(Arena *arena, const Fold *folds, int count, size_t target,
+                            const char *name)
+{
+    CvScore score = {.name = name};
+    Spread *spreads[] = {&score.model, &score.constant, &score.linear};
+    for (size_t which = 0; which < COUNT_OF(spreads); which++) {
+        spreads[which]->folds = ARENA_ARRAY(arena, double, count);
+        for (int i = 0; i < count; i++) {
+            const Metrics *all[] = {folds[i].scores.model, folds[i].scores.baseline,
+                                    folds[i].scores.linear};
+            spreads[which]->folds[i] = metrics_find(&all[which][target], name);
+        }
+        sum_up(spreads[which], count);
+    }
+    return score;
+}
+
+/* A fold that lacks one of three classes has the scores of two, which the whole must not show. */
+static CvTarget gather_target(Arena *arena, const Fold *folds, int count, size_t position)
+{
+    const Fold *plainest = folds;
+    for (int i = 1; i < count; i++)
+        if (!folds[i].targets[position].positive)
+            plainest = &folds[i];
+    CvTarget target = plainest->targets[position];
+    const Metrics *metrics = &plainest->scores.model[position];
+    for (size_t k = 0; k < metrics->metrics.count; k++)
+        LIST_PUSH(arena, target.scores,
+                  gather_score(arena, folds, count, position, metrics->metrics.items[k].name));
+    return target;
+}
+
+bool cross_validate(Arena *arena, const CvRequest *request, CvResult *result, Diagnostics *diags)
+{
+    int count = request->fold_count;
+    Study study = {request,
+                   split_folds(arena, request->design, request->table, request->rows,
+                               &request->design->settings, count, diags),
+                   ARENA_ARRAY(arena, Fold, count)};
+    JobList list = {(size_t)count,        run_fold,        &study,
+                    .keeps_arenas = true, request->engine, request->monitor};
+    if (!study.held || jobs_run(arena, &list, diags) != JOBS_DONE)
+        return false;
+
+    size_t *rows = ARENA_ARRAY(arena, size_t, count);
+    for (int i = 0; i < count; i++)
+        rows[i] = study.held[i].count;
+    *result = (CvResult){count, .fold_rows = rows};
+    for (size_t i = 0; i < study.folds[0].target_count; i++)
+        LIST_PUSH(arena, result->targets, gather_target(arena, study.folds, count, i));
+    return true;
+}

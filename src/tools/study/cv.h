@@ -1,0 +1,43 @@
+/* Cross-validation: a design and its rows in; each score on each fold, and their means, out. */
+#ifndef NETC_STUDY_CV_H
+#define NETC_STUDY_CV_H
+
+#include "pipeline/model/model.h"
+
+enum { MAX_FOLDS = 1000 };
+
+typedef struct {
+    const Design *design;
+    const Table *table;
+    RowSet rows;
+    int fold_count;
+    Engine engine;
+    Monitor monitor;
+} CvRequest;
+
+/* One score across the folds.  Those where it is undefined are NaN, and count for nothing. */
+typedef struct {
+    double *folds;
+    double mean, sd; /* a sample's */
+} Spread;
+
+typedef struct {
+    const char *name; /* such as "rmse" */
+    Spread model, constant, linear;
+} CvScore;
+
+typedef struct {
+    const char *name;
+    const char *positive; /* of two classes; else NULL */
+    LIST(CvScore) scores;
+} CvTarget;
+
+typedef struct {
+    int fold_count;
+    const size_t *fold_rows; /* how many each one tested */
+    LIST(CvTarget) targets;
+} CvResult;
+
+bool cross_validate(Arena *arena, const CvRequest *request, CvResult *result, Diagnostics *diags);
+
+#endif

@@ -1,0 +1,50 @@
+/* A design with search spaces in; the trials, ranked, and the values to use out. */
+#ifndef NETC_STUDY_TUNE_H
+#define NETC_STUDY_TUNE_H
+
+#include "pipeline/model/model.h"
+#include "tools/study/space.h"
+
+typedef struct {
+    const Design *design;
+    Table *table;
+    RowSet rows;    /* the search drops the test share of these, as `split_rows` deals it */
+    int trials;     /* the most to try, the program's own values among them */
+    double seconds; /* may be INFINITY */
+    Engine engine;
+    Monitor monitor;
+} TuneRequest;
+
+typedef enum {
+    TRIAL_FINISHED,
+    TRIAL_UNFINISHED, /* when time ran out */
+    TRIAL_STOPPED,    /* for trailing the best */
+    TRIAL_FAILED,
+} TrialEnd;
+
+typedef struct {
+    int number;                /* counted from 0, which has the program's own values */
+    const char *const *values; /* one for each space */
+    TrialEnd end;
+    int folds;           /* that it was scored on */
+    double score;        /* NaN with none; on only some, scaled by how trial 0 does on those */
+    const char *problem; /* why it failed */
+} Trial;
+
+typedef struct {
+    Spaces spaces;
+    const char *metric; /* "rmse", "log_loss", or "loss" for several outputs; lower is better */
+    size_t row_count;
+    int fold_count;
+    LIST(Trial) trials; /* best first, with the finished ones before the rest */
+
+    /* The best against trial 0, on fresh folds and seeds.  NaN if trial 0 is the best. */
+    double gain, gain_error; /* as shares of trial 0's score */
+    const Trial *chosen;     /* the best if that gain is beyond noise, else trial 0 */
+    const char *program;     /* with the chosen values */
+} TuneResult;
+
+/* Fails if the program's own values do, or if the monitor cancels it. */
+bool tune(Arena *arena, const TuneRequest *request, TuneResult *result, Diagnostics *diags);
+
+#endif
