@@ -1,5 +1,7 @@
 /* The instructions of kernels, for the element type `real`.  Part of interpret.c. */
 
+#include "runtime/reductions.inc"
+
 ALWAYS_INLINE void TYPED(map)(Op op, int count, real *result, real *const args[3])
 {
     switch (op) {
@@ -78,8 +80,8 @@ FOR_EACH_PROCESSOR static void TYPED(run_tile)(const Tile *tile, void *workspace
             for (int j = 0; j < count; j++)
                 result[j] = (real)instruction->number;
             break;
-        case DO_HEAD:
-            (kernel->head == HEAD_PRODUCT ? TYPED(multiply) : TYPED(reduce))(tile, result);
+        case DO_REDUCTION:
+            (kernel->kind == KERNEL_PRODUCT ? TYPED(multiply) : TYPED(reduce))(tile, result);
             break;
         case DO_MAP:
             TYPED(map)(instruction->op, count, result, args);

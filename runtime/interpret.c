@@ -1,5 +1,5 @@
-/* Runs a kernel a tile at a time: first the head, then each instruction over the whole tile, so
- * that the cost of deciding what to do is spread over some hundreds of elements. */
+/* Runs a kernel a tile at a time: first the reduction, then each instruction over the whole tile,
+ * so that the cost of deciding what to do is spread over some hundreds of elements. */
 #include "runtime/interpret.h"
 
 #include <string.h>
@@ -16,7 +16,7 @@ enum { PRODUCT_HEIGHT = 6, TILE_WIDTH = 4 * PLAN_LANES, TILE_SIZE = PRODUCT_HEIG
 /* A rectangle of the outer and inner axes.  Its values lie in a slot, line after line. */
 typedef struct {
     const Kernel *kernel;
-    const Call *call;
+    const KernelCall *call;
     int outer, inner;
     int height, width;
     int depth;
@@ -37,14 +37,12 @@ static size_t table_entry(const Operand *table, double index)
 
 #define real float
 #define TYPED(name) name##_f32
-#include "runtime/heads.inc"
 #include "runtime/instructions.inc"
 #undef real
 #undef TYPED
 
 #define real double
 #define TYPED(name) name##_f64
-#include "runtime/heads.inc"
 #include "runtime/instructions.inc"
 #undef real
 #undef TYPED
@@ -55,7 +53,7 @@ size_t interpret_workspace_size(const Kernel *kernel)
 }
 
 /* Everything that a call covers. */
-static Tile whole_range(const Kernel *kernel, const Call *call)
+static Tile whole_range(const Kernel *kernel, const KernelCall *call)
 {
     int begin[3] = {0};
     int end[3];
@@ -72,22 +70,22 @@ static Tile whole_range(const Kernel *kernel, const Call *call)
                   .depth = end[AXIS_DEPTH]};
 }
 
-void interpret(const Kernel *kernel, const Call *call, void *workspace)
+void interpret(const Kernel *kernel, const KernelCall *call, void *workspace)
 {
     bool single = kernel->type == TYPE_F32;
     Tile whole = whole_range(kernel, call);
-    if (kernel->head == HEAD_SCATTER) {
+    if (kernel->kind == KERNEL_SCATTER) {
         (single ? scatter_f32 : scatter_f64)(&whole);
         return;
     }
-    if (kernel->head == HEAD_TRANSPOSE) {
+    if (kernel->kind == KERNEL_TRANSPOSE) {
         (single ? transpose_f32 : transpose_f64)(&whole);
         return;
     }
 
     if (kernel->extent[AXIS_INNER] > 1)
         whole.width = round_up(whole.width, PLAN_LANES);
-    int widest = kernel->head == HEAD_PRODUCT && whole.height > 1 ? TILE_WIDTH : TILE_SIZE;
+    int widest = kernel->kind == KERNEL_PRODUCT && whole.height > 1 ? TILE_WIDTH : TILE_SIZE;
     Tile tile = whole;
     for (int column = 0; column < whole.width; column += widest) {
         tile.inner = whole.inner + column;

@@ -9,11 +9,11 @@ typedef struct {
     void *const *operands;
     int begin, end, rows;
     uint32_t key;
-} Call;
+} KernelCall;
 
 /* The bytes of workspace that `interpret` needs for this kernel; a multiple of a cache line. */
 size_t interpret_workspace_size(const Kernel *kernel);
 
-void interpret(const Kernel *kernel, const Call *call, void *workspace);
+void interpret(const Kernel *kernel, const KernelCall *call, void *workspace);
 
 #endif

@@ -31,7 +31,7 @@ static void *address(const Plan *plan, char *scratch, int index, size_t offset)
 {
     if (index == NO_BUFFER)
         return (void *)(uintptr_t)offset; // NOLINT(performance-no-int-to-ptr)
-    const Buffer *buffer = &plan->buffers[index];
+    const PlanBuffer *buffer = &plan->buffers[index];
     char *start = buffer->tensor.data ? buffer->tensor.data : scratch + buffer->offset;
     return start + offset * element_size(buffer->tensor.type);
 }
@@ -81,24 +81,24 @@ static Range divide(int extent, int granule, Share share)
     return (Range){SMALLER(begin, extent), SMALLER(end, extent)};
 }
 
-Range machine_rows(const Machine *machine, Run run, Share share)
+Range machine_rows(const Machine *machine, PlanRun run, Share share)
 {
     return divide(run.rows, machine->plan->row_block, share);
 }
 
-static inline void call(const Machine *machine, const BoundKernel *bound, Range range, Run run,
+static inline void call(const Machine *machine, const BoundKernel *bound, Range range, PlanRun run,
                         Share share)
 {
     if (bound->code) {
         bound->code(bound->operands, range.begin, range.end, run.rows, run.key);
     } else {
-        Call arguments = {bound->operands, range.begin, range.end, run.rows, run.key};
+        KernelCall arguments = {bound->operands, range.begin, range.end, run.rows, run.key};
         interpret(bound->kernel, &arguments,
                   machine->workspaces + (size_t)share.index * machine->workspace_size);
     }
 }
 
-static inline void run_phase(const Machine *machine, const Phase *phase, Run run, Share share)
+static inline void run_phase(const Machine *machine, const Phase *phase, PlanRun run, Share share)
 {
     if (phase->by_rows) {
         Range rows = machine_rows(machine, run, share);
@@ -118,12 +118,12 @@ static inline void run_phase(const Machine *machine, const Phase *phase, Run run
     }
 }
 
-void machine_run_phase(const Machine *machine, const Phase *phase, Run run, Share share)
+void machine_run_phase(const Machine *machine, const Phase *phase, PlanRun run, Share share)
 {
     run_phase(machine, phase, run, share);
 }
 
-void machine_run(const Machine *machine, Run run)
+void machine_run(const Machine *machine, PlanRun run)
 {
     for (int i = 0; i < machine->plan->phase_count; i++)
         run_phase(machine, &machine->plan->phases[i], run, (Share){0, 1});

@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     int rows;     /* from 1 to the plan's capacity */
     uint32_t key; /* decides the random numbers */
-} Run;
+} PlanRun;
 
 /* One of `count` threads that share a run.  The result is the same for any count. */
 typedef struct {
@@ -41,12 +41,12 @@ size_t machine_size(const Plan *plan, int threads);
 Machine machine_bind(const Plan *plan, KernelCode *const *code, void *memory);
 
 /* The rows that fall to a thread.  It may fill them in the inputs with no barrier after. */
-Range machine_rows(const Machine *machine, Run run, Share share);
+Range machine_rows(const Machine *machine, PlanRun run, Share share);
 
 /* A thread's part of a phase.  Needs: all threads done with the phase before. */
-void machine_run_phase(const Machine *machine, const Phase *phase, Run run, Share share);
+void machine_run_phase(const Machine *machine, const Phase *phase, PlanRun run, Share share);
 
 /* All the phases, on the calling thread. */
-void machine_run(const Machine *machine, Run run);
+void machine_run(const Machine *machine, PlanRun run);
 
 #endif

@@ -1,7 +1,7 @@
 /* A plan: the kernels that compute a graph, in order, and the buffers between them.
  *
- * A kernel is a nest of loops.  For each point of its outer and inner axes it may first sum over a
- * depth axis (its head), and then runs a list of scalar instructions that load, compute and store.
+ * A kernel is a nest of loops.  For each point of its outer and inner axes it may first reduce over
+ * a depth axis, and then runs a list of scalar instructions that load, compute and store.
  * Along the inner axis every operand is contiguous or constant, so that is where vectors run. */
 #ifndef NETC_RUNTIME_PLAN_H
 #define NETC_RUNTIME_PLAN_H
@@ -23,7 +23,7 @@ typedef struct {
     Tensor tensor; /* with no data if it lives in the scratch space */
     size_t size;   /* in bytes, padding included */
     size_t offset; /* in bytes, into the scratch space */
-} Buffer;
+} PlanBuffer;
 
 /* An operand with no buffer is a source of random numbers: see `plan_random`. */
 enum { NO_BUFFER = -1 };
@@ -39,9 +39,9 @@ typedef struct {
 
 typedef enum {
     DO_NUMBER,
-    DO_HEAD,   /* the result of the kernel's head */
-    DO_LOAD,   /* converts from the operand's type */
-    DO_LOOKUP, /* loads entry args[0] of the operand, clamped to its entries */
+    DO_REDUCTION, /* the result of the kernel's reduction */
+    DO_LOAD,      /* converts from the operand's type */
+    DO_LOOKUP,    /* loads entry args[0] of the operand, clamped to its entries */
     DO_RANDOM,
     DO_MAP,
     DO_STORE, /* of args[0]; stores come after all the rest */
@@ -57,28 +57,29 @@ typedef struct {
 } Instruction;
 
 typedef enum {
-    HEAD_NONE,
-    HEAD_PRODUCT, /* sum of VECTOR * FACTOR */
-    HEAD_SUM,     /* sum of VECTOR */
-    HEAD_MAX,     /* largest of VECTOR */
-    HEAD_GATHER,  /* sum of VECTOR[INDEX] * FACTOR */
+    KERNEL_MAP, /* instructions alone */
+    /* These have a reduction, and then instructions. */
+    KERNEL_PRODUCT, /* sum of VECTOR * FACTOR */
+    KERNEL_SUM,     /* sum of VECTOR */
+    KERNEL_MAX,     /* largest of VECTOR */
+    KERNEL_GATHER,  /* sum of VECTOR[INDEX] * FACTOR */
     /* These, and the two that pack, have no instructions. */
-    HEAD_SCATTER,   /* zeroes TARGET, then adds VECTOR * FACTOR to TARGET[INDEX] */
-    HEAD_TRANSPOSE, /* copies SOURCE, which is contiguous along the outer axis, to COPY */
+    KERNEL_SCATTER,   /* zeroes TARGET, then adds VECTOR * FACTOR to TARGET[INDEX] */
+    KERNEL_TRANSPOSE, /* copies SOURCE, which is contiguous along the outer axis, to COPY */
     /* For bfloat16, which only the JIT runs.  Two neighbours along the depth, each rounded to 16
      * bits, share the place of one float32; an odd one out is paired with 0. */
-    HEAD_PAIR_LINES,     /* packs SOURCE into COPY, pairing along the outer axis */
-    HEAD_PAIR_LANES,     /* the same along the inner axis */
-    HEAD_PAIRED_PRODUCT, /* a product of operands so packed */
-} Head;
+    KERNEL_PAIR_LINES,     /* packs SOURCE into COPY, pairing along the outer axis */
+    KERNEL_PAIR_LANES,     /* the same along the inner axis */
+    KERNEL_PAIRED_PRODUCT, /* a product of operands so packed */
+} KernelKind;
 
-/* A head's operands come first.  FACTOR and INDEX are constant along the inner axis, and VECTOR
- * along the outer. */
+/* A kind's own operands come first.  FACTOR and INDEX are constant along the inner axis, and
+ * VECTOR along the outer. */
 enum { OPERAND_VECTOR, OPERAND_FACTOR, OPERAND_INDEX, OPERAND_TARGET };
 enum { OPERAND_SOURCE, OPERAND_COPY };
 
 typedef struct {
-    Head head;
+    KernelKind kind;
     ElementType type;
     int extent[3];
     Axis rows_axis;  /* the one whose extent is only an upper bound */
@@ -109,7 +110,7 @@ typedef struct {
     int capacity;  /* the most rows in one run */
     int row_block; /* the granule of the kernels that go by rows */
     size_t scratch_size;
-    Buffer *buffers;
+    PlanBuffer *buffers;
     Kernel *kernels;
     Phase *phases;
     PlanPort *inputs, *outputs;
@@ -126,7 +127,7 @@ static inline bool kernel_goes_by_rows(const Kernel *kernel)
 
 static inline bool kernel_is_product(const Kernel *kernel)
 {
-    return kernel->head == HEAD_PRODUCT || kernel->head == HEAD_PAIRED_PRODUCT;
+    return kernel->kind == KERNEL_PRODUCT || kernel->kind == KERNEL_PAIRED_PRODUCT;
 }
 
 static inline bool kernel_is_float32(const Kernel *kernel)

@@ -122,7 +122,7 @@ static bool run_one_row(const Predicting *it, size_t row, const double *values, 
         if (!admit(model, &model->inputs[i], value))
             return false;
     }
-    machine_run(machine, (Run){.rows = 1});
+    machine_run(machine, (PlanRun){.rows = 1});
     const Tensor *outputs = machine->outputs;
     if (tensor_get(&outputs[PORT_FAULT], 0, 0) != 0)
         return false;

@@ -152,7 +152,7 @@ static void run_shared(const Machine *machine, int rows, int threads)
 {
     for (int phase = 0; phase < machine->plan->phase_count; phase++)
         for (int index = threads; index-- > 0;)
-            machine_run_phase(machine, &machine->plan->phases[phase], (Run){.rows = rows},
+            machine_run_phase(machine, &machine->plan->phases[phase], (PlanRun){.rows = rows},
                               (Share){index, threads});
 }
 

@@ -1,4 +1,4 @@
-/* A plan goes in, and machines that run it on the chosen engine come out. */
+/* Compiles a plan for the chosen engine, and makes the machines that run it. */
 #ifndef NETC_ENGINE_COMPILE_H
 #define NETC_ENGINE_COMPILE_H
 

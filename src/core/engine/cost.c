@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-/* Seconds for each multiply-add of a head, each instruction on an element, and each instruction
- * or head that is started. */
+/* Seconds for each multiply-add of a reduction, each instruction on an element, and each
+ * instruction or reduction that is started. */
 typedef struct {
     double term, element, start;
 } Rates;
@@ -22,7 +22,7 @@ static bool repeats_a_neighbour(const Plan *plan, int index)
     const Kernel *kernel = &plan->kernels[index];
     for (int back = 1; back <= NEIGHBOURS && back <= index; back++) {
         const Kernel *other = kernel - back;
-        if (other->head == kernel->head && other->instruction_count == kernel->instruction_count &&
+        if (other->kind == kernel->kind && other->instruction_count == kernel->instruction_count &&
             memcmp(other->extent, kernel->extent, sizeof kernel->extent) == 0)
             return true;
     }

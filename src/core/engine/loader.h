@@ -1,3 +1,4 @@
+/* Loads the JIT, which is a module of its own, when it is first needed. */
 #ifndef NETC_ENGINE_LOADER_H
 #define NETC_ENGINE_LOADER_H
 

@@ -15,7 +15,7 @@ enum { SPINS_BEFORE_YIELDING = 2000 };
 typedef struct {
     alignas(CACHE_LINE) atomic_uint arrivals; /* of the followers, at all barriers so far */
     alignas(CACHE_LINE) atomic_uint releases;
-    Run run;
+    PlanRun run;
 } Barrier;
 
 static void wait_for(const atomic_uint *counter, unsigned value)
@@ -25,14 +25,15 @@ static void wait_for(const atomic_uint *counter, unsigned value)
             sched_yield();
 }
 
-static void work(const Machine *machine, int phase, Run run, Share share, const Steps *steps)
+static void work(const Machine *machine, int phase, PlanRun run, Share share,
+                 const StepCallbacks *steps)
 {
     if (phase == 0)
         steps->feed(steps->context, machine_rows(machine, run, share));
     machine_run_phase(machine, &machine->plan->phases[phase], run, share);
 }
 
-static void lead(const Machine *machine, Share share, size_t count, const Steps *steps,
+static void lead(const Machine *machine, Share share, size_t count, const StepCallbacks *steps,
                  Barrier *barrier)
 {
     unsigned passed = 0;
@@ -47,7 +48,7 @@ static void lead(const Machine *machine, Share share, size_t count, const Steps 
     }
 }
 
-static void follow(const Machine *machine, Share share, size_t count, const Steps *steps,
+static void follow(const Machine *machine, Share share, size_t count, const StepCallbacks *steps,
                    Barrier *barrier)
 {
     unsigned passed = 0;
@@ -60,11 +61,11 @@ static void follow(const Machine *machine, Share share, size_t count, const Step
     }
 }
 
-static void run_alone(const Machine *machine, size_t count, const Steps *steps)
+static void run_alone(const Machine *machine, size_t count, const StepCallbacks *steps)
 {
     FloatMode mode = float_mode_flush_denormals();
     for (size_t step = 0; step < count; step++) {
-        Run run = steps->begin(steps->context);
+        PlanRun run = steps->begin(steps->context);
         steps->feed(steps->context, (Range){0, run.rows});
         machine_run(machine, run);
         steps->end(steps->context);
@@ -72,7 +73,7 @@ static void run_alone(const Machine *machine, size_t count, const Steps *steps)
     float_mode_set(mode);
 }
 
-void team_run(const Machine *machine, int threads, size_t count, const Steps *steps)
+void team_run(const Machine *machine, int threads, size_t count, const StepCallbacks *steps)
 {
     if (threads == 1) {
         run_alone(machine, count, steps);

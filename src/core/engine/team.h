@@ -7,13 +7,13 @@
 /* `begin` and `end` come before and after each run, on the calling thread alone.  `feed` fills
  * some rows of the inputs, on the thread that will work on them. */
 typedef struct {
-    Run (*begin)(void *context);
+    PlanRun (*begin)(void *context);
     void (*feed)(void *context, Range rows);
     void (*end)(void *context);
     void *context;
-} Steps;
+} StepCallbacks;
 
 /* Needs: a machine made for at least `threads`. */
-void team_run(const Machine *machine, int threads, size_t count, const Steps *steps);
+void team_run(const Machine *machine, int threads, size_t count, const StepCallbacks *steps);
 
 #endif

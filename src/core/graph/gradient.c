@@ -15,11 +15,11 @@ typedef struct {
     Node *unreduced; /* more of it, in a shape that the node was broadcast to */
     Node *region;    /* the root of the last region that reached it */
     Node *tangent;
-} Entry;
+} Derivatives;
 
 typedef struct {
-    Entry *entries; /* for the nodes that were there at the start */
-    Node **region;  /* room for all of them */
+    Derivatives *entries; /* for the nodes that were there at the start */
+    Node **region;        /* room for all of them */
 } Differentiation;
 
 static Node *add_to(Node *sum, Node *term)
@@ -27,7 +27,7 @@ static Node *add_to(Node *sum, Node *term)
     return sum ? node_add(sum, term) : term;
 }
 
-static void reduce_pending(Entry *entry, const Node *node)
+static void reduce_pending(Derivatives *entry, const Node *node)
 {
     Node *term = entry->unreduced;
     if (!term)
@@ -42,7 +42,7 @@ static void reduce_pending(Entry *entry, const Node *node)
 /* Terms of one shape are added up before they are reduced, so a bias costs one sum. */
 static void send(Differentiation *state, Node *node, Node *term)
 {
-    Entry *entry = &state->entries[node->id];
+    Derivatives *entry = &state->entries[node->id];
     if (!entry->varies)
         return;
     if (node_has_shape(term, node->extent)) {
@@ -81,7 +81,7 @@ static size_t collect_region(Differentiation *state, Node *root)
     for (size_t i = 0; i < count; i++) {
         const Node *node = state->region[i];
         for (int k = 0; k < node->arg_count && is_inside(state, root, node); k++) {
-            Entry *entry = &state->entries[node->args[k]->id];
+            Derivatives *entry = &state->entries[node->args[k]->id];
             if (entry->varies && entry->region != root) {
                 entry->region = root;
                 state->region[count++] = node->args[k];
@@ -186,12 +186,12 @@ static void propagate(Differentiation *state, Node *node, Node *adjoint)
     }
 }
 
-static void mark_varying(Entry *entries, const Graph *graph, size_t count)
+static void mark_varying(Derivatives *entries, const Graph *graph, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         const Node *node = graph->nodes.items[i];
         for (int k = 0; k < node->arg_count; k++) {
-            Entry *operand = &entries[node->args[k]->id];
+            Derivatives *operand = &entries[node->args[k]->id];
             operand->is_joint |= node->kind != NODE_MAP;
             entries[i].varies |=
                 operand->varies && node->kind != NODE_DETACH && node->kind != NODE_LOOKUP;
@@ -203,10 +203,10 @@ Node **graph_gradients(Node *loss, Node *seed, Node *const *variables, size_t co
 {
     Graph *graph = loss->graph;
     size_t node_count = graph->nodes.count;
-    Differentiation state = {.entries = ARENA_ARRAY(graph->arena, Entry, node_count),
+    Differentiation state = {.entries = ARENA_ARRAY(graph->arena, Derivatives, node_count),
                              .region = ARENA_ARRAY(graph->arena, Node *, node_count)};
     for (size_t i = 0; i < count; i++)
-        state.entries[variables[i]->id] = (Entry){.varies = true, .is_joint = true};
+        state.entries[variables[i]->id] = (Derivatives){.varies = true, .is_joint = true};
     mark_varying(state.entries, graph, node_count);
 
     send(&state, loss, in_shape_of(loss, seed));

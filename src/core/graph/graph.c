@@ -1,4 +1,4 @@
-/* A graph's edges to the outside: its sources, outputs and assignments. */
+/* Creates graphs, and adds their sources, outputs and assignments. */
 #include "core/graph/graph.h"
 
 #include <assert.h>

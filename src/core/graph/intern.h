@@ -1,4 +1,4 @@
-/* For graph/ alone: adding a node as it stands, with no checks and no simplification. */
+/* Adds nodes as they stand, with no checks and no simplification.  Only this folder uses it. */
 #ifndef NETC_GRAPH_INTERN_H
 #define NETC_GRAPH_INTERN_H
 

@@ -10,22 +10,22 @@ int layout_inner_axis(const int extent[2])
     return extent[0] <= PLAN_LANES / 2 && extent[1] > extent[0];
 }
 
-static Buffer with_lines(ElementType type, const int extent[2], int inner, size_t length,
-                         size_t elements)
+static PlanBuffer with_lines(ElementType type, const int extent[2], int inner, size_t length,
+                             size_t elements)
 {
-    Buffer buffer = {.tensor = {.type = type, .extent = {extent[0], extent[1]}},
-                     .size = elements * element_size(type)};
+    PlanBuffer buffer = {.tensor = {.type = type, .extent = {extent[0], extent[1]}},
+                         .size = elements * element_size(type)};
     buffer.tensor.stride[inner] = 1;
     buffer.tensor.stride[!inner] = length;
     return buffer;
 }
 
-Buffer layout_compact(ElementType type, const int extent[2], int inner)
+PlanBuffer layout_compact(ElementType type, const int extent[2], int inner)
 {
     return with_lines(type, extent, inner, extent[inner], (size_t)extent[0] * extent[1]);
 }
 
-Buffer layout_padded(ElementType type, const int extent[2], int inner, int slack)
+PlanBuffer layout_padded(ElementType type, const int extent[2], int inner, int slack)
 {
     /* One vector more at the end lets a slice be read from any element on. */
     if (extent[0] == 1 || extent[1] == 1) {
@@ -40,7 +40,7 @@ Buffer layout_padded(ElementType type, const int extent[2], int inner, int slack
     return with_lines(type, extent, inner, length, lines * length + PLAN_LANES);
 }
 
-static Buffer layout_of_tensor(ElementType type, const int extent[2])
+static PlanBuffer layout_of_tensor(ElementType type, const int extent[2])
 {
     return layout_padded(type, extent, layout_inner_axis(extent), 0);
 }
@@ -48,7 +48,7 @@ static Buffer layout_of_tensor(ElementType type, const int extent[2])
 Tensor *tensor_new(Arena *arena, ElementType type, int extent0, int extent1)
 {
     assert(extent0 > 0 && extent1 > 0);
-    Buffer buffer = layout_of_tensor(type, (int[]){extent0, extent1});
+    PlanBuffer buffer = layout_of_tensor(type, (int[]){extent0, extent1});
     buffer.tensor.data = arena_alloc(arena, buffer.size, 1);
     return ARENA_COPY(arena, Tensor, &buffer.tensor, 1);
 }

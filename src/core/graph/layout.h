@@ -9,10 +9,10 @@
 int layout_inner_axis(const int extent[2]);
 
 /* A buffer with no data yet, contiguous along `inner`.  `slack` extra elements follow each line. */
-Buffer layout_padded(ElementType type, const int extent[2], int inner, int slack);
+PlanBuffer layout_padded(ElementType type, const int extent[2], int inner, int slack);
 
 /* The same with no padding, for code that uses no vectors. */
-Buffer layout_compact(ElementType type, const int extent[2], int inner);
+PlanBuffer layout_compact(ElementType type, const int extent[2], int inner);
 
 /* A zeroed tensor, laid out and padded as kernels expect.  Graphs take no other kind. */
 Tensor *tensor_new(Arena *arena, ElementType type, int extent0, int extent1);

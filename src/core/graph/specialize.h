@@ -1,5 +1,5 @@
-/* A graph whose tensors will not change again goes in; out comes a copy with what follows from them
- * worked out, and perhaps with less precision. */
+/* Copies a graph whose tensors will not change again, folding its constants and perhaps lowering
+ * its precision. */
 #ifndef NETC_GRAPH_SPECIALIZE_H
 #define NETC_GRAPH_SPECIALIZE_H
 

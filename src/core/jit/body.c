@@ -5,30 +5,30 @@
 #include "runtime/float_bits.h"
 
 /* A comparison stays a vector of bits until something wants a number. */
-static bool is_truth(Value value)
+static bool is_truth(IrValue value)
 {
     return LLVMGetTypeKind(LLVMGetElementType(LLVMTypeOf(value))) == LLVMIntegerTypeKind;
 }
 
-static Value number(const Body *body, int index)
+static IrValue number(const LoopBody *body, int index)
 {
     const Ir *ir = body->ir;
-    Value value = body->values[index];
+    IrValue value = body->values[index];
     if (!is_truth(value))
         return value;
     return LLVMBuildSelect(ir->builder, value, ir_reals(ir, 1), ir_reals(ir, 0), "");
 }
 
-static Value truth(const Body *body, int index)
+static IrValue truth(const LoopBody *body, int index)
 {
-    Value value = body->values[index];
+    IrValue value = body->values[index];
     if (is_truth(value))
         return value;
     return LLVMBuildFCmp(body->ir->builder, LLVMRealUNE, value, ir_reals(body->ir, 0), "");
 }
 
 /* A sum or difference, fused with a product on either side. */
-static Value add(const Body *body, const Instruction *sum)
+static IrValue add(const LoopBody *body, const Instruction *sum)
 {
     const Ir *ir = body->ir;
     bool subtracts = sum->op == OP_SUB;
@@ -36,40 +36,41 @@ static Value add(const Body *body, const Instruction *sum)
         const Instruction *product = &ir->kernel->instructions[sum->args[k]];
         if (product->kind != DO_MAP || product->op != OP_MUL)
             continue;
-        Value args[] = {number(body, product->args[0]), number(body, product->args[1]),
-                        number(body, sum->args[!k])};
-        Value *negated = k == 1 ? &args[0] : &args[2];
+        IrValue args[] = {number(body, product->args[0]), number(body, product->args[1]),
+                          number(body, sum->args[!k])};
+        IrValue *negated = k == 1 ? &args[0] : &args[2];
         *negated = subtracts ? LLVMBuildFNeg(ir->builder, *negated, "") : *negated;
         return ir_multiply_add(ir, args[0], args[1], args[2]);
     }
-    Value a = number(body, sum->args[0]);
-    Value b = number(body, sum->args[1]);
+    IrValue a = number(body, sum->args[0]);
+    IrValue b = number(body, sum->args[1]);
     return (subtracts ? LLVMBuildFSub : LLVMBuildFAdd)(ir->builder, a, b, "");
 }
 
-static Value power_of_two(const Ir *ir, Value exponent)
+static IrValue power_of_two(const Ir *ir, IrValue exponent)
 {
-    Value shifted = LLVMBuildFAdd(ir->builder, exponent, ir_reals(ir, FLOAT_EXPONENT_SHIFTER), "");
-    Value bits = LLVMBuildBitCast(ir->builder, shifted, ir->words, "");
+    IrValue shifted =
+        LLVMBuildFAdd(ir->builder, exponent, ir_reals(ir, FLOAT_EXPONENT_SHIFTER), "");
+    IrValue bits = LLVMBuildBitCast(ir->builder, shifted, ir->words, "");
     bits = LLVMBuildShl(ir->builder, bits, ir_words(ir, FLOAT_FRACTION_BITS), "");
     return LLVMBuildBitCast(ir->builder, bits, ir->reals, "");
 }
 
-static Value exponent_of(const Ir *ir, Value x)
+static IrValue exponent_of(const Ir *ir, IrValue x)
 {
-    Value bits = LLVMBuildBitCast(ir->builder, x, ir->words, "");
+    IrValue bits = LLVMBuildBitCast(ir->builder, x, ir->words, "");
     bits = LLVMBuildLShr(ir->builder, bits, ir_words(ir, FLOAT_FRACTION_BITS), "");
     bits = LLVMBuildSub(ir->builder, bits, ir_words(ir, FLOAT_EXPONENT_BIAS), "");
     return LLVMBuildSIToFP(ir->builder, bits, ir->reals, "");
 }
 
-static Value map(const Body *body, const Instruction *instruction)
+static IrValue map(const LoopBody *body, const Instruction *instruction)
 {
     const Ir *ir = body->ir;
     LLVMBuilderRef builder = ir->builder;
     const int *args = instruction->args;
-    Value a = instruction->op == OP_SELECT ? truth(body, args[0]) : number(body, args[0]);
-    Value b = instruction_arity(instruction) > 1 ? number(body, args[1]) : NULL;
+    IrValue a = instruction->op == OP_SELECT ? truth(body, args[0]) : number(body, args[0]);
+    IrValue b = instruction_arity(instruction) > 1 ? number(body, args[1]) : NULL;
     switch (instruction->op) {
     case OP_ADD:
     case OP_SUB:
@@ -115,48 +116,48 @@ static Value map(const Body *body, const Instruction *instruction)
     return NULL;
 }
 
-static Value mix(const Ir *ir, Value counter, unsigned shift, uint32_t factor)
+static IrValue mix(const Ir *ir, IrValue counter, unsigned shift, uint32_t factor)
 {
-    Value high = LLVMBuildLShr(ir->builder, counter, ir_words(ir, shift), "");
+    IrValue high = LLVMBuildLShr(ir->builder, counter, ir_words(ir, shift), "");
     return LLVMBuildMul(ir->builder, LLVMBuildXor(ir->builder, counter, high, ""),
                         ir_words(ir, factor), "");
 }
 
 /* `plan_random`, on a vector. */
-static Value draw(const Ir *ir, int operand, Point point)
+static IrValue draw(const Ir *ir, int operand, LoopPoint point)
 {
     LLVMBuilderRef builder = ir->builder;
     const size_t *stride = ir->kernel->operands[operand].stride;
-    Value steps[PLAN_LANES];
+    IrValue steps[PLAN_LANES];
     for (int lane = 0; lane < ir->lanes; lane++) {
         size_t step = point.plus[AXIS_OUTER] * stride[AXIS_OUTER] +
                       (point.plus[AXIS_INNER] + lane) * stride[AXIS_INNER];
         steps[lane] = LLVMConstInt(ir->word, (uint32_t)step, false);
     }
-    Value first = LLVMBuildAdd(builder, ir->key,
-                               LLVMBuildPtrToInt(builder, ir->operands[operand], ir->word, ""), "");
+    IrValue first = LLVMBuildAdd(
+        builder, ir->key, LLVMBuildPtrToInt(builder, ir->operands[operand], ir->word, ""), "");
     first = LLVMBuildAdd(builder, first,
                          LLVMBuildTrunc(builder, ir_element(ir, operand, point), ir->word, ""), "");
-    Value counter =
+    IrValue counter =
         LLVMBuildAdd(builder, ir_splat(ir, first), LLVMConstVector(steps, ir->lanes), "");
     counter = mix(ir, mix(ir, counter, 16, RANDOM_MIX_1), 15, RANDOM_MIX_2);
-    Value whole = LLVMBuildSIToFP(builder, LLVMBuildLShr(builder, counter, ir_words(ir, 8), ""),
-                                  ir->reals, "");
+    IrValue whole = LLVMBuildSIToFP(builder, LLVMBuildLShr(builder, counter, ir_words(ir, 8), ""),
+                                    ir->reals, "");
     return LLVMBuildFMul(builder, whole, ir_reals(ir, 0x1p-24), "");
 }
 
-static Value look_up(const Body *body, const Instruction *instruction, Point point)
+static IrValue look_up(const LoopBody *body, const Instruction *instruction, LoopPoint point)
 {
     const Ir *ir = body->ir;
-    Value indices = number(body, instruction->args[0]);
+    IrValue indices = number(body, instruction->args[0]);
     size_t step = ir->kernel->operands[instruction->operand].stride[AXIS_INNER];
-    bool whole_vector = body->frequencies[instruction->args[0]] != ONCE_A_VECTOR && step == 1;
+    bool whole_vector = body->levels[instruction->args[0]] != ONCE_A_VECTOR && step == 1;
 
-    Value result = LLVMGetUndef(ir->reals);
+    IrValue result = LLVMGetUndef(ir->reals);
     for (int lane = 0; lane < ir->lanes; lane++, point.plus[AXIS_INNER]++) {
-        Value index = LLVMBuildExtractElement(ir->builder, indices, ir_index(ir, lane), "");
-        Value address = ir_offset(ir, ir_address(ir, instruction->operand, point),
-                                  ir_entry(ir, instruction->operand, index));
+        IrValue index = LLVMBuildExtractElement(ir->builder, indices, ir_index(ir, lane), "");
+        IrValue address = ir_offset(ir, ir_address(ir, instruction->operand, point),
+                                    ir_entry(ir, instruction->operand, index));
         if (whole_vector)
             return ir_load_vector(ir, address);
         result = LLVMBuildInsertElement(ir->builder, result, ir_load_scalar(ir, address),
@@ -165,14 +166,15 @@ static Value look_up(const Body *body, const Instruction *instruction, Point poi
     return result;
 }
 
-static Value emit(const Body *body, const Instruction *instruction, Point point, Value head)
+static IrValue emit(const LoopBody *body, const Instruction *instruction, LoopPoint point,
+                    IrValue sum)
 {
     const Ir *ir = body->ir;
     switch (instruction->kind) {
     case DO_NUMBER:
         return ir_reals(ir, instruction->number);
-    case DO_HEAD:
-        return head;
+    case DO_REDUCTION:
+        return sum;
     case DO_LOAD:
         return ir_load(ir, instruction->operand, point);
     case DO_LOOKUP:
@@ -189,42 +191,40 @@ static Value emit(const Body *body, const Instruction *instruction, Point point,
     return NULL;
 }
 
-void body_emit(const Body *body, Frequency frequency, Point point, Value head)
+void body_emit(const LoopBody *body, LoopLevel level, LoopPoint point, IrValue sum)
 {
     const Kernel *kernel = body->ir->kernel;
     for (int i = 0; i < kernel->instruction_count; i++)
-        if (body->frequencies[i] == frequency)
-            body->values[i] = emit(body, &kernel->instructions[i], point, head);
+        if (body->levels[i] == level)
+            body->values[i] = emit(body, &kernel->instructions[i], point, sum);
 }
 
-static Frequency frequency_of(const Body *body, const Instruction *instruction)
+static LoopLevel level_of(const LoopBody *body, const Instruction *instruction)
 {
-    if (instruction->kind == DO_HEAD || instruction->kind == DO_STORE)
+    if (instruction->kind == DO_REDUCTION || instruction->kind == DO_STORE)
         return ONCE_A_VECTOR;
-    Frequency frequency = ONCE_A_CALL;
+    LoopLevel level = ONCE_A_CALL;
     if (instruction->kind != DO_NUMBER && instruction->kind != DO_MAP) {
         const size_t *stride = body->ir->kernel->operands[instruction->operand].stride;
-        frequency = stride[AXIS_INNER]   ? ONCE_A_VECTOR
-                    : stride[AXIS_OUTER] ? ONCE_A_LINE
-                                         : ONCE_A_CALL;
+        level = stride[AXIS_INNER] ? ONCE_A_VECTOR : stride[AXIS_OUTER] ? ONCE_A_LINE : ONCE_A_CALL;
     }
     for (int k = 0; k < instruction_arity(instruction); k++)
-        if (body->frequencies[instruction->args[k]] > frequency)
-            frequency = body->frequencies[instruction->args[k]];
-    return frequency;
+        if (body->levels[instruction->args[k]] > level)
+            level = body->levels[instruction->args[k]];
+    return level;
 }
 
-Body body_start(const Ir *ir)
+LoopBody body_start(const Ir *ir)
 {
     int count = ir->kernel->instruction_count;
-    Body body = {.ir = ir,
-                 .frequencies = ARENA_ARRAY(ir->arena, Frequency, count),
-                 .values = ARENA_ARRAY(ir->arena, Value, count)};
+    LoopBody body = {.ir = ir,
+                     .levels = ARENA_ARRAY(ir->arena, LoopLevel, count),
+                     .values = ARENA_ARRAY(ir->arena, IrValue, count)};
     for (int i = 0; i < count; i++) {
-        body.frequencies[i] = frequency_of(&body, &ir->kernel->instructions[i]);
-        body.vector_size += body.frequencies[i] == ONCE_A_VECTOR;
-        body.constant_count += body.frequencies[i] == ONCE_A_CALL;
+        body.levels[i] = level_of(&body, &ir->kernel->instructions[i]);
+        body.vector_size += body.levels[i] == ONCE_A_VECTOR;
+        body.constant_count += body.levels[i] == ONCE_A_CALL;
     }
-    body_emit(&body, ONCE_A_CALL, (Point){0}, NULL);
+    body_emit(&body, ONCE_A_CALL, (LoopPoint){0}, NULL);
     return body;
 }

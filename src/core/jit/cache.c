@@ -9,7 +9,7 @@
 static const char *signature_of(Arena *arena, const Kernel *kernel)
 {
     Text text = {.arena = arena};
-    text_addf(&text, "%d %d %d %d %d %d %d", kernel->head, kernel->extent[0], kernel->extent[1],
+    text_addf(&text, "%d %d %d %d %d %d %d", kernel->kind, kernel->extent[0], kernel->extent[1],
               kernel->extent[2], kernel->rows_axis, kernel->split_axis, kernel->granule);
     for (int k = 0; k < kernel->operand_count; k++) {
         const Operand *operand = &kernel->operands[k];

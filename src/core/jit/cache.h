@@ -1,4 +1,4 @@
-/* Every kernel that the process has met, known by what its code depends on. */
+/* Remembers every kernel that the process has compiled, by what its code depends on. */
 #ifndef NETC_JIT_CACHE_H
 #define NETC_JIT_CACHE_H
 

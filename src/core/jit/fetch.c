@@ -13,18 +13,18 @@ static long size_along(const Kernel *kernel, Axis a, Axis b)
 
 /* The tiles of one column take turns at the cache lines of the next.  If the columns are rows of
  * data, the next has not been computed yet. */
-Value fetch_choose_upcoming(const Ir *ir, Point corner, int height, int vectors)
+IrValue fetch_choose_upcoming(const Ir *ir, LoopPoint corner, int height, int vectors)
 {
     if (size_along(ir->kernel, AXIS_INNER, AXIS_DEPTH) < FAR || ir->kernel->rows_axis == AXIS_INNER)
         return NULL;
     int width = vectors * ir->lanes;
-    Value turn = LLVMBuildUDiv(ir->builder, corner.at[AXIS_OUTER], ir_index(ir, height), "");
-    Value along = LLVMBuildURem(ir->builder, ir_multiply(ir, turn, CACHE_LINE_FLOATS),
-                                ir_index(ir, width), "");
+    IrValue turn = LLVMBuildUDiv(ir->builder, corner.at[AXIS_OUTER], ir_index(ir, height), "");
+    IrValue along = LLVMBuildURem(ir->builder, ir_multiply(ir, turn, CACHE_LINE_FLOATS),
+                                  ir_index(ir, width), "");
     return ir_offset(ir, ir_address(ir, OPERAND_VECTOR, corner), ir_add(ir, along, width));
 }
 
-void fetch_along_depth(const Ir *ir, Point point, int height, Value upcoming)
+void fetch_along_depth(const Ir *ir, LoopPoint point, int height, IrValue upcoming)
 {
     const Operand *operands = ir->kernel->operands;
     if (size_along(ir->kernel, AXIS_OUTER, AXIS_DEPTH) >= FAR &&
@@ -47,7 +47,7 @@ static bool is_worth_fetching(const Kernel *kernel, const Operand *operand)
            operand->stride[AXIS_INNER] && operand->is_written == (size < VERY_FAR);
 }
 
-void fetch_for_instructions(const Ir *ir, Point corner, int height, int vectors)
+void fetch_for_instructions(const Ir *ir, LoopPoint corner, int height, int vectors)
 {
     const Kernel *kernel = ir->kernel;
     if (size_along(kernel, AXIS_OUTER, AXIS_INNER) < FAR)
@@ -58,7 +58,8 @@ void fetch_for_instructions(const Ir *ir, Point corner, int height, int vectors)
         if (!is_worth_fetching(kernel, &kernel->operands[k]))
             continue;
         for (int column = 0; column < vectors * ir->lanes; column += CACHE_LINE_FLOATS) {
-            Point point = {.at = {lines.index, corner.at[AXIS_INNER]}, .plus[AXIS_INNER] = column};
+            LoopPoint point = {.at = {lines.index, corner.at[AXIS_INNER]},
+                               .plus[AXIS_INNER] = column};
             ir_prefetch(ir, ir_address(ir, k, point), kernel->operands[k].is_written);
         }
     }

@@ -6,12 +6,12 @@
 #include "core/jit/ir.h"
 
 /* Where the vectors that this tile should fetch for later ones start, or NULL for none. */
-Value fetch_choose_upcoming(const Ir *ir, Point corner, int height, int vectors);
+IrValue fetch_choose_upcoming(const Ir *ir, LoopPoint corner, int height, int vectors);
 
 /* For one step of the depth: a cache line of factors, and one of the upcoming vectors. */
-void fetch_along_depth(const Ir *ir, Point point, int height, Value upcoming);
+void fetch_along_depth(const Ir *ir, LoopPoint point, int height, IrValue upcoming);
 
 /* What the instructions will load and store, to arrive while the tile is summed. */
-void fetch_for_instructions(const Ir *ir, Point corner, int height, int vectors);
+void fetch_for_instructions(const Ir *ir, LoopPoint corner, int height, int vectors);
 
 #endif

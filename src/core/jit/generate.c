@@ -10,63 +10,63 @@ enum { UNROLL_TILE = 128, UNROLL_LINE = 48 };
 
 typedef struct {
     const Ir *ir;
-    Body body;
+    LoopBody body;
     Tiling tiling;
-    Value spill; /* room on the stack for a tile's sums */
+    IrValue spill; /* room on the stack for a tile's sums */
 } Generator;
 
 /* Sums in registers, by line and then by vector. */
 typedef struct {
-    Point corner;
+    LoopPoint corner;
     int height, vectors;
-    Value upcoming; /* see `fetch_choose_upcoming` */
-    Value sums[MOST_ACCUMULATORS];
-} Tile;
+    IrValue upcoming; /* see `fetch_choose_upcoming` */
+    IrValue sums[MOST_ACCUMULATORS];
+} RegisterTile;
 
-static Value combine(const Ir *ir, Value sum, Value term)
+static IrValue combine(const Ir *ir, IrValue sum, IrValue term)
 {
-    if (ir->kernel->head != HEAD_MAX)
+    if (ir->kernel->kind != KERNEL_MAX)
         return LLVMBuildFAdd(ir->builder, sum, term, "");
-    Value larger = LLVMBuildFCmp(ir->builder, LLVMRealOLT, sum, term, "");
+    IrValue larger = LLVMBuildFCmp(ir->builder, LLVMRealOLT, sum, term, "");
     return LLVMBuildSelect(ir->builder, larger, term, sum, "");
 }
 
 /* One step of the depth, at `point`, into one chain of sums. */
-static void accumulate(const Ir *ir, const Tile *tile, Point point, Value *sums)
+static void accumulate(const Ir *ir, const RegisterTile *tile, LoopPoint point, IrValue *sums)
 {
-    Head head = ir->kernel->head;
-    Value line = ir_address(ir, OPERAND_VECTOR, point);
-    if (head == HEAD_GATHER) {
-        Value index = ir_load_scalar(ir, ir_address(ir, OPERAND_INDEX, point));
-        line = ir_address(ir, OPERAND_VECTOR, (Point){.at[AXIS_INNER] = point.at[AXIS_INNER]});
+    KernelKind kind = ir->kernel->kind;
+    IrValue line = ir_address(ir, OPERAND_VECTOR, point);
+    if (kind == KERNEL_GATHER) {
+        IrValue index = ir_load_scalar(ir, ir_address(ir, OPERAND_INDEX, point));
+        line = ir_address(ir, OPERAND_VECTOR, (LoopPoint){.at[AXIS_INNER] = point.at[AXIS_INNER]});
         line = ir_offset(ir, line, ir_entry(ir, OPERAND_VECTOR, index));
     }
-    Value vectors[MOST_ACCUMULATORS];
+    IrValue vectors[MOST_ACCUMULATORS];
     for (int v = 0; v < tile->vectors; v++)
         vectors[v] =
             ir_load_vector(ir, ir_offset(ir, line, ir_index(ir, (long long)v * ir->lanes)));
 
     for (int i = 0; i < tile->height; i++, point.plus[AXIS_OUTER]++) {
-        Value factor =
-            head == HEAD_SUM || head == HEAD_MAX ? NULL : ir_load(ir, OPERAND_FACTOR, point);
+        IrValue factor =
+            kind == KERNEL_SUM || kind == KERNEL_MAX ? NULL : ir_load(ir, OPERAND_FACTOR, point);
         for (int v = 0; v < tile->vectors; v++, sums++)
-            *sums = head == HEAD_PAIRED_PRODUCT ? ir_multiply_pairs(ir, factor, vectors[v], *sums)
-                    : factor                    ? ir_multiply_add(ir, factor, vectors[v], *sums)
-                                                : combine(ir, *sums, vectors[v]);
+            *sums = kind == KERNEL_PAIRED_PRODUCT ? ir_multiply_pairs(ir, factor, vectors[v], *sums)
+                    : factor                      ? ir_multiply_add(ir, factor, vectors[v], *sums)
+                                                  : combine(ir, *sums, vectors[v]);
     }
 }
 
-static void sum_tile(const Ir *ir, Tile *tile, int chains)
+static void sum_tile(const Ir *ir, RegisterTile *tile, int chains)
 {
     int size = tile->height * tile->vectors;
     for (int i = 0; i < chains * size; i++)
-        tile->sums[i] = ir_reals(ir, ir->kernel->head == HEAD_MAX ? -INFINITY : 0);
+        tile->sums[i] = ir_reals(ir, ir->kernel->kind == KERNEL_MAX ? -INFINITY : 0);
 
     int left_over = ir->kernel->extent[AXIS_DEPTH] % chains;
-    Value end = ir_add(ir, ir->end[AXIS_DEPTH], -left_over);
-    if (ir->kernel->head == HEAD_PAIRED_PRODUCT)
+    IrValue end = ir_add(ir, ir->end[AXIS_DEPTH], -left_over);
+    if (ir->kernel->kind == KERNEL_PAIRED_PRODUCT)
         end = LLVMBuildLShr(ir->builder, ir_add(ir, end, 1), ir_index(ir, 1), "");
-    Point point = tile->corner;
+    LoopPoint point = tile->corner;
     Loop depth = loop_open(ir, ir->begin[AXIS_DEPTH], end, chains, tile->sums, chains * size);
     point.at[AXIS_DEPTH] = depth.index;
     fetch_along_depth(ir, point, tile->height, tile->upcoming);
@@ -86,26 +86,26 @@ static void sum_tile(const Ir *ir, Tile *tile, int chains)
 
 /* The same in a function of its own, which leaves the sums on the stack.  There they have all the
  * registers, and LLVM cannot fill any with the constants of the instructions that follow. */
-static void sum_tile_apart(const Generator *generator, const Tile *tile)
+static void sum_tile_apart(const Generator *generator, const RegisterTile *tile)
 {
     const Ir *ir = generator->ir;
-    Head head = ir->kernel->head;
-    unsigned operand_count = head == HEAD_GATHER ? 3 : kernel_is_product(ir->kernel) ? 2 : 1;
-    Value args[6] = {generator->spill, ir->end[AXIS_DEPTH],
-                     tile->upcoming ? tile->upcoming : generator->spill};
+    KernelKind kind = ir->kernel->kind;
+    unsigned operand_count = kind == KERNEL_GATHER ? 3 : kernel_is_product(ir->kernel) ? 2 : 1;
+    IrValue args[6] = {generator->spill, ir->end[AXIS_DEPTH],
+                       tile->upcoming ? tile->upcoming : generator->spill};
     for (unsigned k = 0; k < operand_count; k++)
         args[3 + k] = ir_address(ir, (int)k, tile->corner);
 
-    Helper helper = ir_start_helper(ir, "sum_tile", args, 3 + operand_count);
-    Value parameters[6];
+    IrHelper helper = ir_start_helper(ir, "sum_tile", args, 3 + operand_count);
+    IrValue parameters[6];
     LLVMGetParams(helper.function, parameters);
     Ir inside = *ir;
     inside.operands = parameters + 3;
     if (!LLVMIsConstant(ir->end[AXIS_DEPTH]))
         inside.end[AXIS_DEPTH] = parameters[1];
-    Tile own = {.height = tile->height,
-                .vectors = tile->vectors,
-                .upcoming = tile->upcoming ? parameters[2] : NULL};
+    RegisterTile own = {.height = tile->height,
+                        .vectors = tile->vectors,
+                        .upcoming = tile->upcoming ? parameters[2] : NULL};
     sum_tile(&inside, &own, generator->tiling.chains);
     for (int i = 0; i < own.height * own.vectors; i++)
         ir_store_vector(ir, own.sums[i],
@@ -114,11 +114,11 @@ static void sum_tile_apart(const Generator *generator, const Tile *tile)
     ir_call(ir, helper.function, args, 3 + operand_count);
 }
 
-static void finish_in_registers(const Generator *generator, const Tile *tile)
+static void finish_in_registers(const Generator *generator, const RegisterTile *tile)
 {
-    const Value *sum = tile->sums;
+    const IrValue *sum = tile->sums;
     for (int i = 0; i < tile->height; i++) {
-        Point point = tile->corner;
+        LoopPoint point = tile->corner;
         point.plus[AXIS_OUTER] = i;
         body_emit(&generator->body, ONCE_A_LINE, point, NULL);
         for (int v = 0; v < tile->vectors; v++, point.plus[AXIS_INNER] += generator->ir->lanes)
@@ -127,7 +127,7 @@ static void finish_in_registers(const Generator *generator, const Tile *tile)
 }
 
 /* The instructions for one line from `start` to `end`, whose sums, if any, lie at `sums`. */
-static void emit_line(const Generator *generator, Point start, Value length, Value sums)
+static void emit_line(const Generator *generator, LoopPoint start, IrValue length, IrValue sums)
 {
     const Ir *ir = generator->ir;
     int vectors = 1;
@@ -137,11 +137,11 @@ static void emit_line(const Generator *generator, Point start, Value length, Val
     }
     body_emit(&generator->body, ONCE_A_LINE, start, NULL);
     Loop loop = loop_open(ir, ir_index(ir, 0), length, vectors * ir->lanes, NULL, 0);
-    Point point = start;
+    LoopPoint point = start;
     point.at[AXIS_INNER] = LLVMBuildNSWAdd(ir->builder, start.at[AXIS_INNER], loop.index, "");
     for (int v = 0; v < vectors; v++, point.plus[AXIS_INNER] += ir->lanes) {
-        Value column = ir_add(ir, loop.index, point.plus[AXIS_INNER]);
-        Value sum = sums ? ir_load_vector(ir, ir_offset(ir, sums, column)) : NULL;
+        IrValue column = ir_add(ir, loop.index, point.plus[AXIS_INNER]);
+        IrValue sum = sums ? ir_load_vector(ir, ir_offset(ir, sums, column)) : NULL;
         body_emit(&generator->body, ONCE_A_VECTOR, point, sum);
     }
     loop_close(ir, &loop);
@@ -149,21 +149,21 @@ static void emit_line(const Generator *generator, Point start, Value length, Val
 
 /* The sums go through the stack, so that the instructions are compiled once and not for each of
  * them.  Only the tile's lines from `first` on are finished. */
-static void finish_from_stack(const Generator *generator, const Tile *tile, Value first)
+static void finish_from_stack(const Generator *generator, const RegisterTile *tile, IrValue first)
 {
     const Ir *ir = generator->ir;
     int width = tile->vectors * ir->lanes;
-    Value end = ir_smaller(ir, ir_add(ir, first, tile->height), ir->end[AXIS_OUTER]);
+    IrValue end = ir_smaller(ir, ir_add(ir, first, tile->height), ir->end[AXIS_OUTER]);
     Loop lines = loop_open(ir, first, end, 1, NULL, 0);
-    Value line = LLVMBuildNSWSub(ir->builder, lines.index, tile->corner.at[AXIS_OUTER], "");
-    Point start = {.at = {lines.index, tile->corner.at[AXIS_INNER]}};
+    IrValue line = LLVMBuildNSWSub(ir->builder, lines.index, tile->corner.at[AXIS_OUTER], "");
+    LoopPoint start = {.at = {lines.index, tile->corner.at[AXIS_INNER]}};
     emit_line(generator, start, ir_index(ir, width),
               ir_offset(ir, generator->spill, ir_multiply(ir, line, width)));
     loop_close(ir, &lines);
 }
 
 /* All the tiles of one width that start at `column`. */
-static void emit_tiles(const Generator *generator, Value column, int vectors)
+static void emit_tiles(const Generator *generator, IrValue column, int vectors)
 {
     const Ir *ir = generator->ir;
     const Kernel *kernel = ir->kernel;
@@ -172,12 +172,12 @@ static void emit_tiles(const Generator *generator, Value column, int vectors)
                  (!kernel_is_divided(kernel, AXIS_OUTER) || kernel->granule % height == 0);
 
     Loop lines = loop_open(ir, ir->begin[AXIS_OUTER], ir->end[AXIS_OUTER], height, NULL, 0);
-    Value last = ir_index(ir, kernel->extent[AXIS_OUTER] - height);
-    Value top = exact ? lines.index : ir_smaller(ir, lines.index, last);
-    Tile tile = {.corner.at = {top, column}, .height = height, .vectors = vectors};
+    IrValue last = ir_index(ir, kernel->extent[AXIS_OUTER] - height);
+    IrValue top = exact ? lines.index : ir_smaller(ir, lines.index, last);
+    RegisterTile tile = {.corner.at = {top, column}, .height = height, .vectors = vectors};
     tile.upcoming = fetch_choose_upcoming(ir, tile.corner, height, vectors);
     fetch_for_instructions(ir, tile.corner, height, vectors);
-    const Body *body = &generator->body;
+    const LoopBody *body = &generator->body;
     int size = height * vectors;
     bool fits = (long)size * body->vector_size <= UNROLL_TILE &&
                 body->constant_count <= generator->tiling.spare_registers;
@@ -208,7 +208,7 @@ static void emit_sums(Generator *generator)
         LLVMBasicBlockRef whole = ir_new_block(ir);
         LLVMBasicBlockRef tail = ir_new_block(ir);
         joined = ir_new_block(ir);
-        Value is_tail =
+        IrValue is_tail =
             LLVMBuildICmp(ir->builder, LLVMIntEQ, columns.index, ir_index(ir, tail_start), "");
         LLVMBuildCondBr(ir->builder, is_tail, tail, whole);
         LLVMPositionBuilderAtEnd(ir->builder, tail);
@@ -227,40 +227,40 @@ static void emit_sums(Generator *generator)
 static void emit_map(const Generator *generator)
 {
     const Ir *ir = generator->ir;
-    Value length = LLVMBuildNSWSub(ir->builder, ir->end[AXIS_INNER], ir->begin[AXIS_INNER], "");
+    IrValue length = LLVMBuildNSWSub(ir->builder, ir->end[AXIS_INNER], ir->begin[AXIS_INNER], "");
     Loop lines = loop_open(ir, ir->begin[AXIS_OUTER], ir->end[AXIS_OUTER], 1, NULL, 0);
-    emit_line(generator, (Point){.at = {lines.index, ir->begin[AXIS_INNER]}}, length, NULL);
+    emit_line(generator, (LoopPoint){.at = {lines.index, ir->begin[AXIS_INNER]}}, length, NULL);
     loop_close(ir, &lines);
 }
 
-void generate_kernel(Arena *arena, LLVMModuleRef module, const Target *target, const Kernel *kernel,
-                     const char *name)
+void generate_kernel(Arena *arena, LLVMModuleRef module, const JitTarget *target,
+                     const Kernel *kernel, const char *name)
 {
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     Tiling tiling = tiling_choose(kernel, target);
     Ir ir = ir_start_kernel(arena, module, builder, kernel, tiling.lanes, name);
     Generator generator = {.ir = &ir, .body = body_start(&ir), .tiling = tiling};
-    switch (kernel->head) {
-    case HEAD_NONE:
+    switch (kernel->kind) {
+    case KERNEL_MAP:
         emit_map(&generator);
         break;
-    case HEAD_PRODUCT:
-    case HEAD_PAIRED_PRODUCT:
-    case HEAD_SUM:
-    case HEAD_MAX:
-    case HEAD_GATHER:
+    case KERNEL_PRODUCT:
+    case KERNEL_PAIRED_PRODUCT:
+    case KERNEL_SUM:
+    case KERNEL_MAX:
+    case KERNEL_GATHER:
         emit_sums(&generator);
         break;
-    case HEAD_SCATTER:
+    case KERNEL_SCATTER:
         generate_scatter(&ir);
         break;
-    case HEAD_PAIR_LINES:
+    case KERNEL_PAIR_LINES:
         generate_line_pairs(&ir);
         break;
-    case HEAD_PAIR_LANES:
+    case KERNEL_PAIR_LANES:
         generate_lane_pairs(&ir);
         break;
-    case HEAD_TRANSPOSE:
+    case KERNEL_TRANSPOSE:
         generate_transpose(&ir);
         break;
     }

@@ -1,4 +1,4 @@
-/* Kernels go in and LLVM functions come out: vectors throughout, sizes as constants, and loops
+/* Writes each kernel as an LLVM function, with vectors throughout, sizes as constants and loops
  * left rolled, so that LLVM has only to pick instructions and registers. */
 #ifndef NETC_JIT_GENERATE_H
 #define NETC_JIT_GENERATE_H
@@ -6,8 +6,8 @@
 #include "core/jit/ir.h"
 #include "core/jit/tiling.h"
 
-void generate_kernel(Arena *arena, LLVMModuleRef module, const Target *target, const Kernel *kernel,
-                     const char *name);
+void generate_kernel(Arena *arena, LLVMModuleRef module, const JitTarget *target,
+                     const Kernel *kernel, const char *name);
 
 /* The kernels with no instructions. */
 void generate_transpose(const Ir *ir);

@@ -9,18 +9,19 @@ static LLVMContextRef context_of(const Ir *ir)
     return LLVMGetModuleContext(ir->module);
 }
 
-static void add_flag(const Ir *ir, Value function, const char *name)
+static void add_flag(const Ir *ir, IrValue function, const char *name)
 {
     unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
     LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
                             LLVMCreateEnumAttribute(context_of(ir), kind, 0));
 }
 
-static Value start_function(const Ir *ir, const char *name, LLVMTypeRef *parameters, unsigned count)
+static IrValue start_function(const Ir *ir, const char *name, LLVMTypeRef *parameters,
+                              unsigned count)
 {
     LLVMTypeRef type =
         LLVMFunctionType(LLVMVoidTypeInContext(context_of(ir)), parameters, count, 0);
-    Value function = LLVMAddFunction(ir->module, name, type);
+    IrValue function = LLVMAddFunction(ir->module, name, type);
     add_flag(ir, function, "nounwind");
     /* Or x86 splits 512-bit vectors in two on the processors that prefer that. */
     LLVMAddTargetDependentFunctionAttr(function, "min-legal-vector-width", "512");
@@ -29,33 +30,33 @@ static Value start_function(const Ir *ir, const char *name, LLVMTypeRef *paramet
     return function;
 }
 
-Helper ir_start_helper(const Ir *ir, const char *name, const Value *args, unsigned count)
+IrHelper ir_start_helper(const Ir *ir, const char *name, const IrValue *args, unsigned count)
 {
     LLVMTypeRef *parameters = ARENA_ARRAY(ir->arena, LLVMTypeRef, count);
     for (unsigned k = 0; k < count; k++)
         parameters[k] = LLVMTypeOf(args[k]);
-    Helper helper = {.caller = LLVMGetInsertBlock(ir->builder)};
+    IrHelper helper = {.caller = LLVMGetInsertBlock(ir->builder)};
     helper.function = start_function(ir, name, parameters, count);
     LLVMSetLinkage(helper.function, LLVMInternalLinkage);
     return helper;
 }
 
-void ir_end_helper(const Ir *ir, Helper helper)
+void ir_end_helper(const Ir *ir, IrHelper helper)
 {
     LLVMBuildRetVoid(ir->builder);
     LLVMPositionBuilderAtEnd(ir->builder, helper.caller);
 }
 
-void ir_call(const Ir *ir, Value function, Value *args, unsigned count)
+void ir_call(const Ir *ir, IrValue function, IrValue *args, unsigned count)
 {
     LLVMBuildCall2(ir->builder, LLVMGlobalGetValueType(function), function, args, count, "");
 }
 
 /* Bounds are constants wherever the kernel's shape settles them. */
-static void read_bounds(Ir *ir, Value function)
+static void read_bounds(Ir *ir, IrValue function)
 {
     const Kernel *kernel = ir->kernel;
-    Value given[3];
+    IrValue given[3];
     for (unsigned k = 0; k < 3; k++)
         given[k] = LLVMBuildZExt(ir->builder, LLVMGetParam(function, k + 1), ir->index, "");
     ir->rows = given[2];
@@ -82,16 +83,16 @@ Ir ir_start_kernel(Arena *arena, LLVMModuleRef module, LLVMBuilderRef builder, c
              .index = LLVMInt64TypeInContext(context),
              .word = LLVMInt32TypeInContext(context),
              .real = LLVMFloatTypeInContext(context),
-             .operands = ARENA_ARRAY(arena, Value, kernel->operand_count)};
+             .operands = ARENA_ARRAY(arena, IrValue, kernel->operand_count)};
     ir.words = LLVMVectorType(ir.word, lanes);
     ir.reals = LLVMVectorType(ir.real, lanes);
 
     LLVMTypeRef pointer = LLVMPointerType(ir.real, 0);
     LLVMTypeRef parameters[] = {LLVMPointerType(pointer, 0), ir.word, ir.word, ir.word, ir.word};
-    Value function = start_function(&ir, name, parameters, COUNT_OF(parameters));
+    IrValue function = start_function(&ir, name, parameters, COUNT_OF(parameters));
     for (int k = 0; k < kernel->operand_count; k++) {
-        Value slot = LLVMBuildGEP2(builder, pointer, LLVMGetParam(function, 0),
-                                   (Value[]){ir_index(&ir, k)}, 1, "");
+        IrValue slot = LLVMBuildGEP2(builder, pointer, LLVMGetParam(function, 0),
+                                     (IrValue[]){ir_index(&ir, k)}, 1, "");
         ir.operands[k] = LLVMBuildLoad2(builder, pointer, slot, "");
     }
     ir.key = LLVMGetParam(function, 4);
@@ -99,46 +100,46 @@ Ir ir_start_kernel(Arena *arena, LLVMModuleRef module, LLVMBuilderRef builder, c
     return ir;
 }
 
-Value ir_index(const Ir *ir, long long value)
+IrValue ir_index(const Ir *ir, long long value)
 {
     return LLVMConstInt(ir->index, (unsigned long long)value, true);
 }
 
-Value ir_add(const Ir *ir, Value index, long long term)
+IrValue ir_add(const Ir *ir, IrValue index, long long term)
 {
     return term ? LLVMBuildNSWAdd(ir->builder, index, ir_index(ir, term), "") : index;
 }
 
-Value ir_multiply(const Ir *ir, Value index, size_t factor)
+IrValue ir_multiply(const Ir *ir, IrValue index, size_t factor)
 {
     if (factor == 1)
         return index;
     return LLVMBuildNSWMul(ir->builder, index, ir_index(ir, (long long)factor), "");
 }
 
-Value ir_smaller(const Ir *ir, Value a, Value b)
+IrValue ir_smaller(const Ir *ir, IrValue a, IrValue b)
 {
     return LLVMBuildSelect(ir->builder, LLVMBuildICmp(ir->builder, LLVMIntSLT, a, b, ""), a, b, "");
 }
 
-Value ir_splat(const Ir *ir, Value scalar)
+IrValue ir_splat(const Ir *ir, IrValue scalar)
 {
-    Value none = LLVMGetUndef(LLVMVectorType(LLVMTypeOf(scalar), ir->lanes));
-    Value first = LLVMBuildInsertElement(ir->builder, none, scalar, ir_index(ir, 0), "");
+    IrValue none = LLVMGetUndef(LLVMVectorType(LLVMTypeOf(scalar), ir->lanes));
+    IrValue first = LLVMBuildInsertElement(ir->builder, none, scalar, ir_index(ir, 0), "");
     return LLVMBuildShuffleVector(ir->builder, first, none, LLVMConstNull(ir->words), "");
 }
 
-Value ir_reals(const Ir *ir, double value)
+IrValue ir_reals(const Ir *ir, double value)
 {
     return ir_splat(ir, LLVMConstReal(ir->real, value));
 }
 
-Value ir_words(const Ir *ir, uint32_t value)
+IrValue ir_words(const Ir *ir, uint32_t value)
 {
     return ir_splat(ir, LLVMConstInt(ir->word, value, false));
 }
 
-Value ir_intrinsic(const Ir *ir, const char *name, Value *args, unsigned count)
+IrValue ir_intrinsic(const Ir *ir, const char *name, IrValue *args, unsigned count)
 {
     unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
     LLVMTypeRef type = LLVMTypeOf(args[0]);
@@ -146,12 +147,12 @@ Value ir_intrinsic(const Ir *ir, const char *name, Value *args, unsigned count)
                           LLVMGetIntrinsicDeclaration(ir->module, id, &type, 1), args, count, "");
 }
 
-Value ir_multiply_add(const Ir *ir, Value a, Value b, Value c)
+IrValue ir_multiply_add(const Ir *ir, IrValue a, IrValue b, IrValue c)
 {
-    return ir_intrinsic(ir, "llvm.fmuladd", (Value[]){a, b, c}, 3);
+    return ir_intrinsic(ir, "llvm.fmuladd", (IrValue[]){a, b, c}, 3);
 }
 
-Value ir_multiply_pairs(const Ir *ir, Value a, Value b, Value sum)
+IrValue ir_multiply_pairs(const Ir *ir, IrValue a, IrValue b, IrValue sum)
 {
     static const char name[] = "llvm.x86.avx512bf16.dpbf16ps.512";
     unsigned id = LLVMLookupIntrinsicID(name, sizeof name - 1);
@@ -159,48 +160,48 @@ Value ir_multiply_pairs(const Ir *ir, Value a, Value b, Value sum)
     LLVMTypeRef type = LLVMIntrinsicGetType(context_of(ir), id, NULL, 0);
     LLVMTypeRef parameters[3];
     LLVMGetParamTypes(type, parameters);
-    Value args[] = {sum, b, a};
+    IrValue args[] = {sum, b, a};
     for (int k = 1; k < 3; k++)
         args[k] = LLVMBuildBitCast(ir->builder, args[k], parameters[k], "");
     return LLVMBuildCall2(ir->builder, type, LLVMGetIntrinsicDeclaration(ir->module, id, NULL, 0),
                           args, 3, "");
 }
 
-Value ir_element(const Ir *ir, int operand, Point point)
+IrValue ir_element(const Ir *ir, int operand, LoopPoint point)
 {
     const size_t *stride = ir->kernel->operands[operand].stride;
-    Value element = NULL;
+    IrValue element = NULL;
     for (Axis axis = AXIS_OUTER; axis <= AXIS_DEPTH; axis++) {
         if (!point.at[axis] || !stride[axis])
             continue;
-        Value term = ir_multiply(ir, point.at[axis], stride[axis]);
+        IrValue term = ir_multiply(ir, point.at[axis], stride[axis]);
         element = element ? LLVMBuildNSWAdd(ir->builder, element, term, "") : term;
     }
     return element ? element : ir_index(ir, 0);
 }
 
-Value ir_offset(const Ir *ir, Value pointer, Value elements)
+IrValue ir_offset(const Ir *ir, IrValue pointer, IrValue elements)
 {
     if (LLVMIsConstant(elements) && LLVMIsNull(elements))
         return pointer;
     return LLVMBuildGEP2(ir->builder, ir->real, pointer, &elements, 1, "");
 }
 
-Value ir_address(const Ir *ir, int operand, Point point)
+IrValue ir_address(const Ir *ir, int operand, LoopPoint point)
 {
     long long displacement = 0;
     for (Axis axis = AXIS_OUTER; axis <= AXIS_DEPTH; axis++)
         displacement += point.plus[axis] * (long long)ir->kernel->operands[operand].stride[axis];
-    Value base = ir_offset(ir, ir->operands[operand], ir_element(ir, operand, point));
+    IrValue base = ir_offset(ir, ir->operands[operand], ir_element(ir, operand, point));
     return ir_offset(ir, base, ir_index(ir, displacement));
 }
 
-Value ir_entry(const Ir *ir, int operand, Value index)
+IrValue ir_entry(const Ir *ir, int operand, IrValue index)
 {
     const Operand *table = &ir->kernel->operands[operand];
     LLVMBuilderRef builder = ir->builder;
-    Value zero = LLVMConstNull(ir->real);
-    Value last = LLVMConstReal(ir->real, table->entries - 1);
+    IrValue zero = LLVMConstNull(ir->real);
+    IrValue last = LLVMConstReal(ir->real, table->entries - 1);
     index = LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealOGT, index, zero, ""), index,
                             zero, "");
     index = LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealOLT, index, last, ""), index,
@@ -209,42 +210,42 @@ Value ir_entry(const Ir *ir, int operand, Value index)
                        table->stride[AXIS_DEPTH]);
 }
 
-Value ir_load_scalar(const Ir *ir, Value pointer)
+IrValue ir_load_scalar(const Ir *ir, IrValue pointer)
 {
     return LLVMBuildLoad2(ir->builder, ir->real, pointer, "");
 }
 
-static Value pointer_to(const Ir *ir, LLVMTypeRef type, Value pointer)
+static IrValue pointer_to(const Ir *ir, LLVMTypeRef type, IrValue pointer)
 {
     return LLVMBuildBitCast(ir->builder, pointer, LLVMPointerType(type, 0), "");
 }
 
-Value ir_load_vector(const Ir *ir, Value pointer)
+IrValue ir_load_vector(const Ir *ir, IrValue pointer)
 {
-    Value vector = LLVMBuildLoad2(ir->builder, ir->reals, pointer_to(ir, ir->reals, pointer), "");
+    IrValue vector = LLVMBuildLoad2(ir->builder, ir->reals, pointer_to(ir, ir->reals, pointer), "");
     LLVMSetAlignment(vector, sizeof(float));
     return vector;
 }
 
-void ir_store_vector(const Ir *ir, Value value, Value pointer)
+void ir_store_vector(const Ir *ir, IrValue value, IrValue pointer)
 {
     LLVMSetAlignment(LLVMBuildStore(ir->builder, value, pointer_to(ir, LLVMTypeOf(value), pointer)),
                      sizeof(float));
 }
 
-void ir_prefetch(const Ir *ir, Value pointer, bool to_write)
+void ir_prefetch(const Ir *ir, IrValue pointer, bool to_write)
 {
     enum { SECOND_CACHE = 2, DATA = 1 };
-    Value args[] = {pointer_to(ir, LLVMInt8TypeInContext(context_of(ir)), pointer),
-                    LLVMConstInt(ir->word, to_write, false),
-                    LLVMConstInt(ir->word, SECOND_CACHE, false),
-                    LLVMConstInt(ir->word, DATA, false)};
+    IrValue args[] = {pointer_to(ir, LLVMInt8TypeInContext(context_of(ir)), pointer),
+                      LLVMConstInt(ir->word, to_write, false),
+                      LLVMConstInt(ir->word, SECOND_CACHE, false),
+                      LLVMConstInt(ir->word, DATA, false)};
     ir_intrinsic(ir, "llvm.prefetch", args, COUNT_OF(args));
 }
 
-Value ir_load(const Ir *ir, int operand, Point point)
+IrValue ir_load(const Ir *ir, int operand, LoopPoint point)
 {
-    Value address = ir_address(ir, operand, point);
+    IrValue address = ir_address(ir, operand, point);
     if (ir->kernel->operands[operand].stride[AXIS_INNER] == 0)
         return ir_splat(ir, ir_load_scalar(ir, address));
     return ir_load_vector(ir, address);
@@ -252,18 +253,19 @@ Value ir_load(const Ir *ir, int operand, Point point)
 
 LLVMBasicBlockRef ir_new_block(const Ir *ir)
 {
-    Value function = LLVMGetBasicBlockParent(LLVMGetInsertBlock(ir->builder));
+    IrValue function = LLVMGetBasicBlockParent(LLVMGetInsertBlock(ir->builder));
     return LLVMAppendBasicBlockInContext(context_of(ir), function, "");
 }
 
-static Value phi_from(const Ir *ir, Value first, LLVMBasicBlockRef before)
+static IrValue phi_from(const Ir *ir, IrValue first, LLVMBasicBlockRef before)
 {
-    Value phi = LLVMBuildPhi(ir->builder, LLVMTypeOf(first), "");
+    IrValue phi = LLVMBuildPhi(ir->builder, LLVMTypeOf(first), "");
     LLVMAddIncoming(phi, &first, &before, 1);
     return phi;
 }
 
-Loop loop_open(const Ir *ir, Value begin, Value end, int step, Value *carried, int carried_count)
+Loop loop_open(const Ir *ir, IrValue begin, IrValue end, int step, IrValue *carried,
+               int carried_count)
 {
     Loop loop = {.index = begin,
                  .end = end,
@@ -279,7 +281,7 @@ Loop loop_open(const Ir *ir, Value begin, Value end, int step, Value *carried, i
     LLVMBuildBr(ir->builder, loop.body);
     LLVMPositionBuilderAtEnd(ir->builder, loop.body);
     loop.index = phi_from(ir, begin, before);
-    loop.phis = ARENA_ARRAY(ir->arena, Value, carried_count);
+    loop.phis = ARENA_ARRAY(ir->arena, IrValue, carried_count);
     for (int i = 0; i < carried_count; i++)
         carried[i] = loop.phis[i] = phi_from(ir, carried[i], before);
     return loop;
@@ -290,7 +292,7 @@ void loop_close(const Ir *ir, const Loop *loop)
     if (!loop->body)
         return;
     LLVMBasicBlockRef last = LLVMGetInsertBlock(ir->builder);
-    Value next = ir_add(ir, loop->index, loop->step);
+    IrValue next = ir_add(ir, loop->index, loop->step);
     LLVMAddIncoming(loop->index, &next, &last, 1);
     for (int i = 0; i < loop->carried_count; i++)
         LLVMAddIncoming(loop->phis[i], &loop->carried[i], &last, 1);

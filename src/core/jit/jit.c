@@ -21,7 +21,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* Made at the first call, and kept until the process ends. */
 static struct {
-    Target target;
+    JitTarget target;
     Cache cache;
     LLVMOrcLLJITRef linker;
 } shared;

@@ -11,7 +11,7 @@ typedef struct {
     const char *name;
     const char *architecture;
     const char *sign; /* the feature by which a host is known to have it */
-    Target target;
+    JitTarget target;
 } InstructionSet;
 
 /* The widest of each architecture comes first. */
@@ -32,16 +32,16 @@ bool error_from_llvm(JitError *error, char *message)
     return false;
 }
 
-static bool host_has(const Target *host, const InstructionSet *set)
+static bool host_has(const JitTarget *host, const InstructionSet *set)
 {
     return strncmp(host->triple, set->architecture, strlen(set->architecture)) == 0 &&
            strstr(host->features, set->sign);
 }
 
-bool target_choose(Target *target, JitError *error)
+bool target_choose(JitTarget *target, JitError *error)
 {
     /* LLVM splits vectors up for a processor that has none, so these widths suit any other. */
-    static Target host = {.lanes = 4, .registers = 16, .runs_here = true};
+    static JitTarget host = {.lanes = 4, .registers = 16, .runs_here = true};
     host.triple = LLVMGetDefaultTargetTriple();
     host.cpu = LLVMGetHostCPUName();
     host.features = LLVMGetHostCPUFeatures();
@@ -66,7 +66,7 @@ bool target_choose(Target *target, JitError *error)
     return !wanted;
 }
 
-LLVMTargetMachineRef target_machine_new(const Target *target, JitError *error)
+LLVMTargetMachineRef target_machine_new(const JitTarget *target, JitError *error)
 {
     LLVMTargetRef architecture;
     char *message;

@@ -12,14 +12,14 @@ typedef struct {
     int registers; /* vector registers */
     bool runs_here;
     bool has_bfloat16;
-} Target;
+} JitTarget;
 
 /* The host, or the instruction set that the environment variable NETC_ISA names.
  * Call once: its strings last as long as the process. */
-bool target_choose(Target *target, JitError *error);
+bool target_choose(JitTarget *target, JitError *error);
 
 /* The caller disposes of it. */
-LLVMTargetMachineRef target_machine_new(const Target *target, JitError *error);
+LLVMTargetMachineRef target_machine_new(const JitTarget *target, JitError *error);
 
 /* Keeps a message from LLVM, and frees it.  Returns false. */
 bool error_from_llvm(JitError *error, char *message);

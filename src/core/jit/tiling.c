@@ -30,7 +30,7 @@ static double kernel_cost(const Kernel *kernel, Tiling tiling, int all_vectors)
  * which may change with the number of threads. */
 static int choose_chains(const Kernel *kernel, int all_vectors)
 {
-    if (kernel->rows_axis == AXIS_DEPTH || kernel->head == HEAD_PAIRED_PRODUCT)
+    if (kernel->rows_axis == AXIS_DEPTH || kernel->kind == KERNEL_PAIRED_PRODUCT)
         return 1;
     long sums = (long)kernel->extent[AXIS_OUTER] * all_vectors;
     int chains = 1;
@@ -39,7 +39,7 @@ static int choose_chains(const Kernel *kernel, int all_vectors)
     return chains;
 }
 
-Tiling tiling_choose(const Kernel *kernel, const Target *target)
+Tiling tiling_choose(const Kernel *kernel, const JitTarget *target)
 {
     int lanes = kernel->extent[AXIS_INNER] == 1 ? 1 : target->lanes;
     int all_vectors = DIVIDE_UP(kernel->extent[AXIS_INNER], lanes);

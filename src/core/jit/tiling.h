@@ -15,7 +15,7 @@ typedef struct {
     int spare_registers; /* beside those that summing takes */
 } Tiling;
 
-Tiling tiling_choose(const Kernel *kernel, const Target *target);
+Tiling tiling_choose(const Kernel *kernel, const JitTarget *target);
 
 /* Whether calls may cover less than all of an axis, and start past its beginning. */
 static inline bool kernel_is_divided(const Kernel *kernel, Axis axis)

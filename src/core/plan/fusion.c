@@ -9,13 +9,13 @@
 typedef struct {
     int group;
     bool after;
-} Moment;
+} Availability;
 
 typedef struct {
     Arena *arena;
     Fusion fusion;
     int row_inner;
-    Moment *ready;
+    Availability *ready;
     Node **stack;
 } Fuser;
 
@@ -55,23 +55,23 @@ static int inner_axis(const Fuser *fuser, const Node *node)
     return node->extent[1] == ROWS ? fuser->row_inner : layout_inner_axis(node->extent);
 }
 
-static int add_group(Fuser *fuser, Group group)
+static int add_group(Fuser *fuser, FusionGroup group)
 {
     LIST_PUSH(fuser->arena, fuser->fusion.groups, group);
     return (int)fuser->fusion.groups.count - 1;
 }
 
-static void settle(Fuser *fuser, const Node *node, int group, bool after)
+static void set_home(Fuser *fuser, const Node *node, int group, bool after)
 {
     fuser->fusion.home[node->id] = group;
-    fuser->ready[node->id] = (Moment){group, after};
+    fuser->ready[node->id] = (Availability){group, after};
 }
 
 /* A kernel for a map, which also becomes the home of the homeless maps that lead to it. */
 static void start_map_group(Fuser *fuser, Node *root)
 {
-    int group = add_group(fuser, (Group){.first = root, .inner = inner_axis(fuser, root)});
-    settle(fuser, root, group, false);
+    int group = add_group(fuser, (FusionGroup){.first = root, .inner = inner_axis(fuser, root)});
+    set_home(fuser, root, group, false);
     size_t count = 0;
     fuser->stack[count++] = root;
     while (count > 0) {
@@ -80,32 +80,32 @@ static void start_map_group(Fuser *fuser, Node *root)
             Node *arg = node->args[k];
             if (node_is_elementwise(arg) && fuser->fusion.home[arg->id] == NO_GROUP &&
                 node_has_shape(arg, root->extent)) {
-                settle(fuser, arg, group, false);
+                set_home(fuser, arg, group, false);
                 fuser->stack[count++] = arg;
             }
         }
     }
 }
 
-static Moment operands_ready(const Fuser *fuser, const Node *node)
+static Availability operands_ready(const Fuser *fuser, const Node *node)
 {
-    Moment last = {NO_GROUP, true};
+    Availability last = {NO_GROUP, true};
     for (int k = 0; k < node->arg_count; k++) {
-        Moment moment = fuser->ready[node->args[k]->id];
-        moment.after |= reads_memory(node, k);
-        if (moment.group > last.group || (moment.group == last.group && moment.after))
-            last = moment;
+        Availability ready = fuser->ready[node->args[k]->id];
+        ready.after |= reads_memory(node, k);
+        if (ready.group > last.group || (ready.group == last.group && ready.after))
+            last = ready;
     }
     return last;
 }
 
 static void place_map(Fuser *fuser, Node *node)
 {
-    Moment moment = operands_ready(fuser, node);
-    fuser->ready[node->id] = moment;
-    const Group *last = moment.after ? NULL : &fuser->fusion.groups.items[moment.group];
+    Availability ready = operands_ready(fuser, node);
+    fuser->ready[node->id] = ready;
+    const FusionGroup *last = ready.after ? NULL : &fuser->fusion.groups.items[ready.group];
     if (last && node_has_shape(node, last->first->extent) && last->inner == inner_axis(fuser, node))
-        settle(fuser, node, moment.group, false);
+        set_home(fuser, node, ready.group, false);
     else if (fuser->fusion.stored[node->id])
         start_map_group(fuser, node);
 }
@@ -113,8 +113,8 @@ static void place_map(Fuser *fuser, Node *node)
 static void place_concat(Fuser *fuser, Node *node)
 {
     for (int k = 0, start = 0; k < node->arg_count; start += node->args[k++]->extent[0]) {
-        Group part = {node->args[k], node, start, inner_axis(fuser, node)};
-        settle(fuser, node, add_group(fuser, part), true);
+        FusionGroup part = {node->args[k], node, start, inner_axis(fuser, node)};
+        set_home(fuser, node, add_group(fuser, part), true);
     }
 }
 
@@ -127,8 +127,8 @@ static void place(Fuser *fuser, Node *node)
     } else if (node_is_sum(node)) {
         /* Sparse sums move whole vectors of units, wherever an index points. */
         bool sparse = node->kind == NODE_GATHER || node->kind == NODE_SCATTER;
-        Group group = {.first = node, .inner = sparse ? 0 : inner_axis(fuser, node)};
-        settle(fuser, node, add_group(fuser, group), node->kind == NODE_SCATTER);
+        FusionGroup group = {.first = node, .inner = sparse ? 0 : inner_axis(fuser, node)};
+        set_home(fuser, node, add_group(fuser, group), node->kind == NODE_SCATTER);
     } else {
         fuser->ready[node->id] = operands_ready(fuser, node);
     }
@@ -142,7 +142,7 @@ Fusion fuse(Graph *graph, int row_inner)
                    .fusion = {.home = ARENA_ARRAY(arena, int, count),
                               .stored = ARENA_ARRAY(arena, bool, count)},
                    .row_inner = row_inner,
-                   .ready = ARENA_ARRAY(arena, Moment, count),
+                   .ready = ARENA_ARRAY(arena, Availability, count),
                    .stack = ARENA_ARRAY(arena, Node *, count)};
     const bool *live = mark_stored(graph, fuser.fusion.stored);
     for (size_t i = 0; i < count; i++) {

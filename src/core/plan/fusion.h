@@ -10,12 +10,12 @@ typedef struct {
     Node *concat; /* if it only writes `first` into a concatenation */
     int start;    /* the unit where it does so */
     int inner;    /* the axis of its nodes that vectors run along */
-} Group;
+} FusionGroup;
 
 enum { NO_GROUP = -1 };
 
 typedef struct {
-    LIST(Group) groups; /* in an order in which they can run */
+    LIST(FusionGroup) groups; /* in an order in which they can run */
     /* For each node: */
     int *home;    /* its group; a map with none is computed wherever it is needed */
     bool *stored; /* something needs it in memory, wherever the kernels are cut */

@@ -17,7 +17,7 @@ KernelBuilder kernel_builder_new(Storage *storage)
                            .stack = ARENA_ARRAY(graph->arena, Node *, graph->nodes.count)};
 }
 
-static Operand operand_at(const KernelBuilder *builder, Place place)
+static Operand operand_at(const KernelBuilder *builder, Placement place)
 {
     const Storage *storage = builder->storage;
     bool random = place.buffer == NO_BUFFER;
@@ -34,7 +34,7 @@ static int add_operand(KernelBuilder *builder, Operand operand)
 }
 
 /* An operand whose axis `deep` the depth, or an index, runs along. */
-static Operand deep_operand(const KernelBuilder *builder, Place place, int deep, int entries)
+static Operand deep_operand(const KernelBuilder *builder, Placement place, int deep, int entries)
 {
     size_t stride = place.stride[deep];
     place.stride[deep] = 0;
@@ -57,55 +57,55 @@ static void set_extent(KernelBuilder *builder, Axis axis, const Node *node, int 
         builder->kernel->rows_axis = axis;
 }
 
-static void add_head_operand(KernelBuilder *builder, Node *node, int contiguous, int deep)
+static void add_reduction_operand(KernelBuilder *builder, Node *node, int contiguous, int deep)
 {
-    Place place = storage_place(builder->storage, node, contiguous);
+    Placement place = storage_place(builder->storage, node, contiguous);
     int entries = storage_extent(builder->storage, node, deep);
     add_operand(builder, deep_operand(builder, place, deep, entries));
 }
 
 /* Indices and factors have one line for each of a row's non-zeros. */
-static void add_sparse_operands(KernelBuilder *builder, Node *head)
+static void add_sparse_operands(KernelBuilder *builder, Node *sum)
 {
-    bool scatters = head->kind == NODE_SCATTER;
+    bool scatters = sum->kind == NODE_SCATTER;
     for (int k = 2; k >= 1; k--) {
-        Node *node = head->args[k];
-        Place place = storage_place(builder->storage, node, ANY_AXIS);
+        Node *node = sum->args[k];
+        Placement place = storage_place(builder->storage, node, ANY_AXIS);
         Operand operand = operand_at(builder, place);
         operand.stride[AXIS_OUTER] = place.stride[!scatters];
         operand.stride[AXIS_INNER] = 0;
         operand.stride[AXIS_DEPTH] = place.stride[scatters];
         add_operand(builder, operand);
     }
-    set_extent(builder, AXIS_DEPTH, head->args[1], scatters);
-    set_extent(builder, AXIS_OUTER, head->args[1], !scatters);
+    set_extent(builder, AXIS_DEPTH, sum->args[1], scatters);
+    set_extent(builder, AXIS_OUTER, sum->args[1], !scatters);
     if (scatters) {
-        add_head_operand(builder, head, ANY_AXIS, 1);
+        add_reduction_operand(builder, sum, ANY_AXIS, 1);
         builder->operands.items[OPERAND_TARGET].is_written = true;
     }
 }
 
-static void add_head(KernelBuilder *builder, Node *head)
+static void add_reduction(KernelBuilder *builder, Node *sum)
 {
     Kernel *kernel = builder->kernel;
     int inner = builder->inner;
-    if (head->kind == NODE_MATMUL) {
-        kernel->head = HEAD_PRODUCT;
-        add_head_operand(builder, head->args[inner], vector_axis(builder), !inner);
-        add_head_operand(builder, head->args[!inner], ANY_AXIS, inner);
-        set_extent(builder, AXIS_DEPTH, head->args[0], 1);
-    } else if (head->kind == NODE_SUM || head->kind == NODE_MAX) {
-        kernel->head = head->kind == NODE_SUM ? HEAD_SUM : HEAD_MAX;
-        add_head_operand(builder, head->args[0], vector_axis(builder), head->index);
-        set_extent(builder, AXIS_DEPTH, head->args[0], head->index);
+    if (sum->kind == NODE_MATMUL) {
+        kernel->kind = KERNEL_PRODUCT;
+        add_reduction_operand(builder, sum->args[inner], vector_axis(builder), !inner);
+        add_reduction_operand(builder, sum->args[!inner], ANY_AXIS, inner);
+        set_extent(builder, AXIS_DEPTH, sum->args[0], 1);
+    } else if (sum->kind == NODE_SUM || sum->kind == NODE_MAX) {
+        kernel->kind = sum->kind == NODE_SUM ? KERNEL_SUM : KERNEL_MAX;
+        add_reduction_operand(builder, sum->args[0], vector_axis(builder), sum->index);
+        set_extent(builder, AXIS_DEPTH, sum->args[0], sum->index);
     } else {
-        kernel->head = head->kind == NODE_GATHER ? HEAD_GATHER : HEAD_SCATTER;
-        add_head_operand(builder, head->args[0], vector_axis(builder), 1);
-        add_sparse_operands(builder, head);
+        kernel->kind = sum->kind == NODE_GATHER ? KERNEL_GATHER : KERNEL_SCATTER;
+        add_reduction_operand(builder, sum->args[0], vector_axis(builder), 1);
+        add_sparse_operands(builder, sum);
     }
-    if (kernel->head != HEAD_SCATTER) {
-        int value = code_add(&builder->code, (Instruction){.kind = DO_HEAD});
-        builder->values[head->id] = (NodeValue){kernel, value};
+    if (kernel->kind != KERNEL_SCATTER) {
+        int value = code_add(&builder->code, (Instruction){.kind = DO_REDUCTION});
+        builder->values[sum->id] = (NodeValue){kernel, value};
     }
 }
 
@@ -125,9 +125,9 @@ void kernel_start(KernelBuilder *builder, int group, const Node *shape, int inne
     set_extent(builder, AXIS_INNER, shape, inner);
     if (group == NO_GROUP)
         return;
-    const Group *own = &builder->storage->fusion->groups.items[group];
+    const FusionGroup *own = &builder->storage->fusion->groups.items[group];
     if (node_is_sum(own->first) && !own->concat)
-        add_head(builder, own->first);
+        add_reduction(builder, own->first);
 }
 
 /* What is left of `budget` after computing a node from values that are in memory anyway. */
@@ -162,7 +162,7 @@ static int add_access(KernelBuilder *builder, InstructionKind kind, Operand oper
     return code_add(&builder->code, instruction);
 }
 
-int kernel_load(KernelBuilder *builder, Place place)
+int kernel_load(KernelBuilder *builder, Placement place)
 {
     return add_access(builder, DO_LOAD, operand_at(builder, place), 0);
 }
@@ -174,7 +174,7 @@ static int load(KernelBuilder *builder, Node *node)
 
 static int draw(KernelBuilder *builder, const Node *node)
 {
-    Place source = {NO_BUFFER, (uint32_t)(random_site_step * (uint32_t)node->index), {0}};
+    Placement source = {NO_BUFFER, (uint32_t)(random_site_step * (uint32_t)node->index), {0}};
     for (int axis = 0; axis < 2; axis++)
         source.stride[axis] = node->extent[axis] == 1 ? 0 : random_steps[axis];
     return add_access(builder, DO_RANDOM, operand_at(builder, source), 0);
@@ -182,7 +182,8 @@ static int draw(KernelBuilder *builder, const Node *node)
 
 static int look_up(KernelBuilder *builder, Node *table, int index)
 {
-    Place place = storage_place(builder->storage, table, vector_axis(builder) == 1 ? 1 : ANY_AXIS);
+    Placement place =
+        storage_place(builder->storage, table, vector_axis(builder) == 1 ? 1 : ANY_AXIS);
     return add_access(builder, DO_LOOKUP, deep_operand(builder, place, 0, table->extent[0]), index);
 }
 
@@ -242,7 +243,7 @@ int kernel_value(KernelBuilder *builder, Node *node)
     return builder->values[node->id].value;
 }
 
-bool kernel_reads_around(const KernelBuilder *builder, Place place)
+bool kernel_reads_around(const KernelBuilder *builder, Placement place)
 {
     Operand here = operand_at(builder, place);
     for (size_t i = 0; i < builder->operands.count; i++) {
@@ -255,7 +256,7 @@ bool kernel_reads_around(const KernelBuilder *builder, Place place)
     return false;
 }
 
-void kernel_store(KernelBuilder *builder, int value, Place place)
+void kernel_store(KernelBuilder *builder, int value, Placement place)
 {
     add_access(builder, DO_STORE, operand_at(builder, place), value);
 }
@@ -294,9 +295,9 @@ Kernel *kernel_finish(KernelBuilder *builder)
 Kernel *kernel_transposing(KernelBuilder *builder, const Node *node)
 {
     NodeBuffers buffers = builder->storage->of_node[node->id];
-    Place copy = storage_buffer_place(builder->storage, buffers.flipped);
+    Placement copy = storage_buffer_place(builder->storage, buffers.flipped);
     kernel_start(builder, NO_GROUP, node, copy.stride[1] == 1);
-    builder->kernel->head = HEAD_TRANSPOSE;
+    builder->kernel->kind = KERNEL_TRANSPOSE;
     add_operand(builder,
                 operand_at(builder, storage_buffer_place(builder->storage, buffers.buffer)));
     add_operand(builder, operand_at(builder, copy));

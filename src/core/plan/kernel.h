@@ -30,12 +30,12 @@ void kernel_start(KernelBuilder *builder, int group, const Node *shape, int inne
 /* Computes the node, or loads it from an earlier kernel. */
 int kernel_value(KernelBuilder *builder, Node *node);
 
-int kernel_load(KernelBuilder *builder, Place place);
+int kernel_load(KernelBuilder *builder, Placement place);
 
 /* Whether the kernel so far reads the place's buffer anywhere but at the element it is on. */
-bool kernel_reads_around(const KernelBuilder *builder, Place place);
+bool kernel_reads_around(const KernelBuilder *builder, Placement place);
 
-void kernel_store(KernelBuilder *builder, int value, Place place);
+void kernel_store(KernelBuilder *builder, int value, Placement place);
 Kernel *kernel_finish(KernelBuilder *builder);
 
 /* The kernel that fills a node's flipped buffer from its first. */

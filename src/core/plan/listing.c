@@ -46,36 +46,36 @@ static const char *operand_text(Arena *arena, const Plan *plan, const Operand *o
     return text_string(&text);
 }
 
-static void add_head(Text *text, const Plan *plan, const Kernel *kernel)
+static void add_reduction(Text *text, const Plan *plan, const Kernel *kernel)
 {
 #define OPERAND(number, index) operand_text(text->arena, plan, &kernel->operands[number], index)
     const char *vector = OPERAND(OPERAND_VECTOR, NULL);
-    switch (kernel->head) {
-    case HEAD_PRODUCT:
-    case HEAD_PAIRED_PRODUCT:
+    switch (kernel->kind) {
+    case KERNEL_PRODUCT:
+    case KERNEL_PAIRED_PRODUCT:
         text_addf(text, "sum %s * %s", OPERAND(OPERAND_FACTOR, NULL), vector);
         break;
-    case HEAD_SUM:
-    case HEAD_MAX:
-        text_addf(text, "%s %s", kernel->head == HEAD_SUM ? "sum" : "max", vector);
+    case KERNEL_SUM:
+    case KERNEL_MAX:
+        text_addf(text, "%s %s", kernel->kind == KERNEL_SUM ? "sum" : "max", vector);
         break;
-    case HEAD_GATHER:
+    case KERNEL_GATHER:
         text_addf(text, "sum %s * %s", OPERAND(OPERAND_FACTOR, NULL),
                   OPERAND(OPERAND_VECTOR, OPERAND(OPERAND_INDEX, NULL)));
         break;
-    case HEAD_SCATTER:
+    case KERNEL_SCATTER:
         text_addf(text, "    %s += %s * %s\n",
                   OPERAND(OPERAND_TARGET, OPERAND(OPERAND_INDEX, NULL)),
                   OPERAND(OPERAND_FACTOR, NULL), vector);
         break;
-    case HEAD_TRANSPOSE:
-    case HEAD_PAIR_LINES:
-    case HEAD_PAIR_LANES:
+    case KERNEL_TRANSPOSE:
+    case KERNEL_PAIR_LINES:
+    case KERNEL_PAIR_LANES:
         text_addf(text, "    %s = %s%s\n", OPERAND(OPERAND_COPY, NULL),
-                  kernel->head == HEAD_TRANSPOSE ? "" : "bfloat16 pairs of ",
+                  kernel->kind == KERNEL_TRANSPOSE ? "" : "bfloat16 pairs of ",
                   OPERAND(OPERAND_SOURCE, NULL));
         break;
-    case HEAD_NONE:
+    case KERNEL_MAP:
         break;
     }
 #undef OPERAND
@@ -100,8 +100,8 @@ static void add_instruction(Text *text, const Plan *plan, const Kernel *kernel, 
     if (instruction->kind != DO_STORE)
         text_addf(text, "v%d = ", index);
 
-    if (instruction->kind == DO_HEAD) {
-        add_head(text, plan, kernel);
+    if (instruction->kind == DO_REDUCTION) {
+        add_reduction(text, plan, kernel);
     } else if (instruction->kind == DO_RANDOM) {
         text_add(text, "random");
     } else if (instruction->kind == DO_MAP) {
@@ -129,7 +129,7 @@ static void add_kernel(Text *text, const Plan *plan, const Kernel *kernel)
     }
     text_add(text, "\n");
     if (kernel->instruction_count == 0)
-        add_head(text, plan, kernel);
+        add_reduction(text, plan, kernel);
     for (int i = 0; i < kernel->instruction_count; i++)
         add_instruction(text, plan, kernel, i);
 }

@@ -1,4 +1,4 @@
-/* A plan as text, for people and for golden tests. */
+/* Prints a plan, for people and for golden tests. */
 #ifndef NETC_PLAN_LISTING_H
 #define NETC_PLAN_LISTING_H
 

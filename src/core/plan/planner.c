@@ -32,7 +32,7 @@ static PlanPort *place_ports(Planner *planner, const Port *ports, size_t count)
     PlanPort *placed = ARENA_ARRAY(planner->arena, PlanPort, count);
     for (size_t i = 0; i < count; i++) {
         Node *node = ports[i].node;
-        Place place = storage_place(&planner->storage, node, ports[i].order == ORDER_BY_UNIT);
+        Placement place = storage_place(&planner->storage, node, ports[i].order == ORDER_BY_UNIT);
         Tensor view = {.type = node->type,
                        .extent = {node->extent[0], planner->storage.options.capacity}};
         for (int axis = 0; axis < 2; axis++)
@@ -79,7 +79,8 @@ static void store_assignments(Planner *planner, Assignments assignments)
     KernelBuilder *builder = &planner->builder;
     for (size_t i = 0; i < assignments.count; i++) {
         Assignment assignment = assignments.items[i];
-        Place place = storage_place(&planner->storage, target_of(planner, assignment), ANY_AXIS);
+        Placement place =
+            storage_place(&planner->storage, target_of(planner, assignment), ANY_AXIS);
         if (planner->read_later[place.buffer] || kernel_reads_around(builder, place))
             assign_later(planner, assignment);
         else
@@ -87,9 +88,9 @@ static void store_assignments(Planner *planner, Assignments assignments)
     }
 }
 
-static void build_concat_part(Planner *planner, const Group *group)
+static void build_concat_part(Planner *planner, const FusionGroup *group)
 {
-    Place place = storage_place(&planner->storage, group->concat, ANY_AXIS);
+    Placement place = storage_place(&planner->storage, group->concat, ANY_AXIS);
     place.offset += (size_t)group->start * place.stride[0];
     kernel_store(&planner->builder, kernel_value(&planner->builder, group->first), place);
 }
@@ -112,7 +113,7 @@ static void build_body(Planner *planner, int index)
 
 static void build_group(Planner *planner, int index)
 {
-    const Group *group = &planner->storage.fusion->groups.items[index];
+    const FusionGroup *group = &planner->storage.fusion->groups.items[index];
     NodeList stored = planner->storage.of_group[index];
     if (group->concat ? !is_in_use(planner, group->concat)
                       : stored.count + planner->assignments[index].count == 0)

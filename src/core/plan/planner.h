@@ -1,4 +1,4 @@
-/* A graph goes in and a plan comes out: fusion, then buffers and kernels, then the schedule. */
+/* Turns a graph into a plan: it fuses nodes, makes buffers and kernels, and schedules them. */
 #ifndef NETC_PLAN_PLANNER_H
 #define NETC_PLAN_PLANNER_H
 

@@ -12,7 +12,7 @@ enum { LINE_GRANULE = 12 };
 
 typedef struct {
     int written, read; /* the last phases to do so, or -1 */
-} Use;
+} LastAccess;
 
 /* Smaller blocks are a little slower, and pay only if they share the rows out more evenly. */
 static int choose_row_block(int capacity, int threads)
@@ -39,12 +39,12 @@ static void choose_split(Kernel *kernel, int row_block)
     if (kernel->rows_axis == AXIS_OUTER || kernel->rows_axis == AXIS_INNER) {
         kernel->split_axis = kernel->rows_axis;
         kernel->granule = row_block;
-    } else if (few_lines || kernel->head == HEAD_SCATTER) {
+    } else if (few_lines || kernel->kind == KERNEL_SCATTER) {
         kernel->split_axis = AXIS_INNER;
         kernel->granule = BEST_ROW_BLOCK;
     } else {
         kernel->split_axis = AXIS_OUTER;
-        kernel->granule = kernel->head == HEAD_TRANSPOSE ? PLAN_LANES : LINE_GRANULE;
+        kernel->granule = kernel->kind == KERNEL_TRANSPOSE ? PLAN_LANES : LINE_GRANULE;
     }
 }
 
@@ -54,14 +54,14 @@ static int following(const Kernel *kernel, int phase)
     return kernel_goes_by_rows(kernel) ? LARGER(phase, 0) | 1 : (phase + 2) & ~1;
 }
 
-static int earliest_phase(const Kernel *kernel, Use *uses)
+static int earliest_phase(const Kernel *kernel, LastAccess *uses)
 {
     int phase = following(kernel, -1);
     for (int k = 0; k < kernel->operand_count; k++) {
         const Operand *operand = &kernel->operands[k];
         if (operand->buffer == NO_BUFFER)
             continue;
-        Use use = uses[operand->buffer];
+        LastAccess use = uses[operand->buffer];
         int last = operand->is_written ? LARGER(use.written, use.read) : use.written;
         phase = LARGER(phase, following(kernel, last));
     }
@@ -101,9 +101,9 @@ static void sort_into_phases(Arena *arena, Plan *plan, const int *phase_of, int 
 void schedule_kernels(Arena *arena, Plan *plan, int threads)
 {
     plan->row_block = choose_row_block(plan->capacity, threads);
-    Use *uses = ARENA_ARRAY(arena, Use, plan->buffer_count);
+    LastAccess *uses = ARENA_ARRAY(arena, LastAccess, plan->buffer_count);
     for (int i = 0; i < plan->buffer_count; i++)
-        uses[i] = (Use){-1, -1};
+        uses[i] = (LastAccess){-1, -1};
     for (int i = 0; i < plan->input_count; i++)
         uses[plan->inputs[i].buffer].written = INPUT_PHASE;
 

@@ -18,7 +18,7 @@ typedef struct {
     int live_count;
 } Packer;
 
-static size_t end_of(const Packer *packer, const Buffer *buffer)
+static size_t end_of(const Packer *packer, const PlanBuffer *buffer)
 {
     size_t end = buffer->offset + buffer->size;
     return DIVIDE_UP(end, packer->alignment) * packer->alignment;
@@ -29,7 +29,7 @@ static void place(Packer *packer, int index, bool reuse)
     Plan *plan = packer->plan;
     if (index == NO_BUFFER || packer->placed[index] || plan->buffers[index].tensor.data)
         return;
-    Buffer *buffer = &plan->buffers[index];
+    PlanBuffer *buffer = &plan->buffers[index];
     packer->placed[index] = true;
     if (!reuse || packer->live_count == MOST_LIVE) {
         packer->floor = plan->scratch_size;
@@ -38,7 +38,7 @@ static void place(Packer *packer, int index, bool reuse)
     buffer->offset = packer->floor;
     int at = 0;
     for (; at < packer->live_count; at++) {
-        const Buffer *next = &plan->buffers[packer->live[at]];
+        const PlanBuffer *next = &plan->buffers[packer->live[at]];
         if (end_of(packer, buffer) <= next->offset)
             break;
         buffer->offset = end_of(packer, next);

@@ -21,13 +21,13 @@ int storage_extent(const Storage *storage, const Node *node, int axis)
     return node->extent[axis] == ROWS ? storage->options.capacity : node->extent[axis];
 }
 
-static int add_buffer(Storage *storage, Buffer buffer)
+static int add_buffer(Storage *storage, PlanBuffer buffer)
 {
     LIST_PUSH(storage->graph->arena, storage->buffers, buffer);
     return (int)storage->buffers.count - 1;
 }
 
-static Buffer lay_out(const Storage *storage, const Node *node, int inner)
+static PlanBuffer lay_out(const Storage *storage, const Node *node, int inner)
 {
     int extent[2] = {storage_extent(storage, node, 0), storage_extent(storage, node, 1)};
     if (!storage->options.portable) {
@@ -35,7 +35,7 @@ static Buffer lay_out(const Storage *storage, const Node *node, int inner)
         int slack = node->kind == NODE_CONCAT && inner == 0 ? PLAN_LANES : 0;
         return layout_padded(node->type, extent, inner, slack);
     }
-    Buffer buffer = layout_compact(node->type, extent, inner);
+    PlanBuffer buffer = layout_compact(node->type, extent, inner);
     if (node->kind == NODE_TENSOR) {
         buffer.tensor.name = node->tensor->name;
         buffer.tensor.data = arena_alloc(storage->graph->arena, buffer.size, 1);
@@ -60,31 +60,31 @@ static int first_buffer(Storage *storage, Node *node)
         return add_buffer(storage, lay_out(storage, node, order == ORDER_BY_UNIT));
     }
     assert(node->kind == NODE_TENSOR);
-    Buffer buffer = lay_out(storage, node, layout_inner_axis(node->extent));
+    PlanBuffer buffer = lay_out(storage, node, layout_inner_axis(node->extent));
     if (!storage->options.portable)
         buffer.tensor = *node->tensor;
     return add_buffer(storage, buffer);
 }
 
-Place storage_buffer_place(const Storage *storage, int buffer)
+Placement storage_buffer_place(const Storage *storage, int buffer)
 {
     const Tensor *tensor = &storage->buffers.items[buffer].tensor;
-    Place place = {.buffer = buffer};
+    Placement place = {.buffer = buffer};
     for (int axis = 0; axis < 2; axis++)
         place.stride[axis] = tensor->extent[axis] == 1 ? 0 : tensor->stride[axis];
     return place;
 }
 
-Place storage_place(Storage *storage, Node *node, int axis)
+Placement storage_place(Storage *storage, Node *node, int axis)
 {
     if (axis != ANY_AXIS && storage_extent(storage, node, axis) == 1)
         axis = ANY_AXIS;
     if (node->kind == NODE_TRANSPOSE) {
-        Place place = storage_place(storage, node->args[0], axis == ANY_AXIS ? axis : !axis);
-        return (Place){place.buffer, place.offset, {place.stride[1], place.stride[0]}};
+        Placement place = storage_place(storage, node->args[0], axis == ANY_AXIS ? axis : !axis);
+        return (Placement){place.buffer, place.offset, {place.stride[1], place.stride[0]}};
     }
     if (node->kind == NODE_SLICE) {
-        Place place = storage_place(storage, node->args[0], axis);
+        Placement place = storage_place(storage, node->args[0], axis);
         place.offset += (size_t)node->index * place.stride[0];
         place.stride[0] = node->extent[0] == 1 ? 0 : place.stride[0];
         return place;
@@ -93,7 +93,7 @@ Place storage_place(Storage *storage, Node *node, int axis)
     NodeBuffers *own = &storage->of_node[node->id];
     if (own->buffer == NO_BUFFER)
         own->buffer = first_buffer(storage, node);
-    Place place = storage_buffer_place(storage, own->buffer);
+    Placement place = storage_buffer_place(storage, own->buffer);
     if (axis == ANY_AXIS || place.stride[axis] == 1)
         return place;
     if (own->flipped == NO_BUFFER)

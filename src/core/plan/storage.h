@@ -10,7 +10,7 @@ typedef struct {
     int buffer;
     size_t offset;
     size_t stride[2];
-} Place;
+} Placement;
 
 typedef struct {
     int buffer;  /* NO_BUFFER until it is asked for */
@@ -23,7 +23,7 @@ typedef struct {
     Graph *graph;
     const Fusion *fusion;
     PlanOptions options;
-    LIST(Buffer) buffers;
+    LIST(PlanBuffer) buffers;
     NodeBuffers *of_node;
     NodeList *of_group; /* the nodes that each group must store */
     NodeList sources;   /* the inputs and tensors in use */
@@ -38,8 +38,8 @@ int storage_extent(const Storage *storage, const Node *node, int axis);
 
 /* The node in memory, contiguous along `axis`.  Asking obliges its group to store it, and perhaps
  * to make a transposed copy. */
-Place storage_place(Storage *storage, Node *node, int axis);
+Placement storage_place(Storage *storage, Node *node, int axis);
 
-Place storage_buffer_place(const Storage *storage, int buffer);
+Placement storage_buffer_place(const Storage *storage, int buffer);
 
 #endif

@@ -158,7 +158,7 @@ const Plan *descent_plan(const Descent *descent)
 static bool has_paired_product(const Plan *plan)
 {
     for (int i = 0; i < plan->kernel_count; i++)
-        if (plan->kernels[i].head == HEAD_PAIRED_PRODUCT)
+        if (plan->kernels[i].kind == KERNEL_PAIRED_PRODUCT)
             return true;
     return false;
 }
@@ -213,14 +213,14 @@ static void begin_batch(Descent *descent)
                       descent->epoch);
 }
 
-static Run begin_step(void *context)
+static PlanRun begin_step(void *context)
 {
     Descent *descent = context;
     if (descent->rows_done == descent->batch_end)
         begin_batch(descent);
     size_t left = descent->batch_end - descent->rows_done;
     descent->rows = (int)(left < descent->piece ? left : descent->piece);
-    return (Run){descent->rows, (uint32_t)random_bits(&descent->masking)};
+    return (PlanRun){descent->rows, (uint32_t)random_bits(&descent->masking)};
 }
 
 static void feed_step(void *context, Range rows)
@@ -240,7 +240,7 @@ static void end_step(void *context)
     descent->rows_done += descent->rows;
     descent->pieces_done++;
     if (descent->update_plan && !descent->only_measures && descent->rows_done == descent->batch_end)
-        machine_run(&descent->update_machine, (Run){.rows = 1});
+        machine_run(&descent->update_machine, (PlanRun){.rows = 1});
 }
 
 double descent_continue(Descent *descent)
@@ -250,14 +250,14 @@ double descent_continue(Descent *descent)
     threads_wake(stint.threads); /* before the clock starts, since it is paid once */
     double start = clock_seconds();
     team_run(&descent->machine, stint.threads, stint.steps,
-             &(Steps){begin_step, feed_step, end_step, descent});
+             &(StepCallbacks){begin_step, feed_step, end_step, descent});
     pacer_record(&descent->pacer, stint, clock_seconds() - start);
     return (double)descent->rows_done / (double)row_count;
 }
 
 Tensor *const *descent_gradients(Descent *descent, int epoch)
 {
-    machine_run(&descent->update_machine, (Run){.rows = 1});
+    machine_run(&descent->update_machine, (PlanRun){.rows = 1});
     descent->masking = (Random){descent->job->settings.seed << 32 ^ (uint64_t)epoch};
     descent_begin_epoch(descent, epoch);
     while (descent_continue(descent) < 1)

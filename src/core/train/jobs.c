@@ -16,67 +16,67 @@ typedef struct {
     atomic_size_t next, first_failed, progress;
     atomic_bool cancelled, out_of_memory;
     double next_report; /* the caller's thread alone touches this */
-} Runner;
+} JobQueue;
 
 typedef struct {
-    Runner *runner;
+    JobQueue *queue;
     Job job;
     Diagnostics diags; /* with no arena once it is known to stay empty */
     size_t progress;
     bool succeeded;
-} Task;
+} JobState;
 
-static void advance(Task *task, double share_done)
+static void advance(JobState *task, double share_done)
 {
-    Runner *runner = task->runner;
+    JobQueue *queue = task->queue;
     size_t progress = (size_t)(share_done * WHOLE_JOB);
-    runner->progress += progress - task->progress;
+    queue->progress += progress - task->progress;
     task->progress = progress;
 
-    Monitor monitor = runner->list->monitor;
-    if (!monitor.report || omp_get_thread_num() != 0 || clock_seconds() < runner->next_report)
+    Monitor monitor = queue->list->monitor;
+    if (!monitor.report || omp_get_thread_num() != 0 || clock_seconds() < queue->next_report)
         return;
-    runner->next_report = clock_seconds() + seconds_between_reports;
-    Progress whole = {(double)runner->progress / WHOLE_JOB / (double)runner->list->count,
+    queue->next_report = clock_seconds() + seconds_between_reports;
+    Progress whole = {(double)queue->progress / WHOLE_JOB / (double)queue->list->count,
                       .latest = {NAN, NAN}};
     if (!monitor.report(monitor.context, &whole))
-        runner->cancelled = true;
+        queue->cancelled = true;
 }
 
 /* Jobs before one that failed go on, since the failure to report is the first in the list. */
-static bool is_wanted(const Runner *runner, size_t index)
+static bool is_wanted(const JobQueue *queue, size_t index)
 {
-    return index < runner->first_failed && !runner->cancelled && !runner->out_of_memory;
+    return index < queue->first_failed && !queue->cancelled && !queue->out_of_memory;
 }
 
 static bool follow_training(void *context, const Progress *progress)
 {
-    Task *task = context;
+    JobState *task = context;
     advance(task, progress->share_done);
-    return is_wanted(task->runner, task->job.index);
+    return is_wanted(task->queue, task->job.index);
 }
 
 static void perform(void *context)
 {
-    Task *task = context;
-    const JobList *list = task->runner->list;
+    JobState *task = context;
+    const JobList *list = task->queue->list;
     task->diags.arena = arena_new(NULL);
     if (!list->keeps_arenas)
         task->job.arena = arena_new(NULL);
     task->succeeded = list->run(list->context, &task->job);
 }
 
-static void run_task(Task *task)
+static void run_task(JobState *task)
 {
-    Runner *runner = task->runner;
+    JobQueue *queue = task->queue;
     if (!arena_try(perform, task))
-        runner->out_of_memory = true;
+        queue->out_of_memory = true;
     if (!task->succeeded) {
 #pragma omp critical(first_failed)
-        if (task->job.index < runner->first_failed)
-            runner->first_failed = task->job.index;
+        if (task->job.index < queue->first_failed)
+            queue->first_failed = task->job.index;
     }
-    if (!runner->list->keeps_arenas)
+    if (!queue->list->keeps_arenas)
         arena_free(task->job.arena);
     if (task->diags.list.count == 0) {
         arena_free(task->diags.arena);
@@ -106,18 +106,18 @@ static void copy_diagnostic(Diagnostics *diags, const Diag *diag)
 
 static void release_diagnostics(void *task)
 {
-    arena_free(((Task *)task)->diags.arena);
+    arena_free(((JobState *)task)->diags.arena);
 }
 
-static Task *new_tasks(Arena *arena, Arena *scratch, Runner *runner)
+static JobState *new_tasks(Arena *arena, Arena *scratch, JobQueue *queue)
 {
-    const JobList *list = runner->list;
+    const JobList *list = queue->list;
     Engine engine = list->engine;
     engine.jobs = (int)fmin(INT32_MAX, (double)list->count * fmax(1, engine.jobs));
-    Task *tasks = ARENA_ARRAY(arena, Task, list->count);
+    JobState *tasks = ARENA_ARRAY(arena, JobState, list->count);
     for (size_t i = 0; i < list->count; i++) {
-        Task *task = &tasks[i];
-        task->runner = runner;
+        JobState *task = &tasks[i];
+        task->queue = queue;
         task->job = (Job){i, list->keeps_arenas ? arena_new(arena) : NULL, &task->diags, engine,
                           (Monitor){follow_training, task}};
         arena_defer(scratch, release_diagnostics, task);
@@ -132,26 +132,26 @@ int jobs_threads(const JobList *list)
 
 JobsOutcome jobs_run(Arena *arena, const JobList *list, Diagnostics *diags)
 {
-    Runner runner = {list, .first_failed = list->count,
-                     .next_report = clock_seconds() + seconds_between_reports};
+    JobQueue queue = {list, .first_failed = list->count,
+                      .next_report = clock_seconds() + seconds_between_reports};
     Arena *scratch = arena_new(arena);
-    Task *tasks = new_tasks(arena, scratch, &runner);
+    JobState *tasks = new_tasks(arena, scratch, &queue);
     int threads = jobs_threads(list);
     size_t shared = list->count - (list->count % (size_t)threads == 1);
 #pragma omp parallel num_threads(threads_wake(threads))
-    for (size_t i = runner.next++; i < shared && is_wanted(&runner, i); i = runner.next++)
+    for (size_t i = queue.next++; i < shared && is_wanted(&queue, i); i = queue.next++)
         run_task(&tasks[i]);
-    if (shared < list->count && is_wanted(&runner, shared))
+    if (shared < list->count && is_wanted(&queue, shared))
         run_task(&tasks[shared]);
-    if (runner.out_of_memory)
+    if (queue.out_of_memory)
         arena_out_of_memory();
 
-    for (size_t i = 0; i < list->count && i <= runner.first_failed; i++)
+    for (size_t i = 0; i < list->count && i <= queue.first_failed; i++)
         for (size_t k = 0; k < tasks[i].diags.list.count; k++)
             if (!was_said(diags, tasks[i].diags.list.items[k]))
                 copy_diagnostic(diags, tasks[i].diags.list.items[k]);
     arena_free(scratch);
-    if (runner.first_failed < list->count)
+    if (queue.first_failed < list->count)
         return JOBS_FAILED;
-    return runner.cancelled ? JOBS_CANCELLED : JOBS_DONE;
+    return queue.cancelled ? JOBS_CANCELLED : JOBS_DONE;
 }

@@ -1,5 +1,5 @@
-/* A list of independent jobs goes in; they run side by side, one on each core.  A last job that
- * would run alone has all the cores.
+/* Runs independent jobs side by side, one on each core.  A last job that would run alone has all
+ * the cores.
  *
  * A job writes its result to a place of its own, which the caller made beforehand.  Then neither
  * the results nor the diagnostics depend on the number of threads. */

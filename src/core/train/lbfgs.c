@@ -8,44 +8,45 @@
 #include "base/vectors.h"
 #include "core/graph/layout.h"
 
-enum { MOST_TRIALS = 20, LENGTHENING = 4, MOST_IDLE_ITERATIONS = 50 };
-static const double sufficient_decrease = 1e-4, sufficient_flattening = 0.9;
-static const double blur = 1e-4;
+enum { MOST_TRIALS = 20, EXPANSION = 4, MOST_IDLE_ITERATIONS = 50 };
+static const double sufficient_decrease = 1e-4, curvature_condition = 0.9;
+static const double cost_noise = 1e-4;
 
 /* All parameters, end to end. */
 typedef struct {
     double *weights, *gradient;
     double loss, cost; /* without and with `l1` and `l2` */
-} Point;
+} Iterate;
 
-/* What one iteration showed of the curvature. */
+/* A correction pair, which is what one iteration showed of the curvature. */
 typedef struct {
-    double *move, *turn; /* the changes in the weights and in the gradient */
-    double curvature;    /* their product */
-    double share;        /* scratch, for `choose_direction` */
-} Lesson;
+    double *s, *y;    /* the changes in the weights and in the gradient */
+    double curvature; /* their product */
+    double alpha;     /* scratch, for `choose_direction` */
+} Correction;
 
 struct Lbfgs {
     const Objective *objective;
     Descent *descent;
     size_t size;
     int epoch;
-    Point here, best, trial;
+    Iterate here, best, trial;
     double *direction;
-    Lesson *lessons; /* the newest first */
-    int lesson_count, most_lessons;
+    Correction *corrections; /* the newest first */
+    int correction_count, most_corrections;
     double lowest_cost;
     int idle_iterations; /* since that was reached */
 };
 
-static Point point_new(Arena *arena, size_t size)
+static Iterate point_new(Arena *arena, size_t size)
 {
-    return (Point){ARENA_ARRAY(arena, double, size), .gradient = ARENA_ARRAY(arena, double, size)};
+    return (Iterate){ARENA_ARRAY(arena, double, size),
+                     .gradient = ARENA_ARRAY(arena, double, size)};
 }
 
-static void swap_points(Point *a, Point *b)
+static void swap_points(Iterate *a, Iterate *b)
 {
-    Point old = *a;
+    Iterate old = *a;
     *a = *b;
     *b = old;
 }
@@ -66,16 +67,16 @@ static double *transfer(const Tensor *tensor, double *values, bool to_tensor)
 }
 
 /* Gives the network these weights, and rounds them as it does. */
-static void adopt(const Lbfgs *lbfgs, const Point *point)
+static void set_weights(const Lbfgs *lbfgs, const Iterate *point)
 {
     double *weights = point->weights;
     for (size_t k = 0; k < lbfgs->objective->parameter_count; k++)
         weights = transfer(lbfgs->objective->parameters[k].tensor, weights, true);
 }
 
-static void evaluate(const Lbfgs *lbfgs, Point *point)
+static void evaluate(const Lbfgs *lbfgs, Iterate *point)
 {
-    adopt(lbfgs, point);
+    set_weights(lbfgs, point);
     Tensor *const *gradients = descent_gradients(lbfgs->descent, lbfgs->epoch);
     point->cost = point->loss = descent_loss(lbfgs->descent);
     for (size_t k = 0, at = 0; k < lbfgs->objective->parameter_count; k++) {
@@ -92,54 +93,55 @@ static void evaluate(const Lbfgs *lbfgs, Point *point)
     }
 }
 
-/* The gradient, negated and multiplied by the inverse Hessian that the lessons imply. */
+/* The gradient, negated and multiplied by the inverse Hessian that the corrections imply. */
 static void choose_direction(Lbfgs *lbfgs)
 {
     size_t size = lbfgs->size;
     double *direction = memcpy(lbfgs->direction, lbfgs->here.gradient, size * sizeof(double));
     vector_scale(direction, -1, size);
-    if (lbfgs->lesson_count == 0) {
+    if (lbfgs->correction_count == 0) {
         vector_scale(direction, 1 / fmax(1, sqrt(vector_dot(direction, direction, size))), size);
         return;
     }
-    Lesson *newest = lbfgs->lessons;
-    for (Lesson *it = newest; it < newest + lbfgs->lesson_count; it++) {
-        it->share = vector_dot(it->move, direction, size) / it->curvature;
-        vector_add(direction, -it->share, it->turn, size);
+    Correction *newest = lbfgs->corrections;
+    for (Correction *it = newest; it < newest + lbfgs->correction_count; it++) {
+        it->alpha = vector_dot(it->s, direction, size) / it->curvature;
+        vector_add(direction, -it->alpha, it->y, size);
     }
-    vector_scale(direction, newest->curvature / vector_dot(newest->turn, newest->turn, size), size);
-    for (int i = lbfgs->lesson_count; i-- > 0;) {
-        const Lesson *it = &newest[i];
-        vector_add(direction, it->share - vector_dot(it->turn, direction, size) / it->curvature,
-                   it->move, size);
+    vector_scale(direction, newest->curvature / vector_dot(newest->y, newest->y, size), size);
+    for (int i = lbfgs->correction_count; i-- > 0;) {
+        const Correction *it = &newest[i];
+        vector_add(direction, it->alpha - vector_dot(it->y, direction, size) / it->curvature, it->s,
+                   size);
     }
 }
 
 /* The cost and its slope, some way along the direction. */
 typedef struct {
     double step, cost, slope;
-} Probe;
+} LinePoint;
 
-static Probe try_step(Lbfgs *lbfgs, double step)
+static LinePoint try_step(Lbfgs *lbfgs, double step)
 {
-    Point *trial = &lbfgs->trial;
+    Iterate *trial = &lbfgs->trial;
     memcpy(trial->weights, lbfgs->here.weights, lbfgs->size * sizeof(double));
     vector_add(trial->weights, step, lbfgs->direction, lbfgs->size);
     evaluate(lbfgs, trial);
-    return (Probe){step, trial->cost, vector_dot(trial->gradient, lbfgs->direction, lbfgs->size)};
+    return (LinePoint){step, trial->cost,
+                       vector_dot(trial->gradient, lbfgs->direction, lbfgs->size)};
 }
 
-/* How much the cost grows from one probe to another.  Where float32 blurs that, the slopes tell it
- * better, as in Hager and Zhang's approximate Wolfe conditions. */
-static double rise(Probe from, Probe to)
+/* How much the cost grows from one point to another.  Where float32 rounding hides that, the slopes
+ * tell it better, as in Hager and Zhang's approximate Wolfe conditions. */
+static double rise(LinePoint from, LinePoint to)
 {
     double measured = to.cost - from.cost;
-    bool is_blurred = fabs(measured) < blur * fabs(from.cost);
-    return is_blurred ? (from.slope + to.slope) / 2 * (to.step - from.step) : measured;
+    bool is_noise = fabs(measured) < cost_noise * fabs(from.cost);
+    return is_noise ? (from.slope + to.slope) / 2 * (to.step - from.step) : measured;
 }
 
-/* The minimum of the cubic through two probes, kept well between them. */
-static double interpolate(Probe a, Probe b)
+/* The minimum of the cubic through two points, kept well between them. */
+static double interpolate(LinePoint a, LinePoint b)
 {
     const double margin = 0.1;
     double width = b.step - a.step;
@@ -152,43 +154,44 @@ static double interpolate(Probe a, Probe b)
 /* False if it found no lower point; otherwise that point is `best`. */
 static bool search_line(Lbfgs *lbfgs)
 {
-    const Probe start = {0, lbfgs->here.cost,
-                         vector_dot(lbfgs->here.gradient, lbfgs->direction, lbfgs->size)};
-    Probe low = start;
-    Probe high = {.step = INFINITY}; /* a minimum lies between the two */
+    const LinePoint start = {0, lbfgs->here.cost,
+                             vector_dot(lbfgs->here.gradient, lbfgs->direction, lbfgs->size)};
+    LinePoint low = start;
+    LinePoint high = {.step = INFINITY}; /* a minimum lies between the two */
     double step = 1;
     for (int trial = 0; trial < MOST_TRIALS && start.slope < 0; trial++) {
-        Probe probe = try_step(lbfgs, step);
-        if (isfinite(probe.slope) && rise(low, probe) < 0 &&
-            rise(start, probe) <= sufficient_decrease * step * start.slope) {
+        LinePoint point = try_step(lbfgs, step);
+        if (isfinite(point.slope) && rise(low, point) < 0 &&
+            rise(start, point) <= sufficient_decrease * step * start.slope) {
             swap_points(&lbfgs->best, &lbfgs->trial);
-            if (fabs(probe.slope) <= -sufficient_flattening * start.slope)
+            if (fabs(point.slope) <= -curvature_condition * start.slope)
                 return true;
-            if (probe.slope * (high.step - low.step) >= 0)
+            if (point.slope * (high.step - low.step) >= 0)
                 high = low;
-            low = probe;
+            low = point;
         } else {
-            high = probe;
+            high = point;
         }
-        step = isinf(high.step) ? LENGTHENING * step : interpolate(low, high);
+        step = isinf(high.step) ? EXPANSION * step : interpolate(low, high);
     }
     return low.step > 0;
 }
 
-/* Records the move from `here` to `best`, in place of the oldest lesson. */
-static void learn(Lbfgs *lbfgs)
+/* Records the move from `here` to `best`, in place of the oldest correction. */
+static void add_correction(Lbfgs *lbfgs)
 {
-    Lesson lesson = lbfgs->lessons[lbfgs->most_lessons]; /* the spare one */
+    Correction correction = lbfgs->corrections[lbfgs->most_corrections]; /* the spare one */
     for (size_t i = 0; i < lbfgs->size; i++) {
-        lesson.move[i] = lbfgs->best.weights[i] - lbfgs->here.weights[i];
-        lesson.turn[i] = lbfgs->best.gradient[i] - lbfgs->here.gradient[i];
+        correction.s[i] = lbfgs->best.weights[i] - lbfgs->here.weights[i];
+        correction.y[i] = lbfgs->best.gradient[i] - lbfgs->here.gradient[i];
     }
-    lesson.curvature = vector_dot(lesson.move, lesson.turn, lbfgs->size);
-    if (!(lesson.curvature > 0))
+    correction.curvature = vector_dot(correction.s, correction.y, lbfgs->size);
+    if (!(correction.curvature > 0))
         return;
-    memmove(lbfgs->lessons + 1, lbfgs->lessons, lbfgs->most_lessons * sizeof(Lesson));
-    lbfgs->lessons[0] = lesson;
-    lbfgs->lesson_count += lbfgs->lesson_count < lbfgs->most_lessons;
+    memmove(lbfgs->corrections + 1, lbfgs->corrections,
+            lbfgs->most_corrections * sizeof(Correction));
+    lbfgs->corrections[0] = correction;
+    lbfgs->correction_count += lbfgs->correction_count < lbfgs->most_corrections;
 }
 
 void lbfgs_iterate(Lbfgs *lbfgs, int epoch)
@@ -199,16 +202,16 @@ void lbfgs_iterate(Lbfgs *lbfgs, int epoch)
         evaluate(lbfgs, &lbfgs->here);
     choose_direction(lbfgs);
     bool moved = search_line(lbfgs);
-    if (!moved && lbfgs->lesson_count > 0) {
-        lbfgs->lesson_count = 0;
+    if (!moved && lbfgs->correction_count > 0) {
+        lbfgs->correction_count = 0;
         choose_direction(lbfgs);
         moved = search_line(lbfgs);
     }
     if (moved) {
-        learn(lbfgs);
+        add_correction(lbfgs);
         swap_points(&lbfgs->here, &lbfgs->best);
     }
-    adopt(lbfgs, &lbfgs->here);
+    set_weights(lbfgs, &lbfgs->here);
     if (varies || (moved && lbfgs->here.cost < lbfgs->lowest_cost)) {
         lbfgs->lowest_cost = lbfgs->here.cost;
         lbfgs->idle_iterations = 0;
@@ -239,12 +242,12 @@ Lbfgs *lbfgs_new(Arena *arena, const TrainJob *job, Descent *descent, Diagnostic
                      .best = point_new(arena, size),
                      .trial = point_new(arena, size),
                      .direction = ARENA_ARRAY(arena, double, size),
-                     .lessons = ARENA_ARRAY(arena, Lesson, history + 1),
-                     .most_lessons = history,
+                     .corrections = ARENA_ARRAY(arena, Correction, history + 1),
+                     .most_corrections = history,
                      .lowest_cost = INFINITY};
     for (int i = 0; i <= history; i++)
-        lbfgs->lessons[i] =
-            (Lesson){ARENA_ARRAY(arena, double, size), .turn = ARENA_ARRAY(arena, double, size)};
+        lbfgs->corrections[i] =
+            (Correction){ARENA_ARRAY(arena, double, size), .y = ARENA_ARRAY(arena, double, size)};
     double *weights = lbfgs->here.weights;
     for (size_t k = 0; k < objective->parameter_count; k++)
         weights = transfer(objective->parameters[k].tensor, weights, false);

@@ -125,7 +125,7 @@ static void swap_averages(const Objective *objective)
 }
 
 /* Records the epoch, and returns why to stop after it, or STOP_FINISHED to go on. */
-static StopReason judge(Trainer *trainer, int epoch)
+static StopReason finish_epoch(Trainer *trainer, int epoch)
 {
     const TrainSettings *settings = &trainer->job->settings;
     EpochLoss loss = {training_loss(trainer),
@@ -216,7 +216,7 @@ static bool run_epochs(Trainer *trainer, Diagnostics *diags)
         bool finished = descend(trainer, epoch);
         swap_averages(&trainer->job->objective);
         if (finished)
-            result->stop = judge(trainer, epoch);
+            result->stop = finish_epoch(trainer, epoch);
         else if (result->stop != STOP_CANCELLED)
             return report_overflow(trainer, diags);
     }

@@ -1,4 +1,4 @@
-/* Training: an objective and a matrix of examples go in, and the parameters are fitted in place. */
+/* Fits an objective's parameters, in place, to a matrix of examples. */
 #ifndef NETC_TRAIN_TRAIN_H
 #define NETC_TRAIN_TRAIN_H
 

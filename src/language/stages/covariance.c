@@ -55,11 +55,11 @@ static void choose_origin(Sums *sums)
     }
 }
 
-static Run begin_block(void *context)
+static PlanRun begin_block(void *context)
 {
     const Sums *sums = context;
     size_t left = sums->window.row_count - sums->rows_done;
-    return (Run){.rows = left < BLOCK_ROWS ? (int)left : BLOCK_ROWS};
+    return (PlanRun){.rows = left < BLOCK_ROWS ? (int)left : BLOCK_ROWS};
 }
 
 static void feed_block(void *context, Range rows)
@@ -93,7 +93,7 @@ double *fit_covariance(Fit *fit, const Tensor *means)
         sums.rows_done = 0;
         team_run(&sums.machine, threads_wake(sums.threads),
                  DIVIDE_UP(sums.window.row_count, BLOCK_ROWS),
-                 &(Steps){begin_block, feed_block, end_block, &sums});
+                 &(StepCallbacks){begin_block, feed_block, end_block, &sums});
     }
 
     double rows = (double)fit->row_count;

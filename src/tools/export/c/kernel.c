@@ -12,7 +12,7 @@ enum { LONGEST_NESTED = 44 };
 typedef struct {
     CWriter *writer;
     const Kernel *kernel;
-    const Head *totals;
+    const KernelKind *totals;
     const CArray *arrays;
     Arithmetic arithmetic;
     const Expression *head;
@@ -90,15 +90,16 @@ static const char *literal(const Body *body, double value)
     return c_number(body->writer->arena, value, body->kernel->type);
 }
 
-static void declare_total(const Body *body, Text *out, int indent, const char *name, Head head)
+static void declare_total(const Body *body, Text *out, int indent, const char *name,
+                          KernelKind head)
 {
     add_line(out, indent, "%s %s = %s;", c_type(body->kernel->type), name,
-             literal(body, head == HEAD_MAX ? -INFINITY : 0));
+             literal(body, head == KERNEL_MAX ? -INFINITY : 0));
 }
 
-static void add_to_total(Text *out, int indent, const char *name, Head head, const char *term)
+static void add_to_total(Text *out, int indent, const char *name, KernelKind head, const char *term)
 {
-    if (head == HEAD_MAX)
+    if (head == KERNEL_MAX)
         add_line(out, indent, "%s = %s < %s ? %s : %s;", name, name, term, term, name);
     else
         add_line(out, indent, "%s += %s;", name, term);
@@ -107,10 +108,11 @@ static void add_to_total(Text *out, int indent, const char *name, Head head, con
 /* What the head takes in at one depth; a gather reads at `entry` instead. */
 static const char *head_term(const Body *body, const char *entry)
 {
-    Head head = body->kernel->head;
-    assert(head == HEAD_PRODUCT || head == HEAD_GATHER || head == HEAD_SUM || head == HEAD_MAX);
-    const char *term = load(body, OPERAND_VECTOR, head == HEAD_GATHER ? entry : "k")->text;
-    if (head == HEAD_SUM || head == HEAD_MAX)
+    KernelKind head = body->kernel->kind;
+    assert(head == KERNEL_PRODUCT || head == KERNEL_GATHER || head == KERNEL_SUM ||
+           head == KERNEL_MAX);
+    const char *term = load(body, OPERAND_VECTOR, head == KERNEL_GATHER ? entry : "k")->text;
+    if (head == KERNEL_SUM || head == KERNEL_MAX)
         return term;
     return string_format(body->writer->arena, "%s * %s", term,
                          load(body, OPERAND_FACTOR, "k")->text);
@@ -118,14 +120,15 @@ static const char *head_term(const Body *body, const char *entry)
 
 static const char *gather_entry(const Body *body)
 {
-    return body->kernel->head == HEAD_GATHER
+    return body->kernel->kind == KERNEL_GATHER
                ? position(body, OPERAND_VECTOR, load(body, OPERAND_INDEX, "k"))
                : NULL;
 }
 
 bool c_kernel_wants_panels(const Plan *plan, const Kernel *kernel)
 {
-    if (kernel->head != HEAD_PRODUCT || kernel->type != TYPE_F32 || kernel->extent[AXIS_OUTER] > 1)
+    if (kernel->kind != KERNEL_PRODUCT || kernel->type != TYPE_F32 ||
+        kernel->extent[AXIS_OUTER] > 1)
         return false;
     const Operand *factor = &kernel->operands[OPERAND_FACTOR];
     return plan->buffers[kernel->operands[OPERAND_VECTOR].buffer].tensor.data &&
@@ -149,20 +152,20 @@ static const char *sum_side_by_side(Body *body)
     add_line(&body->before, 1, "%s", loop(body, AXIS_INNER));
     add_line(&body->before, 2, "%s = 0;", sum);
     add_line(&body->before, 1, "%s {", loop(body, AXIS_DEPTH));
-    if (kernel->head == HEAD_GATHER)
+    if (kernel->kind == KERNEL_GATHER)
         add_line(&body->before, 2, "const int entry = %s;", gather_entry(body));
     add_line(&body->before, 2, "%s", loop(body, AXIS_INNER));
-    add_to_total(&body->before, 3, sum, kernel->head, head_term(body, "entry"));
+    add_to_total(&body->before, 3, sum, kernel->kind, head_term(body, "entry"));
     add_line(&body->before, 1, "}");
     return sum;
 }
 
 static const char *sum_in_turn(Body *body)
 {
-    const char *name = body->kernel->head == HEAD_MAX ? "most" : "sum";
-    declare_total(body, &body->within, body->indent, name, body->kernel->head);
+    const char *name = body->kernel->kind == KERNEL_MAX ? "most" : "sum";
+    declare_total(body, &body->within, body->indent, name, body->kernel->kind);
     add_line(&body->within, body->indent, "%s", loop(body, AXIS_DEPTH));
-    add_to_total(&body->within, body->indent + 1, name, body->kernel->head,
+    add_to_total(&body->within, body->indent + 1, name, body->kernel->kind,
                  head_term(body, gather_entry(body)));
     return name;
 }
@@ -172,7 +175,7 @@ static void add_head(Body *body)
     const Kernel *kernel = body->kernel;
     Arena *arena = body->writer->arena;
     bool is_one_line = kernel->extent[AXIS_OUTER] == 1 && kernel->extent[AXIS_INNER] > 1 &&
-                       kernel->head != HEAD_MAX;
+                       kernel->kind != KERNEL_MAX;
     bool at_once = is_one_line || c_kernel_wants_panels(body->writer->steps.plan, kernel);
     body->head = expression_new(arena, at_once ? sum_side_by_side(body) : sum_in_turn(body),
                                 BINDS_WHOLLY, false);
@@ -204,8 +207,8 @@ static const char *stored(const Body *body, int operand, const Expression *value
 static void add_total(Body *body, int operand, const Expression *value)
 {
     Arena *arena = body->writer->arena;
-    Head head = body->totals[operand];
-    bool is_truth = head == HEAD_MAX && could_be_truth(value);
+    KernelKind head = body->totals[operand];
+    bool is_truth = head == KERNEL_MAX && could_be_truth(value);
     const char *name =
         string_format(arena, "%s%d", is_truth ? "any" : "total", ++body->total_count);
     if (is_truth) {
@@ -213,7 +216,7 @@ static void add_total(Body *body, int operand, const Expression *value)
         add_line(&body->within, body->indent, "%s |= %s;", name, as_truth(arena, value)->text);
     } else {
         value = as_number(body->arithmetic, value);
-        if (head == HEAD_MAX && value->binding < BINDS_WHOLLY)
+        if (head == KERNEL_MAX && value->binding < BINDS_WHOLLY)
             value = in_variable(body, value);
         declare_total(body, &body->before, 1, name, head);
         add_to_total(&body->within, body->indent, name, head, value->text);
@@ -225,10 +228,10 @@ static void add_total(Body *body, int operand, const Expression *value)
 /* The last store may replace a sum in memory, which is why the others come before it. */
 static void store(Body *body, int operand, const Expression *value)
 {
-    if (!could_be_truth(value) || body->totals[operand] == HEAD_SUM)
+    if (!could_be_truth(value) || body->totals[operand] == KERNEL_SUM)
         body->writer->holds_numbers[body->kernel->operands[operand].buffer] = true;
     const char *target = element(body, operand, NULL);
-    if (body->totals[operand] != HEAD_NONE)
+    if (body->totals[operand] != KERNEL_MAP)
         add_total(body, operand, value);
     else if (strcmp(target, value->text) != 0)
         add_line(&body->within, body->indent, "%s = %s;", target, stored(body, operand, value));
@@ -243,7 +246,7 @@ static const Expression *value_of(Body *body, const Instruction *instruction)
     switch (instruction->kind) {
     case DO_NUMBER:
         return expression_literal(body->arithmetic, instruction->number);
-    case DO_HEAD:
+    case DO_REDUCTION:
         return body->head;
     case DO_LOAD:
         return body->writer->holds_numbers[body->kernel->operands[operand].buffer]
@@ -322,7 +325,7 @@ const char *c_kernel_body(CWriter *writer, int index, const CArray *arrays)
                  .within = {.arena = arena},
                  .after = {.arena = arena},
                  .indent = 1 + (kernel->extent[AXIS_OUTER] > 1) + (kernel->extent[AXIS_INNER] > 1)};
-    if (kernel->head != HEAD_NONE)
+    if (kernel->kind != KERNEL_MAP)
         add_head(&body);
     add_instructions(&body);
 

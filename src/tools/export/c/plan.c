@@ -32,7 +32,7 @@ static void spell_out_copy(Arena *arena, Kernel *kernel)
 {
     const Instruction copy[] = {{DO_LOAD, .operand = OPERAND_SOURCE},
                                 {DO_STORE, .operand = OPERAND_COPY}};
-    kernel->head = HEAD_NONE;
+    kernel->kind = KERNEL_MAP;
     kernel->instructions = ARENA_COPY(arena, Instruction, copy, COUNT_OF(copy));
     kernel->instruction_count = COUNT_OF(copy);
 }
@@ -44,7 +44,7 @@ static const Use *sole_store(const Plan *plan, const Use *uses, const Operand *r
     const Use *use = &uses[read->buffer];
     bool is_sole = use->accesses == 2 && use->writer >= 0 &&
                    buffer_elements(&plan->buffers[read->buffer]) == count &&
-                   plan->kernels[use->writer].head == HEAD_NONE;
+                   plan->kernels[use->writer].kind == KERNEL_MAP;
     return is_sole ? use : NULL;
 }
 
@@ -56,25 +56,25 @@ static Operand *operand_of(const Plan *plan, const Use *store)
 /* A map takes the sum or the largest of its results as it goes, and `kernel` just loads that. */
 static void merge_total(const CPlan *result, const Use *uses, Kernel *kernel)
 {
-    if ((kernel->head != HEAD_SUM && kernel->head != HEAD_MAX) || kernel_points(kernel) > 1)
+    if ((kernel->kind != KERNEL_SUM && kernel->kind != KERNEL_MAX) || kernel_points(kernel) > 1)
         return;
     Operand *terms = &kernel->operands[OPERAND_VECTOR];
     const Use *store = sole_store(result->plan, uses, terms, (size_t)kernel->extent[AXIS_DEPTH]);
     if (!store)
         return;
-    result->totals[store->writer][store->operand] = kernel->head;
+    result->totals[store->writer][store->operand] = kernel->kind;
     result->plan->buffers[terms->buffer].size = element_size(terms->type);
     *terms = (Operand){terms->buffer, .type = terms->type};
     *operand_of(result->plan, store) =
         (Operand){terms->buffer, .type = terms->type, .is_written = true};
-    kernel->head = HEAD_NONE;
+    kernel->kind = KERNEL_MAP;
     kernel->instructions[0] = (Instruction){DO_LOAD, .operand = OPERAND_VECTOR};
 }
 
 /* A map stores its results where `kernel` would copy or convert them to. */
 static void merge_copy(const Plan *plan, Use *uses, Kernel *kernel)
 {
-    if (kernel->head != HEAD_NONE || kernel->instruction_count != 2 ||
+    if (kernel->kind != KERNEL_MAP || kernel->instruction_count != 2 ||
         kernel->instructions[0].kind != DO_LOAD || kernel->extent[AXIS_OUTER] > 1)
         return;
     const Operand *copy = &kernel->operands[OPERAND_COPY];
@@ -92,7 +92,7 @@ static size_t pack_scratch(Arena *arena, Plan *plan, ElementType type, PlanOptio
 {
     Plan part = *plan;
     part.scratch_size = 0;
-    part.buffers = ARENA_COPY(arena, Buffer, plan->buffers, plan->buffer_count);
+    part.buffers = ARENA_COPY(arena, PlanBuffer, plan->buffers, plan->buffer_count);
     for (int i = 0; i < plan->buffer_count; i++)
         if (plan->buffers[i].tensor.type != type)
             part.buffers[i].tensor.data = &part;
@@ -108,12 +108,12 @@ CPlan c_plan(Graph *graph)
     Arena *arena = graph->arena;
     PlanOptions options = {.capacity = 1, .portable = true};
     Plan *plan = plan_graph(graph, options);
-    CPlan result = {plan, .totals = ARENA_ARRAY(arena, Head *, plan->kernel_count)};
+    CPlan result = {plan, .totals = ARENA_ARRAY(arena, KernelKind *, plan->kernel_count)};
     Use *uses = find_uses(arena, plan);
     for (int i = 0; i < plan->kernel_count; i++) {
         Kernel *kernel = &plan->kernels[i];
-        result.totals[i] = ARENA_ARRAY(arena, Head, kernel->operand_count);
-        if (kernel->head == HEAD_TRANSPOSE)
+        result.totals[i] = ARENA_ARRAY(arena, KernelKind, kernel->operand_count);
+        if (kernel->kind == KERNEL_TRANSPOSE)
             spell_out_copy(arena, kernel);
         merge_total(&result, uses, kernel);
         merge_copy(plan, uses, kernel);

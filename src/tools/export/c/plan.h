@@ -10,9 +10,9 @@ typedef struct {
     Plan *plan;
     size_t scratch_count[2]; /* elements, by type */
 
-    /* For each kernel and operand: HEAD_SUM or HEAD_MAX if what is stored there is that, over all
-     * of the kernel's points; otherwise HEAD_NONE. */
-    Head **totals;
+    /* For each kernel and operand: KERNEL_SUM or KERNEL_MAX if what is stored there is that, over
+     * all of the kernel's points; otherwise KERNEL_MAP. */
+    KernelKind **totals;
 } CPlan;
 
 CPlan c_plan(Graph *graph);
@@ -22,7 +22,7 @@ static inline size_t kernel_points(const Kernel *kernel)
     return (size_t)kernel->extent[AXIS_OUTER] * (size_t)kernel->extent[AXIS_INNER];
 }
 
-static inline size_t buffer_elements(const Buffer *buffer)
+static inline size_t buffer_elements(const PlanBuffer *buffer)
 {
     return buffer->size / element_size(buffer->tensor.type);
 }

@@ -83,11 +83,11 @@ static const char *without_number(Arena *arena, const char *word)
 static const char *plain_word(const Step *step)
 {
     const Kernel *kernel = step->kernel;
-    if (kernel->head != HEAD_NONE)
-        return kernel->head == HEAD_MAX ? "largest" : "sum";
+    if (kernel->kind != KERNEL_MAP)
+        return kernel->kind == KERNEL_MAX ? "largest" : "sum";
     for (int k = 0; k < kernel->operand_count; k++)
-        if (step->writer->steps.totals[step->index][k] != HEAD_NONE)
-            return step->writer->steps.totals[step->index][k] == HEAD_MAX ? "check" : "sum";
+        if (step->writer->steps.totals[step->index][k] != KERNEL_MAP)
+            return step->writer->steps.totals[step->index][k] == KERNEL_MAX ? "check" : "sum";
     return kernel->instruction_count == 2 ? "copy" : "compute";
 }
 
@@ -172,7 +172,7 @@ static void add_step(CWriter *writer, int index)
                  ARENA_ARRAY(writer->arena, CArray, kernel->operand_count),
                  ARENA_ARRAY(writer->arena, bool, kernel->operand_count)};
     find_arguments(&step);
-    if (kernel->head == HEAD_NONE && kernel_points(kernel) == 1) {
+    if (kernel->kind == KERNEL_MAP && kernel_points(kernel) == 1) {
         const char *body = c_kernel_body(writer, index, step.arguments);
         if (strchr(body, '\n')[1] == 0) {
             text_add(&writer->calls, body);
@@ -236,7 +236,7 @@ void c_print_steps(CWriter *writer)
             continue;
         Columns read = trace_columns(plan, &plan->kernels[i], behind);
         bool is_minor = kernel_points(&plan->kernels[i]) == 1 && read.first != read.last &&
-                        plan->kernels[i].head == HEAD_NONE;
+                        plan->kernels[i].kind == KERNEL_MAP;
         if (read.last >= 0 && !is_minor &&
             (read.first != heading.first || read.last != heading.last)) {
             heading = read;

@@ -106,7 +106,7 @@ static double element_at(const Tensor *tensor, size_t at)
 
 CArray c_array(CWriter *writer, int index, size_t offset)
 {
-    const Buffer *buffer = &writer->steps.plan->buffers[index];
+    const PlanBuffer *buffer = &writer->steps.plan->buffers[index];
     const Tensor *tensor = &buffer->tensor;
     if (!tensor->data)
         return (CArray){tensor->type == TYPE_F32 ? "f" : "d",

@@ -1,4 +1,4 @@
-/* The heads of kernels, for the element type `real`.  Part of interpret.c. */
+/* The reductions, scatters and transpositions, for the element type `real`.  Part of interpret.c. */
 
 #define VECTOR_SIZE 64
 #define SIZED(name) TYPED(name##_wide)
@@ -33,22 +33,22 @@ static real TYPED(element)(const Tile *tile, int operand, int line, int k)
 /* A sum, a maximum or a gather. */
 FOR_EACH_PROCESSOR static void TYPED(reduce)(const Tile *tile, real *restrict result)
 {
-    Head head = tile->kernel->head;
+    KernelKind kind = tile->kernel->kind;
     const Operand *vector = &tile->kernel->operands[OPERAND_VECTOR];
     const real *vectors = tile->call->operands[OPERAND_VECTOR];
     for (int line = 0; line < tile->height; line++, result += tile->width) {
         for (int j = 0; j < tile->width; j++)
-            result[j] = head == HEAD_MAX ? -INFINITY : 0;
+            result[j] = kind == KERNEL_MAX ? -INFINITY : 0;
         for (int k = 0; k < tile->depth; k++) {
             size_t entry = k * vector->stride[AXIS_DEPTH];
             real factor = 1;
-            if (head == HEAD_GATHER) {
+            if (kind == KERNEL_GATHER) {
                 entry = table_entry(vector, TYPED(element)(tile, OPERAND_INDEX, line, k));
                 factor = TYPED(element)(tile, OPERAND_FACTOR, line, k);
             }
             const real *terms = vectors + line_start(tile, vector, line) + entry;
             for (int j = 0; j < tile->width; j++)
-                result[j] = head != HEAD_MAX       ? result[j] + factor * terms[j]
+                result[j] = kind != KERNEL_MAX       ? result[j] + factor * terms[j]
                             : result[j] < terms[j] ? terms[j]
                                                    : result[j];
         }
