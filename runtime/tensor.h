@@ -14,6 +14,11 @@ typedef struct {
     const char *name; /* for printing and saving; may be NULL */
 } Tensor;
 
+static inline const char *element_name(ElementType type)
+{
+    return type == TYPE_F32 ? "f32" : "f64";
+}
+
 static inline size_t element_size(ElementType type)
 {
     return type == TYPE_F32 ? sizeof(float) : sizeof(double);

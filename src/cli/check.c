@@ -7,6 +7,7 @@
 #include "pipeline/advice/advice.h"
 
 static const char *const listing_names[] = {
+    [LISTING_GRAPH] = "graph",
     [LISTING_PLAN] = "plan",
     [LISTING_LLVM] = "llvm",
     [LISTING_ASM] = "asm",
@@ -55,7 +56,8 @@ static Status check(Invocation *invocation)
     for (int i = 0; show && i < (int)COUNT_OF(listing_names); i++)
         listing = strcmp(show, listing_names[i]) == 0 ? i : listing;
     if (show && listing < 0 && strcmp(show, "model") != 0)
-        return wrong_call(invocation, "`--show` takes model, plan, llvm or asm, not `%s`", show);
+        return wrong_call(invocation, "`--show` takes model, graph, plan, llvm or asm, not `%s`",
+                          show);
     if (listing >= 0 && !has_table)
         return wrong_call(invocation, "`--show %s` needs a table, which sets the sizes", show);
     if (show && invocation->json)

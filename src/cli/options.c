@@ -105,7 +105,7 @@ static const Option option_table[] = {
     {"against", "DATA.csv", "with --rows: take the baseline from this table", FIELD(against)},
     {"strict", NULL, "fail on unseen levels, new gaps and values far out of range", FIELD(strict)},
     {"verbatim", NULL, "don't guard text that a spreadsheet would run", FIELD(verbatim)},
-    {"show", "model|plan|llvm|asm", "print the resolved program, or a training step's code",
+    {"show", "model|graph|plan|llvm|asm", "print the resolved program, or a step's graph or code",
      FIELD(show)},
     {"format", "c|onnx", "what to write; the default is C", FIELD(format)},
     {"main", NULL, "add NAME_main.c, a filter from CSV to predictions", FIELD(with_main)},

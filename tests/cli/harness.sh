@@ -5,6 +5,9 @@ refuses() {
     fi
 }
 
+# Every graph and plan of the suite is verified.
+assert_equal "${NETC_VERIFY-}" 1
+
 echo '{"rows": {"test": 7}, "test": {"y": {"rmse": 1.5e-3, "kind": "number"}}}' >a.json
 echo other >b.txt
 

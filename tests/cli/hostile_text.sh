@@ -31,6 +31,7 @@ done <<'CALLS'
 0 check model.net data.csv
 0 check model.net data.csv --json
 0 check model.net data.csv --show model
+0 check model.net data.csv --show graph
 0 check model.net data.csv --show plan
 1 check faulty.net data.csv
 1 check absent.net data.csv

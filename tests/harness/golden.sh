@@ -24,7 +24,8 @@ if [ "$kind" = errors ]; then
     fi
 else
     expected=$name.$kind
-    "$NETC" check "$@" --show "$kind" >"$actual" || status=$?
+    # A large plan is cut up for the cores of the machine, unless it is held to one.
+    "$NETC" check "$@" --show "$kind" --threads 1 >"$actual" || status=$?
 fi
 
 if [ "$status" -ne "$expected_status" ]; then

@@ -3,6 +3,7 @@
 
 #include "core/graph/arithmetic.h"
 #include "core/graph/gradient.h"
+#include "core/graph/listing.h"
 #include "reference.h"
 
 /* Weighing each element of `y` differently tells a gradient from its transpose or its sum. */
@@ -97,6 +98,23 @@ static void casts_pass_gradients_and_detaching_stops_them(void **state)
     assert_true(slope_at(*state, node_mul(x, node_detach(x)), x, 2) == 2);
 }
 
+static void a_gradient_is_listed_without_dead_nodes(void **state)
+{
+    Graph *graph = graph_new(*state);
+    Node *x = graph_input(graph, TYPE_F64, 3, ORDER_BY_ROW);
+    Node *weights = variable(graph, 3, 1);
+    Node *y = node_unary(OP_SIN, node_mul(x, weights));
+    graph_output(graph, *graph_gradients(y, graph_number(graph, 2), &x, 1), ORDER_BY_ROW);
+    assert_string_equal(graph_listing(*state, graph), "f64[3, rows]   v0 = input port 0\n"
+                                                      "f64[3, 1]      v1 = tensor\n"
+                                                      "f64[3, rows]   v2 = mul v0, v1\n"
+                                                      "f64[3, rows]   v3 = broadcast 2\n"
+                                                      "f64[3, rows]   v4 = cos v2\n"
+                                                      "f64[3, rows]   v5 = mul v1, v4\n"
+                                                      "f64[3, rows]   v6 = mul v3, v5\n"
+                                                      "output 0 <- v6\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -104,6 +122,7 @@ int main(void)
         ARENA_TEST(matrix_operations),
         ARENA_TEST(a_branch_not_taken_may_overflow),
         ARENA_TEST(casts_pass_gradients_and_detaching_stops_them),
+        ARENA_TEST(a_gradient_is_listed_without_dead_nodes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

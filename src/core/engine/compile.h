@@ -18,6 +18,7 @@ bool engine_compile(Arena *arena, const Plan *plan, Engine engine, double runs,
 /* A machine whose runs may be shared by `threads`. */
 Machine engine_machine(Arena *arena, const Executable *executable, int threads);
 
+/* Any listing but the graph's. */
 const char *engine_listing(Arena *arena, const Plan *plan, Listing listing, Diagnostics *diags);
 
 /* Whether plans in bfloat16 can run; they need `ENGINE_JIT`. */

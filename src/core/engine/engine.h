@@ -22,6 +22,6 @@ const char *engine_name(EngineKind kind);
 int engine_threads(Engine engine);
 
 /* The forms in which a job's code can be shown. */
-typedef enum { LISTING_PLAN, LISTING_LLVM, LISTING_ASM } Listing;
+typedef enum { LISTING_PLAN, LISTING_LLVM, LISTING_ASM, LISTING_GRAPH } Listing;
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "core/graph/arithmetic.h"
 #include "core/graph/tangent.h"
+#include "core/graph/verify.h"
 
 typedef struct {
     bool varies;     /* it depends on a variable */
@@ -202,6 +203,7 @@ static void mark_varying(Derivatives *entries, const Graph *graph, size_t count)
 Node **graph_gradients(Node *loss, Node *seed, Node *const *variables, size_t count)
 {
     Graph *graph = loss->graph;
+    graph_verify(graph, "building");
     size_t node_count = graph->nodes.count;
     Differentiation state = {.entries = ARENA_ARRAY(graph->arena, Derivatives, node_count),
                              .region = ARENA_ARRAY(graph->arena, Node *, node_count)};
@@ -222,5 +224,6 @@ Node **graph_gradients(Node *loss, Node *seed, Node *const *variables, size_t co
         Node *adjoint = state.entries[variables[i]->id].adjoint;
         gradients[i] = adjoint ? adjoint : zeros(variables[i], variables[i]->extent[0]);
     }
+    graph_verify(graph, "differentiating");
     return gradients;
 }

@@ -59,6 +59,21 @@ void graph_assign(Graph *graph, const Tensor *tensor, Node *value)
     LIST_PUSH(graph->arena, graph->assignments, (Assignment){tensor, graph_intern(graph, copy)});
 }
 
+const bool *graph_live_nodes(Arena *arena, const Graph *graph)
+{
+    bool *live = ARENA_ARRAY(arena, bool, graph->nodes.count);
+    for (size_t i = 0; i < graph->outputs.count; i++)
+        live[graph->outputs.items[i].node->id] = true;
+    for (size_t i = 0; i < graph->assignments.count; i++) {
+        Assignment it = graph->assignments.items[i];
+        live[it.value->id] = live[graph_tensor(it.value->graph, it.tensor)->id] = true;
+    }
+    for (size_t i = graph->nodes.count; i-- > 0;)
+        for (int k = 0; k < graph->nodes.items[i]->arg_count && live[i]; k++)
+            live[graph->nodes.items[i]->args[k]->id] = true;
+    return live;
+}
+
 Node *graph_number(Graph *graph, double value)
 {
     return graph_intern(

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/text.h"
+
 /* Vectors run over a layer's outputs, unless there are too few of them to fill half of one. */
 int layout_inner_axis(const int extent[2])
 {
@@ -40,23 +42,25 @@ PlanBuffer layout_padded(ElementType type, const int extent[2], int inner, int s
     return with_lines(type, extent, inner, length, lines * length + PLAN_LANES);
 }
 
-static PlanBuffer layout_of_tensor(ElementType type, const int extent[2])
-{
-    return layout_padded(type, extent, layout_inner_axis(extent), 0);
-}
-
 Tensor *tensor_new(Arena *arena, ElementType type, int extent0, int extent1)
 {
     assert(extent0 > 0 && extent1 > 0);
-    PlanBuffer buffer = layout_of_tensor(type, (int[]){extent0, extent1});
+    int extent[2] = {extent0, extent1};
+    PlanBuffer buffer = layout_padded(type, extent, layout_inner_axis(extent), 0);
     buffer.tensor.data = arena_alloc(arena, buffer.size, 1);
     return ARENA_COPY(arena, Tensor, &buffer.tensor, 1);
 }
 
+Tensor *tensor_like(Arena *arena, const Tensor *tensor, const char *suffix)
+{
+    Tensor *like = tensor_new(arena, tensor->type, tensor->extent[0], tensor->extent[1]);
+    like->name = tensor->name ? string_format(arena, "%s%s", tensor->name, suffix) : NULL;
+    return like;
+}
+
 Tensor *tensor_clone(Arena *arena, const Tensor *tensor)
 {
-    Tensor *clone = tensor_new(arena, tensor->type, tensor->extent[0], tensor->extent[1]);
-    clone->name = tensor->name;
+    Tensor *clone = tensor_like(arena, tensor, "");
     tensor_copy(clone, tensor);
     return clone;
 }

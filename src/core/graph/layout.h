@@ -17,6 +17,9 @@ PlanBuffer layout_compact(ElementType type, const int extent[2], int inner);
 /* A zeroed tensor, laid out and padded as kernels expect.  Graphs take no other kind. */
 Tensor *tensor_new(Arena *arena, ElementType type, int extent0, int extent1);
 
+/* A zeroed tensor of the same type and shape, whose name, if it has one, ends in `suffix`. */
+Tensor *tensor_like(Arena *arena, const Tensor *tensor, const char *suffix);
+
 /* A new tensor with the same name and contents. */
 Tensor *tensor_clone(Arena *arena, const Tensor *tensor);
 

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "core/graph/arithmetic.h"
 #include "core/graph/layout.h"
+#include "core/graph/verify.h"
 
 enum { INT8_LIMIT = 127 };
 
@@ -39,7 +40,7 @@ static double constant_at(const Node *node, int i, int j)
     return tensor_get(node->tensor, node->extent[0] == 1 ? 0 : i, node->extent[1] == 1 ? 0 : j);
 }
 
-static Tensor *tensor_like(const Node *node, ElementType type, const char *suffix)
+static Tensor *tensor_for(const Node *node, ElementType type, const char *suffix)
 {
     Arena *arena = node->graph->arena;
     Tensor *tensor = tensor_new(arena, type, node->extent[0], node->extent[1]);
@@ -77,7 +78,7 @@ static Node *operand(const Copier *copier, const Node *node)
     copy += node->graph->nodes.count;
     if (!*copy) {
         const Node *wide = copier->copies[node->id];
-        Tensor *tensor = tensor_like(wide, TYPE_F32, "");
+        Tensor *tensor = tensor_for(wide, TYPE_F32, "");
         for (int j = 0; j < wide->extent[1]; j++)
             for (int i = 0; i < wide->extent[0]; i++)
                 tensor_set(tensor, i, j, narrowed(constant_at(wide, i, j)));
@@ -122,7 +123,7 @@ static Node *fold(const Copier *copier, const Node *map)
     }
     if (!source)
         return NULL;
-    Tensor *result = tensor_like(source, map->type, "");
+    Tensor *result = tensor_for(source, map->type, "");
     result->name = derived_name(copier->graph->arena, result->name);
     for (int j = 0; j < map->extent[1]; j++)
         for (int i = 0; i < map->extent[0]; i++)
@@ -138,7 +139,7 @@ static Node *remainder_of(const Node *constant)
 {
     if (constant->kind != NODE_TENSOR || constant->extent[1] > 1)
         return NULL;
-    Tensor *rest = tensor_like(constant, TYPE_F32, "_rest");
+    Tensor *rest = tensor_for(constant, TYPE_F32, "_rest");
     double largest = 0;
     for (int i = 0; i < constant->extent[0]; i++) {
         double value = constant_at(constant, i, 0);
@@ -179,7 +180,7 @@ static Scaled weights_of(const Copier *copier, const Node *node)
     if (!copier->precision.int8 || node->type != TYPE_F32 || weights->kind != NODE_TENSOR)
         return (Scaled){weights, graph_number(copier->graph, 1)};
 
-    Tensor *steps = tensor_like(weights, TYPE_F32, "");
+    Tensor *steps = tensor_for(weights, TYPE_F32, "");
     Tensor *scales = tensor_new(copier->graph->arena, TYPE_F32, weights->extent[0], 1);
     scales->name = string_format(copier->graph->arena, "%s_scale", steps->name);
     for (int j = 0; j < weights->extent[1]; j++)
@@ -258,19 +259,9 @@ static Node *copy_node(const Copier *copier, const Node *node)
     return copier->copies[node->id];
 }
 
-static bool *live_nodes(const Graph *graph)
-{
-    bool *live = ARENA_ARRAY(graph->arena, bool, graph->nodes.count);
-    for (size_t i = 0; i < graph->outputs.count; i++)
-        live[graph->outputs.items[i].node->id] = true;
-    for (size_t i = graph->nodes.count; i-- > 0;)
-        for (int k = 0; k < graph->nodes.items[i]->arg_count && live[i]; k++)
-            live[graph->nodes.items[i]->args[k]->id] = true;
-    return live;
-}
-
 static Graph *specialize(const Graph *graph, Precision precision, Graph *copy)
 {
+    graph_verify(graph, "building");
     Copier copier = {copy, precision, ARENA_ARRAY(graph->arena, Node *, 2 * graph->nodes.count)};
     bool keeps_ports = copy->rows == ROWS;
     for (size_t i = 0; i < graph->inputs.count; i++) {
@@ -280,7 +271,7 @@ static Graph *specialize(const Graph *graph, Precision precision, Graph *copy)
                                   port.order);
         copier.copies[port.node->id] = node_cast(input, type);
     }
-    const bool *live = live_nodes(graph);
+    const bool *live = graph_live_nodes(graph->arena, graph);
     for (size_t i = 0; i < graph->nodes.count; i++) {
         if (!live[i])
             continue;
@@ -294,6 +285,7 @@ static Graph *specialize(const Graph *graph, Precision precision, Graph *copy)
         Node *output = whole(&copier, port.node);
         graph_output(copy, keeps_ports ? node_cast(output, port.node->type) : output, port.order);
     }
+    graph_verify(copy, "specialising");
     return copy;
 }
 

@@ -27,10 +27,8 @@ static bool reads_memory(const Node *node, int k)
     return node->kind == NODE_CAST || (!node_is_elementwise(node) && node->kind != NODE_CONCAT);
 }
 
-/* Returns which nodes are live. */
-static bool *mark_stored(Graph *graph, bool *stored)
+static void mark_stored(const Graph *graph, const bool *live, bool *stored)
 {
-    bool *live = ARENA_ARRAY(graph->arena, bool, graph->nodes.count);
     for (size_t i = 0; i < graph->outputs.count; i++)
         stored[graph->outputs.items[i].node->id] = true;
     for (size_t i = 0; i < graph->assignments.count; i++)
@@ -38,16 +36,13 @@ static bool *mark_stored(Graph *graph, bool *stored)
 
     for (size_t i = graph->nodes.count; i-- > 0;) {
         const Node *node = graph->nodes.items[i];
-        live[i] |= stored[i];
         for (int k = 0; k < node->arg_count && live[i]; k++) {
             const Node *arg = node->args[k];
             bool repeated = node_is_elementwise(node) && !node_has_shape(arg, node->extent);
             bool costly = arg->kind == NODE_MAP && !op_is_cheap(arg->op);
-            live[arg->id] = true;
             stored[arg->id] |= reads_memory(node, k) || (repeated && costly);
         }
     }
-    return live;
 }
 
 static int inner_axis(const Fuser *fuser, const Node *node)
@@ -144,7 +139,8 @@ Fusion fuse(Graph *graph, int row_inner)
                    .row_inner = row_inner,
                    .ready = ARENA_ARRAY(arena, Availability, count),
                    .stack = ARENA_ARRAY(arena, Node *, count)};
-    const bool *live = mark_stored(graph, fuser.fusion.stored);
+    const bool *live = graph_live_nodes(arena, graph);
+    mark_stored(graph, live, fuser.fusion.stored);
     for (size_t i = 0; i < count; i++) {
         fuser.fusion.home[i] = NO_GROUP;
         if (live[i])

@@ -2,48 +2,34 @@
 
 #include "base/text.h"
 
-static const char *const type_names[] = {[TYPE_F32] = "f32", [TYPE_F64] = "f64"};
 static const char axis_letters[] = "ijk";
 
-static void add_buffer_name(Text *text, const Plan *plan, int index)
+static const char *buffer_name(Arena *arena, const Plan *plan, int index)
 {
     const char *name = plan->buffers[index].tensor.name;
-    if (name)
-        text_add(text, name);
-    else
-        text_addf(text, "b%d", index);
+    return name ? name : string_format(arena, "b%d", index);
 }
 
 /* As `name[4 + 16i + j]`.  `index`, if there is one, stands in for the depth. */
-static void add_operand(Text *text, const Plan *plan, const Operand *operand, const char *index)
-{
-    add_buffer_name(text, plan, operand->buffer);
-    const char *joint = "[";
-    if (operand->offset) {
-        text_addf(text, "[%zu", operand->offset);
-        joint = " + ";
-    }
-    for (Axis axis = AXIS_OUTER; axis <= AXIS_DEPTH; axis++) {
-        if (!operand->stride[axis])
-            continue;
-        text_add(text, joint);
-        joint = " + ";
-        if (operand->stride[axis] > 1)
-            text_addf(text, "%zu", operand->stride[axis]);
-        if (axis == AXIS_DEPTH && index)
-            text_addf(text, "(%s)", index);
-        else
-            text_addf(text, "%c", axis_letters[axis]);
-    }
-    text_add(text, *joint == '[' ? "[0]" : "]");
-}
-
 static const char *operand_text(Arena *arena, const Plan *plan, const Operand *operand,
                                 const char *index)
 {
-    Text text = {.arena = arena};
-    add_operand(&text, plan, operand, index);
-    return text_string(&text);
+    Text sum = {.arena = arena};
+    if (operand->offset)
+        text_addf(&sum, "%zu", operand->offset);
+    for (Axis axis = AXIS_OUTER; axis <= AXIS_DEPTH; axis++) {
+        if (!operand->stride[axis])
+            continue;
+        text_add(&sum, sum.length ? " + " : "");
+        if (operand->stride[axis] > 1)
+            text_addf(&sum, "%zu", operand->stride[axis]);
+        if (axis == AXIS_DEPTH && index)
+            text_addf(&sum, "(%s)", index);
+        else
+            text_addf(&sum, "%c", axis_letters[axis]);
+    }
+    return string_format(arena, "%s[%s]", buffer_name(arena, plan, operand->buffer),
+                         sum.length ? text_string(&sum) : "0");
 }
 
 static void add_reduction(Text *text, const Plan *plan, const Kernel *kernel)
@@ -109,7 +95,8 @@ static void add_instruction(Text *text, const Plan *plan, const Kernel *kernel, 
         for (int k = 1; k < instruction_arity(instruction); k++)
             text_addf(text, ", %s", argument_text(text->arena, kernel, instruction->args[k]));
     } else {
-        add_operand(text, plan, operand, instruction->kind == DO_LOOKUP ? first : NULL);
+        text_add(text, operand_text(text->arena, plan, operand,
+                                    instruction->kind == DO_LOOKUP ? first : NULL));
         if (instruction->kind == DO_STORE)
             text_addf(text, " = %s", first);
     }
@@ -118,7 +105,7 @@ static void add_instruction(Text *text, const Plan *plan, const Kernel *kernel, 
 
 static void add_kernel(Text *text, const Plan *plan, const Kernel *kernel)
 {
-    text_addf(text, "  %s for", type_names[kernel->type]);
+    text_addf(text, "  %s for", element_name(kernel->type));
     bool has_depth = kernel->extent[AXIS_DEPTH] > 1;
     for (Axis axis = AXIS_OUTER; axis <= (has_depth ? AXIS_DEPTH : AXIS_INNER); axis++) {
         text_addf(text, "%s %c < ", axis == AXIS_OUTER ? "" : ",", axis_letters[axis]);
@@ -137,12 +124,10 @@ static void add_kernel(Text *text, const Plan *plan, const Kernel *kernel)
 static void add_ports(Text *text, const Plan *plan, const char *role, const PlanPort *ports,
                       int count)
 {
-    for (int i = 0; i < count; i++) {
-        text_addf(text, "%s %d %s in ", role, ports[i].view.extent[0],
-                  type_names[ports[i].view.type]);
-        add_buffer_name(text, plan, ports[i].buffer);
-        text_add(text, "\n");
-    }
+    for (int i = 0; i < count; i++)
+        text_addf(text, "%s %d %s in %s\n", role, ports[i].view.extent[0],
+                  element_name(ports[i].view.type),
+                  buffer_name(text->arena, plan, ports[i].buffer));
 }
 
 const char *plan_listing(Arena *arena, const Plan *plan)

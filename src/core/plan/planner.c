@@ -5,9 +5,11 @@
 #include <assert.h>
 
 #include "core/graph/layout.h"
+#include "core/graph/verify.h"
 #include "core/plan/kernel.h"
 #include "core/plan/pairing.h"
 #include "core/plan/schedule.h"
+#include "core/plan/verify.h"
 
 typedef LIST(Assignment) Assignments;
 
@@ -148,6 +150,7 @@ static void collect_kernels(const Planner *planner, Plan *plan)
 Plan *plan_graph(Graph *graph, PlanOptions options)
 {
     assert(options.capacity >= 1 && (graph->rows == ROWS || options.capacity == 1));
+    graph_verify(graph, "building");
     Arena *arena = graph->arena;
     Fusion fusion = fuse(graph, row_inner_axis(options));
     Planner planner = {.arena = arena,
@@ -178,5 +181,7 @@ Plan *plan_graph(Graph *graph, PlanOptions options)
     else
         schedule_kernels(arena, plan, options.threads);
     schedule_scratch(arena, plan, options);
+    if (verifying())
+        abort_on_fault(plan_fault(arena, plan, options), "planning");
     return plan;
 }

@@ -11,6 +11,7 @@
 #include "core/graph/arithmetic.h"
 #include "core/graph/gradient.h"
 #include "core/graph/layout.h"
+#include "core/graph/listing.h"
 #include "core/plan/planner.h"
 #include "core/train/examples.h"
 #include "core/train/optimizer.h"
@@ -38,8 +39,9 @@ struct Descent {
     OptimizerState optimizer;
     Tensor *row_share, *epoch_number,
         *batch_loss; /* single numbers that the plan reads or writes */
+    Graph *graph;
+    Graph *update; /* follows the last piece of a batch; NULL if `graph` updates too */
     const Plan *plan;
-    const Plan *update_plan; /* follows the last piece of a batch; NULL if `plan` updates too */
     Machine machine, update_machine;
     Pacer pacer;
     Random shuffling, masking;
@@ -58,16 +60,16 @@ static Tensor *single_number(Arena *arena, const char *name)
     return tensor;
 }
 
-/* Has the gradients added to running sums, and plans the update that uses and clears those. */
+/* Has the gradients added to running sums, and builds the update that uses and clears those. */
 static void update_apart(Descent *descent, Node **gradients)
 {
     const Objective *objective = &descent->job->objective;
-    Graph *update = graph_new(descent->arena);
+    Graph *update = descent->update = graph_new(descent->arena);
     descent->gradient_sums = ARENA_ARRAY(descent->arena, Tensor *, objective->parameter_count);
     for (size_t i = 0; i < objective->parameter_count; i++) {
         Node *term = gradients[i];
         Tensor *sum = descent->gradient_sums[i] =
-            tensor_new(descent->arena, TYPE_F32, term->extent[0], term->extent[1]);
+            tensor_like(descent->arena, objective->parameters[i].tensor, ".gradient");
         graph_assign(term->graph, sum, node_add(graph_tensor(term->graph, sum), term));
         gradients[i] = graph_tensor(update, sum);
     }
@@ -75,7 +77,6 @@ static void update_apart(Descent *descent, Node **gradients)
         optimizer_lower(&descent->optimizer, objective, gradients);
     for (size_t i = 0; i < objective->parameter_count; i++)
         graph_assign(update, descent->gradient_sums[i], graph_number(update, 0));
-    descent->update_plan = plan_graph(update, (PlanOptions){.capacity = 1});
 }
 
 static bool is_used(const Node *node)
@@ -139,7 +140,7 @@ Descent *descent_new(Arena *arena, const TrainJob *job)
         .shuffling = random_stream(job->settings.seed, "batches"),
         .masking = random_stream(job->settings.seed, "masks")};
 
-    Graph *graph = step_graph(descent);
+    Graph *graph = descent->graph = step_graph(descent);
     PlanOptions options = {.capacity = (int)piece, .threads = 1, .bfloat16 = descent->bfloat16};
     descent->plan = plan_graph(graph, options);
     double useful = plan_cost(descent->plan).compiled / LEAST_SECONDS_FOR_THREAD;
@@ -150,9 +151,15 @@ Descent *descent_new(Arena *arena, const TrainJob *job)
     return descent;
 }
 
-const Plan *descent_plan(const Descent *descent)
+const char *descent_listing(const Descent *descent, Listing listing, Diagnostics *diags)
 {
-    return descent->plan;
+    Arena *arena = descent->arena;
+    if (listing != LISTING_GRAPH)
+        return engine_listing(arena, descent->plan, listing, diags);
+    const char *step = graph_listing(arena, descent->graph);
+    return descent->update ? string_format(arena, "%s\nonce for each batch\n%s", step,
+                                           graph_listing(arena, descent->update))
+                           : step;
 }
 
 static bool has_paired_product(const Plan *plan)
@@ -182,8 +189,9 @@ bool descent_compile(Descent *descent, EngineKind *engine, Diagnostics *diags)
         return false;
     *engine = executable.kind;
     descent->machine = engine_machine(descent->arena, &executable, descent->pacer.most_threads);
-    if (descent->update_plan) {
-        executable = (Executable){descent->update_plan, ENGINE_INTERP, NULL};
+    if (descent->update) {
+        executable = (Executable){plan_graph(descent->update, (PlanOptions){.capacity = 1}),
+                                  ENGINE_INTERP, NULL};
         descent->update_machine = engine_machine(descent->arena, &executable, 1);
     }
     descent->order =
@@ -239,7 +247,7 @@ static void end_step(void *context)
     descent->loss_sum += *(const float *)descent->batch_loss->data;
     descent->rows_done += descent->rows;
     descent->pieces_done++;
-    if (descent->update_plan && !descent->only_measures && descent->rows_done == descent->batch_end)
+    if (descent->update && !descent->only_measures && descent->rows_done == descent->batch_end)
         machine_run(&descent->update_machine, (PlanRun){.rows = 1});
 }
 

@@ -10,7 +10,7 @@ typedef struct Descent Descent;
 /* Plans the step.  The job must outlive the result. */
 Descent *descent_new(Arena *arena, const TrainJob *job);
 
-const Plan *descent_plan(const Descent *descent);
+const char *descent_listing(const Descent *descent, Listing listing, Diagnostics *diags);
 
 /* Makes it ready to run, and says on which engine. */
 bool descent_compile(Descent *descent, EngineKind *engine, Diagnostics *diags);

@@ -65,11 +65,9 @@ static Node *scalar(const OptimizerState *state, Graph *graph, Scalar which)
 }
 
 /* A running sum, kept beside a parameter: `keep` of the last one, plus `term`. */
-static Node *accumulate(const Tensor *parameter, const char *role, double keep, Node *term)
+static Node *accumulate(const Tensor *parameter, const char *suffix, double keep, Node *term)
 {
-    Arena *arena = term->graph->arena;
-    Tensor *tensor = tensor_new(arena, TYPE_F32, parameter->extent[0], parameter->extent[1]);
-    tensor->name = parameter->name ? string_format(arena, "%s.%s", parameter->name, role) : NULL;
+    Tensor *tensor = tensor_like(term->graph->arena, parameter, suffix);
     Node *sum = node_add(node_times(graph_tensor(term->graph, tensor), keep), term);
     graph_assign(term->graph, tensor, sum);
     return sum;
@@ -81,15 +79,15 @@ static Node *direction(const OptimizerState *state, const Tensor *parameter, Nod
     const Optimizer *optimizer = &state->settings->optimizer;
     if (optimizer->kind == OPTIMIZER_ADAM) {
         const double *betas = optimizer->betas;
-        Node *mean = accumulate(parameter, "mean", betas[0], node_times(gradient, 1 - betas[0]));
-        Node *square = accumulate(parameter, "square", betas[1],
+        Node *mean = accumulate(parameter, ".mean", betas[0], node_times(gradient, 1 - betas[0]));
+        Node *square = accumulate(parameter, ".square", betas[1],
                                   node_times(node_mul(gradient, gradient), 1 - betas[1]));
         Node *epsilon = scalar(state, gradient->graph, SCALAR_EPSILON);
         return node_div(mean, node_add(node_unary(OP_SQRT, square), epsilon));
     }
     if (optimizer->momentum == 0)
         return gradient;
-    Node *velocity = accumulate(parameter, "velocity", optimizer->momentum, gradient);
+    Node *velocity = accumulate(parameter, ".velocity", optimizer->momentum, gradient);
     return optimizer->nesterov ? node_add(node_times(velocity, optimizer->momentum), gradient)
                                : velocity;
 }

@@ -80,16 +80,14 @@ static bool descend(Trainer *trainer, int epoch)
 static void keep_weights(Trainer *trainer)
 {
     const Objective *objective = &trainer->job->objective;
-    bool first = !trainer->best_weights;
-    if (first)
+    if (!trainer->best_weights) {
         trainer->best_weights = ARENA_ARRAY(trainer->arena, Tensor *, objective->parameter_count);
-    for (size_t i = 0; i < objective->parameter_count; i++) {
-        if (first)
+        for (size_t i = 0; i < objective->parameter_count; i++)
             trainer->best_weights[i] =
-                tensor_clone(trainer->arena, objective->parameters[i].tensor);
-        else
-            tensor_copy(trainer->best_weights[i], objective->parameters[i].tensor);
+                tensor_like(trainer->arena, objective->parameters[i].tensor, "");
     }
+    for (size_t i = 0; i < objective->parameter_count; i++)
+        tensor_copy(trainer->best_weights[i], objective->parameters[i].tensor);
 }
 
 static void restore_weights(Trainer *trainer)
@@ -108,8 +106,8 @@ static const TrainJob *with_averages(Arena *arena, const TrainJob *job)
     size_t count = job->objective.parameter_count;
     Parameter *parameters = ARENA_COPY(arena, Parameter, job->objective.parameters, count);
     for (size_t i = 0; i < count; i++) {
-        Tensor *average = parameters[i].average = tensor_clone(arena, parameters[i].tensor);
-        average->name = average->name ? string_format(arena, "%s.average", average->name) : NULL;
+        parameters[i].average = tensor_like(arena, parameters[i].tensor, ".average");
+        tensor_copy(parameters[i].average, parameters[i].tensor);
     }
     TrainJob *averaged = ARENA_COPY(arena, TrainJob, job, 1);
     averaged->objective.parameters = parameters;
@@ -257,6 +255,5 @@ bool train(Arena *arena, const TrainJob *job, TrainResult *result, Diagnostics *
 
 const char *train_listing(Arena *arena, const TrainJob *job, Listing listing, Diagnostics *diags)
 {
-    const Descent *descent = descent_new(arena, with_averages(arena, job));
-    return engine_listing(arena, descent_plan(descent), listing, diags);
+    return descent_listing(descent_new(arena, with_averages(arena, job)), listing, diags);
 }

@@ -144,7 +144,8 @@ typedef struct {
 /* Fails if training diverges, or if the JIT is asked for and cannot be had. */
 bool train(Arena *arena, const TrainJob *job, TrainResult *result, Diagnostics *diags);
 
-/* The code of one training step.  Of the examples, it reads only the width and the counts. */
+/* The graph or the code of one training step.  Of the examples, it reads only the width and the
+ * counts. */
 const char *train_listing(Arena *arena, const TrainJob *job, Listing listing, Diagnostics *diags);
 
 #endif
