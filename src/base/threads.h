@@ -1,4 +1,4 @@
-/* Getting OpenMP's threads ready for a short parallel region. */
+/* Gets OpenMP's threads ready for a short parallel region. */
 #ifndef NETC_BASE_THREADS_H
 #define NETC_BASE_THREADS_H
 

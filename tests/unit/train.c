@@ -1,8 +1,8 @@
 /* The trainer on a small network of its own: threads, engines, pieces of a batch and bfloat16. */
 #include "unit.h"
 
+#include "base/throttle.h"
 #include "core/engine/compile.h"
-#include "core/engine/pacer.h"
 #include "core/graph/arithmetic.h"
 #include "core/train/train.h"
 #include "reference.h"
@@ -133,32 +133,56 @@ static void bfloat16_is_close_or_else_is_float32(void **state)
     }
 }
 
-/* Runs the pacer for a second of made-up time, and returns the steps done. */
-static double pace(Pacer *pacer, const double *step_seconds_by_threads)
+/* Runs the throttle for a second of made-up time, and returns the steps done. */
+static double pace(Throttle *throttle, const double *step_seconds_by_threads)
 {
     double steps = 0;
     for (double clock = 0; clock < 1;) {
-        Stint stint = pacer_next(pacer, 1000);
-        double seconds = (double)stint.steps * step_seconds_by_threads[stint.threads];
-        pacer_record(pacer, stint, seconds);
+        TimeSlice slice = throttle_next(throttle, 1000);
+        double seconds = (double)slice.steps * step_seconds_by_threads[slice.threads];
+        throttle_record(throttle, (double)slice.steps, seconds);
         clock += seconds;
-        steps += (double)stint.steps;
+        steps += (double)slice.steps;
     }
     return steps;
 }
 
-static void the_pacer_follows_the_machine(void **state)
+static void the_throttle_follows_the_machine(void **state)
 {
     (void)state;
     static const double idle[] = {[1] = 400e-6, [2] = 210e-6, [4] = 120e-6};
     static const double busy[] = {[1] = 400e-6, [2] = 250e-6, [4] = 2000e-6};
-    Pacer pacer = pacer_new(4);
-    assert_true(pace(&pacer, idle) > 0.9 / idle[4]);
-    assert_true(pace(&pacer, busy) > 0.8 / busy[2]);
-    assert_int_equal(pacer_best_threads(&pacer), 2);
-    pace(&pacer, idle);
-    pace(&pacer, idle);
-    assert_int_equal(pacer_best_threads(&pacer), 4);
+    Throttle throttle = throttle_new(4, 0);
+    assert_true(pace(&throttle, idle) > 0.9 / idle[4]);
+    assert_true(pace(&throttle, busy) > 0.8 / busy[2]);
+    assert_int_equal(throttle_best_threads(&throttle), 2);
+    pace(&throttle, idle);
+    pace(&throttle, idle);
+    assert_int_equal(throttle_best_threads(&throttle), 4);
+}
+
+/* Runs uneven rounds of reading, and returns the time taken for each second of work. */
+static double read_rounds(Throttle *throttle, int rounds, double two_thread_share)
+{
+    double work = 0, clock = 0;
+    for (int round = 0; round < rounds; round++) {
+        double size = round % 2 ? 1e-3 : 8e-3;
+        double seconds = size * (throttle_next(throttle, 1).threads == 2 ? two_thread_share : 1);
+        throttle_record(throttle, size, seconds);
+        work += size;
+        clock += seconds;
+    }
+    return clock / work;
+}
+
+static void a_known_serial_time_needs_no_trial(void **state)
+{
+    (void)state;
+    Throttle throttle = throttle_new(2, 1);
+    assert_true(read_rounds(&throttle, 50, 0.5) == 0.5);
+    assert_true(read_rounds(&throttle, 200, 3) < 1.1);
+    read_rounds(&throttle, 500, 0.5);
+    assert_int_equal(throttle_best_threads(&throttle), 2);
 }
 
 int main(void)
@@ -168,7 +192,8 @@ int main(void)
         ARENA_TEST(both_engines_draw_the_same_masks),
         ARENA_TEST(a_batch_in_pieces_takes_one_step),
         ARENA_TEST(bfloat16_is_close_or_else_is_float32),
-        cmocka_unit_test(the_pacer_follows_the_machine),
+        cmocka_unit_test(the_throttle_follows_the_machine),
+        cmocka_unit_test(a_known_serial_time_needs_no_trial),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,8 +5,8 @@
 #include "base/clock.h"
 #include "base/random.h"
 #include "base/threads.h"
+#include "base/throttle.h"
 #include "core/engine/cost.h"
-#include "core/engine/pacer.h"
 #include "core/engine/team.h"
 #include "core/graph/arithmetic.h"
 #include "core/graph/gradient.h"
@@ -43,7 +43,7 @@ struct Descent {
     Graph *update; /* follows the last piece of a batch; NULL if `graph` updates too */
     const Plan *plan;
     Machine machine, update_machine;
-    Pacer pacer;
+    Throttle throttle;
     Random shuffling, masking;
     uint32_t *order;
     int epoch;
@@ -147,7 +147,7 @@ Descent *descent_new(Arena *arena, const TrainJob *job)
     options.threads = (int)fmax(1, fmin(useful, engine_threads(job->engine)));
     if (options.threads > 1)
         descent->plan = plan_graph(graph, options);
-    descent->pacer = pacer_new(options.threads);
+    descent->throttle = throttle_new(options.threads, 0);
     return descent;
 }
 
@@ -188,7 +188,7 @@ bool descent_compile(Descent *descent, EngineKind *engine, Diagnostics *diags)
     if (!engine_compile(descent->arena, descent->plan, chosen, steps, &executable, diags))
         return false;
     *engine = executable.kind;
-    descent->machine = engine_machine(descent->arena, &executable, descent->pacer.most_threads);
+    descent->machine = engine_machine(descent->arena, &executable, descent->throttle.most_threads);
     if (descent->update) {
         executable = (Executable){plan_graph(descent->update, (PlanOptions){.capacity = 1}),
                                   ENGINE_INTERP, NULL};
@@ -254,12 +254,13 @@ static void end_step(void *context)
 double descent_continue(Descent *descent)
 {
     size_t row_count = descent->job->examples.train.count;
-    Stint stint = pacer_next(&descent->pacer, descent->pieces_in_epoch - descent->pieces_done);
-    threads_wake(stint.threads); /* before the clock starts, since it is paid once */
+    TimeSlice slice =
+        throttle_next(&descent->throttle, descent->pieces_in_epoch - descent->pieces_done);
+    threads_wake(slice.threads); /* before the clock starts, since it is paid once */
     double start = clock_seconds();
-    team_run(&descent->machine, stint.threads, stint.steps,
+    team_run(&descent->machine, slice.threads, slice.steps,
              &(StepCallbacks){begin_step, feed_step, end_step, descent});
-    pacer_record(&descent->pacer, stint, clock_seconds() - start);
+    throttle_record(&descent->throttle, (double)slice.steps, clock_seconds() - start);
     return (double)descent->rows_done / (double)row_count;
 }
 
@@ -285,5 +286,5 @@ double descent_loss(const Descent *descent)
 
 int descent_threads(const Descent *descent)
 {
-    return pacer_best_threads(&descent->pacer);
+    return throttle_best_threads(&descent->throttle);
 }

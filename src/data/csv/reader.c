@@ -13,7 +13,7 @@ Reader *reader_new(Arena *arena, Window *window, const Layout *layout, const Tab
     reader->shapes = ARENA_ARRAY(arena, unsigned char, layout->width);
     reader->arena = arena;
     reader->block_size = options->block_size ? options->block_size : BLOCK_SIZE;
-    reader->team.threads = options->threads;
+    reader->throttle = tasks_throttle(options->threads);
     for (size_t i = 0; i < BLOCKS_A_ROUND; i++)
         reader->blocks[i] = (Block){.cells = buffer_new(arena), .lines = buffer_new(arena)};
     reader_rewind(reader);
@@ -222,7 +222,7 @@ bool reader_next(Reader *reader, bool brief, Diagnostics *diags)
             (Grammar){&reader->layout, scanner_new(reader->layout.separator, end, window->more),
                       window->lines.bytes, reader->shapes};
         cut_blocks(reader, end);
-        reader->helpers = reader->block_count > 2 ? &reader->team : NULL;
+        reader->helpers = reader->block_count > 2 ? &reader->throttle : NULL;
         run_tasks(reader->helpers, parse_block, reader, reader->block_count);
         if (!join_blocks(reader, diags))
             return false;

@@ -31,14 +31,14 @@ typedef struct {
     Grammar grammar;
     Block blocks[BLOCKS_A_ROUND];
     size_t block_count, row_count;
-    size_t length; /* of its text */
-    Team *helpers; /* NULL if it is too small to share */
+    size_t length;     /* of its text */
+    Throttle *helpers; /* NULL if it is too small to share */
     bool last;
 
     Progress progress;
     Arena *arena;
     size_t block_size;
-    Team team;
+    Throttle throttle;
     size_t next_offset, next_line;
 } Reader;
 

@@ -1,26 +1,24 @@
 #include "data/csv/tasks.h"
 
-#ifdef _OPENMP
 #include <omp.h>
-#endif
 
 #include "base/arena.h"
 #include "base/clock.h"
 #include "base/threads.h"
+#include "runtime/counts.h"
 
 /* Past this many, reading waits on memory and on the kernel. */
 enum { MOST_THREADS = 16, SHARES_A_THREAD = 16 };
-enum { FIRST_REST = 4, MOST_SETBACKS = 5 };
 
 typedef struct {
     Task *task;
     void *context;
     size_t begin, end;
-} Share;
+} TaskRange;
 
 static void run_share(void *context)
 {
-    const Share *share = context;
+    const TaskRange *share = context;
     for (size_t i = share->begin; i < share->end; i++)
         share->task(share->context, i);
 }
@@ -32,51 +30,33 @@ static double busy_seconds(void)
     return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
 }
 
-static int size_of(const Team *team)
+/* Tasks differ in size, so a step is a second of processor time, which one thread does in a second.
+ */
+Throttle tasks_throttle(int threads)
 {
-#ifdef _OPENMP
-    int threads = team->threads ? team->threads : omp_get_max_threads();
-    return threads < MOST_THREADS ? threads : MOST_THREADS;
-#else
-    (void)team;
-    return 1;
-#endif
+    threads = threads ? threads : omp_get_max_threads();
+    return throttle_new(SMALLER(threads, MOST_THREADS), 1);
 }
 
-/* OpenMP's threads spin while they wait for one that another process has pushed off its core, which
- * makes a team slower than one thread.  It then rests, for longer each time. */
-static void review(Team *team, double elapsed, double busy)
+void run_tasks(Throttle *throttle, Task *task, void *context, size_t count)
 {
-    if (elapsed > 1.2 * busy + 200e-6) {
-        team->rest = FIRST_REST << team->setbacks;
-        team->setbacks += team->setbacks < MOST_SETBACKS;
-    } else if (elapsed < 0.7 * busy && team->setbacks) {
-        team->setbacks--;
-    }
-}
-
-void run_tasks(Team *team, Task *task, void *context, size_t count)
-{
-    int threads = team && count > 1 && !team->rest ? size_of(team) : 1;
-    if (threads <= 1) {
-        if (team && team->rest)
-            team->rest--;
-        run_share(&(Share){task, context, 0, count});
+    if (!throttle || count < 2) {
+        run_share(&(TaskRange){task, context, 0, count});
         return;
     }
-    size_t shares = (size_t)threads * SHARES_A_THREAD;
-    shares = shares < count ? shares : count;
+    int threads = threads_wake(throttle_next(throttle, 1).threads);
+    size_t shares = threads > 1 ? SMALLER((size_t)threads * SHARES_A_THREAD, count) : 1;
     size_t failures = 0;
-    threads_wake(threads);
     double start = clock_seconds(), busy = 0;
 #pragma omp parallel for schedule(dynamic) num_threads(threads) reduction(+ : failures, busy)
     for (size_t i = 0; i < shares; i++) {
-        Share share = {task, context, i * count / shares, (i + 1) * count / shares};
+        TaskRange share = {task, context, i * count / shares, (i + 1) * count / shares};
         busy -= busy_seconds();
         failures += !arena_try(run_share, &share);
         busy += busy_seconds();
     }
     if (failures)
         arena_out_of_memory();
-    review(team, clock_seconds() - start, busy);
+    if (busy > 0)
+        throttle_record(throttle, busy, clock_seconds() - start);
 }
