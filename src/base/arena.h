@@ -49,7 +49,8 @@ _Noreturn void arena_out_of_memory(void);
      (list).items[(list).count] = (__VA_ARGS__), (void)(list).count++)
 
 /* Initialises a list that borrows `length` items of another, from `first` on. */
-#define LIST_SLICE(list, first, length) .items = (list).items + (first), .count = (length)
+#define LIST_SLICE(list, first, length) \
+    .items = (list).items ? (list).items + (first) : NULL, .count = (length)
 
 /* The items, with room for one more. */
 void *arena_grow(Arena *arena, void *items, size_t count, size_t *capacity, size_t size);

@@ -59,3 +59,24 @@ void diag_help(Diag *diag, const char *format, ...)
 {
     FORMAT_ARGUMENTS(diag->help, diag->arena, format);
 }
+
+Diagnostics *diagnostics_new(Arena *arena)
+{
+    return ARENA_COPY(arena, Diagnostics, &(Diagnostics){.arena = arena}, 1);
+}
+
+const char *first_error(const Diagnostics *diags)
+{
+    for (size_t i = 0; i < diags->list.count; i++)
+        if (diags->list.items[i]->severity == SEVERITY_ERROR)
+            return diags->list.items[i]->message.text;
+    return NULL;
+}
+
+void diagnostics_add_errors(Diagnostics *to, const Diagnostics *from)
+{
+    for (size_t i = 0; i < from->list.count; i++)
+        if (from->list.items[i]->severity == SEVERITY_ERROR)
+            LIST_PUSH(to->arena, to->list, from->list.items[i]);
+    to->error_count += from->error_count;
+}

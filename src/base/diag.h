@@ -39,12 +39,19 @@ typedef struct {
     const char *help; /* how to fix it, or NULL */
 } Diag;
 
-/* Start one with `(Diagnostics){.arena = arena}`. */
 typedef struct {
     Arena *arena;
     LIST(Diag *) list;
     size_t error_count;
 } Diagnostics;
+
+Diagnostics *diagnostics_new(Arena *arena);
+
+/* The text of the first error, or NULL. */
+const char *first_error(const Diagnostics *diags);
+
+/* Pass on the errors alone. */
+void diagnostics_add_errors(Diagnostics *to, const Diagnostics *from);
 
 Diag *diag_error(Diagnostics *diags, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
 Diag *diag_warning(Diagnostics *diags, Span span, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -18,27 +18,20 @@ static bool check_with_table(Invocation *invocation, const Program *program, int
 {
     Arena *arena = invocation->arena;
     Diagnostics *diags = invocation->diags;
-    Project project;
-    Split split;
-    if (!open_project(invocation, program, invocation->operands[1], &project) ||
-        !split_rows(arena, project.design, project.table, project.rows, &project.settings, &split,
-                    diags))
+    RunRequest request = {program, invocation->operands[1], .engine = invocation->engine,
+                          .with_advice = !invocation->show, .shapes_only = true};
+    RunResult run;
+    if (!run_prepare(arena, &request, &run, diags))
         return false;
-    FitJob job = project_job(invocation, &project, &split);
-    job.shapes_only = true;
-    const Model *model = model_prepare(arena, project.design, &job, diags);
-    if (!model || !model_check_rows(model, project.table, project.rows, job.engine, diags))
-        return false;
-    if (!invocation->show)
-        advise_on_setup(arena, &(Setup){model, project.table, .split = split}, diags);
+    const Model *model = run.model;
 
     if (listing >= 0) {
-        const char *code = model_listing(model, &job, (Listing)listing, diags);
+        const char *code = model_listing(model, &run.job, (Listing)listing, diags);
         text_add(out, code ? code : "");
         return code != NULL;
     }
     if (invocation->show) {
-        program_print(out, &project.design->program);
+        program_print(out, &model->bound->program);
     } else if (invocation->json) {
         print_json(out, steps_json(arena, model));
     } else {

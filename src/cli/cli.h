@@ -6,7 +6,7 @@
 
 #include "base/file.h"
 #include "base/render.h"
-#include "pipeline/driver/project.h"
+#include "pipeline/driver/driver.h"
 
 typedef enum { STATUS_OK, STATUS_FAILED, STATUS_WRONG_CALL } Status;
 
@@ -94,14 +94,13 @@ void add_padded(Text *out, const char *text, size_t width, bool align_right);
 Monitor progress_begin(const Invocation *invocation, int epochs);
 void progress_end(Monitor monitor);
 
-/* project.c: the first steps of every command that takes a program and a table. */
+/* experiment.c: the first steps of every command that takes a program and a table. */
 
 const Program *read_program(Invocation *invocation, const char *path);
-bool open_project(Invocation *invocation, const Program *program, const char *table_path,
-                  Project *project);
+bool open_experiment(Invocation *invocation, const Program *program, const char *table_path,
+                     Experiment *experiment);
 
-/* The job of fitting to a split of the project's rows. */
-FitJob project_job(const Invocation *invocation, const Project *project, const Split *split);
+RowSource *open_rows(Invocation *invocation, const char *path, const Schema *schema);
 
 /* The first operand's name with another ending, in the current folder. */
 const char *default_output(const Invocation *invocation, const char *ending);

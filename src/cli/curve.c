@@ -173,14 +173,12 @@ static Status draw_curves(Invocation *invocation)
                               invocation->repeats);
     }
     const Program *program = read_program(invocation, invocation->operands[0]);
-    Project project;
-    if (!program || !open_project(invocation, program, invocation->operands[1], &project))
+    Experiment experiment;
+    if (!program || !open_experiment(invocation, program, invocation->operands[1], &experiment))
         return STATUS_FAILED;
     show_diagnostics(invocation);
 
-    request.design = project.design;
-    request.table = project.table;
-    request.rows = project.rows;
+    request.experiment = &experiment;
     request.monitor = progress_begin(invocation, 0);
     CurveResult result;
     bool sound = learning_curves(invocation->arena, &request, &result, invocation->diags);

@@ -65,13 +65,12 @@ static Status cv(Invocation *invocation)
     if (folds < 2 || folds > MAX_FOLDS)
         return wrong_call(invocation, "`--folds` takes a number from 2 to %d", MAX_FOLDS);
     const Program *program = read_program(invocation, invocation->operands[0]);
-    Project project;
-    if (!program || !open_project(invocation, program, invocation->operands[1], &project))
+    Experiment experiment;
+    if (!program || !open_experiment(invocation, program, invocation->operands[1], &experiment))
         return STATUS_FAILED;
     show_diagnostics(invocation);
 
-    CvRequest request = {project.design, project.table,      project.rows,
-                         folds,          invocation->engine, progress_begin(invocation, 0)};
+    CvRequest request = {&experiment, folds, invocation->engine, progress_begin(invocation, 0)};
     CvResult result;
     bool sound = cross_validate(invocation->arena, &request, &result, invocation->diags);
     progress_end(request.monitor);

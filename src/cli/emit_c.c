@@ -47,10 +47,11 @@ static void add_trial(Text *out, const Model *model, const Trial *trial, const c
         text_addf(out, "\n%s, on %s of %s\n  %-10s %12s %12s\n",
                   string_escaped(arena, target->name), count_of(arena, trial->row_count, "row"),
                   string_escaped(arena, table), "", "model", "this code");
-        for (size_t k = 0; k < own->exact.metrics.count; k++)
-            text_addf(out, "  %-10s %12.6g %12.6g\n", own->exact.metrics.items[k].name,
-                      own->exact.metrics.items[k].value, own->generated.metrics.items[k].value);
-        if (target->classes.count > 0)
+        for (size_t k = 0; k < trial->exact[i].metrics.count; k++)
+            text_addf(out, "  %-10s %12.6g %12.6g\n", trial->exact[i].metrics.items[k].name,
+                      trial->exact[i].metrics.items[k].value,
+                      trial->generated[i].metrics.items[k].value);
+        if (has_classes(target))
             text_addf(out, "  %s changed, and no probability by more than %.2g\n",
                       count_of(arena, own->labels_changed, "label"), own->largest_change);
         else
@@ -58,28 +59,21 @@ static void add_trial(Text *out, const Model *model, const Trial *trial, const c
     }
 }
 
-static json_t *trial_json(Arena *arena, const Model *model, const Trial *trial)
+static json_t *trial_json(const Model *model, const Trial *trial)
 {
-    Metrics *exact = ARENA_ARRAY(arena, Metrics, model->targets.count);
-    Metrics *generated = ARENA_ARRAY(arena, Metrics, model->targets.count);
-    for (size_t i = 0; i < model->targets.count; i++) {
-        exact[i] = trial->targets[i].exact;
-        generated[i] = trial->targets[i].generated;
-    }
     return json_pack("{sI so so}", "rows", (json_int_t)trial->row_count, "model",
-                     metrics_json(model, exact), "generated", metrics_json(model, generated));
+                     metrics_json(model, trial->exact), "generated",
+                     metrics_json(model, trial->generated));
 }
 
 static bool check(Invocation *invocation, const Model *model, CModule *module, Trial *trial,
                   Text *report)
 {
-    FrameRequest request = {invocation->check, &invocation->table_options, .with_targets = true};
-    FrameStream *stream = frame_stream_open(invocation->arena, model->design, model->fields,
-                                            &request, invocation->diags);
+    RowSource *stream = open_rows(invocation, invocation->check, &model->columns);
     if (!stream || !c_trial(invocation->arena, model, module, stream, invocation->engine, trial,
                             invocation->diags))
         return false;
-    add_trial(report, model, trial, base_name(stream->frame.name));
+    add_trial(report, model, trial, base_name(stream->batch.name));
     return true;
 }
 
@@ -121,7 +115,7 @@ static void print_summary_json(const Invocation *invocation, const Model *model,
     print_json(&out, json_pack("{so s{sI sI} so*}", "files", paths, "bytes", "constants",
                                (json_int_t)files->constant_bytes, "scratch",
                                (json_int_t)files->scratch_bytes, "check",
-                               trial->targets ? trial_json(out.arena, model, trial) : NULL));
+                               trial->targets ? trial_json(model, trial) : NULL));
     fputs(text_string(&out), stdout);
 }
 

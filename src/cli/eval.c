@@ -11,11 +11,10 @@ static Status evaluate(Invocation *invocation)
     const Model *model = model_load(arena, invocation->operands[0], diags);
     if (!model)
         return STATUS_FAILED;
-    FrameRequest request = {invocation->operands[1], &invocation->table_options,
-                            .with_targets = true};
-    FrameStream *stream = frame_stream_open(arena, model->design, model->fields, &request, diags);
+    RowSource *stream = open_rows(invocation, invocation->operands[1], &model->columns);
     Scores scores;
-    if (!stream || !score_stream(arena, model, stream, invocation->engine, &scores, diags))
+    if (!stream ||
+        !score_source(arena, model, stream, (ScoreOptions){.engine = invocation->engine}, &scores))
         return STATUS_FAILED;
 
     show_diagnostics(invocation);

@@ -10,11 +10,9 @@ static bool explain_columns(Invocation *invocation, const Model *model, FILE *ou
 {
     Arena *arena = invocation->arena;
     Diagnostics *diags = invocation->diags;
-    FrameRequest request = {invocation->operands[1], &invocation->table_options,
-                            .with_targets = true};
-    FrameStream *stream = frame_stream_open(arena, model->design, model->fields, &request, diags);
+    RowSource *stream = open_rows(invocation, invocation->operands[1], &model->columns);
     Explanation explanation;
-    if (!stream || !explain_stream(arena, model, stream, invocation->engine, &explanation, diags))
+    if (!stream || !explain_source(arena, model, stream, invocation->engine, &explanation, diags))
         return false;
 
     show_diagnostics(invocation);

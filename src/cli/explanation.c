@@ -118,8 +118,9 @@ static void add_class_table(Text *out, const Dependence *dependence, const Targe
     for (int taken = 0; taken < CLASSES_SHOWN && taken < count; taken++) {
         int best = -1;
         for (int k = 0; k < count; k++)
-            if (!shown[k] && (best < 0 || swing_along(dependence, target->answer + 1 + k) >
-                                              swing_along(dependence, target->answer + 1 + best)))
+            if (!shown[k] &&
+                (best < 0 || swing_along(dependence, target->probabilities + k) >
+                                 swing_along(dependence, target->probabilities + best)))
                 best = k;
         shown[best] = true;
     }
@@ -137,15 +138,14 @@ static void add_class_table(Text *out, const Dependence *dependence, const Targe
         for (int k = 0; k < count; k++)
             if (shown[k])
                 text_addf(out, "%*.3f", CLASS_WIDTH,
-                          dependence->points.items[i].answers[target->answer + 1 + k]);
+                          dependence->points.items[i].answers[target->probabilities + k]);
     }
 }
 
 static void add_dependences(Text *out, const Explanation *explanation, const Target *target,
                             const Ranking *ranking)
 {
-    int answer =
-        target->classes.count == 2 ? target->answer + 2 - target->negative : target->answer;
+    int answer = target->explained;
     LIST(const Dependence *) shown = {0};
     AnswerRange range = {INFINITY, -INFINITY};
     size_t width = 0;
@@ -164,9 +164,9 @@ static void add_dependences(Text *out, const Explanation *explanation, const Tar
     text_addf(out, "\n%s: the mean ", string_escaped(out->arena, target->name));
     if (target->classes.count == 2)
         text_addf(out, "probability of %s",
-                  string_escaped(out->arena, target->classes.names[1 - target->negative]));
+                  string_escaped(out->arena, target->classes.names[target->positive]));
     else
-        text_add(out, target->classes.count ? "probabilities" : "prediction");
+        text_add(out, has_classes(target) ? "probabilities" : "prediction");
     text_addf(out, " with one column set, over %s",
               count_of(out->arena, explanation->dependence_rows, "row"));
     for (size_t i = 0; i < shown.count; i++) {
@@ -238,12 +238,11 @@ static json_t *dependence_json(const Model *model, const Dependence *dependence)
     json_t *means = json_object();
     for (size_t i = 0; i < model->targets.count; i++) {
         const Target *target = &model->targets.items[i];
-        json_t *own =
-            target->classes.count ? json_object() : course_json(dependence, target->answer);
+        json_t *own = has_classes(target) ? json_object() : course_json(dependence, target->answer);
         json_put(means, target->name, own);
         for (int k = 0; k < target->classes.count; k++)
             json_put(own, target->classes.names[k],
-                     course_json(dependence, target->answer + 1 + k));
+                     course_json(dependence, target->probabilities + k));
     }
     return json_pack("{ss so so}", "column", dependence->field->name, "values", values, "mean",
                      means);

@@ -43,17 +43,15 @@ static const Source *bare_program(Invocation *invocation)
 }
 
 /* It is fitted to every row, so that no split can give it more levels, and so more weights. */
-static const Model *small_model(Invocation *invocation, const Project *project, int width)
+static const Model *small_model(Invocation *invocation, const Program *program,
+                                const Experiment *experiment, int width)
 {
     Arena *arena = invocation->arena;
-    Overrides overrides = invocation->overrides;
-    overrides.recipe_width = width;
-    Diagnostics repeated = {.arena = arena};
-    const Program *program =
-        program_resolve(arena, project->design->program.source, &overrides, &repeated);
-    const Design *design = design_bind(arena, program, project->table, &repeated);
-    FitJob job = project_job(invocation, project, &(Split){.train = project->rows});
-    return model_prepare(arena, design, &job, invocation->diags);
+    const BoundProgram *bound =
+        experiment_bind(arena, experiment, program, width, diagnostics_new(arena));
+    FitJob job = {experiment->data, experiment->data->rows, .engine = invocation->engine,
+                  .shapes_only = true};
+    return model_prepare(arena, bound, &job, invocation->diags);
 }
 
 static size_t weight_bytes(const Model *model)
@@ -62,13 +60,14 @@ static size_t weight_bytes(const Model *model)
 }
 
 /* The widest that fits, by bisection; NULL after an error. */
-static const Model *model_within(Invocation *invocation, const Project *project, double budget)
+static const Model *model_within(Invocation *invocation, const Program *program,
+                                 const Experiment *experiment, double budget)
 {
     const Model *best = NULL;
     const Model *tried = NULL;
     for (size_t low = 0, high = COUNT_OF(small_widths); low < high;) {
         size_t middle = (low + high) / 2;
-        tried = small_model(invocation, project, small_widths[middle]);
+        tried = small_model(invocation, program, experiment, small_widths[middle]);
         if (!tried)
             return NULL;
         if ((double)weight_bytes(tried) <= budget) {
@@ -81,7 +80,7 @@ static const Model *model_within(Invocation *invocation, const Project *project,
     if (!best)
         diag_help(diag_error(invocation->diags, NO_SPAN,
                              "the smallest network for %s takes %s, which is over `--max-size %s`",
-                             project->table->name,
+                             experiment->table->name,
                              count_of(invocation->arena, weight_bytes(tried), "byte"),
                              invocation->max_size),
                   "allow more, or leave columns out of the table");
@@ -97,22 +96,23 @@ static Status init(Invocation *invocation)
         return wrong_call(invocation, "`--max-size` takes bytes, such as 4000, 32k or 1M, not `%s`",
                           invocation->max_size);
 
-    const Program *program = program_resolve(invocation->arena, bare_program(invocation),
-                                             &invocation->overrides, invocation->diags);
-    Project project;
-    if (!program || !open_project(invocation, program, invocation->operands[0], &project))
+    const Program *program = resolve(invocation->arena, bare_program(invocation),
+                                     &invocation->overrides, invocation->diags);
+    Experiment experiment;
+    if (!program || !open_experiment(invocation, program, invocation->operands[0], &experiment))
         return STATUS_FAILED;
-    program = &project.design->program;
+    const BoundProgram *bound = experiment.bound;
 
     Text out = {.arena = invocation->arena};
     if (invocation->max_size) {
-        const Model *model = model_within(invocation, &project, budget);
+        const Model *model = model_within(invocation, program, &experiment, budget);
         if (!model)
             return STATUS_FAILED;
-        program = &model->design->program;
+        bound = model->bound;
         text_addf(&out, "# The weights take at most %s as float32.\n",
                   count_of(out.arena, weight_bytes(model), "byte"));
     }
+    program = &bound->program;
     text_add(&out, program->recipe->text);
     program_print_data(&out, program);
     Source written = {program->recipe->name, text_string(&out), out.length};

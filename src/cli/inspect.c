@@ -4,6 +4,7 @@
 #include "base/render.h"
 #include "cli/inspect.h"
 #include "cli/summary.h"
+#include "data/csv/read.h"
 #include "data/csv/write.h"
 #include "data/table/sentinel.h"
 
@@ -40,19 +41,19 @@ static Finding examine(Invocation *invocation, const Table *table, size_t positi
         diag_warning(invocation->diags, NO_SPAN, "%s", finding.problem->message.text)->help =
             finding.problem->help;
     }
-    finding.levels = ARENA_ARRAY(invocation->arena, LevelCount, column->level_count);
-    for (size_t i = 0; i < column->level_count; i++)
-        finding.levels[i] = (LevelCount){column->levels[i], column->level_rows[i]};
-    qsort(finding.levels, column->level_count, sizeof *finding.levels, commoner_first);
+    finding.levels = ARENA_ARRAY(invocation->arena, LevelCount, column->field.levels.count);
+    for (int i = 0; i < column->field.levels.count; i++)
+        finding.levels[i] = (LevelCount){column->field.levels.names[i], column->level_rows[i]};
+    qsort(finding.levels, column->field.levels.count, sizeof *finding.levels, commoner_first);
     return finding;
 }
 
 static const char *value_text(Arena *arena, const Column *column, double value)
 {
-    char text[CSV_NUMBER_ROOM];
-    char *end = column->type == COLUMN_DATE
-                    ? csv_put_date(text, value, column->has_date, column->has_time)
-                    : csv_put_number(text, value, column->whole ? 15 : 7);
+    char text[NUMBER_ROOM];
+    char *end = column->field.kind == KIND_DATE
+                    ? format_date(text, value, column->field.has_date, column->field.has_time)
+                    : format_number(text, value, column->field.whole ? 15 : 7);
     return string_copy(arena, text, (size_t)(end - text));
 }
 
@@ -95,7 +96,7 @@ void add_level_name(Text *out, const char *name)
 
 static void add_levels(Text *out, const Finding *finding)
 {
-    size_t count = finding->column->level_count;
+    size_t count = finding->column->field.levels.count;
     text_add(out, count_of(out->arena, count, "level"));
     for (size_t i = 0; i < count && i < LEVELS_SHOWN; i++) {
         text_add(out, i ? ", " : ": ");
@@ -107,11 +108,11 @@ static void add_levels(Text *out, const Finding *finding)
 
 void add_range(Text *out, const Column *column)
 {
-    if (column->minimum == column->maximum)
+    if (column->field.minimum == column->field.maximum)
         text_add(out, "always ");
     else
-        text_addf(out, "%s to ", value_text(out->arena, column, column->minimum));
-    text_add(out, value_text(out->arena, column, column->maximum));
+        text_addf(out, "%s to ", value_text(out->arena, column, column->field.minimum));
+    text_add(out, value_text(out->arena, column, column->field.maximum));
 }
 
 static void add_values(Text *out, const Finding *finding)
@@ -120,9 +121,9 @@ static void add_values(Text *out, const Finding *finding)
     const Column *column = finding->column;
     if (column->problem)
         text_add(out, "unreadable; see the warning");
-    else if (column->type == COLUMN_EMPTY)
+    else if (column->field.kind == KIND_EMPTY)
         text_add(out, "none");
-    else if (column->type == COLUMN_CATEGORY)
+    else if (column->field.kind == KIND_CATEGORY)
         add_levels(out, finding);
     else
         add_range(out, column);
@@ -137,7 +138,7 @@ size_t add_columns_heading(Text *out, const Column *columns, size_t count)
 {
     size_t width = strlen("column");
     for (size_t i = 0; i < count; i++) {
-        size_t name_width = display_width(columns[i].name);
+        size_t name_width = display_width(columns[i].field.name);
         width = name_width > width && name_width <= WIDEST_NAME ? name_width : width;
     }
     text_addf(out, "%-*s  %-8s%*s  values\n", (int)width, "column", "type", MISSING_WIDTH,
@@ -147,9 +148,9 @@ size_t add_columns_heading(Text *out, const Column *columns, size_t count)
 
 void add_column_start(Text *out, const Column *column, size_t width)
 {
-    add_padded(out, column->name, width, false);
-    text_addf(out, "  %-8s%*s  ", column_type_name(column->type), MISSING_WIDTH,
-              count_text(out->arena, column->missing_count));
+    add_padded(out, column->field.name, width, false);
+    text_addf(out, "  %-8s%*s  ", kind_name(column->field.kind), MISSING_WIDTH,
+              count_text(out->arena, column->field.missing_count));
 }
 
 static void add_table(Text *out, const Table *table, const Finding *findings)
@@ -165,29 +166,29 @@ static void add_table(Text *out, const Table *table, const Finding *findings)
 
 json_t *value_json(Arena *arena, const Column *column, double value)
 {
-    return column->type == COLUMN_DATE ? json_string(value_text(arena, column, value))
-                                       : json_real(value);
+    return column->field.kind == KIND_DATE ? json_string(value_text(arena, column, value))
+                                           : json_real(value);
 }
 
 static void fill_column_json(Arena *arena, json_t *json, const Finding *finding)
 {
     const Column *column = finding->column;
-    json_put(json, "name", json_string(column->name));
-    json_put(json, "type", json_string(column_type_name(column->type)));
-    json_put(json, "missing", json_integer((json_int_t)column->missing_count));
+    json_put(json, "name", json_string(column->field.name));
+    json_put(json, "type", json_string(kind_name(column->field.kind)));
+    json_put(json, "missing", json_integer((json_int_t)column->field.missing_count));
     if (finding->problem) {
         json_put(json, "problem",
                  json_string(string_escaped(arena, finding->problem->message.text)));
-    } else if (column->type == COLUMN_CATEGORY) {
+    } else if (column->field.kind == KIND_CATEGORY) {
         json_t *levels = json_object();
-        json_put(json, "level_count", json_integer((json_int_t)column->level_count));
+        json_put(json, "level_count", json_integer((json_int_t)column->field.levels.count));
         json_put(json, "levels", levels);
-        for (size_t i = 0; i < column->level_count && i < LEVELS_IN_JSON; i++)
+        for (int i = 0; i < column->field.levels.count && i < LEVELS_IN_JSON; i++)
             json_put(levels, finding->levels[i].name,
                      json_integer((json_int_t)finding->levels[i].rows));
-    } else if (column->type != COLUMN_EMPTY) {
-        json_put(json, "minimum", value_json(arena, column, column->minimum));
-        json_put(json, "maximum", value_json(arena, column, column->maximum));
+    } else if (column->field.kind != KIND_EMPTY) {
+        json_put(json, "minimum", value_json(arena, column, column->field.minimum));
+        json_put(json, "maximum", value_json(arena, column, column->field.maximum));
     }
     if (finding->sentinel.rows)
         json_put(json, "sentinel",
@@ -217,7 +218,7 @@ static Status inspect_table(Invocation *invocation)
 {
     Arena *arena = invocation->arena;
     const Table *table =
-        table_read(arena, invocation->operands[0], &invocation->table_options, invocation->diags);
+        csv_read(arena, invocation->operands[0], &invocation->table_options, invocation->diags);
     if (!table)
         return STATUS_FAILED;
     Finding *findings = ARENA_ARRAY(arena, Finding, table->column_count);

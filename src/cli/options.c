@@ -12,8 +12,7 @@ enum { FIRST_OPTION_CODE = 256 };
 static bool take_set(Invocation *invocation, const Option *option, const char *value)
 {
     (void)option;
-    LIST_PUSH(invocation->arena, invocation->overrides.sets, value);
-    return strchr(value, '=') != NULL;
+    return overrides_parse(invocation->arena, &invocation->overrides, value);
 }
 
 static bool take_target(Invocation *invocation, const Option *option, const char *value)

@@ -31,17 +31,17 @@ static void add_loss_plot(Text *out, const TrainResult *training)
              PLOT_SHORT);
 }
 
-static void add_bars(Text *out, const Outcome *run, bool colour)
+static void add_bars(Text *out, const RunResult *run, bool colour)
 {
     const Model *model = run->model;
-    bool tests = run->split.test.count > 0;
-    double work = (double)model_parameter_count(model) * (double)run->split.train.count *
-                  (double)run->training.history.count;
+    bool tests = run->experiment.split.test.count > 0;
+    double work = (double)model_parameter_count(model) * (double)run->experiment.split.train.count *
+                  (double)run->fit.overall.history.count;
     Explanation glance;
-    if (model->design->input_field_count < 2 ||
-        !explain_briefly(out->arena, model, run->project.table,
-                         tests ? run->split.test : run->split.validation, run->engine,
-                         fmax(least_budget, share_of_training * work), &glance,
+    if (model->inputs.count < 2 ||
+        !explain_briefly(out->arena, model, run->experiment.table,
+                         tests ? run->experiment.split.test : run->experiment.split.validation,
+                         run->job.engine, fmax(least_budget, share_of_training * work), &glance,
                          &(Diagnostics){.arena = out->arena}) ||
         !glance.rankings)
         return;
@@ -54,8 +54,8 @@ static void add_bars(Text *out, const Outcome *run, bool colour)
     }
 }
 
-void add_run_pictures(Text *out, const Outcome *run, bool colour)
+void add_run_pictures(Text *out, const RunResult *run, bool colour)
 {
-    add_loss_plot(out, &run->training);
+    add_loss_plot(out, &run->fit.overall);
     add_bars(out, run, colour);
 }

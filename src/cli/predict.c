@@ -10,10 +10,10 @@ static Status predict(Invocation *invocation)
     const Model *model = model_load(arena, invocation->operands[0], diags);
     OutputFile *file =
         model ? open_output(invocation, invocation->output ? invocation->output : "-") : NULL;
-    FrameRequest input = {invocation->operands[1], &invocation->table_options,
-                          .extras = invocation->keep.items, .extra_count = invocation->keep.count};
-    PredictionJob job = {input, invocation->engine, invocation->strict, invocation->verbatim,
-                         invocation->json};
+    PredictionJob job = {invocation->operands[1], &invocation->table_options,
+                         invocation->keep.items,  invocation->keep.count,
+                         invocation->engine,      invocation->strict,
+                         invocation->verbatim,    invocation->json};
     return file && write_predictions(arena, model, &job, file, diags) ? STATUS_OK : STATUS_FAILED;
 }
 

@@ -1,8 +1,9 @@
-/* The files named on the command line in; a design, its table and its usable rows out. */
+/* The files named on the command line in; a bound, its table and its usable rows out. */
 #include <string.h>
 
 #include "base/file.h"
 #include "cli/cli.h"
+#include "data/csv/stream.h"
 #include "language/syntax/parse.h"
 
 const Program *read_program(Invocation *invocation, const char *path)
@@ -15,21 +16,20 @@ const Program *read_program(Invocation *invocation, const char *path)
         return NULL;
     }
     const Source *source = file_read(invocation->arena, path, SYNTAX_MAX_BYTES, invocation->diags);
-    return source ? program_resolve(invocation->arena, source, &invocation->overrides,
-                                    invocation->diags)
+    return source ? resolve(invocation->arena, source, &invocation->overrides, invocation->diags)
                   : NULL;
 }
 
-bool open_project(Invocation *invocation, const Program *program, const char *table_path,
-                  Project *project)
+bool open_experiment(Invocation *invocation, const Program *program, const char *table_path,
+                     Experiment *experiment)
 {
-    return project_of_file(invocation->arena, program, table_path, invocation->engine.threads,
-                           project, invocation->diags);
+    RunRequest request = {program, table_path, .engine = invocation->engine};
+    return experiment_open(invocation->arena, &request, experiment, invocation->diags);
 }
 
-FitJob project_job(const Invocation *invocation, const Project *project, const Split *split)
+RowSource *open_rows(Invocation *invocation, const char *path, const Schema *schema)
 {
-    return project_fit_job(project, split, invocation->engine);
+    return csv_open(invocation->arena, path, schema, &invocation->table_options, invocation->diags);
 }
 
 const char *default_output(const Invocation *invocation, const char *ending)

@@ -140,9 +140,7 @@ static Status prune(Invocation *invocation)
     OutputFile *file = model ? open_output(invocation, invocation->output) : NULL;
     if (!file)
         return STATUS_FAILED;
-    FrameRequest request = {invocation->operands[1], &invocation->table_options,
-                            .with_targets = true};
-    FrameStream *stream = frame_stream_open(arena, model->design, model->fields, &request, diags);
+    RowSource *stream = open_rows(invocation, invocation->operands[1], &model->columns);
     PruneResult result;
     if (!stream ||
         !prune_and_score(arena, model, stream, threshold, invocation->engine, &result, diags) ||

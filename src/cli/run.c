@@ -7,37 +7,46 @@
 #include "cli/pictures.h"
 #include "cli/rescue.h"
 #include "cli/summary.h"
-#include "pipeline/driver/run.h"
+#include "pipeline/driver/driver.h"
 #include "pipeline/fit/ensemble.h"
 #include "pipeline/model/model_file.h"
 #include "tools/report/report.h"
 
-static bool train_with_progress(Invocation *invocation, Outcome *run, Rescue *rescue)
+static bool train_with_progress(Invocation *invocation, RunResult *run, Rescue *rescue)
 {
     show_diagnostics(invocation);
-    Monitor monitor = progress_begin(invocation, run->job.settings.epochs);
+    Monitor monitor = progress_begin(invocation, model_settings(run->model)->train.epochs);
     bool sound = run_finish(invocation->arena, run, monitor, invocation->diags);
     progress_end(monitor);
-    if (sound && run->training.stop == STOP_CANCELLED)
+    if (sound && run->fit.overall.stop == STOP_CANCELLED)
         rescue_and_exit(rescue);
     return sound;
 }
 
 /* `refit` is left with no model, unless one is asked for and there are test rows to add. */
-static bool prepare(Invocation *invocation, Outcome *run, Outcome *refit)
+static bool prepare(Invocation *invocation, const Program *program, RunResult *run,
+                    RunResult *refit)
 {
     Arena *arena = invocation->arena;
-    if (invocation->from && !(run->start = model_load(arena, invocation->from, invocation->diags)))
+    RunRequest request = {program,
+                          invocation->operands[1],
+                          .engine = invocation->engine,
+                          .test_path = invocation->test,
+                          .test_options = &invocation->table_options,
+                          .with_linear = true,
+                          .with_advice = true};
+    if (invocation->from &&
+        !(request.start = model_load(arena, invocation->from, invocation->diags)))
         return false;
-    if (!run_prepare(arena, run, invocation->diags))
+    if (!run_prepare(arena, &request, run, invocation->diags))
         return false;
-    bool refits = invocation->refit && (run->test || run->split.test.count > 0);
+    bool refits = invocation->refit && (run->test || run->experiment.split.test.count > 0);
     return !refits || run_prepare_refit(arena, run, refit, invocation->diags);
 }
 
 /* A refit has seen the test rows, so only the first model is fit to go on from. */
-static bool train_and_save(Invocation *invocation, Outcome *run, Outcome *refit, const char *path,
-                           OutputFile *file)
+static bool train_and_save(Invocation *invocation, RunResult *run, RunResult *refit,
+                           const char *path, OutputFile *file)
 {
     Rescue *rescue = rescue_begin(invocation, run->model, path);
     run->job.checkpoint = rescue_checkpoint(rescue);
@@ -49,28 +58,26 @@ static bool train_and_save(Invocation *invocation, Outcome *run, Outcome *refit,
     return saved;
 }
 
-static size_t rows_in_all(const Outcome *run)
+static size_t rows_in_all(const RunResult *run)
 {
-    return run->split.train.count + run->split.validation.count;
+    return run->experiment.split.train.count + run->experiment.split.validation.count;
 }
 
-static void add_kept_epochs(Text *out, const Outcome *run)
+static void add_kept_epochs(Text *out, const RunResult *run)
 {
-    int count = run->model->design->settings.ensemble;
+    int count = run->model->member_count;
     text_add(out, count == 1 ? "Kept epoch " : "Kept epochs ");
     for (int i = 0; i < count; i++)
-        text_addf(out, "%d, ", run->model->kept_epochs[i]);
+        text_addf(out, "%d, ", run->fit.kept_epochs[i]);
     text_addf(out, "%s best on %s\n", count == 1 ? "the" : "each member's",
-              count_of(out->arena, run->split.validation.count, "validation row"));
+              count_of(out->arena, run->experiment.split.validation.count, "validation row"));
 }
 
-static void add_training(Text *out, const Outcome *run)
+static void add_training(Text *out, const RunResult *run)
 {
-    const TrainResult *training = &run->training;
+    const TrainResult *training = &run->fit.overall;
     text_addf(out, "Trained on %s for %s in %.2f s (%s, %s)",
-              count_of(out->arena,
-                       ensemble_training_rows(out->arena, run->model->design, &run->job).count,
-                       "row"),
+              count_of(out->arena, run->fit.row_count, "row"),
               count_of(out->arena, training->history.count, "epoch"),
               training->compile_seconds + training->train_seconds, engine_name(training->engine),
               count_of(out->arena, (size_t)training->threads, "thread"));
@@ -78,7 +85,7 @@ static void add_training(Text *out, const Outcome *run)
                   : training->stop == STOP_CONVERGED ? ", until it converged\n"
                   : training->stop == STOP_GOAL      ? ", until it reached the goal\n"
                                                      : "\n");
-    if (run->split.validation.count > 0 && training->kept_epoch > 0)
+    if (run->experiment.split.validation.count > 0 && training->kept_epoch > 0)
         add_kept_epochs(out, run);
     else if (training->history.count > 0)
         text_addf(out, "The last epoch's training loss was %.4g\n",
@@ -86,7 +93,7 @@ static void add_training(Text *out, const Outcome *run)
 }
 
 /* `screen` is the terminal that will show it, or NULL if it is to have no pictures. */
-static void summarize(Text *out, const Outcome *run, const Outcome *refit, const char *path,
+static void summarize(Text *out, const RunResult *run, const RunResult *refit, const char *path,
                       FILE *screen)
 {
     summarize_model(out, run->model);
@@ -104,9 +111,9 @@ static void summarize(Text *out, const Outcome *run, const Outcome *refit, const
     text_addf(out, "Saved %s\n", string_escaped(out->arena, path));
 }
 
-static json_t *run_json(const Outcome *run, const Outcome *refit, double start)
+static json_t *run_json(const RunResult *run, const RunResult *refit, double start)
 {
-    const TrainResult *training = &run->training;
+    const TrainResult *training = &run->fit.overall;
     json_t *history = json_array();
     for (size_t i = 0; i < training->history.count; i++)
         json_push(history, json_pack("{sI so so}", "epoch", (json_int_t)i + 1, "train",
@@ -120,34 +127,29 @@ static json_t *run_json(const Outcome *run, const Outcome *refit, double start)
     json_put(json, "epochs", json_integer((json_int_t)training->history.count));
     json_put(json, "kept_epoch", json_integer(training->kept_epoch));
     json_put(json, "rows",
-             json_pack("{sI sI sI}", "train", (json_int_t)run->split.train.count, "validation",
-                       (json_int_t)run->split.validation.count, "test",
+             json_pack("{sI sI sI}", "train", (json_int_t)run->experiment.split.train.count,
+                       "validation", (json_int_t)run->experiment.split.validation.count, "test",
                        (json_int_t)run->scores.row_count));
     json_put(json, "seconds",
-             json_pack("{sf sf sf sf}", "read", run->project.read_seconds, "compile",
+             json_pack("{sf sf sf sf}", "read", run->experiment.read_seconds, "compile",
                        training->compile_seconds, "train", training->train_seconds, "total",
                        clock_seconds() - start));
     json_put(json, "history", history);
     json_put(json, "test", metrics_json(run->model, run->scores.model));
     json_put(json, "baseline",
-             json_pack("{so so}", "constant", metrics_json(run->model, run->scores.baseline),
-                       "linear", metrics_json(run->model->linear, run->scores.linear)));
+             json_pack("{so so}", "constant", metrics_json(run->model, run->scores.constant),
+                       "linear", metrics_json(run->model, run->scores.linear)));
     if (refit->model)
         json_put(json, "refit",
                  json_pack("{sI sf}", "rows", (json_int_t)rows_in_all(refit), "seconds",
-                           refit->training.compile_seconds + refit->training.train_seconds));
+                           refit->fit.overall.compile_seconds + refit->fit.overall.train_seconds));
     return json;
 }
 
 static Status run_program(Invocation *invocation)
 {
     double start = clock_seconds();
-    Outcome run = {.engine = invocation->engine,
-                   .test_path = invocation->test,
-                   .test_options = &invocation->table_options,
-                   .with_linear = true,
-                   .with_advice = true};
-    Outcome refit = {0};
+    RunResult run, refit = {0};
     if (invocation->refit && invocation->test && !file_can_be_read_twice(invocation->test))
         return wrong_call(invocation,
                           "`--refit` reads the `--test` file twice, so it can't be a pipe");
@@ -156,14 +158,14 @@ static Status run_program(Invocation *invocation)
         path = default_output(invocation, ".netm");
     const Program *program = read_program(invocation, invocation->operands[0]);
     OutputFile *file = program ? open_output(invocation, path) : NULL;
-    if (!file || !open_project(invocation, program, invocation->operands[1], &run.project) ||
-        !prepare(invocation, &run, &refit) || !train_and_save(invocation, &run, &refit, path, file))
+    if (!file || !prepare(invocation, program, &run, &refit) ||
+        !train_and_save(invocation, &run, &refit, path, file))
         return STATUS_FAILED;
 
     show_diagnostics(invocation);
     if (invocation->report)
         invocation->report_page = report_run(invocation->arena, report_title(invocation), run.model,
-                                             &run.training, &run.scores);
+                                             &run.fit.overall, &run.scores);
     Text out = {.arena = invocation->arena};
     FILE *stream = strcmp(path, "-") == 0 ? stderr : stdout;
     if (invocation->json)

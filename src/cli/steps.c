@@ -29,12 +29,12 @@ static const char *line_text(Arena *arena, const Line *line)
 
 static Steps steps_of(Arena *arena, const Model *model)
 {
-    const Program *program = &model->design->program;
+    const Program *program = &model->bound->program;
     Steps steps = {0};
     for (size_t i = 0; i < program->inputs.count; i++)
         LIST_PUSH(arena, steps,
                   (Step){"inputs", line_text(arena, &program->inputs.items[i]),
-                         .width = signal_spelt_width(&model->inputs[i])});
+                         .width = signal_expanded_width(&model->input_lines[i])});
     for (size_t i = 0; i < model->inventory.layers.count; i++) {
         const LayerShape *layer = &model->inventory.layers.items[i];
         LIST_PUSH(arena, steps,

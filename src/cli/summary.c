@@ -20,7 +20,7 @@ static void add_targets(Text *out, const Model *model)
         const Target *target = &model->targets.items[i];
         text_add(out, i == 0 ? "" : i + 1 < model->targets.count ? ", " : " and ");
         add_user_text(out, target->name);
-        if (target->classes.count)
+        if (has_classes(target))
             text_addf(out, " (%d classes)", target->classes.count);
         else
             text_add(out, " (a number)");
@@ -34,17 +34,17 @@ static void add_model(Text *out, const Model *model, const char *origin)
     text_add(out, "Predicting ");
     add_targets(out, model);
     text_addf(out, " from %s\nNetwork: %d",
-              count_of(out->arena, (size_t)model->design->input_field_count, "column"),
+              count_of(out->arena, (size_t)model->inputs.count, "column"),
               model->network_input_width);
     int shown = 0;
     for (size_t i = 0; i < model->inventory.layers.count; i++) {
         const LayerShape *layer = &model->inventory.layers.items[i];
-        if (call_is(layer->call, "dense") && shown++ <= WIDTHS_SHOWN)
+        if (call_has(layer->call, TRAIT_HIDDEN) && shown++ <= WIDTHS_SHOWN)
             text_addf(out, shown <= WIDTHS_SHOWN ? "-%d" : "-...", layer->width);
     }
     text_addf(out, "-%d units, ", model->network_output_width);
-    if (model->design->settings.ensemble > 1)
-        text_addf(out, "%d members, ", model->design->settings.ensemble);
+    if (model->member_count > 1)
+        text_addf(out, "%d members, ", model->member_count);
     text_addf(out, "%s%s\n", count_of(out->arena, model_parameter_count(model), "parameter"),
               origin);
 }
@@ -52,7 +52,7 @@ static void add_model(Text *out, const Model *model, const char *origin)
 void summarize_model(Text *out, const Model *model)
 {
     add_model(out, model,
-              model->design->program.from_recipe ? ", from the default recipe" : ", as written");
+              model->bound->program.recipe ? ", from the default recipe" : ", as written");
 }
 
 void summarize_saved_model(Text *out, const Model *model)
@@ -84,8 +84,8 @@ static void add_metrics(Text *out, const Target *target, const Scores *scores, s
 {
     const char *headings[] = {"model", scores->linear ? "linear" : "constant", "constant"};
     size_t count = scores->linear ? 3 : 2;
-    const Metrics *columns[] = {scores->model, scores->linear ? scores->linear : scores->baseline,
-                                scores->baseline};
+    const Metrics *columns[] = {scores->model, scores->linear ? scores->linear : scores->constant,
+                                scores->constant};
     add_score_headings(out, headings, count);
     const Metrics *own = &scores->model[position];
     for (size_t k = 0; k < own->metrics.count; k++) {
@@ -93,9 +93,7 @@ static void add_metrics(Text *out, const Target *target, const Scores *scores, s
         double values[COUNT_OF(columns)];
         for (size_t i = 0; i < count; i++)
             values[i] = metrics_find(&columns[i][position], name);
-        add_score_row(out, name, values, count,
-                      target->classes.count == 2 ? target->classes.names[1 - target->negative]
-                                                 : NULL);
+        add_score_row(out, name, values, count, positive_class(target));
     }
 }
 
@@ -169,7 +167,7 @@ json_t *metrics_json(const Model *model, const Metrics *metrics)
             json_put(object, metrics[i].metrics.items[k].name,
                      number_json(metrics[i].metrics.items[k].value));
         if (metrics[i].confusion)
-            put_confusion(object, &model->targets.items[i].classes, metrics[i].confusion);
+            put_confusion(object, &metrics[i].classes, metrics[i].confusion);
     }
     return all;
 }

@@ -133,22 +133,19 @@ static Status tune_program(Invocation *invocation)
         invocation->output ? invocation->output : default_output(invocation, ".tuned.net");
     const Program *program = read_program(invocation, invocation->operands[0]);
     OutputFile *file = program ? open_output(invocation, path) : NULL;
-    Project project;
-    if (!file || !open_project(invocation, program, invocation->operands[1], &project))
+    Experiment experiment;
+    if (!file || !open_experiment(invocation, program, invocation->operands[1], &experiment))
         return STATUS_FAILED;
     show_diagnostics(invocation);
 
     bool is_timed = invocation->seconds > 0;
-    TuneRequest request = {project.design,
-                           project.table,
-                           project.rows,
+    TuneRequest request = {&experiment,
                            invocation->trials ? invocation->trials
                            : is_timed         ? INT_MAX - 1
                                               : DEFAULT_TRIALS,
                            is_timed ? fmax(invocation->seconds - (clock_seconds() - start), 0)
                                     : INFINITY,
-                           invocation->engine,
-                           progress_begin(invocation, 0)};
+                           invocation->engine, progress_begin(invocation, 0)};
     TuneResult result;
     bool sound = tune(invocation->arena, &request, &result, invocation->diags);
     progress_end(request.monitor);

@@ -4,17 +4,14 @@
 #include "library/handles.h"
 #include "pipeline/model/model_file.h"
 
-static netc_type type_of(Kind kind)
+static netc_field public_field(const Schema *schema, int position, double coverage)
 {
-    return kind == KIND_CATEGORY ? NETC_CATEGORY : kind == KIND_DATE ? NETC_DATE : NETC_NUMBER;
-}
-
-static LevelFinder level_finder(Arena *arena, const Levels *levels)
-{
-    Dictionary *exact = dictionary_new(arena);
-    for (int i = 0; i < levels->count; i++)
-        dictionary_add(exact, cell_text(levels->names[i]));
-    return (LevelFinder){exact, name_index_new(arena, levels->names, (size_t)levels->count)};
+    const Field *it = &schema->fields[position];
+    netc_type type = it->kind == KIND_CATEGORY ? NETC_CATEGORY
+                     : it->kind == KIND_DATE   ? NETC_DATE
+                                               : NETC_NUMBER;
+    return (netc_field){it->name,         type,    it->levels.names, (size_t)it->levels.count,
+                        (size_t)position, coverage};
 }
 
 netc_model *model_handle_new(Arena *arena, const Source *file, Diagnostics *diags)
@@ -22,26 +19,18 @@ netc_model *model_handle_new(Arena *arena, const Source *file, Diagnostics *diag
     const Model *model = model_decode(arena, file, diags);
     if (!model)
         return NULL;
-    size_t count = (size_t)model->design->input_field_count;
     netc_model *handle = ARENA_NEW(arena, netc_model);
-    *handle = (netc_model){arena, file, model, .input_count = count};
-    handle->markers = markers_new(arena, &model->design->program.table_options);
-    handle->inputs = ARENA_ARRAY(arena, netc_field, count);
-    handle->finders = ARENA_ARRAY(arena, LevelFinder, count);
-    for (size_t i = 0; i < count; i++) {
-        const Field *it = &model->fields[i];
-        handle->inputs[i] = (netc_field){it->name, type_of(it->kind), it->levels.names,
-                                         (size_t)it->levels.count, .position = i};
-        if (it->kind == KIND_CATEGORY)
-            handle->finders[i] = level_finder(arena, &it->levels);
-    }
-    handle->outputs = ARENA_ARRAY(arena, netc_field, model->targets.count);
+    *handle = (netc_model){arena,
+                           file,
+                           model,
+                           ARENA_ARRAY(arena, netc_field, model->inputs.count),
+                           ARENA_ARRAY(arena, netc_field, model->targets.count),
+                           .coder = coder_new(arena, &model->inputs)};
+    for (int i = 0; i < model->inputs.count; i++)
+        handle->inputs[i] = public_field(&model->inputs, i, 0);
     for (size_t i = 0; i < model->targets.count; i++) {
         const Target *it = &model->targets.items[i];
-        netc_type type = it->classes.count ? NETC_CATEGORY : it->date ? NETC_DATE : NETC_NUMBER;
-        handle->outputs[i] = (netc_field){it->name,           type,
-                                          it->classes.names,  (size_t)it->classes.count,
-                                          (size_t)it->answer, it->coverage};
+        handle->outputs[i] = public_field(&model->answers, it->answer, it->coverage);
     }
     return handle;
 }
@@ -125,7 +114,7 @@ const void *netc_model_bytes(const netc_model *model, size_t *size)
 
 const netc_field *netc_inputs(const netc_model *model, size_t *count)
 {
-    *count = model->input_count;
+    *count = (size_t)model->model->inputs.count;
     return model->inputs;
 }
 
@@ -137,33 +126,14 @@ const netc_field *netc_outputs(const netc_model *model, size_t *count)
 
 size_t netc_answer_count(const netc_model *model)
 {
-    return (size_t)model->model->answer_count;
+    return (size_t)model->model->answers.count;
 }
 
 double netc_score(const netc_model *model, size_t output, const char *metric)
 {
     if (!model->scores || output >= model->model->targets.count)
         return NAN;
-    const Metrics *scores = &model->scores[output];
-    for (size_t i = 0; i < scores->metrics.count; i++)
-        if (strcmp(scores->metrics.items[i].name, metric) == 0)
-            return scores->metrics.items[i].value;
-    return NAN;
-}
-
-double code_of_text(const netc_model *model, size_t input, const char *text)
-{
-    if (!text)
-        return NAN;
-    const LevelFinder *finder = &model->finders[input];
-    CellText cell = cell_text(text);
-    size_t level = dictionary_find(finder->exact, cell);
-    if (level < model->inputs[input].level_count)
-        return (double)level;
-    if (marker_of_cell(&model->markers, cell_text_trim(cell)) != NO_MARKER)
-        return NAN;
-    level = is_utf8(text) ? name_index_find(finder->loose, text) : NAME_NOT_FOUND;
-    return level == NAME_NOT_FOUND ? CODE_UNSEEN : (double)level;
+    return metrics_find(&model->scores[output], metric);
 }
 
 typedef struct {
@@ -178,11 +148,12 @@ static bool find_code(Entry *entry, void *arguments)
     const Coding *it = arguments;
     if (!require_argument(entry, it->model, "model") || !require_argument(entry, it->code, "code"))
         return false;
-    if (it->input >= it->model->input_count || it->model->inputs[it->input].type != NETC_CATEGORY) {
+    if (it->input >= (size_t)it->model->model->inputs.count ||
+        it->model->inputs[it->input].type != NETC_CATEGORY) {
         diag_error(entry->diags, NO_SPAN, "input %zu of the model is no category", it->input);
         return false;
     }
-    *it->code = code_of_text(it->model, it->input, it->text);
+    *it->code = coder_code(&it->model->coder, (int)it->input, it->text);
     return true;
 }
 

@@ -3,7 +3,7 @@
 
 #include "language/syntax/parse.h"
 #include "library/handles.h"
-#include "pipeline/driver/run.h"
+#include "pipeline/driver/driver.h"
 #include "pipeline/model/model_file.h"
 
 /* Each training resolves it afresh, in memory of its own, so threads share nothing that changes. */
@@ -34,9 +34,11 @@ static bool compile(Entry *entry, void *arguments)
                           ? file_read(arena, plain_path(text), SYNTAX_MAX_BYTES, entry->diags)
                           : source_new(arena, "program", text);
     for (const char *const *setting = it->settings; setting && *setting; setting++)
-        LIST_PUSH(arena, program->overrides.sets, string_format(arena, "%s", *setting));
-    return program->source &&
-           program_resolve(entry->arena, program->source, &program->overrides, entry->diags);
+        if (!overrides_parse(arena, &program->overrides, string_format(arena, "%s", *setting)))
+            diag_error(entry->diags, NO_SPAN, "the setting `%s` should be written NAME=EXPR",
+                       *setting);
+    return entry->diags->error_count == 0 &&
+           resolve(entry->arena, program->source, &program->overrides, entry->diags);
 }
 
 static netc_status enter_compiling(Compiling compiling, netc_log *log)
@@ -91,22 +93,18 @@ static bool pass_progress(void *context, const Progress *progress)
     return !entry->cancelled;
 }
 
-static bool open_project(Entry *entry, const Training *it, Outcome *run)
+static bool make_request(Entry *entry, const Training *it, RunRequest *request)
 {
-    Arena *arena = entry->arena;
-    const Program *program =
-        program_resolve(arena, it->program->source, &it->program->overrides, entry->diags);
-    if (!program)
+    request->program =
+        resolve(entry->arena, it->program->source, &it->program->overrides, entry->diags);
+    if (!request->program || !engine_of_options(entry, it->options, &request->engine))
         return false;
     if (it->from_file)
-        return require_argument(entry, it->path, "path") &&
-               project_of_file(arena, program, plain_path(it->path), run->engine.threads,
-                               &run->project, entry->diags);
+        return require_argument(entry, it->path, "path") && (request->path = plain_path(it->path));
     const ColumnArray *arrays = columns_taken(entry, it->columns, it->column_count);
-    Table *table = arrays ? table_of_arrays(arena, arrays, it->column_count, it->row_count,
-                                            &program->table_options, entry->diags)
-                          : NULL;
-    return table && project_of_table(arena, program, table, &run->project, entry->diags);
+    return arrays &&
+           (request->table = table_of_arrays(entry->arena, arrays, it->column_count, it->row_count,
+                                             &request->program->table_options, entry->diags));
 }
 
 typedef struct {
@@ -137,38 +135,23 @@ static const Source *encode(Arena *arena, Arena *scratch, const Model *model)
     return ARENA_COPY(arena, Source, &source, 1);
 }
 
-static void keep_scores(netc_model *model, const Scores *scores)
-{
-    if (scores->row_count == 0)
-        return;
-    size_t count = model->model->targets.count;
-    model->scores = ARENA_ARRAY(model->arena, Metrics, count);
-    for (size_t i = 0; i < count; i++) {
-        for (size_t k = 0; k < scores->model[i].metrics.count; k++) {
-            Metric metric = scores->model[i].metrics.items[k];
-            metric.name = string_format(model->arena, "%s", metric.name);
-            LIST_PUSH(model->arena, model->scores[i].metrics, metric);
-        }
-    }
-}
-
 static bool train_model(Entry *entry, void *arguments)
 {
     Training *it = arguments;
     it->entry = entry;
-    Outcome run = {0};
+    RunRequest request = {0};
+    RunResult run;
     Monitor monitor = {it->options && it->options->progress ? pass_progress : NULL, it};
     if (!require_argument(entry, it->program, "program") ||
-        !require_argument(entry, it->model, "model") ||
-        !engine_of_options(entry, it->options, &run.engine) || !open_project(entry, it, &run) ||
-        !run_prepare(entry->arena, &run, entry->diags) ||
+        !require_argument(entry, it->model, "model") || !make_request(entry, it, &request) ||
+        !run_prepare(entry->arena, &request, &run, entry->diags) ||
         !run_finish(entry->arena, &run, monitor, entry->diags) || entry->cancelled)
         return false;
 
     Arena *arena = entry_result(entry);
     *it->model = model_handle_new(arena, encode(arena, entry->arena, run.model), entry->diags);
-    if (*it->model)
-        keep_scores(*it->model, &run.scores);
+    if (*it->model && run.scores.model)
+        (*it->model)->scores = metrics_copy(arena, run.scores.model, run.model->targets.count);
     return *it->model;
 }
 

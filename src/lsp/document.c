@@ -4,10 +4,12 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "data/csv/read.h"
 #include "language/syntax/parse.h"
 #include "language/syntax/print.h"
 #include "language/syntax/tokens.h"
 #include "pipeline/advice/advice.h"
+#include "pipeline/driver/driver.h"
 
 /* The editor waits while a table is read. */
 enum { MAX_TABLE_MEGABYTES = 128, MOST_CELLS_ADVISED = 1 << 20, LEVELS_SHOWN = 8 };
@@ -94,23 +96,23 @@ static const char *table_path(Arena *arena, const Document *document, Span named
 static const char *column_doc(Arena *arena, const Table *table, const Column *column)
 {
     Text doc = {.arena = arena};
-    text_addf(&doc, "%zu of %zu rows are missing.", column->missing_count, table->row_count);
+    text_addf(&doc, "%zu of %zu rows are missing.", column->field.missing_count, table->row_count);
     if (column->problem)
         return text_string(&doc);
-    if (column->type == COLUMN_NUMBER) {
+    if (column->field.kind == KIND_NUMBER) {
         text_add(&doc, " From ");
-        print_number(&doc, column->minimum);
+        print_number(&doc, column->field.minimum);
         text_add(&doc, " to ");
-        print_number(&doc, column->maximum);
+        print_number(&doc, column->field.maximum);
         text_add(&doc, ".");
-    } else if (column->type == COLUMN_CATEGORY) {
+    } else if (column->field.kind == KIND_CATEGORY) {
         /* As code, which is indented, a level is never taken for Markdown. */
-        text_addf(&doc, " Levels: %zu.\n\n    ", column->level_count);
-        for (size_t i = 0; i < column->level_count && i < LEVELS_SHOWN; i++) {
+        text_addf(&doc, " Levels: %d.\n\n    ", column->field.levels.count);
+        for (int i = 0; i < column->field.levels.count && i < LEVELS_SHOWN; i++) {
             text_add(&doc, i ? ", " : "");
-            print_string(&doc, column->levels[i]);
+            print_string(&doc, column->field.levels.names[i]);
         }
-        text_add(&doc, column->level_count > LEVELS_SHOWN ? ", ..." : "");
+        text_add(&doc, column->field.levels.count > LEVELS_SHOWN ? ", ..." : "");
     }
     return text_string(&doc);
 }
@@ -122,10 +124,10 @@ static void list_columns(Document *document)
     for (const Column *column = table->columns; column < table->columns + table->column_count;
          column++) {
         Text synopsis = {.arena = arena};
-        print_name(&synopsis, column->name);
-        text_addf(&synopsis, "  # %s", column_type_name(column->type));
+        print_name(&synopsis, column->field.name);
+        text_addf(&synopsis, "  # %s", kind_name(column->field.kind));
         LIST_PUSH(arena, document->columns,
-                  (Word){WORD_COLUMN, column->name, text_string(&synopsis),
+                  (Word){WORD_COLUMN, column->field.name, text_string(&synopsis),
                          .doc = column_doc(arena, table, column)});
     }
 }
@@ -168,7 +170,7 @@ static void read_table(Document *document, Arena *scratch, const char *path,
     for (size_t i = 0; program && i < program->data.count; i++)
         table_option_set(arena, options, program->data.items[i].name, program->data.items[i].value,
                          NO_SPAN, &diags);
-    document->table = table_read(arena, string_copy(arena, path, strlen(path)), options, &diags);
+    document->table = csv_read(arena, string_copy(arena, path, strlen(path)), options, &diags);
     if (document->table)
         list_columns(document);
     for (size_t i = 0; !document->table && i < diags.list.count; i++)
@@ -211,8 +213,8 @@ static bool fits_slowly(const Lines *lines)
     for (size_t i = 0; i < lines->count; i++) {
         for (size_t k = 0; k < lines->items[i].stages.count; k++) {
             const Call *call = lines->items[i].stages.items[k];
-            const Call *how = call_is(call, "impute") ? call_argument(call, "how")->choice : NULL;
-            if (stage_of(call)->mixes || (how && call_is(how, "autoassoc")))
+            const Stage *stage = stage_of(call);
+            if (stage->traits & TRAIT_MIXES || (stage->fits_slowly && stage->fits_slowly(call)))
                 return true;
         }
     }
@@ -221,32 +223,26 @@ static bool fits_slowly(const Lines *lines)
 
 /* Advice on a table needs the preprocessing fitted, at every keystroke.  So it is left to `netc
  * check` if the table is large, if a stage fits slowly, or if fitting fails. */
-static bool advise_with_table(const Design *design, const Table *table, Diagnostics *diags)
+static void check_with_table(const Program *program, Table *table, Diagnostics *diags)
 {
     Arena *arena = diags->arena;
-    Diagnostics unheard = {.arena = arena};
-    RowSet rows;
-    Setup setup = {.table = table};
-    if (fits_slowly(&design->program.inputs) ||
-        table->row_count * (size_t)design->field_count > MOST_CELLS_ADVISED ||
-        !usable_rows(arena, design, table, &rows, &unheard) ||
-        !split_rows(arena, design, table, rows, &design->settings, &setup.split, &unheard))
-        return false;
-    FitJob job = {table,
-                  setup.split.train,
-                  setup.split.validation,
-                  design->settings.train,
-                  {ENGINE_INTERP, .threads = 1},
-                  .shapes_only = true};
-    setup.model = model_prepare(arena, design, &job, &unheard);
-    if (setup.model)
-        advise_on_setup(arena, &setup, diags);
-    return setup.model != NULL;
+    RunResult run = {
+        .request = {program, .table = table, .engine = SMALL_JOB, .shapes_only = true}};
+    if (!experiment_open(arena, &run.request, &run.experiment, diags))
+        return;
+    const BoundProgram *bound = run.experiment.bound;
+    if (!fits_slowly(&bound->program.inputs) &&
+        table->row_count * (size_t)bound->columns.count <= MOST_CELLS_ADVISED &&
+        run_fit(arena, &run, diagnostics_new(arena)))
+        advise_before_training(
+            arena, (AdviceInput){run.model, table, .split = run.experiment.split}, diags);
+    else
+        advise_on_program(arena, program, diags);
 }
 
 void document_check(Document *document, Diagnostics *diags)
 {
-    const Program *program = program_resolve(diags->arena, &document->source, NULL, diags);
+    const Program *program = resolve(diags->arena, &document->source, NULL, diags);
     if (document_is_text(document))
         refresh_table(document, program, diags);
     if (program && !document->table)
@@ -256,9 +252,7 @@ void document_check(Document *document, Diagnostics *diags)
 
     /* Binding may read faulty numbers again as text, which the next version must not inherit. */
     size_t problems = count_problems(document->table);
-    const Design *design = design_bind(diags->arena, program, document->table, diags);
-    if (design && !advise_with_table(design, document->table, diags))
-        advise_on_program(diags->arena, program, diags);
+    check_with_table(program, document->table, diags);
     if (count_problems(document->table) != problems)
         document->options_stamp = "changed";
 }

@@ -23,7 +23,7 @@ typedef struct {
     Want outer; /* of a bracket: what was wanted where it opened */
     const Word *callee;
     int argument;
-} Frame;
+} Batch;
 
 typedef struct {
     Arena *arena;
@@ -83,30 +83,30 @@ static Want want_value(const Reader *reader, const Param *param, Want outer)
     return want;
 }
 
-static int first_written(const Frame *frame)
+static int first_written(const Batch *batch)
 {
-    return frame->callee->kind == WORD_FUNCTION ? frame->outer.piped : 0;
+    return batch->callee->kind == WORD_FUNCTION ? batch->outer.piped : 0;
 }
 
-static void start_argument(const Reader *reader, Frame *frame, int argument)
+static void start_argument(const Reader *reader, Batch *batch, int argument)
 {
-    bool exists = argument >= 0 && argument < frame->callee->param_count;
-    frame->argument = exists ? argument : -1;
-    frame->want =
-        exists ? want_value(reader, &frame->callee->params[argument], frame->outer) : (Want){0};
+    bool exists = argument >= 0 && argument < batch->callee->param_count;
+    batch->argument = exists ? argument : -1;
+    batch->want =
+        exists ? want_value(reader, &batch->callee->params[argument], batch->outer) : (Want){0};
 }
 
-static Frame open_bracket(const Reader *reader, Want outer, const Token *opener)
+static Batch open_bracket(const Reader *reader, Want outer, const Token *opener)
 {
-    Frame frame = {outer, outer, .argument = -1};
+    Batch batch = {outer, outer, .argument = -1};
     if (opener->kind == '(' && opener[-1].kind == TOKEN_NAME) {
         /* A call is never of a column, whatever its name. */
         outer.kinds &= ~KIND(WORD_COLUMN);
-        frame.callee = find_wanted(reader, outer, opener[-1].text);
+        batch.callee = find_wanted(reader, outer, opener[-1].text);
     }
-    if (frame.callee)
-        start_argument(reader, &frame, first_written(&frame));
-    return frame;
+    if (batch.callee)
+        start_argument(reader, &batch, first_written(&batch));
+    return batch;
 }
 
 static bool in_block(const Reader *reader, const char *name)
@@ -149,39 +149,39 @@ static int param_position(const Word *callee, const Token *name)
     return -1;
 }
 
-/* Read from a statement's first token up to `end`.  Returns the innermost frame, or NULL. */
-static Frame *read_statement(const Reader *reader, Frame *frames, const Token *first,
+/* Read from a statement's first token up to `end`.  Returns the innermost batch, or NULL. */
+static Batch *read_statement(const Reader *reader, Batch *frames, const Token *first,
                              const Token *end)
 {
-    Frame *frame = frames;
-    *frame = (Frame){want_at_start(reader), .argument = -1};
+    Batch *batch = frames;
+    *batch = (Batch){want_at_start(reader), .argument = -1};
     for (const Token *token = first; token < end; token++) {
         int kind = token->kind;
         if (kind == '(' || kind == '[') {
-            if (++frame == frames + MAX_BRACKETS)
+            if (++batch == frames + MAX_BRACKETS)
                 return NULL;
-            *frame = open_bracket(reader, frame[-1].want, token);
-        } else if ((kind == ')' || kind == ']') && frame > frames) {
-            frame--;
+            *batch = open_bracket(reader, batch[-1].want, token);
+        } else if ((kind == ')' || kind == ']') && batch > frames) {
+            batch--;
         } else if (kind == TOKEN_LET || kind == TOKEN_FN) {
-            frame->want = (Want){0};
+            batch->want = (Want){0};
         } else if (kind == '|') {
-            frame->want = want_stage(reader->places);
-        } else if (kind == ',' && frame->callee) {
-            start_argument(reader, frame, frame->argument < 0 ? -1 : frame->argument + 1);
-        } else if (kind == '=' && frame->callee) {
-            start_argument(reader, frame, param_position(frame->callee, token - 1));
+            batch->want = want_stage(reader->places);
+        } else if (kind == ',' && batch->callee) {
+            start_argument(reader, batch, batch->argument < 0 ? -1 : batch->argument + 1);
+        } else if (kind == '=' && batch->callee) {
+            start_argument(reader, batch, param_position(batch->callee, token - 1));
         } else if (kind == '=') {
-            frame->want = want_after_equals(reader, first);
+            batch->want = want_after_equals(reader, first);
         }
     }
-    return frame;
+    return batch;
 }
 
-static void add_argument_names(Arena *arena, Words *words, const Frame *frame)
+static void add_argument_names(Arena *arena, Words *words, const Batch *batch)
 {
-    const Word *callee = frame->callee;
-    for (int i = first_written(frame); callee->kind != WORD_SELECTOR && i < callee->param_count;
+    const Word *callee = batch->callee;
+    for (int i = first_written(batch); callee->kind != WORD_SELECTOR && i < callee->param_count;
          i++)
         LIST_PUSH(arena, *words,
                   (Word){WORD_ARGUMENT, callee->params[i].name,
@@ -267,20 +267,20 @@ static const Word *word_of(const Reader *reader, const Site *site, const Token *
 
 static void read_site(Reader *reader, const Token *first, const Token *token, Site *site)
 {
-    Frame frames[MAX_BRACKETS];
-    const Frame *frame = read_statement(reader, frames, first, token);
-    if (!frame)
+    Batch frames[MAX_BRACKETS];
+    const Batch *batch = read_statement(reader, frames, first, token);
+    if (!batch)
         return;
-    bool starts_argument = frame->callee && (token[-1].kind == '(' || token[-1].kind == ',');
+    bool starts_argument = batch->callee && (token[-1].kind == '(' || token[-1].kind == ',');
     if (starts_argument)
-        add_argument_names(reader->arena, &site->candidates, frame);
-    add_wanted(reader, &site->candidates, frame->want);
+        add_argument_names(reader->arena, &site->candidates, batch);
+    add_wanted(reader, &site->candidates, batch->want);
     site->word = has_name(token) ? word_of(reader, site, token) : NULL;
 
-    while (frame > frames && !frame->callee)
-        frame--;
-    site->callee = frame->callee;
-    site->argument = frame->argument;
+    while (batch > frames && !batch->callee)
+        batch--;
+    site->callee = batch->callee;
+    site->argument = batch->argument;
 }
 
 static const Source *with_word_at(Arena *arena, const Source *source, size_t offset)

@@ -17,26 +17,29 @@ static inline void assert_predicts(Arena *arena, const Model *model, Diagnostics
     static const double numbers[] = {1, NAN, -4e9};
     static const int32_t codes[] = {0, LEVEL_MISSING, LEVEL_UNSEEN};
     static const size_t lines[] = {2, 3, 4};
-    Frame frame = {"rows", COUNT_OF(lines),
-                   ARENA_ARRAY(arena, FrameColumn, model->design->field_count), .lines = lines};
-    for (int i = 0; i < model->design->field_count; i++)
-        frame.columns[i] = model->fields[i].kind == KIND_CATEGORY
-                               ? (FrameColumn){.codes = codes}
-                               : (FrameColumn){.numbers = numbers};
-    PredictorOptions options = {fuzz_engine, .watched = CAUTIONS_OF_A_STREAM};
-    Predictor *predictor = predictor_new(arena, model, options, diags);
-    assert(predictor);
-    for (uint32_t row = 0; row < frame.row_count; row++) {
-        const double *answers = predictor_run(predictor, &frame, (RowSet){&row, 1});
-        for (int i = 0; answers && i < model->answer_count; i++)
+    Batch batch = {"rows", COUNT_OF(lines), ARENA_ARRAY(arena, Cells, model->columns.count),
+                   .lines = lines};
+    for (int i = 0; i < model->columns.count; i++)
+        batch.columns[i] = model->columns.fields[i].kind == KIND_CATEGORY
+                               ? (Cells){.codes = codes}
+                               : (Cells){.numbers = numbers};
+    Predictor predictor = {arena, model, .engine = fuzz_engine};
+    CautionCounts *counts = cautions_new(arena, model, CAUTIONS_OF_A_FILE, diags);
+    for (uint32_t row = 0, bits; row < batch.row_count; row++) {
+        double *answers = ARENA_ARRAY(arena, double, model->answers.count);
+        if (!predictor_run(&predictor, &batch, (RowSet){&row, 1}, answers, &bits, diags))
+            continue;
+        assert(cautions_count(counts, &batch, (RowSet){&row, 1}, &bits));
+        for (int i = 0; i < model->answers.count; i++)
             assert(isfinite(answers[i]));
-        for (size_t i = 0; answers && i < model->targets.count; i++) {
+        for (size_t i = 0; i < model->targets.count; i++) {
             const Target *target = &model->targets.items[i];
             double chosen = answers[target->answer];
             assert(target->classes.count == 0 || (chosen >= 0 && chosen < target->classes.count));
         }
     }
-    predictor_report(predictor, SEVERITY_WARNING);
+    assert(predictor.graph);
+    cautions_report(counts, SEVERITY_WARNING);
 }
 
 #endif

@@ -4,6 +4,7 @@
  * an epoch, and the model must be scored, saved, loaded and used without a fault. */
 #include "models.h"
 
+#include "pipeline/driver/driver.h"
 #include "pipeline/score/score.h"
 #include "pipeline/split/split.h"
 
@@ -28,7 +29,7 @@ static size_t value_size(const Value *value)
     for (size_t i = 0; i < value->list.count; i++)
         size += value_size(&value->list.items[i]);
     if (value->kind == VALUE_CHOICE)
-        size += pipeline_size(&(Pipeline){(const Call *[]){value->choice}, 1});
+        size += pipeline_size(&(Pipeline){(const Call *[]){value->choice}, .count = 1});
     return size + pipeline_size(&value->pipeline);
 }
 
@@ -48,12 +49,12 @@ static size_t pipeline_size(const Pipeline *pipeline)
     return size;
 }
 
-static bool is_small(const Design *design)
+static bool is_small(const BoundProgram *bound)
 {
-    size_t size = pipeline_size(&design->program.network);
-    for (size_t i = 0; i < design->program.inputs.count; i++)
-        size += pipeline_size(&design->program.inputs.items[i].stages);
-    return size < MOST_STAGES && design->settings.ensemble <= MOST_MEMBERS;
+    size_t size = pipeline_size(&bound->program.network);
+    for (size_t i = 0; i < bound->program.inputs.count; i++)
+        size += pipeline_size(&bound->program.inputs.items[i].stages);
+    return size < MOST_STAGES && bound->program.settings.ensemble <= MOST_MEMBERS;
 }
 
 static void assert_can_be_written(Arena *arena, const Program *program, Diagnostics *diags)
@@ -62,27 +63,21 @@ static void assert_can_be_written(Arena *arena, const Program *program, Diagnost
     program_print(&text, program);
     Source *source = ARENA_NEW(arena, Source);
     *source = (Source){"written", text_string(&text), text.length};
-    assert(program_resolve(arena, source, NULL, diags));
+    assert(resolve(arena, source, NULL, diags));
 }
 
-static const Model *fit_briefly(Arena *arena, const Design *design, const Table *table,
-                                Diagnostics *diags)
+static const Model *fit_briefly(Arena *arena, const RunRequest *request, Diagnostics *diags)
 {
-    RowSet rows;
-    Split split;
-    if (!usable_rows(arena, design, table, &rows, diags) ||
-        !split_rows(arena, design, table, rows, &design->settings, &split, diags))
+    RunResult run = {.request = *request};
+    if (!experiment_open(arena, request, &run.experiment, diags) || !is_small(run.experiment.bound))
         return NULL;
-    FitJob job = {table, split.train, split.validation, design->settings.train,
-                  .engine = fuzz_engine};
-    job.settings.epochs = 1;
-    Model *model = model_prepare(arena, design, &job, diags);
-    TrainResult result;
-    Scores scores;
-    bool sound = model && model_parameter_count(model) <= MOST_PARAMETERS &&
-                 model_train(model, &job, &result, diags) &&
-                 score_rows(arena, model, table, split.test, fuzz_engine, 0, &scores, diags);
-    return sound ? model : NULL;
+    BoundProgram *brief = ARENA_COPY(arena, BoundProgram, run.experiment.bound, 1);
+    brief->program.settings.train.epochs = 1;
+    run.experiment.bound = brief;
+    bool sound = run_fit(arena, &run, diags) &&
+                 model_parameter_count(run.model) <= MOST_PARAMETERS &&
+                 run_finish(arena, &run, (Monitor){0}, diags);
+    return sound ? run.model : NULL;
 }
 
 static void fuzz(Arena *arena, Source input, Diagnostics *diags)
@@ -90,17 +85,14 @@ static void fuzz(Arena *arena, Source input, Diagnostics *diags)
     Source rows = split_off(&input);
     if (rows.length == 0)
         rows = (Source){"table", usual_table, sizeof usual_table - 1};
-    const Program *program =
-        program_resolve(arena, ARENA_COPY(arena, Source, &input, 1), NULL, diags);
+    const Program *program = resolve(arena, ARENA_COPY(arena, Source, &input, 1), NULL, diags);
     assert(program || diags->error_count > 0);
     if (!program)
         return;
     assert_can_be_written(arena, program, diags);
 
-    Table *table = table_read(arena, file_of(arena, rows), &program->table_options, diags);
-    const Design *design = table ? design_bind(arena, program, table, diags) : NULL;
-    const Model *model =
-        design && is_small(design) ? fit_briefly(arena, design, table, diags) : NULL;
+    const Model *model = fit_briefly(
+        arena, &(RunRequest){program, file_of(arena, rows), .engine = fuzz_engine}, diags);
     if (!model)
         return;
     const char *path = string_format(arena, "fuzz-%d.netm", (int)getpid());

@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+#include "data/csv/read.h"
 #include "data/csv/stream.h"
 #include "data/table/sentinel.h"
 
@@ -22,10 +23,10 @@ static TableOptions take_setting(Arena *arena, Source *input, Diagnostics *diags
     return options;
 }
 
-static void assert_cells(const Column *column, size_t first, size_t count, ChunkColumn cells)
+static void assert_cells(const Column *column, size_t first, size_t count, Cells cells)
 {
     for (size_t i = 0; i < count; i++) {
-        if (column->type == COLUMN_CATEGORY)
+        if (column->field.kind == KIND_CATEGORY)
             assert(cells.codes[i] == column->codes[first + i]);
         else if (isnan(column->numbers[first + i]))
             assert(isnan(cells.numbers[i]));
@@ -40,55 +41,49 @@ static void assert_same(const Table *table, const Table *other)
            other->column_count == table->column_count);
     for (size_t i = 0; i < table->column_count; i++) {
         const Column *column = &table->columns[i], *twin = &other->columns[i];
-        assert(column->type == twin->type && !column->problem == !twin->problem);
+        assert(column->field.kind == twin->field.kind && !column->problem == !twin->problem);
         if (!column->problem)
-            assert_cells(column, 0, table->row_count,
-                         (ChunkColumn){twin->numbers, .codes = twin->codes});
+            assert_cells(column, 0, table->row_count, (Cells){twin->numbers, .codes = twin->codes});
     }
 }
 
 static void assert_stream_agrees(Arena *arena, const Table *table, const TableOptions *options,
                                  Diagnostics *diags)
 {
-    LIST(WantedColumn) wanted = {0};
+    LIST(Field) wanted = {0};
     LIST(const Column *) columns = {0};
     for (size_t i = 0; i < table->column_count; i++) {
         const Column *column = &table->columns[i];
         find_sentinel(table, i);
-        if (!table_check_column(table, i, NO_SPAN, diags) || column->type == COLUMN_EMPTY)
+        if (!table_check_column(table, i, NO_SPAN, diags) || column->field.kind == KIND_EMPTY)
             continue;
         LIST_PUSH(arena, columns, column);
-        LIST_PUSH(arena, wanted,
-                  (WantedColumn){column->name, column->type, column->levels,
-                                 .level_count = column->level_count});
+        LIST_PUSH(arena, wanted, column->field);
     }
-    StreamRequest request = {wanted.items, wanted.count, options,
-                             .headerless_width = table->form.header ? 0 : table->column_count};
-    TableStream *stream =
-        wanted.count ? table_stream_open(arena, table->name, &request, diags) : NULL;
-    TableChunk chunk;
-    for (size_t row = 0; stream && table_stream_next(stream, &chunk, diags);
-         row += chunk.row_count) {
-        if (chunk.row_count == 0) {
-            assert(row == table->row_count && table_stream_finish(stream, true, diags));
-            return;
-        }
-        assert(row + chunk.row_count <= table->row_count);
+    Schema schema = {wanted.items, (int)wanted.count,
+                     .headerless_width = table->form.header ? 0 : table->column_count};
+    RowSource *source = wanted.count ? csv_open(arena, table->name, &schema, options, diags) : NULL;
+    if (!source)
+        return;
+    source->strict = true;
+    for (size_t row = 0; source_next(source, SIZE_MAX); row = source->count) {
+        assert(source->count <= table->row_count);
         for (size_t i = 0; i < columns.count; i++)
-            assert_cells(columns.items[i], row, chunk.row_count, chunk.columns[i]);
+            assert_cells(columns.items[i], row, source->rows.count, source->batch.columns[i]);
     }
+    assert(source->failed || (source->count == table->row_count && source_finish(source)));
 }
 
 static void fuzz(Arena *arena, Source input, Diagnostics *diags)
 {
     TableOptions options = take_setting(arena, &input, diags);
     const char *path = file_of(arena, input);
-    const Table *table = table_read(arena, path, &options, diags);
+    Table *table = csv_read(arena, path, &options, diags);
     assert(table || diags->error_count > 0);
     if (!table)
         return;
     assert_stream_agrees(arena, table, &options, diags);
-    table_text_copies(table, (size_t[]){0}, 1, diags);
     options.block_size = 1 + input.length / 5;
-    assert_same(table, table_read(arena, path, &options, diags));
+    assert_same(table, csv_read(arena, path, &options, diags));
+    table_read_as_text(table, (size_t[]){0}, 1, diags);
 }

@@ -61,7 +61,7 @@ static const char *outline_of(Arena *arena, const Program *program, const void *
         outline_pipeline(&outline, &program->outputs.items[i].stages);
     outline_pipeline(&outline, &program->network);
     for (size_t i = 0; i < setting_count; i++)
-        outline_value(&outline, &setting_table[i].param, &program->settings[i]);
+        outline_value(&outline, &setting_table[i].param, &program->settings.values[i]);
     return outline.found ? text_string(&outline.text) : NULL;
 }
 
@@ -142,9 +142,9 @@ static void resolve_changes(Survey *survey)
         Overrides overrides = {0};
         while (line) {
             const char *set = strsep(&line, ";");
-            LIST_PUSH(arena, overrides.sets, set + strspn(set, " "));
+            assert_true(overrides_parse(arena, &overrides, set + strspn(set, " ")));
         }
-        const Program *program = program_resolve(arena, source, &overrides, &diags);
+        const Program *program = resolve(arena, source, &overrides, &diags);
         require(program, &diags);
         LIST_PUSH(arena, survey->programs, program);
     }

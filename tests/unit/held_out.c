@@ -29,22 +29,13 @@ static const char *table_text(Arena *arena, RowSet changed)
     return text_string(&csv);
 }
 
-static Split split_of(Arena *arena, const Fixture *fixture)
-{
-    Split split;
-    require(split_rows(arena, fixture->design, fixture->job.table, fixture->job.train,
-                       &fixture->design->settings, &split, fixture->diags),
-            fixture->diags);
-    return split;
-}
-
 static const Model *fitted_to(Arena *arena, const char *program, Split split, RowSet changed)
 {
     Fixture fixture = fixture_of(arena, program, table_text(arena, changed));
     fixture.job.train = split.train;
     fixture.job.validation = split.validation;
-    TrainResult result;
-    const Model *model = model_fit(arena, fixture.design, &fixture.job, &result, fixture.diags);
+    FitResult result;
+    const Model *model = model_fit(arena, fixture.bound, &fixture.job, &result, fixture.diags);
     require(model, fixture.diags);
     return model;
 }
@@ -86,7 +77,7 @@ static void test_rows_change_nothing(void **state)
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         const char *program = program_with(*state, "| interval(0.8)", settings[i]);
         Fixture fixture = fixture_of(*state, program, table_text(*state, (RowSet){0}));
-        Split split = split_of(*state, &fixture);
+        Split split = fixture.split;
         const Model *model = fitted_to(*state, program, split, (RowSet){0});
         assert_true(same_tensors(model, fitted_to(*state, program, split, split.test)));
         assert_false(
@@ -107,13 +98,13 @@ static const char *recipe_with(Arena *arena, RowSet changed)
         else
             text_addf(&csv, "%u,%u,c%u,%u\n", row % 2, row % 13, row % 5, row % 11);
     }
-    return fixture_of(arena, "outputs { y }", text_string(&csv)).design->program.recipe->text;
+    return fixture_of(arena, "outputs { y }", text_string(&csv)).bound->program.recipe->text;
 }
 
 static void test_rows_do_not_shape_the_recipe(void **state)
 {
     Fixture fixture = fixture_of(*state, "outputs { y }", table_text(*state, (RowSet){0}));
-    Split split = split_of(*state, &fixture);
+    Split split = fixture.split;
     const char *recipe = recipe_with(*state, (RowSet){0});
     assert_string_equal(recipe, recipe_with(*state, split.test));
     assert_string_not_equal(recipe, recipe_with(*state, rows_part(split.train, 0, 1)));
@@ -127,7 +118,7 @@ static void validation_rows_fit_nothing(void **state)
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         const char *program = program_with(*state, "", settings[i]);
         Fixture fixture = fixture_of(*state, program, table_text(*state, (RowSet){0}));
-        Split split = split_of(*state, &fixture);
+        Split split = fixture.split;
         assert_true(same_tensors(fitted_to(*state, program, split, (RowSet){0}),
                                  fitted_to(*state, program, split, split.validation)));
     }
@@ -136,13 +127,13 @@ static void validation_rows_fit_nothing(void **state)
 /* No row, or with groups no site, is in two of the parts. */
 static void assert_apart(const Fixture *fixture, const RowSet *parts, int count)
 {
-    bool by_site = fixture->design->settings.split == SPLIT_GROUPS;
+    bool by_site = fixture->bound->program.settings.split == SPLIT_GROUPS;
     int owner[ROW_COUNT] = {0};
     for (int part = 0; part < count; part++) {
         assert_true(parts[part].count > 0);
         for (size_t i = 0; i < parts[part].count; i++) {
             size_t row = parts[part].items[i];
-            size_t unit = by_site ? (size_t)fixture->job.table->columns[0].codes[row] : row;
+            size_t unit = by_site ? (size_t)fixture->job.data->table->columns[0].codes[row] : row;
             assert_true(owner[unit] == 0 || owner[unit] == part + 1);
             owner[unit] = part + 1;
         }
@@ -158,17 +149,16 @@ static void folds_keep_apart(void **state)
         Fixture fixture =
             fixture_of(*state, program_with(*state, "", settings), table_text(*state, (RowSet){0}));
         const RowSet *folds =
-            split_folds(*state, fixture.design, fixture.job.table, fixture.job.train,
-                        &fixture.design->settings, FOLDS, fixture.diags);
+            split_folds(*state, fixture.job.data, fixture.job.train, FOLDS, 1, fixture.diags);
         assert_apart(&fixture, folds, FOLDS);
         assert_int_equal(folds[0].count + folds[1].count + folds[2].count + folds[3].count,
                          ROW_COUNT);
 
-        Split split = split_of(*state, &fixture);
+        Split split = fixture.split;
         assert_apart(&fixture, (RowSet[]){split.train, split.validation, split.test}, 3);
         fixture.job.train = split.train;
         fixture.job.validation = split.validation;
-        const RowSet *own = ensemble_folds(*state, fixture.design, &fixture.job);
+        const RowSet *own = ensemble_folds(*state, &fixture.bound->program.settings, &fixture.job);
         RowSet rest = split.train;
         for (int member = 1; member < FOLDS; member++)
             rest = rows_without(*state, rest, own[member]);

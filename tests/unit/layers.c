@@ -21,15 +21,15 @@ static Fixture fixture_for(Arena *arena, const char *inputs, const char *network
 
 static Model *prepared(Arena *arena, const Fixture *fixture)
 {
-    Model *model = model_prepare(arena, fixture->design, &fixture->job, fixture->diags);
+    Model *model = model_prepare(arena, fixture->bound, &fixture->job, fixture->diags);
     require(model, fixture->diags);
     return model;
 }
 
 static Model *fitted_model(Arena *arena, const Fixture *fixture)
 {
-    TrainResult result;
-    Model *model = model_fit(arena, fixture->design, &fixture->job, &result, fixture->diags);
+    FitResult result;
+    Model *model = model_fit(arena, fixture->bound, &fixture->job, &result, fixture->diags);
     require(model, fixture->diags);
     return model;
 }

@@ -37,18 +37,18 @@ static const double *coded(Arena *arena, const char *stages, const double *value
     const char *program = string_format(
         arena, "inputs { like(\"x*\") | %s }\noutputs { y | raw }\nnetwork { }", stages);
     Fixture fixture = fixture_of(arena, program, csv_of(arena, values, rows, *width));
-    const Model *model = model_prepare(arena, fixture.design, &fixture.job, fixture.diags);
+    const Model *model = model_prepare(arena, fixture.bound, &fixture.job, fixture.diags);
     require(model, fixture.diags);
-    const Line *line = model->design->program.inputs.items;
+    const Line *line = model->bound->program.inputs.items;
     RowGraph *graph = row_graph_of_line(arena, model, line, fixture.diags);
     graph->lowering.pass.training = training;
     Signal result = row_graph_line(graph, line, line->stages.count);
     graph_output(result.node->graph, result.node, ORDER_BY_ROW);
     *width = result.width;
     double *out = ARENA_ARRAY(arena, double, (size_t)rows *result.width);
-    Frame frame = frame_of_table(arena, fixture.design, model->fields, fixture.job.table);
+    Batch batch = batch_of_table(arena, fixture.job.data->table, &model->columns);
     require(row_graph_finish(graph) && row_graph_compile(graph, fixture.job.engine, 0) &&
-                row_graph_run(graph, &frame, fixture.job.train, drain_rows, out),
+                row_graph_run(graph, &batch, fixture.job.train, drain_rows, out),
             fixture.diags);
     return out;
 }
@@ -232,14 +232,14 @@ static const EpochLoss *idle_losses(Arena *arena, const char *network, int rows,
         network, epochs);
     const double *zeros = ARENA_ARRAY(arena, double, 2 * (size_t)rows);
     Fixture fixture = fixture_of(arena, program, csv_of(arena, zeros, rows, 2));
-    Model *model = model_prepare(arena, fixture.design, &fixture.job, fixture.diags);
+    Model *model = model_prepare(arena, fixture.bound, &fixture.job, fixture.diags);
     require(model, fixture.diags);
     const Tensor *weights = store_find(&model->tensors, "output.weight");
     for (int i = 0; i < weights->extent[1]; i++)
         tensor_set(weights, 0, i, weights->extent[1] == 1);
-    TrainResult result;
+    FitResult result;
     require(model_train(model, &fixture.job, &result, fixture.diags), fixture.diags);
-    return result.history.items;
+    return result.overall.history.items;
 }
 
 static void the_entropy_cycle_scales_with_the_epochs(void **state)
@@ -272,7 +272,7 @@ static void sparse_layers_start_with_k_inputs_for_each_unit(void **state)
         "outputs { y | raw }\n"
         "network { dense(60, sparse(9)) | dense(40, sparse(12)) | dense(30, sparse_glorot(24)) }",
         "x,y\n1,2\n3,4\n");
-    const Model *model = model_prepare(*state, fixture.design, &fixture.job, fixture.diags);
+    const Model *model = model_prepare(*state, fixture.bound, &fixture.job, fixture.diags);
     require(model, fixture.diags);
     const int counts[] = {1, 12, 24};
     const double limits[] = {sqrt(3), 0.5, 1 / 3.0};
@@ -304,7 +304,7 @@ static double slope_fitted(Arena *arena, const char *options, const char *settin
                                         options, settings);
     Fixture fixture = fixture_of(arena, program, csv_of(arena, table, rows, 2));
     const Model *model =
-        model_fit(arena, fixture.design, &fixture.job, &(TrainResult){0}, fixture.diags);
+        model_fit(arena, fixture.bound, &fixture.job, &(FitResult){0}, fixture.diags);
     require(model, fixture.diags);
     return tensor_get(store_find(&model->tensors, "output.weight"), 0, 0);
 }

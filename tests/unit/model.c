@@ -76,17 +76,17 @@ static Fixture random_fixture(Arena *arena, uint64_t seed)
 
 static const Model *fitted_on(Arena *arena, Fixture fixture, EngineKind engine)
 {
-    TrainResult result;
+    FitResult result;
     fixture.job.engine.kind = engine;
-    const Model *model = model_fit(arena, fixture.design, &fixture.job, &result, fixture.diags);
+    const Model *model = model_fit(arena, fixture.bound, &fixture.job, &result, fixture.diags);
     require(model, fixture.diags);
-    assert_int_equal(result.engine, engine);
+    assert_int_equal(result.overall.engine, engine);
     return model;
 }
 
 static size_t answer_total(const Model *model, const Fixture *fixture)
 {
-    return fixture->job.table->row_count * (size_t)model->answer_count;
+    return fixture->job.data->table->row_count * (size_t)model->answers.count;
 }
 
 static void engines_agree(void **state)
@@ -103,7 +103,7 @@ static void engines_agree(void **state)
         for (size_t i = 0; i < answer_total(interpreted, &fixture); i++)
             if (!(fabs(actual[i] - wanted[i]) < 1e-3 * fmax(1, fabs(wanted[i]))))
                 fail_msg("answer %zu is %g, not %g, for\n%s", i, actual[i], wanted[i],
-                         fixture.design->program.source->text);
+                         fixture.bound->program.source->text);
     }
 }
 
@@ -118,10 +118,7 @@ static void a_loaded_model_gives_the_same_answers(void **state)
         Model *loaded = model_load(*state, path, fixture.diags);
         require(loaded, fixture.diags);
 
-        Frame frame = frame_of_table(*state, fixture.design, model->fields, fixture.job.table);
-        Predictor *predictor = predictor_new(
-            *state, loaded, (PredictorOptions){.engine = fixture.job.engine}, fixture.diags);
-        assert_memory_equal(predictor_run(predictor, &frame, fixture.job.train),
+        assert_memory_equal(answers_of(*state, loaded, &fixture, ENGINE_INTERP),
                             answers_of(*state, model, &fixture, ENGINE_INTERP),
                             answer_total(model, &fixture) * sizeof(double));
     }
@@ -138,8 +135,8 @@ static void fits_can_run_side_by_side(void **state)
 #pragma omp parallel for num_threads(FITS)
     for (int i = 0; i < FITS; i++) {
         Diagnostics diags = {.arena = arenas[i]};
-        TrainResult result;
-        models[i] = model_fit(arenas[i], fixture.design, &fixture.job, &result, &diags);
+        FitResult result;
+        models[i] = model_fit(arenas[i], fixture.bound, &fixture.job, &result, &diags);
     }
     const Model *alone = fitted_on(*state, fixture, ENGINE_INTERP);
     const double *wanted = answers_of(*state, alone, &fixture, ENGINE_INTERP);
@@ -184,12 +181,12 @@ static void learn_a_factor(Lowering *lowering, const Call *call, Signal *signal)
 static void an_input_stage_can_train(void **state)
 {
     static const Stage stage = {
-        {.name = "factor"}, IN_INPUTS, KIND_NUMBER, .trains = true, .layer = learn_a_factor};
+        {.name = "factor"}, IN_INPUTS, TRAIT_TRAINS, .takes = KIND_NUMBER, .layer = learn_a_factor};
     Random random = random_stream(1, "inputs");
     Fixture fixture = fixture_of(
         *state, "inputs { group; a, b; c }\noutputs { y }\nnetwork { }\ntrain { epochs = 5 }",
         random_table(*state, &random));
-    Pipeline *stages = &fixture.design->program.inputs.items[1].stages;
+    Pipeline *stages = &fixture.bound->program.inputs.items[1].stages;
     LIST_PUSH(*state, *stages, &(Call){.signature = &stage.signature});
 
     const Model *model = fitted_on(*state, fixture, ENGINE_INTERP);
@@ -208,10 +205,9 @@ static void splits_are_stratified(void **state)
         text_addf(&csv, "%d,%d\n", row, (row >= 80) + (row >= 100));
     Fixture fixture = fixture_of(*state, "outputs { y | classes }", text_string(&csv));
     for (uint64_t seed = 0; seed < 20; seed++) {
-        Settings settings = {.train.seed = seed, .validation = 0.25, .test = 0.5};
         Split split;
-        assert_true(split_rows(*state, fixture.design, fixture.job.table, fixture.job.train,
-                               &settings, &split, fixture.diags));
+        assert_true(split_rows(*state, fixture.job.data, fixture.job.train,
+                               (SplitShares){0.25, 0.5, seed}, &split, fixture.diags));
         const RowSet parts[] = {split.train, split.validation, split.test};
         const int wanted[3][3] = {{20, 5, 1}, {20, 5, 0}, {40, 10, 0}};
         int counts[3][3] = {0};
@@ -230,7 +226,7 @@ static void splits_are_stratified(void **state)
 
 static void assert_metrics(Meter *meter, const double *wanted, size_t count)
 {
-    Metrics metrics = meter_read(meter);
+    Metrics metrics = *meter_read(meter);
     assert_int_equal(metrics.metrics.count, count);
     for (size_t i = 0; i < count; i++)
         if (!(fabs(metrics.metrics.items[i].value - wanted[i]) < 1e-12))
@@ -238,18 +234,24 @@ static void assert_metrics(Meter *meter, const double *wanted, size_t count)
                      metrics.metrics.items[i].value, wanted[i]);
 }
 
+static Meter *meter_for(Arena *arena, const char *program)
+{
+    Fixture fixture = fixture_of(arena, program, "x,y\n1,0\n2,1\n");
+    return meter_new(arena, model_prepare(arena, fixture.bound, &fixture.job, fixture.diags));
+}
+
 static void scores_follow_their_definitions(void **state)
 {
-    Meter *numbers = meter_new(*state, &(Target){.name = "y"});
+    Meter *numbers = meter_for(*state, "outputs { y | standardize }");
     const double pairs[][2] = {{1, 2}, {4, 4}, {9, 6}};
     for (size_t i = 0; i < COUNT_OF(pairs); i++)
-        meter_add(numbers, &pairs[i][0], pairs[i][1]);
+        meter_add(numbers, &pairs[i][0], &pairs[i][1]);
     assert_metrics(numbers, (double[]){sqrt(10.0 / 3), 4.0 / 3, 1 - 10.0 / 8}, 3);
 
-    Meter *classes = meter_new(*state, &(Target){"y", .classes.count = 2});
+    Meter *classes = meter_for(*state, "outputs { y | classes }");
     const double rows[][2] = {{0.1, 0}, {0.4, 0}, {0.4, 1}, {0.2, 1}, {0.9, 1}};
     for (size_t i = 0; i < COUNT_OF(rows); i++)
-        meter_add(classes, (double[]){rows[i][0] > 0.5, 1 - rows[i][0], rows[i][0]}, rows[i][1]);
+        meter_add(classes, (double[]){rows[i][0] > 0.5, 1 - rows[i][0], rows[i][0]}, &rows[i][1]);
     double log_loss = -log(0.9 * 0.6 * 0.4 * 0.2 * 0.9) / 5;
     assert_metrics(classes, (double[]){0.6, log_loss, (4.0 / 6 + 0.5) / 2, 4.5 / 6, 1, 1.0 / 3}, 6);
 }

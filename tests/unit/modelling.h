@@ -1,4 +1,4 @@
-/* From the text of a program and of a table to a design, for tests of src/stages and src/model. */
+/* Binds the text of a program to the text of a table, for tests of the stages and the pipeline. */
 #ifndef NETC_TESTS_MODELLING_H
 #define NETC_TESTS_MODELLING_H
 
@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "pipeline/driver/driver.h"
 #include "pipeline/model/predictor.h"
 #include "unit.h"
 
@@ -22,15 +23,16 @@ static inline const Program *program_of(Arena *arena, const char *text)
 {
     Diagnostics diags = {.arena = arena};
     const Source *source = source_new(arena, "test.net", text);
-    const Program *program = program_resolve(arena, source, NULL, &diags);
+    const Program *program = resolve(arena, source, NULL, &diags);
     require(program, &diags);
     return program;
 }
 
 typedef struct {
     Diagnostics *diags;
-    const Design *design;
+    const BoundProgram *bound;
     FitJob job; /* to train on every row, with the interpreter */
+    Split split;
 } Fixture;
 
 static inline Fixture fixture_of(Arena *arena, const char *program_text, const char *csv)
@@ -39,28 +41,30 @@ static inline Fixture fixture_of(Arena *arena, const char *program_text, const c
     diags->arena = arena;
     const char *path = scratch_file(arena);
     require(file_write(path, csv, strlen(csv), diags), diags);
-    const Program *program = program_of(arena, program_text);
-    Table *table = table_read(arena, path, &program->table_options, diags);
-    require(table, diags);
-    const Design *design = design_bind(arena, program, table, diags);
-    require(design, diags);
-    FitJob job = {table, rows_in_order(arena, table->row_count), .settings = design->settings.train,
-                  .engine.kind = ENGINE_INTERP};
-    return (Fixture){diags, design, job};
+    Experiment it;
+    require(experiment_open(arena, &(RunRequest){program_of(arena, program_text), .path = path},
+                            &it, diags),
+            diags);
+    FitJob job = {it.data, rows_in_order(arena, it.table->row_count), .engine.kind = ENGINE_INTERP};
+    return (Fixture){diags, it.bound, job, it.split};
 }
 
 /* The model's answers for every row of the fixture's table. */
 static inline const double *answers_of(Arena *arena, const Model *model, const Fixture *fixture,
                                        EngineKind engine)
 {
-    const Table *table = fixture->job.table;
-    Predictor *predictor =
-        predictor_new(arena, model, (PredictorOptions){.engine.kind = engine}, fixture->diags);
-    require(predictor, fixture->diags);
-    Frame frame = frame_of_table(arena, fixture->design, model->fields, table);
-    const double *answers =
-        predictor_run(predictor, &frame, rows_in_order(arena, table->row_count));
-    require(answers, fixture->diags);
+    const Table *table = fixture->job.data->table;
+    Predictor predictor = {arena, model, .engine.kind = engine};
+    Schema columns = model->columns;
+    Field *fields = ARENA_COPY(arena, Field, columns.fields, columns.count);
+    for (int i = 0; i < columns.count; i++) /* a loaded model is bound to no table */
+        fields[i].column = table_find_column(table, fields[i].name);
+    columns.fields = fields;
+    Batch batch = batch_of_table(arena, table, &columns);
+    double *answers = ARENA_ARRAY(arena, double, table->row_count *(size_t)model->answers.count);
+    require(predictor_run(&predictor, &batch, rows_in_order(arena, table->row_count), answers, NULL,
+                          fixture->diags),
+            fixture->diags);
     return answers;
 }
 

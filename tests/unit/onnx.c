@@ -55,7 +55,7 @@ static void check_values(Arena *arena, const Onnx__GraphProto *graph)
 static Export export(Arena *arena, const char *program)
 {
     Fixture fixture = fixture_of(arena, program, table);
-    const Model *model = model_prepare(arena, fixture.design, &fixture.job, fixture.diags);
+    const Model *model = model_prepare(arena, fixture.bound, &fixture.job, fixture.diags);
     Text bytes = {.arena = arena};
     require(model && onnx_export(&bytes, model, fixture.diags), fixture.diags);
     Onnx__ModelProto *file = onnx__model_proto__unpack(NULL, bytes.length, (uint8_t *)bytes.bytes);

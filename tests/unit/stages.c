@@ -4,7 +4,7 @@
 
 #include "language/stages/statistics.h"
 #include "modelling.h"
-#include "pipeline/model/network.h"
+#include "pipeline/model/member.h"
 #include "pipeline/model/prediction.h"
 
 /* The network's inputs for each row, or NULL after an error.  The first `train` rows are fitted. */
@@ -15,18 +15,18 @@ static const float *inputs_of(Arena *arena, const char *line, const char *csv, s
         arena, string_format(arena, "inputs { %s }\noutputs { y | raw }\nnetwork { }", line), csv);
     RowSet all = fixture.job.train;
     fixture.job.train = rows_part(all, 0, train);
-    const Model *model = model_prepare(arena, fixture.design, &fixture.job, fixture.diags);
+    const Model *model = model_prepare(arena, fixture.bound, &fixture.job, fixture.diags);
     if (!model)
         return NULL;
-    RowGraph *rows = row_graph_new(arena, model, fixture.design->input_field_count, fixture.diags);
+    RowGraph *rows = row_graph_new(arena, model, fixture.bound->input_count, fixture.diags);
     Signal inputs = network_inputs(&rows->lowering, model, prediction_inputs(rows));
     graph_output(rows->lowering.graph, inputs.node, ORDER_BY_ROW);
     assert_true(row_graph_finish(rows) && row_graph_compile(rows, fixture.job.engine, 0));
 
     *width = inputs.width;
     float *values = ARENA_ARRAY(arena, float, all.count *inputs.width);
-    Frame frame = frame_of_table(arena, fixture.design, model->fields, fixture.job.table);
-    return row_graph_run(rows, &frame, all, drain_rows, values) ? values : NULL;
+    Batch batch = batch_of_table(arena, fixture.job.data->table, &model->columns);
+    return row_graph_run(rows, &batch, all, drain_rows, values) ? values : NULL;
 }
 
 /* `cells` is the column x, with blanks between cells.  Those after a | are not fitted. */
@@ -208,7 +208,7 @@ static void output_stages_are_undone(void **state)
             *state, "fn f(x) = %s\ninputs { x | f | %s }\noutputs { y | f | %s }\nnetwork { }",
             formulas[i], scaler, scaler);
         Fixture fixture = fixture_of(*state, program, "x,y\n0.5,0.5\n1.25,1.25\n3,3\n");
-        const Model *model = model_prepare(*state, fixture.design, &fixture.job, fixture.diags);
+        const Model *model = model_prepare(*state, fixture.bound, &fixture.job, fixture.diags);
         require(model, fixture.diags);
         tensor_set(store_find(&model->tensors, "output.weight"), 0, 0, 1);
         const double *answers = answers_of(*state, model, &fixture, ENGINE_INTERP);

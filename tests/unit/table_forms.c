@@ -20,7 +20,7 @@ static void check_cases(Arena *arena, const Case *cases, size_t count)
             TableOptions options = options_of(arena, test->settings);
             options.block_size = block_sizes[i];
             options.threads = 1;
-            const char *picture = picture_of(table_read(arena, path, &options, &diags), &diags);
+            const char *picture = picture_of(csv_read(arena, path, &options, &diags), &diags);
             if (strcmp(picture, test->picture) != 0)
                 fail_msg("%s\nwas read as %s\n%s", test->file, picture, messages_of(&diags));
             assert_says(messages_of(&diags), test->message ? test->message : "");
@@ -231,7 +231,7 @@ static void check_refusal(Arena *arena, const char *start, const char *piece, si
     text_add(&file, end);
     Diagnostics diags = {.arena = arena};
     assert_null(
-        table_read(arena, file_of(arena, file.bytes, file.length), &(TableOptions){0}, &diags));
+        csv_read(arena, file_of(arena, file.bytes, file.length), &(TableOptions){0}, &diags));
     assert_says(messages_of(&diags), message);
 }
 
@@ -250,11 +250,11 @@ static void labels_can_be_read_as_text(void **state)
     static const char file[] = "n,k\n10,1\n2,2\n2.0,2\n007,3+\n";
     Diagnostics diags = {.arena = *state};
     Table *table =
-        table_read(*state, file_of(*state, file, strlen(file)), &(TableOptions){0}, &diags);
+        csv_read(*state, file_of(*state, file, strlen(file)), &(TableOptions){0}, &diags);
     assert_non_null(table->columns[1].problem);
     assert_true(table_read_as_text(table, (size_t[]){0, 1}, 2, &diags));
     assert_string_equal(picture_of(table, &diags), "n=<10>,<2>,<2>,<007> k=<1>,<2>,<2>,<3+>");
-    assert_string_equal(table->columns[0].levels[2], "10");
+    assert_string_equal(table->columns[0].field.levels.names[2], "10");
     assert_int_equal(table->columns[0].level_rows[0], 2);
     assert_int_equal(table_find_column(table, " K"), 1);
 }
@@ -279,9 +279,9 @@ static void a_level_may_be_wholly_invisible(void **state)
     static const char text[] = "kind,n\nred,1\n\u034f,2\nred,3\n";
     Diagnostics diags = {.arena = *state};
     const char *path = file_of(*state, text, sizeof text - 1);
-    const Table *table = table_read(*state, path, &(TableOptions){0}, &diags);
+    const Table *table = csv_read(*state, path, &(TableOptions){0}, &diags);
     assert_non_null(table);
-    assert_int_equal(table->columns[0].level_count, 2);
+    assert_int_equal(table->columns[0].field.levels.count, 2);
 }
 
 int main(void)

@@ -11,7 +11,7 @@
 
 static void check_number(const char *text)
 {
-    Value value;
+    CellValue value;
     double expected = strtod(text, NULL);
     if (!parse_number(cell_text(text), DECIMAL_POINT, &value) || value.number != expected)
         fail_msg("%s was read as %.17g", text, value.number);
@@ -63,8 +63,8 @@ static void numbers_are_written_as_printf_writes_them(void **state)
         double size = i % 2 ? random_normal(&random) : random_below(&random, 2001) / 2.0;
         int reach = i % 50 ? 12 : 320;
         double value = size * pow(10, (int)random_below(&random, 2 * reach) - reach);
-        char actual[CSV_NUMBER_ROOM], expected[CSV_NUMBER_ROOM];
-        *csv_put_number(actual, value, digits) = '\0';
+        char actual[NUMBER_ROOM], expected[NUMBER_ROOM];
+        *format_number(actual, value, digits) = '\0';
         snprintf(expected, sizeof expected, "%.*g", digits, value);
         assert_string_equal(actual, isnan(value) ? "" : expected);
     }
@@ -76,10 +76,10 @@ static void dates_agree_with_the_c_library(void **state)
     Random random = random_stream(1, "dates");
     for (int i = 0; i < 20000; i++) {
         double days = ((double)random_below(&random, UINT32_MAX) * 9 - 2e10) / 86400;
-        char text[CSV_NUMBER_ROOM];
-        Value value;
+        char text[NUMBER_ROOM];
+        CellValue value;
         assert_true(
-            parse_date(cell_text_between(text, csv_put_date(text, days, true, true)), 0, &value));
+            parse_date(cell_text_between(text, format_date(text, days, true, true)), 0, &value));
         assert_true(value.number == days);
     }
 }
@@ -158,7 +158,7 @@ static void check_table(const Made *made, const Table *table)
     assert_null(x->problem);
     for (size_t row = 0; row < made->row_count; row++) {
         assert_true(x->numbers[row] == made->numbers[row]);
-        assert_string_equal(k->levels[k->codes[row]], made->labels[row]);
+        assert_string_equal(k->field.levels.names[k->codes[row]], made->labels[row]);
         assert_int_equal(table_line(table, row), made->lines[row]);
     }
 }
@@ -166,19 +166,19 @@ static void check_table(const Made *made, const Table *table)
 static void check_stream(const Made *made, const char *path, const TableOptions *options,
                          Diagnostics *diags)
 {
-    static const WantedColumn wanted = {.name = "k", .verbatim = true};
-    StreamRequest request = {&wanted, 1, .options = options};
-    TableStream *stream = table_stream_open(diags->arena, path, &request, diags);
-    TableChunk chunk;
+    static const Field wanted = {"k", .kind = KIND_TEXT};
+    RowSource *source =
+        csv_open(diags->arena, path, &(Schema){&wanted, .count = 1}, options, diags);
+    assert_non_null(source);
     size_t row = 0;
-    do {
-        assert_true(table_stream_next(stream, &chunk, diags));
-        assert_true(row + chunk.row_count <= made->row_count);
-        for (size_t i = 0; i < chunk.row_count; i++, row++) {
-            assert_true(cell_text_equal(chunk.columns[0].texts[i], cell_text(made->labels[row])));
-            assert_int_equal(chunk.lines[i], made->lines[row]);
+    for (const Batch *batch = &source->batch; source_next(source, SIZE_MAX);) {
+        assert_true(source->count <= made->row_count);
+        for (size_t i = 0; i < batch->row_count; i++, row++) {
+            assert_true(cell_text_equal(batch->columns[0].texts[i], cell_text(made->labels[row])));
+            assert_int_equal(batch->lines[i], made->lines[row]);
         }
-    } while (chunk.row_count);
+    }
+    assert_false(source->failed);
     assert_int_equal(row, made->row_count);
 }
 
@@ -193,7 +193,7 @@ static void any_block_size_and_thread_count_gives_the_table(void **state)
         const char *path = file_of(diags.arena, made.file.bytes, made.file.length);
         TableOptions options = {.block_size = large ? 20000 : PICK(&random, block_sizes),
                                 .threads = large ? 3 : 1};
-        check_table(&made, table_read(diags.arena, path, &options, &diags));
+        check_table(&made, csv_read(diags.arena, path, &options, &diags));
         check_stream(&made, path, &options, &diags);
         arena_free(diags.arena);
     }
@@ -203,7 +203,7 @@ static const char *outcome_of(Arena *arena, const char *path, size_t block_size)
 {
     Diagnostics diags = {.arena = arena};
     TableOptions options = {.block_size = block_size, .threads = 1};
-    const char *picture = picture_of(table_read(arena, path, &options, &diags), &diags);
+    const char *picture = picture_of(csv_read(arena, path, &options, &diags), &diags);
     return string_format(arena, "%s\n%s", picture, messages_of(&diags));
 }
 

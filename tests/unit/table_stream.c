@@ -11,53 +11,48 @@ typedef struct {
 } Case;
 
 static const char *const colours[] = {"blue", "red", "1"};
-static const WantedColumn number_and_colour[] = {
-    {.name = "x", .type = COLUMN_NUMBER},
-    {.name = "Hue", .type = COLUMN_CATEGORY, .levels = colours, .level_count = COUNT_OF(colours)},
+static const Field number_and_colour[] = {
+    {.name = "x", .kind = KIND_NUMBER},
+    {.name = "Hue", .kind = KIND_CATEGORY, .levels = {COUNT_OF(colours), colours}},
 };
 
-static void add_cell(Text *text, const WantedColumn *wanted, const ChunkColumn *column, size_t row)
+static void add_cell(Text *text, const Field *wanted, const Cells *column, size_t row)
 {
     if (column->texts)
         text_add_bytes(text, column->texts[row].bytes, column->texts[row].length);
     else if (column->numbers)
-        add_value(text, column->numbers[row], wanted->type == COLUMN_DATE, false);
+        add_value(text, column->numbers[row], wanted->kind == KIND_DATE, false);
     else if (column->codes[row] != LEVEL_MISSING)
-        text_add(text,
-                 column->codes[row] == LEVEL_UNSEEN ? "?" : wanted->levels[column->codes[row]]);
+        text_add(text, column->codes[row] == LEVEL_UNSEEN
+                           ? "?"
+                           : wanted->levels.names[column->codes[row]]);
 }
 
-static const char *picture_of_stream(const char *file, const StreamRequest *request,
-                                     Diagnostics *diags)
+static const char *picture_of_stream(const char *file, const Schema *schema,
+                                     const TableOptions *options, Diagnostics *diags)
 {
     Arena *arena = diags->arena;
-    TableStream *stream =
-        table_stream_open(arena, file_of(arena, file, strlen(file)), request, diags);
+    RowSource *source = csv_open(arena, file_of(arena, file, strlen(file)), schema, options, diags);
     Text text = {.arena = arena};
-    TableChunk chunk;
-    while (stream && table_stream_next(stream, &chunk, diags)) {
-        if (chunk.row_count == 0)
-            return table_stream_finish(stream, false, diags) ? text_string(&text) : "!";
-        for (size_t row = 0; row < chunk.row_count; row++) {
-            text_addf(&text, "%s%zu:", text.length ? " " : "", chunk.lines[row]);
-            for (size_t i = 0; i < request->column_count; i++) {
-                text_add(&text, i ? "," : "");
-                add_cell(&text, &request->columns[i], &chunk.columns[i], row);
-            }
+    while (source && source_next(source, 1)) {
+        uint32_t row = *source->rows.items;
+        text_addf(&text, "%s%zu:", text.length ? " " : "", batch_line(&source->batch, row));
+        for (int i = 0; i < schema->count; i++) {
+            text_add(&text, i ? "," : "");
+            add_cell(&text, &schema->fields[i], &source->batch.columns[i], row);
         }
     }
-    return "!";
+    return source && source_finish(source) ? text_string(&text) : "!";
 }
 
-static void check_cases(Arena *arena, StreamRequest request, const Case *cases, size_t count)
+static void check_cases(Arena *arena, Schema schema, const Case *cases, size_t count)
 {
     for (const Case *test = cases; test < cases + count; test++) {
         Diagnostics diags = {.arena = arena};
         TableOptions trained = options_of(arena, test->trained),
                      stated = options_of(arena, test->stated);
-        request.trained = &trained;
-        request.options = &stated;
-        const char *picture = picture_of_stream(test->file, &request, &diags);
+        schema.options = &trained;
+        const char *picture = picture_of_stream(test->file, &schema, &stated, &diags);
         if (strcmp(picture, test->picture) != 0)
             fail_msg("%s\nwas read as %s\n%s", test->file, picture, messages_of(&diags));
         assert_says(messages_of(&diags), test->message ? test->message : "");
@@ -78,7 +73,7 @@ static void columns_and_levels_match_by_name(void **state)
         {"x,Hue\n1,red\nlow,red\n", "!", ":3: column `x`: `low` is not a number"},
         {"x,Hue\n1,red\n2,red\n3,Total\n", "!", "a row of totals"},
     };
-    check_cases(*state, (StreamRequest){number_and_colour, 2}, cases, COUNT_OF(cases));
+    check_cases(*state, (Schema){number_and_colour, .count = 2}, cases, COUNT_OF(cases));
 }
 
 static void training_settles_only_what_is_open(void **state)
@@ -94,12 +89,12 @@ static void training_settles_only_what_is_open(void **state)
         {"x;Hue\n1,234;red\n", "2:1234,red", NULL, german, "decimal=."},
         {"x~Hue\n1~red\n", "2:1,red", NULL, "separator=~"},
     };
-    check_cases(*state, (StreamRequest){number_and_colour, 2}, cases, COUNT_OF(cases));
+    check_cases(*state, (Schema){number_and_colour, .count = 2}, cases, COUNT_OF(cases));
 }
 
 static void dates_follow_the_file(void **state)
 {
-    static const WantedColumn wanted = {.name = "d", .type = COLUMN_DATE};
+    static const Field wanted = {.name = "d", .kind = KIND_DATE};
     static const Case cases[] = {
         {"d\n03/04/2021\n", "2:2021-04-03", NULL, "dates=%d/%m/%Y"},
         {"d\n03/04/2021\n04/13/2021\n", "2:2021-03-04 3:2021-04-13", NULL, "dates=%d/%m/%Y"},
@@ -107,12 +102,12 @@ static void dates_follow_the_file(void **state)
         {"d\n03/04/2021\n", "!", "no row settles it"},
         {"d\n44289\n", "!", "`44289` is not a date"},
     };
-    check_cases(*state, (StreamRequest){&wanted, 1}, cases, COUNT_OF(cases));
+    check_cases(*state, (Schema){&wanted, .count = 1}, cases, COUNT_OF(cases));
 }
 
 static void a_headerless_file_keeps_its_positions(void **state)
 {
-    WantedColumn wanted[] = {number_and_colour[0], number_and_colour[1]};
+    Field wanted[] = {number_and_colour[0], number_and_colour[1]};
     wanted[0].name = "c1";
     wanted[1].name = "c2";
     static const Case cases[] = {
@@ -123,22 +118,21 @@ static void a_headerless_file_keeps_its_positions(void **state)
         {"7,1,red,9\n", "!", "the training file had 3"},
         {"x,y,z\n1,red,9\n", "!", "--skip 1 --header false"},
     };
-    check_cases(*state, (StreamRequest){wanted, 2, .headerless_width = 3}, cases, COUNT_OF(cases));
+    check_cases(*state, (Schema){wanted, 2, .headerless_width = 3}, cases, COUNT_OF(cases));
     static const Case shifted = {"1,2\n", "!", "the training file had 3"};
-    check_cases(*state, (StreamRequest){wanted + 1, 1, .headerless_width = 3}, &shifted, 1);
+    check_cases(*state, (Schema){wanted + 1, 1, .headerless_width = 3}, &shifted, 1);
 }
 
 static void text_is_kept_as_written(void **state)
 {
-    static const WantedColumn wanted[] = {
-        {.name = "x", .type = COLUMN_NUMBER},
-        {.name = "x", .verbatim = true},
-        {.name = "t", .verbatim = true},
-        {.name = "gone", .type = COLUMN_NUMBER, .optional = true},
+    static const Field wanted[] = {
+        {.name = "x", .kind = KIND_NUMBER},
+        {.name = "x", .kind = KIND_TEXT},
+        {.name = "t", .kind = KIND_TEXT},
     };
     static const Case test = {"x,t\n007,\"a\"\"\nb\"\n1.50,\"\"\"\"\n",
-                              "2:7,007,a\"\nb, 4:1.5,1.50,\","};
-    check_cases(*state, (StreamRequest){wanted, COUNT_OF(wanted)}, &test, 1);
+                              "2:7,007,a\"\nb 4:1.5,1.50,\""};
+    check_cases(*state, (Schema){wanted, .count = COUNT_OF(wanted)}, &test, 1);
 }
 
 static void a_late_row_cannot_change_earlier_ones(void **state)
@@ -149,9 +143,11 @@ static void a_late_row_cannot_change_earlier_ones(void **state)
         text_add(&file, "1.234,red\n");
     text_add(&file, "\"1,5\",red\n");
     Diagnostics diags = {.arena = *state};
-    StreamRequest request = {number_and_colour, 2,
-                             .options = &(TableOptions){.block_size = 2, .threads = 1}};
-    assert_string_equal(picture_of_stream(text_string(&file), &request, &diags), "!");
+    TableOptions options = {.block_size = 2, .threads = 1};
+    assert_string_equal(picture_of_stream(text_string(&file),
+                                          &(Schema){number_and_colour, .count = 2}, &options,
+                                          &diags),
+                        "!");
     assert_says(messages_of(&diags), "--decimal");
 }
 

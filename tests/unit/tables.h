@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "data/csv/read.h"
 #include "data/csv/write.h"
 #include "data/table/table.h"
 
@@ -56,9 +57,9 @@ static inline const char *messages_of(const Diagnostics *diags)
 
 static inline void add_value(Text *text, double value, bool date, bool time)
 {
-    char cell[CSV_NUMBER_ROOM];
+    char cell[NUMBER_ROOM];
     char *end =
-        date || time ? csv_put_date(cell, value, date, time) : csv_put_number(cell, value, 15);
+        date || time ? format_date(cell, value, date, time) : format_number(cell, value, 15);
     text_add_bytes(text, cell, (size_t)(end - cell));
 }
 
@@ -70,13 +71,14 @@ static inline const char *picture_of(const Table *table, Diagnostics *diags)
     for (size_t i = 0; table && i < table->column_count; i++) {
         const Column *column = &table->columns[i];
         bool sound = table_check_column(table, i, NO_SPAN, diags);
-        text_addf(&text, "%s%s=%s", i ? " " : "", column->name, sound ? "" : "!");
+        text_addf(&text, "%s%s=%s", i ? " " : "", column->field.name, sound ? "" : "!");
         for (size_t row = 0; sound && row < table->row_count; row++) {
             text_add(&text, row ? "," : "");
-            if (column->type != COLUMN_CATEGORY)
-                add_value(&text, column->numbers[row], column->has_date, column->has_time);
+            if (column->field.kind != KIND_CATEGORY)
+                add_value(&text, column->numbers[row], column->field.has_date,
+                          column->field.has_time);
             else if (column->codes[row] != LEVEL_MISSING)
-                text_addf(&text, "<%s>", column->levels[column->codes[row]]);
+                text_addf(&text, "<%s>", column->field.levels.names[column->codes[row]]);
         }
     }
     return text_string(&text);

@@ -5,12 +5,13 @@
 
 #include "language/manual/words.h"
 #include "language/program/program.h"
+#include "pipeline/driver/driver.h"
 
 /* The first error, with its help, or "". */
 static const char *error_of(Arena *arena, const char *text)
 {
     Diagnostics diags = {.arena = arena};
-    if (program_resolve(arena, &(Source){"test.net", text, strlen(text)}, NULL, &diags))
+    if (resolve(arena, &(Source){"test.net", text, strlen(text)}, NULL, &diags))
         return "";
     const Diag *diag = diags.list.items[0];
     return string_format(arena, "%s; %s", diag->message.text, diag->help ? diag->help : "");

@@ -2,6 +2,8 @@
 #ifndef NETC_GRAPH_ARITHMETIC_H
 #define NETC_GRAPH_ARITHMETIC_H
 
+#include <float.h>
+
 #include "core/graph/graph.h"
 
 /* A number in the graph of `beside`. */
@@ -68,6 +70,11 @@ static inline Node *node_not(Node *x)
 static inline Node *node_is_nan(Node *x)
 {
     return node_not(node_equal(x, x));
+}
+
+static inline Node *node_is_finite(Node *x)
+{
+    return node_map(OP_AT_MOST, node_unary(OP_ABS, x), node_number(x, DBL_MAX), NULL);
 }
 
 static inline Node *node_sign(Node *x)

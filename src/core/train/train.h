@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "base/rows.h"
 #include "core/engine/engine.h"
 #include "core/graph/graph.h"
 
@@ -30,11 +31,6 @@ typedef struct {
     const Parameter *parameters;
     size_t parameter_count;
 } Objective;
-
-typedef struct {
-    const uint32_t *items;
-    size_t count;
-} RowSet;
 
 /* Prepared rows, one after another: inputs, targets, and whatever else the loss reads. */
 typedef struct {

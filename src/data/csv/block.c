@@ -18,7 +18,7 @@ typedef struct {
     bool huge;
 } RowShape;
 
-static Cell text_cell(const Grammar *grammar, const Field *field)
+static Cell text_cell(const Grammar *grammar, const RawField *field)
 {
     uint64_t offset = (uint64_t)(field->text.bytes - grammar->base);
     return (Cell){.bits = CELL_IS_TEXT | (field->escaped ? CELL_IS_ESCAPED : 0) |
@@ -29,7 +29,7 @@ static Cell text_cell(const Grammar *grammar, const Field *field)
 static inline const char *parse_text(const Grammar *grammar, const char *at, Cell *cell,
                                      RowShape *row)
 {
-    Field field;
+    RawField field;
     at = scan_field(&grammar->scanner, at, &field);
     if (!at)
         return NULL;
@@ -86,8 +86,8 @@ static uint64_t number_pattern(const Grammar *grammar, const char *at)
 {
     uint64_t pattern = 0;
     for (size_t column = 0;; column++, at++) {
-        Field field;
-        Value value;
+        RawField field;
+        CellValue value;
         at = scan_bare_field(&grammar->scanner, skip_padding(&grammar->scanner, at), &field);
         if (parse_number(cell_text_trim(field.text), 0, &value))
             pattern |= UINT64_C(1) << column % 64;
@@ -108,16 +108,16 @@ static bool swallows_rows(const Grammar *grammar, const char *at, const char *en
 static bool has_value(const Grammar *grammar, const char *at)
 {
     for (;; at++) {
-        Field field;
+        RawField field;
         at = scan_field(&grammar->scanner, at, &field);
-        if (parse_value(cell_text_trim(field.text), 0, NULL).kind != VALUE_WORD)
+        if (parse_value(cell_text_trim(field.text), 0, NULL).kind != CELL_WORD)
             return true;
         if (is_line_end(*at))
             return false;
     }
 }
 
-static bool repeats_header(const Layout *layout, CellText text)
+static bool repeats_header(const FileLayout *layout, CellText text)
 {
     if (*text.bytes & 0x80)
         cell_text_take(&text, "\ufeff");
@@ -127,7 +127,7 @@ static bool repeats_header(const Layout *layout, CellText text)
 /* ODD_KIND_COUNT for an ordinary row. */
 static inline OddKind judge_row(const Grammar *grammar, CellText text, const RowShape *row)
 {
-    const Layout *layout = grammar->layout;
+    const FileLayout *layout = grammar->layout;
     if (row->huge)
         return ODD_HUGE_FIELD;
     if (row->empty == row->fields && layout->width > 1)
@@ -156,7 +156,7 @@ static inline OddKind judge_row(const Grammar *grammar, CellText text, const Row
 }
 
 /* Columns are an odd number of cache lines apart, so that a row's cells don't compete for a set. */
-static void make_room(Block *block, size_t width)
+static void make_room(TextBlock *block, size_t width)
 {
     enum { CELLS_A_LINE = 8 };
     size_t old = block->stride, stride = (old + old / 2) / CELLS_A_LINE + 1;
@@ -168,7 +168,7 @@ static void make_room(Block *block, size_t width)
     block->stride = stride;
 }
 
-static void keep_row(Block *block, const Grammar *grammar, const char *text, size_t fields)
+static void keep_row(TextBlock *block, const Grammar *grammar, const char *text, size_t fields)
 {
     Cell *cells = (Cell *)block->cells->bytes + block->row_count;
     for (size_t column = fields; column < grammar->layout->width; column++)
@@ -177,7 +177,7 @@ static void keep_row(Block *block, const Grammar *grammar, const char *text, siz
     block->last_row = text;
 }
 
-void block_parse(Block *block, const Grammar *grammar)
+void block_parse(TextBlock *block, const Grammar *grammar)
 {
     block->row_count = block->line_count = 0;
     memset(block->odd, 0, sizeof block->odd);

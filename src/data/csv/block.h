@@ -31,7 +31,7 @@ static inline CellText cell_raw_text(Cell cell, const char *base)
 }
 
 typedef struct {
-    const Layout *layout;
+    const FileLayout *layout;
     Scanner scanner;
     const char *base;            /* where the text starts */
     const unsigned char *shapes; /* for each column, those of plain_number.h to convert */
@@ -71,16 +71,16 @@ typedef struct {
 
     size_t stride; /* between columns */
     Buffer *cells, *lines;
-} Block;
+} TextBlock;
 
-void block_parse(Block *block, const Grammar *grammar);
+void block_parse(TextBlock *block, const Grammar *grammar);
 
-static inline const Cell *block_column(const Block *block, size_t column)
+static inline const Cell *block_column(const TextBlock *block, size_t column)
 {
     return (const Cell *)block->cells->bytes + column * block->stride;
 }
 
-static inline size_t block_line(const Block *block, size_t row)
+static inline size_t block_line(const TextBlock *block, size_t row)
 {
     return block->first_line + ((const uint32_t *)block->lines->bytes)[row];
 }

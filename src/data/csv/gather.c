@@ -22,7 +22,7 @@ void gatherer_init(Gatherer *gatherer, Arena *arena, size_t column, GatherMode m
 
 void gatherer_reset(Gatherer *gatherer, const Gathering *gathering)
 {
-    gatherer->tally = (Tally){
+    gatherer->tally = (CellCounts){
         .decimal.possible = gathering->stated_decimal ? gathering->stated_decimal : ANY_DECIMAL,
         .order.possible = ANY_ORDER,
         .minimum = INFINITY,
@@ -60,7 +60,8 @@ static void sight_first(Sighting *sighting, CellText text, size_t line)
         *sighting = sighting_of(text, line);
 }
 
-static void add_evidence(Evidence *evidence, const Value *value, CellText text, size_t line)
+static void add_evidence(ReadingEvidence *evidence, const CellValue *value, CellText text,
+                         size_t line)
 {
     if (value->used)
         sight_first(&evidence->open, text, line);
@@ -75,27 +76,27 @@ static void add_evidence(Evidence *evidence, const Value *value, CellText text, 
 }
 
 /* An amount may go without its currency sign, but 13% beside 14 leaves the scale in doubt. */
-static void add_unit(Tally *tally, unsigned unit, CellText text, size_t line)
+static void add_unit(CellCounts *tally, unsigned unit, CellText text, size_t line)
 {
-    bool first = tally->counts[VALUE_NUMBER] == 0;
+    bool first = tally->counts[CELL_NUMBER] == 0;
     if (first || (tally->unit == UNIT_NONE && unit >= UNIT_FIRST_CURRENCY))
         tally->unit = unit;
     else if (unit != tally->unit && (unit != UNIT_NONE || tally->unit == UNIT_PERCENT))
         sight_first(&tally->other_unit, text, line);
 }
 
-static void add_value(Gatherer *gatherer, const Value *value, CellText text, size_t line)
+static void add_value(Gatherer *gatherer, const CellValue *value, CellText text, size_t line)
 {
-    Tally *tally = &gatherer->tally;
+    CellCounts *tally = &gatherer->tally;
     sight_first(&tally->firsts[value->kind], text, line);
-    if (value->kind == VALUE_NUMBER) {
+    if (value->kind == CELL_NUMBER) {
         add_evidence(&tally->decimal, value, text, line);
         add_unit(tally, value->unit, text, line);
         if (isinf(value->number))
             sight_first(&tally->infinity, text, line);
         tally->has_whole |= value->plain_shape == SHAPE_WHOLE;
         gatherer->shapes |= value->plain_shape;
-    } else if (value->kind != VALUE_WORD) {
+    } else if (value->kind != CELL_WORD) {
         add_evidence(&tally->order, value, text, line);
         tally->has_time |= value->has_time;
     }
@@ -107,8 +108,9 @@ static double read_text(Gatherer *gatherer, const Markers *markers, CellText tex
 {
     int marker = marker_of_text(markers, text);
     if (marker == NO_MARKER) {
-        Value value = parse_value(text, gatherer->decimal | gatherer->order, gatherer->date_format);
-        marker = value.kind == VALUE_NUMBER ? marker_of_number(markers, value.number) : NO_MARKER;
+        CellValue value =
+            parse_value(text, gatherer->decimal | gatherer->order, gatherer->date_format);
+        marker = value.kind == CELL_NUMBER ? marker_of_number(markers, value.number) : NO_MARKER;
         if (marker == NO_MARKER) {
             add_value(gatherer, &value, text, line);
             return value.number;
@@ -120,7 +122,7 @@ static double read_text(Gatherer *gatherer, const Markers *markers, CellText tex
 
 /* Takes numbers from `row` up to the next cell that is text, and returns its row.  With no call in
  * the loop, the running figures stay in registers. */
-static size_t take_plain(Tally *tally, const Cell *cells, size_t row, size_t end, double *out)
+static size_t take_plain(CellCounts *tally, const Cell *cells, size_t row, size_t end, double *out)
 {
     double minimum = tally->minimum, maximum = tally->maximum, sum = tally->sum;
     for (; row < end && !cell_is_text(cells[row]); row++) {
@@ -136,7 +138,7 @@ static size_t take_plain(Tally *tally, const Cell *cells, size_t row, size_t end
 }
 
 /* A cell that is text, or a number that may be a marker.  NaN if it is missing. */
-static double take_other(Gatherer *gatherer, const Gathering *gathering, const Block *block,
+static double take_other(Gatherer *gatherer, const Gathering *gathering, const TextBlock *block,
                          size_t row)
 {
     Cell cell = block_column(block, gatherer->column)[row];
@@ -148,21 +150,21 @@ static double take_other(Gatherer *gatherer, const Gathering *gathering, const B
         gatherer->tally.missing[marker]++;
         return NAN;
     }
-    gatherer->tally.counts[VALUE_NUMBER]++;
+    gatherer->tally.counts[CELL_NUMBER]++;
     return cell.number;
 }
 
-static void take_values(Gatherer *gatherer, const Gathering *gathering, const Block *block)
+static void take_values(Gatherer *gatherer, const Gathering *gathering, const TextBlock *block)
 {
     const Cell *cells = block_column(block, gatherer->column);
     double *out = (double *)gatherer->out->bytes + gatherer->row_count;
-    Tally *tally = &gatherer->tally;
+    CellCounts *tally = &gatherer->tally;
     size_t row_count = block->row_count;
     for (size_t row = 0; row < row_count;) {
         if (gathering->markers.count == 0 && !cell_is_text(cells[row])) {
             size_t first = row;
             row = take_plain(tally, cells, row, row_count, out);
-            tally->counts[VALUE_NUMBER] += row - first;
+            tally->counts[CELL_NUMBER] += row - first;
             continue;
         }
         out[row] = take_other(gatherer, gathering, block, row);
@@ -173,7 +175,7 @@ static void take_values(Gatherer *gatherer, const Gathering *gathering, const Bl
     tally->last = row_count ? out[row_count - 1] : tally->last;
 }
 
-static void take_codes(Gatherer *gatherer, const Reader *reader, const Block *block)
+static void take_codes(Gatherer *gatherer, const Reader *reader, const TextBlock *block)
 {
     const Cell *cells = block_column(block, gatherer->column);
     int32_t *out = (int32_t *)gatherer->out->bytes + gatherer->row_count;
@@ -186,7 +188,8 @@ static void take_codes(Gatherer *gatherer, const Reader *reader, const Block *bl
 }
 
 /* `*room` is where the next unescaped text goes. */
-static void take_texts(Gatherer *gatherer, const Reader *reader, const Block *block, char **room)
+static void take_texts(Gatherer *gatherer, const Reader *reader, const TextBlock *block,
+                       char **room)
 {
     const Cell *cells = block_column(block, gatherer->column);
     CellText *out = (CellText *)gatherer->out->bytes + gatherer->row_count;
@@ -208,7 +211,7 @@ static void take_round(void *context, size_t index)
     buffer_reserve(gatherer->out,
                    (gatherer->row_count + reader->row_count) * gatherer_item_size(gatherer));
     char *room = NULL;
-    for (const Block *block = reader->blocks; block < reader->blocks + reader->block_count;
+    for (const TextBlock *block = reader->blocks; block < reader->blocks + reader->block_count;
          block++) {
         if (block->row_count == 0)
             continue;

@@ -17,13 +17,13 @@ typedef struct {
     Sighting open;     /* the first cell whose value depends on the reading */
     Sighting settling; /* the last that ruled one out */
     Sighting contrary; /* the first that allows none of those left */
-} Evidence;
+} ReadingEvidence;
 
 typedef struct {
-    size_t counts[VALUE_KIND_COUNT];
-    Sighting firsts[VALUE_KIND_COUNT];
+    size_t counts[CELL_KIND_COUNT];
+    Sighting firsts[CELL_KIND_COUNT];
     size_t missing[MARKER_PLACES];
-    Evidence decimal, order;
+    ReadingEvidence decimal, order;
     Sighting infinity;
     Sighting other_unit; /* the first number whose unit clashes with the first one's */
     unsigned unit;
@@ -32,7 +32,7 @@ typedef struct {
     /* Of all numbers and dates. */
     double minimum, maximum, sum;
     double last; /* in the last row, or NaN */
-} Tally;
+} CellCounts;
 
 typedef enum { GATHER_VALUES, GATHER_CODES, GATHER_TEXTS } GatherMode;
 
@@ -42,7 +42,7 @@ typedef struct {
     unsigned decimal, order; /* the readings for open cells, or 0 */
     const char *date_format;
 
-    Tally tally;          /* of values */
+    CellCounts tally;     /* of values */
     unsigned char shapes; /* of plain numbers that have nothing more to show */
     Buffer *out;          /* doubles, codes of `spellings`, or CellTexts */
     size_t row_count;

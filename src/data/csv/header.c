@@ -6,7 +6,7 @@
 /* What the later rows of a sample, which are surely data, look like. */
 typedef struct {
     size_t width, used;   /* the most fields, and the most up to the last filled one */
-    unsigned char *kinds; /* of most of each column's filled cells; else VALUE_WORD */
+    unsigned char *kinds; /* of most of each column's filled cells; else CELL_WORD */
     bool any_typed;
 } Profile;
 
@@ -16,7 +16,7 @@ typedef struct {
     size_t names;              /* cells that could be a column's name */
 } Contrast;
 
-static Profile profile_of(Arena *arena, const Sample *sample)
+static Profile profile_of(Arena *arena, const LeadingRows *sample)
 {
     const SampleRow *begin = sample->rows.items + sample->rows.count / 2;
     const SampleRow *end = sample->rows.items + sample->rows.count;
@@ -32,8 +32,8 @@ static Profile profile_of(Arena *arena, const Sample *sample)
         for (const SampleRow *row = begin; row < end; row++)
             if (column < row->record.cells.count)
                 counts[row->kinds[column]]++;
-        unsigned commonest = VALUE_WORD;
-        for (unsigned kind = 0; kind < VALUE_WORD; kind++)
+        unsigned commonest = CELL_WORD;
+        for (unsigned kind = 0; kind < CELL_WORD; kind++)
             if (counts[kind] && counts[kind] >= counts[commonest])
                 commonest = kind;
         profile.kinds[column] = commonest;
@@ -65,7 +65,7 @@ static bool is_data(Contrast contrast)
     return contrast.agreeing && !contrast.clashing;
 }
 
-static bool could_be_header(const Sample *sample, size_t i, const Profile *profile)
+static bool could_be_header(const LeadingRows *sample, size_t i, const Profile *profile)
 {
     const SampleRow *row = &sample->rows.items[i];
     Contrast contrast = contrast_of(row, profile);
@@ -91,7 +91,7 @@ static Series series_of(const SampleRow *row)
 {
     Series series = {.even = true};
     for (size_t i = 0; i < row->record.cells.count; i++) {
-        Value value;
+        CellValue value;
         if (!parse_number(row->record.cells.items[i], 0, &value))
             continue;
         series.first = series.count == 0 ? value.number : series.first;
@@ -108,7 +108,7 @@ static bool is_year(double number)
 }
 
 /* Whether the row's numbers are names: years, or 0, 1, 2 as pandas writes them. */
-static bool is_numbered_header(const Sample *sample, size_t i)
+static bool is_numbered_header(const LeadingRows *sample, size_t i)
 {
     Series row = series_of(&sample->rows.items[i]);
     if (!row.even || i + 1 == sample->rows.count)
@@ -121,7 +121,7 @@ static bool is_numbered_header(const Sample *sample, size_t i)
 
 /* The row with the most names above the first that is surely data, or else the first row of data.
  * `Rows,150` above a wider table is not surely data. */
-static TableStart start_of_typed(const Sample *sample, const Profile *profile, size_t limit)
+static TableStart start_of_typed(const LeadingRows *sample, const Profile *profile, size_t limit)
 {
     TableStart start = {.row = limit};
     size_t most_names = 0;
@@ -147,7 +147,7 @@ static TableStart start_of_typed(const Sample *sample, const Profile *profile, s
 }
 
 /* Names don't come back as values, except in a repeat of the whole header. */
-static bool cells_recur(const Sample *sample, size_t first)
+static bool cells_recur(const LeadingRows *sample, size_t first)
 {
     const Record *top = &sample->rows.items[first].record;
     size_t recurring = 0;
@@ -164,7 +164,7 @@ static bool cells_recur(const Sample *sample, size_t first)
     return 2 * recurring > top->filled;
 }
 
-static TableStart start_of_text(const Sample *sample, const Profile *profile, size_t limit)
+static TableStart start_of_text(const LeadingRows *sample, const Profile *profile, size_t limit)
 {
     size_t first = 0;
     for (size_t i = 0; i < limit; i++) {
@@ -179,7 +179,8 @@ static TableStart start_of_text(const Sample *sample, const Profile *profile, si
     return (TableStart){.row = first, .is_header = !cells_recur(sample, first), .unsure = true};
 }
 
-TableStart find_table_start(Arena *arena, const Sample *sample, HeaderChoice choice, bool titles)
+TableStart find_table_start(Arena *arena, const LeadingRows *sample, HeaderChoice choice,
+                            bool titles)
 {
     Profile profile = profile_of(arena, sample);
     size_t limit = titles ? sample->rows.count : 1;
@@ -192,7 +193,7 @@ TableStart find_table_start(Arena *arena, const Sample *sample, HeaderChoice cho
 
 /* A separator too many in every row could as well be a decimal comma or `Lee, Jo`.  So the first
  * cells must differ, and be quoted, or count up from 1, or be parted by something surer. */
-bool has_row_names(const Sample *sample, size_t header)
+bool has_row_names(const LeadingRows *sample, size_t header)
 {
     size_t width = sample->rows.items[header].record.cells.count;
     bool quoted = true, counted = sample->rows.count > header + 3 && width > 1,
@@ -209,7 +210,7 @@ bool has_row_names(const Sample *sample, size_t header)
         double number;
         quoted &= row->record.starts_quoted && sample->rows.items[header].record.starts_quoted;
         counted &= parse_label_number(name, &number) && number == (double)(i - header);
-        named &= row->kinds[0] == VALUE_WORD && sample->separator != BLANKS;
+        named &= row->kinds[0] == CELL_WORD && sample->separator != BLANKS;
         filled_to_end |= row->record.used > width;
     }
     return filled_to_end && (quoted || counted || named);

@@ -11,9 +11,10 @@ typedef struct {
 } TableStart;
 
 /* The sample has at least one row.  Unless `titles` may come first, the table starts at row 0. */
-TableStart find_table_start(Arena *arena, const Sample *sample, HeaderChoice choice, bool titles);
+TableStart find_table_start(Arena *arena, const LeadingRows *sample, HeaderChoice choice,
+                            bool titles);
 
 /* Whether each row under that header starts with a name that the header leaves out, as R's do. */
-bool has_row_names(const Sample *sample, size_t header);
+bool has_row_names(const LeadingRows *sample, size_t header);
 
 #endif

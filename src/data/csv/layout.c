@@ -50,7 +50,7 @@ static Preamble read_preamble(CellText lines, size_t skip)
     return preamble;
 }
 
-static bool shows_enough(const Window *window)
+static bool shows_enough(const TextWindow *window)
 {
     const char *at = read_preamble(window->lines, 0).at;
     const char *end = window->lines.bytes + window->lines.length;
@@ -59,7 +59,7 @@ static bool shows_enough(const Window *window)
     return at < end || !window->more || window->shown >= WIDEST_VIEW;
 }
 
-bool layout_prepare(Window *window, size_t skip, Diagnostics *diags)
+bool layout_prepare(TextWindow *window, size_t skip, Diagnostics *diags)
 {
     for (;;) {
         if (!window_fill(window, FIRST_VIEW, diags))
@@ -79,13 +79,13 @@ bool layout_prepare(Window *window, size_t skip, Diagnostics *diags)
     return true;
 }
 
-static size_t line_of(const Window *window, const char *at)
+static size_t line_of(const TextWindow *window, const char *at)
 {
     return window->line + count_line_ends(cell_text_between(window->lines.bytes, at));
 }
 
 /* `header` is NULL if there is none. */
-static void name_columns(Arena *arena, Layout *layout, const Record *header)
+static void name_columns(Arena *arena, FileLayout *layout, const Record *header)
 {
     layout->names = ARENA_ARRAY(arena, const char *, layout->width);
     layout->unnamed = ARENA_ARRAY(arena, bool, layout->width);
@@ -111,7 +111,7 @@ static void name_columns(Arena *arena, Layout *layout, const Record *header)
 
 /* NumPy and gnuplot write the header as a comment: `# x,y`.  But `# of rooms` is a name. */
 static bool read_commented_header(Arena *arena, CellText comment, const SampleSource *source,
-                                  const Sample *sample, Record *header)
+                                  const LeadingRows *sample, Record *header)
 {
     CellText names = comment;
     if (!cell_text_take(&names, "# of "))
@@ -120,17 +120,17 @@ static bool read_commented_header(Arena *arena, CellText comment, const SampleSo
     SampleSource line = *source;
     line.lines = cell_text_between(comment.bytes, past_line_end(find_line_end(comment.bytes)));
     line.more = false;
-    Sample split = sample_split(arena, &line, sample->separator);
+    LeadingRows split = sample_split(arena, &line, sample->separator);
     if (split.rows.count == 0)
         return false;
     *header = split.rows.items[0].record;
     for (size_t i = 0; i < header->cells.count; i++)
-        if (split.rows.items[0].kinds[i] != VALUE_WORD)
+        if (split.rows.items[0].kinds[i] != CELL_WORD)
             return false;
     return header->cells.count == sample->rows.items[0].record.cells.count;
 }
 
-static size_t most_used(const Sample *sample, size_t limit)
+static size_t most_used(const LeadingRows *sample, size_t limit)
 {
     size_t most = 0;
     for (const SampleRow *row = sample->rows.items; row < sample->rows.items + sample->rows.count;
@@ -141,10 +141,10 @@ static size_t most_used(const Sample *sample, size_t limit)
 
 static bool has_word(const SampleRow *row)
 {
-    return memchr(row->kinds, VALUE_WORD, row->record.cells.count);
+    return memchr(row->kinds, CELL_WORD, row->record.cells.count);
 }
 
-Layout layout_find(Arena *arena, const Window *window, const TableOptions *options)
+FileLayout layout_find(Arena *arena, const TextWindow *window, const TableOptions *options)
 {
     Arena *scratch = arena_new(arena);
     Preamble preamble = read_preamble(
@@ -154,11 +154,11 @@ Layout layout_find(Arena *arena, const Window *window, const TableOptions *optio
         cell_text_between(preamble.at, window->lines.bytes + window->lines.length), window->more,
         &markers, options->dates};
     char separator = (char)(options->separator ? options->separator : preamble.separator);
-    Sample sample =
+    LeadingRows sample =
         separator ? sample_split(scratch, &source, separator) : sample_best(scratch, &source);
     if (sample.rows.count == 0) {
         arena_free(scratch);
-        return (Layout){0};
+        return (FileLayout){0};
     }
 
     TableStart start = find_table_start(scratch, &sample, options->header, options->skip == 0);
@@ -172,7 +172,7 @@ Layout layout_find(Arena *arena, const Window *window, const TableOptions *optio
     }
 
     const char *data = start.is_header && !commented ? first->next : first->record.text.bytes;
-    Layout layout = {
+    FileLayout layout = {
         .separator = sample.separator,
         .header_line = line_of(window, header.text.bytes),
         .data_offset = window->offset + (size_t)(data - window->lines.bytes),
@@ -201,7 +201,7 @@ Layout layout_find(Arena *arena, const Window *window, const TableOptions *optio
     return layout;
 }
 
-bool layout_report(const Layout *layout, const TableOptions *options, const char *file,
+bool layout_report(const FileLayout *layout, const TableOptions *options, const char *file,
                    Diagnostics *diags)
 {
     if (layout->width == 0) {
@@ -232,7 +232,7 @@ bool layout_report(const Layout *layout, const TableOptions *options, const char
     return true;
 }
 
-size_t *layout_twins(Arena *arena, const Layout *layout)
+size_t *layout_twins(Arena *arena, const FileLayout *layout)
 {
     size_t *twins = ARENA_ARRAY(arena, size_t, layout->width);
     Arena *scratch = arena_new(arena);

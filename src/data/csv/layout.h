@@ -22,20 +22,20 @@ typedef struct {
     bool unsure;    /* whether it has a header, since all is text */
     bool row_names; /* the first column is one that the header leaves out */
     Sighting title; /* the first line above the table that was passed over unasked */
-} Layout;
+} FileLayout;
 
 /* Pass over `skip` lines, and bring enough of the rest into view for `layout_find`. */
-bool layout_prepare(Window *window, size_t skip, Diagnostics *diags);
+bool layout_prepare(TextWindow *window, size_t skip, Diagnostics *diags);
 
 /* The layout of the lines in view, `options->skip` lines down.  It doesn't move the window, so
  * other options can be tried. */
-Layout layout_find(Arena *arena, const Window *window, const TableOptions *options);
+FileLayout layout_find(Arena *arena, const TextWindow *window, const TableOptions *options);
 
 /* Refuse a layout with no columns or too many; otherwise note what was assumed. */
-bool layout_report(const Layout *layout, const TableOptions *options, const char *file,
+bool layout_report(const FileLayout *layout, const TableOptions *options, const char *file,
                    Diagnostics *diags);
 
 /* For each column, the position of another with the same name, or NAME_NOT_FOUND. */
-size_t *layout_twins(Arena *arena, const Layout *layout);
+size_t *layout_twins(Arena *arena, const FileLayout *layout);
 
 #endif

@@ -23,7 +23,7 @@ static void add_row(LineMap *map, size_t line)
     runs[map->run_count++] = (Run){row, line, 1};
 }
 
-void line_map_add(LineMap *map, const Block *block)
+void line_map_add(LineMap *map, const TextBlock *block)
 {
     /* With a row on every line, the first three leave a run that the rest continue. */
     size_t count = block->row_count;

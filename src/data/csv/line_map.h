@@ -10,7 +10,7 @@ typedef struct {
     size_t run_count, row_count;
 } LineMap;
 
-void line_map_add(LineMap *map, const Block *block);
+void line_map_add(LineMap *map, const TextBlock *block);
 size_t line_map_find(const LineMap *map, size_t row);
 
 #endif

@@ -5,46 +5,46 @@
 
 /* Without names, a narrower file is safe only if every column in it is wanted: else one may have
  * been taken out of the middle, and the rest have moved. */
-static bool has_wrong_width(Arena *arena, const ColumnMatch *match, const StreamRequest *request)
+static bool has_wrong_width(Arena *arena, const ColumnMatch *match, const Schema *schema)
 {
-    const Layout *layout = &match->layout;
-    size_t trained = request->headerless_width;
+    const FileLayout *layout = &match->layout;
+    size_t trained = schema->headerless_width;
     if (layout->form.header || !trained ||
         (layout->used_width <= trained && trained <= layout->width))
         return false;
     bool *wanted = ARENA_ARRAY(arena, bool, layout->width);
-    for (size_t i = 0; i < request->column_count; i++)
-        if (match->positions[i] != NAME_NOT_FOUND && !request->columns[i].verbatim)
+    for (size_t i = 0; i < (size_t)schema->count; i++)
+        if (match->positions[i] != NAME_NOT_FOUND && schema->fields[i].kind != KIND_TEXT)
             wanted[match->positions[i]] = true;
     return layout->width > trained || memchr(wanted, false, layout->used_width);
 }
 
-static ColumnMatch try_options(Arena *arena, const Window *window, const StreamRequest *request,
+static ColumnMatch try_options(Arena *arena, const TextWindow *window, const Schema *schema,
                                const TableOptions *options)
 {
     ColumnMatch match = {.layout = layout_find(arena, window, options)};
-    match.positions = ARENA_ARRAY(arena, size_t, request->column_count);
+    match.positions = ARENA_ARRAY(arena, size_t, (size_t)schema->count);
     Arena *scratch = arena_new(arena);
     NameIndex *names = name_index_new(scratch, match.layout.names, match.layout.width);
 
     /* With `x` and `X` both wanted, a file's one `x` can't serve for both. */
     const char **owners = ARENA_ARRAY(scratch, const char *, match.layout.width);
-    for (size_t i = 0; i < request->column_count; i++) {
-        const char *name = request->columns[i].name;
+    for (size_t i = 0; i < (size_t)schema->count; i++) {
+        const char *name = schema->fields[i].name;
         size_t position = match.positions[i] = name_index_find(names, name);
-        if (position != NAME_NOT_FOUND && !request->columns[i].verbatim &&
+        if (position != NAME_NOT_FOUND && schema->fields[i].kind != KIND_TEXT &&
             (!owners[position] || strcmp(name, match.layout.names[position]) == 0))
             owners[position] = name;
     }
-    for (size_t i = 0; i < request->column_count; i++) {
-        const WantedColumn *wanted = &request->columns[i];
+    for (size_t i = 0; i < (size_t)schema->count; i++) {
+        const Field *wanted = &schema->fields[i];
         size_t *position = &match.positions[i];
-        if (*position != NAME_NOT_FOUND && !wanted->verbatim &&
+        if (*position != NAME_NOT_FOUND && wanted->kind != KIND_TEXT &&
             strcmp(owners[*position], wanted->name) != 0)
             *position = NAME_NOT_FOUND;
-        match.absent += *position == NAME_NOT_FOUND && !wanted->optional;
+        match.absent += *position == NAME_NOT_FOUND;
     }
-    match.wrong_width = has_wrong_width(scratch, &match, request);
+    match.wrong_width = has_wrong_width(scratch, &match, schema);
     arena_free(scratch);
     return match;
 }
@@ -55,26 +55,26 @@ static bool fits(const ColumnMatch *match)
 }
 
 /* The file's own look comes first.  Other forms are taken only if they show every wanted name. */
-static ColumnMatch find_match(Arena *arena, const Window *window, const StreamRequest *request,
+static ColumnMatch find_match(Arena *arena, const TextWindow *window, const Schema *schema,
                               const TableOptions *stated, const TableOptions *merged)
 {
     TableOptions own = *merged;
     own.separator = stated->separator;
     own.header = stated->header;
     own.skip = stated->skip;
-    ColumnMatch first = try_options(arena, window, request, &own);
+    ColumnMatch first = try_options(arena, window, schema, &own);
     bool misled = merged->separator && first.layout.width == 1;
     if (fits(&first) && !misled)
         return first;
 
     TableOptions others[] = {own, *merged, own};
     others[0].separator = merged->separator;
-    if (!stated->header && !request->headerless_width)
+    if (!stated->header && !schema->headerless_width)
         others[2].header = HEADER_PRESENT;
     else if (!stated->header && first.layout.unsure)
         others[2].header = HEADER_ABSENT;
     for (size_t i = 0; i < COUNT_OF(others); i++) {
-        ColumnMatch match = try_options(arena, window, request, &others[i]);
+        ColumnMatch match = try_options(arena, window, schema, &others[i]);
         if (fits(&match) || (match.absent < first.absent && match.layout.form.header))
             first = match;
         if (fits(&match))
@@ -95,17 +95,17 @@ static const char *list_names(Arena *arena, const char *const *names, size_t cou
     return text_string(&list);
 }
 
-static bool report_absent(Arena *arena, const ColumnMatch *match, const StreamRequest *request,
+static bool report_absent(Arena *arena, const ColumnMatch *match, const Schema *schema,
                           const char *file, Diagnostics *diags)
 {
-    const Layout *layout = &match->layout;
+    const FileLayout *layout = &match->layout;
     bool *taken = ARENA_ARRAY(arena, bool, layout->width);
     LIST(const char *) absent = {0};
-    for (size_t i = 0; i < request->column_count; i++) {
+    for (size_t i = 0; i < (size_t)schema->count; i++) {
         if (match->positions[i] != NAME_NOT_FOUND)
             taken[match->positions[i]] = true;
-        else if (!request->columns[i].optional)
-            LIST_PUSH(arena, absent, request->columns[i].name);
+        else
+            LIST_PUSH(arena, absent, schema->fields[i].name);
     }
     Diag *diag =
         diag_error(diags, NO_SPAN, "%s has no column%s %s", file, plural_ending(absent.count),
@@ -116,9 +116,9 @@ static bool report_absent(Arena *arena, const ColumnMatch *match, const StreamRe
             suggest_consider(&suggestion, layout->names[i]);
     if (suggestion.best)
         diag_help(diag, "is `%s` meant to be `%s`?", suggestion.best, suggestion.wanted);
-    else if (!layout->form.header && !request->headerless_width)
+    else if (!layout->form.header && !schema->headerless_width)
         diag_help(diag, "add a header line: columns are matched by name");
-    else if (layout->form.header && request->headerless_width)
+    else if (layout->form.header && schema->headerless_width)
         diag_help(diag,
                   "the training file had no header; pass `--skip %zu --header false` to match "
                   "columns by position",
@@ -128,13 +128,13 @@ static bool report_absent(Arena *arena, const ColumnMatch *match, const StreamRe
     return false;
 }
 
-bool match_columns(Arena *arena, const Window *window, const StreamRequest *request,
+bool match_columns(Arena *arena, const TextWindow *window, const Schema *schema,
                    const TableOptions *stated, const TableOptions *merged, ColumnMatch *match,
                    Diagnostics *diags)
 {
     const char *file = input_name(window->input);
-    *match = find_match(arena, window, request, stated, merged);
-    const Layout *layout = &match->layout;
+    *match = find_match(arena, window, schema, stated, merged);
+    const FileLayout *layout = &match->layout;
     TableOptions known = *stated;
     known.header = HEADER_ABSENT; /* that there is none is either expected or an error */
     if (!layout_report(layout, &known, file, diags))
@@ -142,22 +142,22 @@ bool match_columns(Arena *arena, const Window *window, const StreamRequest *requ
     if (match->wrong_width) {
         Diag *diag = diag_error(
             diags, NO_SPAN, "%s has %zu column%s and no header, but the training file had %zu",
-            file, layout->width, plural_ending(layout->width), request->headerless_width);
+            file, layout->width, plural_ending(layout->width), schema->headerless_width);
         diag_help(diag,
                   "give it the same columns, with empty cells for what is unknown, or a header "
                   "that says which is c1, c2 and so on");
         return false;
     }
     if (match->absent)
-        return report_absent(arena, match, request, file, diags);
+        return report_absent(arena, match, schema, file, diags);
 
     const size_t *twins = layout_twins(arena, layout);
-    for (size_t i = 0; i < request->column_count; i++) {
+    for (size_t i = 0; i < (size_t)schema->count; i++) {
         size_t position = match->positions[i];
         if (position != NAME_NOT_FOUND && twins[position] != NAME_NOT_FOUND) {
-            Subject subject = {arena, file, layout->names[position]};
-            return problem_report(twin_problem(&subject, layout, position, twins[position]),
-                                  NO_SPAN, diags);
+            ColumnSite site = {arena, file, layout->names[position]};
+            return problem_report(twin_problem(&site, layout, position, twins[position]), NO_SPAN,
+                                  diags);
         }
     }
     return true;

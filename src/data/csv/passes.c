@@ -42,7 +42,7 @@ bool read_pass(const Table *table, const Gathering *gathering, Diagnostics *diag
             reserve_rows(gathering);
         gathering_take(gathering);
         for (size_t i = 0; first_pass && i < reader->block_count; i++)
-            line_map_add(&table->origin->lines, &reader->blocks[i]);
+            line_map_add(&((CsvOrigin *)table->origin)->lines, &reader->blocks[i]);
     }
     reader_release(reader);
     if (first_pass || reader->progress.row_count == table->row_count)
@@ -60,10 +60,10 @@ static void switch_mode(Gatherer *gatherer, GatherMode mode)
 /* A format such as %Y%m%d fits some numbers by chance.  True if it is dropped for that reason. */
 static bool revise_format(Gatherer *gatherer)
 {
-    const Tally *tally = &gatherer->tally;
-    Value value;
-    if (!gatherer->date_format || tally->counts[VALUE_NUMBER] == 0 ||
-        !parse_number(cell_text(tally->firsts[VALUE_DATE].text), 0, &value))
+    const CellCounts *tally = &gatherer->tally;
+    CellValue value;
+    if (!gatherer->date_format || tally->counts[CELL_NUMBER] == 0 ||
+        !parse_number(cell_text(tally->firsts[CELL_DATE].text), 0, &value))
         return false;
     gatherer->date_format = NULL;
     return true;
@@ -72,7 +72,7 @@ static bool revise_format(Gatherer *gatherer)
 /* Choose the readings that the tally calls for.  True if any value would change. */
 static bool revise_readings(Gatherer *gatherer, const Habits *habits)
 {
-    const Tally *tally = &gatherer->tally;
+    const CellCounts *tally = &gatherer->tally;
 
     unsigned decimal = choose_decimal(tally, habits), order = choose_order(tally, habits);
     bool changes = (decimal != gatherer->decimal && was_misread(&tally->decimal, decimal)) ||
@@ -104,13 +104,13 @@ static bool overflow_is_words(const Gatherer *gatherer)
     size_t words = 0, count = dictionary_count(gatherer->spellings);
     for (size_t i = 0; i < count && 10 * words <= gatherer->row_count; i++) {
         CellText text = dictionary_text(gatherer->spellings, i);
-        words += parse_value(text, 0, gatherer->date_format).kind == VALUE_WORD;
+        words += parse_value(text, 0, gatherer->date_format).kind == CELL_WORD;
     }
     return 10 * words > gatherer->row_count || words == count;
 }
 
 /* Switch a column between values and codes if it needs the other.  True if so. */
-static bool revise_mode(const TableOrigin *origin, Draft *draft)
+static bool revise_mode(const CsvOrigin *origin, Draft *draft)
 {
     Gatherer *gatherer = &draft->gatherer;
     if (gatherer->mode == GATHER_VALUES) {
@@ -139,7 +139,7 @@ static bool revise_mode(const TableOrigin *origin, Draft *draft)
 /* Modes are settled before readings, which depend on what all columns of values show. */
 bool settle_columns(const Table *table, Diagnostics *diags)
 {
-    TableOrigin *origin = table->origin;
+    CsvOrigin *origin = table->origin;
     const Gathering *all = &origin->all;
     Gathering again = *all;
     again.gatherers = ARENA_ARRAY(origin->arena, Gatherer *, all->count);

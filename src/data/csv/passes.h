@@ -2,8 +2,8 @@
 #ifndef NETC_CSV_PASSES_H
 #define NETC_CSV_PASSES_H
 
+#include "data/csv/census.h"
 #include "data/csv/line_map.h"
-#include "data/table/levels.h"
 #include "data/table/table.h"
 
 typedef struct {
@@ -13,12 +13,12 @@ typedef struct {
     bool keeps_problem; /* which reading it as text won't cure */
 } Draft;
 
-struct TableOrigin {
+typedef struct {
     Arena *arena;
     Gathering all;
     Draft *drafts;
     LineMap lines;
-};
+} CsvOrigin;
 
 /* Guess how each column should be gathered. */
 bool look_at_first_rows(const Gathering *all, Diagnostics *diags);

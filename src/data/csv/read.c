@@ -1,15 +1,18 @@
-/* A file in, a table out.  passes.c gathers the columns; here they get their types and problems. */
+/* passes.c gathers the columns; here they get their kinds and problems. */
+#include "data/csv/read.h"
+
 #include "data/table/table.h"
 
 #include <math.h>
 
 #include "data/csv/passes.h"
 #include "data/csv/totals.h"
+#include "data/table/levels.h"
 
-static Subject subject_of(const Table *table, size_t column)
+static ColumnSite site_of(const Table *table, size_t column)
 {
-    TableOrigin *origin = table->origin;
-    return (Subject){origin->arena, table->name, origin->all.reader->layout.names[column]};
+    CsvOrigin *origin = table->origin;
+    return (ColumnSite){origin->arena, table->name, origin->all.reader->layout.names[column]};
 }
 
 static bool all_whole(const double *numbers, size_t count)
@@ -23,52 +26,57 @@ static bool all_whole(const double *numbers, size_t count)
 static void finish_values(const Table *table, const Gatherer *gatherer, const Habits *habits,
                           Diagnostics *diags)
 {
-    const Tally *tally = &gatherer->tally;
+    const CellCounts *tally = &gatherer->tally;
     Column *column = &table->columns[gatherer->column];
-    ValueKind kind = main_kind(tally->counts);
+    CellKind kind = main_kind(tally->counts);
     column->numbers = gatherer->out->bytes;
     for (size_t i = 0; i < MARKER_PLACES; i++)
-        column->missing_count += tally->missing[i];
+        column->field.missing_count += tally->missing[i];
     if (tally->counts[kind] == 0) {
-        column->minimum = column->maximum = NAN;
+        column->field.minimum = column->field.maximum = NAN;
         return;
     }
-    Subject subject = subject_of(table, gatherer->column);
-    column->type = kind == VALUE_NUMBER ? COLUMN_NUMBER : COLUMN_DATE;
-    column->problem = value_problem(&subject, tally, kind, habits, true);
-    column->minimum = tally->minimum;
-    column->maximum = tally->maximum;
-    column->whole = all_whole(column->numbers, table->row_count);
-    column->has_date = kind == VALUE_DATE;
-    column->has_time = tally->has_time;
-    if (kind == VALUE_NUMBER && !column->problem)
-        note_percentages(&subject, tally, diags);
+    ColumnSite site = site_of(table, gatherer->column);
+    column->field.kind = kind == CELL_NUMBER ? KIND_NUMBER : KIND_DATE;
+    column->problem = value_problem(&site, tally, kind, habits, true);
+    column->field.minimum = tally->minimum;
+    column->field.maximum = tally->maximum;
+    column->field.whole = all_whole(column->numbers, table->row_count);
+    column->field.has_date = kind == CELL_DATE;
+    column->field.has_time = tally->has_time;
+    if (kind == CELL_NUMBER && !column->problem)
+        note_percentages(&site, tally, diags);
 }
 
 static void finish_category(const Table *table, Gatherer *gatherer, Column *column,
                             Diagnostics *diags)
 {
-    Subject subject = subject_of(table, gatherer->column);
-    make_levels(&subject, gatherer, &table->origin->all.markers, column, diags);
+    const CsvOrigin *origin = table->origin;
+    ColumnSite site = site_of(table, gatherer->column);
+    column->codes = gatherer->out->bytes;
+    make_levels(&site, gatherer->overflowed ? NULL : gatherer->spellings, gatherer->row_count,
+                &origin->all.markers, column, diags);
+    dictionary_clear(gatherer->spellings);
+    if (gatherer->overflowed)
+        buffer_release(gatherer->out);
 }
 
 static void finish_codes(const Table *table, Draft *draft, Diagnostics *diags)
 {
     Gatherer *gatherer = &draft->gatherer;
     Column *column = &table->columns[gatherer->column];
-    Subject subject = subject_of(table, gatherer->column);
+    ColumnSite site = site_of(table, gatherer->column);
     const Census *census = gatherer->overflowed ? NULL : draft->census;
-    const ColumnProblem *problem =
-        census ? census_problem(&subject, census, gatherer, table) : NULL;
+    const ColumnProblem *problem = census ? census_problem(&site, census, gatherer, table) : NULL;
     if (!problem) {
         finish_category(table, gatherer, column, diags);
         return;
     }
-    column->type = main_kind(census->counts) == VALUE_NUMBER ? COLUMN_NUMBER : COLUMN_DATE;
+    column->field.kind = main_kind(census->counts) == CELL_NUMBER ? KIND_NUMBER : KIND_DATE;
     column->problem = problem;
-    column->minimum = column->maximum = NAN;
+    column->field.minimum = column->field.maximum = NAN;
     for (size_t i = 0; i < MARKER_PLACES; i++)
-        column->missing_count += census->missing[i];
+        column->field.missing_count += census->missing[i];
     dictionary_clear(gatherer->spellings);
     column->numbers = buffer_reserve(gatherer->out, table->row_count * sizeof(double));
     for (size_t row = 0; row < table->row_count; row++)
@@ -82,7 +90,7 @@ static bool check_units_row(const Table *table, Diagnostics *diags)
     const Column *example = NULL;
     for (const Column *column = table->columns; column < table->columns + table->column_count;
          column++) {
-        if (column->type != COLUMN_NUMBER)
+        if (column->field.kind != KIND_NUMBER)
             continue;
         if (!isnan(column->numbers[0]))
             return true;
@@ -91,10 +99,11 @@ static bool check_units_row(const Table *table, Diagnostics *diags)
     }
     if (count < 2)
         return true;
-    Diag *diag = diag_error(diags, NO_SPAN,
-                            "%s:%zu: this looks like a row of units or a second header: it has "
-                            "`%s` in column `%s`, which holds numbers",
-                            table->name, line, example->problem->stranger.text, example->name);
+    Diag *diag =
+        diag_error(diags, NO_SPAN,
+                   "%s:%zu: this looks like a row of units or a second header: it has "
+                   "`%s` in column `%s`, which holds numbers",
+                   table->name, line, example->problem->stranger.text, example->field.name);
     diag_help(diag, "delete the line; or, if it holds the columns' names, set `skip = %zu`",
               line - 1);
     return false;
@@ -102,8 +111,8 @@ static bool check_units_row(const Table *table, Diagnostics *diags)
 
 static bool finish(Table *table, Diagnostics *diags)
 {
-    TableOrigin *origin = table->origin;
-    const Layout *layout = &origin->all.reader->layout;
+    CsvOrigin *origin = table->origin;
+    const FileLayout *layout = &origin->all.reader->layout;
     Habits habits = habits_of(&origin->all);
     const size_t *twins = layout_twins(origin->arena, layout);
     size_t missing[MARKER_PLACES] = {0};
@@ -112,7 +121,7 @@ static bool finish(Table *table, Diagnostics *diags)
     for (size_t i = 0; i < layout->width; i++) {
         Draft *draft = &origin->drafts[i];
         Column *column = &table->columns[i];
-        *column = (Column){.name = layout->names[i], .unnamed = layout->unnamed[i]};
+        *column = (Column){.field.name = layout->names[i], .unnamed = layout->unnamed[i]};
         bool values = draft->gatherer.mode == GATHER_VALUES;
         if (values)
             finish_values(table, &draft->gatherer, &habits, diags);
@@ -128,8 +137,8 @@ static bool finish(Table *table, Diagnostics *diags)
         for (size_t place = 0; counts && place < MARKER_PLACES; place++)
             missing[place] += counts[place];
         if (twins[i] != NAME_NOT_FOUND) {
-            Subject subject = subject_of(table, i);
-            column->problem = twin_problem(&subject, layout, i, twins[i]);
+            ColumnSite site = site_of(table, i);
+            column->problem = twin_problem(&site, layout, i, twins[i]);
             draft->keeps_problem = true;
         }
     }
@@ -142,18 +151,18 @@ static bool finish(Table *table, Diagnostics *diags)
     return true;
 }
 
-static TableOrigin *open_origin(Arena *arena, const char *path, const TableOptions *options,
-                                Diagnostics *diags)
+static CsvOrigin *open_origin(Arena *arena, const char *path, const TableOptions *options,
+                              Diagnostics *diags)
 {
     Input *input = input_open(arena, path, true, diags);
-    Window *window = input ? window_open(arena, input, options->encoding, NULL, diags) : NULL;
+    TextWindow *window = input ? window_open(arena, input, options->encoding, NULL, diags) : NULL;
     if (!window || !layout_prepare(window, options->skip, diags))
         return NULL;
-    Layout layout = layout_find(arena, window, options);
+    FileLayout layout = layout_find(arena, window, options);
     if (!layout_report(&layout, options, input_name(input), diags))
         return NULL;
 
-    TableOrigin *origin = ARENA_NEW(arena, TableOrigin);
+    CsvOrigin *origin = ARENA_NEW(arena, CsvOrigin);
     origin->arena = arena;
     origin->lines.runs = buffer_new(arena);
     origin->drafts = ARENA_ARRAY(arena, Draft, layout.width);
@@ -172,14 +181,49 @@ static TableOrigin *open_origin(Arena *arena, const char *path, const TableOptio
     return origin;
 }
 
-Table *table_read(Arena *arena, const char *path, const TableOptions *options, Diagnostics *diags)
+static bool read_as_text(Table *table, const size_t *columns, size_t count, Diagnostics *diags)
 {
-    TableOrigin *origin = open_origin(arena, path, options, diags);
+    CsvOrigin *origin = table->origin;
+    Gathering again = origin->all;
+    again.gatherers = ARENA_ARRAY(origin->arena, Gatherer *, count);
+    again.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (table->columns[columns[i]].field.kind == KIND_CATEGORY)
+            continue;
+        buffer_release(origin->drafts[columns[i]].gatherer.out);
+        table->columns[columns[i]].numbers = NULL;
+        Gatherer *gatherer = again.gatherers[again.count++] = ARENA_NEW(origin->arena, Gatherer);
+        gatherer_init(gatherer, origin->arena, columns[i], GATHER_CODES);
+    }
+    if (again.count && !read_pass(table, &again, diags))
+        return false;
+    for (size_t i = 0; i < again.count; i++) {
+        Column *column = &table->columns[again.gatherers[i]->column];
+        const ColumnProblem *problem = column->problem;
+        finish_category(table, again.gatherers[i], column, diags);
+        if (origin->drafts[again.gatherers[i]->column].keeps_problem)
+            column->problem = problem;
+    }
+    return true;
+}
+
+static size_t line_of(const Table *table, size_t row)
+{
+    const CsvOrigin *origin = table->origin;
+    return line_map_find(&origin->lines, row);
+}
+
+static const TableFormat csv_format = {read_as_text, line_of};
+
+Table *csv_read(Arena *arena, const char *path, const TableOptions *options, Diagnostics *diags)
+{
+    CsvOrigin *origin = open_origin(arena, path, options, diags);
     if (!origin)
         return NULL;
     const Reader *reader = origin->all.reader;
     Table *table = ARENA_NEW(arena, Table);
-    *table = (Table){.name = reader->name, .form = reader->layout.form, .origin = origin};
+    *table = (Table){
+        .name = reader->name, .form = reader->layout.form, .format = &csv_format, .origin = origin};
     if (!look_at_first_rows(&origin->all, diags) || !read_pass(table, &origin->all, diags))
         return NULL;
     table->row_count = reader->progress.row_count;
@@ -188,72 +232,4 @@ Table *table_read(Arena *arena, const char *path, const TableOptions *options, D
         return NULL;
     }
     return settle_columns(table, diags) && finish(table, diags) ? table : NULL;
-}
-
-Column *table_text_copies(const Table *table, const size_t *columns, size_t count,
-                          Diagnostics *diags)
-{
-    TableOrigin *origin = table->origin;
-    Arena *arena = origin->arena;
-    Column *copies = ARENA_ARRAY(arena, Column, count);
-    Gatherer **gatherers = ARENA_ARRAY(arena, Gatherer *, count);
-    Gathering gathering = origin->all;
-    gathering.gatherers = ARENA_ARRAY(arena, Gatherer *, count);
-    gathering.count = 0;
-    for (size_t i = 0; i < count; i++) {
-        copies[i] = table->columns[columns[i]];
-        if (copies[i].type == COLUMN_CATEGORY)
-            continue;
-        gatherers[i] = gathering.gatherers[gathering.count++] = ARENA_NEW(arena, Gatherer);
-        gatherer_init(gatherers[i], arena, columns[i], GATHER_CODES);
-    }
-    if (gathering.count && !read_pass(table, &gathering, diags))
-        return NULL;
-    for (size_t i = 0; i < count; i++) {
-        if (gatherers[i])
-            finish_category(table, gatherers[i], &copies[i], diags);
-        if (origin->drafts[columns[i]].keeps_problem)
-            copies[i].problem = table->columns[columns[i]].problem;
-    }
-    return copies;
-}
-
-bool table_read_as_text(Table *table, const size_t *columns, size_t count, Diagnostics *diags)
-{
-    if (!table->origin)
-        return true;
-    for (size_t i = 0; i < count; i++)
-        if (table->columns[columns[i]].type != COLUMN_CATEGORY) {
-            buffer_release(table->origin->drafts[columns[i]].gatherer.out);
-            table->columns[columns[i]].numbers = NULL;
-        }
-    const Column *copies = table_text_copies(table, columns, count, diags);
-    for (size_t i = 0; copies && i < count; i++)
-        table->columns[columns[i]] = copies[i];
-    return copies;
-}
-
-size_t table_find_column(const Table *table, const char *name)
-{
-    return name_index_find(table->names, name);
-}
-
-bool table_check_column(const Table *table, size_t column, Span use, Diagnostics *diags)
-{
-    const ColumnProblem *problem = table->columns[column].problem;
-    return !problem || problem_report(problem, use, diags);
-}
-
-size_t table_line(const Table *table, size_t row)
-{
-    return table->origin ? line_map_find(&table->origin->lines, row) : row + 1;
-}
-
-const char *column_type_name(ColumnType type)
-{
-    static const char *const names[] = {[COLUMN_EMPTY] = "empty",
-                                        [COLUMN_NUMBER] = "number",
-                                        [COLUMN_DATE] = "date",
-                                        [COLUMN_CATEGORY] = "category"};
-    return names[type];
 }

@@ -4,7 +4,8 @@
 
 enum { BLOCK_SIZE = 256 << 10, BYTES_A_COLUMN = 128 };
 
-Reader *reader_new(Arena *arena, Window *window, const Layout *layout, const TableOptions *options)
+Reader *reader_new(Arena *arena, TextWindow *window, const FileLayout *layout,
+                   const TableOptions *options)
 {
     Reader *reader = ARENA_NEW(arena, Reader);
     reader->name = input_name(window->input);
@@ -15,7 +16,7 @@ Reader *reader_new(Arena *arena, Window *window, const Layout *layout, const Tab
     reader->block_size = options->block_size ? options->block_size : BLOCK_SIZE;
     reader->throttle = tasks_throttle(options->threads);
     for (size_t i = 0; i < BLOCKS_A_ROUND; i++)
-        reader->blocks[i] = (Block){.cells = buffer_new(arena), .lines = buffer_new(arena)};
+        reader->blocks[i] = (TextBlock){.cells = buffer_new(arena), .lines = buffer_new(arena)};
     reader_rewind(reader);
     return reader;
 }
@@ -58,7 +59,7 @@ static void cut_blocks(Reader *reader, const char *end)
         size *= 4;
     reader->block_count = 0;
     for (const char *at = reader->window->lines.bytes; at < end;) {
-        Block *block = &reader->blocks[reader->block_count++];
+        TextBlock *block = &reader->blocks[reader->block_count++];
         block->begin = at;
         bool takes_rest = (size_t)(end - at) <= size || reader->block_count == BLOCKS_A_ROUND;
         block->limit = at = takes_rest ? end : past_line_end(find_line_end(at + size));
@@ -71,7 +72,7 @@ static void parse_block(void *context, size_t index)
     block_parse(&reader->blocks[index], &reader->grammar);
 }
 
-static Sighting line_sighting(const Block *block, const OddLines *odd)
+static Sighting line_sighting(const TextBlock *block, const OddLines *odd)
 {
     return sighting_of(cell_text_between(odd->text, find_line_end(odd->text)),
                        block->first_line + odd->line);
@@ -80,7 +81,7 @@ static Sighting line_sighting(const Block *block, const OddLines *odd)
 static Diag *wrong_field_count(const Reader *reader, const Sighting *row, size_t fields,
                                Diagnostics *diags)
 {
-    const Layout *layout = &reader->layout;
+    const FileLayout *layout = &reader->layout;
     return diag_error(diags, NO_SPAN, "%s:%zu: `%s` has %zu field%s, but the %s has %zu",
                       reader->name, row->line, row->text, fields, plural_ending(fields),
                       layout->form.header ? "header" : "first row",
@@ -117,7 +118,7 @@ static bool refuse_line(const Reader *reader, OddKind kind, const Sighting *row,
 }
 
 /* Account for a block's odd lines, or refuse the first that is an error. */
-static bool review_block(Reader *reader, const Block *block, Diagnostics *diags)
+static bool review_block(Reader *reader, const TextBlock *block, Diagnostics *diags)
 {
     Progress *progress = &reader->progress;
     for (OddKind kind = 0; kind <= ODD_REMARK; kind++) {
@@ -178,7 +179,7 @@ static bool join_blocks(Reader *reader, Diagnostics *diags)
     const char *at = reader->grammar.base, *last_row = NULL;
     reader->row_count = 0;
     for (size_t i = 0; i < reader->block_count; i++) {
-        Block *block = &reader->blocks[i];
+        TextBlock *block = &reader->blocks[i];
         if (block->begin != at) {
             block->begin = at;
             block_parse(block, &reader->grammar);
@@ -210,7 +211,7 @@ static bool check_ending(const Reader *reader, Diagnostics *diags)
 
 bool reader_next(Reader *reader, bool brief, Diagnostics *diags)
 {
-    Window *window = reader->window;
+    TextWindow *window = reader->window;
     if (!window_seek(window, reader->next_offset, reader->next_line, diags) ||
         !window_fill(window,
                      brief ? reader->block_size / 4 + 1 : reader->block_size * BLOCKS_A_ROUND,

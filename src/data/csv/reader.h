@@ -23,13 +23,13 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    Window *window;
-    Layout layout;
+    TextWindow *window;
+    FileLayout layout;
     unsigned char *shapes; /* of the grammar; the caller sets them before each round */
 
     /* The round in hand. */
     Grammar grammar;
-    Block blocks[BLOCKS_A_ROUND];
+    TextBlock blocks[BLOCKS_A_ROUND];
     size_t block_count, row_count;
     size_t length;     /* of its text */
     Throttle *helpers; /* NULL if it is too small to share */
@@ -42,7 +42,8 @@ typedef struct {
     size_t next_offset, next_line;
 } Reader;
 
-Reader *reader_new(Arena *arena, Window *window, const Layout *layout, const TableOptions *options);
+Reader *reader_new(Arena *arena, TextWindow *window, const FileLayout *layout,
+                   const TableOptions *options);
 
 /* Go back to before the first row. */
 void reader_rewind(Reader *reader);

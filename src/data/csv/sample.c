@@ -8,17 +8,17 @@ static const unsigned char *classify(Arena *arena, const SampleSource *source, c
     for (size_t i = 0; i < record->cells.count; i++) {
         CellText cell = record->cells.items[i];
         kinds[i] = parse_value(cell, 0, source->date_format).kind;
-        if (kinds[i] == VALUE_WORD && marker_of_text(source->markers, cell) != NO_MARKER)
+        if (kinds[i] == CELL_WORD && marker_of_text(source->markers, cell) != NO_MARKER)
             kinds[i] = NO_VALUE;
     }
     return kinds;
 }
 
-Sample sample_split(Arena *arena, const SampleSource *source, char separator)
+LeadingRows sample_split(Arena *arena, const SampleSource *source, char separator)
 {
     const char *at = source->lines.bytes, *end = at + source->lines.length;
     Scanner scanner = scanner_new(separator, end, source->more);
-    Sample sample = {.separator = separator};
+    LeadingRows sample = {.separator = separator};
     size_t cells = 0;
     bool gap = false;
     while (at < end && sample.rows.count < (cells < MOST_CELLS ? MOST_ROWS : FEWEST_ROWS)) {
@@ -47,12 +47,12 @@ typedef struct {
     bool plausible;
 } Fit;
 
-static size_t field_count(const Sample *sample, size_t row)
+static size_t field_count(const LeadingRows *sample, size_t row)
 {
     return sample->rows.items[row].record.cells.count;
 }
 
-static Fit measure(const Sample *sample)
+static Fit measure(const LeadingRows *sample)
 {
     size_t rows = sample->rows.count, first_split = rows;
     size_t split = 0, steady = 0, typed = 0, filled = 0;
@@ -90,7 +90,7 @@ static double score(Fit fit)
     return fit.split + fit.steady + fit.typed + (fit.steady == 1);
 }
 
-static bool commas_are_within_numbers(const Sample *sample)
+static bool commas_are_within_numbers(const LeadingRows *sample)
 {
     for (size_t row = 0; row < sample->rows.count; row++) {
         CellText line = sample->rows.items[row].record.text;
@@ -103,7 +103,7 @@ static bool commas_are_within_numbers(const Sample *sample)
 }
 
 /* Text holds blanks, so they must part the lines better than anything else does. */
-static bool blanks_fit_better(Fit blanks, Fit other, const Sample *other_sample)
+static bool blanks_fit_better(Fit blanks, Fit other, const LeadingRows *other_sample)
 {
     if (!blanks.plausible || !other.plausible)
         return blanks.plausible;
@@ -113,7 +113,8 @@ static bool blanks_fit_better(Fit blanks, Fit other, const Sample *other_sample)
 }
 
 /* Under a lone name, `1,5` and `Lee, Jo` and `3 May 2024` and `Room 12` are single cells. */
-static bool is_one_column(Arena *arena, const SampleSource *source, const Sample *split, Fit fit)
+static bool is_one_column(Arena *arena, const SampleSource *source, const LeadingRows *split,
+                          Fit fit)
 {
     if (split->rows.count < 2 || (split->separator != ',' && split->separator != BLANKS))
         return false;
@@ -121,7 +122,7 @@ static bool is_one_column(Arena *arena, const SampleSource *source, const Sample
     if (!named && split->separator == ',')
         return false;
 
-    Sample whole = sample_split(arena, source, NO_SEPARATOR);
+    LeadingRows whole = sample_split(arena, source, NO_SEPARATOR);
     if (whole.rows.count < 2)
         return false;
     size_t typed = 0, words = 0, prose = 0;
@@ -129,28 +130,28 @@ static bool is_one_column(Arena *arena, const SampleSource *source, const Sample
         CellText cell = whole.rows.items[i].record.cells.items[0];
         const char *comma = memchr(cell.bytes, ',', cell.length);
         typed += is_typed(whole.rows.items[i].kinds[0]);
-        words += whole.rows.items[i].kinds[0] == VALUE_WORD;
+        words += whole.rows.items[i].kinds[0] == CELL_WORD;
         prose += !comma || (comma + 1 < cell.bytes + cell.length && comma[1] == ' ');
     }
     if (split->separator == BLANKS && named)
         return !words || fit.typed <= 0.5;
     if (split->separator == BLANKS)
-        return !words && whole.rows.items[1].kinds[0] == VALUE_DATE &&
+        return !words && whole.rows.items[1].kinds[0] == CELL_DATE &&
                field_count(split, 0) != field_count(split, 1);
     return (typed && !words) || (fit.typed == 0 && prose == whole.rows.count - 1);
 }
 
-Sample sample_best(Arena *arena, const SampleSource *source)
+LeadingRows sample_best(Arena *arena, const SampleSource *source)
 {
     /* On a tie the earlier wins, as the less likely within a cell. */
     static const char separators[] = {'\t', ';', '|', ',', BLANKS};
-    Sample best = {0};
+    LeadingRows best = {0};
     Fit best_fit = {0};
     for (size_t i = 0; i < COUNT_OF(separators); i++) {
         char separator = separators[i];
         if (!memchr(source->lines.bytes, separator, source->lines.length))
             continue;
-        Sample sample = sample_split(arena, source, separator);
+        LeadingRows sample = sample_split(arena, source, separator);
         Fit fit = measure(&sample);
         if (separator == BLANKS ? blanks_fit_better(fit, best_fit, &best)
                                 : fit.plausible && score(fit) > score(best_fit)) {

@@ -7,7 +7,7 @@
 #include "data/table/value.h"
 
 /* Stands beside the ValueKinds for a cell that is empty or missing. */
-enum { NO_VALUE = VALUE_KIND_COUNT };
+enum { NO_VALUE = CELL_KIND_COUNT };
 
 typedef struct {
     Record record;
@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     char separator; /* as the scanner takes it */
     LIST(SampleRow) rows;
-} Sample;
+} LeadingRows;
 
 typedef struct {
     CellText lines;
@@ -29,15 +29,15 @@ typedef struct {
     const char *date_format;
 } SampleSource;
 
-Sample sample_split(Arena *arena, const SampleSource *source, char separator);
+LeadingRows sample_split(Arena *arena, const SampleSource *source, char separator);
 
 /* The sample under the separator that suits it best, which may be NO_SEPARATOR. */
-Sample sample_best(Arena *arena, const SampleSource *source);
+LeadingRows sample_best(Arena *arena, const SampleSource *source);
 
 /* Whether a kind is a number, a date or a time. */
 static inline bool is_typed(unsigned kind)
 {
-    return kind < VALUE_WORD;
+    return kind < CELL_WORD;
 }
 
 #endif

@@ -21,7 +21,7 @@ size_t count_line_ends(CellText text)
     return count;
 }
 
-const char *scan_quoted_field(const Scanner *scanner, const char *quote, Field *field)
+const char *scan_quoted_field(const Scanner *scanner, const char *quote, RawField *field)
 {
     /* A closing quote is sought far enough that a field over the limit is named as such. */
     const size_t reach = 2 * (size_t)MAX_FIELD_BYTES;
@@ -34,7 +34,7 @@ const char *scan_quoted_field(const Scanner *scanner, const char *quote, Field *
             break;
         if (at[1] != '"') {
             const char *end = field_end(scanner, at + 1);
-            *field = (Field){cell_text_between(quote + 1, at), true, escaped};
+            *field = (RawField){cell_text_between(quote + 1, at), true, escaped};
             return end ? end : scan_bare_field(scanner, quote, field);
         }
         escaped = true;
@@ -54,7 +54,7 @@ const char *scan_record(Arena *arena, const Scanner *scanner, const char *at, Re
 {
     *record = (Record){.text.bytes = at};
     for (;; at++) {
-        Field field;
+        RawField field;
         at = scan_field(scanner, at, &field);
         if (!at)
             return NULL;

@@ -19,7 +19,7 @@ typedef struct {
     CellText text; /* within its quotes */
     bool quoted;
     bool escaped; /* the text holds doubled quotes */
-} Field;
+} RawField;
 
 Scanner scanner_new(char separator, const char *end, bool more);
 
@@ -63,7 +63,7 @@ static inline const char *field_end(const Scanner *scanner, const char *at)
 }
 
 /* `scan_field` for one that starts with a quote at `quote`. */
-const char *scan_quoted_field(const Scanner *scanner, const char *quote, Field *field);
+const char *scan_quoted_field(const Scanner *scanner, const char *quote, RawField *field);
 
 /* The first separator or line end from `at` on, for any separator but blanks.  It takes eight bytes
  * at a time, so that a field's length is seldom a branch to guess. */
@@ -80,7 +80,7 @@ static inline const char *find_stop(const char *at, char separator)
     }
 }
 
-static inline const char *scan_bare_field(const Scanner *scanner, const char *at, Field *field)
+static inline const char *scan_bare_field(const Scanner *scanner, const char *at, RawField *field)
 {
     const char *begin = at;
     if (scanner->separator != BLANKS)
@@ -88,13 +88,13 @@ static inline const char *scan_bare_field(const Scanner *scanner, const char *at
     else
         while (!scanner->stops[(unsigned char)*at])
             at++;
-    *field = (Field){.text = cell_text_between(begin, at)};
+    *field = (RawField){.text = cell_text_between(begin, at)};
     return scanner->separator == BLANKS ? field_end(scanner, at) : at;
 }
 
 /* Read the field at `at` and return its end, as `field_end` does.  NULL if a quote is still open
  * where the text ends and more is to come. */
-static inline const char *scan_field(const Scanner *scanner, const char *at, Field *field)
+static inline const char *scan_field(const Scanner *scanner, const char *at, RawField *field)
 {
     at = skip_padding(scanner, at);
     return *at == '"' ? scan_quoted_field(scanner, at, field) : scan_bare_field(scanner, at, field);

@@ -1,14 +1,16 @@
-/* Each round of the reader is one chunk.  Types are given, so only the readings of open cells are
- * left to find, and a round can be gathered again before it is handed out. */
+/* Each round of the reader is one batch.  Kinds are given, so only the readings of ambiguous cells
+ * are left to find, and a round can be gathered again before it is handed out. */
 #include "data/csv/stream.h"
 
 #include <math.h>
+#include <sys/stat.h>
 
 #include "data/csv/match.h"
 #include "data/csv/totals.h"
 #include "data/csv/verdict.h"
+#include "runtime/counts.h"
 
-enum { MOST_EXAMPLES = 3, MOST_REMEMBERED = 1 << 16 };
+enum { MOST_EXAMPLES = 3, MOST_REMEMBERED = 1 << 16, TYPICAL_CELL_BYTES = 8 };
 
 typedef struct {
     size_t rows;
@@ -24,10 +26,9 @@ typedef struct {
 } Meaning;
 
 typedef struct {
-    const WantedColumn *wanted;
-    bool present;
+    const Field *wanted;
     Gatherer gatherer;
-    Tally before; /* the round in hand */
+    CellCounts before; /* the round in hand */
 
     NameIndex *levels;
     Buffer *meanings; /* of the gatherer's first `meaning_count` spellings */
@@ -35,81 +36,40 @@ typedef struct {
     Unseen unseen;
 } StreamColumn;
 
-struct TableStream {
+typedef struct {
     Arena *arena;
     Gathering gathering;
     unsigned trained_decimal;
     bool format_is_trained;
     StreamColumn *columns;
     size_t column_count;
-    ChunkColumn *chunk_columns;
     Buffer *lines;
-};
+} TableStream;
 
 static void add_column(TableStream *stream, StreamColumn *column, size_t position,
                        const char *date_format)
 {
-    const WantedColumn *wanted = column->wanted;
+    const Field *wanted = column->wanted;
     Gatherer *gatherer = &column->gatherer;
-    GatherMode mode = wanted->verbatim                  ? GATHER_TEXTS
-                      : wanted->type == COLUMN_CATEGORY ? GATHER_CODES
-                                                        : GATHER_VALUES;
+    GatherMode mode = wanted->kind == KIND_TEXT       ? GATHER_TEXTS
+                      : wanted->kind == KIND_CATEGORY ? GATHER_CODES
+                                                      : GATHER_VALUES;
     gatherer_init(gatherer, stream->arena, position, mode);
     gatherer_reset(gatherer, &stream->gathering);
     gatherer->most_spellings = SIZE_MAX; /* they are forgotten between rounds */
     gatherer->decimal = stream->gathering.stated_decimal;
-    gatherer->date_format = wanted->type == COLUMN_DATE ? date_format : NULL;
-    column->present = position != NAME_NOT_FOUND;
-    if (column->present)
-        stream->gathering.gatherers[stream->gathering.count++] = gatherer;
+    gatherer->date_format = wanted->kind == KIND_DATE ? date_format : NULL;
+    stream->gathering.gatherers[stream->gathering.count++] = gatherer;
     if (mode == GATHER_CODES) {
-        column->levels = name_index_new(stream->arena, wanted->levels, wanted->level_count);
+        column->levels = levels_index(stream->arena, &wanted->levels);
         column->meanings = buffer_new(stream->arena);
     }
 }
 
-TableStream *table_stream_open(Arena *arena, const char *path, const StreamRequest *request,
-                               Diagnostics *diags)
-{
-    const TableOptions none = {0};
-    const TableOptions *stated = request->options ? request->options : &none;
-    const TableOptions *trained = request->trained ? request->trained : &none;
-    TableOptions merged = table_options_merge(arena, trained, stated);
-
-    Input *input = input_open(arena, path, false, diags);
-    Window *window =
-        input ? window_open(arena, input, stated->encoding, trained->encoding, diags) : NULL;
-    ColumnMatch match;
-    if (!window || !layout_prepare(window, stated->skip, diags) ||
-        !match_columns(arena, window, request, stated, &merged, &match, diags))
-        return NULL;
-
-    size_t count = request->column_count;
-    TableStream *stream = ARENA_NEW(arena, TableStream);
-    *stream = (TableStream){
-        .arena = arena,
-        .gathering.reader = reader_new(arena, window, &match.layout, &merged),
-        .gathering.markers = markers_new(arena, &merged),
-        .gathering.stated_decimal = decimal_reading(stated->decimal),
-        .gathering.gatherers = ARENA_ARRAY(arena, Gatherer *, count),
-        .trained_decimal = decimal_reading(trained->decimal),
-        .format_is_trained = !stated->dates,
-        .columns = ARENA_ARRAY(arena, StreamColumn, count),
-        .column_count = count,
-        .chunk_columns = ARENA_ARRAY(arena, ChunkColumn, count),
-        .lines = buffer_new(arena),
-    };
-    for (size_t i = 0; i < count; i++) {
-        stream->columns[i].wanted = &request->columns[i];
-        add_column(stream, &stream->columns[i], match.positions[i], merged.dates);
-    }
-    return stream;
-}
-
-static Subject subject_of(const TableStream *stream, const StreamColumn *column)
+static ColumnSite site_of(const TableStream *stream, const StreamColumn *column)
 {
     const Reader *reader = stream->gathering.reader;
-    return (Subject){stream->arena, reader->name, reader->layout.names[column->gatherer.column]};
+    return (ColumnSite){stream->arena, reader->name, reader->layout.names[column->gatherer.column]};
 }
 
 static Habits stream_habits(const TableStream *stream)
@@ -135,22 +95,22 @@ static void test_trained_format(const TableStream *stream, StreamColumn *column)
 {
     Gatherer *gatherer = &column->gatherer;
     if (stream->format_is_trained && gatherer->date_format && gatherer->tally.order.contrary.line &&
-        column->before.counts[VALUE_DATE] == 0) {
+        column->before.counts[CELL_DATE] == 0) {
         gatherer->date_format = NULL;
         gather_again(stream, column);
     }
 }
 
 /* For rows that were handed out under a reading that a later row has ruled out. */
-static bool too_late(const Subject *subject, const Evidence *evidence, const char *option,
+static bool too_late(const ColumnSite *site, const ReadingEvidence *evidence, const char *option,
                      Diagnostics *diags)
 {
     ColumnProblem *problem =
-        problem_new(subject, evidence->open.line,
+        problem_new(site, evidence->open.line,
                     "`%s` can be read in two ways, and later rows go against the "
                     "one that was taken",
                     evidence->open.text);
-    problem->help = string_format(subject->arena, "settle it from the start with `--%s`", option);
+    problem->help = string_format(site->arena, "settle it from the start with `--%s`", option);
     return problem_report(problem, NO_SPAN, diags);
 }
 
@@ -158,21 +118,21 @@ static bool settle_values(const TableStream *stream, StreamColumn *column, const
                           Diagnostics *diags)
 {
     Gatherer *gatherer = &column->gatherer;
-    const Tally *tally = &gatherer->tally;
-    Subject subject = subject_of(stream, column);
-    ValueKind kind = VALUE_NUMBER;
-    if (column->wanted->type == COLUMN_DATE)
-        kind = tally->counts[VALUE_TIME] > tally->counts[VALUE_DATE] ? VALUE_TIME : VALUE_DATE;
-    const ColumnProblem *problem = value_problem(&subject, tally, kind, habits, false);
+    const CellCounts *tally = &gatherer->tally;
+    ColumnSite site = site_of(stream, column);
+    CellKind kind = CELL_NUMBER;
+    if (column->wanted->kind == KIND_DATE)
+        kind = tally->counts[CELL_TIME] > tally->counts[CELL_DATE] ? CELL_TIME : CELL_DATE;
+    const ColumnProblem *problem = value_problem(&site, tally, kind, habits, false);
     if (problem)
         return problem_report(problem, NO_SPAN, diags);
 
     gatherer->decimal = choose_decimal(tally, habits);
     gatherer->order = choose_order(tally, habits);
     if (was_misread(&column->before.decimal, gatherer->decimal))
-        return too_late(&subject, &tally->decimal, "decimal", diags);
+        return too_late(&site, &tally->decimal, "decimal", diags);
     if (was_misread(&column->before.order, gatherer->order))
-        return too_late(&subject, &tally->order, "dates", diags);
+        return too_late(&site, &tally->order, "dates", diags);
     if (was_misread(&tally->decimal, gatherer->decimal) ||
         was_misread(&tally->order, gatherer->order)) {
         gatherer->shapes = 0;
@@ -232,19 +192,6 @@ static void translate_codes(const TableStream *stream, StreamColumn *column)
     }
 }
 
-static void fill_absent(Gatherer *gatherer, size_t row_count)
-{
-    void *out = buffer_reserve(gatherer->out, row_count * gatherer_item_size(gatherer));
-    for (size_t row = 0; row < row_count; row++) {
-        if (gatherer->mode == GATHER_VALUES)
-            ((double *)out)[row] = NAN;
-        else if (gatherer->mode == GATHER_CODES)
-            ((int32_t *)out)[row] = LEVEL_MISSING;
-        else
-            ((CellText *)out)[row] = cell_text("");
-    }
-}
-
 static void list_lines(const TableStream *stream)
 {
     const Reader *reader = stream->gathering.reader;
@@ -254,7 +201,7 @@ static void list_lines(const TableStream *stream)
             *lines++ = block_line(&reader->blocks[i], row);
 }
 
-static bool gather_round(TableStream *stream, Diagnostics *diags)
+static bool gather_round(TableStream *stream, Cells *cells, Diagnostics *diags)
 {
     StreamColumn *begin = stream->columns, *end = begin + stream->column_count;
     for (StreamColumn *column = begin; column < end; column++) {
@@ -271,14 +218,12 @@ static bool gather_round(TableStream *stream, Diagnostics *diags)
     Habits habits = stream_habits(stream);
     for (StreamColumn *column = begin; column < end; column++) {
         Gatherer *gatherer = &column->gatherer;
-        if (!column->present)
-            fill_absent(gatherer, stream->gathering.reader->row_count);
-        else if (gatherer->mode == GATHER_CODES)
+        if (gatherer->mode == GATHER_CODES)
             translate_codes(stream, column);
         else if (gatherer->mode == GATHER_VALUES && !settle_values(stream, column, &habits, diags))
             return false;
         void *out = gatherer->out->bytes;
-        stream->chunk_columns[column - begin] = (ChunkColumn){
+        cells[column - begin] = (Cells){
             .numbers = gatherer->mode == GATHER_VALUES ? out : NULL,
             .codes = gatherer->mode == GATHER_CODES ? out : NULL,
             .texts = gatherer->mode == GATHER_TEXTS ? out : NULL,
@@ -287,15 +232,17 @@ static bool gather_round(TableStream *stream, Diagnostics *diags)
     return true;
 }
 
-bool table_stream_next(TableStream *stream, TableChunk *chunk, Diagnostics *diags)
+static bool read_batch(RowSource *source)
 {
+    TableStream *stream = source->context;
     const Reader *reader = stream->gathering.reader;
-    *chunk = (TableChunk){.columns = stream->chunk_columns};
-    while (!reader->last && chunk->row_count == 0) {
-        if (!gathering_read(&stream->gathering, false, diags) || !gather_round(stream, diags))
+    Batch *batch = &source->batch;
+    for (batch->row_count = 0; !reader->last && batch->row_count == 0;) {
+        if (!gathering_read(&stream->gathering, false, source->diags) ||
+            !gather_round(stream, batch->columns, source->diags))
             return false;
-        chunk->row_count = reader->row_count;
-        chunk->lines = stream->lines->bytes;
+        batch->row_count = reader->row_count;
+        batch->lines = stream->lines->bytes;
     }
     return true;
 }
@@ -304,18 +251,20 @@ static void report_unseen(const TableStream *stream, const StreamColumn *column,
                           Diagnostics *diags)
 {
     const Unseen *unseen = &column->unseen;
-    Subject subject = subject_of(stream, column);
+    ColumnSite site = site_of(stream, column);
     Text examples = {.arena = stream->arena};
     for (size_t i = 0; i < unseen->example_count; i++)
         text_addf(&examples, "%s`%s`", i ? ", " : "", unseen->examples[i].text);
     (strict ? diag_error : diag_warning)(
         diags, NO_SPAN, "%s:%zu: column `%s`: %zu row%s with a level unseen in training: %s%s",
-        subject.file, unseen->examples[0].line, subject.column, unseen->rows,
-        plural_ending(unseen->rows), text_string(&examples), unseen->others ? " and others" : "");
+        site.file, unseen->examples[0].line, site.column, unseen->rows, plural_ending(unseen->rows),
+        text_string(&examples), unseen->others ? " and others" : "");
 }
 
-bool table_stream_finish(TableStream *stream, bool strict, Diagnostics *diags)
+static bool finish(RowSource *source)
 {
+    const TableStream *stream = source->context;
+    Diagnostics *diags = source->diags;
     const Reader *reader = stream->gathering.reader;
     size_t missing[MARKER_PLACES] = {0}, errors = diags->error_count;
     bool *counted = ARENA_ARRAY(stream->arena, bool, reader->layout.width);
@@ -323,12 +272,12 @@ bool table_stream_finish(TableStream *stream, bool strict, Diagnostics *diags)
         const StreamColumn *column = &stream->columns[i];
         const Gatherer *gatherer = &column->gatherer;
         if (column->unseen.rows)
-            report_unseen(stream, column, strict, diags);
-        if (!column->present || gatherer->mode == GATHER_TEXTS || counted[gatherer->column])
+            report_unseen(stream, column, source->strict, diags);
+        if (gatherer->mode == GATHER_TEXTS || counted[gatherer->column])
             continue;
         counted[gatherer->column] = true;
-        Subject subject = subject_of(stream, column);
-        note_percentages(&subject, &gatherer->tally, diags);
+        ColumnSite site = site_of(stream, column);
+        note_percentages(&site, &gatherer->tally, diags);
         for (size_t place = 0; place < MARKER_PLACES; place++)
             missing[place] += gatherer->tally.missing[place];
     }
@@ -341,7 +290,56 @@ bool table_stream_finish(TableStream *stream, bool strict, Diagnostics *diags)
     return diags->error_count == errors;
 }
 
-const char *table_stream_name(const TableStream *stream)
+RowSource *csv_open(Arena *arena, const char *path, const Schema *schema,
+                    const TableOptions *options, Diagnostics *diags)
 {
-    return stream->gathering.reader->name;
+    const TableOptions none = {0};
+    const TableOptions *stated = options ? options : &none;
+    const TableOptions *trained = schema->options ? schema->options : &none;
+    TableOptions merged = table_options_merge(arena, trained, stated);
+
+    Input *input = input_open(arena, path, false, diags);
+    TextWindow *window =
+        input ? window_open(arena, input, stated->encoding, trained->encoding, diags) : NULL;
+    ColumnMatch match;
+    if (!window || !layout_prepare(window, stated->skip, diags) ||
+        !match_columns(arena, window, schema, stated, &merged, &match, diags))
+        return NULL;
+
+    size_t count = (size_t)schema->count;
+    TableStream *stream = ARENA_NEW(arena, TableStream);
+    *stream = (TableStream){
+        .arena = arena,
+        .gathering.reader = reader_new(arena, window, &match.layout, &merged),
+        .gathering.markers = markers_new(arena, &merged),
+        .gathering.stated_decimal = decimal_reading(stated->decimal),
+        .gathering.gatherers = ARENA_ARRAY(arena, Gatherer *, count),
+        .trained_decimal = decimal_reading(trained->decimal),
+        .format_is_trained = !stated->dates,
+        .columns = ARENA_ARRAY(arena, StreamColumn, count),
+        .column_count = count,
+        .lines = buffer_new(arena),
+    };
+    size_t valued = 0;
+    for (size_t i = 0; i < count; i++) {
+        valued += schema->fields[i].kind != KIND_TEXT;
+        stream->columns[i].wanted = &schema->fields[i];
+        add_column(stream, &stream->columns[i], match.positions[i], merged.dates);
+    }
+
+    RowSource *source = ARENA_NEW(arena, RowSource);
+    *source = (RowSource){*schema,
+                          {input_name(input), .columns = ARENA_ARRAY(arena, Cells, count)},
+                          .arena = arena,
+                          .diags = diags,
+                          .read = read_batch,
+                          .finish = finish,
+                          .context = stream};
+    if (!read_batch(source))
+        return NULL;
+    struct stat status;
+    size_t size = stat(path, &status) == 0 ? (size_t)status.st_size : 0;
+    source->expected_rows =
+        LARGER(size / TYPICAL_CELL_BYTES / LARGER(valued, 1), source->batch.row_count);
+    return source;
 }

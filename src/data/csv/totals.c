@@ -31,12 +31,12 @@ bool check_last_row(const Gathering *gathering, Diagnostics *diags)
     size_t filled = 0, summed = 0, example = 0;
     for (size_t i = 0; i < gathering->count; i++) {
         const Gatherer *gatherer = gathering->gatherers[i];
-        const Tally *tally = &gatherer->tally;
+        const CellCounts *tally = &gatherer->tally;
         if (gatherer->mode != GATHER_VALUES || isnan(tally->last) ||
-            main_kind(tally->counts) != VALUE_NUMBER)
+            main_kind(tally->counts) != CELL_NUMBER)
             continue;
         filled++;
-        if (sums_up(tally->last, tally->sum - tally->last, tally->counts[VALUE_NUMBER] - 1,
+        if (sums_up(tally->last, tally->sum - tally->last, tally->counts[CELL_NUMBER] - 1,
                     label->line) &&
             summed++ == 0)
             example = gatherer->column;
@@ -55,9 +55,9 @@ bool check_last_row(const Gathering *gathering, Diagnostics *diags)
 /* The first row before `limit` that `column` labels as a total, or else `limit`. */
 static size_t first_labelled(Arena *arena, const Column *column, size_t limit)
 {
-    bool *labels = ARENA_ARRAY(arena, bool, column->level_count), any = false;
-    for (size_t level = 0; level < column->level_count; level++)
-        any |= labels[level] = is_total_label(cell_text(column->levels[level]));
+    bool *labels = ARENA_ARRAY(arena, bool, column->field.levels.count), any = false;
+    for (int level = 0; level < column->field.levels.count; level++)
+        any |= labels[level] = is_total_label(cell_text(column->field.levels.names[level]));
     for (size_t row = 0; any && row < limit; row++)
         if (column->codes[row] != LEVEL_MISSING && labels[column->codes[row]])
             return row;
@@ -74,7 +74,7 @@ bool check_subtotals(const Table *table, Diagnostics *diags)
     arena_free(scratch);
 
     for (const Column *column = begin; row < table->row_count && column < end; column++) {
-        if (column->type != COLUMN_NUMBER || isnan(column->numbers[row]))
+        if (column->field.kind != KIND_NUMBER || isnan(column->numbers[row]))
             continue;
         double sum = 0;
         for (size_t above = 0; above < row; above++)
@@ -84,5 +84,5 @@ bool check_subtotals(const Table *table, Diagnostics *diags)
             example = column;
     }
     return !example || 2 * summed <= filled ||
-           refuse(table->name, table_line(table, row), example->name, diags);
+           refuse(table->name, table_line(table, row), example->field.name, diags);
 }

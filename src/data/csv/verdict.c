@@ -1,49 +1,23 @@
 #include "data/csv/verdict.h"
 
-ColumnProblem *problem_new(const Subject *subject, size_t line, const char *format, ...)
-{
-    Text message = {.arena = subject->arena};
-    text_add(&message, subject->file);
-    if (line)
-        text_addf(&message, ":%zu", line);
-    text_addf(&message, ": column `%s`: ", subject->column);
-    va_list arguments;
-    va_start(arguments, format);
-    text_addv(&message, format, arguments);
-    va_end(arguments);
-    ColumnProblem *problem = ARENA_NEW(subject->arena, ColumnProblem);
-    problem->message = text_string(&message);
-    return problem;
-}
-
-bool problem_report(const ColumnProblem *problem, Span use, Diagnostics *diags)
-{
-    Diag *diag = diag_error(diags, NO_SPAN, "%s", problem->message);
-    if (use.source)
-        diag_note(diag, use, "the column is used here");
-    if (problem->help)
-        diag_help(diag, "%s", problem->help);
-    return false;
-}
-
 /* The one reading that is left, or 0. */
 static unsigned sole(unsigned readings)
 {
     return readings & (readings - 1) ? 0 : readings;
 }
 
-ValueKind main_kind(const size_t counts[VALUE_KIND_COUNT])
+CellKind main_kind(const size_t counts[CELL_KIND_COUNT])
 {
-    ValueKind commonest = VALUE_NUMBER;
-    for (ValueKind kind = VALUE_DATE; kind < VALUE_WORD; kind++)
+    CellKind commonest = CELL_NUMBER;
+    for (CellKind kind = CELL_DATE; kind < CELL_WORD; kind++)
         commonest = counts[kind] > counts[commonest] ? kind : commonest;
     return commonest;
 }
 
-bool is_surely_typed(const size_t counts[VALUE_KIND_COUNT])
+bool is_surely_typed(const size_t counts[CELL_KIND_COUNT])
 {
     size_t filled = 0;
-    for (ValueKind kind = 0; kind < VALUE_KIND_COUNT; kind++)
+    for (CellKind kind = 0; kind < CELL_KIND_COUNT; kind++)
         filled += counts[kind];
     return 10 * counts[main_kind(counts)] >= 9 * filled;
 }
@@ -53,10 +27,10 @@ Habits habits_of(const Gathering *gathering)
     Habits habits = {.separator = gathering->reader->layout.separator};
     for (size_t i = 0; i < gathering->count; i++) {
         const Gatherer *gatherer = gathering->gatherers[i];
-        const Tally *tally = &gatherer->tally;
+        const CellCounts *tally = &gatherer->tally;
         if (gatherer->mode != GATHER_VALUES || !is_surely_typed(tally->counts))
             continue;
-        if (main_kind(tally->counts) == VALUE_NUMBER)
+        if (main_kind(tally->counts) == CELL_NUMBER)
             habits.decimals |= tally->decimal.contrary.line ? 0 : sole(tally->decimal.possible);
         else
             habits.orders |= tally->order.contrary.line ? 0 : sole(tally->order.possible);
@@ -66,9 +40,9 @@ Habits habits_of(const Gathering *gathering)
 
 /* Dropping a mark multiplies by a thousand, so other columns may vouch for that only where the
  * separator agrees: semicolons go with decimal commas. */
-unsigned choose_decimal(const Tally *tally, const Habits *habits)
+unsigned choose_decimal(const CellCounts *tally, const Habits *habits)
 {
-    const Evidence *evidence = &tally->decimal;
+    const ReadingEvidence *evidence = &tally->decimal;
     if (sole(evidence->possible) || !evidence->open.line)
         return sole(evidence->possible);
     unsigned shown = strchr(evidence->open.text, '.') ? DECIMAL_POINT : DECIMAL_COMMA;
@@ -85,27 +59,27 @@ unsigned choose_decimal(const Tally *tally, const Habits *habits)
     return separator == '\t' && tally->has_whole ? 0 : DECIMAL_POINT;
 }
 
-unsigned choose_order(const Tally *tally, const Habits *habits)
+unsigned choose_order(const CellCounts *tally, const Habits *habits)
 {
     unsigned possible = tally->order.possible;
     return sole(possible) ? possible : sole(habits->orders) & possible;
 }
 
-ColumnProblem *stranger_problem(const Subject *subject, ValueKind kind, const Sighting *first,
+ColumnProblem *stranger_problem(const ColumnSite *site, CellKind kind, const Sighting *first,
                                 size_t count, bool labels)
 {
     static const char *const kinds[] = {"a number", "a date", "a time of day"};
     ColumnProblem *problem =
-        problem_new(subject, first->line, "`%s` is not %s%s", first->text, kinds[kind],
-                    count > 1 ? string_format(subject->arena, " (%zu such cells)", count) : "");
+        problem_new(site, first->line, "`%s` is not %s%s", first->text, kinds[kind],
+                    count > 1 ? string_format(site->arena, " (%zu such cells)", count) : "");
     problem->stranger = *first;
-    Text help = {.arena = subject->arena};
-    if (strcmp(first->text, subject->column) == 0)
+    Text help = {.arena = site->arena};
+    if (strcmp(first->text, site->column) == 0)
         text_add(&help, "if the header is repeated here, delete the line");
     else
         text_addf(&help, "correct it, or set `missing = [\"%s\"]` if it stands for a gap",
                   first->text);
-    if (kind == VALUE_DATE)
+    if (kind == CELL_DATE)
         text_add(&help, "; `dates` sets a format, such as \"%Y%m%d\"");
     else if (labels)
         text_add(&help, "; if the column holds labels, give it `onehot` or `classes`");
@@ -113,44 +87,43 @@ ColumnProblem *stranger_problem(const Subject *subject, ValueKind kind, const Si
     return problem;
 }
 
-static ColumnProblem *contrary_problem(const Subject *subject, const Evidence *evidence,
+static ColumnProblem *contrary_problem(const ColumnSite *site, const ReadingEvidence *evidence,
                                        const char *habit)
 {
     const Sighting *contrary = &evidence->contrary, *settling = &evidence->settling;
     ColumnProblem *problem;
     if (settling->line) {
-        problem = problem_new(subject, contrary->line, "`%s` has another %s than `%s` on line %zu",
+        problem = problem_new(site, contrary->line, "`%s` has another %s than `%s` on line %zu",
                               contrary->text, habit, settling->text, settling->line);
         problem->help = "write the whole column in one way";
     } else {
-        problem = problem_new(subject, contrary->line, "`%s` has another %s than `decimal` says",
+        problem = problem_new(site, contrary->line, "`%s` has another %s than `decimal` says",
                               contrary->text, habit);
         problem->help = "leave `decimal` out to have each column's own mark found";
     }
     return problem;
 }
 
-static ColumnProblem *number_problem(const Subject *subject, const Tally *tally,
+static ColumnProblem *number_problem(const ColumnSite *site, const CellCounts *tally,
                                      const Habits *habits)
 {
     ColumnProblem *problem = NULL;
     if (tally->infinity.line) {
-        problem =
-            problem_new(subject, tally->infinity.line, "`%s` is infinite", tally->infinity.text);
+        problem = problem_new(site, tally->infinity.line, "`%s` is infinite", tally->infinity.text);
         problem->help = string_format(
-            subject->arena, "correct it, or set `missing = [\"%s\"]` to treat it as a gap",
+            site->arena, "correct it, or set `missing = [\"%s\"]` to treat it as a gap",
             tally->infinity.text);
     } else if (tally->other_unit.line) {
-        const Sighting *first = &tally->firsts[VALUE_NUMBER];
+        const Sighting *first = &tally->firsts[CELL_NUMBER];
         problem =
-            problem_new(subject, tally->other_unit.line,
+            problem_new(site, tally->other_unit.line,
                         "`%s` has another unit than the cells above it, such as `%s` on line %zu",
                         tally->other_unit.text, first->text, first->line);
         problem->help = "write the whole column in one unit";
     } else if (tally->decimal.contrary.line) {
-        problem = contrary_problem(subject, &tally->decimal, "decimal mark");
+        problem = contrary_problem(site, &tally->decimal, "decimal mark");
     } else if (tally->decimal.open.line && !choose_decimal(tally, habits)) {
-        problem = problem_new(subject, tally->decimal.open.line,
+        problem = problem_new(site, tally->decimal.open.line,
                               "the mark in `%s` may be a decimal mark or a thousands mark, and no "
                               "row settles it",
                               tally->decimal.open.text);
@@ -160,19 +133,20 @@ static ColumnProblem *number_problem(const Subject *subject, const Tally *tally,
     return problem;
 }
 
-static ColumnProblem *date_problem(const Subject *subject, const Tally *tally, const Habits *habits)
+static ColumnProblem *date_problem(const ColumnSite *site, const CellCounts *tally,
+                                   const Habits *habits)
 {
     static const struct {
         unsigned order;
         const char *name;
     } orders[] = {{DAY_FIRST, "day"}, {MONTH_FIRST, "month"}, {YEAR_FIRST, "year"}};
-    const Evidence *evidence = &tally->order;
+    const ReadingEvidence *evidence = &tally->order;
     if (evidence->contrary.line)
-        return contrary_problem(subject, evidence, "order of day and month");
+        return contrary_problem(site, evidence, "order of day and month");
     if (!evidence->open.line || choose_order(tally, habits))
         return NULL;
 
-    Text firsts = {.arena = subject->arena}, help = {.arena = subject->arena};
+    Text firsts = {.arena = site->arena}, help = {.arena = site->arena};
     for (size_t i = 0; i < COUNT_OF(orders); i++) {
         const char *format = date_format_for(cell_text(evidence->open.text), orders[i].order);
         if (!format || !(evidence->possible & orders[i].order))
@@ -182,40 +156,41 @@ static ColumnProblem *date_problem(const Subject *subject, const Tally *tally, c
     }
     text_add(&help, " in the `data` block, or pass the format with `--dates`");
     ColumnProblem *problem =
-        problem_new(subject, evidence->open.line, "`%s` may have %s first, and no row settles it",
+        problem_new(site, evidence->open.line, "`%s` may have %s first, and no row settles it",
                     evidence->open.text, text_string(&firsts));
     problem->help = text_string(&help);
     return problem;
 }
 
-ColumnProblem *value_problem(const Subject *subject, const Tally *tally, ValueKind kind,
+ColumnProblem *value_problem(const ColumnSite *site, const CellCounts *tally, CellKind kind,
                              const Habits *habits, bool labels)
 {
     const Sighting *first = NULL;
     size_t count = 0;
-    for (ValueKind other = 0; other < VALUE_KIND_COUNT; other++) {
+    for (CellKind other = 0; other < CELL_KIND_COUNT; other++) {
         if (other == kind || tally->counts[other] == 0)
             continue;
         count += tally->counts[other];
         first = first && first->line < tally->firsts[other].line ? first : &tally->firsts[other];
     }
     if (first)
-        return stranger_problem(subject, kind, first, count, labels);
-    return kind == VALUE_NUMBER ? number_problem(subject, tally, habits)
-                                : date_problem(subject, tally, habits);
+        return stranger_problem(site, kind, first, count, labels);
+    return kind == CELL_NUMBER ? number_problem(site, tally, habits)
+                               : date_problem(site, tally, habits);
 }
 
-void note_percentages(const Subject *subject, const Tally *tally, Diagnostics *diags)
+void note_percentages(const ColumnSite *site, const CellCounts *tally, Diagnostics *diags)
 {
     if (tally->unit == UNIT_PERCENT)
         diag_inform(diags, NO_SPAN, "%s: column `%s` holds percentages, so 50%% is read as 0.5",
-                    subject->file, subject->column);
+                    site->file, site->column);
 }
 
-ColumnProblem *twin_problem(const Subject *subject, const Layout *layout, size_t one, size_t other)
+ColumnProblem *twin_problem(const ColumnSite *site, const FileLayout *layout, size_t one,
+                            size_t other)
 {
     ColumnProblem *problem =
-        problem_new(subject, layout->header_line, "duplicate name, in fields %zu and %zu",
+        problem_new(site, layout->header_line, "duplicate name, in fields %zu and %zu",
                     (one < other ? one : other) + 1, (one < other ? other : one) + 1);
     problem->help = "rename one of them; if the real header is further down, set `skip`";
     return problem;

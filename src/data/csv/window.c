@@ -40,29 +40,29 @@ static const struct {
     {"\x28\xb5\x2f\xfd", "packed with zstd", UNPACK_FIRST},
 };
 
-static char *text_at(const Window *window, size_t offset)
+static char *text_at(const TextWindow *window, size_t offset)
 {
     return (char *)window->text->bytes + (offset - window->text_offset);
 }
 
-static size_t text_end(const Window *window)
+static size_t text_end(const TextWindow *window)
 {
     return window->text_offset + window->text_length;
 }
 
-static size_t line_at(const Window *window, size_t offset)
+static size_t line_at(const TextWindow *window, size_t offset)
 {
     CellText before = {text_at(window, window->offset), offset - window->offset};
     return window->line + count_line_ends(before);
 }
 
-static char *make_room(Window *window, size_t size)
+static char *make_room(TextWindow *window, size_t size)
 {
     buffer_reserve(window->text, window->text_length + size + PADDING);
     return text_at(window, text_end(window));
 }
 
-static void add_text(Window *window, size_t count)
+static void add_text(TextWindow *window, size_t count)
 {
     window->text_length += count;
     memset(text_at(window, text_end(window)), 0, PADDING);
@@ -70,13 +70,13 @@ static void add_text(Window *window, size_t count)
 
 static void close_decoder(void *resource)
 {
-    Window *window = resource;
+    TextWindow *window = resource;
     if (window->encoding)
         iconv_close(window->decoder);
 }
 
 /* Hand the text from the window's start on to a decoder. */
-static bool start_decoding(Window *window, const char *encoding, Diagnostics *diags)
+static bool start_decoding(TextWindow *window, const char *encoding, Diagnostics *diags)
 {
     window->decoder = iconv_open("UTF-8", encoding);
     if ((intptr_t)window->decoder == -1) {
@@ -92,7 +92,8 @@ static bool start_decoding(Window *window, const char *encoding, Diagnostics *di
     return true;
 }
 
-static bool read_input(Window *window, char *out, size_t size, size_t *count, Diagnostics *diags)
+static bool read_input(TextWindow *window, char *out, size_t size, size_t *count,
+                       Diagnostics *diags)
 {
     *count = 0;
     if (!window->input_ended && !input_read(window->input, out, size, count, diags))
@@ -101,7 +102,7 @@ static bool read_input(Window *window, char *out, size_t size, size_t *count, Di
     return true;
 }
 
-static bool read_encoded(Window *window, size_t size, Diagnostics *diags)
+static bool read_encoded(TextWindow *window, size_t size, Diagnostics *diags)
 {
     char *in = buffer_reserve(window->encoded, window->encoded_length + size);
     size_t count;
@@ -122,7 +123,7 @@ static bool read_encoded(Window *window, size_t size, Diagnostics *diags)
     return false;
 }
 
-static bool read_more(Window *window, size_t size, Diagnostics *diags)
+static bool read_more(TextWindow *window, size_t size, Diagnostics *diags)
 {
     size_t count = 0;
     if (window->encoding ? !read_encoded(window, size, diags)
@@ -195,11 +196,11 @@ static bool is_wide(const char *encoding)
            strstr(encoding, "UCS");
 }
 
-Window *window_open(Arena *arena, Input *input, const char *encoding, const char *spare_encoding,
-                    Diagnostics *diags)
+TextWindow *window_open(Arena *arena, Input *input, const char *encoding,
+                        const char *spare_encoding, Diagnostics *diags)
 {
-    Window *window = ARENA_NEW(arena, Window);
-    *window = (Window){.line = 1, .input = input};
+    TextWindow *window = ARENA_NEW(arena, TextWindow);
+    *window = (TextWindow){.line = 1, .input = input};
     window->text = buffer_new(arena);
     window->encoded = buffer_new(arena);
     arena_defer(arena, close_decoder, window);
@@ -247,7 +248,7 @@ static const char *skip_utf8(const char *at, const char *end)
 }
 
 /* Whether the lines in view are UTF-8.  If not, `checked` is the offset of the first bad byte. */
-static bool check_utf8(Window *window)
+static bool check_utf8(TextWindow *window)
 {
     size_t end = window->offset + window->lines.length;
     end = end < text_end(window) ? end : text_end(window);
@@ -258,7 +259,7 @@ static bool check_utf8(Window *window)
     return window->checked == end;
 }
 
-static bool not_utf8(const Window *window, Diagnostics *diags)
+static bool not_utf8(const TextWindow *window, Diagnostics *diags)
 {
     Diag *diag = diag_error(diags, NO_SPAN, "%s:%zu: byte 0x%02X is not valid UTF-8",
                             input_name(window->input), line_at(window, window->checked),
@@ -269,7 +270,7 @@ static bool not_utf8(const Window *window, Diagnostics *diags)
 }
 
 /* Show the whole lines among the first `size` bytes.  A CR may have its LF still to come. */
-static void show_lines(Window *window, size_t size)
+static void show_lines(TextWindow *window, size_t size)
 {
     char *begin = text_at(window, window->offset);
     size_t length = text_end(window) - window->offset;
@@ -288,7 +289,7 @@ static void show_lines(Window *window, size_t size)
 }
 
 /* Text is dropped only to make way for more, so that a small file stays whole in memory. */
-static bool hold(Window *window, size_t size, Diagnostics *diags)
+static bool hold(TextWindow *window, size_t size, Diagnostics *diags)
 {
     while (!window->text_ended && text_end(window) - window->offset <= size) {
         size_t kept = text_end(window) - window->offset;
@@ -303,14 +304,14 @@ static bool hold(Window *window, size_t size, Diagnostics *diags)
     return true;
 }
 
-static bool row_too_long(const Window *window, Diagnostics *diags)
+static bool row_too_long(const TextWindow *window, Diagnostics *diags)
 {
     diag_error(diags, NO_SPAN, "%s:%zu: the row is longer than %d MB, the limit",
                input_name(window->input), window->line, MAX_ROW_BYTES >> 20);
     return false;
 }
 
-bool window_fill(Window *window, size_t size, Diagnostics *diags)
+bool window_fill(TextWindow *window, size_t size, Diagnostics *diags)
 {
     for (;;) {
         size = size < MAX_ROW_BYTES ? size : MAX_ROW_BYTES;
@@ -333,13 +334,13 @@ bool window_fill(Window *window, size_t size, Diagnostics *diags)
     }
 }
 
-bool window_widen(Window *window, Diagnostics *diags)
+bool window_widen(TextWindow *window, Diagnostics *diags)
 {
     return window->shown < MAX_ROW_BYTES ? window_fill(window, 2 * window->shown, diags)
                                          : row_too_long(window, diags);
 }
 
-static bool restart(Window *window, size_t offset, Diagnostics *diags)
+static bool restart(TextWindow *window, size_t offset, Diagnostics *diags)
 {
     if (!input_rewind(window->input, diags))
         return false;
@@ -357,7 +358,7 @@ static bool restart(Window *window, size_t offset, Diagnostics *diags)
     return true;
 }
 
-bool window_seek(Window *window, size_t offset, size_t line, Diagnostics *diags)
+bool window_seek(TextWindow *window, size_t offset, size_t line, Diagnostics *diags)
 {
     if (offset < window->text_offset && !restart(window, offset, diags))
         return false;

@@ -29,21 +29,21 @@ typedef struct {
     iconv_t decoder;
     Buffer *encoded; /* bytes that wait for the decoder */
     size_t encoded_length;
-} Window;
+} TextWindow;
 
 /* `encoding` is NULL for UTF-8.  Text that proves not to be UTF-8 is then read in `spare_encoding`,
  * if there is one.  Files that are no text at all are refused here. */
-Window *window_open(Arena *arena, Input *input, const char *encoding, const char *spare_encoding,
-                    Diagnostics *diags);
+TextWindow *window_open(Arena *arena, Input *input, const char *encoding,
+                        const char *spare_encoding, Diagnostics *diags);
 
 /* Show about `size` bytes, and at least one line unless the file has ended.  Earlier `lines` are no
  * longer valid. */
-bool window_fill(Window *window, size_t size, Diagnostics *diags);
+bool window_fill(TextWindow *window, size_t size, Diagnostics *diags);
 
 /* Show twice as much, because a row goes on past `lines`.  It is an error past MAX_ROW_BYTES. */
-bool window_widen(Window *window, Diagnostics *diags);
+bool window_widen(TextWindow *window, Diagnostics *diags);
 
 /* Move to the line with that offset and number: one in view, or an earlier one. */
-bool window_seek(Window *window, size_t offset, size_t line, Diagnostics *diags);
+bool window_seek(TextWindow *window, size_t offset, size_t line, Diagnostics *diags);
 
 #endif

@@ -33,7 +33,7 @@ NameIndex *array_names(Arena *arena, const ColumnArray *arrays, size_t count, Di
 static double *plain_numbers(Arena *arena, const ColumnArray *array, size_t row_count,
                              const Markers *markers)
 {
-    bool marked = markers->count > 0 && array->type == COLUMN_NUMBER;
+    bool marked = markers->count > 0 && array->kind == KIND_NUMBER;
     if (array->stride == 1 && !marked)
         return (double *)array->numbers;
     double *numbers = ARENA_ARRAY(arena, double, row_count);
@@ -44,53 +44,53 @@ static double *plain_numbers(Arena *arena, const ColumnArray *array, size_t row_
     return numbers;
 }
 
-static void take_numbers(const Subject *subject, const ColumnArray *array, size_t row_count,
+static void take_numbers(const ColumnSite *site, const ColumnArray *array, size_t row_count,
                          const Markers *markers, Column *column)
 {
-    column->numbers = plain_numbers(subject->arena, array, row_count, markers);
-    column->minimum = INFINITY;
-    column->maximum = -INFINITY;
-    column->whole = true;
+    column->numbers = plain_numbers(site->arena, array, row_count, markers);
+    column->field.minimum = INFINITY;
+    column->field.maximum = -INFINITY;
+    column->field.whole = true;
     for (size_t row = 0; row < row_count; row++) {
         double value = column->numbers[row];
         if (isnan(value)) {
-            column->missing_count++;
+            column->field.missing_count++;
             continue;
         }
         if (isinf(value) && !column->problem)
-            column->problem = problem_new(subject, row + 1, "the value is infinite");
-        column->minimum = value < column->minimum ? value : column->minimum;
-        column->maximum = value > column->maximum ? value : column->maximum;
-        column->whole = column->whole && value == floor(value);
+            column->problem = problem_new(site, row + 1, "the value is infinite");
+        column->field.minimum = value < column->field.minimum ? value : column->field.minimum;
+        column->field.maximum = value > column->field.maximum ? value : column->field.maximum;
+        column->field.whole = column->field.whole && value == floor(value);
     }
-    column->has_date = array->type == COLUMN_DATE;
-    column->has_time = column->has_date && !column->whole;
+    column->field.has_date = array->kind == KIND_DATE;
+    column->field.has_time = column->field.has_date && !column->field.whole;
 }
 
-static bool take_texts(const Subject *subject, const ColumnArray *array, size_t row_count,
+static bool take_texts(const ColumnSite *site, const ColumnArray *array, size_t row_count,
                        const Markers *markers, Column *column, Diagnostics *diags)
 {
-    Gatherer gatherer = {.row_count = row_count};
-    gatherer_init(&gatherer, subject->arena, 0, GATHER_CODES);
-    int32_t *codes = buffer_reserve(gatherer.out, row_count * sizeof *codes);
-    for (size_t row = 0, known = 0; row < row_count && !gatherer.overflowed; row++) {
+    Dictionary *spellings = dictionary_new(site->arena);
+    size_t known = 0;
+    column->codes = ARENA_ARRAY(site->arena, int32_t, row_count);
+    for (size_t row = 0; row < row_count && known <= MAX_LEVELS; row++) {
         const char *text = array->texts[row * array->stride];
-        size_t code =
-            dictionary_add(gatherer.spellings, cell_text_trim(cell_text(text ? text : "")));
+        size_t code = dictionary_add(spellings, cell_text_trim(cell_text(text ? text : "")));
         if (code == known && text && !is_utf8(text))
-            return problem_report(problem_new(subject, row + 1, "the text is not UTF-8"), NO_SPAN,
+            return problem_report(problem_new(site, row + 1, "the text is not UTF-8"), NO_SPAN,
                                   diags);
         known += code == known;
-        codes[row] = (int32_t)code;
-        gatherer.overflowed = known > gatherer.most_spellings;
+        column->codes[row] = (int32_t)code;
     }
-    make_levels(subject, &gatherer, markers, column, diags);
+    make_levels(site, known <= MAX_LEVELS ? spellings : NULL, row_count, markers, column, diags);
+    dictionary_clear(spellings);
     return true;
 }
 
 static void make_empty(Arena *arena, size_t row_count, Column *column)
 {
-    *column = (Column){column->name, .missing_count = row_count, .minimum = NAN, .maximum = NAN};
+    *column = (Column){
+        .field = {column->field.name, .minimum = NAN, .maximum = NAN, .missing_count = row_count}};
     column->numbers = ARENA_ARRAY(arena, double, row_count);
     for (size_t row = 0; row < row_count; row++)
         column->numbers[row] = NAN;
@@ -115,13 +115,13 @@ Table *table_of_arrays(Arena *arena, const ColumnArray *arrays, size_t column_co
     Markers markers = markers_new(arena, options);
     for (size_t i = 0; i < column_count; i++) {
         Column *column = &table->columns[i];
-        *column = (Column){name_tidy(arena, arrays[i].name), .type = arrays[i].type};
-        Subject subject = {arena, table->name, column->name};
+        *column = (Column){.field = {name_tidy(arena, arrays[i].name), .kind = arrays[i].kind}};
+        ColumnSite site = {arena, table->name, column->field.name};
         if (!arrays[i].texts)
-            take_numbers(&subject, &arrays[i], row_count, &markers, column);
-        else if (!take_texts(&subject, &arrays[i], row_count, &markers, column, diags))
+            take_numbers(&site, &arrays[i], row_count, &markers, column);
+        else if (!take_texts(&site, &arrays[i], row_count, &markers, column, diags))
             return NULL;
-        if (column->missing_count == row_count)
+        if (column->field.missing_count == row_count)
             make_empty(arena, row_count, column);
     }
     return table;

@@ -9,7 +9,7 @@
 
 typedef struct {
     const char *name; /* valid UTF-8 */
-    ColumnType type;
+    Kind kind;
     const double *numbers;    /* NaN is missing; or else: */
     const char *const *texts; /* NULL is missing */
     size_t stride;

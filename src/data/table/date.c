@@ -250,7 +250,7 @@ static bool is_on_calendar(const Moment *moment)
            moment->day_of_year >= 1 && moment->day_of_year <= 365 + is_leap(year);
 }
 
-static bool moment_value(const Moment *moment, Value *value)
+static bool moment_value(const Moment *moment, CellValue *value)
 {
     int hour = moment->hour;
     if (moment->clock != CLOCK_24) {
@@ -267,8 +267,8 @@ static bool moment_value(const Moment *moment, Value *value)
                days_before_month(moment->year, moment->month) + moment->day - 1 +
                moment->day_of_year - 1;
     double total = (double)days * SECONDS_A_DAY + seconds - 60 * moment->offset_minutes;
-    *value = (Value){
-        .kind = moment->has_date ? VALUE_DATE : VALUE_TIME,
+    *value = (CellValue){
+        .kind = moment->has_date ? CELL_DATE : CELL_TIME,
         .number = (total + moment->fraction) / SECONDS_A_DAY,
         .allowed = ANY_ORDER,
         .has_time = moment->has_time,
@@ -278,7 +278,7 @@ static bool moment_value(const Moment *moment, Value *value)
 
 static const Moment epoch = {.year = 1970, .month = 1, .day = 1, .day_of_year = 1};
 
-static bool match_date(CellText text, const char *format, size_t length, Value *value)
+static bool match_date(CellText text, const char *format, size_t length, CellValue *value)
 {
     Moment moment = epoch;
     CellText rest = text;
@@ -305,7 +305,7 @@ static bool could_be_date(CellText text)
             take_name(&text, month_names, COUNT_OF(month_names), &ignored));
 }
 
-bool parse_date(CellText text, unsigned reading, Value *value)
+bool parse_date(CellText text, unsigned reading, CellValue *value)
 {
     text = without_weekday(text);
     if (!could_be_date(text))
@@ -320,7 +320,7 @@ bool parse_date(CellText text, unsigned reading, Value *value)
         unsigned order = usual_dates[i].order;
         if (allowed && (order == DAY_FIRST || order == ANY_ORDER))
             break; /* past the other orders of the same spelling */
-        Value found;
+        CellValue found;
         if (!match_date(text, usual_dates[i].format, usual_dates[i].length, &found))
             continue;
         differ |= allowed && found.number != value->number;
@@ -349,7 +349,7 @@ static unsigned format_order(const char *format)
     return day < month ? DAY_FIRST : MONTH_FIRST;
 }
 
-bool parse_date_as(CellText text, const char *format, Value *value)
+bool parse_date_as(CellText text, const char *format, CellValue *value)
 {
     if (!match_date(text, format, 0, value))
         return false;
@@ -359,7 +359,7 @@ bool parse_date_as(CellText text, const char *format, Value *value)
 
 const char *date_format_for(CellText text, unsigned order)
 {
-    Value ignored;
+    CellValue ignored;
     for (size_t i = 0; i < COUNT_OF(usual_dates); i++)
         if (usual_dates[i].order == order &&
             match_date(without_weekday(text), usual_dates[i].format, usual_dates[i].length,

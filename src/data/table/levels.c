@@ -5,6 +5,7 @@
 #include <utf8proc.h>
 
 #include "data/table/limits.h"
+#include "data/table/value.h"
 
 /* A spelling's place in the order of levels.  Those with equal `rank` and `key` are one level. */
 typedef struct {
@@ -12,102 +13,6 @@ typedef struct {
     const char *key;
     size_t spelling;
 } Entry;
-
-static size_t *count_spellings(Arena *arena, const Gatherer *gatherer)
-{
-    size_t *rows = ARENA_ARRAY(arena, size_t, dictionary_count(gatherer->spellings));
-    const int32_t *codes = gatherer->out->bytes;
-    for (size_t row = 0; row < gatherer->row_count; row++)
-        rows[codes[row]]++;
-    return rows;
-}
-
-/* The `kg` of `5.2 kg`, or nothing. */
-static CellText unit_of(CellText text)
-{
-    size_t length = text.length;
-    while (length && !ascii_is_digit(text.bytes[length - 1]))
-        length--;
-    Value value;
-    if (length == text.length || !parse_number((CellText){text.bytes, length}, 0, &value))
-        length = text.length;
-    return cell_text_trim((CellText){text.bytes + length, text.length - length});
-}
-
-Census census_of(Arena *arena, const Gatherer *gatherer, const Markers *markers)
-{
-    Arena *scratch = arena_new(arena);
-    const size_t *rows = count_spellings(scratch, gatherer);
-    Census census = {0};
-    CellText first_unit = {0};
-    for (size_t i = 0; i < dictionary_count(gatherer->spellings); i++) {
-        CellText text = dictionary_text(gatherer->spellings, i);
-        int marker = marker_of_cell(markers, text);
-        if (marker != NO_MARKER) {
-            census.missing[marker] += rows[i];
-            continue;
-        }
-        Value value = parse_value(text, 0, gatherer->date_format);
-        ValueKind kind = value.kind;
-        census.has_fractions |= kind == VALUE_NUMBER && value.number != floor(value.number);
-        census.counts[kind] += rows[i];
-        if (census.distinct[kind]++ == 0)
-            census.first_spelling[kind] = i;
-        CellText unit = kind == VALUE_WORD ? unit_of(text) : (CellText){0};
-        if (unit.length && !first_unit.length) {
-            first_unit = unit;
-            census.first_measure = i;
-        }
-        census.measures += unit.length && cell_text_equal(unit, first_unit);
-    }
-    arena_free(scratch);
-    return census;
-}
-
-static Sighting sight_spelling(const Gatherer *gatherer, size_t spelling, const Table *table)
-{
-    const int32_t *codes = gatherer->out->bytes;
-    size_t row = 0;
-    while ((size_t)codes[row] != spelling)
-        row++;
-    return sighting_of(dictionary_text(gatherer->spellings, spelling), table_line(table, row));
-}
-
-/* Readings mix numbers with a few words, such as `<0.5`.  Ticket numbers mix them with many, but
- * are whole. */
-ColumnProblem *census_problem(const Subject *subject, const Census *census,
-                              const Gatherer *gatherer, const Table *table)
-{
-    enum { FEW = 8, MANY = 20 };
-    ValueKind kind = main_kind(census->counts);
-    size_t cells = 0, spellings = 0, first = SIZE_MAX;
-    for (ValueKind other = 0; other < VALUE_KIND_COUNT; other++) {
-        if (other == kind || census->counts[other] == 0)
-            continue;
-        cells += census->counts[other];
-        spellings += census->distinct[other];
-        first = census->first_spelling[other] < first ? census->first_spelling[other] : first;
-    }
-    size_t values = census->distinct[kind];
-    bool majority = census->counts[kind] > cells;
-    bool measured = values >= MANY && (kind != VALUE_NUMBER || census->has_fractions);
-    if (cells && (spellings <= FEW ? values >= MANY || (majority && values > spellings)
-                                   : majority && measured)) {
-        Sighting stranger = sight_spelling(gatherer, first, table);
-        return stranger_problem(subject, kind, &stranger, cells, true);
-    }
-
-    size_t words = census->distinct[VALUE_WORD];
-    bool varied = census->measures > FEW || (words > 2 && words == census->counts[VALUE_WORD]);
-    if (!varied || 10 * census->measures < 9 * words)
-        return NULL;
-    Sighting measure = sight_spelling(gatherer, census->first_measure, table);
-    ColumnProblem *problem =
-        problem_new(subject, measure.line, "`%s` is a number with a unit", measure.text);
-    problem->help = "move the unit to the column's name; if the column holds labels, give it "
-                    "`onehot` or `classes`";
-    return problem;
-}
 
 static bool is_one_character(const char *text)
 {
@@ -118,7 +23,7 @@ static bool is_one_character(const char *text)
 
 static Entry number_entry(Arena *arena, CellText text, size_t spelling)
 {
-    Value value;
+    CellValue value;
     parse_number(text, 0, &value);
     bool by_value = parse_label_number(text, &value.number);
     return (Entry){value.number, by_value ? "" : name_key(arena, text.bytes), spelling};
@@ -159,7 +64,7 @@ static Entry *sort_spellings(Arena *arena, const Dictionary *spellings, const Ma
     *count = 0;
     for (size_t i = 0; i < dictionary_count(spellings); i++) {
         CellText text = dictionary_text(spellings, i);
-        Value value;
+        CellValue value;
         if (marker_of_cell(markers, text) != NO_MARKER)
             continue;
         entries[(*count)++].spelling = i;
@@ -178,7 +83,7 @@ void sort_levels(Arena *arena, const char **levels, size_t count)
     Entry *entries = ARENA_ARRAY(arena, Entry, count);
     bool all_numbers = true;
     for (size_t i = 0; i < count && all_numbers; i++)
-        all_numbers = parse_number((CellText){levels[i], strlen(levels[i])}, 0, &(Value){0});
+        all_numbers = parse_number((CellText){levels[i], strlen(levels[i])}, 0, &(CellValue){0});
     for (size_t i = 0; i < count; i++)
         entries[i] = (all_numbers ? number_entry
                                   : text_entry)(arena, (CellText){levels[i], strlen(levels[i])}, i);
@@ -193,17 +98,16 @@ static bool differ_in_case(const Entry *a, const Entry *b)
     return tab && strncmp(a->key, b->key, (size_t)(tab - a->key) + 1) == 0;
 }
 
-static void note_pair(const Subject *subject, const Dictionary *spellings, const Entry *second,
+static void note_pair(const ColumnSite *site, const Dictionary *spellings, const Entry *second,
                       const char *what, size_t count, Diagnostics *diags)
 {
-    diag_inform(diags, NO_SPAN, "%s: column `%s`: `%s` and `%s` are %s%s", subject->file,
-                subject->column,
+    diag_inform(diags, NO_SPAN, "%s: column `%s`: `%s` and `%s` are %s%s", site->file, site->column,
                 sighting_of(dictionary_text(spellings, second[-1].spelling), 0).text,
                 sighting_of(dictionary_text(spellings, second->spelling), 0).text, what,
                 count > 1 ? string_format(diags->arena, " (%zu such pairs)", count) : "");
 }
 
-static void note_lookalikes(const Subject *subject, const Dictionary *spellings,
+static void note_lookalikes(const ColumnSite *site, const Dictionary *spellings,
                             const Entry *entries, size_t count, Diagnostics *diags)
 {
     const Entry *merged = NULL, *apart = NULL;
@@ -215,67 +119,61 @@ static void note_lookalikes(const Subject *subject, const Dictionary *spellings,
             apart = apart_count++ ? apart : entry;
     }
     if (merged)
-        note_pair(subject, spellings, merged, "taken as one level", merged_count, diags);
+        note_pair(site, spellings, merged, "taken as one level", merged_count, diags);
     if (apart)
-        note_pair(subject, spellings, apart, "kept apart, being single letters", apart_count,
-                  diags);
+        note_pair(site, spellings, apart, "kept apart, being single letters", apart_count, diags);
 }
 
-static void give_up_levels(const Subject *subject, Gatherer *gatherer, Column *column)
+size_t *count_spellings(Arena *arena, const Dictionary *spellings, const int32_t *codes,
+                        size_t row_count)
 {
-    ColumnProblem *problem = problem_new(subject, 0, "more than %d levels, the limit", MAX_LEVELS);
-    problem->help = "leave the column out with `drop`";
-    *column = (Column){.name = column->name,
-                       .unnamed = column->unnamed,
-                       .type = COLUMN_CATEGORY,
-                       .problem = problem,
-                       .too_many_levels = true};
-    buffer_release(gatherer->out);
-    dictionary_clear(gatherer->spellings);
+    size_t *rows = ARENA_ARRAY(arena, size_t, dictionary_count(spellings));
+    for (size_t row = 0; row < row_count; row++)
+        rows[codes[row]]++;
+    return rows;
 }
 
-void make_levels(const Subject *subject, Gatherer *gatherer, const Markers *markers, Column *column,
-                 Diagnostics *diags)
+void make_levels(const ColumnSite *site, const Dictionary *spellings, size_t row_count,
+                 const Markers *markers, Column *column, Diagnostics *diags)
 {
-    if (gatherer->overflowed) {
-        give_up_levels(subject, gatherer, column);
+    *column = (Column){{column->field.name, .kind = KIND_CATEGORY},
+                       column->unnamed,
+                       .codes = spellings ? column->codes : NULL,
+                       .too_many_levels = !spellings};
+    if (!spellings) {
+        ColumnProblem *problem = problem_new(site, 0, "more than %d levels, the limit", MAX_LEVELS);
+        problem->help = "leave the column out with `drop`";
+        column->problem = problem;
         return;
     }
-    Arena *arena = subject->arena, *scratch = arena_new(arena);
-    const Dictionary *spellings = gatherer->spellings;
+    Arena *arena = site->arena, *scratch = arena_new(arena);
     size_t count;
     const Entry *entries = sort_spellings(scratch, spellings, markers, &count);
-    const size_t *rows = count_spellings(scratch, gatherer);
+    const size_t *rows = count_spellings(scratch, spellings, column->codes, row_count);
     int32_t *codes = ARENA_ARRAY(scratch, int32_t, dictionary_count(spellings));
     for (size_t i = 0; i < dictionary_count(spellings); i++)
         codes[i] = LEVEL_MISSING;
 
-    *column = (Column){
-        .name = column->name,
-        .unnamed = column->unnamed,
-        .type = COLUMN_CATEGORY,
-        .missing_count = gatherer->row_count,
-        .codes = gatherer->out->bytes,
-        .levels = ARENA_ARRAY(arena, const char *, count),
-        .level_rows = ARENA_ARRAY(arena, size_t, count),
-    };
+    const char **names = ARENA_ARRAY(arena, const char *, count);
+    column->field.levels.names = names;
+    column->field.missing_count = row_count;
+    column->level_rows = ARENA_ARRAY(arena, size_t, count);
     for (size_t i = 0; i < count;) {
         /* A level is spelt as it is most often, or else as it is first. */
         const Entry *first = &entries[i];
-        size_t level = column->level_count++, commonest = first->spelling;
+        size_t level = column->field.levels.count++, commonest = first->spelling;
         for (; i < count && compare_levels(first, &entries[i]) == 0; i++) {
             size_t spelling = entries[i].spelling;
             codes[spelling] = (int32_t)level;
             column->level_rows[level] += rows[spelling];
             commonest = rows[spelling] > rows[commonest] ? spelling : commonest;
         }
-        column->levels[level] = name_from_cell(arena, dictionary_text(spellings, commonest));
-        column->missing_count -= column->level_rows[level];
+        names[level] = name_from_cell(arena, dictionary_text(spellings, commonest));
+        column->field.missing_count -= column->level_rows[level];
     }
-    for (size_t row = 0; row < gatherer->row_count; row++)
+    for (size_t row = 0; row < row_count; row++)
         column->codes[row] = codes[column->codes[row]];
 
-    note_lookalikes(subject, spellings, entries, count, diags);
+    note_lookalikes(site, spellings, entries, count, diags);
     arena_free(scratch);
-    dictionary_clear(gatherer->spellings);
 }

@@ -1,30 +1,19 @@
-/* The spellings that a column was gathered with become its levels, or show that it is no category.
- */
+/* Turns the spellings that a column was read with into its levels. */
 #ifndef NETC_TABLE_LEVELS_H
 #define NETC_TABLE_LEVELS_H
 
-#include "data/csv/verdict.h"
+#include "data/table/dictionary.h"
+#include "data/table/missing.h"
+#include "data/table/table.h"
 
-/* What a column of codes holds. */
-typedef struct {
-    size_t counts[VALUE_KIND_COUNT]; /* of cells */
-    size_t distinct[VALUE_KIND_COUNT];
-    size_t missing[MARKER_PLACES];
-    size_t first_spelling[VALUE_KIND_COUNT];
-    bool has_fractions;
-    size_t measures, first_measure; /* spellings such as `5 kg`, all in the first one's unit */
-} Census;
+/* How many rows have each spelling.  `codes` are the rows' numbers in the dictionary. */
+size_t *count_spellings(Arena *arena, const Dictionary *spellings, const int32_t *codes,
+                        size_t row_count);
 
-Census census_of(Arena *arena, const Gatherer *gatherer, const Markers *markers);
-
-/* If the column is better taken for numbers or dates with faults, the fault; else NULL. */
-ColumnProblem *census_problem(const Subject *subject, const Census *census,
-                              const Gatherer *gatherer, const Table *table);
-
-/* Fill in `column` as a category, rewriting the gatherer's codes in place.  Spellings of one level
- * are merged, with a note.  Too many of them give the column a problem. */
-void make_levels(const Subject *subject, Gatherer *gatherer, const Markers *markers, Column *column,
-                 Diagnostics *diags);
+/* Make `column`, whose codes are such numbers, a category.  Spellings of one level are merged, with
+ * a note.  `spellings` is NULL if there were too many to keep, which gives the column a problem. */
+void make_levels(const ColumnSite *site, const Dictionary *spellings, size_t row_count,
+                 const Markers *markers, Column *column, Diagnostics *diags);
 
 /* Put distinct levels in the order that a column has them. */
 void sort_levels(Arena *arena, const char **levels, size_t count);

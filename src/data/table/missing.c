@@ -23,7 +23,7 @@ Markers markers_new(Arena *arena, const TableOptions *options)
         const char *given = options->missing.items[i];
         CellText text = cell_text_trim(cell_text(given));
         text.bytes = string_copy(arena, text.bytes, text.length);
-        Value value;
+        CellValue value;
         bool is_number = parse_number(text, DECIMAL_POINT, &value);
         items[i] = (Marker){text, is_number ? value.number : NAN};
     }
@@ -83,7 +83,7 @@ int marker_of_number(const Markers *markers, double number)
 int marker_of_cell(const Markers *markers, CellText text)
 {
     int marker = marker_of_text(markers, text);
-    Value value;
+    CellValue value;
     if (marker == NO_MARKER && markers->count && parse_number(text, 0, &value))
         return marker_of_number(markers, value.number);
     return marker;

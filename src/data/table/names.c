@@ -93,7 +93,7 @@ static CellText form_of(Arena *arena, const char *name, Match match)
         return cell_text(name);
     if (match != BY_VALUE)
         return cell_text(simplify(arena, name, match == BY_KEY));
-    Value value;
+    CellValue value;
     if (!parse_number(cell_text_trim(cell_text(name)), 0, &value) || !value.plain_shape ||
         value.used == DECIMAL_COMMA || !(value.number > -0x1p53 && value.number < 0x1p53))
         return (CellText){0};

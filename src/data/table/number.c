@@ -105,7 +105,7 @@ double scale_decimal(uint64_t digits, int exponent)
     return strtod(text, NULL);
 }
 
-static bool parse_plain(CellText text, unsigned reading, Value *value)
+static bool parse_plain(CellText text, unsigned reading, CellValue *value)
 {
     enum { LONGEST_PLAIN = 32 };
     char padded[LONGEST_PLAIN + NUMBER_OVERREAD] = {0};
@@ -230,7 +230,7 @@ static bool is_infinity(CellText text)
            text.length == 0;
 }
 
-static bool parse_dressed(CellText text, unsigned reading, Value *value)
+static bool parse_dressed(CellText text, unsigned reading, CellValue *value)
 {
     int sign = take_sign(&text);
     value->unit = take_unit(&text);
@@ -256,9 +256,9 @@ static bool parse_dressed(CellText text, unsigned reading, Value *value)
     return value->allowed;
 }
 
-bool parse_number(CellText text, unsigned reading, Value *value)
+bool parse_number(CellText text, unsigned reading, CellValue *value)
 {
-    *value = (Value){.kind = VALUE_NUMBER};
+    *value = (CellValue){.kind = CELL_NUMBER};
     if (text.length == 0 || text.length > LONGEST_NUMBER)
         return false;
     if (ascii_is_letter(*text.bytes) && ascii_lower(*text.bytes) != 'i')

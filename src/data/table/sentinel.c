@@ -2,13 +2,13 @@
 
 #include <math.h>
 
-#include "data/csv/write.h"
+#include "data/table/format.h"
 
 /* 99, -9.99, 9999.9, and the ends of 16-bit integers. */
 static bool is_telltale(double value)
 {
-    char text[CSV_NUMBER_ROOM + 1];
-    *csv_put_number(text, fabs(value), 15) = '\0';
+    char text[NUMBER_ROOM + 1];
+    *format_number(text, fabs(value), 15) = '\0';
     return (text[1] && text[strspn(text, "9.")] == '\0') || value == INT16_MIN ||
            value == INT16_MAX || value == UINT16_MAX;
 }
@@ -16,8 +16,8 @@ static bool is_telltale(double value)
 /* -1, -200, 1e30: a single digit, and then zeros. */
 static bool is_round(double value)
 {
-    char text[CSV_NUMBER_ROOM + 1];
-    *csv_put_number(text, fabs(value), 15) = '\0';
+    char text[NUMBER_ROOM + 1];
+    *format_number(text, fabs(value), 15) = '\0';
     char next = text[1 + strspn(text + 1, "0")];
     return fabs(value) >= 1 && (next == '\0' || next == 'e');
 }
@@ -46,8 +46,9 @@ static Sentinel test_extreme(const double *numbers, size_t row_count, double val
 Sentinel find_sentinel(const Table *table, size_t column)
 {
     const Column *facts = &table->columns[column];
-    if (facts->type != COLUMN_NUMBER || facts->problem)
+    if (facts->field.kind != KIND_NUMBER || facts->problem)
         return (Sentinel){0};
-    Sentinel least = test_extreme(facts->numbers, table->row_count, facts->minimum);
-    return least.rows ? least : test_extreme(facts->numbers, table->row_count, facts->maximum);
+    Sentinel least = test_extreme(facts->numbers, table->row_count, facts->field.minimum);
+    return least.rows ? least
+                      : test_extreme(facts->numbers, table->row_count, facts->field.maximum);
 }

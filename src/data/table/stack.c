@@ -13,19 +13,19 @@ static void stack_numbers(Arena *arena, Column *column, size_t rows, const Colum
     memcpy(numbers, column->numbers, rows * sizeof *numbers);
     memcpy(numbers + rows, below->numbers, more * sizeof *numbers);
     column->numbers = numbers;
-    if (below->type != COLUMN_EMPTY) {
-        column->minimum = fmin(column->minimum, below->minimum);
-        column->maximum = fmax(column->maximum, below->maximum);
-        column->whole &= below->whole;
+    if (below->field.kind != KIND_EMPTY) {
+        column->field.minimum = fmin(column->field.minimum, below->field.minimum);
+        column->field.maximum = fmax(column->field.maximum, below->field.maximum);
+        column->field.whole &= below->field.whole;
     }
 }
 
 static void recode(Arena *arena, const Column *from, size_t rows, const NameIndex *index,
                    Column *to, int32_t *codes)
 {
-    size_t *new_code = ARENA_ARRAY(arena, size_t, from->level_count);
-    for (size_t code = 0; code < from->level_count; code++) {
-        new_code[code] = name_index_find(index, from->levels[code]);
+    size_t *new_code = ARENA_ARRAY(arena, size_t, from->field.levels.count);
+    for (int code = 0; code < from->field.levels.count; code++) {
+        new_code[code] = name_index_find(index, from->field.levels.names[code]);
         to->level_rows[new_code[code]] += from->level_rows[code];
     }
     for (size_t row = 0; row < rows; row++)
@@ -36,17 +36,18 @@ static void stack_levels(Arena *arena, Column *column, size_t rows, const Column
                          size_t more)
 {
     const Column above = *column;
-    const NameIndex *known = name_index_new(arena, above.levels, above.level_count);
-    column->levels = ARENA_ARRAY(arena, const char *, above.level_count + below->level_count);
-    for (size_t code = 0; code < above.level_count; code++)
-        column->levels[code] = above.levels[code];
-    for (size_t code = 0; code < below->level_count; code++)
-        if (name_index_find(known, below->levels[code]) == NAME_NOT_FOUND)
-            column->levels[column->level_count++] = below->levels[code];
-    sort_levels(arena, column->levels, column->level_count);
+    const NameIndex *known = levels_index(arena, &above.field.levels);
+    LIST(const char *) names = {0};
+    for (int code = 0; code < above.field.levels.count; code++)
+        LIST_PUSH(arena, names, above.field.levels.names[code]);
+    for (int code = 0; code < below->field.levels.count; code++)
+        if (name_index_find(known, below->field.levels.names[code]) == NAME_NOT_FOUND)
+            LIST_PUSH(arena, names, below->field.levels.names[code]);
+    sort_levels(arena, names.items, names.count);
+    column->field.levels = (Levels){(int)names.count, names.items};
 
-    const NameIndex *index = name_index_new(arena, column->levels, column->level_count);
-    column->level_rows = ARENA_ARRAY(arena, size_t, column->level_count);
+    const NameIndex *index = levels_index(arena, &column->field.levels);
+    column->level_rows = ARENA_ARRAY(arena, size_t, column->field.levels.count);
     column->codes = ARENA_ARRAY(arena, int32_t, rows + more);
     recode(arena, &above, rows, index, column, column->codes);
     recode(arena, below, more, index, column, column->codes + rows);
@@ -57,19 +58,19 @@ static const Column *continuation(const Table *top, size_t position, Table *bott
                                   Diagnostics *diags)
 {
     const Column *column = &top->columns[position];
-    size_t found = top->form.header ? table_find_column(bottom, column->name) : position;
+    size_t found = top->form.header ? table_find_column(bottom, column->field.name) : position;
     if (found >= bottom->column_count) {
-        diag_error(diags, NO_SPAN, "%s has no column `%s`", bottom->name, column->name);
+        diag_error(diags, NO_SPAN, "%s has no column `%s`", bottom->name, column->field.name);
         return NULL;
     }
-    if ((column->type == COLUMN_CATEGORY && !table_read_as_text(bottom, &found, 1, diags)) ||
+    if ((column->field.kind == KIND_CATEGORY && !table_read_as_text(bottom, &found, 1, diags)) ||
         !table_check_column(bottom, found, NO_SPAN, diags))
         return NULL;
     const Column *below = &bottom->columns[found];
-    if (below->type == column->type || below->type == COLUMN_EMPTY)
+    if (below->field.kind == column->field.kind || below->field.kind == KIND_EMPTY)
         return below;
-    diag_error(diags, NO_SPAN, "the type of `%s` is %s in %s, but %s in %s", column->name,
-               column_type_name(column->type), top->name, column_type_name(below->type),
+    diag_error(diags, NO_SPAN, "the type of `%s` is %s in %s, but %s in %s", column->field.name,
+               kind_name(column->field.kind), top->name, kind_name(below->field.kind),
                bottom->name);
     return NULL;
 }
@@ -88,14 +89,14 @@ Table *table_stack(Arena *arena, const Table *top, Table *bottom, const bool *wa
     for (size_t i = 0; i < top->column_count; i++) {
         Column *column = &stack->columns[i];
         if (!wanted[i]) {
-            *column = (Column){.name = column->name, .type = COLUMN_EMPTY};
+            *column = (Column){.field.name = column->field.name};
             continue;
         }
         const Column *below = continuation(top, i, bottom, diags);
         if (!below)
             return NULL;
-        column->missing_count += below->missing_count;
-        if (column->type == COLUMN_CATEGORY && below->type == COLUMN_CATEGORY)
+        column->field.missing_count += below->field.missing_count;
+        if (column->field.kind == KIND_CATEGORY && below->field.kind == KIND_CATEGORY)
             stack_levels(arena, column, top->row_count, below, bottom->row_count);
         else
             stack_numbers(arena, column, top->row_count, below, bottom->row_count);

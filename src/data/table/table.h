@@ -1,40 +1,33 @@
-/* A file becomes typed columns, all in memory.  stream.h reads one a chunk at a time. */
+/* Typed columns, all in memory, whatever format they came from. */
 #ifndef NETC_TABLE_TABLE_H
 #define NETC_TABLE_TABLE_H
 
 #include <stdint.h>
 
-#include "data/table/names.h"
-#include "data/table/options.h"
+#include "base/rows.h"
+#include "data/table/schema.h"
 
-typedef enum { COLUMN_EMPTY, COLUMN_NUMBER, COLUMN_DATE, COLUMN_CATEGORY } ColumnType;
-
-/* Codes that are no level.  Only a stream gives LEVEL_UNSEEN. */
+/* Codes that are no level.  Only a source of rows gives LEVEL_UNSEEN. */
 enum { LEVEL_MISSING = -1, LEVEL_UNSEEN = -2 };
 
-typedef struct ColumnProblem ColumnProblem;
+/* Why a column's cells can't be taken as its kind. */
+typedef struct {
+    const char *message, *help;
+    Sighting stranger; /* the first cell of the wrong kind, if that is the problem */
+} ColumnProblem;
 
 typedef struct {
-    const char *name; /* c1, c2, ... by position where the file gives none */
-    bool unnamed;     /* the header has a gap here, as it does over row names */
-    ColumnType type;
-    size_t missing_count;
+    Field field;  /* named c1, c2, ... by position where the file gives no name */
+    bool unnamed; /* the header has a gap here, as it does over row names */
 
-    /* Set if the cells can't be taken as `type`; see `table_check_column`.  The values and the
-     * facts below then mean nothing. */
+    /* If this is set, the values and the field's facts mean nothing; see `table_check_column`. */
     const ColumnProblem *problem;
 
-    /* Numbers, and dates as days since 1970.  NaN is missing, and fills an empty column. */
-    double *numbers;
-    double minimum, maximum; /* equal in a constant column */
-    bool whole;              /* no value has a fraction */
-    bool has_date, has_time; /* a bare time of day is a fraction of day 0 */
+    double *numbers; /* or dates.  NaN is missing, and fills an empty column */
 
-    /* Categories.  Every level occurs, and they are sorted: by value if all are numbers. */
+    /* Of a category.  Every level occurs, and they are sorted: by value if all are numbers. */
     int32_t *codes;
-    const char **levels;
-    size_t *level_rows; /* how many rows have each */
-    size_t level_count;
+    size_t *level_rows;   /* how many rows have each */
     bool too_many_levels; /* to list, as in a column of identifiers; it then has a problem */
 } Column;
 
@@ -47,20 +40,24 @@ typedef struct {
     size_t skipped_lines; /* above the header or the first row */
 } TableForm;
 
-typedef struct TableOrigin TableOrigin;
+typedef struct Table Table;
 
+/* What a table may ask of the file that it came from, as the functions below describe. */
 typedef struct {
+    bool (*read_as_text)(Table *table, const size_t *columns, size_t count, Diagnostics *diags);
+    size_t (*line)(const Table *table, size_t row);
+} TableFormat;
+
+struct Table {
     const char *name; /* the path, or "standard input"; for messages */
     TableForm form;
     size_t row_count, column_count; /* neither is 0 */
     Column *columns;
     const NameIndex *names;
-    TableOrigin *origin; /* NULL if it came from no file; its columns then keep their types */
-} Table;
-
-/* Read `path`, or standard input for "-".  NULL after an error.  Notes on what was taken as missing
- * or merged go to `diags` too.  The table takes 8 bytes for a number and 4 for a category. */
-Table *table_read(Arena *arena, const char *path, const TableOptions *options, Diagnostics *diags);
+    const TableFormat
+        *format;  /* NULL if its columns keep their kinds, and its rows are its lines */
+    void *origin; /* the format's own */
+};
 
 /* The position of the column called `name`, matched as in names.h, or NAME_NOT_FOUND. */
 size_t table_find_column(const Table *table, const char *name);
@@ -71,17 +68,32 @@ bool table_check_column(const Table *table, size_t column, Span use, Diagnostics
 
 /* Turn columns into categories, whatever they hold: labels such as `1`, `2`, `3+`.  It reads the
  * file again (a pipe too), so ask for all at once.  Columns that are categories already cost
- * nothing.  The numbers are released; to keep them too, use `table_text_copies`. */
+ * nothing. */
 bool table_read_as_text(Table *table, const size_t *columns, size_t count, Diagnostics *diags);
-
-/* The same, but leaving the table as it is: `count` new columns, or NULL after an error. */
-Column *table_text_copies(const Table *table, const size_t *columns, size_t count,
-                          Diagnostics *diags);
 
 /* The line of the file, counted from 1, on which `row` starts. */
 size_t table_line(const Table *table, size_t row);
 
-/* "number", "date", "category" or "empty". */
-const char *column_type_name(ColumnType type);
+typedef struct {
+    size_t count; /* of values that are not missing */
+    double minimum, maximum;
+    bool whole, is_binary; /* the latter if there are just two different values */
+} NumberFacts;
+
+/* What some rows, or with NULL all, hold in a column of numbers or dates. */
+NumberFacts number_facts(const Table *table, size_t column, const RowSet *rows);
+
+/* Where a message about a column points. */
+typedef struct {
+    Arena *arena;
+    const char *file, *column;
+} ColumnSite;
+
+/* The message starts with the file, the line unless it is 0, and the column. */
+ColumnProblem *problem_new(const ColumnSite *site, size_t line, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+/* Returns false, for the caller to pass on. */
+bool problem_report(const ColumnProblem *problem, Span use, Diagnostics *diags);
 
 #endif

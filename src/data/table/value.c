@@ -2,19 +2,19 @@
 
 #include <math.h>
 
-Value parse_value(CellText text, unsigned reading, const char *format)
+CellValue parse_value(CellText text, unsigned reading, const char *format)
 {
-    Value value;
+    CellValue value;
     if ((format && parse_date_as(text, format, &value)) || parse_number(text, reading, &value) ||
         parse_date(text, reading, &value))
         return value;
-    return (Value){.kind = VALUE_WORD, .number = NAN};
+    return (CellValue){.kind = CELL_WORD, .number = NAN};
 }
 
 bool parse_label_number(CellText text, double *number)
 {
     enum { MOST_EXACT_LENGTH = 15 };
-    Value value;
+    CellValue value;
     if (!parse_number(text, DECIMAL_POINT, &value) || !value.plain_shape ||
         !(value.allowed & DECIMAL_POINT))
         return false;

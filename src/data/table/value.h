@@ -7,7 +7,7 @@
 
 #include "data/table/cell_text.h"
 
-typedef enum { VALUE_NUMBER, VALUE_DATE, VALUE_TIME, VALUE_WORD, VALUE_KIND_COUNT } ValueKind;
+typedef enum { CELL_NUMBER, CELL_DATE, CELL_TIME, CELL_WORD, CELL_KIND_COUNT } CellKind;
 
 enum {
     DECIMAL_POINT = 1,
@@ -19,29 +19,29 @@ enum {
     ANY_ORDER = DAY_FIRST | MONTH_FIRST | YEAR_FIRST,
 };
 
-typedef enum { UNIT_NONE, UNIT_PERCENT, UNIT_FIRST_CURRENCY } Unit;
+typedef enum { UNIT_NONE, UNIT_PERCENT, UNIT_FIRST_CURRENCY } CellUnit;
 
 typedef struct {
-    ValueKind kind;
+    CellKind kind;
     double number;        /* for a date, days since 1970; infinite if the text is */
     unsigned allowed;     /* the readings under which the text is valid */
     unsigned used;        /* the one that gave `number`, if they differ; else 0 */
     unsigned plain_shape; /* as in plain_number.h, if the short path gives the same; else 0 */
-    unsigned unit;        /* a Unit; each currency has its own */
+    unsigned unit;        /* a CellUnit; each currency has its own */
     bool has_time;
-} Value;
+} CellValue;
 
 /* Each of these takes trimmed text.  `reading` may be 0, or one that the text doesn't allow. */
-bool parse_number(CellText text, unsigned reading, Value *value);
+bool parse_number(CellText text, unsigned reading, CellValue *value);
 
 /* A date or time in one of the usual spellings. */
-bool parse_date(CellText text, unsigned reading, Value *value);
+bool parse_date(CellText text, unsigned reading, CellValue *value);
 
 /* A date in `format`, which a time of day may follow. */
-bool parse_date_as(CellText text, const char *format, Value *value);
+bool parse_date_as(CellText text, const char *format, CellValue *value);
 
 /* Any of the three, with `format` first unless it is NULL; otherwise a word. */
-Value parse_value(CellText text, unsigned reading, const char *format);
+CellValue parse_value(CellText text, unsigned reading, const char *format);
 
 /* Whether `text` is a number with no mark but a decimal point, no unit and no padding of zeros.
  * Two such texts with one value are one label. */

@@ -134,9 +134,9 @@ static const char *takes_text(Arena *arena, const Stage *stage)
     Text text = {.arena = arena};
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (stage->takes & kinds[i])
-            text_addf(&text, "%s a %s", text.length ? " or" : " Takes", kind_word(kinds[i]));
+            text_addf(&text, "%s a %s", text.length ? " or" : " Takes", kind_name(kinds[i]));
     text_add(&text, text.length ? "." : "");
-    text_add(&text, stage->trains ? " Ends its line." : "");
+    text_add(&text, stage->traits & TRAIT_TRAINS ? " Ends its line." : "");
     return text_string(&text);
 }
 

@@ -1,38 +1,11 @@
 /* A program with its meaning settled: `let`s expanded, calls checked and defaults filled in.
- * It still knows no table; design.h binds it to one. */
+ * It still knows no table. */
 #ifndef NETC_PROGRAM_PROGRAM_H
 #define NETC_PROGRAM_PROGRAM_H
 
 #include "data/table/options.h"
-#include "language/stages/formula.h"
-#include "language/stages/stage.h"
-
-typedef struct {
-    enum { SELECT_NAME, SELECT_RUN, SELECT_GLOB, SELECT_REST } kind;
-    Span span;
-    const char *name; /* a column, the first of a run, or a pattern */
-    const char *last; /* of a run */
-    Kind only;        /* of `rest`; 0 for any */
-} Selector;
-
-typedef LIST(Selector) Selectors;
-
-/* A line of `inputs` or `outputs`. */
-typedef struct {
-    Span span;
-    Selectors selectors;
-    Pipeline stages;
-
-    /* A derived column, whose formula's inputs are the columns that `selectors` name. */
-    const char *name;
-    const Formula *formula;
-
-    /* Once bound, when all selectors are names */
-    const int *fields; /* for each selector */
-    const char *scope; /* such as "input2"; its tensors' names start so */
-} Line;
-
-typedef LIST(Line) Lines;
+#include "language/stages/line.h"
+#include "language/stages/settings.h"
 
 /* As `table_option_set` takes it. */
 typedef struct {
@@ -41,25 +14,37 @@ typedef struct {
 
 typedef LIST(DataOption) DataOptions;
 
+/* Another value for a `let`, else for a setting, else for a `let` of the recipe. */
+typedef struct {
+    const char *name;
+    const Source *value;
+} Override;
+
 /* What a caller changes in a program. */
 typedef struct {
-    LIST(const char *) sets; /* "NAME=EXPR", for a `let`, else a setting, else the recipe's `let` */
+    LIST(Override) sets;
     DataOptions data;
-    int recipe_width; /* if not 0, the recipe is one small network of this width */
 } Overrides;
+
+void overrides_set(Arena *arena, Overrides *overrides, const char *name, const char *value);
+
+/* The same from "NAME=EXPR".  False if there is no `=`. */
+bool overrides_parse(Arena *arena, Overrides *overrides, const char *text);
 
 typedef struct {
     const Source *source;
     Overrides overrides;
     Lines inputs, outputs;
-    Pipeline network;      /* with its `output` */
-    const Value *settings; /* one for each row of `setting_table` */
+    Pipeline network; /* with its `output` */
+    Settings settings;
     DataOptions data;
     TableOptions table_options; /* the same, taken in */
-    bool from_recipe;           /* it had no `network` block */
-    const Source *recipe; /* then: what it draws on, which a design's program has for its table */
-    Lines recipe_inputs;  /* and that recipe's lines for the columns that have no stages */
-    const struct Scope *recipe_scope; /* and its definitions */
+
+    /* A program with no `network` block takes all that it leaves unsaid from a recipe. */
+    const Source *recipe; /* else NULL */
+    Lines recipe_inputs;  /* its lines, for the columns that have no stages */
+    const struct Scope *recipe_scope;
+    bool states_inputs, states_network; /* by writing them, or by overriding a `let` of theirs */
 
     Selectors let_uses; /* `let`s named in derived columns, which must not be columns too */
     const struct Scope *prelude;
@@ -68,14 +53,16 @@ typedef struct {
 /* grammar/prelude.net */
 extern const Source prelude_source;
 
-/* Parse and resolve.  Reports every error that it finds, and then returns NULL.
- * `overrides` may be NULL. */
+/* Parse and resolve.  Reports every error that it finds, and then returns NULL.  `overrides` may be
+ * NULL, and so may `recipe`, which makes a missing network an empty one. */
 const Program *program_resolve(Arena *arena, const Source *source, const Overrides *overrides,
-                               Diagnostics *diags);
+                               const Source *recipe, Diagnostics *diags);
 
-/* Resolve it again, drawing on another recipe. */
-const Program *program_with_recipe(Arena *arena, const Program *program, const Source *recipe,
-                                   Diagnostics *diags);
+/* False, with an error, if an override names a `let` of the recipe that nothing uses. */
+bool program_uses_overrides(const Program *program, Diagnostics *diags);
+
+/* Whether the user wrote this, in the program or in an override. */
+bool program_has_span(const Program *program, Span span);
 
 /* Whether the recipe has a `let` of this name that the program's own choices leave unused. */
 bool program_bypasses(const Program *program, const char *name);

@@ -8,7 +8,6 @@
 #include "language/stages/settings.h"
 #include "language/syntax/parse.h"
 #include "language/syntax/print.h"
-#include "pipeline/recipe/recipe.h"
 
 static const char prelude_text[] = {
 #include "grammar/prelude.inc"
@@ -74,21 +73,18 @@ static void resolve_lines(Resolver *resolver, const Unit *unit, BlockKind kind, 
 
 static void reject_inner_outputs(Resolver *resolver, const Call *outer)
 {
-    for (int i = 0; i < signature_param_count(outer->signature); i++) {
-        const Pipeline *inner = &outer->arguments[i].pipeline;
-        for (size_t k = 0; k < inner->count; k++) {
-            if (call_is(inner->items[k], "output"))
-                resolver_error(resolver, inner->items[k]->span, "`output` can't be inside `%s`",
-                               outer->signature->name);
-            reject_inner_outputs(resolver, inner->items[k]);
-        }
+    Pipeline inner = call_layers(outer);
+    for (size_t i = 0; i < inner.count; i++) {
+        if (call_has(inner.items[i], TRAIT_OUTPUT))
+            resolver_error(resolver, inner.items[i]->span, "`output` can't be inside `%s`",
+                           outer->signature->name);
+        reject_inner_outputs(resolver, inner.items[i]);
     }
 }
 
 static void resolve_network(Resolver *resolver, const Unit *unit)
 {
-    const Block *block = unit->blocks[BLOCK_NETWORK];
-    assert(block);
+    const Block *block = unit->blocks[BLOCK_NETWORK] ? unit->blocks[BLOCK_NETWORK] : &(Block){0};
     Pipeline *network = &resolver->program->network;
     size_t errors = resolver->diags->error_count;
     for (size_t i = 0; i < block->lines.count; i++) {
@@ -105,9 +101,9 @@ static void resolve_network(Resolver *resolver, const Unit *unit)
     for (size_t i = 0; i < network->count; i++) {
         const Call *call = network->items[i];
         reject_inner_outputs(resolver, call);
-        if (ended && stage_of(call) != &formula_stage)
+        if (ended && !call_has(call, TRAIT_FUNCTION))
             resolver_error(resolver, call->span, "only an activation can follow `output`");
-        ended |= call_is(call, "output");
+        ended |= call_has(call, TRAIT_OUTPUT);
     }
     if (resolver->diags->error_count == errors)
         entropy_check_places(resolver->arena, network, resolver->diags);
@@ -184,7 +180,7 @@ static void choose_settings(Resolver *resolver, const Unit *unit, Closure *chose
  * program says what is done. */
 static void settle_idle(Resolver *resolver, const Closure *own, Value *values)
 {
-    Settings settings = settings_from(values);
+    Settings settings = settings_from(values, 0);
     for (const IdleRule *rule = idle_rules; rule < idle_rules + idle_rule_count; rule++) {
         const Setting *setting = setting_find(rule->name);
         ptrdiff_t at = setting - setting_table;
@@ -207,21 +203,23 @@ static void resolve_settings(Resolver *resolver, const Closure *own, const Unit 
     choose_settings(resolver, recipe, chosen);
     Value *values = ARENA_ARRAY(resolver->arena, Value, setting_count);
     bool sound = true;
+    unsigned stated = 0;
     for (size_t i = 0; i < setting_count; i++) {
         const Param *param = &setting_table[i].param;
+        resolver->used_override = false;
         sound &= chosen[i].expr ? resolve_value(resolver, chosen[i], param, IN_NETWORK, &values[i])
                                 : resolve_default(resolver, param, NO_SPAN, &values[i]);
+        stated |= (unsigned)(own[i].expr || resolver->used_override) << i;
     }
-    resolver->program->settings = values;
-    if (sound)
-        settle_idle(resolver, own, values);
-    Settings settings = sound ? settings_from(values) : (Settings){0};
-    if (settings.validation + settings.test >= 1) {
-        Span test = values[setting_find("test") - setting_table].span;
-        Span validation = values[setting_find("validation") - setting_table].span;
-        resolver_error(resolver, test.source ? test : validation,
+    if (!sound)
+        return;
+    settle_idle(resolver, own, values);
+    Settings *settings = &resolver->program->settings;
+    *settings = settings_from(values, stated);
+    Span test = setting_value(settings, "test")->span;
+    if (settings->validation + settings->test >= 1)
+        resolver_error(resolver, test.source ? test : setting_value(settings, "validation")->span,
                        "`validation` and `test` leave no rows to train on");
-    }
 }
 
 static void add_data_option(Resolver *resolver, DataOption option, Span span)
@@ -289,20 +287,12 @@ static Entry *own_let(const Unit *unit, const char *name)
     return own ? entry : NULL;
 }
 
-/* Apply a "NAME=EXPR" to a `let` or to `chosen`.  One for `data` is added to `data`. */
-static void apply_set(Resolver *resolver, const char *set, const Unit *unit, const Unit *recipe,
+/* Apply an override to a `let` or to `chosen`.  One for `data` is added to `data`. */
+static void apply_set(Resolver *resolver, Override set, const Unit *unit, const Unit *recipe,
                       Closure *chosen, Bindings *data)
 {
-    const char *equals = strchr(set, '=');
-    const char *name = string_copy(resolver->arena, set, strcspn(set, " ="));
-    if (!equals) {
-        resolver_error(resolver, NO_SPAN, "`--set %s` should be written NAME=EXPR", set);
-        return;
-    }
-    Source *source = ARENA_NEW(resolver->arena, Source);
-    *source =
-        (Source){string_format(resolver->arena, "--set %s", name), equals + 1, strlen(equals + 1)};
-    const Expr *value = parse_expression(resolver->arena, source, resolver->diags);
+    const char *name = set.name;
+    const Expr *value = parse_expression(resolver->arena, set.value, resolver->diags);
     if (!value)
         return;
 
@@ -312,6 +302,7 @@ static void apply_set(Resolver *resolver, const char *set, const Unit *unit, con
         entry = own_let(recipe, name);
     if (entry) {
         entry->definition.value = value;
+        entry->is_overridden = true;
     } else if (setting) {
         chosen[setting - setting_table] = (Closure){value, unit->environment};
     } else if (is_data_option(name)) {
@@ -333,10 +324,12 @@ static void resolve_blocks(Resolver *resolver, const Unit *unit, const Unit *rec
                            Closure *chosen)
 {
     Program *program = resolver->program;
-    if (program->from_recipe) {
+    resolver->used_override = !program->recipe;
+    if (program->recipe) {
         resolve_functions(resolver, recipe->scope);
         resolve_lines(resolver, recipe, BLOCK_INPUTS, &program->recipe_inputs);
     }
+    program->states_inputs = resolver->used_override;
     if (unit->blocks[BLOCK_INPUTS]) {
         resolve_lines(resolver, unit, BLOCK_INPUTS, &program->inputs);
     } else {
@@ -353,18 +346,23 @@ static void resolve_blocks(Resolver *resolver, const Unit *unit, const Unit *rec
                                  "%s does not say what to predict", program->source->name),
                   "name a column, as in `outputs { price }`");
 
-    resolve_network(resolver, program->from_recipe ? recipe : unit);
+    resolver->used_override = !program->recipe;
+    resolve_network(resolver, program->recipe ? recipe : unit);
+    program->states_network = resolver->used_override;
     choose_settings(resolver, unit, chosen);
     resolve_settings(resolver, chosen, recipe);
     resolve_data(resolver, unit);
 }
 
-static const Program *resolve(Arena *arena, const Source *source, const Overrides *overrides,
-                              const Source *recipe_source, Diagnostics *diags)
+const Program *program_resolve(Arena *arena, const Source *source, const Overrides *overrides,
+                               const Source *recipe_source, Diagnostics *diags)
 {
     size_t earlier_errors = diags->error_count;
     Program *program = ARENA_NEW(arena, Program);
-    *program = (Program){source, .overrides = *overrides};
+    *program = (Program){.source = source};
+    if (overrides)
+        program->overrides = *overrides;
+    overrides = &program->overrides;
     Resolver resolver = {arena, diags, .program = program};
     Unit prelude;
     Unit unit;
@@ -376,8 +374,7 @@ static const Program *resolve(Arena *arena, const Source *source, const Override
         return NULL;
 
     Unit recipe = {0};
-    program->from_recipe = !unit.blocks[BLOCK_NETWORK];
-    program->recipe = program->from_recipe ? recipe_source : NULL;
+    program->recipe = unit.blocks[BLOCK_NETWORK] ? NULL : recipe_source;
     if (program->recipe && !read_unit(&resolver, program->recipe, &recipe))
         return NULL;
     program->recipe_scope = recipe.scope;
@@ -396,30 +393,43 @@ static const Program *resolve(Arena *arena, const Source *source, const Override
     return diags->error_count == earlier_errors ? program : NULL;
 }
 
-const Program *program_resolve(Arena *arena, const Source *source, const Overrides *overrides,
-                               Diagnostics *diags)
+void overrides_set(Arena *arena, Overrides *overrides, const char *name, const char *value)
 {
-    return resolve(arena, source, overrides ? overrides : &(Overrides){0}, recipe_outline(arena),
-                   diags);
+    const Source *source = source_new(arena, string_format(arena, "--set %s", name), value);
+    LIST_PUSH(arena, overrides->sets, (Override){name, source});
 }
 
-const Program *program_with_recipe(Arena *arena, const Program *program, const Source *recipe,
-                                   Diagnostics *diags)
+bool overrides_parse(Arena *arena, Overrides *overrides, const char *text)
 {
-    const Program *result = resolve(arena, program->source, &program->overrides, recipe, diags);
-    const Scope *scope = result ? result->recipe_scope : NULL;
+    const char *equals = strchr(text, '=');
+    if (equals)
+        overrides_set(arena, overrides, string_copy(arena, text, strcspn(text, " =")), equals + 1);
+    return equals;
+}
+
+bool program_uses_overrides(const Program *program, Diagnostics *diags)
+{
+    const Scope *scope = program->recipe_scope;
     for (size_t i = 0; scope && i < scope->entries.count; i++) {
         const Entry *entry = &scope->entries.items[i];
-        if (entry->is_used || entry->definition.value->span.source == recipe)
+        if (entry->is_used || !entry->is_overridden)
             continue;
         diag_help(diag_error(diags, NO_SPAN,
                              "`--set %s` would do nothing: the part of the default recipe that "
                              "uses it has been replaced",
                              entry->definition.name),
                   "`netc init` shows where the recipe uses it");
-        return NULL;
+        return false;
     }
-    return result;
+    return true;
+}
+
+bool program_has_span(const Program *program, Span span)
+{
+    for (size_t i = 0; i < program->overrides.sets.count; i++)
+        if (span.source == program->overrides.sets.items[i].value)
+            return true;
+    return span.source == program->source;
 }
 
 bool program_bypasses(const Program *program, const char *name)

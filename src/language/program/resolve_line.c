@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "language/program/resolver.h"
+#include "language/stages/head.h"
 #include "language/syntax/print.h"
 
 static const Expr *sole_argument(const Expr *call)
@@ -16,7 +17,7 @@ static bool resolve_rest(Resolver *resolver, const Expr *call, Selector *selecto
     const Expr *argument = sole_argument(call);
     selector->kind = SELECT_REST;
     for (size_t i = 0; argument && argument->kind == EXPR_NAME && i < COUNT_OF(kinds); i++)
-        if (strcmp(argument->text, kind_word(kinds[i])) == 0)
+        if (strcmp(argument->text, kind_name(kinds[i])) == 0)
             selector->only = kinds[i];
     if (selector->only || call->arguments.count == 0)
         return true;
@@ -99,12 +100,12 @@ static const char *misplacement(const Pipeline *stages, size_t at)
 {
     const Call *call = stages->items[at];
     const Call *next = at + 1 < stages->count ? stages->items[at + 1] : NULL;
-    if (call_is(call, "drop") && stages->count > 1)
+    if (call_has(call, TRAIT_DROPS) && stages->count > 1)
         return "must be its line's only stage";
-    if (next && (call_is(call, "loss") || stage_of(call)->trains))
+    if (next && call_has(call, TRAIT_LOSS | TRAIT_TRAINS))
         return "must end its line";
-    bool is_last_coding = call_is(call, "classes") || call_is(call, "interval");
-    if (next && is_last_coding && !call_is(next, "loss"))
+    bool is_last_coding = stage_of(call)->head || call_has(call, TRAIT_INTERVAL);
+    if (next && is_last_coding && !call_has(next, TRAIT_LOSS))
         return "can be followed only by `loss`";
     return NULL;
 }
@@ -125,11 +126,10 @@ static bool check_order(Resolver *resolver, const Pipeline *stages)
 /* Labels are what the stages before `classes` give, so those need no inverse. */
 static bool check_inverses(Resolver *resolver, const Pipeline *stages)
 {
-    for (size_t i = 0; i < stages->count; i++)
-        if (call_is(stages->items[i], "classes"))
-            return true;
+    if (head_of_line(&(Line){.stages = *stages}).type->has_labels)
+        return true;
     for (size_t i = 0; i < stages->count; i++) {
-        if (stage_of(stages->items[i]) != &formula_stage)
+        if (!call_has(stages->items[i], TRAIT_FUNCTION))
             continue;
         const Formula *formula = stages->items[i]->arguments[0].formula;
         Arena *scratch = arena_new(resolver->arena);

@@ -12,7 +12,7 @@ typedef struct {
     const Scope *scope;
     enum { ENTRY_WAITING, ENTRY_RESOLVING, ENTRY_RESOLVED } state; /* of a `fn` */
     const Function *function;                                      /* NULL if it has errors */
-    bool is_used;                                                  /* of a `let` */
+    bool is_used, is_overridden;                                   /* of a `let` */
 } Entry;
 
 /* The definitions of one source. */
@@ -42,8 +42,9 @@ typedef struct {
     Diagnostics *diags;
     Program *program;
     const Scope *prelude;
-    Line *derived;  /* the line whose formula is being resolved; its free names are columns */
-    Graph *scratch; /* for folding constants */
+    Line *derived;      /* the line whose formula is being resolved; its free names are columns */
+    Graph *scratch;     /* for folding constants */
+    bool used_override; /* set whenever an overridden `let` is expanded */
     size_t expansions;
     int depth;
     bool exhausted; /* a limit was passed, and all else fails in silence */

@@ -24,8 +24,8 @@ Diag *resolver_error(Resolver *resolver, Span span, const char *format, ...)
     bool shown = diags->error_count < MAX_ERRORS && !resolver->exhausted;
     for (size_t i = 0; shown && span.source && i < diags->list.count; i++)
         shown = !same_span(diags->list.items[i]->message.span, span);
-    Diagnostics unheard = {.arena = resolver->arena};
-    return diag_error(shown ? diags : &unheard, span, "%s", text_string(&message));
+    Diagnostics muted = {.arena = resolver->arena};
+    return diag_error(shown ? diags : &muted, span, "%s", text_string(&message));
 }
 
 void offer_suggestion(Diag *diag, const Suggestion *suggestion)
@@ -238,6 +238,7 @@ bool expand(Resolver *resolver, Closure *closure)
         if (!entry || entry->definition.kind == DEFINITION_FN)
             return true;
         entry->is_used = true;
+        resolver->used_override |= entry->is_overridden;
         if (!expand_let(resolver, closure, entry))
             return false;
     }

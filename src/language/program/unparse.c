@@ -177,7 +177,7 @@ static const Expr *selector_expr(Unparser *unparser, const Selector *selector)
     if (is_glob)
         add_argument(unparser, call, NULL, string(unparser, selector->name));
     else if (selector->only)
-        add_argument(unparser, call, NULL, word(unparser, kind_word(selector->only)));
+        add_argument(unparser, call, NULL, word(unparser, kind_name(selector->only)));
     return call;
 }
 
@@ -253,7 +253,7 @@ void program_print(Text *out, const Program *program)
     Block train = {.name = "train"};
     for (size_t i = 0; i < setting_count; i++)
         add_line(&unparser, &train, setting_table[i].param.name,
-                 value_expr(&unparser, &program->settings[i]));
+                 value_expr(&unparser, &program->settings.values[i]));
 
     Block blocks[] = {inputs, outputs, network, train};
     unparser.syntax.blocks.items = blocks;

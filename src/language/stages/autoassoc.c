@@ -63,16 +63,16 @@ static Examples sample_rows(Fit *fit, const Moments *moments, bool complete_only
     float *values = ARENA_ARRAY(fit->arena, float, width *room);
     uint32_t *order = ARENA_ARRAY(fit->arena, uint32_t, room);
     Reservoir reservoir = {room, .random = random_stream(fit->seed, "autoassoc rows")};
-    for (Window block = {0}; fit_next_rows(fit, &block);) {
+    for (FitBlock block = {0}; fit_next_rows(fit, &block);) {
         for (size_t row = 0; row < block.row_count; row++) {
             bool qualifies = true;
             for (int unit = 0; complete_only && unit < block.unit_count; unit++)
-                qualifies &= !isnan(window_unit(&block, unit)[row]);
+                qualifies &= !isnan(block_unit(&block, unit)[row]);
             if (!qualifies)
                 continue;
             size_t place = reservoir_place(&reservoir);
             for (int unit = 0; place < room && unit < block.unit_count; unit++) {
-                double deviation = window_unit(&block, unit)[row] - moments[unit].mean;
+                double deviation = block_unit(&block, unit)[row] - moments[unit].mean;
                 values[place * width + unit] =
                     (float)(moments[unit].sd > 0 ? deviation / moments[unit].sd : deviation * 0);
             }

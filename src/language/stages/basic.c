@@ -27,6 +27,7 @@ static void formula_layer(Lowering *lowering, const Call *call, Signal *signal)
 const Stage formula_stage = {
     {"activation", "Applies a function to each value.", .params = {{.name = "formula"}}},
     IN_INPUTS | IN_OUTPUTS | IN_NETWORK,
+    TRAIT_FUNCTION | TRAIT_PER_UNIT,
     .takes = KIND_NUMBER,
     .gaps = GAPS_PASSED,
     .prepare = prepare_formula,
@@ -34,10 +35,33 @@ const Stage formula_stage = {
     .layer = formula_layer,
 };
 
+static int expand_auto(Place place, const Field *field, bool is_binary,
+                       const char *texts[MAX_EXPANSIONS_OF_STAGE])
+{
+    int count = 0;
+    if (field->kind == KIND_CATEGORY || is_binary) {
+        texts[count++] = place == IN_INPUTS ? "onehot" : "classes";
+    } else if (field->kind != KIND_DATE) {
+        texts[count++] = "standardize";
+    } else if (place == IN_OUTPUTS) {
+        texts[count++] = "days | standardize";
+    } else {
+        if (field->has_date) {
+            texts[count++] = "days | standardize";
+            texts[count++] = "day_of_year | cyclic(365.25)";
+            texts[count++] = "weekday | cyclic(7)";
+        }
+        if (field->has_time || !field->has_date)
+            texts[count++] = "time_of_day | cyclic(24)";
+    }
+    return count;
+}
+
 static const Stage stages[] = {
     {
         {.name = "raw", .doc = "Passes numbers on unchanged."},
         IN_INPUTS | IN_OUTPUTS,
+        TRAIT_KEEPS_ORDER,
         .takes = KIND_NUMBER,
         .gaps = GAPS_PASSED,
     },
@@ -45,11 +69,13 @@ static const Stage stages[] = {
         {.name = "auto",
          .doc = "Standardizes numbers, codes categories one-of-N and turns dates into calendar "
                 "features."},
-        .places = IN_INPUTS | IN_OUTPUTS,
+        IN_INPUTS | IN_OUTPUTS,
+        .expand = expand_auto,
     },
     {
         {.name = "drop", .doc = "Gives nothing; it keeps columns out of `rest()`."},
-        .places = IN_INPUTS,
+        IN_INPUTS,
+        .traits = TRAIT_DROPS,
     },
 };
 

@@ -14,7 +14,7 @@ enum { PROBES_EACH_SIDE = 400 };
 
 static bool is_fixed_activation(const Call *call)
 {
-    return stage_of(call) == &formula_stage && !call->arguments[0].formula->learns;
+    return call_has(call, TRAIT_FUNCTION) && !call->arguments[0].formula->learns;
 }
 
 static double probe(Graph *graph, const Pipeline *layers, size_t first, double x)

@@ -44,6 +44,11 @@ double call_number(const Call *call, const char *name)
     return call_argument(call, name)->number;
 }
 
+bool is_switched_on(const Call *call)
+{
+    return call->arguments[0].number > 0;
+}
+
 const Call *call_with(Arena *arena, const Call *call, const char *name, double number)
 {
     Value *arguments =

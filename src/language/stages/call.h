@@ -91,6 +91,7 @@ const Signature *choices_find(const Choices *choices, const char *name);
 
 int signature_param_count(const Signature *signature);
 
+/* For the choices of an argument.  Stages are told apart by their traits. */
 bool call_is(const Call *call, const char *name);
 
 /* Needs: a parameter of that name. */
@@ -98,6 +99,9 @@ const Value *call_argument(const Call *call, const char *name);
 
 /* The argument's number; 0 for `none`. */
 double call_number(const Call *call, const char *name);
+
+/* Whether its first argument is above 0. */
+bool is_switched_on(const Call *call);
 
 /* A copy of the call, with another number or truth for that argument. */
 const Call *call_with(Arena *arena, const Call *call, const char *name, double number);

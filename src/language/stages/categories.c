@@ -12,7 +12,7 @@
 #include "language/syntax/print.h"
 
 enum { ENTRY_UNSEEN, ENTRY_MISSING, FIRST_CODE_ENTRY };
-enum { NO_SLOT = -1, MAX_CLASSES = 2000 };
+enum { NO_SLOT = -1 };
 
 static int entry_count(const Tally *tally)
 {
@@ -37,12 +37,6 @@ static int commonest_first(const void *left, const void *right)
     const Frequency *b = right;
     return a->rows != b->rows ? (a->rows < b->rows) - (a->rows > b->rows) : a->entry - b->entry;
 }
-
-/* What earns a level a slot of its own. */
-typedef struct {
-    int most_slots;
-    size_t least_rows;
-} Quota;
 
 /* Give a slot to each entry that training saw, in order with missing last.  Those that the quota
  * leaves out share the last slot. */
@@ -83,7 +77,7 @@ static void store_values(Fit *fit, const Tally *tallies, int total)
     }
 }
 
-static void store_slots(Fit *fit, const Call *call, const Tally *tallies, Quota quota)
+void store_slots(Fit *fit, const Call *call, const Tally *tallies, Quota quota)
 {
     int width = fit->input.width;
     size_t total = 0;
@@ -179,21 +173,6 @@ void code_slots(Lowering *lowering, const Call *call, Signal *signal)
     look_up_slots(lowering, signal);
 }
 
-static void fit_classes(Fit *fit, const Call *call)
-{
-    const Tally *tally = fit_tallies(fit);
-    int count = 0;
-    for (int i = 0; i < tally->count; i++)
-        count += tally->rows[i] > 0;
-    if (!fit->failed && (count < 2 || count > MAX_CLASSES)) {
-        diag_error(fit->diags, call->span,
-                   "%s has %d %s in the training rows, and needs from 2 to %d",
-                   fit_unit_name(fit, 0), count, count == 1 ? "class" : "classes", MAX_CLASSES);
-        fit->failed = true;
-    }
-    store_slots(fit, call, tally, (Quota){MAX_CLASSES, 1});
-}
-
 static const char *number_label(Arena *arena, double value)
 {
     Text label = {.arena = arena};
@@ -201,8 +180,7 @@ static const char *number_label(Arena *arena, double value)
     return text_string(&label);
 }
 
-/* Needs: one column.  The slots get names, which are the labels of predictions. */
-static void classes(Lowering *lowering, const Call *call, Signal *signal)
+void code_labels(Lowering *lowering, const Call *call, Signal *signal)
 {
     Arena *arena = lowering->graph->arena;
     const Tensor *values = NULL;
@@ -226,8 +204,6 @@ static void classes(Lowering *lowering, const Call *call, Signal *signal)
     signal->levels = ARENA_COPY(arena, Levels, (&(Levels){count, labels}), 1);
 }
 
-#define CODING .takes = KIND_NUMBER | KIND_CATEGORY, .gives = KIND_SLOT, .gaps = GAPS_FILLED
-
 static const Stage stages[] = {
     {
         {"onehot",
@@ -236,21 +212,10 @@ static const Stage stages[] = {
          .params = {{"max", ACCEPTS_COUNT, .fallback = "64"},
                     {"min_rows", ACCEPTS_COUNT, .fallback = "1"}}},
         IN_INPUTS,
-        CODING,
+        .tensors = SLOT_TENSORS,
+        CODES_LEVELS,
         .fit = fit_slots,
         .prepare = code_slots,
-    },
-    {
-        {"classes",
-         "One unit for each class, in sorted order.  Predictions are a label and probabilities.  "
-         "Of two classes, the `positive` one is chosen once its probability passes `threshold`.",
-         .params = {{"positive", ACCEPTS_TEXT | ACCEPTS_NUMBER | ACCEPTS_TRUTH | ACCEPTS_NONE,
-                     .fallback = "none"},
-                    {"threshold", ACCEPTS_SHARE, .fallback = "0.5"}}},
-        IN_OUTPUTS,
-        CODING,
-        .fit = fit_classes,
-        .prepare = classes,
     },
 };
 

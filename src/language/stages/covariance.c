@@ -19,7 +19,7 @@ typedef struct {
     Tensor *totals;
     Tensor **panels; /* some units, by all from the first of those on */
     Machine machine;
-    Window window;
+    FitBlock window;
     size_t rows_done; /* of the window */
 } Sums;
 
@@ -47,7 +47,7 @@ static void plan_sums(Fit *fit, Sums *sums)
 static void choose_origin(Sums *sums)
 {
     for (int unit = 0; unit < sums->width; unit++) {
-        const double *values = window_unit(&sums->window, unit);
+        const double *values = block_unit(&sums->window, unit);
         double sum = 0;
         for (size_t row = 0; row < sums->window.row_count; row++)
             sum += values[row] - values[0];
@@ -66,7 +66,7 @@ static void feed_block(void *context, Range rows)
 {
     const Sums *sums = context;
     for (int unit = 0; unit < sums->width; unit++) {
-        const double *from = window_unit(&sums->window, unit) + sums->rows_done;
+        const double *from = block_unit(&sums->window, unit) + sums->rows_done;
         double *to = tensor_at(sums->machine.inputs, unit, 0);
         double origin = sums->origin[unit];
 #pragma omp simd

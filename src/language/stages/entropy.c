@@ -37,16 +37,17 @@ static void entropy(Lowering *lowering, const Call *call, Signal *signal)
     double cycles = call_number(call, "cycles");
     if (weight == 0)
         return;
-    if (lowering->inventory)
-        lowering->inventory->settling_share =
-            fmax(lowering->inventory->settling_share,
+    if (lowering->network.inventory)
+        lowering->network.inventory->settling_share =
+            fmax(lowering->network.inventory->settling_share,
                  cycles > 0 ? cycles / (cycles + 1) : settling_share_without_cycles);
     if (!lowering->pass.training)
         return;
     Node *penalty = node_times(entropy_of(signal->node), weight);
     if (cycles > 0)
         penalty = node_mul(penalty, is_on(lowering, cycles));
-    lowering->penalty = lowering->penalty ? node_add(lowering->penalty, penalty) : penalty;
+    lowering->network.penalty =
+        lowering->network.penalty ? node_add(lowering->network.penalty, penalty) : penalty;
 }
 
 typedef struct {
@@ -73,16 +74,17 @@ static bool check_layers(Walk *walk, const Pipeline *layers)
 {
     for (size_t i = 0; i < layers->count; i++) {
         const Call *call = layers->items[i];
-        if (++walk->steps > MAX_LAYERS || (call_is(call, "entropy") && !check_place(walk, call)))
+        if (++walk->steps > MAX_LAYERS ||
+            (stage_of(call)->layer == entropy && !check_place(walk, call)))
             return false;
         /* A second round shows what the start of a repeated pipeline gets from its end. */
-        bool repeats = call_is(call, "repeat");
+        bool repeats = call_has(call, TRAIT_REPEATS);
         int rounds = repeats ? (int)fmin(call_number(call, "n"), 2) : 1;
+        Pipeline inner = call_layers(call);
         for (int round = 0; round < rounds; round++)
-            for (int k = 0; k < signature_param_count(call->signature); k++)
-                if (!check_layers(walk, &call->arguments[k].pipeline))
-                    return false;
-        if (!repeats && !call_is(call, "entropy") && !call_is(call, "dropout"))
+            if (!check_layers(walk, &inner))
+                return false;
+        if (!call_has(call, TRAIT_REPEATS | TRAIT_KEEPS_SIGN))
             LIST_PUSH(walk->arena, walk->passed, call);
     }
     return true;
@@ -101,6 +103,8 @@ static const Stage stages[] = {
          .params = {{"weight", ACCEPTS_NON_NEGATIVE, .fallback = "0.15"},
                     {"cycles", ACCEPTS_WHOLE, .fallback = "4"}}},
         IN_NETWORK,
+        TRAIT_PER_UNIT | TRAIT_KEEPS_SIGN,
+        .regularizes = is_switched_on,
         .layer = entropy,
     },
 };

@@ -62,10 +62,10 @@ static void periodic(Lowering *lowering, const Call *call, Signal *signal)
 /* Dropout readies the network for new values, so they call for no caution. */
 static void code_for_embedding(Lowering *lowering, const Call *call, Signal *signal)
 {
-    size_t cautions = lowering->caution_sites.count;
+    size_t cautions = lowering->checks.caution_sites.count;
     code_slots(lowering, call, signal);
     if (call_number(call, "dropout") > 0)
-        lowering->caution_sites.count = cautions;
+        lowering->checks.caution_sites.count = cautions;
 }
 
 /* A table for each column.  A level that is unseen or dropped out gets zeros. */
@@ -95,11 +95,13 @@ static void embed(Lowering *lowering, const Call *call, Signal *signal)
 static void shortcut(Lowering *lowering, const Call *call, Signal *signal)
 {
     if (signal->kind == KIND_SLOT)
-        signal->node = signal_spell_out(signal->node, signal->levels).node;
-    Weights weights = {"weight", .extent = {lowering->output_width, signal->node->extent[0]},
+        signal->node = signal_expand(signal->node, signal->levels).node;
+    Weights weights = {"weight",
+                       .extent = {lowering->network.output_width, signal->node->extent[0]},
                        .treatment = {.rate_factor = call_number(call, "rate_factor")}};
     Node *sum = node_matmul(trained(lowering, weights), signal->node);
-    lowering->shortcut = lowering->shortcut ? node_add(lowering->shortcut, sum) : sum;
+    lowering->network.shortcut =
+        lowering->network.shortcut ? node_add(lowering->network.shortcut, sum) : sum;
 }
 
 static const Stage stages[] = {
@@ -114,9 +116,10 @@ static const Stage stages[] = {
                     RATE_FACTOR_PARAM},
          count_objection},
         IN_INPUTS,
+        TRAIT_TRAINS,
+        "Trained: `frequency` and `phase`, `n` for each column",
         .takes = KIND_NUMBER,
         .gaps = GAPS_REFUSED,
-        .trains = true,
         .layer = periodic,
     },
     {
@@ -132,12 +135,11 @@ static const Stage stages[] = {
                     RATE_FACTOR_PARAM},
          count_objection},
         IN_INPUTS,
-        .takes = KIND_NUMBER | KIND_CATEGORY,
-        .gives = KIND_SLOT,
-        .gaps = GAPS_FILLED,
+        TRAIT_TRAINS,
+        "As `onehot`.  Trained: `table1`, `table2` and so on, `n` by the slots of each column",
+        CODES_LEVELS,
         .fit = fit_slots,
         .prepare = code_for_embedding,
-        .trains = true,
         .layer = embed,
     },
     {
@@ -146,9 +148,10 @@ static const Stage stages[] = {
          "do not decay, are also added to `output`.",
          .params = {RATE_FACTOR_PARAM}},
         IN_INPUTS,
+        TRAIT_TRAINS | TRAIT_LINEAR | TRAIT_KEEPS_ORDER,
+        "Trained: `weight`, the output's units by the line's",
         .takes = KIND_NUMBER | KIND_SLOT,
         .gaps = GAPS_REFUSED,
-        .trains = true,
         .layer = shortcut,
     },
 };

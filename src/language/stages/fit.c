@@ -6,7 +6,7 @@
 enum { BLOCK_CELLS = 1 << 19, LEAST_BLOCK_ROWS = 256, CELLS_FOR_THREADS = 1 << 17 };
 
 /* The first window of a loop is its largest. */
-static bool fill(Fit *fit, Window *window)
+static bool fill(Fit *fit, FitBlock *window)
 {
     if (fit->failed || window->row_count == 0 || window->unit_count == 0)
         return false;
@@ -16,7 +16,7 @@ static bool fill(Fit *fit, Window *window)
     return !fit->failed;
 }
 
-bool fit_next_rows(Fit *fit, Window *block)
+bool fit_next_rows(Fit *fit, FitBlock *block)
 {
     block->unit_count = fit->input.width;
     block->first_row += block->row_count;
@@ -25,7 +25,7 @@ bool fit_next_rows(Fit *fit, Window *block)
     return fill(fit, block);
 }
 
-bool fit_next_units(Fit *fit, Window *group)
+bool fit_next_units(Fit *fit, FitBlock *group)
 {
     size_t affordable = fit->budget / (fit->row_count * sizeof(double));
     group->row_count = fit->row_count;
@@ -35,7 +35,7 @@ bool fit_next_units(Fit *fit, Window *group)
     return fill(fit, group);
 }
 
-int fit_threads(const Fit *fit, const Window *window)
+int fit_threads(const Fit *fit, const FitBlock *window)
 {
     if (window->unit_count < 2 || window->row_count * window->unit_count < CELLS_FOR_THREADS)
         return 1;

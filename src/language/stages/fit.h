@@ -1,8 +1,8 @@
 /* What a stage has to hand while it is fitted: its input on the training rows, and a place for
  * what it finds.
  *
- *     for (Window block = {0}; fit_next_rows(fit, &block);)
- *         ... window_unit(&block, unit) ...
+ *     for (FitBlock block = {0}; fit_next_rows(fit, &block);)
+ *         ... block_unit(&block, unit) ...
  *
  * A read that meets a fault reports it, sets `failed` and ends such a loop early. */
 #ifndef NETC_STAGES_FIT_H
@@ -20,7 +20,7 @@ typedef struct {
     size_t first_row, row_count;
     int first_unit, unit_count;
     double *values;
-} Window;
+} FitBlock;
 
 typedef struct {
     Arena *arena; /* freed after this fit */
@@ -36,24 +36,24 @@ typedef struct {
     size_t budget; /* bytes, for whole columns */
 
     /* Fill in a window's values. */
-    bool (*read)(void *context, const Window *window);
+    bool (*read)(void *context, const FitBlock *window);
     void *context;
 } Fit;
 
 /* The window's rows of a unit, which is counted from the start of the line. */
-static inline double *window_unit(const Window *window, int unit)
+static inline double *block_unit(const FitBlock *window, int unit)
 {
     return window->values + (size_t)(unit - window->first_unit) * window->row_count;
 }
 
 /* All units, some rows at a time.  Blocks come in order, and depend on the width alone. */
-bool fit_next_rows(Fit *fit, Window *block);
+bool fit_next_rows(Fit *fit, FitBlock *block);
 
 /* All rows, some units at a time. */
-bool fit_next_units(Fit *fit, Window *group);
+bool fit_next_units(Fit *fit, FitBlock *group);
 
 /* How many threads are worth using on a window's units. */
-int fit_threads(const Fit *fit, const Window *window);
+int fit_threads(const Fit *fit, const FitBlock *window);
 
 /* A new zeroed float64 tensor, which a lowering of this stage finds under `name`. */
 Tensor *fit_store(Fit *fit, const char *name, int extent0, int extent1);

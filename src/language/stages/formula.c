@@ -269,7 +269,7 @@ static bool exceeds_limit(Lowering *lowering, const Formula *formula)
 Node *formula_lower(Lowering *lowering, const Formula *formula, Node *const *inputs,
                     int input_count)
 {
-    if (lowering->inventory && exceeds_limit(lowering, formula))
+    if (lowering->network.inventory && exceeds_limit(lowering, formula))
         return inputs[0];
     Term *terms = ARENA_ARRAY(lowering->graph->arena, Term, input_count);
     for (int i = 0; i < input_count; i++)

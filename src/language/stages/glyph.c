@@ -150,8 +150,8 @@ static const Stage stages[] = {
                     {"keep_aspect", ACCEPTS_TRUTH, .fallback = "false"}},
          glyph_objection},
         IN_INPUTS,
+        TRAIT_MIXES,
         .takes = KIND_NUMBER,
-        .mixes = true,
         .prepare = glyph,
     },
 };

@@ -65,9 +65,9 @@ static void find_pools(Fit *fit, const Call *how)
 {
     (fit->input.kind == KIND_CATEGORY ? find_modes : find_medians)(fit, how);
     const Tensor *pools = fit_store(fit, "pool", POOL_SIZE * fit->input.width, 1);
-    for (Window group = {0}; fit_next_units(fit, &group);) {
+    for (FitBlock group = {0}; fit_next_units(fit, &group);) {
         for (int unit = group.first_unit; unit < group.first_unit + group.unit_count; unit++) {
-            double *values = window_unit(&group, unit);
+            double *values = block_unit(&group, unit);
             size_t count = drop_missing(values, group.row_count);
             sort_values(values, count);
             for (size_t i = 0; i < POOL_SIZE && count > 0; i++)
@@ -114,7 +114,7 @@ static void find_level(Fit *fit, const Value *level)
     const Tensor *fills = store_fills(fit);
     for (int unit = 0; unit < fit->input.width && !fit->failed; unit++) {
         const Levels *levels = &fit->input.levels[unit];
-        NameIndex *index = name_index_new(fit->arena, levels->names, (size_t)levels->count);
+        NameIndex *index = levels_index(fit->arena, levels);
         size_t code = name_index_find(index, level->text);
         tensor_set(fills, unit, 0, (double)code);
         fit->failed = code == NAME_NOT_FOUND;
@@ -133,7 +133,7 @@ static bool suits_kind(Fit *fit, const Value *how)
     if (suits_any || category == (how->kind == VALUE_TEXT))
         return true;
     diag_help(diag_error(fit->diags, how->span, "%s is a %s, so this can't fill its gaps",
-                         fit_unit_name(fit, 0), kind_word(fit->input.kind)),
+                         fit_unit_name(fit, 0), kind_name(fit->input.kind)),
               category ? "write `impute(mode)`, or a level in quotes"
                        : "write `impute(median)`, or a number");
     return false;
@@ -169,6 +169,34 @@ static void impute(Lowering *lowering, const Call *call, Signal *signal)
     signal->node = node_select(node_equal(x, x), x, fills);
 }
 
+static bool check_impute(Arena *arena, const Call *call, const Table *table, Field *field,
+                         Diagnostics *diags)
+{
+    (void)arena;
+    if (call_argument(call, "how")->kind != VALUE_CHOICE ||
+        table->columns[field->column].field.kind != KIND_EMPTY)
+        return true;
+    diag_help(diag_error(diags, call->span, "`%s` has no value to impute from in %s", field->name,
+                         table->name),
+              "take the column off this line, or use a table in which it has values");
+    return false;
+}
+
+/* Flags get a line of their own, so that the stages after the `impute` leave them alone. */
+static const char *line_of_flags(Arena *arena, const Call **call)
+{
+    if (call_number(*call, "flag") == 0)
+        return NULL;
+    *call = call_with(arena, *call, "flag", 0);
+    return "is_missing";
+}
+
+static bool trains_a_network(const Call *call)
+{
+    const Call *how = call_argument(call, "how")->choice;
+    return how && call_is(how, "autoassoc");
+}
+
 static void fit_is_missing(Fit *fit, const Call *call)
 {
     (void)call;
@@ -195,14 +223,23 @@ static const Stage stages[] = {
          .params = {{"how", ACCEPTS_NUMBER | ACCEPTS_TEXT, "median", &fillers},
                     {"flag", ACCEPTS_TRUTH, .fallback = "false"}}},
         FILLING,
+        .traits = TRAIT_IMPUTES | TRAIT_KEEPS_ORDER,
+        .tensors =
+            "`fill` of each column, and for `random` a `pool` of 128 values.  For `autoassoc` "
+            "instead `mean`, `sd`, `hidden.weight`, `hidden.bias`, `output.weight` and "
+            "`output.bias`",
         .fit = fit_impute,
         .prepare = impute,
+        .check = check_impute,
+        .second_line = line_of_flags,
+        .fits_slowly = trains_a_network,
     },
     {
         {.name = "is_missing",
          .doc = "1 in a gap, and 0 elsewhere.  Always 0 for a column that had no gap in training."},
         FILLING,
         .gives = KIND_NUMBER,
+        .tensors = "`had_gaps` of each column",
         .fit = fit_is_missing,
         .prepare = is_missing,
     },

@@ -1,4 +1,10 @@
-/* `interval` passes its input on.  Its radius is set once the network is trained. */
+/* `interval` passes its input on, and gets its radius once the network is trained.
+ *
+ * This is split conformal prediction.  The radius is a quantile of the held-out errors, in the
+ * network's units, so an output that is coded by its logarithm gets bounds in proportion to its
+ * size. */
+#include <math.h>
+
 #include "language/stages/stage.h"
 #include "language/stages/statistics.h"
 
@@ -15,6 +21,35 @@ static void fit_interval(Fit *fit, const Call *call)
     }
 }
 
+/* Products such as 10 * 0.9 should count as whole. */
+#define ROUNDING 1e-9
+
+static size_t held_out_rows(const Call *call)
+{
+    double coverage = call_number(call, "coverage");
+    return (size_t)fmax(1, ceil(coverage / (1 - coverage) - ROUNDING));
+}
+
+/* A new row's error is at most the kth least of n others with a chance of k / (n + 1).  Where the
+ * errors are not known, the radius is the width of the training range. */
+static void set_radii(const Call *call, const TensorStore *tensors, const char *scope,
+                      Residuals residuals)
+{
+    const Tensor *radii = store_findf(tensors, "%s.radius", scope);
+    double rows = (double)residuals.distinct_rows, count = (double)residuals.count;
+    for (int unit = 0; unit < radii->extent[0]; unit++) {
+        double radius = tensor_get(store_findf(tensors, "%s.maximum", scope), unit, 0) -
+                        tensor_get(store_findf(tensors, "%s.minimum", scope), unit, 0);
+        if (residuals.count > 0) {
+            double share = ceil((rows + 1) * call_number(call, "coverage") - ROUNDING) / rows;
+            double *values = residuals.values + unit * residuals.count;
+            sort_values(values, residuals.count);
+            radius = values[(size_t)fmin(fmax(ceil(share * count - ROUNDING), 1), count) - 1];
+        }
+        tensor_set(radii, unit, 0, radius);
+    }
+}
+
 static const char *interval_objection(const Call *call)
 {
     return call_number(call, "coverage") > 0 ? NULL : "`coverage` must be above 0";
@@ -27,9 +62,13 @@ static const Stage stages[] = {
          "can follow it.",
          .params = {{"coverage", ACCEPTS_SHARE, .fallback = "0.9"}}, interval_objection},
         IN_OUTPUTS,
+        TRAIT_INTERVAL,
+        "`radius`, and the `minimum` and `maximum` in training, all in the network's units",
         .takes = KIND_NUMBER,
         .gaps = GAPS_PASSED,
         .fit = fit_interval,
+        .after_training = set_radii,
+        .held_out_rows = held_out_rows,
     },
 };
 

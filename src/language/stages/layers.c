@@ -21,7 +21,7 @@ static void connect(Lowering *lowering, const Call *call, Signal *signal, int wi
         .call = init,
     };
     Node *weights = trained(lowering, wanted);
-    LIST_PUSH(lowering->graph->arena, lowering->dense_inputs, signal->node);
+    LIST_PUSH(lowering->graph->arena, lowering->network.dense_inputs, signal->node);
     Node *sum = signal->sparse_index
                     ? node_gather(weights, signal->sparse_index, signal->sparse_value)
                     : node_matmul(weights, signal->node);
@@ -42,10 +42,10 @@ static const char *dense_objection(const Call *call)
 
 static void output(Lowering *lowering, const Call *call, Signal *signal)
 {
-    connect(lowering, call, signal, lowering->output_width);
-    if (lowering->shortcut)
-        signal->node = node_add(signal->node, lowering->shortcut);
-    lowering->shortcut = NULL;
+    connect(lowering, call, signal, lowering->network.output_width);
+    if (lowering->network.shortcut)
+        signal->node = node_add(signal->node, lowering->network.shortcut);
+    lowering->network.shortcut = NULL;
 }
 
 static void dropout(Lowering *lowering, const Call *call, Signal *signal)
@@ -73,6 +73,12 @@ static void repeat(Lowering *lowering, const Call *call, Signal *signal)
         lower_layers(lowering, &call_argument(call, "layers")->pipeline, signal);
 }
 
+static bool is_penalized(const Call *call)
+{
+    return call_number(call, "l1") > 0 || call_number(call, "l2") > 0 ||
+           call_number(call, "max_norm") > 0;
+}
+
 /* What `dense` and `output` share. */
 #define CONNECTION_PARAMS                                               \
     {"init", .fallback = "glorot", .choices = &initializers},           \
@@ -91,12 +97,18 @@ static const Stage stages[] = {
          "shortened to `max_norm`.",
          .params = {{"n", .accepts = ACCEPTS_COUNT}, CONNECTION_PARAMS}, dense_objection},
         IN_NETWORK,
+        TRAIT_HIDDEN,
+        "Trained: `weight`, units by inputs, and `bias`",
+        .regularizes = is_penalized,
         .layer = dense,
     },
     {
         {"output", "The last layer: a `dense` as wide as the outputs need.  It is added if absent.",
          .params = {CONNECTION_PARAMS}},
         IN_NETWORK,
+        TRAIT_OUTPUT,
+        "Trained: `weight`, units by inputs, and `bias`",
+        .regularizes = is_penalized,
         .layer = output,
     },
     {
@@ -105,6 +117,8 @@ static const Stage stages[] = {
          "(1 - p)`.",
          .params = {{"p", ACCEPTS_SHARE, .fallback = "0.5"}}},
         IN_NETWORK,
+        TRAIT_PER_UNIT | TRAIT_KEEPS_SIGN,
+        .regularizes = is_switched_on,
         .layer = dropout,
     },
     {
@@ -113,12 +127,15 @@ static const Stage stages[] = {
          "row.",
          .params = {{"sd", .accepts = ACCEPTS_NON_NEGATIVE}}},
         IN_NETWORK,
+        TRAIT_PER_UNIT,
+        .regularizes = is_switched_on,
         .layer = noise,
     },
     {
         {"repeat", "The same layers `n` times, with new weights each time.",
          .params = {{"n", .accepts = ACCEPTS_WHOLE}, {"layers", .accepts = ACCEPTS_PIPELINE}}},
         IN_NETWORK,
+        TRAIT_REPEATS,
         .layer = repeat,
     },
 };

@@ -1,5 +1,7 @@
 #include "language/stages/losses.h"
 
+#include <string.h>
+
 #include "core/graph/arithmetic.h"
 #include "language/stages/formula.h"
 #include "language/stages/stage.h"
@@ -63,6 +65,12 @@ bool loss_has_softmax(const Call *loss)
     return f->kind == VALUE_CHOICE && call_is(f->choice, "cross_entropy");
 }
 
+bool loss_is_robust(const Call *loss)
+{
+    const Value *f = call_argument(loss, "f");
+    return f->kind == VALUE_FORMULA && strcmp(f->formula->function->name, "mse") != 0;
+}
+
 Node *loss_probabilities(const Call *loss, Node *predicted)
 {
     Node *odds = loss_has_softmax(loss)
@@ -80,6 +88,7 @@ static const Stage stages[] = {
          .params = {{"f", ACCEPTS_LOSS, .choices = &whole_row_losses},
                     {"weight", ACCEPTS_POSITIVE, .fallback = "1"}}},
         IN_OUTPUTS,
+        TRAIT_LOSS,
         .takes = KIND_NUMBER | KIND_SLOT,
         .gaps = GAPS_PASSED,
     },

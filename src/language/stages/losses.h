@@ -13,6 +13,9 @@ Node *loss_lower(Lowering *lowering, const Call *loss, Node *predicted, Node *ac
 /* Whether the units are logits. */
 bool loss_has_softmax(const Call *loss);
 
+/* Whether it is a `fn` other than the squared error, and so was chosen with outliers in mind. */
+bool loss_is_robust(const Call *loss);
+
 /* Each class's probability.  Without a softmax, they are the units, held between 0 and 1 and
  * scaled to add up to 1. */
 Node *loss_probabilities(const Call *loss, Node *predicted);

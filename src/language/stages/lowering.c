@@ -18,32 +18,34 @@ void lowering_fail(Lowering *lowering, Span span, const char *format, ...)
     diag_error(lowering->diags, span, "%s", text_string(&message));
 }
 
-static const char *full_name(const Lowering *lowering, const char *name)
-{
-    return string_format(lowering->graph->arena, "%s.%s", lowering->scope, name);
-}
-
-static void fail_on_tensor(Lowering *lowering, const char *name)
+static void fail_on_tensor(Lowering *lowering, const char *prefix, const char *name)
 {
     lowering_fail(lowering, NO_SPAN,
-                  "the model's tensor `%s` is absent or does not suit its program",
-                  full_name(lowering, name));
+                  "the model's tensor `%s%s.%s` is absent or does not suit its program", prefix,
+                  lowering->scope, name);
 }
 
-static const Tensor *find(Lowering *lowering, const char *name, ElementType type, int extent0,
-                          int extent1)
+static const Tensor *find(Lowering *lowering, const char *prefix, const char *name,
+                          ElementType type, int extent0, int extent1)
 {
-    const Tensor *tensor = store_find(lowering->tensors, full_name(lowering, name));
-    if (tensor && tensor->type == type && (extent0 == ANY_EXTENT || extent0 == tensor->extent[0]) &&
-        (extent1 == ANY_EXTENT || extent1 == tensor->extent[1]))
-        return tensor;
-    fail_on_tensor(lowering, name);
-    return NULL;
+    Arena *arena = lowering->graph->arena;
+    const Tensor *tensor = store_findf(lowering->tensors, "%s%s.%s", prefix, lowering->scope, name);
+    if (!tensor || tensor->type != type ||
+        (extent0 != ANY_EXTENT && extent0 != tensor->extent[0]) ||
+        (extent1 != ANY_EXTENT && extent1 != tensor->extent[1])) {
+        fail_on_tensor(lowering, prefix, name);
+        return NULL;
+    }
+    TensorLabels *it = lowering->labels;
+    if (it && dictionary_add(it->names, cell_text(tensor->name)) == it->labels.count)
+        LIST_PUSH(arena, it->labels,
+                  string_format(arena, "%s%s.%s", prefix, lowering->label, name));
+    return tensor;
 }
 
 const Tensor *fitted_tensor(Lowering *lowering, const char *name, int extent0, int extent1)
 {
-    const Tensor *tensor = find(lowering, name, TYPE_F64, extent0, extent1);
+    const Tensor *tensor = find(lowering, "", name, TYPE_F64, extent0, extent1);
     if (tensor)
         return tensor;
     return tensor_new(lowering->graph->arena, TYPE_F64, extent0 == ANY_EXTENT ? 1 : extent0,
@@ -63,7 +65,7 @@ const int *fitted_wholes(Lowering *lowering, const char *name, int count, int le
         double value = tensor_get(tensor, i, 0);
         bool sound = value >= least && value <= most && value == floor(value);
         if (!sound)
-            fail_on_tensor(lowering, name);
+            fail_on_tensor(lowering, "", name);
         wholes[i] = sound ? (int)value : least;
     }
     return wholes;
@@ -72,18 +74,15 @@ const int *fitted_wholes(Lowering *lowering, const char *name, int count, int le
 Node *trained(Lowering *lowering, Weights weights)
 {
     Graph *graph = lowering->graph;
-    Inventory *inventory = lowering->inventory;
+    Inventory *inventory = lowering->network.inventory;
     if (inventory) {
-        weights.name = full_name(lowering, weights.name);
+        weights.name = string_format(graph->arena, "%s.%s", lowering->scope, weights.name);
         LIST_PUSH(graph->arena, inventory->weights, weights);
         inventory->parameter_count += (size_t)weights.extent[0] * (size_t)weights.extent[1];
     } else {
-        const char *scope = lowering->scope;
-        if (lowering->member)
-            lowering->scope = string_format(graph->arena, "%s%s", lowering->member, scope);
-        const Tensor *tensor =
-            find(lowering, weights.name, TYPE_F32, weights.extent[0], weights.extent[1]);
-        lowering->scope = scope;
+        const char *member = lowering->network.member;
+        const Tensor *tensor = find(lowering, member ? member : "", weights.name, TYPE_F32,
+                                    weights.extent[0], weights.extent[1]);
         if (tensor)
             return graph_tensor(graph, tensor);
     }
@@ -102,23 +101,26 @@ Node *dropped_out(Lowering *lowering, Node *x, double share)
 int fault_site_add(Lowering *lowering, FaultSite site)
 {
     site.first_code = 1;
-    if (lowering->fault_sites.count > 0) {
-        const FaultSite *last = &lowering->fault_sites.items[lowering->fault_sites.count - 1];
+    if (lowering->checks.fault_sites.count > 0 && !lowering->checks.as_flag) {
+        const FaultSite *last =
+            &lowering->checks.fault_sites.items[lowering->checks.fault_sites.count - 1];
         site.first_code = last->first_code + last->width;
     }
-    LIST_PUSH(lowering->graph->arena, lowering->fault_sites, site);
+    LIST_PUSH(lowering->graph->arena, lowering->checks.fault_sites, site);
     return site.first_code;
 }
 
 void fault_raise(Lowering *lowering, Node *codes)
 {
     Node *fault = codes;
-    if (codes->extent[0] > 1) {
+    if (lowering->checks.as_flag) {
+        fault = node_largest(codes, 0);
+    } else if (codes->extent[0] > 1) {
         Node *units = graph_iota(lowering->graph, TYPE_F64, codes->extent[0]);
         fault = node_largest(node_select(codes, node_add(codes, units), codes), 0);
     }
-    Node *earlier = lowering->fault;
-    lowering->fault = earlier ? node_select(earlier, earlier, fault) : fault;
+    Node *earlier = lowering->checks.fault;
+    lowering->checks.fault = earlier ? node_select(earlier, earlier, fault) : fault;
 }
 
 void fault_if(Lowering *lowering, Node *invalid, const Signal *signal, FaultSite site)
@@ -130,6 +132,18 @@ void fault_if(Lowering *lowering, Node *invalid, const Signal *signal, FaultSite
 
 void caution_if(Lowering *lowering, Node *mask, const Signal *signal, Caution caution)
 {
-    LIST_PUSH(lowering->graph->arena, lowering->caution_sites,
+    LIST_PUSH(lowering->graph->arena, lowering->checks.caution_sites,
               (CautionSite){caution, mask, signal->names});
+}
+
+Node *any_caution(const Lowering *lowering, unsigned cautions)
+{
+    Node *any = NULL;
+    for (size_t i = 0; i < lowering->checks.caution_sites.count; i++) {
+        const CautionSite *site = &lowering->checks.caution_sites.items[i];
+        if (site->caution & cautions)
+            any = any ? node_select(any, any, node_largest(site->mask, 0))
+                      : node_largest(site->mask, 0);
+    }
+    return any;
 }

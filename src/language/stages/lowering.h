@@ -8,6 +8,7 @@
 
 #include "base/random.h"
 #include "core/train/train.h"
+#include "data/table/dictionary.h"
 #include "language/stages/call.h"
 #include "language/stages/signal.h"
 #include "language/stages/store.h"
@@ -53,8 +54,10 @@ typedef struct {
 
 typedef struct {
     const Call *call;
+    const char *scope;
     int width;
     size_t parameter_count;
+    size_t first_weights; /* where its own start in the inventory */
 } LayerShape;
 
 /* What a network is made of. */
@@ -70,31 +73,53 @@ typedef struct {
     int count;
 } LayerCount;
 
+/* What preprocessing has found that can be wrong with a row. */
+typedef struct {
+    Node *fault; /* 1 by ROWS: 0, or the code of the row's first fault; NULL if there can be none */
+    bool as_flag; /* every fault has the code 1, for code that need not say which */
+    LIST(FaultSite) fault_sites;
+    LIST(CautionSite) caution_sites;
+} RowChecks;
+
+/* One member's network, as far as it has been lowered. */
+typedef struct {
+    const char *member; /* "member2." or the like, before trained tensors' names; may be NULL */
+    int output_width;
+    Inventory *inventory;      /* if set, weights are listed here instead of being looked up */
+    Node *penalty;             /* 1 by ROWS: what layers add to the loss, or NULL */
+    Node *shortcut;            /* what input lines add straight to the last layer, or NULL */
+    LIST(Node *) dense_inputs; /* what each `dense` took, and then `output` */
+    LIST(LayerCount) layer_counts;
+    int layer_total;
+} NetworkState;
+
+/* Tensors' names for the readers of generated code, such as "input2.standardize.mean". */
+typedef struct {
+    Dictionary *names; /* as in the store */
+    LIST(const char *) labels;
+} TensorLabels;
+
 typedef struct {
     Graph *graph;
     const TensorStore *tensors;
     Diagnostics *diags;
+    Pass pass;
+    int epoch_count; /* of the training under way */
     bool failed;
     size_t term_total; /* of the network's formulas so far */
-    const char *scope; /* the stage at hand, such as "dense2"; its tensors' names start so */
 
-    /* Preprocessing */
-    Node *fault; /* 1 by ROWS: 0, or the code of the row's first fault; NULL if there can be none */
-    LIST(FaultSite) fault_sites;
-    LIST(CautionSite) caution_sites;
+    const char *scope;    /* the stage at hand, such as "dense2"; its tensors' names start so */
+    const char *label;    /* the same for people */
+    TensorLabels *labels; /* if set, it gets each tensor that is asked for */
 
-    /* The network */
-    const char *member; /* "member2." or the like, before trained tensors' names; may be NULL */
-    Pass pass;          /* of which preprocessing heeds `training` too */
-    int epoch_count;
-    Node *penalty;             /* 1 by ROWS: what layers add to the loss, or NULL */
-    LIST(Node *) dense_inputs; /* what each `dense` took, and then `output` */
-    int output_width;
-    Node *shortcut;       /* what input lines add straight to the last layer, or NULL */
-    Inventory *inventory; /* if set, weights are listed here instead of being looked up */
-    LIST(LayerCount) layer_counts;
-    int layer_total;
+    RowChecks checks;
+    NetworkState network;
 } Lowering;
+
+static inline void lowering_enter(Lowering *lowering, const char *scope)
+{
+    lowering->scope = lowering->label = scope;
+}
 
 /* Report an error, unless the lowering has failed already. */
 void lowering_fail(Lowering *lowering, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
@@ -123,5 +148,8 @@ void fault_raise(Lowering *lowering, Node *codes);
 void fault_if(Lowering *lowering, Node *invalid, const Signal *signal, FaultSite site);
 
 void caution_if(Lowering *lowering, Node *mask, const Signal *signal, Caution caution);
+
+/* 1 by ROWS: whether any of these cautions applies.  NULL if none ever can. */
+Node *any_caution(const Lowering *lowering, unsigned cautions);
 
 #endif

@@ -1,4 +1,5 @@
 /* `ordinal`: a category whose levels have an order becomes its place in that order. */
+#include "base/suggest.h"
 #include "core/graph/arithmetic.h"
 #include "data/table/names.h"
 #include "language/stages/search.h"
@@ -59,6 +60,56 @@ static const char *ordinal_objection(const Call *call)
     return check.distinct ? NULL : "`ordinal` lists a level twice";
 }
 
+/* A listed level has a rank even if no training row has it, so the field must know it. */
+static void keep_levels(Arena *arena, Field *field, const char *const *listed, size_t count)
+{
+    Levels old = field->levels;
+    const NameIndex *index = levels_index(arena, &old);
+    const char **names = ARENA_ARRAY(arena, const char *, old.count + count);
+    bool *kept = ARENA_ARRAY(arena, bool, old.count + count);
+    for (int code = 0; code < old.count; code++) {
+        names[code] = old.names[code];
+        kept[code] = field->kept_levels && field->kept_levels[code];
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t code = name_index_find(index, listed[i]);
+        if (code == NAME_NOT_FOUND) {
+            code = (size_t)field->levels.count++;
+            names[code] = listed[i];
+        }
+        kept[code] = true;
+    }
+    field->levels.names = names;
+    field->kept_levels = kept;
+}
+
+static bool check_levels(Arena *arena, const Call *call, const Table *table, Field *field,
+                         Diagnostics *diags)
+{
+    if (field->kind != KIND_CATEGORY)
+        return true;
+    const Value *levels = call_argument(call, "levels");
+    const char *const *listed = value_texts(arena, levels);
+    const NameIndex *order = name_index_new(arena, listed, levels->list.count);
+    const Levels *present = &table->columns[field->column].field.levels;
+    for (int code = 0; code < present->count; code++) {
+        const char *level = present->names[code];
+        if (name_index_find(order, level) != NAME_NOT_FOUND)
+            continue;
+        Diag *diag =
+            diag_error(diags, levels->span, "`%s` has the level \"%s\", which this list lacks",
+                       field->name, level);
+        const char *nearest = suggest_nearest(level, listed, levels->list.count);
+        if (nearest)
+            diag_help(diag, "add it in its place, or spell \"%s\" as the table does", nearest);
+        else
+            diag_help(diag, "add it in its place, or list it under `missing` in `data`");
+        return false;
+    }
+    keep_levels(arena, field, listed, levels->list.count);
+    return true;
+}
+
 static const Stage stages[] = {
     {
         {"ordinal",
@@ -70,6 +121,7 @@ static const Stage stages[] = {
         .gives = KIND_NUMBER,
         .gaps = GAPS_PASSED,
         .prepare = ordinal,
+        .check = check_levels,
     },
 };
 

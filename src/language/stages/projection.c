@@ -113,20 +113,25 @@ static const char *projection_objection(const Call *call)
     return both ? "give `n` or `variance`, not both" : NULL;
 }
 
-static const Stage stages[] = {
-#define PROJECTION(name, doc)                                                          \
-    {                                                                                  \
-        {name, doc,                                                                    \
-         .params = {{"n", ACCEPTS_COUNT | ACCEPTS_NONE, .fallback = "none"},           \
-                    {"variance", ACCEPTS_POSITIVE | ACCEPTS_NONE, .fallback = "none"}, \
-                    {"whiten", ACCEPTS_TRUTH, .fallback = "false"}},                   \
-         projection_objection},                                                        \
-            IN_INPUTS, .takes = KIND_NUMBER, .mixes = true, .fit = fit_projection,     \
-                       .prepare = project                                              \
+#define PROJECTION(name, doc, tensors)                                                    \
+    {                                                                                     \
+        {name, doc,                                                                       \
+         .params = {{"n", ACCEPTS_COUNT | ACCEPTS_NONE, .fallback = "none"},              \
+                    {"variance", ACCEPTS_POSITIVE | ACCEPTS_NONE, .fallback = "none"},    \
+                    {"whiten", ACCEPTS_TRUTH, .fallback = "false"}},                      \
+         projection_objection},                                                           \
+            IN_INPUTS, TRAIT_MIXES, tensors, .takes = KIND_NUMBER, .fit = fit_projection, \
+                                             .prepare = project                           \
     }
-    PROJECTION("pca", "The leading principal components of the line's columns: `n` of them, or "
-                      "enough to hold a share `variance`, or else all."),
-    PROJECTION("svd", "Like `pca`, but the columns are not centred first."),
+
+static const Stage stages[] = {
+    PROJECTION(
+        "pca",
+        "The leading principal components of the line's columns: `n` of them, or "
+        "enough to hold a share `variance`, or else all.",
+        "`mean` of each column; `components`, a row for each, with any whitening multiplied in"),
+    PROJECTION("svd", "Like `pca`, but the columns are not centred first.",
+               "`components`, as for `pca`"),
 };
 
 const Choices projection_stages = CHOICES(stages);

@@ -134,6 +134,8 @@ static const Stage stages[] = {
          .doc = "Subtracts the median, and divides by the distance between the quartiles or, where "
                 "they meet, by half the range."},
         IN_INPUTS | IN_OUTPUTS,
+        TRAIT_KEEPS_ORDER,
+        "`median` and `spread` of each column",
         .takes = KIND_NUMBER,
         .gaps = GAPS_TOLERATED,
         .fit = fit_robust,
@@ -146,6 +148,8 @@ static const Stage stages[] = {
          "interpolated between the `knots`, and flat beyond them.",
          .params = {{"knots", ACCEPTS_COUNT, .fallback = "33"}}, quantile_objection},
         IN_INPUTS | IN_OUTPUTS,
+        TRAIT_KEEPS_ORDER,
+        "`knots`, column after column, and the `reach` of each: the result at its last knot",
         .takes = KIND_NUMBER,
         .gaps = GAPS_TOLERATED,
         .fit = fit_quantile,

@@ -113,12 +113,14 @@ static const char *rescale_objection(const Call *call)
     return wanted_range(call) > 0 ? NULL : "`lo` must be below `hi`";
 }
 
-#define SCALING IN_INPUTS | IN_OUTPUTS, .takes = KIND_NUMBER, .gaps = GAPS_TOLERATED
+#define SCALING \
+    IN_INPUTS | IN_OUTPUTS, TRAIT_KEEPS_ORDER, .takes = KIND_NUMBER, .gaps = GAPS_TOLERATED
 
 static const Stage stages[] = {
     {
         {.name = "center", .doc = "Subtracts the mean."},
         SCALING,
+        .tensors = "`mean` of each column",
         .fit = fit_center,
         .prepare = center,
         .invert = uncenter,
@@ -129,6 +131,7 @@ static const Stage stages[] = {
          "constant in training is always 0.",
          .params = {{"sd", ACCEPTS_POSITIVE, .fallback = "1"}}},
         SCALING,
+        .tensors = "`mean` and `sd` of each column",
         .fit = fit_standardize,
         .prepare = standardize,
         .invert = unstandardize,
@@ -141,6 +144,7 @@ static const Stage stages[] = {
                     {"hi", ACCEPTS_NUMBER, .fallback = "1"}},
          rescale_objection},
         SCALING,
+        .tensors = "`minimum` and `range` of each column",
         .fit = fit_rescale,
         .prepare = rescale,
         .invert = unrescale,

@@ -170,7 +170,6 @@ static void set_split(Settings *settings, const Value *value)
 
 static void set_weight(Settings *settings, const Value *value)
 {
-    settings->weight = value;
     settings->weighting = value->kind == VALUE_COLUMN   ? WEIGHTING_COLUMN
                           : value->kind == VALUE_CHOICE ? WEIGHTING_BALANCED
                                                         : WEIGHTING_NONE;
@@ -231,7 +230,9 @@ const Setting setting_table[] = {
     {{"test", ACCEPTS_SHARE, .fallback = "0.2"},
      "The share of the rows held back for the scores.",
      set_test},
-    {{"split", .fallback = "random", &splits}, "How rows are dealt into those shares.", set_split},
+    {{"split", .fallback = "random", &splits},
+     "How rows are split into training, validation and test sets.",
+     set_split},
     {{"weight", ACCEPTS_COLUMN | ACCEPTS_NONE, "none", &weights},
      "What each row counts for in the loss: `balanced`, or a column.",
      set_weight},
@@ -271,12 +272,29 @@ const Setting *setting_find(const char *name)
     return NULL;
 }
 
-Settings settings_from(const Value *values)
+Settings settings_from(const Value *values, unsigned stated)
 {
-    Settings settings = {0};
+    Settings settings = {.values = values, .stated = stated};
     for (size_t i = 0; i < setting_count; i++)
         setting_table[i].apply(&settings, &values[i]);
     return settings;
+}
+
+const Value *setting_value(const Settings *settings, const char *name)
+{
+    return &settings->values[setting_find(name) - setting_table];
+}
+
+bool setting_is_stated(const Settings *settings, const char *name)
+{
+    return settings->stated >> (setting_find(name) - setting_table) & 1;
+}
+
+Settings settings_with(Arena *arena, const Settings *settings, const char *name, Value value)
+{
+    Value *values = ARENA_COPY(arena, Value, settings->values, setting_count);
+    values[setting_find(name) - setting_table] = value;
+    return settings_from(values, settings->stated);
 }
 
 static bool uses_lbfgs(const Settings *settings)

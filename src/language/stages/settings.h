@@ -14,9 +14,11 @@ typedef struct {
     SplitKind split;
     const Value *groups; /* the list of columns in `by`, or NULL */
     Weighting weighting;
-    const Value *weight; /* as it was given */
     int ensemble;
     bool calibrate;
+
+    const Value *values; /* what those came from: one for each row of the table */
+    unsigned stated;     /* a bit for each row that is the user's choice, and no default */
 } Settings;
 
 typedef struct {
@@ -32,7 +34,13 @@ extern const size_t setting_count;
 const Setting *setting_find(const char *name);
 
 /* `values` has one for each row of the table. */
-Settings settings_from(const Value *values);
+Settings settings_from(const Value *values, unsigned stated);
+
+const Value *setting_value(const Settings *settings, const char *name);
+bool setting_is_stated(const Settings *settings, const char *name);
+
+/* A copy, with another value for one setting. */
+Settings settings_with(Arena *arena, const Settings *settings, const char *name, Value value);
 
 /* A setting that others can leave with nothing to do. */
 typedef struct {

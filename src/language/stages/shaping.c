@@ -48,6 +48,8 @@ static const Stage stages[] = {
         {"scale", "Multiplies each unit by a trained factor, which starts at 1.",
          .params = {RATE_FACTOR_PARAM}},
         IN_NETWORK,
+        TRAIT_PER_UNIT,
+        "Trained: `weight` of each unit",
         .layer = scale,
     },
     {
@@ -55,6 +57,8 @@ static const Stage stages[] = {
          .doc = "Gives each row a mean of 0 and a variance of 1 over its units, then a trained "
                 "scale and shift.  Epsilon is 1e-5."},
         IN_NETWORK,
+        TRAIT_NORMALIZES,
+        "Trained: `weight` and `bias` of each unit",
         .layer = layernorm,
     },
     {

@@ -30,12 +30,12 @@ Tensor *graph_table(Graph *graph, const char *name, ElementType type, int count)
     return table;
 }
 
-static int spelt_width(const Levels *levels)
+static int expanded_width(const Levels *levels)
 {
     return levels->count ? levels->count : 1;
 }
 
-size_t signal_spelt_width(const Signal *signal)
+size_t signal_expanded_width(const Signal *signal)
 {
     size_t width = 0;
     for (int unit = 0; unit < signal->width; unit++)
@@ -53,7 +53,7 @@ static Node *dense_form(Node *packed, const Levels *levels, int width, bool has_
     Tensor *sources = graph_table(graph, "onehot.source", packed->type, width);
     Tensor *slots = graph_table(graph, "onehot.slot", packed->type, width);
     for (int unit = 0, at = 0; unit < packed->extent[0]; unit++) {
-        for (int slot = 0; slot < spelt_width(&levels[unit]); slot++, at++) {
+        for (int slot = 0; slot < expanded_width(&levels[unit]); slot++, at++) {
             tensor_set(sources, at, 0, unit);
             tensor_set(slots, at, 0, levels[unit].count ? slot : -1);
         }
@@ -69,7 +69,7 @@ static void add_sparse_form(Signal *signal, Node *packed, const Levels *levels)
     Graph *graph = packed->graph;
     Tensor *starts = graph_table(graph, "onehot.start", packed->type, packed->extent[0]);
     Tensor *coded = graph_table(graph, "onehot.coded", packed->type, packed->extent[0]);
-    for (int unit = 0, at = 0; unit < packed->extent[0]; at += spelt_width(&levels[unit++])) {
+    for (int unit = 0, at = 0; unit < packed->extent[0]; at += expanded_width(&levels[unit++])) {
         tensor_set(starts, unit, 0, at);
         tensor_set(coded, unit, 0, levels[unit].count > 0);
     }
@@ -80,13 +80,13 @@ static void add_sparse_form(Signal *signal, Node *packed, const Levels *levels)
     signal->sparse_value = node_select(is_slot, node_map(OP_AT_MOST, zero, packed, NULL), packed);
 }
 
-Signal signal_spell_out(Node *packed, const Levels *levels)
+Signal signal_expand(Node *packed, const Levels *levels)
 {
     int packed_width = packed->extent[0];
     int width = 0;
     int numbers = 0;
     for (int unit = 0; unit < packed_width; unit++) {
-        width += spelt_width(&levels[unit]);
+        width += expanded_width(&levels[unit]);
         numbers += levels[unit].count == 0;
     }
     if (numbers == packed_width)
@@ -96,9 +96,4 @@ Signal signal_spell_out(Node *packed, const Levels *levels)
     if (packed_width * SPARSE_RATIO < width)
         add_sparse_form(&signal, packed, levels);
     return signal;
-}
-
-const char *kind_word(Kind kind)
-{
-    return kind == KIND_CATEGORY ? "category" : kind == KIND_DATE ? "date" : "number";
 }

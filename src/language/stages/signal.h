@@ -3,21 +3,9 @@
 #define NETC_STAGES_SIGNAL_H
 
 #include "core/graph/graph.h"
+#include "data/table/schema.h"
 
-/* What the values mean.  Each is a bit, so that a stage can take several. */
-typedef enum {
-    KIND_NUMBER = 1,   /* NaN is missing */
-    KIND_DATE = 2,     /* days since 1970; NaN is missing */
-    KIND_CATEGORY = 4, /* a position in the unit's `levels`; NaN is missing, and -1 unseen */
-    KIND_SLOT = 8,     /* one-of-N coding, not yet spelt out: the slot that is 1, or -1 for none */
-} Kind;
-
-enum { CODE_UNSEEN = -1, MAX_SIGNAL_WIDTH = 1 << 24 };
-
-typedef struct {
-    int count;
-    const char *const *names; /* NULL for the slots of an input */
-} Levels;
+enum { MAX_SIGNAL_WIDTH = 1 << 24 };
 
 typedef struct {
     Node *node; /* `width` by ROWS: float64 in preprocessing, float32 in the network */
@@ -37,17 +25,14 @@ Signal signal_of(Node *node);
  * from it unit by unit. */
 Signal signal_pair(const Signal *source, Node *first, Node *second);
 
-/* Spell out one-of-N coding.  A unit of `packed` whose level count is 0 is a number, and stays as
+/* Expand one-hot codes.  A unit of `packed` whose level count is 0 is a number, and stays as
  * it is; any other is a slot, and becomes that many units. */
-Signal signal_spell_out(Node *packed, const Levels *levels);
+Signal signal_expand(Node *packed, const Levels *levels);
 
-/* How wide it is once any slots are spelt out. */
-size_t signal_spelt_width(const Signal *signal);
+/* How wide it is once any slots are expanded. */
+size_t signal_expanded_width(const Signal *signal);
 
 /* A table of the graph's own, `count` by 1, to be filled by the caller.  It is not saved. */
 Tensor *graph_table(Graph *graph, const char *name, ElementType type, int count);
-
-/* "number", "date" or "category". */
-const char *kind_word(Kind kind);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef NETC_STAGES_STAGE_H
 #define NETC_STAGES_STAGE_H
 
+#include "data/table/table.h"
 #include "language/stages/fit.h"
 #include "language/stages/lowering.h"
 
@@ -18,25 +19,77 @@ typedef enum {
     GAPS_FILLED,    /* nothing is missing after it */
 } Gaps;
 
+/* What a stage is.  Other code asks for these, and never for a stage's name.  Each is a bit. */
+typedef enum {
+    /* In a line */
+    TRAIT_KEEPS_ORDER = 1 << 0, /* at most it shifts, stretches or ranks each column */
+    TRAIT_MIXES = 1 << 1,       /* it combines its columns, so their line cannot be split */
+    TRAIT_IMPUTES = 1 << 2,     /* it fills gaps, and leaves all else as it is */
+    TRAIT_TRAINS = 1 << 3,      /* it ends its line, and its `layer` follows its `prepare` */
+    TRAIT_LINEAR = 1 << 4,      /* it adds a linear model of its line to the network's output */
+    TRAIT_DROPS = 1 << 5,       /* its line gives nothing */
+    TRAIT_INTERVAL = 1 << 6,
+    TRAIT_LOSS = 1 << 7,
+    /* In a line or the network */
+    TRAIT_FUNCTION = 1 << 8, /* its one argument is a formula, applied to each value */
+    /* In the network */
+    TRAIT_PER_UNIT = 1 << 9,    /* each unit's result depends on that unit alone */
+    TRAIT_KEEPS_SIGN = 1 << 10, /* what is never negative stays so */
+    TRAIT_NORMALIZES = 1 << 11,
+    TRAIT_HIDDEN = 1 << 12,  /* a fully connected layer of `n` units */
+    TRAIT_OUTPUT = 1 << 13,  /* the last fully connected layer */
+    TRAIT_REPEATS = 1 << 14, /* it stands for its `layers`, `n` times */
+} Trait;
+
 /* Replace `signal` by what the stage makes of it. */
 typedef void Lower(Lowering *lowering, const Call *call, Signal *signal);
 
+enum { MAX_EXPANSIONS_OF_STAGE = 4 };
+
+/* A trained model's absolute errors on held-out rows, in the network's units. */
+typedef struct {
+    double *values;       /* `count` for each unit, which a stage may reorder */
+    size_t count;         /* 0 for an unfinished model, whose errors are not known */
+    size_t distinct_rows; /* since the members of an ensemble may share some */
+} Residuals;
+
+typedef struct HeadType HeadType;
+
+/* Any function may be NULL, for nothing to do. */
 typedef struct {
     Signature signature;
     unsigned places;
+    unsigned traits;
+    const char *tensors; /* what it stores in a model file, for docs/model-format.md */
 
-    /* In a line of `inputs` or `outputs`.  Any function may be NULL, for nothing to do. */
-    unsigned takes; /* kinds; one that takes numbers but no slots gets slots spelt out */
+    /* In a line of `inputs` or `outputs` */
+    unsigned takes; /* kinds; one that takes numbers but no slots gets slots expanded */
     Kind gives;     /* 0 for the kind that it took */
     Gaps gaps;
+    const HeadType *head; /* the kind of output that it makes; only `loss` can follow it */
     void (*fit)(Fit *fit, const Call *call);
     Lower *prepare; /* in float64, once for each row */
     Lower *invert;  /* undoes `prepare`, for outputs */
-    bool mixes;     /* it combines its units, so their line cannot be split */
-    bool trains;    /* it ends its line, and its `layer` follows its `prepare` */
 
     /* In the network: float32, at each step of training. */
     Lower *layer;
+
+    /* Whether it can take a column of the table.  It may add levels that the field must keep. */
+    bool (*check)(Arena *arena, const Call *call, const Table *table, Field *field,
+                  Diagnostics *diags);
+    /* The stages that it stands for on such a column, as program text.  Its line is repeated for
+     * each, and their count is returned. */
+    int (*expand)(Place place, const Field *field, bool is_binary,
+                  const char *texts[MAX_EXPANSIONS_OF_STAGE]);
+    /* The stages of a second line for the same columns, or NULL.  It takes the request out of
+     * `*call`. */
+    const char *(*second_line)(Arena *arena, const Call **call);
+    /* Completes its tensors, which are in `scope`.  It needs so many held-out rows. */
+    void (*after_training)(const Call *call, const TensorStore *tensors, const char *scope,
+                           Residuals residuals);
+    size_t (*held_out_rows)(const Call *call);
+    bool (*regularizes)(const Call *call);
+    bool (*fits_slowly)(const Call *call);
 } Stage;
 
 /* The tables of all families. */
@@ -44,8 +97,8 @@ extern const Choices *const stage_families[];
 extern const size_t stage_family_count;
 
 extern const Choices basic_stages, scaling_stages, impute_stages, category_stages, calendar_stages,
-    layer_stages, interval_stages, loss_stages, rank_stages, feature_stages, shaping_stages,
-    ordinal_stages, projection_stages, glyph_stages, entropy_stages;
+    layer_stages, class_stages, interval_stages, loss_stages, rank_stages, feature_stages,
+    shaping_stages, ordinal_stages, projection_stages, glyph_stages, entropy_stages;
 
 /* A stage's weights learn at this many times the optimiser's rate. */
 #define RATE_FACTOR_PARAM                                \
@@ -63,6 +116,15 @@ static inline const Stage *stage_of(const Call *call)
 {
     return (const Stage *)call->signature;
 }
+
+/* Whether its stage has any of these traits. */
+static inline bool call_has(const Call *call, unsigned traits)
+{
+    return stage_of(call)->traits & traits;
+}
+
+/* The layers that it holds, as `repeat` and `residual` do; else none. */
+Pipeline call_layers(const Call *call);
 
 /* Lower a pipeline in the network.  Each layer's scope is its stage and a count: "dense2". */
 void lower_layers(Lowering *lowering, const Pipeline *layers, Signal *signal);

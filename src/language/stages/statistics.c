@@ -51,10 +51,10 @@ static void add_block(Moments *moments, const double *values, size_t count)
 const Moments *fit_moments(Fit *fit)
 {
     Moments *moments = ARENA_ARRAY(fit->arena, Moments, fit->input.width);
-    for (Window block = {0}; fit_next_rows(fit, &block);) {
+    for (FitBlock block = {0}; fit_next_rows(fit, &block);) {
 #pragma omp parallel for num_threads(fit_threads(fit, &block))
         for (int unit = 0; unit < block.unit_count; unit++) {
-            double *values = window_unit(&block, unit);
+            double *values = block_unit(&block, unit);
             add_block(&moments[unit], values, drop_missing(values, block.row_count));
         }
     }
@@ -179,16 +179,16 @@ static void tally_sorted(Arena *arena, Tally *tally, const double *values, size_
 
 static void tally_numbers(Fit *fit, Tally *tallies)
 {
-    for (Window group = {0}; fit_next_units(fit, &group);) {
+    for (FitBlock group = {0}; fit_next_units(fit, &group);) {
         int end = group.first_unit + group.unit_count;
 #pragma omp parallel for schedule(dynamic) num_threads(fit_threads(fit, &group))
         for (int unit = group.first_unit; unit < end; unit++) {
-            size_t count = drop_missing(window_unit(&group, unit), group.row_count);
-            sort_values(window_unit(&group, unit), count);
+            size_t count = drop_missing(block_unit(&group, unit), group.row_count);
+            sort_values(block_unit(&group, unit), count);
             tallies[unit].missing_rows = group.row_count - count;
         }
         for (int unit = group.first_unit; unit < end; unit++)
-            tally_sorted(fit->arena, &tallies[unit], window_unit(&group, unit),
+            tally_sorted(fit->arena, &tallies[unit], block_unit(&group, unit),
                          group.row_count - tallies[unit].missing_rows);
     }
 }
@@ -203,9 +203,9 @@ static void tally_codes(Fit *fit, Tally *tallies)
         for (int code = 0; code < tally->count; code++)
             tally->values[code] = code;
     }
-    for (Window block = {0}; fit_next_rows(fit, &block);) {
+    for (FitBlock block = {0}; fit_next_rows(fit, &block);) {
         for (int unit = 0; unit < block.unit_count; unit++) {
-            const double *codes = window_unit(&block, unit);
+            const double *codes = block_unit(&block, unit);
             for (size_t row = 0; row < block.row_count; row++) {
                 if (codes[row] >= 0)
                     tallies[unit].rows[(int)codes[row]]++;
@@ -228,11 +228,11 @@ const Tally *fit_tallies(Fit *fit)
 
 void fit_summaries(Fit *fit, Summarize *summarize, const Tensor *tensors[])
 {
-    for (Window group = {0}; fit_next_units(fit, &group);) {
+    for (FitBlock group = {0}; fit_next_units(fit, &group);) {
         int end = group.first_unit + group.unit_count;
 #pragma omp parallel for schedule(dynamic) num_threads(fit_threads(fit, &group))
         for (int unit = group.first_unit; unit < end; unit++) {
-            double *values = window_unit(&group, unit);
+            double *values = block_unit(&group, unit);
             size_t count = drop_missing(values, group.row_count);
             if (count > 0)
                 summarize(values, count, tensors, unit);

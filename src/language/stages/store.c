@@ -1,6 +1,7 @@
 #include "language/stages/store.h"
 
 #include <assert.h>
+#include <stdio.h>
 #include <string.h>
 #include <zlib.h>
 
@@ -41,6 +42,17 @@ Tensor *store_find(const TensorStore *store, const char *name)
         store->index ? hash_find(store->index, hash_name(name), has_name, &(TensorKey){store, name})
                      : HASH_ABSENT;
     return item == HASH_ABSENT ? NULL : store->tensors.items[item];
+}
+
+Tensor *store_findf(const TensorStore *store, const char *format, ...)
+{
+    enum { LONGEST_NAME = 128 }; /* a few words and numbers, none of them the user's */
+    char name[LONGEST_NAME];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(name, sizeof name, format, arguments);
+    va_end(arguments);
+    return store_find(store, name);
 }
 
 TensorStore store_clone(Arena *arena, const TensorStore *store)

@@ -3,6 +3,7 @@
 #define NETC_STAGES_STORE_H
 
 #include "base/hash.h"
+#include "base/text.h"
 #include "runtime/tensor.h"
 
 /* Start one with `(TensorStore){.arena = arena}`. */
@@ -17,6 +18,9 @@ Tensor *store_add(TensorStore *store, const char *name, ElementType type, int ex
 
 /* NULL if there is none of that name. */
 Tensor *store_find(const TensorStore *store, const char *name);
+
+/* The same for a name that is formatted first. */
+Tensor *store_findf(const TensorStore *store, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* A new store with copies of the tensors. */
 TensorStore store_clone(Arena *arena, const TensorStore *store);

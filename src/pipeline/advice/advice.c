@@ -1,5 +1,4 @@
 #include "pipeline/advice/adviser.h"
-#include "pipeline/advice/row_hash.h"
 
 enum { MOST_SAMPLE_ROWS = 2000, LEAST_SAMPLE_ROWS = 128, SAMPLE_CELLS = 1 << 18 };
 
@@ -11,24 +10,37 @@ void advise_on_program(Arena *arena, const Program *program, Diagnostics *diags)
     arena_free(scratch);
 }
 
-void advise_on_setup(Arena *arena, const Setup *setup, Diagnostics *diags)
+/* The first of each set of rows that agree in all their fields. */
+static RowSet distinct_rows(Arena *arena, const Batch *batch, RowSet rows, int field_count)
 {
-    const Model *model = setup->model;
+    uint64_t *hashes = ARENA_ARRAY(arena, uint64_t, rows.count);
+    batch_hash(batch, rows, 0, field_count, hashes);
+    Dictionary *seen = dictionary_new(arena);
+    LIST(uint32_t) firsts = {0};
+    for (size_t i = 0; i < rows.count; i++)
+        if (dictionary_add(seen, dictionary_key(&hashes[i])) == firsts.count)
+            LIST_PUSH(arena, firsts, rows.items[i]);
+    return (RowSet){firsts.items, firsts.count};
+}
+
+void advise_before_training(Arena *arena, AdviceInput input, Diagnostics *diags)
+{
+    const Model *model = input.model;
     Arena *scratch = arena_new(arena);
     size_t count = LEAST_SAMPLE_ROWS + SAMPLE_CELLS / (size_t)model->example_width;
-    Frame frame = frame_of_table(scratch, model->design, model->fields, setup->table);
-    RowSet sample = rows_sample(scratch, setup->split.train,
+    Batch batch = batch_of_table(scratch, input.table, &model->columns);
+    RowSet sample = rows_sample(scratch, input.split.train,
                                 count < MOST_SAMPLE_ROWS ? count : MOST_SAMPLE_ROWS);
     Adviser adviser = {
         .arena = scratch,
         .diags = diags,
-        .unheard = &(Diagnostics){.arena = scratch},
-        .setup = setup,
+        .muted = &(Diagnostics){.arena = scratch},
+        .input = input,
         .model = model,
-        .program = &model->design->program,
-        .frame = frame,
+        .program = &model->bound->program,
+        .batch = batch,
         .sample = sample,
-        .distinct = distinct_rows(scratch, &frame, sample, model->design->field_count),
+        .distinct = distinct_rows(scratch, &batch, sample, model->columns.count),
     };
     advise_on_program(scratch, adviser.program, diags);
     advise_on_scales(&adviser);

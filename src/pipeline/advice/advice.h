@@ -1,7 +1,7 @@
-/* A program that is legal in; warnings about what is probably a mistake out.
+/* Warns of what is legal, but probably a mistake.
  *
- * Each has a place and a fix.  A sound program draws none: where a check is unsure, it is silent.
- * Advice changes no result, never fails, and looks at a sample of a large table. */
+ * Each warning has a place and a fix.  A sound program draws none: where a check is unsure, it is
+ * silent. Advice changes no result, never fails, and looks at a sample of a large table. */
 #ifndef NETC_ADVICE_ADVICE_H
 #define NETC_ADVICE_ADVICE_H
 
@@ -11,22 +11,22 @@
 /* What can be told with no table. */
 void advise_on_program(Arena *arena, const Program *program, Diagnostics *diags);
 
-/* What can be told as soon as a table is read, and matters to every use of it. */
-void advise_on_stand_ins(Arena *arena, const Design *design, const Table *table,
-                         Diagnostics *diags);
+/* What matters to every use of a table: its gaps and, in a file, its missing-value codes. */
+void advise_on_table(Arena *arena, const BoundProgram *bound, const Table *table, bool is_file,
+                     Diagnostics *diags);
 
 typedef struct {
     const Model *model; /* prepared, at least */
     const Table *table;
     Split split;
-    FrameRequest test; /* the file that takes the place of the test share, if it has a path */
-} Setup;
+    const RowSource *test; /* the file that takes the place of the test share, or NULL */
+} AdviceInput;
 
-/* What can be told before training, and all that `advise_on_program` says. */
-void advise_on_setup(Arena *arena, const Setup *setup, Diagnostics *diags);
+/* This includes all that `advise_on_program` says. */
+void advise_before_training(Arena *arena, AdviceInput input, Diagnostics *diags);
 
 /* What training, and the scores on the test rows, have shown. */
-void advise_on_training(Arena *arena, const Setup *setup, const TrainResult *training,
-                        const Scores *scores, Diagnostics *diags);
+void advise_after_training(Arena *arena, AdviceInput input, const TrainResult *training,
+                           const Scores *scores, Diagnostics *diags);
 
 #endif

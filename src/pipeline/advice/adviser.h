@@ -1,4 +1,4 @@
-/* What the checks of a setup share. */
+/* What the checks that come before training share. */
 #ifndef NETC_ADVICE_ADVISER_H
 #define NETC_ADVICE_ADVISER_H
 
@@ -7,17 +7,14 @@
 typedef struct {
     Arena *arena; /* freed after the checks */
     Diagnostics *diags;
-    Diagnostics *unheard; /* for the faults of rows, which others report */
-    const Setup *setup;
+    Diagnostics *muted; /* for the faults of rows, which others report */
+    AdviceInput input;
     const Model *model;
     const Program *program;
-    Frame frame;
+    Batch batch;
     RowSet sample;   /* of the training rows, in a random order */
     RowSet distinct; /* the sample without its copies */
 } Adviser;
-
-/* Advice on small graphs and samples is done before a compiler or a thread would be ready. */
-#define ADVICE_ENGINE ((Engine){ENGINE_INTERP, .threads = 1})
 
 void advise_on_definitions(Arena *arena, const Program *program, Diagnostics *diags);
 void advise_on_depth(const Program *program, Diagnostics *diags);
@@ -39,9 +36,6 @@ Span column_place(const Program *program, const Line *line, size_t at);
 
 /* The network's first layer, or the first output if the network is the recipe's. */
 Span network_place(const Program *program);
-
-/* The line of `outputs` that a target comes from. */
-const Line *target_line(const Model *model, const Target *target);
 
 /* A column's name as a program must write it. */
 const char *name_in_program(Arena *arena, const char *name);

@@ -55,7 +55,7 @@ static void report_unused(const Program *program, const Definition *definition, 
     if (is_constant && setting_find(name))
         diag_help(diag, "a `let` sets nothing by itself; add `%s = %s` to the `train` block", name,
                   name);
-    else if (program->from_recipe)
+    else if (program->recipe)
         diag_help(diag, "use it or remove it; the default recipe does not see a program's "
                         "definitions");
     else
@@ -64,18 +64,16 @@ static void report_unused(const Program *program, const Definition *definition, 
 
 void advise_on_definitions(Arena *arena, const Program *program, Diagnostics *diags)
 {
-    Diagnostics unheard = {.arena = arena};
-    const Syntax *syntax = parse_program(arena, program->source, &unheard);
+    Diagnostics muted = {.arena = arena};
+    const Syntax *syntax = parse_program(arena, program->source, &muted);
     size_t count = syntax->definitions.count;
     Search search = {syntax, ARENA_ARRAY(arena, bool, count),
                      .waiting = ARENA_ARRAY(arena, size_t, count)};
     for (size_t i = 0; i < syntax->blocks.count; i++)
         follow_lines(&search, &syntax->blocks.items[i].lines);
-    for (size_t i = 0; i < program->overrides.sets.count; i++) {
-        const char *value = strchr(program->overrides.sets.items[i], '=') + 1;
-        follow(&search, parse_expression(arena, &(Source){"", value, strlen(value)}, &unheard),
+    for (size_t i = 0; i < program->overrides.sets.count; i++)
+        follow(&search, parse_expression(arena, program->overrides.sets.items[i].value, &muted),
                NULL);
-    }
     for (size_t i = 0; i < count; i++)
         if (syntax->definitions.items[i].name[0] == '_')
             follow(&search, &(Expr){EXPR_NAME, .text = syntax->definitions.items[i].name}, NULL);

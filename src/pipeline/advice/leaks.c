@@ -23,7 +23,7 @@ typedef struct {
 /* A target on some rows, which come in a random order. */
 typedef struct {
     RowSet rows;
-    bool has_classes;
+    bool is_classes;
     double *marks; /* each row's class, or its rank among these rows */
     double best, random;
     Entry *entries;
@@ -44,15 +44,15 @@ static double sum_of_steps(const Yardstick *stick)
     for (size_t i = 1; i < stick->rows.count; i++) {
         double step =
             stick->marks[stick->entries[i].position] - stick->marks[stick->entries[i - 1].position];
-        sum += stick->has_classes ? step != 0 : fabs(step);
+        sum += stick->is_classes ? step != 0 : fabs(step);
     }
     return sum;
 }
 
 static Yardstick yardstick_of(Arena *arena, RowSet rows, const double *actuals, size_t stride,
-                              bool has_classes)
+                              bool is_classes)
 {
-    Yardstick stick = {rows, has_classes, ARENA_ARRAY(arena, double, rows.count),
+    Yardstick stick = {rows, is_classes, ARENA_ARRAY(arena, double, rows.count),
                        .entries = ARENA_ARRAY(arena, Entry, rows.count)};
     for (size_t i = 0; i < rows.count; i++)
         stick.entries[i] = (Entry){actuals[i * stride], i};
@@ -77,7 +77,7 @@ static bool can_tell(const Yardstick *stick)
 static double disorder(const Adviser *adviser, const Yardstick *stick, int field)
 {
     for (size_t i = 0; i < stick->rows.count; i++) {
-        double value = frame_value(&adviser->frame, field, stick->rows.items[i]);
+        double value = batch_value(&adviser->batch, field, stick->rows.items[i]);
         stick->entries[i] = (Entry){isnan(value) ? INFINITY : value, i};
     }
     qsort(stick->entries, stick->rows.count, sizeof(Entry), by_key);
@@ -87,13 +87,13 @@ static double disorder(const Adviser *adviser, const Yardstick *stick, int field
 static void report_leak(const Adviser *adviser, Finding *finding, int field, const Target *target)
 {
     const Program *program = adviser->program;
-    const char *name = adviser->model->fields[field].name;
+    const char *name = adviser->model->columns.fields[field].name;
     Span place = NO_SPAN;
     for (size_t i = 0; i < program->inputs.count && !place.source; i++)
         for (size_t k = 0; k < program->inputs.items[i].selectors.count; k++)
             if (program->inputs.items[i].fields[k] == field)
                 place = column_place(program, &program->inputs.items[i], k);
-    Span output = target_line(adviser->model, target)->span;
+    Span output = target->head->line->span;
     if (!finding_add(finding, name, place.source ? place : output))
         return;
     finding->diag = diag_warning(adviser->diags, place.source ? place : output,
@@ -116,7 +116,7 @@ static bool predicts_an_input(const Adviser *adviser)
     const Lines *lines = &adviser->program->outputs;
     for (const Line *line = lines->items; line < lines->items + lines->count; line++)
         for (size_t i = 0; i < line->selectors.count && !line->formula; i++)
-            if (line->fields[i] < adviser->model->design->input_field_count)
+            if (line->fields[i] < adviser->model->inputs.count)
                 return true;
     return false;
 }
@@ -125,11 +125,11 @@ void advise_on_leaks(const Adviser *adviser)
 {
     Arena *arena = adviser->arena;
     const Model *model = adviser->model;
-    if (model->design->input_field_count < 2 || predicts_an_input(adviser))
+    if (model->inputs.count < 2 || predicts_an_input(adviser))
         return;
     RowSet rows = adviser->distinct; /* copies would be neighbours in every column's order */
     size_t stride = model->targets.count;
-    const double *actuals = read_actuals(arena, model, &adviser->frame, rows, adviser->unheard);
+    const double *actuals = read_actuals(arena, model, &adviser->batch, rows, adviser->muted);
     if (!actuals)
         return;
 
@@ -137,10 +137,10 @@ void advise_on_leaks(const Adviser *adviser)
         const Target *target = &model->targets.items[i];
         size_t classes = (size_t)target->classes.count;
         RowSet few = rows_part(rows, 0, GLANCE_ROWS + GLANCE_ROWS_FOR_CLASS * classes);
-        Yardstick glance = yardstick_of(arena, few, actuals + i, stride, classes > 0);
-        Yardstick whole = yardstick_of(arena, rows, actuals + i, stride, classes > 0);
+        Yardstick glance = yardstick_of(arena, few, actuals + i, stride, has_classes(target));
+        Yardstick whole = yardstick_of(arena, rows, actuals + i, stride, has_classes(target));
         Finding finding = {0};
-        for (int field = 0; can_tell(&whole) && field < model->design->input_field_count; field++)
+        for (int field = 0; can_tell(&whole) && field < model->inputs.count; field++)
             if ((!can_tell(&glance) ||
                  disorder(adviser, &glance, field) <= most_disorder_at_a_glance) &&
                 disorder(adviser, &whole, field) <= most_disorder)

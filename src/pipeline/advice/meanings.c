@@ -51,7 +51,7 @@ static bool fills_circle(const Adviser *adviser, const Column *column, double pe
     for (size_t i = 0; i < adviser->sample.count; i++) {
         double value = column->numbers[adviser->sample.items[i]];
         if (!isnan(value))
-            rows[(int)fmin((value - column->minimum) / period * SECTORS, SECTORS - 1)]++;
+            rows[(int)fmin((value - column->field.minimum) / period * SECTORS, SECTORS - 1)]++;
     }
     for (int sector = 0; sector < SECTORS; sector++)
         if (3 * rows[sector] * SECTORS < adviser->sample.count)
@@ -65,32 +65,29 @@ static bool looks_like(const Adviser *adviser, const Column *column, const Cycle
     const double least_share = 0.9;
     const double rounding = 1.001;
     double period = cycle->period;
-    double range = column->maximum - column->minimum;
+    double range = column->field.maximum - column->field.minimum;
     if (range < least_share * period || range > rounding * period ||
-        column->minimum < -rounding * period / 2 || column->maximum > rounding * period)
+        column->field.minimum < -rounding * period / 2 || column->field.maximum > rounding * period)
         return false;
-    return name_has_word(column->name, cycle->words) ||
-           (cycle->slack > 0 && column->minimum >= 0 && range >= period - cycle->slack &&
-            (column->whole || cycle->slack > 1) && fills_circle(adviser, column, period));
+    return name_has_word(column->field.name, cycle->words) ||
+           (cycle->slack > 0 && column->field.minimum >= 0 && range >= period - cycle->slack &&
+            (column->field.whole || cycle->slack > 1) && fills_circle(adviser, column, period));
 }
 
 /* Whether the line only shifts and stretches its columns, which leaves a circle's ends apart. */
 static bool is_plain(const Line *line)
 {
-    static const char *const plain[] = {"raw",     "impute", "center",   "standardize",
-                                        "rescale", "robust", "quantile", "shortcut"};
-    size_t count = 0;
+    bool plain = !line->formula;
     for (size_t i = 0; i < line->stages.count; i++)
-        for (size_t k = 0; k < COUNT_OF(plain); k++)
-            count += call_is(line->stages.items[i], plain[k]);
-    return !line->formula && count == line->stages.count;
+        plain &= call_has(line->stages.items[i], TRAIT_KEEPS_ORDER);
+    return plain;
 }
 
 void advise_on_cycles(const Adviser *adviser)
 {
     const Program *program = adviser->program;
     const Lines *lines = &program->inputs;
-    bool *settled = ARENA_ARRAY(adviser->arena, bool, adviser->model->design->field_count);
+    bool *settled = ARENA_ARRAY(adviser->arena, bool, adviser->model->columns.count);
     for (const Line *line = lines->items; line < lines->items + lines->count; line++)
         for (size_t i = 0, count = is_plain(line) ? 0 : line->selectors.count; i < count; i++)
             settled[line->fields[i]] = true;
@@ -98,8 +95,8 @@ void advise_on_cycles(const Adviser *adviser)
     Finding findings[COUNT_OF(cycles)] = {0};
     for (const Line *line = lines->items; line < lines->items + lines->count; line++) {
         for (size_t i = 0; i < line->selectors.count; i++) {
-            const Field *field = &adviser->model->fields[line->fields[i]];
-            const Column *column = &adviser->setup->table->columns[field->column];
+            const Field *field = &adviser->model->columns.fields[line->fields[i]];
+            const Column *column = &adviser->input.table->columns[field->column];
             Span place =
                 written_or(program, column_place(program, line, i), network_place(program));
             for (size_t k = 0; k < COUNT_OF(cycles) && !settled[line->fields[i]]; k++) {
@@ -108,7 +105,7 @@ void advise_on_cycles(const Adviser *adviser)
                     continue;
                 findings[k].diag = diag_warning(
                     adviser->diags, place, "`%s` looks like %s, but here %.4g is far from %.4g",
-                    field->name, cycles[k].what, column->maximum, column->minimum);
+                    field->name, cycles[k].what, column->field.maximum, column->field.minimum);
                 diag_help(findings[k].diag, "join its ends in `inputs`: `%s | cyclic(%s)`",
                           name_in_program(adviser->arena, field->name),
                           cycles[k].period == 2 * M_PI
@@ -133,18 +130,19 @@ static bool is_bare(const Line *line)
 
 void advise_on_whole_targets(const Adviser *adviser)
 {
-    const Lines *lines = &adviser->program->outputs;
+    const Model *model = adviser->model;
     size_t rows = adviser->sample.count;
     double *values = ARENA_ARRAY(adviser->arena, double, rows);
     Finding finding = {0};
-    for (const Line *line = lines->items; line < lines->items + lines->count; line++) {
-        for (size_t i = 0; i < line->selectors.count && is_bare(line) && !line_has_classes(line);
+    for (const Head *head = model->heads; head < model->heads + model->head_count; head++) {
+        const Line *line = head->line;
+        for (size_t i = 0; i < line->selectors.count && is_bare(line) && head->type == &number_head;
              i++) {
-            const Field *field = &adviser->model->fields[line->fields[i]];
-            const Column *column = &adviser->setup->table->columns[field->column];
-            if (field->kind != KIND_NUMBER || !column->whole)
+            const Field *field = &adviser->model->columns.fields[line->fields[i]];
+            const Column *column = &adviser->input.table->columns[field->column];
+            if (field->kind != KIND_NUMBER || !column->field.whole)
                 continue;
-            frame_read(&adviser->frame, line->fields[i], adviser->sample, values, 1);
+            batch_read(&adviser->batch, line->fields[i], adviser->sample, values, 1);
             size_t count = sort_distinct(values, rows);
             Span place = column_place(adviser->program, line, i);
             if (count < 3 || count > MOST_CLASSES || rows < LEAST_ROWS_IN_CLASS * count ||
@@ -155,7 +153,7 @@ void advise_on_whole_targets(const Adviser *adviser)
                 diag_warning(adviser->diags, place,
                              "`%s` is predicted as an amount, but it has only a few whole "
                              "values, from %.0f to %.0f, which may be classes",
-                             field->name, column->minimum, column->maximum);
+                             field->name, column->field.minimum, column->field.maximum);
             diag_help(finding.diag,
                       "write `%s | classes` if they are labels, or `%s | standardize` if not", name,
                       name);

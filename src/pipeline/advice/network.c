@@ -8,16 +8,8 @@ enum { MOST_SIGMOIDS_FOR_SGD = 3, MOST_SIGMOIDS = 5 };
 
 /* Parameters for each fact in the training rows, with and without something that holds the weights
  * back. */
-enum { MOST_RESTRAINED = 600, MOST_UNRESTRAINED = 50, FEW_PARAMETERS = 1000 };
-static const double least_restraining_decay = 0.05;
-
-static const Pipeline *inner_layers(const Call *call)
-{
-    for (int i = 0; i < signature_param_count(call->signature); i++)
-        if (call->arguments[i].kind == VALUE_PIPELINE)
-            return &call->arguments[i].pipeline;
-    return NULL;
-}
+enum { MOST_REGULARIZED = 600, MOST_UNREGULARIZED = 50, FEW_PARAMETERS = 1000 };
+static const double least_telling_decay = 0.05;
 
 static bool is_sigmoid(const Formula *formula)
 {
@@ -32,14 +24,14 @@ typedef struct {
     bool normalized;
 } Stack;
 
-static void add_layers(Stack *stack, const Pipeline *layers, double times)
+static void add_layers(Stack *stack, Pipeline layers, double times)
 {
-    for (size_t i = 0; i < layers->count && !call_is(layers->items[i], "output"); i++) {
-        const Call *call = layers->items[i];
-        stack->normalized |= call_is(call, "layernorm");
-        if (call_is(call, "repeat")) {
-            add_layers(stack, inner_layers(call), times * call->arguments[0].number);
-        } else if (stage_of(call) == &formula_stage && is_sigmoid(call->arguments[0].formula)) {
+    for (size_t i = 0; i < layers.count && !call_has(layers.items[i], TRAIT_OUTPUT); i++) {
+        const Call *call = layers.items[i];
+        stack->normalized |= call_has(call, TRAIT_NORMALIZES);
+        if (call_has(call, TRAIT_REPEATS)) {
+            add_layers(stack, call_layers(call), times * call_number(call, "n"));
+        } else if (call_has(call, TRAIT_FUNCTION) && is_sigmoid(call->arguments[0].formula)) {
             stack->count += times;
             stack->last = call->span;
         }
@@ -49,8 +41,8 @@ static void add_layers(Stack *stack, const Pipeline *layers, double times)
 void advise_on_depth(const Program *program, Diagnostics *diags)
 {
     Stack stack = {0};
-    add_layers(&stack, &program->network, 1);
-    bool is_sgd = settings_from(program->settings).train.optimizer.kind == OPTIMIZER_SGD;
+    add_layers(&stack, program->network, 1);
+    bool is_sgd = program->settings.train.optimizer.kind == OPTIMIZER_SGD;
     if (stack.normalized || stack.count <= (is_sgd ? MOST_SIGMOIDS_FOR_SGD : MOST_SIGMOIDS))
         return;
     Diag *diag = diag_warning(diags, stack.last,
@@ -60,35 +52,27 @@ void advise_on_depth(const Program *program, Diagnostics *diags)
     diag_help(diag, "use `silu`, `relu` or `tanh` instead");
 }
 
-static bool restrains(const Call *call)
-{
-    if (call_is(call, "dense") || call_is(call, "output"))
-        return call_number(call, "l1") > 0 || call_number(call, "l2") > 0 ||
-               call_number(call, "max_norm") > 0;
-    return (call_is(call, "dropout") || call_is(call, "noise") || call_is(call, "entropy")) &&
-           call->arguments[0].number > 0;
-}
-
 void advise_on_size(const Adviser *adviser)
 {
     const Model *model = adviser->model;
-    const Settings *settings = &model->design->settings;
-    bool restrained = settings->train.optimizer.decay >= least_restraining_decay;
+    const Settings *settings = model_settings(model);
+    bool regularized = settings->train.optimizer.decay >= least_telling_decay;
     const LayerShape *largest = model->inventory.layers.items;
     for (size_t i = 0; i < model->inventory.layers.count; i++) {
         const LayerShape *layer = &model->inventory.layers.items[i];
-        restrained |= restrains(layer->call);
+        regularized |=
+            stage_of(layer->call)->regularizes && stage_of(layer->call)->regularizes(layer->call);
         largest = layer->parameter_count > largest->parameter_count ? layer : largest;
     }
-    const Split *split = &adviser->setup->split;
-    size_t rows = split->train.count + (settings->ensemble > 1 ? split->validation.count : 0);
+    const Split *split = &adviser->input.split;
+    size_t rows = split->train.count + (model->member_count > 1 ? split->validation.count : 0);
     size_t parameters = model->inventory.parameter_count;
     size_t facts = 0; /* that a row tells: the last class's probability follows from the others */
     for (size_t i = 0; i < model->targets.count; i++) {
         int classes = model->targets.items[i].classes.count;
         facts += classes > 2 ? (size_t)classes - 1 : 1;
     }
-    size_t most = (restrained ? MOST_RESTRAINED : MOST_UNRESTRAINED) * rows * facts;
+    size_t most = (regularized ? MOST_REGULARIZED : MOST_UNREGULARIZED) * rows * facts;
     if (parameters <= FEW_PARAMETERS || parameters <= most)
         return;
 
@@ -98,10 +82,10 @@ void advise_on_size(const Adviser *adviser)
         "%s are far too few for %s", count_of(adviser->arena, rows, "training row"),
         count_of(adviser->arena, parameters, "parameter"));
     diag_note(diag, NO_SPAN, "the network can learn the rows by heart, and then fail on new ones");
-    if (program->from_recipe)
+    if (program->recipe)
         diag_help(diag, "gather more rows, or write a small network, such as "
                         "`network { dense(8) | tanh }`");
     else
         diag_help(diag, "gather more rows, or use narrower layers%s",
-                  restrained ? "" : ", or add `dropout(0.2)` after them");
+                  regularized ? "" : ", or add `dropout(0.2)` after them");
 }

@@ -6,10 +6,7 @@
 
 Span written_or(const Program *program, Span span, Span otherwise)
 {
-    static const char option[] = "--set ";
-    bool written = span.source && (span.source == program->source ||
-                                   strncmp(span.source->name, option, strlen(option)) == 0);
-    return written ? span : otherwise;
+    return program_has_span(program, span) ? span : otherwise;
 }
 
 Span column_place(const Program *program, const Line *line, size_t at)
@@ -21,14 +18,6 @@ Span column_place(const Program *program, const Line *line, size_t at)
 Span network_place(const Program *program)
 {
     return written_or(program, program->network.items[0]->span, program->outputs.items->span);
-}
-
-const Line *target_line(const Model *model, const Target *target)
-{
-    const OutputHead *head = model->heads;
-    for (ptrdiff_t left = target - model->targets.items; left >= head->coded.width; head++)
-        left -= head->coded.width;
-    return head->line;
 }
 
 const char *name_in_program(Arena *arena, const char *name)

@@ -8,7 +8,6 @@
 #include "base/file.h"
 #include "language/syntax/print.h"
 #include "pipeline/advice/adviser.h"
-#include "pipeline/advice/row_hash.h"
 
 enum { MOST_TEST_ROWS = 1000, BLOCK_ROWS = 512, ROWS_PAIRED = 256, LEAST_COPIES = 5 };
 
@@ -17,66 +16,66 @@ static const double least_agreement = 0.97;     /* in targets, of the rows whose
 static const double most_share_by_chance = 0.1; /* of the copies */
 
 typedef struct {
-    const Frame *frame;
+    const Batch *batch;
     RowSet rows;
-    uint64_t *input_hashes, *row_hashes;
-    HashSet inputs, wholes;
-    bool *inputs_met;    /* for each slot of `inputs` */
-    uint32_t *originals; /* for each slot of `wholes`: 1 more than the training row, or 0 */
+    size_t *input_numbers, *row_numbers; /* of each row, in these: */
+    Dictionary *inputs, *wholes;
+    bool *inputs_met;    /* for each of `inputs` */
+    uint32_t *originals; /* for each of `wholes`: 1 more than the training row, or 0 */
 } Tested;
+
+static size_t *number_hashes(Arena *arena, Dictionary *seen, const uint64_t *hashes, size_t count)
+{
+    size_t *numbers = ARENA_ARRAY(arena, size_t, count);
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = dictionary_add(seen, dictionary_key(&hashes[i]));
+    return numbers;
+}
 
 static void index_tested(const Adviser *adviser, Tested *it)
 {
     Arena *arena = adviser->arena;
-    const Design *design = adviser->model->design;
+    const Model *model = adviser->model;
     size_t count = it->rows.count;
-    it->input_hashes = ARENA_ARRAY(arena, uint64_t, count);
-    hash_rows(it->frame, it->rows, 0, design->input_field_count, it->input_hashes);
-    it->row_hashes = ARENA_COPY(arena, uint64_t, it->input_hashes, count);
-    hash_rows(it->frame, it->rows, design->input_field_count, design->field_count, it->row_hashes);
-    it->inputs = hash_set_new(arena, count);
-    it->wholes = hash_set_new(arena, count);
-    for (size_t i = 0; i < count; i++) {
-        *hash_set_slot(&it->inputs, it->input_hashes[i]) = it->input_hashes[i];
-        *hash_set_slot(&it->wholes, it->row_hashes[i]) = it->row_hashes[i];
-    }
-    it->inputs_met = ARENA_ARRAY(arena, bool, it->inputs.size);
-    it->originals = ARENA_ARRAY(arena, uint32_t, it->wholes.size);
+    uint64_t *hashes = ARENA_ARRAY(arena, uint64_t, count);
+    batch_hash(it->batch, it->rows, 0, model->inputs.count, hashes);
+    it->input_numbers = number_hashes(arena, it->inputs = dictionary_new(arena), hashes, count);
+    batch_hash(it->batch, it->rows, model->inputs.count, model->columns.count, hashes);
+    it->row_numbers = number_hashes(arena, it->wholes = dictionary_new(arena), hashes, count);
+    it->inputs_met = ARENA_ARRAY(arena, bool, count);
+    it->originals = ARENA_ARRAY(arena, uint32_t, count);
 }
 
 static void look_up_rows(const Adviser *adviser, const Tested *tested, RowSet rows)
 {
-    const Design *design = adviser->model->design;
+    const Model *model = adviser->model;
     for (size_t first = 0; first < rows.count; first += BLOCK_ROWS) {
         RowSet block = rows_part(rows, first, BLOCK_ROWS);
         uint64_t hashes[BLOCK_ROWS] = {0};
-        hash_rows(&adviser->frame, block, 0, design->input_field_count, hashes);
+        batch_hash(&adviser->batch, block, 0, model->inputs.count, hashes);
         for (size_t i = 0; i < block.count; i++) {
-            const uint64_t *slot = hash_set_slot(&tested->inputs, hashes[i]);
-            if (*slot == 0)
+            size_t number = dictionary_find(tested->inputs, dictionary_key(&hashes[i]));
+            if (number == NOT_IN_DICTIONARY)
                 continue;
-            tested->inputs_met[slot - tested->inputs.slots] = true;
-            hash_rows(&adviser->frame, rows_part(block, i, 1), design->input_field_count,
-                      design->field_count, &hashes[i]);
-            slot = hash_set_slot(&tested->wholes, hashes[i]);
-            if (*slot != 0 && tested->originals[slot - tested->wholes.slots] == 0)
-                tested->originals[slot - tested->wholes.slots] = block.items[i] + 1;
+            tested->inputs_met[number] = true;
+            batch_hash(&adviser->batch, rows_part(block, i, 1), model->inputs.count,
+                       model->columns.count, &hashes[i]);
+            number = dictionary_find(tested->wholes, dictionary_key(&hashes[i]));
+            if (number != NOT_IN_DICTIONARY && tested->originals[number] == 0)
+                tested->originals[number] = block.items[i] + 1;
         }
     }
 }
 
-static double chance_in_field(const Adviser *adviser, RowSet rows, int field)
+static double chance_in_field(const Adviser *adviser, Dictionary *seen, RowSet rows, int field)
 {
     uint64_t hashes[ROWS_PAIRED] = {0};
-    uint64_t slots[2 * ROWS_PAIRED] = {0};
-    uint16_t counts[2 * ROWS_PAIRED] = {0};
-    hash_rows(&adviser->frame, rows, field, field + 1, hashes);
+    uint16_t counts[ROWS_PAIRED] = {0};
+    batch_hash(&adviser->batch, rows, field, field + 1, hashes);
     size_t agreeing = 1; /* so that a chance is never 0 for want of rows */
-    for (size_t i = 0; i < rows.count; i++) {
-        uint64_t *slot = hash_set_slot(&(HashSet){slots, COUNT_OF(slots)}, hashes[i]);
-        *slot = hashes[i];
-        agreeing += counts[slot - slots]++;
-    }
+    for (size_t i = 0; i < rows.count; i++)
+        agreeing += counts[dictionary_add(seen, dictionary_key(&hashes[i]))]++;
+    dictionary_clear(seen);
     return (double)agreeing / (1 + (double)(rows.count * (rows.count - 1)) / 2);
 }
 
@@ -84,10 +83,12 @@ static double chance_in_field(const Adviser *adviser, RowSet rows, int field)
  * columns in which rows agree least. */
 static double chance_of_agreeing(const Adviser *adviser, int finest[2])
 {
+    Dictionary *seen = dictionary_new(adviser->arena);
     double chance = 1;
     double lowest[2] = {INFINITY, INFINITY};
-    for (int field = 0; field < adviser->model->design->input_field_count; field++) {
-        double own = chance_in_field(adviser, rows_part(adviser->distinct, 0, ROWS_PAIRED), field);
+    for (int field = 0; field < adviser->model->inputs.count; field++) {
+        double own =
+            chance_in_field(adviser, seen, rows_part(adviser->distinct, 0, ROWS_PAIRED), field);
         chance *= own;
         int worse = lowest[1] > lowest[0];
         if (own < lowest[worse]) {
@@ -101,7 +102,7 @@ static double chance_of_agreeing(const Adviser *adviser, int finest[2])
 /* `rest()` passes over the columns in `by`, so they must be named to stay inputs. */
 static void offer_grouping(const Adviser *adviser, Diag *diag, const int finest[2])
 {
-    const Field *fields = adviser->model->fields;
+    const Field *fields = adviser->model->columns.fields;
     Text names = {.arena = adviser->arena};
     print_name(&names, fields[finest[0]].name);
     if (finest[1] != finest[0]) {
@@ -122,10 +123,8 @@ static void judge_copies(const Adviser *adviser, const Tested *tested, double ch
     uint32_t copy = UINT32_MAX;
     uint32_t original = 0;
     for (size_t i = 0; i < tested->rows.count; i++) {
-        alike += tested->inputs_met[hash_set_slot(&tested->inputs, tested->input_hashes[i]) -
-                                    tested->inputs.slots];
-        uint32_t met = tested->originals[hash_set_slot(&tested->wholes, tested->row_hashes[i]) -
-                                         tested->wholes.slots];
+        alike += tested->inputs_met[tested->input_numbers[i]];
+        uint32_t met = tested->originals[tested->row_numbers[i]];
         copies += met > 0;
         if (met > 0 && tested->rows.items[i] < copy) {
             copy = tested->rows.items[i];
@@ -138,46 +137,35 @@ static void judge_copies(const Adviser *adviser, const Tested *tested, double ch
         return;
 
     const Program *program = adviser->program;
-    Span split = program->settings[setting_find("split") - setting_table].span;
+    Span split = setting_value(&program->settings, "split")->span;
     Diag *diag =
         diag_warning(adviser->diags, written_or(program, split, program->outputs.items->span),
                      "%.0f%% of the test rows repeat a training row, so the scores will "
                      "reward learning by heart",
                      100 * share);
     diag_note(diag, NO_SPAN, "line %zu of %s has the inputs and outputs of line %zu%s%s",
-              frame_line(tested->frame, copy), tested->frame->name,
-              frame_line(&adviser->frame, original), adviser->setup->test.path ? " of " : "",
-              adviser->setup->test.path ? adviser->frame.name : "");
-    if (adviser->setup->test.path)
+              batch_line(tested->batch, copy), tested->batch->name,
+              batch_line(&adviser->batch, original), adviser->input.test ? " of " : "",
+              adviser->input.test ? adviser->batch.name : "");
+    if (adviser->input.test)
         diag_help(diag, "remove the repeated rows from one of the files");
     else
         offer_grouping(adviser, diag, finest);
 }
 
-/* The first chunk of the test file, unless reading it would use it up. */
-static Tested test_file_rows(const Adviser *adviser)
-{
-    const Model *model = adviser->model;
-    const FrameRequest *request = &adviser->setup->test;
-    FrameStream *stream = file_can_be_read_twice(request->path)
-                              ? frame_stream_open(adviser->arena, model->design, model->fields,
-                                                  request, adviser->unheard)
-                              : NULL;
-    if (!stream || !frame_stream_next(stream, adviser->unheard))
-        return (Tested){0};
-    return (Tested){&stream->frame, .rows = rows_in_order(adviser->arena, stream->frame.row_count)};
-}
-
 void advise_on_repeats(const Adviser *adviser)
 {
-    const Split *split = &adviser->setup->split;
+    const Split *split = &adviser->input.split;
     int finest[2] = {0};
     double chance = chance_of_agreeing(adviser, finest) *
                     (double)(split->train.count + split->validation.count);
     if (chance > most_share_by_chance)
         return;
-    Tested tested = adviser->setup->test.path ? test_file_rows(adviser)
-                                              : (Tested){&adviser->frame, .rows = split->test};
+    /* Of a test file, only the first batch is to hand. */
+    const RowSource *file = adviser->input.test;
+    Tested tested = {file ? &file->batch : &adviser->batch,
+                     .rows =
+                         file ? rows_in_order(adviser->arena, file->batch.row_count) : split->test};
     if (tested.rows.count < LEAST_COPIES)
         return;
     tested.rows = rows_sample(adviser->arena, tested.rows, MOST_TEST_ROWS);

@@ -66,21 +66,18 @@ static bool has_heavy_tail(Shape shape, double *values, size_t count)
 static bool bears_tails(const Line *line)
 {
     const Call *last = line->stages.items[line->stages.count - 1];
-    if (!call_is(last, "loss"))
-        return call_is(last, "shortcut");
-    const Value *loss = &last->arguments[0];
-    return loss->kind == VALUE_FORMULA && strcmp(loss->formula->function->name, "mse") != 0;
+    return call_has(last, TRAIT_LOSS) ? loss_is_robust(last) : call_has(last, TRAIT_LINEAR);
 }
 
 /* Whether `log1p` can take the column, and would take its tail in: it does not mend an outlier. */
 static bool suits_logarithm(const Adviser *adviser, const Line *line, size_t at)
 {
     const Column *column =
-        &adviser->setup->table->columns[adviser->model->fields[line->fields[at]].column];
-    if (line->formula || column->type != COLUMN_NUMBER || column->minimum < 0)
+        &adviser->input.table->columns[adviser->model->columns.fields[line->fields[at]].column];
+    if (line->formula || column->field.kind != KIND_NUMBER || column->field.minimum < 0)
         return false;
     double *values = ARENA_ARRAY(adviser->arena, double, adviser->sample.count);
-    frame_read(&adviser->frame, line->fields[at], adviser->sample, values, 1);
+    batch_read(&adviser->batch, line->fields[at], adviser->sample, values, 1);
     size_t count = drop_missing(values, adviser->sample.count);
     for (size_t i = 0; i < count; i++)
         values[i] = log1p(values[i]);
@@ -141,7 +138,8 @@ static void add_parts(const Adviser *adviser, RowGraph *graph, bool outputs, Par
     const Lines *lines = outputs ? &program->outputs : &program->inputs;
     for (size_t i = 0; i < lines->count; i++) {
         const Line *line = &lines->items[i];
-        Kind kind = outputs ? adviser->model->heads[i].coded.kind : adviser->model->inputs[i].kind;
+        Kind kind =
+            outputs ? adviser->model->heads[i].coded.kind : adviser->model->input_lines[i].kind;
         if (kind == KIND_NUMBER && !(program->recipe && line->span.source == program->recipe))
             LIST_PUSH(adviser->arena, *parts,
                       (Part){line, row_graph_line(graph, line, line->stages.count), outputs});
@@ -165,7 +163,7 @@ void advise_on_scales(const Adviser *adviser)
 {
     Arena *arena = adviser->arena;
     RowGraph *graph =
-        row_graph_new(arena, adviser->model, adviser->model->design->field_count, adviser->unheard);
+        row_graph_new(arena, adviser->model, adviser->model->columns.count, adviser->muted);
     Parts parts = {0};
     add_parts(adviser, graph, false, &parts);
     add_parts(adviser, graph, true, &parts);
@@ -178,8 +176,8 @@ void advise_on_scales(const Adviser *adviser)
     graph_output(graph->lowering.graph, all, ORDER_BY_UNIT);
     size_t count = adviser->sample.count;
     Units units = {ARENA_ARRAY(arena, double, (size_t)all->extent[0] * count), count};
-    if (!row_graph_finish(graph) || !row_graph_compile(graph, ADVICE_ENGINE, count) ||
-        !row_graph_run(graph, &adviser->frame, adviser->sample, drain_units, &units))
+    if (!row_graph_finish(graph) || !row_graph_compile(graph, SMALL_JOB, count) ||
+        !row_graph_run(graph, &adviser->batch, adviser->sample, drain_units, &units))
         return;
 
     Findings findings = {.adviser = adviser};

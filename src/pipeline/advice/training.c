@@ -22,7 +22,7 @@ static bool exceeds(double high, double low, double ignorance, Margin margin)
 
 static Span epochs_place(const Program *program)
 {
-    return written_or(program, program->settings[setting_find("epochs") - setting_table].span,
+    return written_or(program, setting_value(&program->settings, "epochs")->span,
                       network_place(program));
 }
 
@@ -70,30 +70,28 @@ static bool advise_on_history(const Program *program, const TrainResult *trainin
               kept, history[kept - 1].train, history[count - 1].train, history[kept - 1].validation,
               history[count - 1].validation);
     diag_help(diag,
-              program->from_recipe
+              program->recipe
                   ? "more rows would help most; `netc tune` can try more restraint"
                   : "add `dropout(0.2)` after its layers, make them narrower, or gather more rows");
     return true;
 }
 
 /* With no validation rows, only the test rows can show overfitting.  True if they do. */
-static bool advise_on_gap(Arena *arena, const Setup *setup, const Scores *scores,
-                          Diagnostics *diags)
+static bool advise_on_gap(Arena *arena, AdviceInput input, const Scores *scores, Diagnostics *diags)
 {
-    const Model *model = setup->model;
+    const Model *model = input.model;
     Scores seen;
-    if (!score_rows(arena, model, setup->table,
-                    rows_sample(arena, setup->split.train, ROWS_RESCORED), ADVICE_ENGINE, 0, &seen,
-                    &(Diagnostics){.arena = arena}))
+    if (!score_rows(arena, model, input.table, rows_sample(arena, input.split.train, ROWS_RESCORED),
+                    (ScoreOptions){.engine = SMALL_JOB}, &seen, &(Diagnostics){.arena = arena}))
         return false;
     for (size_t i = 0; i < model->targets.count; i++) {
         const Target *target = &model->targets.items[i];
-        double fresh = metrics_error(&scores->model[i]).value;
-        double learnt = metrics_error(&seen.model[i]).value;
-        if (!exceeds(fresh, learnt, metrics_error(&scores->baseline[i]).value, generalising))
+        double fresh = target_error(target, &scores->model[i]);
+        double learnt = target_error(target, &seen.model[i]);
+        if (!exceeds(fresh, learnt, target_error(target, &scores->constant[i]), generalising))
             continue;
         Diag *diag =
-            diag_warning(diags, network_place(&model->design->program), "the network overfits");
+            diag_warning(diags, network_place(&model->bound->program), "the network overfits");
         diag_note(diag, NO_SPAN, "the %s of `%s` is %.4g on training rows, and %.4g on test rows",
                   error_words(target), target->name, learnt, fresh);
         diag_help(diag, "set `validation = 0.1` in `train`, so that the best epoch is kept");
@@ -108,9 +106,9 @@ static void advise_on_baseline(const Model *model, const Scores *scores, bool ha
     Finding finding = {0};
     for (size_t i = 0; i < model->targets.count; i++) {
         const Target *target = &model->targets.items[i];
-        double own = metrics_error(&scores->model[i]).value;
-        double rival = metrics_error(&scores->linear[i]).value;
-        Span place = target_line(model, target)->span;
+        double own = target_error(target, &scores->model[i]);
+        double rival = target_error(target, &scores->linear[i]);
+        Span place = target->head->line->span;
         if (own == 0 || !(own >= rival) || !finding_add(&finding, target->name, place))
             continue;
         finding.diag = diag_warning(
@@ -127,22 +125,22 @@ static void advise_on_baseline(const Model *model, const Scores *scores, bool ha
 static bool has_hidden_layer(const Model *model)
 {
     for (size_t i = 0; i < model->inventory.layers.count; i++)
-        if (call_is(model->inventory.layers.items[i].call, "dense"))
+        if (call_has(model->inventory.layers.items[i].call, TRAIT_HIDDEN))
             return true;
     return false;
 }
 
-void advise_on_training(Arena *arena, const Setup *setup, const TrainResult *training,
-                        const Scores *scores, Diagnostics *diags)
+void advise_after_training(Arena *arena, AdviceInput input, const TrainResult *training,
+                           const Scores *scores, Diagnostics *diags)
 {
-    const Model *model = setup->model;
+    const Model *model = input.model;
     if (training->history.count == 0)
         return;
     bool tested = scores->row_count > 0;
     Arena *scratch = arena_new(arena);
     bool has_cause = (tested && isnan(training->history.items->validation) &&
-                      advise_on_gap(scratch, setup, scores, diags)) ||
-                     advise_on_history(&model->design->program, training, diags);
+                      advise_on_gap(scratch, input, scores, diags)) ||
+                     advise_on_history(&model->bound->program, training, diags);
     arena_free(scratch);
     if (tested && scores->linear && has_hidden_layer(model))
         advise_on_baseline(model, scores, has_cause, diags);

@@ -1,9 +1,8 @@
-/* What the files that make a design share.  Here a line's `fields` count among all `columns`. */
+/* What the files of this folder share.  Here a line's `fields` count among all `columns`. */
 #ifndef NETC_BIND_BINDER_H
 #define NETC_BIND_BINDER_H
 
-#include "data/table/names.h"
-#include "pipeline/bind/design.h"
+#include "pipeline/bind/bind.h"
 
 typedef struct {
     Arena *arena;
@@ -13,33 +12,37 @@ typedef struct {
     Field *columns;
     size_t column_count;
     NameIndex *index; /* of their names */
-    RowSet surveyed;  /* the rows that the default recipe goes by */
 } Binder;
 
 /* select.c: the program's lines, with each selector a name.  Those with no columns, and those that
- * only `drop`, are left out.  `rest()` passes over the design's steering columns. */
-bool select_columns(Binder *binder, const Design *design, Lines *inputs, Lines *outputs);
-
-/* A column's position, or -1 after an error. */
-int binder_find_column(const Binder *binder, const char *name, Span span);
-
-/* steering.c.  The first needs a table. */
-bool bind_steering_columns(Binder *binder, Design *design);
-bool check_balancing(const Design *design, Diagnostics *diags);
-
-/* demands.c: check the table's columns for what `ordinal` and `impute` need of them. */
-bool meet_demands(Binder *binder, const Lines *inputs);
-bool imputes_from_values(const Call *call);
+ * only `drop`, are left out.  `rest()` passes over the columns that the settings name. */
+bool select_columns(Binder *binder, const BoundProgram *bound, Lines *inputs, Lines *outputs);
 
 /* The same for lines that only name columns, which exist. */
 Lines select_named(Binder *binder, const Lines *lines);
 
-/* defaults.c: give the binder its program with the recipe for its table, whose lines replace those
- * of `inputs` that have no stages.  Both kinds of line are selected, and not yet completed. */
-bool apply_recipe(Binder *binder, Lines *inputs, const Lines *outputs);
+/* A column's position, or -1 after an error. */
+int binder_find_column(const Binder *binder, const char *name, Span span);
 
-/* complete.c: split each line into runs of one kind, check what its stages take, and spell out
- * what is implied. */
+/* check.c: whether the table's columns suit the stages that read them. */
+bool check_table(Binder *binder, const Lines *inputs, const Lines *outputs);
+
+/* Whether formulas compare categories with their levels, and do nothing else with them. */
+bool check_formulas(Binder *binder, const Lines *lines);
+bool check_output_names(const Binder *binder, const Lines *outputs);
+bool check_sizes(const Lines *lines, Diagnostics *diags);
+
+/* complete.c: split each line into runs of one kind, check what its stages take, and write out what
+ * is implied. */
 bool complete_lines(Binder *binder, const Lines *lines, Place place, Lines *completed);
+
+/* A table's column as a program sees it: one with no values passes for a number. */
+static inline Field field_of_column(const Table *table, size_t position)
+{
+    Field field = table->columns[position].field;
+    field.kind = field.kind == KIND_EMPTY ? KIND_NUMBER : field.kind;
+    field.column = position;
+    return field;
+}
 
 #endif

@@ -1,8 +1,6 @@
-/* Lines that name their columns in; lines of one kind, with every stage spelt out, out. */
-
+/* Splits lines into runs of columns of one kind, and writes out the stages that they imply. */
 #include "language/stages/losses.h"
 #include "pipeline/bind/binder.h"
-#include "pipeline/recipe/survey.h"
 
 typedef struct {
     Binder *binder;
@@ -10,41 +8,29 @@ typedef struct {
     Lines *completed;
 } Completion;
 
-/* What `auto` makes of a column; columns that agree in this can share a line. */
+/* What a stage's expansion depends on.  Columns that agree in this can share a line. */
 typedef struct {
-    Kind kind;
-    bool has_date, has_time;
-    bool two_valued;
-} Traits;
+    Field field;
+    bool is_binary; /* an output that has no stage to say otherwise, with two values */
+} ColumnForm;
 
-static bool has_two_values(const Binder *binder, int field)
+static ColumnForm form_of(const Completion *completion, const Line *line, size_t at)
 {
-    return binder->table && binder->columns[field].kind == KIND_NUMBER &&
-           column_has_two_values(binder->table, (size_t)field);
-}
-
-static bool is_bare(const Line *line)
-{
-    const Pipeline *stages = &line->stages;
-    return stages->count == 0 || call_is(stages->items[0], "loss") ||
-           call_is(stages->items[0], "auto");
-}
-
-static Traits traits_of(const Completion *completion, const Line *line, size_t at)
-{
-    bool may_be_classes = completion->place == IN_OUTPUTS && is_bare(line);
+    const Binder *binder = completion->binder;
+    bool may_be_classes =
+        completion->place == IN_OUTPUTS && stage_of(line->stages.items[0])->expand;
     if (line->formula && line->formula->kind != FORMULA_INPUT)
-        return (Traits){KIND_NUMBER,
-                        .two_valued = may_be_classes && formula_is_truth(line->formula)};
-    const Field *field = &completion->binder->columns[line->fields[at]];
-    return (Traits){field->kind, field->has_date, field->has_time,
-                    may_be_classes && has_two_values(completion->binder, line->fields[at])};
+        return (ColumnForm){{.kind = KIND_NUMBER},
+                            may_be_classes && formula_is_truth(line->formula)};
+    Field field = binder->columns[line->fields[at]];
+    const Table *table = may_be_classes && field.kind == KIND_NUMBER ? binder->table : NULL;
+    return (ColumnForm){field, table && number_facts(table, field.column, NULL).is_binary};
 }
 
-static bool same_traits(Traits a, Traits b)
+static bool same_form(ColumnForm a, ColumnForm b)
 {
-    return a.kind == b.kind && a.has_date == b.has_date && a.has_time == b.has_time &&
-           a.two_valued == b.two_valued;
+    return a.field.kind == b.field.kind && a.field.has_date == b.field.has_date &&
+           a.field.has_time == b.field.has_time && a.is_binary == b.is_binary;
 }
 
 static void add_stages(const Completion *completion, Pipeline *pipeline, const Call *const *stages,
@@ -71,7 +57,7 @@ static bool reject_kind(const Completion *completion, const Line *line, Span spa
                         const char *taker, Kind kind, Kind wanted)
 {
     Diag *diag = diag_error(completion->binder->diags, span, "%s needs a %s, but `%s` is a %s here",
-                            taker, kind_word(wanted), line_name(line), kind_word(kind));
+                            taker, kind_name(wanted), line_name(line), kind_name(kind));
     bool is_input = completion->place == IN_INPUTS;
     if (kind == KIND_CATEGORY && wanted == KIND_NUMBER)
         diag_help(diag, is_input ? "code it with `onehot`" : "predict it with `classes`");
@@ -104,7 +90,7 @@ static bool pass_through(const Completion *completion, const Line *line, const C
 
 static bool imputes_later(const Pipeline *stages, size_t at)
 {
-    while (at < stages->count && !call_is(stages->items[at], "impute"))
+    while (at < stages->count && !call_has(stages->items[at], TRAIT_IMPUTES))
         at++;
     return at < stages->count;
 }
@@ -150,7 +136,7 @@ static bool finish_output(const Completion *completion, Line line, Kind kind)
     Pipeline stages = {0};
     add_stages(completion, &stages, line.stages.items, line.stages.count);
     for (size_t i = 0; i < stages.count; i++) {
-        if (kind == KIND_SLOT && !call_is(stages.items[i], "loss")) {
+        if (kind == KIND_SLOT && !call_has(stages.items[i], TRAIT_LOSS)) {
             diag_error(completion->binder->diags, stages.items[i]->span,
                        "`auto` makes classes of `%s`, and only `loss` can follow those",
                        line_name(&line));
@@ -159,12 +145,13 @@ static bool finish_output(const Completion *completion, Line line, Kind kind)
         if (!pass_through(completion, &line, stages.items[i], &kind))
             return false;
     }
-    if (!call_is(stages.items[stages.count - 1], "loss"))
+    if (!call_has(stages.items[stages.count - 1], TRAIT_LOSS))
         add_implied(completion, &stages, kind == KIND_SLOT ? "loss(cross_entropy)" : "loss(mse)",
                     line.span);
     line.stages = stages;
-    if (kind != KIND_SLOT && loss_has_softmax(line_loss(&line))) {
-        diag_help(diag_error(completion->binder->diags, line_loss(&line)->span,
+    const Call *loss = head_of_line(&line).loss;
+    if (kind != KIND_SLOT && loss_has_softmax(loss)) {
+        diag_help(diag_error(completion->binder->diags, loss->span,
                              "`cross_entropy` is for classes, and `%s` is a number here",
                              line_name(&line)),
                   "put `classes` before it");
@@ -177,49 +164,27 @@ static bool finish_output(const Completion *completion, Line line, Kind kind)
     return true;
 }
 
-enum { MAX_AUTO_LINES = 4 };
-
-/* The lines that `auto` stands for.  Returns how many. */
-static int auto_lines(Place place, Traits traits, const char *texts[MAX_AUTO_LINES])
-{
-    int count = 0;
-    if (traits.kind == KIND_CATEGORY || traits.two_valued) {
-        texts[count++] = place == IN_INPUTS ? "onehot" : "classes";
-    } else if (traits.kind != KIND_DATE) {
-        texts[count++] = "standardize";
-    } else if (place == IN_OUTPUTS) {
-        texts[count++] = "days | standardize";
-    } else {
-        if (traits.has_date) {
-            texts[count++] = "days | standardize";
-            texts[count++] = "day_of_year | cyclic(365.25)";
-            texts[count++] = "weekday | cyclic(7)";
-        }
-        if (traits.has_time || !traits.has_date)
-            texts[count++] = "time_of_day | cyclic(24)";
-    }
-    return count;
-}
-
-static bool complete_run(const Completion *completion, Line line, Traits traits)
+static bool complete_run(const Completion *completion, Line line, ColumnForm form)
 {
     const Pipeline stages = line.stages;
-    Traits here = traits;
+    ColumnForm here = form;
     size_t at = 0;
-    for (; at < stages.count && !call_is(stages.items[at], "auto"); at++)
-        if (!pass_through(completion, &line, stages.items[at], &here.kind))
+    for (; at < stages.count && !stage_of(stages.items[at])->expand; at++)
+        if (!pass_through(completion, &line, stages.items[at], &here.field.kind))
             return false;
     if (at == stages.count)
-        return completion->place == IN_INPUTS ? finish_input(completion, line, traits.kind)
-                                              : finish_output(completion, line, traits.kind);
+        return completion->place == IN_INPUTS ? finish_input(completion, line, form.field.kind)
+                                              : finish_output(completion, line, form.field.kind);
 
-    const char *texts[MAX_AUTO_LINES];
-    for (int i = 0, count = auto_lines(completion->place, here, texts); i < count; i++) {
+    const char *texts[MAX_EXPANSIONS_OF_STAGE];
+    int count =
+        stage_of(stages.items[at])->expand(completion->place, &here.field, here.is_binary, texts);
+    for (int i = 0; i < count; i++) {
         line.stages = (Pipeline){0};
         add_stages(completion, &line.stages, stages.items, at);
         add_implied(completion, &line.stages, texts[i], stages.items[at]->span);
         add_stages(completion, &line.stages, stages.items + at + 1, stages.count - at - 1);
-        if (!complete_run(completion, line, traits))
+        if (!complete_run(completion, line, form))
             return false;
     }
     return true;
@@ -230,7 +195,7 @@ static bool may_split(const Completion *completion, const Line *line, size_t end
 {
     for (size_t i = 0; i < line->stages.count; i++) {
         const Call *call = line->stages.items[i];
-        if (!stage_of(call)->mixes)
+        if (!call_has(call, TRAIT_MIXES))
             continue;
         diag_help(diag_error(completion->binder->diags, call->span,
                              "`%s` needs columns of one kind, and `%s` is not like `%s`",
@@ -244,44 +209,43 @@ static bool may_split(const Completion *completion, const Line *line, size_t end
 
 static bool complete_line(const Completion *completion, Line line)
 {
-    if (line.stages.count == 0 || call_is(line.stages.items[0], "loss") ||
-        call_is(line.stages.items[0], "interval")) {
+    if (line.stages.count == 0 || call_has(line.stages.items[0], TRAIT_LOSS | TRAIT_INTERVAL)) {
         Pipeline given = line.stages;
         line.stages = (Pipeline){0};
         add_implied(completion, &line.stages, "auto", line.span);
         add_stages(completion, &line.stages, given.items, given.count);
     }
     if (line.formula)
-        return complete_run(completion, line, traits_of(completion, &line, 0));
+        return complete_run(completion, line, form_of(completion, &line, 0));
 
     for (size_t first = 0, end; first < line.selectors.count; first = end) {
-        Traits traits = traits_of(completion, &line, first);
+        ColumnForm form = form_of(completion, &line, first);
         end = first + 1;
-        while (end < line.selectors.count && same_traits(traits, traits_of(completion, &line, end)))
+        while (end < line.selectors.count && same_form(form, form_of(completion, &line, end)))
             end++;
         if ((end < line.selectors.count && !may_split(completion, &line, end)) ||
-            !complete_run(completion, part_of(line, first, end - first), traits))
+            !complete_run(completion, part_of(line, first, end - first), form))
             return false;
     }
     return true;
 }
 
-/* Flags get a line of their own, so that the stages after the `impute` leave them alone. */
-static bool complete_with_flags(const Completion *completion, Line line)
+static bool complete_with_second_line(const Completion *completion, Line line)
 {
     Arena *arena = completion->binder->arena;
     Pipeline given = line.stages;
-    Line flags = line;
-    line.stages = flags.stages = (Pipeline){0};
+    Line second = line;
+    line.stages = second.stages = (Pipeline){0};
     for (size_t i = 0; i < given.count; i++) {
         const Call *call = given.items[i];
-        bool flagged = call_is(call, "impute") && call_number(call, "flag") != 0;
-        if (flagged && flags.stages.count == 0)
-            add_implied(completion, &flags.stages, "is_missing", call->span);
-        LIST_PUSH(arena, line.stages, flagged ? call_with(arena, call, "flag", 0) : call);
+        const char *text =
+            stage_of(call)->second_line ? stage_of(call)->second_line(arena, &call) : NULL;
+        if (text && second.stages.count == 0)
+            add_implied(completion, &second.stages, text, call->span);
+        LIST_PUSH(arena, line.stages, call);
     }
     return complete_line(completion, line) &&
-           (flags.stages.count == 0 || complete_line(completion, flags));
+           (second.stages.count == 0 || complete_line(completion, second));
 }
 
 bool complete_lines(Binder *binder, const Lines *lines, Place place, Lines *completed)
@@ -289,6 +253,6 @@ bool complete_lines(Binder *binder, const Lines *lines, Place place, Lines *comp
     Completion completion = {binder, place, completed};
     bool sound = true;
     for (size_t i = 0; i < lines->count; i++)
-        sound &= complete_with_flags(&completion, lines->items[i]);
+        sound &= complete_with_second_line(&completion, lines->items[i]);
     return sound;
 }

@@ -1,4 +1,4 @@
-/* Selectors and a table's columns in, lines that name their columns out. */
+/* Finds the columns that each selector stands for. */
 #include <ctype.h>
 #include <fnmatch.h>
 #include <string.h>
@@ -109,25 +109,26 @@ static Usability usability(const Binder *binder, size_t position)
 {
     const Column *column = &binder->table->columns[position];
     size_t rows = binder->table->row_count;
-    size_t present = rows - column->missing_count;
+    size_t present = rows - column->field.missing_count;
     if (column->too_many_levels)
         return UNUSABLE_IDENTIFIER;
     if (column->problem)
         return USABLE; /* so that the problem is reported */
-    if (column->type == COLUMN_EMPTY)
+    if (column->field.kind == KIND_EMPTY)
         return UNUSABLE_EMPTY;
-    if (column->type == COLUMN_CATEGORY) {
-        if (column->level_count == 1 && present == rows)
+    if (column->field.kind == KIND_CATEGORY) {
+        if (column->field.levels.count == 1 && present == rows)
             return UNUSABLE_CONSTANT;
-        bool distinct = (double)column->level_count > IDENTIFIER_DISTINCT_SHARE * (double)present;
-        bool telling =
-            present >= LEAST_IDENTIFIER_ROWS || column->unnamed || is_named_like_id(column->name);
+        bool distinct =
+            (double)column->field.levels.count > IDENTIFIER_DISTINCT_SHARE * (double)present;
+        bool telling = present >= LEAST_IDENTIFIER_ROWS || column->unnamed ||
+                       is_named_like_id(column->field.name);
         return distinct && telling ? UNUSABLE_IDENTIFIER : USABLE;
     }
-    if (column->minimum == column->maximum)
+    if (column->field.minimum == column->field.maximum)
         return UNUSABLE_CONSTANT;
-    bool suspect = column->type == COLUMN_NUMBER && column->whole &&
-                   (column->unnamed || is_named_like_id(column->name));
+    bool suspect = column->field.kind == KIND_NUMBER && column->field.whole &&
+                   (column->unnamed || is_named_like_id(column->field.name));
     return suspect && all_distinct(binder->arena, column, rows) ? UNUSABLE_IDENTIFIER : USABLE;
 }
 
@@ -203,14 +204,18 @@ static Positions *positions_for(Arena *arena, const Lines *lines)
 static bool is_left_blank(const Binder *binder, const Line *line, Span span, int position)
 {
     const Column *column = binder->table ? &binder->table->columns[position] : NULL;
-    if (!column || column->problem || column->type != COLUMN_EMPTY || line->formula)
+    if (!column || column->problem || column->field.kind != KIND_EMPTY || line->formula)
         return false;
-    /* To impute it from its own values is an error, which `meet_demands` reports. */
-    for (size_t i = 0; i < line->stages.count; i++)
-        if (imputes_from_values(line->stages.items[i]))
+    /* If a stage objects to that, it stays, so that the objection is reported. */
+    Diagnostics muted = {.arena = binder->arena};
+    for (size_t i = 0; i < line->stages.count; i++) {
+        const Call *call = line->stages.items[i];
+        if (stage_of(call)->check && !stage_of(call)->check(binder->arena, call, binder->table,
+                                                            &binder->columns[position], &muted))
             return false;
-    diag_warning(binder->diags, span, "left out `%s`, which has no values in %s", column->name,
-                 binder->table->name);
+    }
+    diag_warning(binder->diags, span, "left out `%s`, which has no values in %s",
+                 column->field.name, binder->table->name);
     return true;
 }
 
@@ -222,7 +227,7 @@ static Lines named_lines(const Binder *binder, const Lines *lines, Place place,
         Line line = lines->items[i];
         Selectors names = {0};
         Positions fields = {0};
-        bool drops = line.stages.count > 0 && call_is(line.stages.items[0], "drop");
+        bool drops = line.stages.count > 0 && call_has(line.stages.items[0], TRAIT_DROPS);
         for (size_t k = 0; k < line.selectors.count; k++, found++) {
             Span span = line.selectors.items[k].span;
             for (size_t n = 0; n < found->count && !drops; n++) {
@@ -286,21 +291,21 @@ Lines select_named(Binder *binder, const Lines *lines)
     return named_lines(binder, lines, IN_INPUTS, found);
 }
 
-static void claim_steering_columns(const Selection *selection, const Design *design)
+static void claim_setting_columns(const Selection *selection, const BoundProgram *bound)
 {
-    for (size_t i = 0; i < design->group_columns.count; i++)
-        selection->claimed[design->group_columns.items[i]] = true;
-    if (selection->binder->table && design->settings.weighting == WEIGHTING_COLUMN)
-        selection->claimed[design->weight_column] = true;
+    for (size_t i = 0; i < bound->group_columns.count; i++)
+        selection->claimed[bound->group_columns.items[i]] = true;
+    if (selection->binder->table && bound->program.settings.weighting == WEIGHTING_COLUMN)
+        selection->claimed[bound->weight_column] = true;
 }
 
-bool select_columns(Binder *binder, const Design *design, Lines *inputs, Lines *outputs)
+bool select_columns(Binder *binder, const BoundProgram *bound, Lines *inputs, Lines *outputs)
 {
     Arena *arena = binder->arena;
     const Program *program = binder->program;
     size_t earlier_errors = binder->diags->error_count;
     Selection selection = selection_new(binder);
-    claim_steering_columns(&selection, design);
+    claim_setting_columns(&selection, bound);
 
     Positions *found_inputs = positions_for(arena, &program->inputs);
     Positions *found_outputs = positions_for(arena, &program->outputs);

@@ -8,14 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "pipeline/advice/row_hash.h"
+#include "data/table/batch.h"
 
 enum { SAMPLE_ROWS = 256, MOST_FIELDS = 32, BLOCK_ROWS = 512, LEAST_MATCHES = 3 };
 enum { TAG_DIGITS = 4, TAG_BITS = 4 * TAG_DIGITS, TAG_COUNT = 1 << TAG_BITS };
 
 /* Add to `counts`, for each tag, the sampled rows that have it, up to 2.  A wide table is told well
  * enough by some of its columns, counted back from the last output. */
-static void count_tags(const Frame *frame, int field_count, RowSet rows, uint64_t step,
+static void count_tags(const Batch *batch, int field_count, RowSet rows, uint64_t step,
                        uint8_t *counts)
 {
     int stride = (field_count + MOST_FIELDS - 1) / MOST_FIELDS;
@@ -23,7 +23,7 @@ static void count_tags(const Frame *frame, int field_count, RowSet rows, uint64_
         RowSet block = rows_part(rows, first, BLOCK_ROWS);
         uint64_t hashes[BLOCK_ROWS] = {0};
         for (int field = field_count - 1; field >= 0; field -= stride)
-            hash_rows(frame, block, field, field + 1, hashes);
+            batch_hash(batch, block, field, field + 1, hashes);
         for (size_t i = 0; i < block.count; i++) {
             uint8_t *count = &counts[hashes[i] >> (64 - TAG_BITS)];
             *count += ((uint32_t)hashes[i] >> 1) % step == 0 && *count < 2;
@@ -31,14 +31,14 @@ static void count_tags(const Frame *frame, int field_count, RowSet rows, uint64_
     }
 }
 
-const char *rows_seen_extend(const Model *model, const char *trace, const FitJob *job)
+void rows_seen_extend(Model *model, const FitJob *job)
 {
     Arena *arena = arena_new(model->arena);
-    Frame frame = frame_of_table(arena, model->design, model->fields, job->table);
+    Batch batch = batch_of_table(arena, job->data->table, &model->columns);
     uint64_t step = 1 + (job->train.count + job->validation.count) / SAMPLE_ROWS;
     uint8_t *counts = ARENA_ARRAY(arena, uint8_t, TAG_COUNT);
-    count_tags(&frame, model->design->field_count, job->train, step, counts);
-    count_tags(&frame, model->design->field_count, job->validation, step, counts);
+    count_tags(&batch, model->columns.count, job->train, step, counts);
+    count_tags(&batch, model->columns.count, job->validation, step, counts);
 
     Text tags = {.arena = arena};
     int sampled = 0;
@@ -52,10 +52,9 @@ const char *rows_seen_extend(const Model *model, const char *trace, const FitJob
     }
     const char *line = string_format(arena, "%" PRIu64 " %d %s\n", step,
                                      sampled ? 100 * twins / sampled : 0, text_string(&tags));
-    trace = trace ? trace : "";
-    trace = string_format(model->arena, "%s%s", trace, strstr(trace, line) ? "" : line);
+    const char *trace = model->rows_seen ? model->rows_seen : "";
+    model->rows_seen = string_format(model->arena, "%s%s", trace, strstr(trace, line) ? "" : line);
     arena_free(arena);
-    return trace;
 }
 
 static bool line_has_seen(Arena *arena, const Model *model, const char *line, const Table *table,
@@ -66,9 +65,9 @@ static bool line_has_seen(Arena *arena, const Model *model, const char *line, co
     double repeats = (double)strtol(rest, &rest, 10) / 100;
     if (step == 0 || *rest++ != ' ')
         return false;
-    Frame frame = frame_of_table(arena, model->design, model->fields, table);
+    Batch batch = batch_of_table(arena, table, &model->columns);
     uint8_t *counts = ARENA_ARRAY(arena, uint8_t, TAG_COUNT);
-    count_tags(&frame, model->design->field_count, rows, step, counts);
+    count_tags(&batch, model->columns.count, rows, step, counts);
 
     int sampled = 0;
     for (int tag = 0; tag < TAG_COUNT; tag++)
@@ -81,8 +80,9 @@ static bool line_has_seen(Arena *arena, const Model *model, const char *line, co
     return matches >= LEAST_MATCHES + (2 * repeats + slack) * sampled;
 }
 
-bool rows_were_seen(const Model *model, const char *trace, const Table *table, RowSet rows)
+bool rows_were_seen(const Model *model, const Table *table, RowSet rows)
 {
+    const char *trace = model->rows_seen;
     bool seen = false;
     for (const char *end; trace && !seen && (end = strchr(trace, '\n')); trace = end + 1) {
         Arena *arena = arena_new(model->arena);

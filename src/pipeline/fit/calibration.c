@@ -7,9 +7,6 @@
 #include <math.h>
 
 #include "core/graph/arithmetic.h"
-#include "language/stages/losses.h"
-#include "pipeline/fit/row_weights.h"
-#include "pipeline/model/network.h"
 
 /* A penalty of PRIOR * (s - log s) holds s near 1 when rows are few, and finite when all of them
  * are classed rightly. */
@@ -18,116 +15,77 @@
 enum { MOST_STEPS = 40 };
 
 typedef struct {
-    const OutputHead *head;
-    Tensor *temperature;
+    const Head *head;
+    const char *name;
     LIST(double) sharpness; /* after each epoch */
-} Dial;
+} Temperature;
 
 struct Calibration {
     Arena *arena;
-    const Model *model;
-    int member;
+    const Member *member;
     Diagnostics *diags;
-    LIST(Dial) dials;
+    LIST(Temperature) temperatures;
 };
-
-bool head_is_calibrated(const Model *model, const OutputHead *head)
-{
-    return model->design->settings.calibrate && loss_has_softmax(line_loss(head->line));
-}
-
-bool calibration_applies(const Model *model, Diagnostics *diags)
-{
-    const Program *program = &model->design->program;
-    if (!model->design->settings.calibrate)
-        return true;
-    for (size_t i = 0; i < program->outputs.count; i++)
-        if (head_is_calibrated(model, &model->heads[i]))
-            return true;
-    Span span = program->settings[setting_find("calibrate") - setting_table].span;
-    diag_help(diag_error(diags, span,
-                         "`calibrate` would do nothing: no output has classes under "
-                         "`cross_entropy`"),
-              "leave it out; a number's uncertainty comes from `interval`");
-    return false;
-}
-
-const char *temperature_scope(Arena *arena, const Model *model, const OutputHead *head, int member)
-{
-    return string_format(arena, "%s%s", member_prefix(arena, model, member), head->line->scope);
-}
-
-static const char *temperature_name(Arena *arena, const Model *model, const OutputHead *head,
-                                    int member)
-{
-    return string_format(arena, "%s.temperature", temperature_scope(arena, model, head, member));
-}
 
 void temperatures_create(Model *model)
 {
-    for (size_t i = 0; i < model->design->program.outputs.count; i++) {
-        const OutputHead *head = &model->heads[i];
-        int count = head_is_calibrated(model, head) ? model->design->settings.ensemble : 0;
-        for (int member = 0; member < count; member++) {
-            const char *name = temperature_name(model->arena, model, head, member);
+    for (const Head *head = model->heads; head < model->heads + model->head_count; head++) {
+        for (int i = 0; i < model->member_count && head_is_calibrated(model, head); i++) {
+            const char *name = temperature_name(model->arena, &model->members[i], head);
             if (!store_find(&model->tensors, name))
                 tensor_set(store_add(&model->tensors, name, TYPE_F64, 1, 1), 0, 0, 1);
         }
     }
 }
 
-Calibration *calibration_new(Arena *arena, const Model *model, int member, Diagnostics *diags)
+Calibration *calibration_new(Arena *arena, const Member *member, Diagnostics *diags)
 {
+    const Model *model = member->model;
     Calibration *calibration = ARENA_NEW(arena, Calibration);
-    *calibration = (Calibration){arena, model, member, .diags = diags};
-    for (size_t i = 0; i < model->design->program.outputs.count; i++) {
-        const OutputHead *head = &model->heads[i];
+    *calibration = (Calibration){arena, member, .diags = diags};
+    for (const Head *head = model->heads; head < model->heads + model->head_count; head++)
         if (head_is_calibrated(model, head))
-            LIST_PUSH(arena, calibration->dials,
-                      (Dial){head, .temperature =
-                                       store_find(&model->tensors,
-                                                  temperature_name(arena, model, head, member))});
-    }
-    return calibration->dials.count > 0 ? calibration : NULL;
+            LIST_PUSH(arena, calibration->temperatures,
+                      (Temperature){head, .name = temperature_name(arena, member, head)});
+    return calibration->temperatures.count > 0 ? calibration : NULL;
 }
 
 static Node *lower_evidence(void *context, Node *examples, Pass pass)
 {
     const Calibration *calibration = context;
-    const Model *model = calibration->model;
+    const Model *model = calibration->member->model;
     Graph *graph = examples->graph;
     Lowering lowering = {graph, &model->tensors, calibration->diags, .pass = pass};
-    Node *outputs = member_outputs(&lowering, model, calibration->member, examples);
+    Node *outputs = member_outputs(&lowering, calibration->member, examples);
 
     Node *other_losses = node_broadcast(graph_number(graph, 0), TYPE_F32, 1, ROWS);
     LIST(Node *) parts = {0};
     LIST_PUSH(graph->arena, parts, NULL);
-    for (size_t i = 0; i < model->design->program.outputs.count; i++) {
-        const OutputHead *head = &model->heads[i];
-        Node *units = node_slice(outputs, head->first_unit, head->unit_count);
+    for (size_t i = 0; i < model->head_count; i++) {
+        const Head *head = &model->heads[i];
+        Node *units = head_units(head, outputs);
         Node *actual = head_actual(head, examples);
         if (!head_is_calibrated(model, head)) {
-            other_losses =
-                node_add(other_losses, loss_lower(&lowering, line_loss(head->line), units, actual));
+            other_losses = node_add(other_losses, loss_lower(&lowering, head->loss, units, actual));
             continue;
         }
         /* A class that training never saw has no unit, so its row weighs nothing. */
-        LIST_PUSH(graph->arena, parts, row_weights_apply(model, examples, node_sum(actual, 0)));
+        LIST_PUSH(graph->arena, parts, weighted_losses(model, examples, node_sum(actual, 0)));
         LIST_PUSH(graph->arena, parts, node_sub(units, node_sum(node_mul(actual, units), 0)));
     }
-    parts.items[0] = row_weights_apply(model, examples, other_losses);
+    parts.items[0] = weighted_losses(model, examples, other_losses);
     return node_concat(parts.items, parts.count);
 }
 
 /* The summed log loss at some sharpness, and its first two derivatives. */
 typedef struct {
     double value, slope, curvature;
-} Curve;
+} LossCurve;
 
 /* A head's evidence starts at unit `first`. */
-static Curve log_loss_at(const Evidence *evidence, int first, int classes, double sharpness)
+static LossCurve log_loss_at(const Evidence *evidence, int first, int classes, double sharpness)
 {
-    Curve curve = {0};
+    LossCurve curve = {0};
     for (size_t row = 0; row < evidence->row_count; row++) {
         const float *weight = evidence->values + row * (size_t)evidence->width + first;
         const float *margins = weight + 1;
@@ -158,7 +116,7 @@ static double fit_sharpness(const Evidence *evidence, int first, int classes, do
     double high = INFINITY;
     for (int step = 0;; step++) {
         double now = *sharpness;
-        Curve curve = log_loss_at(evidence, first, classes, now);
+        LossCurve curve = log_loss_at(evidence, first, classes, now);
         double slope = curve.slope + PRIOR * (1 - 1 / now);
         double next = now - slope / (fmax(curve.curvature, 0) + PRIOR / (now * now));
         if (!(fabs(next - now) > TOLERANCE * now) || step == MOST_STEPS)
@@ -173,14 +131,14 @@ static double calibrated_loss(void *context, const Evidence *evidence)
     Calibration *calibration = context;
     double total = evidence_sum(evidence);
     int first = 1;
-    for (size_t i = 0; i < calibration->dials.count; i++) {
-        Dial *dial = &calibration->dials.items[i];
-        size_t epochs = dial->sharpness.count;
-        double sharpness = epochs > 0 ? dial->sharpness.items[epochs - 1] : 1;
-        total += call_number(line_loss(dial->head->line), "weight") *
-                 fit_sharpness(evidence, first, dial->head->unit_count, &sharpness);
-        LIST_PUSH(calibration->arena, dial->sharpness, sharpness);
-        first += 1 + dial->head->unit_count;
+    for (size_t i = 0; i < calibration->temperatures.count; i++) {
+        Temperature *it = &calibration->temperatures.items[i];
+        size_t epochs = it->sharpness.count;
+        double sharpness = epochs > 0 ? it->sharpness.items[epochs - 1] : 1;
+        total += call_number(it->head->loss, "weight") *
+                 fit_sharpness(evidence, first, it->head->unit_count, &sharpness);
+        LIST_PUSH(calibration->arena, it->sharpness, sharpness);
+        first += 1 + it->head->unit_count;
     }
     return total / (double)evidence->row_count;
 }
@@ -190,19 +148,11 @@ Validator calibration_validator(Calibration *calibration)
     return (Validator){lower_evidence, calibrated_loss, calibration};
 }
 
-void calibration_keep(const Calibration *calibration, int epoch)
+void calibration_keep(const Calibration *calibration, int epoch, const TensorStore *tensors)
 {
-    for (size_t i = 0; i < calibration->dials.count; i++) {
-        const Dial *dial = &calibration->dials.items[i];
-        if (epoch >= 1 && (size_t)epoch <= dial->sharpness.count)
-            tensor_set(dial->temperature, 0, 0, 1 / dial->sharpness.items[epoch - 1]);
-    }
-}
-
-void calibration_copy(const Calibration *calibration, const TensorStore *clone)
-{
-    for (size_t i = 0; i < calibration->dials.count; i++) {
-        const Tensor *temperature = calibration->dials.items[i].temperature;
-        tensor_set(store_find(clone, temperature->name), 0, 0, tensor_get(temperature, 0, 0));
+    for (size_t i = 0; i < calibration->temperatures.count; i++) {
+        const Temperature *it = &calibration->temperatures.items[i];
+        if (epoch >= 1 && (size_t)epoch <= it->sharpness.count)
+            tensor_set(store_find(tensors, it->name), 0, 0, 1 / it->sharpness.items[epoch - 1]);
     }
 }

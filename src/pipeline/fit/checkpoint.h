@@ -1,4 +1,4 @@
-/* Members in training in; a copy of the model with their best weights so far out.
+/* Keeps a copy of a model in training, with each member's best weights so far.
  *
  * The copy is an unfinished model: it predicts, and `model_train` takes each of its members up
  * where it left off. */
@@ -12,11 +12,12 @@
 typedef struct {
     const atomic_int *stop; /* training is cancelled once this is not 0 */
     double seconds;         /* between calls of `save` */
-
     /* Called on any of the training threads, one at a time.  It may use the model's arena. */
     void (*save)(void *context, const Model *unfinished);
     void *context;
 } CheckpointPlan;
+
+typedef struct Checkpoint Checkpoint;
 
 /* Needs: a model that is prepared, and not yet in training. */
 Checkpoint *checkpoint_new(Arena *arena, const Model *model, CheckpointPlan plan);
@@ -26,14 +27,14 @@ const Model *checkpoint_model(const Checkpoint *checkpoint);
 
 bool checkpoint_is_stopping(const Checkpoint *checkpoint);
 
-/* What follows one member. */
-typedef struct Follower Follower;
+/* Watches one member's training. */
+typedef struct MemberWatch MemberWatch;
 
 /* Puts itself in front of the job's monitor.  `calibration` may be NULL. */
-Follower *checkpoint_follow(Arena *arena, Checkpoint *checkpoint, int member, TrainJob *job,
-                            const Calibration *calibration);
+MemberWatch *checkpoint_watch(Arena *arena, Checkpoint *checkpoint, int member, TrainJob *job,
+                              const Calibration *calibration);
 
 /* After the member's training has ended well, or has been cancelled. */
-void follower_finish(Follower *follower, const TrainResult *result);
+void checkpoint_record_end(MemberWatch *watch, const TrainResult *result);
 
 #endif

@@ -1,34 +1,29 @@
 #include "pipeline/fit/ensemble.h"
 
-#include "pipeline/model/frame.h"
+#include "data/table/source.h"
 #include "pipeline/split/split.h"
 
 /* With ordered rows, no member may train on what comes after its validation rows.  Earlier folds
  * would cost members the latest rows, which matter most, so all validate on the same ones. */
-static bool folds_differ(const Design *design, const FitJob *job)
+bool folds_differ(const Settings *settings, const FitJob *job)
 {
-    return design->settings.ensemble > 1 && job->validation.count > 0 &&
-           design->settings.split != SPLIT_ORDERED;
+    return settings->ensemble > 1 && job->validation.count > 0 && settings->split != SPLIT_ORDERED;
 }
 
-RowSet ensemble_training_rows(Arena *arena, const Design *design, const FitJob *job)
+RowSet ensemble_training_rows(Arena *arena, const Settings *settings, const FitJob *job)
 {
-    return folds_differ(design, job) ? rows_joined(arena, job->train, job->validation) : job->train;
+    return folds_differ(settings, job) ? rows_joined(arena, job->train, job->validation)
+                                       : job->train;
 }
 
 /* Move about as many rows as the job validates on from `*rows` to `*fold`, if they can be spared.
  */
-static bool take_fold(Arena *arena, const Design *design, const FitJob *job, uint64_t seed,
-                      RowSet *rows, RowSet *fold)
+static bool take_fold(Arena *arena, const FitJob *job, uint64_t seed, RowSet *rows, RowSet *fold)
 {
-    Settings settings = design->settings;
-    settings.test = 0;
-    settings.validation = (double)job->validation.count / (double)rows->count;
-    settings.train.seed = seed;
-    Diagnostics unheard = {.arena = arena};
+    SplitShares shares = {(double)job->validation.count / (double)rows->count, .seed = seed};
     Split split;
-    if (settings.validation >= 1 ||
-        !split_rows(arena, design, job->table, *rows, &settings, &split, &unheard) ||
+    if (shares.validation >= 1 ||
+        !split_rows(arena, job->data, *rows, shares, &split, &(Diagnostics){.arena = arena}) ||
         split.validation.count == 0)
         return false;
     *rows = split.train;
@@ -36,21 +31,21 @@ static bool take_fold(Arena *arena, const Design *design, const FitJob *job, uin
     return true;
 }
 
-const RowSet *ensemble_folds(Arena *arena, const Design *design, const FitJob *job)
+const RowSet *ensemble_folds(Arena *arena, const Settings *settings, const FitJob *job)
 {
-    RowSet *folds = ARENA_ARRAY(arena, RowSet, design->settings.ensemble);
-    Random random = random_stream(job->settings.seed, "members' folds");
+    RowSet *folds = ARENA_ARRAY(arena, RowSet, settings->ensemble);
+    Random random = random_stream(settings->train.seed, "members' folds");
     Arena *scratch = arena_new(arena);
     RowSet unused = job->train;
-    for (int member = 0; member < design->settings.ensemble; member++) {
+    for (int member = 0; member < settings->ensemble; member++) {
         folds[member] = job->validation;
-        if (member == 0 || !folds_differ(design, job))
+        if (member == 0 || !folds_differ(settings, job))
             continue;
         Arena *next = arena_new(arena);
         uint64_t seed = random_bits(&random);
-        if (!take_fold(next, design, job, seed, &unused, &folds[member])) {
+        if (!take_fold(next, job, seed, &unused, &folds[member])) {
             unused = rows_joined(next, job->train, job->validation);
-            take_fold(next, design, job, seed, &unused, &folds[member]);
+            take_fold(next, job, seed, &unused, &folds[member]);
         }
         folds[member].items = ARENA_COPY(arena, uint32_t, folds[member].items, folds[member].count);
         arena_free(scratch);

@@ -8,76 +8,76 @@ enum { BUDGET_PER_CELL = 3, LEAST_BUDGET = 64 << 20 };
 
 typedef struct {
     Fit fit;
-    Sample sample;
+    FitRows sample;
     const Line *line;
     RowGraph *graph; /* NULL where the input is the columns themselves */
-    const Window *window;
-} Reader;
+    const FitBlock *block;
+} LineReader;
 
-static void drain_window(void *context, const Tensor *outputs, size_t first, size_t count)
+static void drain_block(void *context, const Tensor *outputs, size_t first, size_t count)
 {
-    const Window *window = ((const Reader *)context)->window;
-    for (int unit = window->first_unit; unit < window->first_unit + window->unit_count; unit++) {
+    const FitBlock *block = ((const LineReader *)context)->block;
+    for (int unit = block->first_unit; unit < block->first_unit + block->unit_count; unit++) {
         const double *from = tensor_at(outputs, unit, 0);
-        double *to = window_unit(window, unit) + first;
+        double *to = block_unit(block, unit) + first;
         for (size_t row = 0; row < count; row++)
             to[row] = from[row * outputs->stride[1]];
     }
 }
 
-static bool read_window(void *context, const Window *window)
+static bool read_block(void *context, const FitBlock *block)
 {
-    Reader *reader = context;
-    const Sample *sample = &reader->sample;
-    RowSet rows = rows_part(sample->rows, window->first_row, window->row_count);
+    LineReader *reader = context;
+    const FitRows *sample = &reader->sample;
+    RowSet rows = rows_part(sample->rows, block->first_row, block->row_count);
     if (!reader->graph) {
-#pragma omp parallel for num_threads(fit_threads(&reader->fit, window))
-        for (int unit = window->first_unit; unit < window->first_unit + window->unit_count; unit++)
-            frame_read(sample->frame, reader->line->fields[unit], rows, window_unit(window, unit),
-                       1);
+#pragma omp parallel for num_threads(fit_threads(&reader->fit, block))
+        for (int unit = block->first_unit; unit < block->first_unit + block->unit_count; unit++)
+            batch_read(sample->batch, reader->line->fields[unit], rows, block_unit(block, unit), 1);
         return true;
     }
-    reader->window = window;
+    reader->block = block;
     return (reader->graph->evaluator ||
             row_graph_compile(reader->graph, reader->fit.engine, sample->rows.count)) &&
-           row_graph_run(reader->graph, sample->frame, rows, drain_window, reader);
+           row_graph_run(reader->graph, sample->batch, rows, drain_block, reader);
 }
 
 /* Whether those stages change nothing, as an `impute` of columns with no gaps does not. */
-static bool gives_the_columns(const Sample *sample, const Line *line, size_t stage_count)
+static bool gives_the_columns(const FitRows *sample, const Line *line, size_t stage_count)
 {
     if (line->formula || stage_count == 0)
         return !line->formula;
-    const Table *table = sample->frame->table;
-    bool idle = table && stage_count == 1 && call_is(line->stages.items[0], "impute");
+    const Table *table = sample->batch->table;
+    bool idle = table && stage_count == 1 && call_has(line->stages.items[0], TRAIT_IMPUTES);
     for (size_t i = 0; i < line->selectors.count && idle; i++)
-        idle = table->columns[sample->model->fields[line->fields[i]].column].missing_count == 0;
+        idle = table->columns[sample->model->columns.fields[line->fields[i]].column]
+                   .field.missing_count == 0;
     return idle;
 }
 
-Fit *line_fit_begin(const Sample *sample, const Line *line, size_t stage_count)
+Fit *line_fit_begin(const FitRows *sample, const Line *line, size_t stage_count)
 {
-    Model *model = sample->model;
+    const Model *model = sample->model;
     Arena *arena = arena_new(model->arena);
-    size_t budget = BUDGET_PER_CELL * sample->frame->row_count * (size_t)model->design->field_count;
-    Reader *reader = ARENA_NEW(arena, Reader);
-    *reader = (Reader){.sample = *sample, .line = line};
+    size_t budget = BUDGET_PER_CELL * sample->batch->row_count * (size_t)model->columns.count;
+    LineReader *reader = ARENA_NEW(arena, LineReader);
+    *reader = (LineReader){.sample = *sample, .line = line};
     Fit *fit = &reader->fit;
     *fit = (Fit){
         .arena = arena,
         .diags = sample->diags,
-        .tensors = &model->tensors,
+        .tensors = sample->tensors,
         .scope = stage_scope(arena, line, stage_count),
         .engine = engine_for_pass(sample->engine),
-        .seed = model->design->settings.train.seed,
+        .seed = model->bound->program.settings.train.seed,
         .row_count = sample->rows.count,
         .budget = LARGER(budget, LEAST_BUDGET),
-        .read = read_window,
+        .read = read_block,
         .context = reader,
     };
 
     if (gives_the_columns(sample, line, stage_count)) {
-        fit->input = line_shape(arena, line, model->fields);
+        fit->input = line_shape(arena, line, model->columns.fields);
         return fit;
     }
     reader->graph = row_graph_of_line(arena, model, line, sample->diags);

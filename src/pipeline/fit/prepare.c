@@ -1,8 +1,7 @@
-/* A design and training rows in; a model with fitted preprocessing and first weights out. */
+/* Fits the preprocessing, and creates the first weights. */
 #include <math.h>
 
 #include "language/stages/bounds.h"
-#include "language/stages/losses.h"
 #include "language/stages/statistics.h"
 #include "pipeline/fit/calibration.h"
 #include "pipeline/fit/ensemble.h"
@@ -18,25 +17,26 @@ static Levels levels_seen(Arena *arena, const Field *field, const Column *column
     const char **names = ARENA_ARRAY(arena, const char *, field->levels.count);
     int count = 0;
     for (int code = 0; code < field->levels.count; code++)
-        if (seen[code] || (field->quoted_levels && field->quoted_levels[code]))
+        if (seen[code] || (field->kept_levels && field->kept_levels[code]))
             names[count++] = field->levels.names[code];
     return (Levels){count, names};
 }
 
-static const Field *fit_fields(Arena *arena, const Design *design, const Table *table, RowSet rows)
+static Schema fit_levels(Arena *arena, Schema columns, const Table *table, RowSet rows)
 {
-    Field *fields = ARENA_COPY(arena, Field, design->fields, design->field_count);
-    for (int i = 0; i < design->field_count; i++)
+    Field *fields = ARENA_COPY(arena, Field, columns.fields, columns.count);
+    for (int i = 0; i < columns.count; i++)
         if (fields[i].kind == KIND_CATEGORY)
             fields[i].levels =
                 levels_seen(arena, &fields[i], &table->columns[fields[i].column], rows);
-    return fields;
+    columns.fields = fields;
+    return columns;
 }
 
 /* What predictions are later held up against: each input column's range, and its gaps. */
-static bool fit_ranges(const Sample *sample)
+static bool fit_ranges(const FitRows *sample)
 {
-    int count = sample->model->design->input_field_count;
+    int count = sample->model->bound->input_count;
     int *fields = ARENA_ARRAY(sample->model->arena, int, count);
     for (int i = 0; i < count; i++)
         fields[i] = i;
@@ -55,7 +55,7 @@ static bool fit_ranges(const Sample *sample)
     return line_fit_end(fit);
 }
 
-static bool fit_lines(const Sample *sample, const Lines *lines)
+static bool fit_lines(const FitRows *sample, const Lines *lines)
 {
     for (size_t i = 0; i < lines->count; i++) {
         const Line *line = &lines->items[i];
@@ -73,50 +73,25 @@ static bool fit_lines(const Sample *sample, const Lines *lines)
     return true;
 }
 
-static void fit_class_shares(Fit *fit)
-{
-    const Tally *tally = fit_tallies(fit);
-    Tensor *shares = fit_store(fit, "mean", fit->input.levels->count, 1);
-    for (int i = 0; i < tally->count; i++)
-        tensor_set(shares, (size_t)tally->values[i], 0,
-                   (double)tally->rows[i] / (double)fit->row_count);
-}
-
-static void fit_target_moments(Fit *fit, Span span)
-{
-    const Moments *moments = fit_store_moments(fit);
-    for (int unit = 0; unit < fit->input.width; unit++) {
-        if (!fit->failed && !isfinite(moments[unit].sd)) {
-            diag_error(fit->diags, span, "%s has values too large to score",
-                       fit_unit_name(fit, unit));
-            fit->failed = true;
-        }
-    }
-}
-
 /* The targets as they are, for the baseline and for the precision of predictions. */
-static bool fit_targets(const Sample *sample, const Lines *outputs)
+static bool fit_heads(const FitRows *sample, const BoundProgram *bound)
 {
-    for (size_t i = 0; i < outputs->count; i++) {
-        const Line *line = &outputs->items[i];
-        bool has_classes = line_has_classes(line);
-        Fit *fit = line_fit_begin(sample, line, has_classes ? line->stages.count : 0);
-        fit->scope = line->scope;
-        if (has_classes)
-            fit_class_shares(fit);
-        else
-            fit_target_moments(fit, line->span);
+    for (const Head *head = bound->heads; head < bound->heads + bound->program.outputs.count;
+         head++) {
+        Fit *fit = line_fit_begin(sample, head->line, head_actual_stages(head));
+        fit->scope = head->line->scope;
+        head->type->fit(fit, head);
         if (!line_fit_end(fit))
             return false;
     }
     return true;
 }
 
-static void check_reach(Fit *fit, const OutputHead *head, Bounds bounds)
+static void check_reach(Fit *fit, const Head *head, Bounds bounds)
 {
     const double slack = 1e-3;
-    bool has_classes = head->coded.kind == KIND_SLOT;
-    const Moments *ranges = has_classes ? NULL : fit_moments(fit);
+    bool is_one_hot = head->coded.kind == KIND_SLOT;
+    const Moments *ranges = is_one_hot ? NULL : fit_moments(fit);
     for (int unit = 0; unit < head->coded.width && !fit->failed; unit++) {
         Moments range = ranges ? ranges[unit] : (Moments){.maximum = 1};
         if (range.minimum >= bounds.least - slack && range.maximum <= bounds.most + slack)
@@ -126,22 +101,22 @@ static void check_reach(Fit *fit, const OutputHead *head, Bounds bounds)
                                 "%.3g to %.3g",
                                 bounds.least, bounds.most, fit_unit_name(fit, unit), range.minimum,
                                 range.maximum);
-        diag_help(diag, has_classes ? "remove it, or use `sigmoid`"
-                                    : "remove it, or bring the target within that with `rescale`");
+        diag_help(diag, is_one_hot ? "remove it, or use `sigmoid`"
+                                   : "remove it, or bring the target within that with `rescale`");
         fit->failed = true;
     }
 }
 
 /* An activation after `output` must not put the targets out of reach. */
-static bool check_bounds(const Sample *sample)
+static bool check_bounds(const FitRows *sample)
 {
     const Model *model = sample->model;
-    Bounds bounds = bounds_after(model->arena, &model->design->program.network);
+    Bounds bounds = bounds_after(model->arena, &model->bound->program.network);
     if (isinf(bounds.least) && isinf(bounds.most))
         return true;
-    for (size_t i = 0; i < model->design->program.outputs.count; i++) {
+    for (size_t i = 0; i < model->head_count; i++) {
         const Line *line = model->heads[i].line;
-        if (loss_has_softmax(line_loss(line))) {
+        if (loss_has_softmax(model->heads[i].loss)) {
             diag_help(diag_error(sample->diags, bounds.span,
                                  "this bounds the output, but `cross_entropy` needs it free"),
                       "remove it, as `cross_entropy` has its own softmax; or use `loss(sse)`");
@@ -155,17 +130,16 @@ static bool check_bounds(const Sample *sample)
     return true;
 }
 
-static void create_weights(Model *model, int member, const FitJob *job)
+static void create_weights(Model *model, const Member *member, const FitJob *job)
 {
-    const char *prefix = member_prefix(model->arena, model, member);
     for (size_t i = 0; i < model->inventory.weights.count; i++) {
         const Weights *weights = &model->inventory.weights.items[i];
-        const char *name = string_format(model->arena, "%s%s", prefix, weights->name);
+        const char *name = string_format(model->arena, "%s%s", member->prefix, weights->name);
         Tensor *tensor =
             store_add(&model->tensors, name, TYPE_F32, weights->extent[0], weights->extent[1]);
         if (job->shapes_only)
             continue;
-        Random random = random_stream(job->settings.seed, name);
+        Random random = random_stream(model_settings(model)->train.seed, name);
         if (weights->initialize)
             weights->initialize(tensor, weights->call, &random);
         for (int unit = 0; unit < tensor->extent[0] && weights->start != 0; unit++)
@@ -174,23 +148,22 @@ static void create_weights(Model *model, int member, const FitJob *job)
     }
 }
 
-Model *model_prepare(Arena *arena, const Design *design, const FitJob *job, Diagnostics *diags)
+Model *model_prepare(Arena *arena, const BoundProgram *bound, const FitJob *job, Diagnostics *diags)
 {
-    Model *model = ARENA_NEW(arena, Model);
-    RowSet rows = ensemble_training_rows(arena, design, job);
-    *model =
-        (Model){arena, design,
-                job->keeps_levels ? design->fields : fit_fields(arena, design, job->table, rows),
-                .tensors = {.arena = arena}};
-    Frame frame = frame_of_table(arena, design, model->fields, job->table);
-    Sample sample = {model, &frame, rows, job->engine, diags};
-    const Program *program = &design->program;
+    const Program *program = &bound->program;
+    const Table *table = job->data->table;
+    RowSet rows = ensemble_training_rows(arena, &program->settings, job);
+    Schema columns =
+        job->keeps_levels ? bound->columns : fit_levels(arena, bound->columns, table, rows);
+    Model *model = model_new(arena, bound, &columns);
+    Batch batch = batch_of_table(arena, table, &columns);
+    FitRows sample = {model, &model->tensors, &batch, rows, job->engine, diags};
     if (!fit_ranges(&sample) || !fit_lines(&sample, &program->inputs) ||
-        !fit_lines(&sample, &program->outputs) || !fit_targets(&sample, &program->outputs) ||
+        !fit_lines(&sample, &program->outputs) || !fit_heads(&sample, bound) ||
         !model_describe(model, diags) || !check_bounds(&sample))
         return NULL;
-    for (int member = 0; member < design->settings.ensemble; member++)
-        create_weights(model, member, job);
+    for (int i = 0; i < model->member_count; i++)
+        create_weights(model, &model->members[i], job);
     temperatures_create(model);
     return model;
 }

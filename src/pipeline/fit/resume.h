@@ -1,15 +1,13 @@
-/* A saved model, and a program bound to a table, in; a model that is ready to train further out. */
+/* Makes a saved model ready to train further, on a table that may be new. */
 #ifndef NETC_FIT_RESUME_H
 #define NETC_FIT_RESUME_H
 
-#include "pipeline/model/model.h"
+#include "pipeline/fit/fit.h"
 
-/* The result has the saved model's lines, preprocessing, members and weights,
- * and the other settings of `design`.  Its own design is bound to `table`.  NULL after an error. */
-Model *model_resume(Arena *arena, const Model *saved, const Design *design, Table *table,
-                    Diagnostics *diags);
-
-/* Whether the model has a unit for each class in these rows. */
-bool model_knows_classes(const Model *model, const Table *table, RowSet rows, Diagnostics *diags);
+/* The result has the saved model's lines, preprocessing, members and weights, and the other
+ * settings of `bound`.  It is bound to `table`, whose `rows` must have no new class.  NULL after an
+ * error. */
+Model *model_resume(Arena *arena, const Model *saved, const BoundProgram *bound, Table *table,
+                    RowSet rows, Diagnostics *diags);
 
 #endif

@@ -1,4 +1,4 @@
-/* The `weight` setting in; what each example counts for in the loss out. */
+/* Works out what each example counts for in the loss, from the `weight` setting. */
 #ifndef NETC_FIT_ROW_WEIGHTS_H
 #define NETC_FIT_ROW_WEIGHTS_H
 
@@ -11,11 +11,5 @@ bool row_weights_fill(const Model *model, const Table *table, RowSet rows, size_
 
 /* False, with an error, if rows validate and all have a weight of 0, so no epoch could be best. */
 bool row_weights_can_validate(const Model *model, const Examples *examples, Diagnostics *diags);
-
-/* Under `balanced`: that of one of `count` classes, whose answers start at `answer`. */
-double class_weight(const Model *model, int answer, int count, int which);
-
-/* `losses`, 1 by ROWS, times the weights in whole examples, if the model has any. */
-Node *row_weights_apply(const Model *model, Node *examples, Node *losses);
 
 #endif

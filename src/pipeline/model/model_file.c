@@ -26,7 +26,7 @@ const char *model_checksum(Arena *arena, json_t *metadata, const TensorStore *te
 
 static json_t *field_json(const Field *field)
 {
-    json_t *json = json_pack("{ss ss}", "name", field->name, "type", kind_word(field->kind));
+    json_t *json = json_pack("{ss ss}", "name", field->name, "type", kind_name(field->kind));
     if (field->kind == KIND_DATE) {
         json_put(json, "date", json_boolean(field->has_date));
         json_put(json, "time", json_boolean(field->has_time));
@@ -42,27 +42,27 @@ static json_t *field_json(const Field *field)
 static const char *epochs_text(Arena *arena, const Model *model)
 {
     json_t *list = json_owned(arena, json_array());
-    for (int member = 0; member < model->design->settings.ensemble; member++)
-        json_push(list, json_real(model->epochs_done[member]));
+    for (int member = 0; member < model->member_count; member++)
+        json_push(list, json_real(model->members[member].epochs_done));
     return json_text(arena, list, JSON_COMPACT);
 }
 
 void model_encode(const Model *model, FILE *stream)
 {
     Arena *arena = arena_new(model->arena);
-    const Design *design = model->design;
+    const BoundProgram *bound = model->bound;
     Text program = {.arena = arena};
-    program_print(&program, &design->program);
+    program_print(&program, &bound->program);
     json_t *columns = json_owned(arena, json_array());
-    for (int i = 0; i < design->field_count; i++)
-        json_push(columns, field_json(&model->fields[i]));
+    for (int i = 0; i < bound->columns.count; i++)
+        json_push(columns, field_json(&model->columns.fields[i]));
 
     json_t *metadata = json_owned(
         arena, json_pack("{ss ss ss ss ss ss}", "format", FORMAT_NAME, "version", FORMAT_VERSION,
-                         "source", design->program.source->text, "program", text_string(&program),
+                         "source", bound->program.source->text, "program", text_string(&program),
                          "columns", json_text(arena, columns, JSON_COMPACT), "headerless_width",
-                         string_format(arena, "%zu", design->headerless_width)));
-    if (model->epochs_done)
+                         string_format(arena, "%zu", bound->columns.headerless_width)));
+    if (model->is_unfinished)
         json_put(metadata, "epochs_done", json_string(epochs_text(arena, model)));
     if (model->test_scores)
         json_put(metadata, "scores", json_string(model->test_scores));
@@ -90,7 +90,7 @@ static bool read_field(Arena *arena, json_t *json, Field *field)
                     &has_date, "time", &has_time, "levels", &levels) != 0)
         return false;
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (strcmp(type, kind_word(kinds[i])) == 0)
+        if (strcmp(type, kind_name(kinds[i])) == 0)
             field->kind = kinds[i];
     field->has_date = has_date;
     field->has_time = has_time;
@@ -111,13 +111,8 @@ static const char *metadata_text(const json_t *metadata, const char *key)
     return text ? text : "";
 }
 
-static Source *source_of(Arena *arena, const char *name, const char *text)
-{
-    return ARENA_COPY(arena, Source, (&(Source){name, text, strlen(text)}), 1);
-}
-
-static const Design *read_design(Arena *arena, const char *name, const json_t *metadata,
-                                 Diagnostics *diags)
+static const BoundProgram *read_program(Arena *arena, const char *name, const json_t *metadata,
+                                        Diagnostics *diags)
 {
     json_t *columns = json_loads(metadata_text(metadata, "columns"), 0, NULL);
     size_t count = columns ? json_array_size(json_owned(arena, columns)) : 0;
@@ -127,50 +122,51 @@ static const Design *read_design(Arena *arena, const char *name, const json_t *m
             return NULL;
 
     const Program *resolved = program_resolve(
-        arena, source_of(arena, name, metadata_text(metadata, "program")), NULL, diags);
+        arena, source_new(arena, name, metadata_text(metadata, "program")), NULL, NULL, diags);
     if (!resolved || count == 0)
         return NULL;
-    Program program = *resolved;
-    program.source = source_of(arena, name, metadata_text(metadata, "source"));
-    size_t headerless_width = strtoul(metadata_text(metadata, "headerless_width"), NULL, 10);
-    return design_restore(arena, &program, fields, count, headerless_width, diags);
+    Program *program = ARENA_COPY(arena, Program, resolved, 1);
+    program->source = source_new(arena, name, metadata_text(metadata, "source"));
+    Schema schema = {fields, (int)count,
+                     .headerless_width =
+                         strtoul(metadata_text(metadata, "headerless_width"), NULL, 10)};
+    return bind_to_schema(arena, program, &schema, diags);
 }
 
 static bool read_epochs_done(Model *model, const char *text)
 {
     json_t *list = json_loads(text, 0, NULL);
-    size_t count = list ? json_array_size(json_owned(model->arena, list)) : 0;
-    double *epochs = ARENA_ARRAY(model->arena, double, count);
-    for (size_t i = 0; i < count; i++) {
-        epochs[i] = json_number_value(json_array_get(list, i));
-        if (epochs[i] < 0)
-            return false;
+    model->is_unfinished = true;
+    bool sound =
+        list && json_array_size(json_owned(model->arena, list)) == (size_t)model->member_count;
+    for (int i = 0; sound && i < model->member_count; i++) {
+        model->members[i].epochs_done = json_number_value(json_array_get(list, (size_t)i));
+        sound = model->members[i].epochs_done >= 0;
     }
-    model->epochs_done = epochs;
-    return count == (size_t)model->design->settings.ensemble;
+    return sound;
 }
 
 /* Returns what is wrong, or NULL. */
-static const char *read_model(Model *model, const Source *file, json_t *header)
+static const char *read_model(Arena *arena, const Source *file, json_t *header, Model **result)
 {
-    Arena *arena = model->arena;
     json_t *metadata = json_object_get(header, "__metadata__");
-    const char *problem = safetensors_read(file, header, &model->tensors);
+    TensorStore tensors = {.arena = arena};
+    const char *problem = safetensors_read(file, header, &tensors);
     if (problem)
         return problem;
-    if (strcmp(metadata_text(metadata, "checksum"),
-               model_checksum(arena, metadata, &model->tensors)) != 0)
+    if (strcmp(metadata_text(metadata, "checksum"), model_checksum(arena, metadata, &tensors)) != 0)
         return "its checksum does not match";
 
-    model->test_scores = json_string_value(json_object_get(metadata, "scores"));
-    model->rows_seen = json_string_value(json_object_get(metadata, "rows_seen"));
     Diagnostics diags = {.arena = arena};
-    model->design = read_design(arena, file->name, metadata, &diags);
-    const char *epochs_done = metadata_text(metadata, "epochs_done");
-    if (model->design && *epochs_done && !read_epochs_done(model, epochs_done))
-        return "its `epochs_done` is malformed";
-    if (model->design) {
-        model->fields = model->design->fields;
+    const BoundProgram *bound = read_program(arena, file->name, metadata, &diags);
+    if (bound) {
+        Model *model = *result = model_new(arena, bound, NULL);
+        model->tensors = tensors;
+        model->test_scores = json_string_value(json_object_get(metadata, "scores"));
+        model->rows_seen = json_string_value(json_object_get(metadata, "rows_seen"));
+        const char *epochs_done = metadata_text(metadata, "epochs_done");
+        if (*epochs_done && !read_epochs_done(model, epochs_done))
+            return "its `epochs_done` is malformed";
         Arena *scratch = arena_new(arena);
         bool sound = model_describe(model, &diags) && prediction_graph(scratch, model, &diags);
         arena_free(scratch);
@@ -212,12 +208,11 @@ Model *model_decode(Arena *arena, const Source *file, Diagnostics *diags)
                   "use a newer netc");
         return NULL;
     }
-    Model *model = ARENA_NEW(arena, Model);
-    *model = (Model){arena, .tensors = {.arena = arena}};
-    const char *problem = read_model(model, file, header);
+    Model *model = NULL;
+    const char *problem = read_model(arena, file, header, &model);
     if (problem)
         diag_error(diags, NO_SPAN, "%s is damaged: %s", file->name, problem);
-    else if (model->epochs_done)
+    else if (model->is_unfinished)
         diag_warning(diags, NO_SPAN, "%s is unfinished: its training was cut short", file->name);
     return problem ? NULL : model;
 }

@@ -1,5 +1,5 @@
-/* A model as one graph, from a raw row to its answers.  Predictions, scores and exported code all
- * come from it. */
+/* Lowers a model to one graph, from a raw row to its answers.  Predictions, scores and exported
+ * code all come from it.  Its input has a unit for each of the model's `inputs`. */
 #ifndef NETC_MODEL_PREDICTION_H
 #define NETC_MODEL_PREDICTION_H
 
@@ -7,19 +7,25 @@
 
 /* The outputs, all float64. */
 enum {
-    PORT_ANSWERS,  /* `answer_count` units, laid out as a Target says */
+    PORT_ANSWERS,  /* a unit for each of the model's `answers` */
     PORT_CAUTIONS, /* the sum of the Caution bits that apply */
     PORT_FAULT,    /* 0, or else the row has no prediction */
 };
 
-/* Its input has the model's first `input_field_count` fields, coded as their Kind says.
- * NULL if the model's tensors do not suit its program. */
+/* NULL if the model's tensors do not suit its program. */
 RowGraph *prediction_graph(Arena *arena, const Model *model, Diagnostics *diags);
 
-/* The same with only the answers and then the fault, which spares a wide model much work. */
-RowGraph *answer_graph(Arena *arena, const Model *model, Diagnostics *diags);
-
-/* Its first part alone: the network's packed inputs, with their faults and cautions noted. */
+/* Its parts, for a graph with other outputs: the network's packed inputs, with their faults and
+ * cautions noted; and all the way to the answers, which is NULL if the lowering fails. */
 Node *prediction_inputs(RowGraph *rows);
+Node *prediction_answers(RowGraph *rows);
+
+/* From all of a model's `columns` to each target's actual value: a number, or the position of a
+ * class, which is -1 for one that training never saw.  It is yet to be finished. */
+RowGraph *actuals_graph(Arena *arena, const Model *model, Diagnostics *diags);
+
+/* Those values for a few rows, one row after another.  NULL if a row is at fault. */
+const double *read_actuals(Arena *arena, const Model *model, const Batch *batch, RowSet rows,
+                           Diagnostics *diags);
 
 #endif

@@ -1,33 +1,46 @@
-/* Rows in, answers out, and a tally of the rows that call for care. */
+/* Runs a model's prediction graph: on batches, on single rows, or on all that a source gives. */
 #ifndef NETC_MODEL_PREDICTOR_H
 #define NETC_MODEL_PREDICTOR_H
 
-#include "pipeline/model/frame.h"
-#include "pipeline/model/model.h"
+#include "data/table/source.h"
+#include "pipeline/model/cautions.h"
+#include "runtime/machine.h"
 
-/* All that a file's reader does not report by itself. */
-enum {
-    CAUTIONS_OF_A_STREAM = CAUTION_OUT_OF_RANGE | CAUTION_UNSEEN_NUMBER | CAUTION_NEWLY_MISSING,
-};
-
+/* Start one with its first four fields.  It plans and compiles when it is first asked to. */
 typedef struct {
+    Arena *arena;
+    const Model *model;
     Engine engine;
-    size_t expected_rows;
-    unsigned watched; /* the cautions to count */
-} PredictorOptions;
+    size_t expected_rows; /* over all runs, which tells `auto` whether compiling would pay */
+    RowGraph *graph;
+    Machine one_row; /* a plan of its own, with vectors over units */
+} Predictor;
 
-typedef struct Predictor Predictor;
+/* Fill in each row's answers, one row after another, and its `cautions` unless that is NULL. False,
+ * with an error, if a row is at fault. */
+bool predictor_run(Predictor *predictor, const Batch *batch, RowSet rows, double *answers,
+                   uint32_t *cautions, Diagnostics *diags);
 
-Predictor *predictor_new(Arena *arena, const Model *model, PredictorOptions options,
-                         Diagnostics *diags);
+/* The same for the one row that the caller has put in `one_row.inputs`, with no allocation and no
+ * message.  Needs: `predictor_plan_one_row`, and the floating-point mode of kernels. */
+bool predictor_plan_one_row(Predictor *predictor, Diagnostics *diags);
+bool predictor_run_one_row(const Predictor *predictor, double *answers, uint32_t *cautions);
 
-/* The most rows that one run takes. */
-size_t predictor_capacity(const Predictor *predictor);
+/* The answers for a source's rows, some at a time, in a loop like the source's own. */
+typedef struct {
+    RowSource *source;
+    double *answers; /* for the source's rows at hand */
+    size_t capacity; /* the most rows at a time */
+    Predictor predictor;
+    CautionCounts *counts;
+    uint32_t *cautions;
+} Predictions;
 
-/* `answer_count` answers for each row, valid until the next run.  NULL if a row is at fault. */
-const double *predictor_run(Predictor *predictor, const Frame *frame, RowSet rows);
+Predictions predictions_open(Arena *arena, const Model *model, RowSource *source, Engine engine,
+                             unsigned watched);
+bool predictions_next(Predictions *predictions);
 
-/* Report the watched cautions so far, column by column.  False if it reported an error. */
-bool predictor_report(const Predictor *predictor, Severity severity);
+/* Finish the source, and report the watched cautions.  False after any error. */
+bool predictions_finish(Predictions *predictions, Severity severity);
 
 #endif

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "core/graph/arithmetic.h"
-#include "data/csv/write.h"
 
 RowGraph *row_graph_new(Arena *arena, const Model *model, int field_count, Diagnostics *diags)
 {
@@ -49,7 +48,7 @@ static Signal line_source(RowGraph *rows, const Line *line)
 {
     Arena *arena = rows->lowering.graph->arena;
     int count = (int)line->selectors.count;
-    Signal source = line_shape(arena, line, rows->model->fields);
+    Signal source = line_shape(arena, line, rows->model->columns.fields);
     if (!line->formula) {
         source.node = pick_columns(rows, line, 0, count);
         return source;
@@ -57,16 +56,11 @@ static Signal line_source(RowGraph *rows, const Line *line)
     Signal *inputs = ARENA_ARRAY(arena, Signal, count);
     for (int i = 0; i < count; i++) {
         inputs[i] = signal_of(pick_columns(rows, line, i, 1));
-        inputs[i].levels = &rows->model->fields[line->fields[i]].levels;
+        inputs[i].levels = &rows->model->columns.fields[line->fields[i]].levels;
     }
     source.node =
         formula_lower_checked(&rows->lowering, line->formula, inputs, count, source.names);
     return source;
-}
-
-const char *stage_scope(Arena *arena, const Line *line, size_t stage)
-{
-    return string_format(arena, "%s.stage%zu", line->scope, stage + 1);
 }
 
 static void apply_stage(Lowering *lowering, const Call *call, Signal *signal)
@@ -86,15 +80,14 @@ Signal row_graph_line(RowGraph *rows, const Line *line, size_t stage_count)
     Lowering *lowering = &rows->lowering;
     Signal signal = line_source(rows, line);
     for (size_t i = 0; i < stage_count && !lowering->failed; i++) {
-        lowering->scope = stage_scope(lowering->graph->arena, line, i);
-        apply_stage(lowering, line->stages.items[i], &signal);
-        if (signal_spelt_width(&signal) > MAX_SIGNAL_WIDTH)
+        apply_stage(lowering, lowering_enter_stage(lowering, line, i), &signal);
+        if (signal_expanded_width(&signal) > MAX_SIGNAL_WIDTH)
             lowering_fail(lowering, line->stages.items[i]->span, "this makes over %d inputs",
                           MAX_SIGNAL_WIDTH);
-        bool spell_out = signal.kind == KIND_SLOT && i + 1 < line->stages.count &&
-                         !(stage_of(line->stages.items[i + 1])->takes & KIND_SLOT);
-        if (spell_out && !lowering->failed)
-            signal = signal_of(signal_spell_out(signal.node, signal.levels).node);
+        bool expands = signal.kind == KIND_SLOT && i + 1 < line->stages.count &&
+                       !(stage_of(line->stages.items[i + 1])->takes & KIND_SLOT);
+        if (expands && !lowering->failed)
+            signal = signal_of(signal_expand(signal.node, signal.levels).node);
     }
     return signal;
 }
@@ -120,7 +113,8 @@ Node *row_graph_pack(RowGraph *rows, const Lines *lines)
 bool row_graph_finish(RowGraph *rows)
 {
     Lowering *lowering = &rows->lowering;
-    Node *fault = lowering->fault ? lowering->fault : graph_number(lowering->graph, 0);
+    Node *fault =
+        lowering->checks.fault ? lowering->checks.fault : graph_number(lowering->graph, 0);
     graph_output(lowering->graph, node_broadcast(fault, TYPE_F64, 1, ROWS), ORDER_BY_UNIT);
     return !lowering->failed;
 }
@@ -135,7 +129,7 @@ bool row_graph_compile(RowGraph *rows, Engine engine, size_t expected_rows)
 
 typedef struct {
     const RowGraph *rows;
-    const Frame *frame;
+    const Batch *batch;
     RowSet which;
     Drain *drain;
     void *context;
@@ -147,7 +141,7 @@ static void feed_block(void *context, const Tensor *inputs, size_t first, size_t
 {
     const Sweep *sweep = context;
     for (int unit = 0; unit < inputs->extent[0]; unit++)
-        frame_read(sweep->frame, field_at(sweep->rows, unit), rows_part(sweep->which, first, count),
+        batch_read(sweep->batch, field_at(sweep->rows, unit), rows_part(sweep->which, first, count),
                    tensor_at(inputs, unit, 0), inputs->stride[1]);
 }
 
@@ -171,14 +165,11 @@ static void drain_block(void *context, const Tensor *outputs, size_t first, size
 
 static void add_cell(Text *text, const Sweep *sweep, int field)
 {
-    const Field *it = &sweep->rows->model->fields[field];
-    double value = frame_value(sweep->frame, field, (uint32_t)sweep->faulty_row);
-    char cell[CSV_NUMBER_ROOM + 1] = "missing";
-    if (!isnan(value) && it->kind != KIND_CATEGORY)
-        *(it->kind == KIND_DATE ? csv_put_date(cell, value, it->has_date, it->has_time)
-                                : csv_put_number(cell, value, DBL_DIG)) = 0;
+    const Field *it = &sweep->rows->model->columns.fields[field];
+    double value = batch_value(sweep->batch, field, (uint32_t)sweep->faulty_row);
     if (it->kind != KIND_CATEGORY)
-        text_addf(text, "%s`%s` is %s", text->length ? ", " : "", it->name, cell);
+        text_addf(text, "%s`%s` is %s", text->length ? ", " : "", it->name,
+                  isnan(value) ? "missing" : field_value_text(text->arena, it, value, DBL_DIG));
 }
 
 /* The cells behind a unit of that name: a column's own, or those of a derived column. */
@@ -186,10 +177,10 @@ static void add_cells(Text *text, const Sweep *sweep, const char *name)
 {
     const Model *model = sweep->rows->model;
     for (int unit = 0; unit < sweep->rows->columns->extent[0]; unit++)
-        if (model->fields[field_at(sweep->rows, unit)].name == name)
+        if (model->columns.fields[field_at(sweep->rows, unit)].name == name)
             add_cell(text, sweep, field_at(sweep->rows, unit));
 
-    const Lines *blocks[] = {&model->design->program.inputs, &model->design->program.outputs};
+    const Lines *blocks[] = {&model->bound->program.inputs, &model->bound->program.outputs};
     for (size_t block = 0; block < COUNT_OF(blocks); block++) {
         for (size_t i = 0; i < blocks[block]->count && text->length == 0; i++) {
             const Line *line = &blocks[block]->items[i];
@@ -202,21 +193,21 @@ static void add_cells(Text *text, const Sweep *sweep, const char *name)
 static void report_fault(const Sweep *sweep)
 {
     const Lowering *lowering = &sweep->rows->lowering;
-    const FaultSite *site = lowering->fault_sites.items;
+    const FaultSite *site = lowering->checks.fault_sites.items;
     while (sweep->fault_code >= site->first_code + site->width)
         site++;
     Text cells = {.arena = lowering->diags->arena};
     if (site->names)
         add_cells(&cells, sweep, site->names[sweep->fault_code - site->first_code]);
     Diag *diag = diag_error(lowering->diags, site->span, "%s, on line %zu of %s%s%s", site->problem,
-                            frame_line(sweep->frame, sweep->faulty_row), sweep->frame->name,
+                            batch_line(sweep->batch, sweep->faulty_row), sweep->batch->name,
                             cells.length ? ", where " : "", text_string(&cells));
     diag_help(diag, "%s", site->help);
 }
 
-bool row_graph_run(RowGraph *rows, const Frame *frame, RowSet which, Drain *drain, void *context)
+bool row_graph_run(RowGraph *rows, const Batch *batch, RowSet which, Drain *drain, void *context)
 {
-    Sweep sweep = {rows, frame, which, drain, context, .faulty_row = SIZE_MAX};
+    Sweep sweep = {rows, batch, which, drain, context, .faulty_row = SIZE_MAX};
     evaluator_run(rows->evaluator, which.count, (RowStream){feed_block, drain_block, &sweep});
     if (sweep.fault_code)
         report_fault(&sweep);
@@ -228,4 +219,12 @@ void drain_rows(void *matrix, const Tensor *outputs, size_t first, size_t count)
     size_t size = (size_t)outputs->extent[0] * element_size(outputs->type);
     for (size_t row = 0; row < count; row++)
         memcpy((char *)matrix + (first + row) * size, tensor_at(outputs, 0, row), size);
+}
+
+bool row_graph_run_once(RowGraph *rows, Engine engine, const Batch *batch, RowSet which,
+                        void *matrix)
+{
+    return row_graph_finish(rows) &&
+           row_graph_compile(rows, engine_for_pass(engine), which.count) &&
+           row_graph_run(rows, batch, which, matrix ? drain_rows : NULL, matrix);
 }

@@ -1,4 +1,4 @@
-/* A graph that starts from raw rows: building it from a model's lines, and running it on a frame.
+/* Builds a graph that starts from raw rows out of a model's lines, and runs it on a batch.
  *
  * Its one input is float64, with a unit for each field that it reads.  Its last output is each
  * row's fault code, which `lowering.fault_sites` explains. */
@@ -6,7 +6,7 @@
 #define NETC_MODEL_ROW_GRAPH_H
 
 #include "core/engine/evaluator.h"
-#include "pipeline/model/frame.h"
+#include "data/table/batch.h"
 #include "pipeline/model/model.h"
 
 typedef struct {
@@ -26,14 +26,14 @@ Signal row_graph_line(RowGraph *rows, const Line *line, size_t stage_count);
 /* All of the lines' results, one after another, in float32. */
 Node *row_graph_pack(RowGraph *rows, const Lines *lines);
 
-/* The scope of the tensors of a line's stage. */
-const char *stage_scope(Arena *arena, const Line *line, size_t stage);
-
 /* Add the fault output.  False if any lowering failed. */
 bool row_graph_finish(RowGraph *rows);
 
 /* Needs: `row_graph_finish`. */
 bool row_graph_compile(RowGraph *rows, Engine engine, size_t expected_rows);
+
+/* A small graph on few rows is done before a compiler or a thread would be ready. */
+#define SMALL_JOB ((Engine){ENGINE_INTERP, .threads = 1})
 
 /* The engine for a pass of preprocessing alone.  A fit makes many, mostly too short to repay
  * compiling, so asking for the JIT leaves them to `auto`. */
@@ -49,7 +49,12 @@ typedef void Drain(void *context, const Tensor *outputs, size_t first, size_t co
 
 /* If any row is at fault, the first is reported and the result is false.
  * `drain` may be NULL. */
-bool row_graph_run(RowGraph *rows, const Frame *frame, RowSet which, Drain *drain, void *context);
+bool row_graph_run(RowGraph *rows, const Batch *batch, RowSet which, Drain *drain, void *context);
+
+/* Finish the graph, and make one pass of preprocessing into `matrix`, as `drain_rows` does.  It may
+ * be NULL. */
+bool row_graph_run_once(RowGraph *rows, Engine engine, const Batch *batch, RowSet which,
+                        void *matrix);
 
 /* A Drain for a first output that is ORDER_BY_ROW: `matrix` gets its rows, one after another. */
 void drain_rows(void *matrix, const Tensor *outputs, size_t first, size_t count);

@@ -6,7 +6,7 @@
 #include "base/template.h"
 #include "language/stages/losses.h"
 #include "language/syntax/print.h"
-#include "pipeline/bind/design.h"
+#include "pipeline/bind/bind.h"
 
 static const char recipe_template[] = {
 #include "grammar/recipe.inc"
@@ -17,19 +17,20 @@ enum { MOST_SINES = 256, MOST_FEATURES = 8, ROWS_FOR_SINE = 8, UNITS_FOR_FEATURE
 
 typedef struct {
     Arena *arena;
-    const Survey *survey;
-    Wishes wishes;
-    double most_features;          /* sines, or embedded numbers, for one column */
+    const Profile *profile;
+    int small_width;
+    bool forecasts;       /* the rows to predict are not a random share, so their days may be new */
+    double most_features; /* sines, or embedded numbers, for one column */
     bool has_softmax, has_numbers; /* among the outputs */
     Slots slots;
-} Writer;
+} RecipeWriter;
 
-static void put_text(Writer *writer, const char *name, const char *value)
+static void put_text(RecipeWriter *writer, const char *name, const char *value)
 {
     LIST_PUSH(writer->arena, writer->slots, (Slot){name, value});
 }
 
-static void put_number(Writer *writer, const char *name, double value)
+static void put_number(RecipeWriter *writer, const char *name, double value)
 {
     Text text = {.arena = writer->arena};
     print_number(&text, value);
@@ -45,13 +46,13 @@ static size_t run_length(const size_t *positions, size_t count)
 }
 
 /* Returns how many they are.  An empty group fills no slot, so its line is left out. */
-static size_t put_columns(Writer *writer, const char *name, ColumnGroup group)
+static size_t put_columns(RecipeWriter *writer, const char *name, ColumnGroup group)
 {
-    const ColumnList *list = &writer->survey->groups[group];
-    const Column *columns = writer->survey->table->columns;
+    const ColumnList *list = &writer->profile->groups[group];
+    const Column *columns = writer->profile->table->columns;
     Text text = {.arena = writer->arena};
     for (size_t i = 0, line_start = 0, length; i < list->count; i += length) {
-        const char *first = columns[list->items[i]].name;
+        const char *first = columns[list->items[i]].field.name;
         if (i > 0 && text.length - line_start + strlen(first) > LINE_WIDTH) {
             text_add(&text, ",\n    ");
             line_start = text.length;
@@ -62,7 +63,7 @@ static size_t put_columns(Writer *writer, const char *name, ColumnGroup group)
         length = run_length(list->items + i, list->count - i);
         if (length > 1) {
             text_add(&text, "..");
-            print_name(&text, columns[list->items[i + length - 1]].name);
+            print_name(&text, columns[list->items[i + length - 1]].field.name);
         }
     }
     if (list->count > 0)
@@ -70,15 +71,15 @@ static size_t put_columns(Writer *writer, const char *name, ColumnGroup group)
     return list->count;
 }
 
-static void put_outputs(Writer *writer, const Lines *outputs)
+static void put_outputs(RecipeWriter *writer, const BoundProgram *own)
 {
     Text text = {.arena = writer->arena};
-    for (size_t i = 0; i < outputs->count; i++) {
-        const Line *line = &outputs->items[i];
-        writer->has_numbers |= !line_has_classes(line);
-        writer->has_softmax |= loss_has_softmax(line_loss(line));
-        text_add(&text, i > 0 ? "\n  " : "");
-        text_add(&text, line_summary(writer->arena, line));
+    for (size_t i = 0; i < own->program.outputs.count; i++) {
+        const Head *head = &own->heads[i];
+        writer->has_numbers |= head->type != &class_head;
+        writer->has_softmax |= loss_has_softmax(head->loss);
+        text_addf(&text, "%s%s", text.length ? "\n  " : "",
+                  line_summary(writer->arena, head->line));
     }
     put_text(writer, "outputs", text_string(&text));
 }
@@ -89,31 +90,31 @@ static double within(double value, double least, double most)
 }
 
 /* Sines overfit where rows are few beside the columns, and cost time where columns are many. */
-static void put_waves(Writer *writer, size_t columns)
+static void put_waves(RecipeWriter *writer, size_t columns)
 {
-    double rows_each = (double)writer->survey->table->row_count / (double)columns;
+    double rows_each = (double)writer->profile->table->row_count / (double)columns;
     double affordable = fmin(floor(MOST_SINES / (double)columns), writer->most_features);
     double sines = within(floor(rows_each / ROWS_FOR_SINE) - 2, 0, affordable);
     put_number(writer, "sines", sines);
     put_text(writer, "sine_counts",
-             writer->wishes.small_width ? string_format(writer->arena, "[0, %d]", (int)sines)
-                                        : "[0, 2, 4, 8, 16]");
+             writer->small_width ? string_format(writer->arena, "[0, %d]", (int)sines)
+                                 : "[0, 2, 4, 8, 16]");
     put_number(writer, "pitch", writer->has_numbers ? 2 : 0.8);
     put_number(writer, "sine_rate", writer->has_numbers ? 10 : 3);
 }
 
 /* The `let`s that input lines share get their slots filled only if some line uses them. */
-static void put_inputs(Writer *writer)
+static void put_inputs(RecipeWriter *writer)
 {
-    bool small = writer->wishes.small_width > 0;
-    bool many = writer->survey->groups[GROUP_NUMBERS].count > MOST_TELLING_NUMBERS;
+    bool small = writer->small_width > 0;
+    bool many = writer->profile->groups[GROUP_NUMBERS].count > MOST_TELLING_NUMBERS;
     size_t numbers = put_columns(writer, many ? "many_numbers" : "numbers", GROUP_NUMBERS);
     size_t trends = (many ? 0 : numbers) + put_columns(writer, "dates", GROUP_DATES);
     size_t waves = trends + put_columns(writer, "times", GROUP_TIMES);
     size_t embedded = put_columns(writer, "large_categories", GROUP_LARGE_CATEGORIES);
     if (!small && !many)
         embedded += put_columns(writer, "codes", GROUP_CODES);
-    if (!small && !writer->wishes.forecasts)
+    if (!small && !writer->forecasts)
         embedded += put_columns(writer, "busy_days", GROUP_BUSY_DAYS);
     put_columns(writer, "unused", GROUP_UNUSED);
     put_columns(writer, "flags", GROUP_FLAGS);
@@ -124,7 +125,7 @@ static void put_inputs(Writer *writer)
 
     put_number(writer, "embedding", fmax(writer->most_features, 1));
     /* The outline has no columns, but must know each `let` that an override may name. */
-    if (waves > 0 || !writer->survey->table->columns)
+    if (waves > 0 || !writer->profile->table->columns)
         put_waves(writer, waves > 0 ? waves : 1);
     if (trends > 0)
         put_number(writer, "trend_rate", 10);
@@ -133,9 +134,9 @@ static void put_inputs(Writer *writer)
 }
 
 /* A small network's search spaces hold nothing larger, so tuning keeps to its budget. */
-static void put_network(Writer *writer)
+static void put_network(RecipeWriter *writer)
 {
-    int small = writer->wishes.small_width;
+    int small = writer->small_width;
     put_number(writer, "width", small ? small : 128);
     put_text(writer, "widths",
              small ? string_format(writer->arena, "[%d, %d]", small / 2, small) : "[128, 256]");
@@ -144,41 +145,56 @@ static void put_network(Writer *writer)
     put_number(writer, "masking", writer->has_numbers ? 0 : 0.2);
 }
 
-/* Small tables gain most from more members, and pay least for them.  Members come in pairs, so that
- * two cores stay busy.  Each validates on few rows, since their errors of judgement average out. */
-static void put_training(Writer *writer)
+/* Each member of an ensemble validates on few rows, since their errors of judgement average out. */
+static double share_for_members(size_t row_count)
 {
-    double rows = (double)writer->survey->table->row_count;
+    return within(round(100.0 * VALIDATION_ROWS / (double)row_count), 4, 10) / 100;
+}
+
+double validation_share(const Program *program, size_t row_count)
+{
+    const Settings *settings = &program->settings;
+    bool is_sized = program->recipe && settings->split == SPLIT_RANDOM &&
+                    !setting_is_stated(settings, "validation");
+    return is_sized ? share_for_members(row_count) : settings->validation;
+}
+
+/* Small tables gain most from more members, and pay least for them.  Members come in pairs, so that
+ * two cores stay busy. */
+static void put_training(RecipeWriter *writer)
+{
+    double rows = (double)writer->profile->table->row_count;
     double epochs = within(round(5000 / sqrt(rows)), 4, 128);
     double members = 2 * within(round(20000 / rows), 2, 6);
     put_number(writer, "rows", rows);
     put_number(writer, "epochs", epochs);
     put_number(writer, "more_epochs", 2 * epochs);
     put_number(writer, "batch", within(exp2(floor(log2(rows / 16))), 32, 128));
-    put_number(writer, "members", writer->wishes.small_width ? 1 : members);
-    if (!writer->wishes.small_width && !writer->wishes.forecasts)
-        put_number(writer, "validation", within(round(100 * VALIDATION_ROWS / rows), 4, 10) / 100);
+    put_number(writer, "members", writer->small_width ? 1 : members);
+    if (!writer->small_width && !writer->forecasts)
+        put_number(writer, "validation", share_for_members((size_t)rows));
     if (writer->has_softmax)
         put_text(writer, "calibrate", "true");
 }
 
-const Source *recipe_for(Arena *arena, const Survey *survey, const Lines *outputs, Wishes wishes)
+const Source *recipe_for(Arena *arena, const Profile *profile, const BoundProgram *own,
+                         int small_width)
 {
-    int most_features = wishes.small_width ? wishes.small_width / UNITS_FOR_FEATURE : MOST_FEATURES;
-    Writer writer = {arena, survey, wishes, .most_features = fmin(most_features, MOST_FEATURES)};
-    put_outputs(&writer, outputs);
+    int most_features = small_width ? small_width / UNITS_FOR_FEATURE : MOST_FEATURES;
+    RecipeWriter writer = {arena, profile, small_width, own->program.settings.split != SPLIT_RANDOM,
+                           .most_features = fmin(most_features, MOST_FEATURES)};
+    put_outputs(&writer, own);
     put_inputs(&writer);
     put_network(&writer);
     put_training(&writer);
 
     Text text = {.arena = arena};
     template_fill(&text, recipe_template, &writer.slots);
-    Source source = {"the default recipe", text_string(&text), text.length};
-    return ARENA_COPY(arena, Source, &source, 1);
+    return source_new(arena, "the default recipe", text_string(&text));
 }
 
 const Source *recipe_outline(Arena *arena)
 {
-    Survey survey = {.table = &(Table){.row_count = OUTLINE_ROWS}};
-    return recipe_for(arena, &survey, &(Lines){0}, (Wishes){0});
+    Profile profile = {.table = &(Table){.row_count = OUTLINE_ROWS}};
+    return recipe_for(arena, &profile, &(BoundProgram){0}, 0);
 }

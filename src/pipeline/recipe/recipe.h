@@ -5,18 +5,17 @@
 #ifndef NETC_RECIPE_RECIPE_H
 #define NETC_RECIPE_RECIPE_H
 
-#include "language/program/program.h"
-#include "pipeline/recipe/survey.h"
+#include "pipeline/recipe/profile.h"
 
-typedef struct {
-    int small_width; /* if not 0: one network of this width, with inputs in proportion */
-    bool forecasts;  /* the rows to predict are not a random share, so their days may be new */
-} Wishes;
-
-/* `outputs` are completed lines. */
-const Source *recipe_for(Arena *arena, const Survey *survey, const Lines *outputs, Wishes wishes);
+/* With a `small_width` above 0, it is one network of that width, with inputs in proportion. */
+const Source *recipe_for(Arena *arena, const Profile *profile, const BoundProgram *own,
+                         int small_width);
 
 /* The recipe while no table is known: it has no inputs, and middling sizes. */
 const Source *recipe_outline(Arena *arena);
+
+/* The share of a table's rows that will validate, which the split needs before there is a recipe.
+ */
+double validation_share(const Program *program, size_t row_count);
 
 #endif

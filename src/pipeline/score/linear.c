@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-#include "pipeline/model/frame.h"
+#include "data/table/source.h"
+#include "pipeline/model/row_graph.h"
 
 enum {
     ITERATIONS = 100,
@@ -17,9 +18,10 @@ enum {
 #define LEAST_WORK 2e9
 #define SHARE_OF_TRAINING 0.05
 
-/* Over the count of rows, the `l2` that keeps weights finite.  The first is scikit-learn's. */
-#define CLASS_RIDGE 1.0
-#define NUMBER_RIDGE 0.01
+/* In hundredths, over the count of rows: the `l2` that keeps weights finite.  The first is
+ * scikit-learn's. */
+#define CLASS_RIDGE 100
+#define NUMBER_RIDGE 1
 
 /* Every choice of `count` rows is as likely, and they stay in order. */
 static RowSet sample_of(Arena *arena, RowSet rows, size_t count, uint64_t seed)
@@ -37,80 +39,68 @@ static RowSet sample_of(Arena *arena, RowSet rows, size_t count, uint64_t seed)
 static size_t rows_to_fit(const Model *model, const FitJob *job, size_t rows)
 {
     double inputs = 1;
-    for (int i = 0; i < model->design->input_field_count; i++)
-        inputs += fmax(1, fmin(model->fields[i].levels.count, 64));
-    double training =
-        (double)model_parameter_count(model) * (double)job->train.count * job->settings.epochs;
-    double weights = (double)model->design->input_field_count * model->network_output_width;
+    for (int i = 0; i < model->inputs.count; i++)
+        inputs += fmax(1, fmin(model->columns.fields[i].levels.count, 64));
+    double training = (double)model_parameter_count(model) * (double)job->train.count *
+                      model_settings(model)->train.epochs;
+    double weights = (double)model->inputs.count * model->network_output_width;
     double affordable = fmax(LEAST_WORK, SHARE_OF_TRAINING * training) / ITERATIONS / weights;
     double enough = fmax(ENOUGH_ROWS, ENOUGH_ROWS_FOR_INPUT * inputs);
     return (size_t)fmin((double)rows, fmax(LEAST_ROWS, fmin(enough, affordable)));
 }
 
 /* The line with no stages but those that define its classes or make a number of its date. */
-static Line plain_output(Arena *arena, const Model *model, const Program *plain, Line line)
+static Line plain_output(Arena *arena, const Model *model, const Program *plain, const Head *head)
 {
-    if (line_has_classes(&line)) {
-        line.stages = (Pipeline){LIST_SLICE(line.stages, 0, line.stages.count - 1)};
-        return line;
-    }
-    bool is_date = line_shape(arena, &line, model->fields).kind == KIND_DATE;
-    line.stages = program_stages(arena, plain, is_date ? "days | standardize" : "standardize",
-                                 IN_OUTPUTS, line.span);
+    Line line = *head->line;
+    bool is_date = line_shape(arena, &line, model->columns.fields).kind == KIND_DATE;
+    line.stages = head->type->has_labels
+                      ? (Pipeline){LIST_SLICE(line.stages, 0, head->transform_count)}
+                      : program_stages(arena, plain, is_date ? "days | standardize" : "standardize",
+                                       IN_OUTPUTS, line.span);
     return line;
 }
 
-static const Design *linear_design(Arena *arena, const Model *model, size_t rows,
-                                   Diagnostics *diags)
+static const BoundProgram *linear_program(Arena *arena, const Model *model, size_t rows,
+                                          Diagnostics *diags)
 {
-    const Design *own = model->design;
-    const Lines *outputs = &own->program.outputs;
-    double ridge = NUMBER_RIDGE;
-    for (size_t i = 0; i < outputs->count; i++)
-        ridge = line_has_classes(&outputs->items[i]) ? CLASS_RIDGE : ridge;
-    const char *text =
-        string_format(arena,
-                      "outputs { y }\nnetwork { output(init = zeros, l2 = %d / %zu00) }\n"
-                      "train { optimizer = lbfgs(20); epochs = %d }",
-                      (int)(100 * ridge), rows, ITERATIONS);
+    static const char text[] = "outputs { y }\nnetwork { output(init = zeros) }\n"
+                               "train { optimizer = lbfgs(20) }";
     Source *source = source_new(arena, "the linear baseline", text);
-    Program plain = *program_resolve(arena, source, NULL, diags);
+    Program *plain =
+        ARENA_COPY(arena, Program, program_resolve(arena, source, NULL, NULL, diags), 1);
+    double ridge =
+        (bound_has_classes(model->bound) ? CLASS_RIDGE : NUMBER_RIDGE) / (100 * (double)rows);
+    plain->network.items[0] = call_with(arena, plain->network.items[0], "l2", ridge);
+    plain->settings = settings_with(arena, &plain->settings, "weight",
+                                    *setting_value(model_settings(model), "weight"));
+    plain->settings.train.epochs = ITERATIONS;
 
     Line inputs = {0};
-    for (int i = 0; i < own->input_field_count; i++)
-        LIST_PUSH(arena, inputs.selectors, (Selector){SELECT_NAME, .name = own->fields[i].name});
-    plain.inputs = plain.outputs = (Lines){0};
-    LIST_PUSH(arena, plain.inputs, inputs);
-    for (size_t i = 0; i < outputs->count; i++)
-        LIST_PUSH(arena, plain.outputs, plain_output(arena, model, &plain, outputs->items[i]));
+    for (int i = 0; i < model->inputs.count; i++)
+        LIST_PUSH(arena, inputs.selectors,
+                  (Selector){SELECT_NAME, .name = model->inputs.fields[i].name});
+    plain->inputs = plain->outputs = (Lines){0};
+    LIST_PUSH(arena, plain->inputs, inputs);
+    for (size_t i = 0; i < model->head_count; i++)
+        LIST_PUSH(arena, plain->outputs, plain_output(arena, model, plain, &model->heads[i]));
 
-    const Design *bound =
-        design_restore(arena, &plain, model->fields, (size_t)own->field_count, 0, diags);
-    if (!bound)
-        return NULL;
-    Design *design = ARENA_COPY(arena, Design, bound, 1);
-    design->settings.weighting = own->settings.weighting;
-    design->settings.weight = own->settings.weight;
-    design->weight_column = own->weight_column;
-    return design;
+    BoundProgram *bound = bind_to_schema(arena, plain, &model->columns, diags);
+    if (bound)
+        bound->weight_column = model->bound->weight_column;
+    return bound;
 }
 
 const Model *linear_baseline(Arena *arena, const Model *model, const FitJob *job)
 {
-    Diagnostics *unheard = ARENA_COPY(arena, Diagnostics, &(Diagnostics){.arena = arena}, 1);
-    RowSet rows = sample_of(arena, rows_joined(arena, job->train, job->validation),
-                            MOST_ROWS_PREPARED, job->settings.seed);
+    Diagnostics *muted = diagnostics_new(arena);
+    uint64_t seed = model_settings(model)->train.seed;
+    RowSet rows =
+        sample_of(arena, rows_joined(arena, job->train, job->validation), MOST_ROWS_PREPARED, seed);
     size_t count = rows_to_fit(model, job, rows.count);
-    const Design *design = linear_design(arena, model, count, unheard);
-    if (!design)
-        return NULL;
-
-    FitJob plain = {job->table, rows, .settings = design->settings.train, job->engine,
-                    .keeps_levels = true};
-    if (plain.engine.kind == ENGINE_JIT)
-        plain.engine.kind = ENGINE_AUTO;
-    Model *linear = model_prepare(arena, design, &plain, unheard);
-    plain.train = sample_of(arena, rows, count, job->settings.seed);
-    TrainResult training;
-    return linear && model_train(linear, &plain, &training, unheard) ? linear : NULL;
+    const BoundProgram *bound = linear_program(arena, model, count, muted);
+    FitJob plain = {job->data, rows, .engine = engine_for_pass(job->engine), .keeps_levels = true};
+    Model *linear = bound ? model_prepare(arena, bound, &plain, muted) : NULL;
+    plain.train = sample_of(arena, rows, count, seed);
+    return linear && model_train(linear, &plain, &(FitResult){0}, muted) ? linear : NULL;
 }

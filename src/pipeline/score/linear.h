@@ -1,4 +1,4 @@
-/* A model and its job in; the linear model that it should beat out.
+/* Fits the linear baseline that a model should beat.
  *
  * That is least squares for numbers and logistic regression for classes, on the columns that the
  * model reads, coded by `auto`.  It owes nothing to the model's stages, so it is one yardstick for
@@ -6,7 +6,7 @@
 #ifndef NETC_SCORE_LINEAR_H
 #define NETC_SCORE_LINEAR_H
 
-#include "pipeline/model/model.h"
+#include "pipeline/fit/fit.h"
 
 /* NULL if the columns allow none, as when one overflows. */
 const Model *linear_baseline(Arena *arena, const Model *model, const FitJob *job);

@@ -1,39 +1,59 @@
-/* One target's answers and actual values in, its scores out. */
+/* Scores a model's answers against actual values.  The definitions are scikit-learn's. */
 #ifndef NETC_SCORE_METRICS_H
 #define NETC_SCORE_METRICS_H
 
 #include "pipeline/model/model.h"
 
+typedef struct Tallies Tallies;
+
+/* One row of the table of metrics. */
 typedef struct {
-    const char *name; /* such as "rmse" */
-    double value;     /* NaN where the rows leave it undefined */
-} Metric;
+    const char *name; /* as in JSON */
+    const char *label;
+    const char *meaning; /* if it ends with a blank, the positive class follows */
+    bool is_share;
+    bool (*applies)(const Target *target);
+    double (*value)(Tallies *tallies);
+} MetricInfo;
+
+/* NULL if there is none of that name. */
+const MetricInfo *metric_info(const char *name);
 
 typedef struct {
-    LIST(Metric) metrics;    /* the headline one first */
-    const size_t *confusion; /* of classes: a row for each actual class, a column for each chosen */
+    const char *name;
+    double value; /* NaN where the rows leave it undefined */
+} Metric;
+
+/* One target's scores. */
+typedef struct {
+    LIST(Metric) metrics; /* the headline one first */
+    Levels classes;
+    const size_t *confusion; /* a row for each actual class, a column for each chosen; or NULL */
 } Metrics;
 
 /* NaN if there is none of that name. */
 double metrics_find(const Metrics *metrics, const char *name);
 
-typedef struct Meter Meter;
+/* Copies, without the confusion matrices, that outlast the model.  NULL gives ones with no scores.
+ */
+Metrics *metrics_copy(Arena *arena, const Metrics *metrics, size_t count);
 
-Meter *meter_new(Arena *arena, const Target *target);
-
-/* `answers` starts at the target's own.  `actual` is a number or the position of a class: -1 for
- * one that training never saw, which counts as a mistake. */
-void meter_add(Meter *meter, const double *answers, double actual);
+/* The score by which models are compared, lower being better, and its name in a sentence. */
+double target_error(const Target *target, const Metrics *metrics);
+const char *error_words(const Target *target);
 
 /* What a row adds to the squared error or to the log loss. */
 double row_loss(const Target *target, const double *answers, double actual);
 
-Metrics meter_read(Meter *meter);
+/* Scores all of a model's targets, a row at a time. */
+typedef struct Meter Meter;
 
-/* The one by which models are compared, lower being better: `log_loss` or `rmse`. */
-Metric metrics_error(const Metrics *metrics);
+Meter *meter_new(Arena *arena, const Model *model);
 
-/* Its name in a sentence. */
-const char *error_words(const Target *target);
+/* `actuals` has one for each target.  A class that training never saw counts as a mistake. */
+void meter_add(Meter *meter, const double *answers, const double *actuals);
+
+/* One for each target. */
+Metrics *meter_read(Meter *meter);
 
 #endif

@@ -3,214 +3,122 @@
 #include <math.h>
 #include <string.h>
 
-#include "pipeline/fit/row_weights.h"
+#include "runtime/counts.h"
 
 enum { MOST_ROWS_SAMPLED = 5000, MOST_ANSWERS_SAMPLED = 500000 };
 
-typedef struct Scorer {
-    Arena *arena;
-    const Model *model;
-    Predictor *predictor;
-    RowGraph *truth; /* gives each target's actual value */
+/* One model's meter, and the actual values as that model codes them. */
+typedef struct {
+    Meter *meter;
+    RowGraph *graph;
     double *actuals;
-    Meter **meters, **baseline_meters;
-    size_t row_count;
-    double *losses; /* for each row, if they are wanted */
-    struct Scorer *linear;
-    ScoredRows sample;
-    size_t sample_room;
-    Random sampling;
 } Scorer;
 
-RowGraph *truth_graph(Arena *arena, const Model *model, Diagnostics *diags)
+static bool scorer_start(Arena *arena, Scorer *scorer, const Predictions *predictions,
+                         Diagnostics *diags)
 {
-    const Lines *lines = &model->design->program.outputs;
-    RowGraph *rows = row_graph_new(arena, model, model->design->field_count, diags);
-    Node **parts = ARENA_ARRAY(arena, Node *, lines->count);
-    for (size_t i = 0; i < lines->count; i++) {
-        const Line *line = &lines->items[i];
-        parts[i] = row_graph_line(rows, line, line_has_classes(line) ? line->stages.count : 0).node;
-    }
-    graph_output(rows->lowering.graph, node_concat(parts, lines->count), ORDER_BY_ROW);
-    return row_graph_finish(rows) ? rows : NULL;
+    const Predictor *predictor = &predictions->predictor;
+    const Model *model = predictor->model;
+    *scorer = (Scorer){meter_new(arena, model), actuals_graph(arena, model, diags),
+                       ARENA_ARRAY(arena, double, predictions->capacity * model->targets.count)};
+    return row_graph_finish(scorer->graph) &&
+           row_graph_compile(scorer->graph, engine_for_pass(predictor->engine),
+                             predictor->expected_rows);
 }
 
-const double *read_actuals(Arena *arena, const Model *model, const Frame *frame, RowSet rows,
-                           Diagnostics *diags)
+static bool scorer_add(Scorer *scorer, const Predictions *predictions)
 {
-    RowGraph *truth = truth_graph(arena, model, diags);
-    double *actuals = ARENA_ARRAY(arena, double, model->targets.count *rows.count);
-    bool sound = truth && row_graph_compile(truth, (Engine){ENGINE_INTERP, .threads = 1}, 0) &&
-                 row_graph_run(truth, frame, rows, drain_rows, actuals);
-    return sound ? actuals : NULL;
-}
-
-static bool scorer_start(Scorer *scorer, PredictorOptions options, Diagnostics *diags)
-{
-    Arena *arena = scorer->arena;
-    const Model *model = scorer->model;
-    scorer->predictor = predictor_new(arena, model, options, diags);
-    scorer->truth = scorer->predictor ? truth_graph(arena, model, diags) : NULL;
-    if (!scorer->truth ||
-        !row_graph_compile(scorer->truth, engine_for_pass(options.engine), options.expected_rows))
+    const RowSource *source = predictions->source;
+    const Model *model = predictions->predictor.model;
+    if (!row_graph_run(scorer->graph, &source->batch, source->rows, drain_rows, scorer->actuals))
         return false;
-
-    size_t count = model->targets.count;
-    scorer->actuals = ARENA_ARRAY(arena, double, predictor_capacity(scorer->predictor) * count);
-    scorer->meters = ARENA_ARRAY(arena, Meter *, count);
-    scorer->baseline_meters = ARENA_ARRAY(arena, Meter *, count);
-    for (size_t i = 0; i < count; i++) {
-        scorer->meters[i] = meter_new(arena, &model->targets.items[i]);
-        scorer->baseline_meters[i] = meter_new(arena, &model->targets.items[i]);
-    }
-    scorer->sample_room =
-        (size_t)fmin(MOST_ROWS_SAMPLED, (double)MOST_ANSWERS_SAMPLED / model->answer_count);
-    scorer->sample.answers = ARENA_ARRAY(arena, double, scorer->sample_room * model->answer_count);
-    scorer->sample.actuals = ARENA_ARRAY(arena, double, scorer->sample_room *count);
-    if (!model->linear)
-        return true;
-
-    /* A baseline that fails is dropped, and no one's error. */
-    Diagnostics *unheard = ARENA_COPY(arena, Diagnostics, &(Diagnostics){.arena = arena}, 1);
-    scorer->linear = ARENA_COPY(arena, Scorer, (&(Scorer){arena, .model = model->linear}), 1);
-    options.engine = engine_for_pass(options.engine);
-    options.watched = 0;
-    if (!scorer_start(scorer->linear, options, unheard))
-        scorer->linear = NULL;
+    for (size_t row = 0; row < source->rows.count; row++)
+        meter_add(scorer->meter, predictions->answers + row * model->answers.count,
+                  scorer->actuals + row * model->targets.count);
     return true;
 }
 
-static double whole_loss(const Model *model, const double *answers, const double *actuals)
+/* The linear baseline sees the rows at hand as a source of its own.  If it fails, it is dropped. */
+static bool add_linear(Arena *arena, Scorer *scorer, Predictions *linear, const RowSource *source)
 {
+    Arena *scratch = arena_new(arena);
+    Diagnostics *muted = scorer->graph->lowering.diags;
+    linear->source = source_of_batch(scratch, &source->batch, &source->schema, source->rows, muted);
+    while (predictions_next(linear))
+        linear->source->failed = !scorer_add(scorer, linear);
+    bool sound = !linear->source->failed;
+    arena_free(scratch);
+    return sound;
+}
+
+static double whole_loss(const Model *model, const RowSource *source, uint32_t row,
+                         const double *answers, const double *actuals)
+{
+    Weighting weighting = model_settings(model)->weighting;
     double loss = 0;
     for (size_t i = 0; i < model->targets.count; i++) {
         const Target *target = &model->targets.items[i];
         double scale = model->targets.count > 1 && target->spread > 0 ? target->spread : 1;
-        double weight =
-            model->design->settings.weighting == WEIGHTING_BALANCED && target->classes.count > 0 &&
-                    actuals[i] >= 0
-                ? class_weight(model, target->answer, target->classes.count, (int)actuals[i])
-                : 1;
-        loss += weight * row_loss(target, answers + target->answer, actuals[i]) / scale / scale;
+        double weight = weighting == WEIGHTING_BALANCED && has_classes(target) && actuals[i] >= 0
+                            ? balancing_weight(model, target, (int)actuals[i])
+                            : 1;
+        loss += weight * row_loss(target, answers, actuals[i]) / scale / scale;
     }
+    if (weighting == WEIGHTING_COLUMN)
+        loss *= fmax(source->batch.table->columns[model->bound->weight_column].numbers[row], 0);
     return loss;
 }
 
-/* Reservoir sampling: every row so far is as likely as any other to be in the sample. */
-static void sample_row(Scorer *scorer, size_t row, const double *answers, const double *actuals)
+bool score_source(Arena *arena, const Model *model, RowSource *source, ScoreOptions options,
+                  Scores *scores)
 {
-    ScoredRows *sample = &scorer->sample;
-    size_t place =
-        row < scorer->sample_room ? sample->count++ : random_bits(&scorer->sampling) % (row + 1);
-    if (place >= scorer->sample_room)
-        return;
-    size_t answer_count = (size_t)scorer->model->answer_count;
-    size_t target_count = scorer->model->targets.count;
-    memcpy(sample->answers + place * answer_count, answers, answer_count * sizeof *answers);
-    memcpy(sample->actuals + place * target_count, actuals, target_count * sizeof *actuals);
-}
+    bool is_file = source->needs_targets = source->read != NULL;
+    Predictions predictions = predictions_open(arena, model, source, options.engine,
+                                               is_file ? CAUTIONS_OF_A_FILE : options.noted);
+    Predictions linear;
+    Scorer own, baseline;
+    if (!scorer_start(arena, &own, &predictions, source->diags))
+        return false;
+    if (options.linear)
+        linear =
+            predictions_open(arena, options.linear, source, engine_for_pass(options.engine), 0);
+    Diagnostics muted = {.arena = arena};
+    bool has_linear = options.linear && scorer_start(arena, &baseline, &linear, &muted);
 
-static bool scorer_add(Scorer *scorer, const Frame *frame, RowSet rows)
-{
-    const Model *model = scorer->model;
-    size_t capacity = predictor_capacity(scorer->predictor);
-    for (size_t first = 0; first < rows.count; first += capacity) {
-        RowSet part = rows_part(rows, first, capacity);
-        const double *answers = predictor_run(scorer->predictor, frame, part);
-        if (!answers || !row_graph_run(scorer->truth, frame, part, drain_rows, scorer->actuals))
+    size_t width = (size_t)model->answers.count, targets = model->targets.count;
+    Reservoir reservoir = {.capacity = SMALLER(MOST_ROWS_SAMPLED, MOST_ANSWERS_SAMPLED / width)};
+    ScoredRows sample = {0, ARENA_ARRAY(arena, double, reservoir.capacity *width),
+                         ARENA_ARRAY(arena, double, reservoir.capacity *targets)};
+    Meter *constant = meter_new(arena, model);
+    while (predictions_next(&predictions)) {
+        if (!scorer_add(&own, &predictions))
             return false;
-        const double *actual = scorer->actuals;
-        for (size_t row = 0; row < part.count; row++, answers += model->answer_count) {
-            sample_row(scorer, scorer->row_count + first + row, answers, actual);
-            if (scorer->losses)
-                scorer->losses[first + row] = whole_loss(model, answers, actual);
-            for (size_t i = 0; i < model->targets.count; i++, actual++) {
-                int at = model->targets.items[i].answer;
-                meter_add(scorer->meters[i], answers + at, *actual);
-                meter_add(scorer->baseline_meters[i], model->baseline + at, *actual);
+        has_linear = has_linear && add_linear(arena, &baseline, &linear, source);
+        for (size_t row = 0; row < source->rows.count; row++) {
+            const double *answers = predictions.answers + row * width;
+            const double *actuals = own.actuals + row * targets;
+            meter_add(constant, model->constant, actuals);
+            if (options.losses)
+                *options.losses++ =
+                    whole_loss(model, source, source->rows.items[row], answers, actuals);
+            size_t place = reservoir_place(&reservoir);
+            if (place < reservoir.capacity) {
+                memcpy(sample.answers + place * width, answers, width * sizeof *answers);
+                memcpy(sample.actuals + place * targets, actuals, targets * sizeof *actuals);
             }
         }
     }
-    scorer->row_count += rows.count;
-    if (scorer->linear && !scorer_add(scorer->linear, frame, rows))
-        scorer->linear = NULL;
-    return true;
+    sample.count = SMALLER(reservoir.seen, reservoir.capacity);
+    *scores = (Scores){source->count, meter_read(own.meter), meter_read(constant),
+                       has_linear ? meter_read(baseline.meter) : NULL, sample};
+    return predictions_finish(&predictions, is_file ? SEVERITY_WARNING : SEVERITY_NOTE);
 }
 
-static Scores scorer_read(const Scorer *scorer)
-{
-    size_t count = scorer->model->targets.count;
-    Scores scores = {scorer->row_count, ARENA_ARRAY(scorer->arena, Metrics, count),
-                     ARENA_ARRAY(scorer->arena, Metrics, count),
-                     scorer->linear ? scorer_read(scorer->linear).model : NULL, scorer->sample};
-    for (size_t i = 0; i < count; i++) {
-        scores.model[i] = meter_read(scorer->meters[i]);
-        scores.baseline[i] = meter_read(scorer->baseline_meters[i]);
-    }
-    return scores;
-}
-
-bool score_frame(Arena *arena, const Model *model, const Frame *frame, RowSet rows, Engine engine,
-                 unsigned watched, Scores *scores, Diagnostics *diags)
+bool score_rows(Arena *arena, const Model *model, const Table *table, RowSet rows,
+                ScoreOptions options, Scores *scores, Diagnostics *diags)
 {
     *scores = (Scores){0};
-    if (rows.count == 0)
-        return true;
-    Scorer scorer = {arena, .model = model};
-    if (!scorer_start(&scorer, (PredictorOptions){engine, rows.count, watched}, diags) ||
-        !scorer_add(&scorer, frame, rows))
-        return false;
-    *scores = scorer_read(&scorer);
-    return predictor_report(scorer.predictor, SEVERITY_NOTE);
-}
-
-bool score_rows(Arena *arena, const Model *model, const Table *table, RowSet rows, Engine engine,
-                unsigned watched, Scores *scores, Diagnostics *diags)
-{
-    Frame frame = frame_of_table(arena, model->design, model->fields, table);
-    return score_frame(arena, model, &frame, rows, engine, watched, scores, diags);
-}
-
-bool score_stream(Arena *arena, const Model *model, FrameStream *stream, Engine engine,
-                  Scores *scores, Diagnostics *diags)
-{
-    Scorer scorer = {arena, .model = model};
-    const Frame *frame = &stream->frame;
-    if (!frame_stream_next(stream, diags) ||
-        !scorer_start(
-            &scorer,
-            (PredictorOptions){engine, frame_stream_guess_rows(stream), CAUTIONS_OF_A_STREAM},
-            diags))
-        return false;
-
-    size_t lacking = 0;
-    while (frame->row_count > 0) {
-        Arena *scratch = arena_new(arena);
-        RowSet rows = rows_with_targets(scratch, model->design, frame,
-                                        rows_in_order(scratch, frame->row_count));
-        lacking += frame->row_count - rows.count;
-        bool sound = scorer_add(&scorer, frame, rows);
-        arena_free(scratch);
-        if (!sound || !frame_stream_next(stream, diags))
-            return false;
-    }
-    if (!report_lacking_targets(frame->name, scorer.row_count, lacking, diags))
-        return false;
-    *scores = scorer_read(&scorer);
-    return table_stream_finish(stream->stream, false, diags) &&
-           predictor_report(scorer.predictor, SEVERITY_WARNING);
-}
-
-const double *score_each_row(Arena *arena, const Model *model, const Table *table, RowSet rows,
-                             Engine engine, Diagnostics *diags)
-{
-    const Design *design = model->design;
-    Scorer scorer = {arena, model, .losses = ARENA_ARRAY(arena, double, rows.count)};
-    Frame frame = frame_of_table(arena, design, model->fields, table);
-    if (!scorer_start(&scorer, (PredictorOptions){engine, .expected_rows = rows.count}, diags) ||
-        !scorer_add(&scorer, &frame, rows))
-        return NULL;
-    for (size_t i = 0; i < rows.count && design->settings.weighting == WEIGHTING_COLUMN; i++)
-        scorer.losses[i] *= fmax(table->columns[design->weight_column].numbers[rows.items[i]], 0);
-    return scorer.losses;
+    return rows.count == 0 ||
+           score_source(arena, model, source_of_table(arena, table, &model->columns, rows, diags),
+                        options, scores);
 }

@@ -1,48 +1,39 @@
-/* A model and rows with known targets in, scores in the user's units out. */
+/* Scores a model on rows with known targets, beside its baselines, in the user's units. */
 #ifndef NETC_SCORE_SCORE_H
 #define NETC_SCORE_SCORE_H
 
 #include "pipeline/model/predictor.h"
-#include "pipeline/model/row_graph.h"
 #include "pipeline/score/metrics.h"
 
 /* A random few of the rows that were scored, one after another, for drawing. */
 typedef struct {
     size_t count;
-    double *answers, *actuals; /* as `meter_add` takes them, for all the targets */
+    double *answers, *actuals;
 } ScoredRows;
 
 typedef struct {
     size_t row_count;
     Metrics *model;    /* for each target; NULL if there are no rows */
-    Metrics *baseline; /* the same, for always answering with the training mean or class shares */
-    Metrics *linear;   /* the same, for the model's `linear`; NULL if that gave no answers */
+    Metrics *constant; /* the same, for always answering with the training mean or class shares */
+    Metrics *linear;   /* the same, for the linear baseline; NULL if that gave no answers */
     ScoredRows sample;
 } Scores;
 
-/* Score some rows of the table that the model's design was bound to.  `watched` cautions are
- * reported as notes. */
-bool score_rows(Arena *arena, const Model *model, const Table *table, RowSet rows, Engine engine,
-                unsigned watched, Scores *scores, Diagnostics *diags);
+typedef struct {
+    Engine engine;
+    const Model *linear; /* a baseline to score beside it, or NULL */
+    unsigned noted;      /* the cautions to note in a table's rows; a file's all get warnings */
+    /* If set, it gets each row's loss: the log loss or the squared error, times the row's weight.
+     * Several targets' are added, with each number's over its training variance. */
+    double *losses;
+} ScoreOptions;
 
-/* The same for any frame that has all of the model's fields. */
-bool score_frame(Arena *arena, const Model *model, const Frame *frame, RowSet rows, Engine engine,
-                 unsigned watched, Scores *scores, Diagnostics *diags);
+/* The source has all of the model's `columns`.  Its rows that lack a target are passed over. */
+bool score_source(Arena *arena, const Model *model, RowSource *source, ScoreOptions options,
+                  Scores *scores);
 
-/* Score the rows of a stream opened `with_targets`, and warn of those that call for care. */
-bool score_stream(Arena *arena, const Model *model, FrameStream *stream, Engine engine,
-                  Scores *scores, Diagnostics *diags);
-
-/* From all of a model's fields to each target's actual value, as `meter_add` takes it. */
-RowGraph *truth_graph(Arena *arena, const Model *model, Diagnostics *diags);
-
-/* Those values for a few rows, one row after another.  NULL if a row is at fault. */
-const double *read_actuals(Arena *arena, const Model *model, const Frame *frame, RowSet rows,
-                           Diagnostics *diags);
-
-/* One loss for each of those rows, or NULL after an error: the log loss or the squared error, times
- * the row's weight.  Several targets' are added, with each number's over its training variance. */
-const double *score_each_row(Arena *arena, const Model *model, const Table *table, RowSet rows,
-                             Engine engine, Diagnostics *diags);
+/* Score some rows of the table that the model was bound to. */
+bool score_rows(Arena *arena, const Model *model, const Table *table, RowSet rows,
+                ScoreOptions options, Scores *scores, Diagnostics *diags);
 
 #endif

@@ -1,23 +1,20 @@
-/* Rows in; the part that each goes to out, with the rows of a group kept together. */
+/* Assigns rows to parts, with the rows of a group kept together. */
 #ifndef NETC_SPLIT_GROUPS_H
 #define NETC_SPLIT_GROUPS_H
 
-#include "pipeline/model/model.h"
+#include "pipeline/split/split.h"
 
-/* Rows that agree in all of the design's `group_columns` are a group; with none, each row is one.
- */
+/* With no group columns, each row is a group.  A group's stratum is its first row's. */
 typedef struct {
-    const Design *design;
-    const Table *table;
+    const Dataset *data;
     RowSet rows;
-    const uint32_t *strata; /* by position in `rows`; a group counts as its first row's */
-    const double *shares;   /* of the rows, for each part; they add up to 1 */
+    const double *shares; /* of the rows, for each part; they add up to 1 */
     int part_count;
     Random random;
-} GroupDeal;
+} GroupSplit;
 
 /* Each part's rows, in their order.  Every part with a share gets some, and each stratum is spread
  * as evenly as the groups allow.  NULL if there are too few groups for that. */
-RowSet *deal_groups(Arena *arena, const GroupDeal *deal, size_t *group_count);
+RowSet *assign_groups(Arena *arena, const GroupSplit *request, size_t *group_count);
 
 #endif

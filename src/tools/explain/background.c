@@ -51,7 +51,7 @@ static size_t most_wanted_row(const Binning *binnings, size_t binning_count, siz
     return best;
 }
 
-RowSet background_rows(Arena *arena, const Model *model, const Frame *frame, RowSet rows,
+RowSet background_rows(Arena *arena, const Model *model, const Batch *batch, RowSet rows,
                        const double *answers, FieldSet fields, size_t count)
 {
     uint32_t *chosen = ARENA_ARRAY(arena, uint32_t, count);
@@ -59,15 +59,16 @@ RowSet background_rows(Arena *arena, const Model *model, const Frame *frame, Row
     Binning *binnings = ARENA_ARRAY(scratch, Binning, fields.count + 1);
     double *values = ARENA_ARRAY(scratch, double, rows.count);
     for (size_t i = 0; i < fields.count; i++) {
-        const Field *field = &model->fields[fields.items[i]];
+        const Field *field = &model->columns.fields[fields.items[i]];
         bool levels = field->kind == KIND_CATEGORY;
-        frame_read(frame, (int)fields.items[i], rows, values, 1);
+        batch_read(batch, (int)fields.items[i], rows, values, 1);
         binnings[i] = binning_of(scratch, values, rows.count,
                                  levels ? field->levels.count : COLUMN_BINS, levels);
     }
     int class_count = model->targets.items->classes.count;
     for (size_t row = 0; row < rows.count; row++)
-        values[row] = answers[row * (size_t)model->answer_count + (class_count == 2 ? 2 : 0)];
+        values[row] = answers[row * (size_t)model->answers.count +
+                              (class_count == 2 ? model->targets.items->probabilities + 1 : 0)];
     binnings[fields.count] = binning_of(
         scratch, values, rows.count, class_count > 2 ? class_count : ANSWER_BINS, class_count > 2);
     binnings[fields.count].weight = (double)fields.count;

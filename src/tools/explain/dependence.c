@@ -4,8 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "data/csv/write.h"
-
 enum { LABEL_DIGITS = 7 };
 
 /* The share of the rows beyond each end of a number's points. */
@@ -34,11 +32,11 @@ static int by_falling_count(const void *left, const void *right)
     return a->count == b->count ? by_value(a, b) : a->count < b->count ? 1 : -1;
 }
 
-static Spots distinct_values(Arena *arena, const Frame *frame, int field, bool is_category)
+static Spots distinct_values(Arena *arena, const Batch *batch, int field, bool is_category)
 {
     Spots all = {0};
-    for (uint32_t row = 0; row < frame->row_count; row++) {
-        double value = frame_value(frame, field, row);
+    for (uint32_t row = 0; row < batch->row_count; row++) {
+        double value = batch_value(batch, field, row);
         if (!isnan(value) && !(is_category && value == CODE_UNSEEN))
             LIST_PUSH(arena, all, (Spot){value, .row = row});
     }
@@ -96,36 +94,29 @@ static Spots spots_to_try(Arena *arena, Spots spots, bool is_category)
     return chosen;
 }
 
-static const char *label_of(Arena *arena, const Field *field, double value)
-{
-    if (field->kind == KIND_CATEGORY)
-        return field->levels.names[(size_t)value];
-    char cell[CSV_NUMBER_ROOM];
-    char *end = field->kind == KIND_DATE
-                    ? csv_put_date(cell, value, field->has_date, field->has_time)
-                    : csv_put_number(cell, value, fabs(value) < 1e4 ? LABEL_DIGITS : DBL_DIG);
-    return string_copy(arena, cell, (size_t)(end - cell));
-}
-
-Dependence dependence_on(Arena *arena, Mixer *mixer, const Frame *frame, RowSet rows,
+Dependence dependence_on(Arena *arena, Permuter *permuter, const Batch *batch, RowSet rows,
                          uint32_t field)
 {
-    const Model *model = mixer->model;
-    Dependence dependence = {.field = &model->fields[field]};
+    const Model *model = permuter->model;
+    Dependence dependence = {.field = &model->columns.fields[field]};
     bool is_category = dependence.field->kind == KIND_CATEGORY;
     Arena *scratch = arena_new(arena);
-    Spots spots = spots_to_try(scratch, distinct_values(scratch, frame, (int)field, is_category),
+    Spots spots = spots_to_try(scratch, distinct_values(scratch, batch, (int)field, is_category),
                                is_category);
     Swap *swaps = ARENA_ARRAY(scratch, Swap, rows.count);
     for (size_t i = 0; i < spots.count; i++) {
         for (size_t row = 0; row < rows.count; row++)
             swaps[row] = (Swap){spots.items[i].row, {&field, 1}};
-        const double *answers = mixer_run(mixer, scratch, frame, rows, frame, swaps);
+        const double *answers = permuter_run(permuter, scratch, batch, rows, batch, swaps);
         const double *mean = mean_answers(arena, model, answers, rows.count);
         double value = spots.items[i].value;
         if (mean)
-            LIST_PUSH(arena, dependence.points,
-                      (DependencePoint){value, label_of(arena, dependence.field, value), mean});
+            LIST_PUSH(
+                arena, dependence.points,
+                (DependencePoint){value,
+                                  field_value_text(arena, dependence.field, value,
+                                                   fabs(value) < 1e4 ? LABEL_DIGITS : DBL_DIG),
+                                  mean});
     }
     arena_free(scratch);
     return dependence;

@@ -3,12 +3,12 @@
 #define NETC_EXPLAIN_DEPENDENCE_H
 
 #include "tools/explain/explain.h"
-#include "tools/explain/mixer.h"
+#include "tools/explain/permutation.h"
 
 enum { MOST_DEPENDENCE_POINTS = 11 };
 
-/* The points are values that the frame has, on any row; the means are over `rows`. */
-Dependence dependence_on(Arena *arena, Mixer *mixer, const Frame *frame, RowSet rows,
+/* The points are values that the batch has, on any row; the means are over `rows`. */
+Dependence dependence_on(Arena *arena, Permuter *permuter, const Batch *batch, RowSet rows,
                          uint32_t field);
 
 typedef struct {

@@ -8,7 +8,6 @@
 #include "pipeline/score/score.h"
 #include "runtime/counts.h"
 #include "tools/explain/dependence.h"
-#include "tools/explain/excerpt.h"
 #include "tools/explain/screen.h"
 
 enum { SHUFFLES = 5, LEAST_ROWS = 200, MOST_ROWS = 5000, LEAST_RANKED = 50 };
@@ -27,12 +26,12 @@ static const double dependence_budget = 3e10;
 typedef struct {
     Arena *arena;
     const Model *model;
-    const Frame *frame;
+    const Batch *batch;
     RowSet rows; /* in a random order */
-    Mixer *mixer;
+    Permuter *permuter;
     const double *answers;
     const double *actuals;
-} Inquiry;
+} ImportanceJob;
 
 static size_t within(double count, size_t least, size_t most)
 {
@@ -40,32 +39,33 @@ static size_t within(double count, size_t least, size_t most)
 }
 
 /* `passes` over the rows are to come. */
-static bool inquiry_start(Inquiry *inquiry, Engine engine, size_t passes, Diagnostics *diags)
+static bool start_job(ImportanceJob *job, Engine engine, size_t passes, Diagnostics *diags)
 {
-    Arena *arena = inquiry->arena;
-    const Model *model = inquiry->model;
-    RowSet rows = inquiry->rows;
-    inquiry->mixer = mixer_new(arena, model, engine, passes * rows.count, diags);
-    if (inquiry->mixer)
-        inquiry->answers = mixer_answer(inquiry->mixer, arena, inquiry->frame, rows);
-    if (inquiry->answers)
-        inquiry->actuals = read_actuals(arena, model, inquiry->frame, rows, diags);
-    return inquiry->actuals != NULL;
+    Arena *arena = job->arena;
+    const Model *model = job->model;
+    RowSet rows = job->rows;
+    job->permuter = permuter_new(arena, model, engine, passes * rows.count, diags);
+    if (job->permuter)
+        job->answers = permuter_answer(job->permuter, arena, job->batch, rows);
+    if (job->answers)
+        job->actuals = read_actuals(arena, model, job->batch, rows, diags);
+    return job->actuals != NULL;
 }
 
-static Metric error_of(const Inquiry *inquiry, const double *answers, size_t which)
+/* Fill in each target's error, `stride` apart. */
+static void measure_errors(const ImportanceJob *job, const double *answers, double *errors,
+                           size_t stride)
 {
-    const Model *model = inquiry->model;
-    const Target *target = &model->targets.items[which];
-    Arena *scratch = arena_new(inquiry->arena);
-    Meter *meter = meter_new(scratch, target);
-    for (size_t row = 0; row < inquiry->rows.count; row++)
-        meter_add(meter, answers + row * (size_t)model->answer_count + target->answer,
-                  inquiry->actuals[row * model->targets.count + which]);
-    Metrics metrics = meter_read(meter);
-    Metric error = metrics_error(&metrics);
+    const Model *model = job->model;
+    Arena *scratch = arena_new(job->arena);
+    Meter *meter = meter_new(scratch, model);
+    for (size_t row = 0; row < job->rows.count; row++)
+        meter_add(meter, answers + row * model->answers.count,
+                  job->actuals + row * model->targets.count);
+    const Metrics *metrics = meter_read(meter);
+    for (size_t i = 0; i < model->targets.count; i++)
+        errors[i * stride] = target_error(&model->targets.items[i], &metrics[i]);
     arena_free(scratch);
-    return error;
 }
 
 static int by_falling_mean(const void *left, const void *right)
@@ -77,48 +77,48 @@ static int by_falling_mean(const void *left, const void *right)
     return (a->field > b->field) - (a->field < b->field);
 }
 
-static Importance importance_from(const Field *field, const double *rises, int count)
+static Importance importance_from(const Field *field, const double *errors, double unshuffled,
+                                  int count)
 {
     Importance importance = {.field = field};
     for (int i = 0; i < count; i++)
-        importance.mean += rises[i] / count;
+        importance.mean += (errors[i] - unshuffled) / count;
     for (int i = 0; i < count && count > 1; i++)
         importance.spread =
-            hypot(importance.spread, (rises[i] - importance.mean) / sqrt(count - 1));
+            hypot(importance.spread, (errors[i] - unshuffled - importance.mean) / sqrt(count - 1));
     return importance;
 }
 
 /* Every column meets the same shuffles, so that chance does not reorder columns that are alike. */
-static const Ranking *rank_fields(const Inquiry *inquiry, FieldSet fields, int shuffles)
+static const Ranking *rank_fields(const ImportanceJob *job, FieldSet fields, int shuffles)
 {
-    Arena *arena = inquiry->arena;
-    const Model *model = inquiry->model;
+    Arena *arena = job->arena;
+    const Model *model = job->model;
     size_t count = model->targets.count;
     Ranking *rankings = ARENA_ARRAY(arena, Ranking, count);
-    for (size_t i = 0; i < count; i++) {
-        Metric error = error_of(inquiry, inquiry->answers, i);
-        rankings[i] = (Ranking){error.name, .error = error.value};
-    }
+    double *errors = ARENA_ARRAY(arena, double, SHUFFLES *count);
+    measure_errors(job, job->answers, errors, 1);
+    for (size_t i = 0; i < count; i++)
+        rankings[i] = (Ranking){model->targets.items[i].head->type->error, .error = errors[i]};
+
     RowSet donors[SHUFFLES];
     Random random = random_stream(0, "importance");
     for (int shuffle = 0; shuffle < shuffles; shuffle++)
-        donors[shuffle] = rows_shuffled(arena, inquiry->rows, &random);
+        donors[shuffle] = rows_shuffled(arena, job->rows, &random);
 
-    double *rises = ARENA_ARRAY(arena, double, SHUFFLES *count);
     for (const uint32_t *field = fields.items; field < fields.items + fields.count; field++) {
         for (int shuffle = 0; shuffle < shuffles; shuffle++) {
             Arena *scratch = arena_new(arena);
             const double *mixed =
-                mixer_shuffle(inquiry->mixer, scratch, inquiry->frame, inquiry->rows,
-                              donors[shuffle], (FieldSet){field, 1}, inquiry->answers);
-            for (size_t i = 0; i < count; i++)
-                rises[i * SHUFFLES + shuffle] =
-                    error_of(inquiry, mixed, i).value - rankings[i].error;
+                permuter_shuffle(job->permuter, scratch, job->batch, job->rows, donors[shuffle],
+                                 (FieldSet){field, 1}, job->answers);
+            measure_errors(job, mixed, errors + shuffle, SHUFFLES);
             arena_free(scratch);
         }
         for (size_t i = 0; i < count; i++)
             LIST_PUSH(arena, rankings[i].columns,
-                      importance_from(&model->fields[*field], rises + i * SHUFFLES, shuffles));
+                      importance_from(&model->columns.fields[*field], errors + i * SHUFFLES,
+                                      rankings[i].error, shuffles));
     }
     for (size_t i = 0; i < count; i++)
         if (rankings[i].columns.items)
@@ -127,74 +127,72 @@ static const Ranking *rank_fields(const Inquiry *inquiry, FieldSet fields, int s
 }
 
 /* Each target's first column, then each one's second, and so on. */
-static void add_dependences(const Inquiry *inquiry, Explanation *explanation)
+static void add_dependences(const ImportanceJob *job, Explanation *explanation)
 {
-    const Model *model = inquiry->model;
-    double cells = dependence_budget / mixer_row_cost(model) / MOST_DEPENDENCE_POINTS;
+    const Model *model = job->model;
+    double cells = dependence_budget / permuter_row_cost(model) / MOST_DEPENDENCE_POINTS;
     size_t count = within(fmin(cells / LEAST_DEPENDENCE_ROWS, MOST_DEPENDENCES), LEAST_DEPENDENCES,
                           explanation->rankings->columns.count);
-    RowSet rows =
-        rows_part(inquiry->rows, 0,
-                  within(cells / (double)count, LEAST_DEPENDENCE_ROWS, MOST_DEPENDENCE_ROWS));
+    RowSet rows = rows_part(
+        job->rows, 0, within(cells / (double)count, LEAST_DEPENDENCE_ROWS, MOST_DEPENDENCE_ROWS));
     explanation->dependence_rows = rows.count;
 
-    bool *done = ARENA_ARRAY(inquiry->arena, bool, model->design->input_field_count);
+    bool *done = ARENA_ARRAY(job->arena, bool, model->inputs.count);
     for (size_t i = 0; explanation->dependences.count < count; i++) {
         const Ranking *ranking = &explanation->rankings[i % model->targets.count];
-        uint32_t field =
-            (uint32_t)(ranking->columns.items[i / model->targets.count].field - model->fields);
+        uint32_t field = (uint32_t)(ranking->columns.items[i / model->targets.count].field -
+                                    model->columns.fields);
         if (!done[field])
-            LIST_PUSH(inquiry->arena, explanation->dependences,
-                      dependence_on(inquiry->arena, inquiry->mixer, inquiry->frame, rows, field));
+            LIST_PUSH(job->arena, explanation->dependences,
+                      dependence_on(job->arena, job->permuter, job->batch, rows, field));
         done[field] = true;
     }
 }
 
-bool explain_stream(Arena *arena, const Model *model, FrameStream *stream, Engine engine,
+bool explain_source(Arena *arena, const Model *model, RowSource *source, Engine engine,
                     Explanation *explanation, Diagnostics *diags)
 {
-    Excerpt excerpt = excerpt_new(arena, stream, MOST_ROWS);
-    if (!excerpt_read(&excerpt, arena, model, stream, true, diags) ||
-        !table_stream_finish(stream->stream, false, diags))
+    source->needs_targets = true;
+    Batch sample = source_sample(source, rows_to_sample(&source->schema, MOST_ROWS));
+    if (!source_finish(source))
         return false;
-    if (excerpt.seen < 2) {
+    if (source->count < 2) {
         diag_help(diag_error(diags, NO_SPAN, "%s has one row, so there is nothing to shuffle",
-                             excerpt.frame.name),
+                             sample.name),
                   "use a table of many rows, or `--rows --against FILE` for this row's reasons");
         return false;
     }
 
-    size_t total = (size_t)model->design->input_field_count;
-    double cells = ranking_budget / mixer_row_cost(model) / SHUFFLES;
+    size_t total = (size_t)model->inputs.count;
+    double cells = ranking_budget / permuter_row_cost(model) / SHUFFLES;
     size_t wanted = within(cells / LEAST_ROWS, LEAST_RANKED, total);
-    RowSet rows = rows_part(rows_in_order(arena, excerpt.frame.row_count), 0,
+    RowSet rows = rows_part(rows_in_order(arena, sample.row_count), 0,
                             within(cells / (double)wanted, LEAST_ROWS, MOST_ROWS));
-    Inquiry inquiry = {arena, model, &excerpt.frame, .rows = rows};
-    if (!inquiry_start(&inquiry, engine, wanted * SHUFFLES, diags))
+    ImportanceJob job = {arena, model, &sample, .rows = rows};
+    if (!start_job(&job, engine, wanted * SHUFFLES, diags))
         return false;
-    FieldSet fields =
-        screen_fields(arena, inquiry.mixer, inquiry.frame, rows, inquiry.answers, wanted);
-    *explanation = (Explanation){excerpt.seen, rows.count, SHUFFLES, (int)(total - fields.count),
-                                 .rankings = rank_fields(&inquiry, fields, SHUFFLES)};
-    add_dependences(&inquiry, explanation);
-    mixer_report(inquiry.mixer, diags);
+    FieldSet fields = screen_fields(arena, job.permuter, job.batch, rows, job.answers, wanted);
+    *explanation = (Explanation){source->count, rows.count, SHUFFLES, (int)(total - fields.count),
+                                 .rankings = rank_fields(&job, fields, SHUFFLES)};
+    add_dependences(&job, explanation);
+    permuter_report(job.permuter, diags);
     return true;
 }
 
 bool explain_briefly(Arena *arena, const Model *model, const Table *table, RowSet rows,
                      Engine engine, double budget, Explanation *explanation, Diagnostics *diags)
 {
-    size_t total = (size_t)model->design->input_field_count;
-    size_t count = within(budget / mixer_row_cost(model) / (double)total, 0, MOST_BRIEF_ROWS);
+    size_t total = (size_t)model->inputs.count;
+    size_t count = within(budget / permuter_row_cost(model) / (double)total, 0, MOST_BRIEF_ROWS);
     *explanation = (Explanation){rows.count, SMALLER(count, rows.count), .shuffles = 1};
     if (explanation->sample_count < LEAST_BRIEF_ROWS)
         return true;
 
-    Frame frame = frame_of_table(arena, model->design, model->fields, table);
-    Inquiry inquiry = {arena, model, &frame, .rows = rows_sample(arena, rows, count)};
-    if (!inquiry_start(&inquiry, engine_for_pass(engine), total, diags))
+    Batch batch = batch_of_table(arena, table, &model->columns);
+    ImportanceJob job = {arena, model, &batch, .rows = rows_sample(arena, rows, count)};
+    if (!start_job(&job, engine_for_pass(engine), total, diags))
         return false;
     explanation->rankings =
-        rank_fields(&inquiry, (FieldSet){rows_in_order(arena, total).items, total}, 1);
+        rank_fields(&job, (FieldSet){rows_in_order(arena, total).items, total}, 1);
     return true;
 }

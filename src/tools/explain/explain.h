@@ -2,7 +2,7 @@
 #ifndef NETC_EXPLAIN_EXPLAIN_H
 #define NETC_EXPLAIN_EXPLAIN_H
 
-#include "pipeline/model/frame.h"
+#include "data/table/source.h"
 #include "pipeline/model/model.h"
 
 /* How much one target's error grows when a column is shuffled among the rows. */
@@ -43,11 +43,11 @@ typedef struct {
     LIST(Dependence) dependences; /* of the most important columns, in that order */
 } Explanation;
 
-/* Needs: a stream opened `with_targets`.  The result is the same at any thread count. */
-bool explain_stream(Arena *arena, const Model *model, FrameStream *stream, Engine engine,
+/* `source` has all of the model's columns.  The result is the same at any thread count. */
+bool explain_source(Arena *arena, const Model *model, RowSource *source, Engine engine,
                     Explanation *explanation, Diagnostics *diags);
 
-/* A glance at rows of the table that the model's design was bound to: rankings alone, from one
+/* A glance at rows of the table that the model's bound was bound to: rankings alone, from one
  * shuffle of as many rows as `budget` multiply-adds pay for.  None if that is too few. */
 bool explain_briefly(Arena *arena, const Model *model, const Table *table, RowSet rows,
                      Engine engine, double budget, Explanation *explanation, Diagnostics *diags);

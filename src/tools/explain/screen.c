@@ -11,12 +11,12 @@ enum { SCREENING_ROWS = 64, GROUPS_FOR_EACH_KEPT = 4 };
 typedef struct {
     FieldSet fields;
     double movement;
-} Group;
+} FieldGroup;
 
 static int by_falling_movement(const void *left, const void *right)
 {
-    const Group *a = left;
-    const Group *b = right;
+    const FieldGroup *a = left;
+    const FieldGroup *b = right;
     if (a->movement != b->movement)
         return a->movement < b->movement ? 1 : -1;
     return (a->fields.items > b->fields.items) - (a->fields.items < b->fields.items);
@@ -29,23 +29,23 @@ static double movement(const Model *model, const double *from, const double *to,
     for (size_t row = 0; row < row_count; row++) {
         for (size_t i = 0; i < model->targets.count; i++) {
             const Target *target = &model->targets.items[i];
-            size_t at = row * (size_t)model->answer_count + (size_t)target->answer;
-            for (int k = 1; k <= target->classes.count; k++)
+            size_t at = row * (size_t)model->answers.count;
+            for (int k = target->probabilities; has_classes(target) && k < target->end; k++)
                 sum += fabs(to[at + k] - from[at + k]);
-            if (target->classes.count == 0 && target->spread > 0)
-                sum += fabs(to[at] - from[at]) / target->spread;
+            if (target->spread > 0)
+                sum += fabs(to[at + target->answer] - from[at + target->answer]) / target->spread;
         }
     }
     return sum;
 }
 
-FieldSet screen_fields(Arena *arena, Mixer *mixer, const Frame *frame, RowSet rows,
+FieldSet screen_fields(Arena *arena, Permuter *permuter, const Batch *batch, RowSet rows,
                        const double *answers, size_t wanted)
 {
-    size_t total = (size_t)mixer->model->design->input_field_count;
+    size_t total = (size_t)permuter->model->inputs.count;
     bool *dropped = ARENA_ARRAY(arena, bool, total);
     uint32_t *left = ARENA_ARRAY(arena, uint32_t, total);
-    Group *groups = ARENA_ARRAY(arena, Group, total);
+    FieldGroup *groups = ARENA_ARRAY(arena, FieldGroup, total);
     Random random = random_stream(0, "screen");
     for (;;) {
         size_t count = 0;
@@ -65,8 +65,8 @@ FieldSet screen_fields(Arena *arena, Mixer *mixer, const Frame *frame, RowSet ro
             FieldSet fields = {left + first, (i + 1) * count / group_count - first};
             Arena *scratch = arena_new(arena);
             const double *mixed =
-                mixer_shuffle(mixer, scratch, frame, few, donors, fields, answers);
-            groups[i] = (Group){fields, movement(mixer->model, answers, mixed, few.count)};
+                permuter_shuffle(permuter, scratch, batch, few, donors, fields, answers);
+            groups[i] = (FieldGroup){fields, movement(permuter->model, answers, mixed, few.count)};
             arena_free(scratch);
         }
         qsort(groups, group_count, sizeof *groups, by_falling_movement);

@@ -2,11 +2,11 @@
 #ifndef NETC_EXPLAIN_SCREEN_H
 #define NETC_EXPLAIN_SCREEN_H
 
-#include "tools/explain/mixer.h"
+#include "tools/explain/permutation.h"
 
 /* At most `wanted` input fields, in rising order: all of them if there are no more.
  * `answers` are those of `rows`, which come in a random order. */
-FieldSet screen_fields(Arena *arena, Mixer *mixer, const Frame *frame, RowSet rows,
+FieldSet screen_fields(Arena *arena, Permuter *permuter, const Batch *batch, RowSet rows,
                        const double *answers, size_t wanted);
 
 #endif

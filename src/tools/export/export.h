@@ -2,6 +2,7 @@
 #ifndef NETC_EXPORT_EXPORT_H
 #define NETC_EXPORT_EXPORT_H
 
+#include "data/table/source.h"
 #include "pipeline/model/row_graph.h"
 #include "pipeline/score/metrics.h"
 #include "tools/export/c/module.h"
@@ -25,7 +26,6 @@ bool model_suits_float(Arena *arena, const Model *model, Diagnostics *diags);
 
 /* One target, by the model itself and by the generated code. */
 typedef struct {
-    Metrics exact, generated;
     double largest_change; /* of a number or a probability */
     size_t labels_changed;
 } TargetTrial;
@@ -33,11 +33,12 @@ typedef struct {
 typedef struct {
     size_t row_count; /* those that have their targets */
     TargetTrial *targets;
+    const Metrics *exact, *generated; /* for each target */
 } Trial;
 
-/* Score the module's precision on a stream opened `with_targets`, and give the module a few of the
- * rows as samples. */
-bool c_trial(Arena *arena, const Model *model, CModule *module, FrameStream *stream, Engine engine,
+/* Score the module's precision on a source that has all of the model's columns, and give the module
+ * a few of the rows as samples. */
+bool c_trial(Arena *arena, const Model *model, CModule *module, RowSource *source, Engine engine,
              Trial *trial, Diagnostics *diags);
 
 #endif

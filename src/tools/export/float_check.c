@@ -26,7 +26,7 @@ typedef struct {
 /* A column with whole ends is taken to be whole throughout, unless it has times of day. */
 static double probe_value(const Probes *probes, int field, int row, Random *random)
 {
-    const Field *it = &probes->model->fields[field];
+    const Field *it = &probes->model->columns.fields[field];
     double least = tensor_get(probes->minima, field, 0);
     double most = tensor_get(probes->maxima, field, 0);
     double share = row < 2 ? row : random_uniform(random);
@@ -57,7 +57,7 @@ static const double *preprocess(Arena *arena, const Probes *probes, RowGraph *ro
 {
     Outcome outcome = {probes,
                        ARENA_ARRAY(arena, double, PROBES *(size_t)rows->model->input_width)};
-    row_graph_compile(rows, (Engine){ENGINE_INTERP, .threads = 1}, PROBES);
+    row_graph_compile(rows, SMALL_JOB, PROBES);
     evaluator_run(rows->evaluator, PROBES, (RowStream){feed, drain, &outcome});
     return outcome.units;
 }
@@ -75,7 +75,7 @@ static int culprit(const Probes *probes, const Line *line, const char *unit_name
     double largest = 0;
     for (size_t i = 0; i < line->selectors.count; i++) {
         int field = line->fields[i];
-        if (probes->model->fields[field].name == unit_name)
+        if (probes->model->columns.fields[field].name == unit_name)
             return field;
         double range = tensor_get(probes->maxima, field, 0) - tensor_get(probes->minima, field, 0);
         if (range > 0 && magnitude(probes, field) / range > largest) {
@@ -98,23 +98,23 @@ static bool unit_survives(const double *exact, const double *single, size_t stri
 static void find_culprits(Arena *arena, const Probes *probes, bool *is_culprit, Diagnostics *diags)
 {
     const Model *model = probes->model;
-    RowGraph *rows = row_graph_new(arena, model, model->design->input_field_count, diags);
+    RowGraph *rows = row_graph_new(arena, model, model->inputs.count, diags);
     graph_output(rows->lowering.graph, prediction_inputs(rows), ORDER_BY_ROW);
     row_graph_finish(rows);
     const double *single =
         preprocess(arena, probes, row_graph_with_precision(rows, (Precision){.single = true}));
     const double *exact = preprocess(arena, probes, rows);
 
-    const Lines *lines = &model->design->program.inputs;
+    const Lines *lines = &model->bound->program.inputs;
     for (size_t i = 0; i < lines->count; i++) {
-        const Signal *signal = &model->inputs[i];
+        const Signal *signal = &model->input_lines[i];
         for (int unit = 0; unit < signal->width; unit++, exact++, single++) {
             const char *name = signal->names ? signal->names[unit] : NULL;
             bool survives = unit_survives(exact, single, (size_t)model->input_width);
             if (survives && signal->kind != KIND_SLOT)
                 continue;
             int field = culprit(probes, &lines->items[i], name);
-            is_culprit[field] |= !survives || (model->fields[field].name == name &&
+            is_culprit[field] |= !survives || (model->columns.fields[field].name == name &&
                                                magnitude(probes, field) > FLOAT_WHOLES);
         }
     }
@@ -135,7 +135,7 @@ static void refuse(Diagnostics *diags, const char *name, bool has_time, double m
 bool model_suits_float(Arena *arena, const Model *model, Diagnostics *diags)
 {
     Arena *scratch = arena_new(arena);
-    int count = model->design->input_field_count;
+    int count = model->inputs.count;
     Probes probes = {model, store_find(&model->tensors, "columns.minimum"),
                      store_find(&model->tensors, "columns.maximum"),
                      ARENA_ARRAY(scratch, double, PROBES *(size_t)count)};
@@ -149,13 +149,14 @@ bool model_suits_float(Arena *arena, const Model *model, Diagnostics *diags)
     size_t errors = diags->error_count;
     for (int i = 0; i < count; i++)
         if (is_culprit[i] || (isfinite(magnitude(&probes, i)) && magnitude(&probes, i) > FLT_MAX))
-            refuse(diags, model->fields[i].name, model->fields[i].has_time, magnitude(&probes, i));
+            refuse(diags, model->columns.fields[i].name, model->columns.fields[i].has_time,
+                   magnitude(&probes, i));
     for (size_t i = 0; i < model->targets.count; i++) {
         const Target *target = &model->targets.items[i];
-        double size = fabs(model->baseline[target->answer]) + target->spread;
+        double size = fabs(model->constant[target->answer]) + target->spread;
         if (target->spread > 0 &&
             (size > FLT_MAX || size * FLT_EPSILON / 2 > TOLERANCE * target->spread))
-            refuse(diags, target->name, target->date && target->date->has_time, size);
+            refuse(diags, target->name, model->answers.fields[target->answer].has_time, size);
     }
     arena_free(scratch);
     return diags->error_count == errors;

@@ -1,129 +1,76 @@
-/* Each row of a table goes through the model and through the arithmetic of its generated code. */
+/* Sends each row of a table through the model and through the arithmetic of its generated code. */
 #include <math.h>
 
 #include "pipeline/model/prediction.h"
-#include "pipeline/score/score.h"
 #include "tools/export/export.h"
 
 enum { SAMPLES = 4, ROWS_AT_ONCE = 1024 };
-enum { EXACT, GENERATED, TRUTH, GRAPH_COUNT };
+enum { EXACT, GENERATED, ACTUAL, GRAPH_COUNT };
 
-typedef struct {
-    Arena *arena;
-    const Model *model;
-    CModule *module;
-    Trial *trial;
-    RowGraph *graphs[GRAPH_COUNT];
-    double *results[GRAPH_COUNT]; /* each graph's, for the rows at hand */
-    Meter **meters[TRUTH];        /* for each target */
-    size_t lacking;
-    Random random;
-} Judge;
-
-static bool judge_start(Judge *judge, Engine engine, size_t expected_rows, Diagnostics *diags)
+static void compare_row(const Model *model, const double *exact, const double *generated,
+                        Trial *trial)
 {
-    Arena *arena = judge->arena;
-    const Model *model = judge->model;
-    judge->graphs[EXACT] = prediction_graph(arena, model, diags);
-    judge->graphs[TRUTH] = truth_graph(arena, model, diags);
-    if (!judge->graphs[EXACT] || !judge->graphs[TRUTH])
-        return false;
-    judge->graphs[GENERATED] =
-        row_graph_with_precision(judge->graphs[EXACT], judge->module->precision);
-    for (int i = 0; i < GRAPH_COUNT; i++) {
-        judge->results[i] = ARENA_ARRAY(arena, double, ROWS_AT_ONCE *(size_t)model->answer_count);
-        if (!row_graph_compile(judge->graphs[i], engine, expected_rows))
-            return false;
-    }
-    for (int i = EXACT; i <= GENERATED; i++) {
-        judge->meters[i] = ARENA_ARRAY(arena, Meter *, model->targets.count);
-        for (size_t k = 0; k < model->targets.count; k++)
-            judge->meters[i][k] = meter_new(arena, &model->targets.items[k]);
-    }
-    return true;
-}
-
-static void compare_row(const Judge *judge, size_t row)
-{
-    const Model *model = judge->model;
     for (size_t i = 0; i < model->targets.count; i++) {
         const Target *target = &model->targets.items[i];
-        TargetTrial *trial = &judge->trial->targets[i];
-        size_t at = row * model->answer_count + target->answer;
-        const double *exact = judge->results[EXACT] + at;
-        const double *generated = judge->results[GENERATED] + at;
-        double actual = judge->results[TRUTH][row * model->targets.count + i];
-        meter_add(judge->meters[EXACT][i], exact, actual);
-        meter_add(judge->meters[GENERATED][i], generated, actual);
-
-        bool has_classes = target->classes.count > 0;
-        trial->labels_changed += has_classes && *exact != *generated;
-        for (int k = has_classes; k <= target->classes.count; k++)
-            trial->largest_change = fmax(trial->largest_change, fabs(exact[k] - generated[k]));
+        TargetTrial *own = &trial->targets[i];
+        own->labels_changed +=
+            has_classes(target) && exact[target->answer] != generated[target->answer];
+        for (int k = target->answer; k < target->end; k++)
+            if (model->answers.fields[k].kind != KIND_CATEGORY &&
+                model->answers.fields[k].role != ANSWER_BOUND)
+                own->largest_change = fmax(own->largest_change, fabs(exact[k] - generated[k]));
     }
 }
 
-/* Each row so far is equally likely to be among the samples. */
-static void consider_sample(Judge *judge, const Frame *frame, uint32_t row, const double *answers)
+static void keep_sample(Arena *arena, const Model *model, CModule *module, size_t place,
+                        const Batch *batch, uint32_t row, const double *answers)
 {
-    CModule *module = judge->module;
-    size_t place = module->samples.count;
-    if (place < SAMPLES)
-        LIST_PUSH(judge->arena, module->samples, (CSample){0});
-    else
-        place = random_bits(&judge->random) % judge->trial->row_count;
-    if (place >= SAMPLES)
-        return;
-    double *inputs = ARENA_ARRAY(judge->arena, double, module->inputs.count);
-    for (size_t field = 0; field < module->inputs.count; field++)
-        inputs[field] = frame_value(frame, (int)field, row);
+    if (place == module->samples.count)
+        LIST_PUSH(arena, module->samples, (CSample){0});
+    double *inputs = ARENA_ARRAY(arena, double, model->inputs.count);
+    for (int field = 0; field < model->inputs.count; field++)
+        inputs[field] = batch_value(batch, field, row);
     module->samples.items[place] =
-        (CSample){inputs, ARENA_COPY(judge->arena, double, answers, judge->model->answer_count)};
+        (CSample){inputs, ARENA_COPY(arena, double, answers, model->answers.count)};
 }
 
-static bool judge_rows(Judge *judge, const Frame *frame, RowSet rows)
-{
-    for (int i = 0; i < GRAPH_COUNT; i++)
-        if (!row_graph_run(judge->graphs[i], frame, rows, drain_rows, judge->results[i]))
-            return false;
-    for (size_t row = 0; row < rows.count; row++) {
-        judge->trial->row_count++;
-        compare_row(judge, row);
-        consider_sample(judge, frame, rows.items[row],
-                        judge->results[GENERATED] + row * judge->model->answer_count);
-    }
-    return true;
-}
-
-static bool judge_chunk(Judge *judge, const Frame *frame)
-{
-    Arena *scratch = arena_new(judge->arena);
-    RowSet rows = rows_with_targets(scratch, judge->model->design, frame,
-                                    rows_in_order(scratch, frame->row_count));
-    judge->lacking += frame->row_count - rows.count;
-    bool sound = true;
-    for (size_t first = 0; first < rows.count && sound; first += ROWS_AT_ONCE)
-        sound = judge_rows(judge, frame, rows_part(rows, first, ROWS_AT_ONCE));
-    arena_free(scratch);
-    return sound;
-}
-
-bool c_trial(Arena *arena, const Model *model, CModule *module, FrameStream *stream, Engine engine,
+bool c_trial(Arena *arena, const Model *model, CModule *module, RowSource *source, Engine engine,
              Trial *trial, Diagnostics *diags)
 {
     *trial = (Trial){.targets = ARENA_ARRAY(arena, TargetTrial, model->targets.count)};
-    Judge judge = {arena, model, module, trial, .random = random_stream(1, "samples")};
-    if (!frame_stream_next(stream, diags) ||
-        !judge_start(&judge, engine, frame_stream_guess_rows(stream), diags))
+    size_t width = (size_t)model->answers.count;
+    RowGraph *graphs[GRAPH_COUNT] = {[EXACT] = prediction_graph(arena, model, diags),
+                                     [ACTUAL] = actuals_graph(arena, model, diags)};
+    if (!graphs[EXACT] || !row_graph_finish(graphs[ACTUAL]))
         return false;
-    while (stream->frame.row_count > 0)
-        if (!judge_chunk(&judge, &stream->frame) || !frame_stream_next(stream, diags))
+    graphs[GENERATED] = row_graph_with_precision(graphs[EXACT], module->precision);
+    double *results[GRAPH_COUNT];
+    for (int i = 0; i < GRAPH_COUNT; i++) {
+        results[i] = ARENA_ARRAY(arena, double, ROWS_AT_ONCE *width);
+        if (!row_graph_compile(graphs[i], engine, source->expected_rows))
             return false;
-    if (!report_lacking_targets(stream->frame.name, trial->row_count, judge.lacking, diags))
-        return false;
-    for (size_t i = 0; i < model->targets.count; i++) {
-        trial->targets[i].exact = meter_read(judge.meters[EXACT][i]);
-        trial->targets[i].generated = meter_read(judge.meters[GENERATED][i]);
     }
-    return table_stream_finish(stream->stream, false, diags);
+
+    Meter *meters[] = {meter_new(arena, model), meter_new(arena, model)};
+    Reservoir reservoir = {SAMPLES, .random = random_stream(1, "samples")};
+    for (source->needs_targets = true; source_next(source, ROWS_AT_ONCE);) {
+        for (int i = 0; i < GRAPH_COUNT; i++)
+            if (!row_graph_run(graphs[i], &source->batch, source->rows, drain_rows, results[i]))
+                return false;
+        for (size_t row = 0; row < source->rows.count; row++) {
+            const double *generated = results[GENERATED] + row * width;
+            for (int i = EXACT; i <= GENERATED; i++)
+                meter_add(meters[i], results[i] + row * width,
+                          results[ACTUAL] + row * model->targets.count);
+            compare_row(model, results[EXACT] + row * width, generated, trial);
+            size_t place = reservoir_place(&reservoir);
+            if (place < SAMPLES)
+                keep_sample(arena, model, module, place, &source->batch, source->rows.items[row],
+                            generated);
+        }
+    }
+    trial->row_count = source->count;
+    trial->exact = meter_read(meters[EXACT]);
+    trial->generated = meter_read(meters[GENERATED]);
+    return source_finish(source);
 }

@@ -125,8 +125,8 @@ static Ranks claims(Arena *arena, const Model *model, const Scores *scores, size
 {
     Ranks all = {0};
     for (size_t row = 0; row < scores->sample.count; row++) {
-        const double *chances = scores->sample.answers + row * model->answer_count +
-                                model->targets.items[target].answer + 1;
+        const double *chances = scores->sample.answers + row * model->answers.count +
+                                model->targets.items[target].probabilities;
         double actual = scores->sample.actuals[row * model->targets.count + target];
         for (int which = first; which < end; which++)
             LIST_PUSH(arena, all, (Ranked){chances[which], actual == which});
@@ -196,7 +196,7 @@ void add_class_figures(Text *page, const Model *model, const Scores *scores, siz
     if (count > MOST_IN_TABLE && count <= MOST_IN_MAP)
         add_confusion_map(page, confusion);
 
-    int first = count == 2 ? 1 - own->negative : 0;
+    int first = count == 2 ? own->positive : 0;
     int end = count == 2 ? first + 1 : count;
     Ranks pooled = claims(page->arena, model, scores, target, first, end);
     Chart roc = {page, "ROC",

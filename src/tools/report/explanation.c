@@ -53,13 +53,13 @@ static double swing(const Dependence *dependence, int answer)
 
 static Shown choose_answers(const Target *target, const Dependence *dependence)
 {
-    if (target->classes.count == 0)
+    if (!has_classes(target))
         return (Shown){1, {target->answer}, {target->name}, "mean prediction", false};
     Shown shown = {.measure = "mean probability", .are_shares = true};
     for (int which = 0; which < target->classes.count; which++) {
-        int answer = target->answer + 1 + which;
+        int answer = target->probabilities + which;
         int slot = shown.count;
-        if (target->classes.count == 2 && which == target->negative)
+        if (positive_class(target) && which != target->positive)
             continue;
         if (slot == CHART_COLOURS) {
             slot = 0;

@@ -83,16 +83,16 @@ static void add_network(Text *page, const Model *model)
     size_t count = 1;
     size_t hidden = 0;
     for (size_t i = 0; i < model->inventory.layers.count; i++)
-        if (call_is(model->inventory.layers.items[i].call, "dense") && ++hidden <= LAYERS_DRAWN)
+        if (call_has(model->inventory.layers.items[i].call, TRAIT_HIDDEN) &&
+            ++hidden <= LAYERS_DRAWN)
             stacks[count++].width = model->inventory.layers.items[i].width;
     stacks[count++].width = model->network_output_width;
 
     Text note = {.arena = page->arena};
     text_addf(&note, "Units in each layer; %s in all",
               count_of(page->arena, model_parameter_count(model), "parameter"));
-    if (model->design->settings.ensemble > 1)
-        text_addf(&note, ", in %d such networks, which are averaged",
-                  model->design->settings.ensemble);
+    if (model->member_count > 1)
+        text_addf(&note, ", in %d such networks, which are averaged", model->member_count);
     if (hidden > LAYERS_DRAWN)
         text_addf(&note, ". The first %d of %zu hidden layers are drawn", LAYERS_DRAWN, hidden);
     text_add(&note, ".");
@@ -103,7 +103,7 @@ static void add_network(Text *page, const Model *model)
 
 void add_model(Text *page, const Model *model)
 {
-    const Program *program = &model->design->program;
+    const Program *program = &model->bound->program;
     page_section(page, "The model");
     figure_open(page, FIGURE_WHOLE, "Pipeline", NULL);
     add_lines(page, "inputs", &program->inputs);

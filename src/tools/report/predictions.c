@@ -6,6 +6,7 @@
 
 #include "base/json.h"
 #include "base/threads.h"
+#include "data/csv/stream.h"
 #include "data/csv/write.h"
 #include "pipeline/model/predictor.h"
 
@@ -18,11 +19,11 @@ typedef struct {
     Arena *arena;
     const PredictionJob *job;
     const Model *model;
-    const FrameStream *input;
+    const Cells *kept;
     FILE *output;
     LIST(const char *) keys; /* the headings, as JSON */
     size_t json_rows;        /* written so far */
-    CellText **labels;       /* of each target's classes, ready to copy */
+    CellText **labels;       /* of each answer's levels, ready to copy */
     size_t row_room;         /* enough for a row, but for the text of kept cells */
 } Writer;
 
@@ -63,21 +64,18 @@ static const char *writer_start(Writer *writer)
 {
     Arena *arena = writer->arena;
     Text header = {.arena = arena};
-    for (size_t i = 0; i < writer->job->input.extra_count; i++)
-        add_heading(writer, &header, kept_heading(writer, writer->job->input.extras[i]));
+    for (size_t i = 0; i < writer->job->kept_count; i++)
+        add_heading(writer, &header, kept_heading(writer, writer->job->kept[i]));
 
-    writer->labels = ARENA_ARRAY(arena, CellText *, writer->model->targets.count);
-    writer->row_room = (size_t)writer->model->answer_count * (CSV_NUMBER_ROOM + 1);
-    for (size_t i = 0; i < writer->model->targets.count; i++) {
-        const Target *target = &writer->model->targets.items[i];
-        add_heading(writer, &header, target->name);
-        writer->labels[i] = ARENA_ARRAY(arena, CellText, target->classes.count);
-        Levels extras = target_extras(target);
-        for (int k = 0; k < extras.count; k++)
-            add_heading(writer, &header,
-                        string_format(arena, "%s:%s", target->name, extras.names[k]));
-        for (int k = 0; k < target->classes.count; k++) {
-            writer->labels[i][k] = csv_cell(arena, target->classes.names[k], writer->job->verbatim);
+    const Schema *answers = &writer->model->answers;
+    writer->labels = ARENA_ARRAY(arena, CellText *, answers->count);
+    writer->row_room = (size_t)answers->count * (NUMBER_ROOM + 1);
+    for (int i = 0; i < answers->count; i++) {
+        const Field *field = &answers->fields[i];
+        add_heading(writer, &header, field->name);
+        writer->labels[i] = ARENA_ARRAY(arena, CellText, field->levels.count);
+        for (int k = 0; k < field->levels.count; k++) {
+            writer->labels[i][k] = csv_cell(arena, field->levels.names[k], writer->job->verbatim);
             writer->row_room += writer->labels[i][k].length;
         }
     }
@@ -99,43 +97,35 @@ static int digits_for(double value, double spread)
     return digits;
 }
 
-static bool is_date(const Target *target, double value)
+static bool is_date(const Field *field, double value)
 {
-    return target->date && value >= FIRST_DAY && value <= LAST_DAY;
+    return field->kind == KIND_DATE && value >= FIRST_DAY && value <= LAST_DAY;
 }
 
-static char *put_number(char *out, const Target *target, double value)
+static char *put_number(char *out, const Field *field, double value)
 {
-    const Field *date = target->date;
-    if (target->classes.count > 0)
-        return csv_put_number(out, value, FLOAT_DIGITS);
-    if (is_date(target, value))
-        return csv_put_date(out, date->has_time ? value : round(value), date->has_date,
-                            date->has_time);
-    return csv_put_number(out, value, digits_for(value, target->spread));
+    if (is_date(field, value))
+        return format_date(out, field->has_time ? value : round(value), field->has_date,
+                           field->has_time);
+    return format_number(out, value, digits_for(value, field->spread));
 }
 
 static char *put_row(const Writer *writer, char *out, size_t row, const double *answers)
 {
-    for (size_t i = 0; i < writer->job->input.extra_count; i++) {
-        CellText cell = writer->input->extras[i].texts[row];
+    for (size_t i = 0; i < writer->job->kept_count; i++) {
+        CellText cell = writer->kept[i].texts[row];
         out = csv_put_text(out, cell.bytes, cell.length, writer->job->verbatim);
         *out++ = ',';
     }
-    for (size_t i = 0; i < writer->model->targets.count; i++) {
-        const Target *target = &writer->model->targets.items[i];
-        const double *own = answers + target->answer;
-        if (target->classes.count == 0) {
-            out = put_number(out, target, *own);
-        } else {
-            CellText label = writer->labels[i][(size_t)*own];
+    for (int i = 0; i < writer->model->answers.count; i++) {
+        const Field *field = &writer->model->answers.fields[i];
+        if (field->kind == KIND_CATEGORY) {
+            CellText label = writer->labels[i][(size_t)answers[i]];
             out = mempcpy(out, label.bytes, label.length);
+        } else {
+            out = put_number(out, field, answers[i]);
         }
         *out++ = ',';
-        for (int k = 1, count = target_extras(target).count; k <= count; k++) {
-            out = put_number(out, target, own[k]);
-            *out++ = ',';
-        }
     }
     out[-1] = '\n';
     return out;
@@ -144,9 +134,9 @@ static char *put_row(const Writer *writer, char *out, size_t row, const double *
 static size_t room_for(const Writer *writer, RowSet rows)
 {
     size_t room = rows.count * writer->row_room;
-    for (size_t i = 0; i < writer->job->input.extra_count; i++)
+    for (size_t i = 0; i < writer->job->kept_count; i++)
         for (size_t n = 0; n < rows.count; n++)
-            room += CSV_TEXT_ROOM(writer->input->extras[i].texts[rows.items[n]].length) + 1;
+            room += CSV_TEXT_ROOM(writer->kept[i].texts[rows.items[n]].length) + 1;
     return room;
 }
 
@@ -170,35 +160,31 @@ static void write_rows(const Writer *writer, Piece *pieces, RowSet rows, const d
     for (size_t i = 0; i < count; i++) {
         char *out = pieces[i].text;
         for (size_t n = i * ROWS_IN_PIECE; n < rows.count && n < (i + 1) * ROWS_IN_PIECE; n++)
-            out = put_row(writer, out, rows.items[n], answers + n * writer->model->answer_count);
+            out = put_row(writer, out, rows.items[n], answers + n * writer->model->answers.count);
         pieces[i].length = (size_t)(out - pieces[i].text);
     }
     for (size_t i = 0; i < count; i++)
         fwrite(pieces[i].text, 1, pieces[i].length, writer->output);
 }
 
-/* The `k`th of a target's answers. */
-static const char *json_answer(Arena *arena, const Target *target, int k, double value)
+static const char *json_answer(Arena *arena, const Field *field, double value)
 {
-    if (k == 0 && target->classes.count > 0)
-        return json_quoted(arena, target->classes.names[(size_t)value]);
-    char *text = ARENA_ARRAY(arena, char, CSV_NUMBER_ROOM + 1);
-    *put_number(text, target, value) = '\0';
-    return is_date(target, value) ? json_quoted(arena, text) : text;
+    if (field->kind == KIND_CATEGORY)
+        return json_quoted(arena, field->levels.names[(size_t)value]);
+    char *text = ARENA_ARRAY(arena, char, NUMBER_ROOM + 1);
+    *put_number(text, field, value) = '\0';
+    return is_date(field, value) ? json_quoted(arena, text) : text;
 }
 
 static void write_json_row(Writer *writer, size_t row, const double *answers)
 {
     Arena *arena = arena_new(writer->arena);
     LIST(const char *) values = {0};
-    for (size_t i = 0; i < writer->job->input.extra_count; i++)
+    for (size_t i = 0; i < writer->job->kept_count; i++)
         LIST_PUSH(arena, values,
-                  json_quoted(arena, name_from_cell(arena, writer->input->extras[i].texts[row])));
-    for (size_t i = 0; i < writer->model->targets.count; i++) {
-        const Target *target = &writer->model->targets.items[i];
-        for (int k = 0, count = target_extras(target).count; k <= count; k++)
-            LIST_PUSH(arena, values, json_answer(arena, target, k, answers[target->answer + k]));
-    }
+                  json_quoted(arena, name_from_cell(arena, writer->kept[i].texts[row])));
+    for (int i = 0; i < writer->model->answers.count; i++)
+        LIST_PUSH(arena, values, json_answer(arena, &writer->model->answers.fields[i], answers[i]));
     fputs(writer->json_rows++ > 0 ? ",\n{" : "\n{", writer->output);
     for (size_t i = 0; i < values.count && i < writer->keys.count; i++)
         fprintf(writer->output, "%s%s: %s", i > 0 ? ", " : "", writer->keys.items[i],
@@ -207,50 +193,30 @@ static void write_json_row(Writer *writer, size_t row, const double *answers)
     arena_free(arena);
 }
 
-/* Stops early, with no error of its own, once a write has failed. */
-static bool write_all(Writer *writer, FrameStream *input, Predictor *predictor, Diagnostics *diags)
-{
-    size_t capacity = predictor_capacity(predictor);
-    Piece *pieces = ARENA_ARRAY(writer->arena, Piece, capacity / ROWS_IN_PIECE + 1);
-    const char *header = writer_start(writer);
-    RowSet order = {0};
-    while (input->frame.row_count > 0 && !ferror(writer->output)) {
-        if (order.count < input->frame.row_count)
-            order = rows_in_order(writer->arena, 2 * input->frame.row_count);
-        RowSet chunk = rows_part(order, 0, input->frame.row_count);
-        for (size_t first = 0; first < chunk.count; first += capacity) {
-            RowSet rows = rows_part(chunk, first, capacity);
-            const double *answers = predictor_run(predictor, &input->frame, rows);
-            if (!answers)
-                return false;
-            fputs(header, writer->output);
-            header = "";
-            if (!writer->job->json)
-                write_rows(writer, pieces, rows, answers);
-            for (size_t n = 0; writer->job->json && n < rows.count; n++)
-                write_json_row(writer, rows.items[n], answers + n * writer->model->answer_count);
-        }
-        if (!frame_stream_next(input, diags))
-            return false;
-    }
-    fputs(header, writer->output);
-    fputs(writer->job->json ? "\n]}\n" : "", writer->output);
-    return true;
-}
-
 bool write_predictions(Arena *arena, const Model *model, const PredictionJob *job, OutputFile *file,
                        Diagnostics *diags)
 {
-    FrameStream *input = frame_stream_open(arena, model->design, model->fields, &job->input, diags);
-    if (!input || !frame_stream_next(input, diags))
+    Schema wanted = schema_with_texts(arena, model->inputs, job->kept, job->kept_count);
+    RowSource *source = csv_open(arena, job->path, &wanted, job->options, diags);
+    if (!source)
         return false;
+    Predictions it = predictions_open(arena, model, source, job->engine, CAUTIONS_OF_A_FILE);
+    Writer writer = {arena, job, model, source->batch.columns + model->inputs.count,
+                     .output = output_stream(file)};
+    Piece *pieces = ARENA_ARRAY(arena, Piece, it.capacity / ROWS_IN_PIECE + 1);
+    const char *header = writer_start(&writer);
 
-    PredictorOptions options = {job->engine, frame_stream_guess_rows(input), CAUTIONS_OF_A_STREAM};
-    Predictor *predictor = predictor_new(arena, model, options, diags);
-    Writer writer = {arena, job, model, input, .output = output_stream(file)};
-    if (!predictor || !write_all(&writer, input, predictor, diags))
-        return false;
-    bool sound = table_stream_finish(input->stream, job->strict, diags);
-    sound &= predictor_report(predictor, job->strict ? SEVERITY_ERROR : SEVERITY_WARNING);
-    return sound && output_commit(file, diags);
+    /* A write that fails ends this early, and is reported when the file is committed. */
+    while (!ferror(writer.output) && predictions_next(&it)) {
+        fputs(header, writer.output);
+        header = "";
+        if (!job->json)
+            write_rows(&writer, pieces, source->rows, it.answers);
+        for (size_t n = 0; job->json && n < source->rows.count; n++)
+            write_json_row(&writer, source->rows.items[n], it.answers + n * model->answers.count);
+    }
+    if (!source->failed)
+        fprintf(writer.output, "%s%s", header, job->json ? "\n]}\n" : "");
+    return predictions_finish(&it, job->strict ? SEVERITY_ERROR : SEVERITY_WARNING) &&
+           output_commit(file, diags);
 }

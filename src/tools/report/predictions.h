@@ -3,11 +3,14 @@
 #define NETC_REPORT_PREDICTIONS_H
 
 #include "base/file.h"
-#include "pipeline/model/frame.h"
+#include "data/table/source.h"
 #include "pipeline/model/model.h"
 
 typedef struct {
-    FrameRequest input; /* its extras are copied to the output */
+    const char *path;
+    const TableOptions *options; /* what the user says of that file; may be NULL */
+    const char *const *kept;     /* columns to copy to the output */
+    size_t kept_count;
     Engine engine;
     bool strict;   /* rows that call for care are errors */
     bool verbatim; /* text that a spreadsheet would run is written as it is */

@@ -26,9 +26,9 @@ void add_score_name(Text *page, const char *name, const char *positive)
 static void add_score_table(Text *page, const Target *target, const Scores *scores, size_t position)
 {
     Metrics own = scores->model[position];
-    const Metrics *columns[] = {scores->model, scores->linear, scores->baseline};
+    const Metrics *columns[] = {scores->model, scores->linear, scores->constant};
     static const char *const headings[] = {"model", "linear", "constant"};
-    figure_open(page, target->classes.count > 0 ? FIGURE_HALF : FIGURE_WHOLE, "Scores",
+    figure_open(page, has_classes(target) ? FIGURE_HALF : FIGURE_WHOLE, "Scores",
                 "The constant baseline ignores the inputs.");
     text_add(page, "<table>");
     table_row(page, "");
@@ -37,9 +37,7 @@ static void add_score_table(Text *page, const Target *target, const Scores *scor
             table_cell(page, "%s", headings[i]);
     for (size_t k = 0; k < own.metrics.count; k++) {
         const char *name = own.metrics.items[k].name;
-        add_score_name(page, name,
-                       target->classes.count == 2 ? target->classes.names[1 - target->negative]
-                                                  : NULL);
+        add_score_name(page, name, positive_class(target));
         for (size_t i = 0; i < COUNT_OF(columns); i++)
             if (columns[i])
                 table_cell(page, "%s",
@@ -54,7 +52,8 @@ static void add_number_figures(Text *page, const Model *model, const Scores *sco
                                size_t position)
 {
     const Target *target = &model->targets.items[position];
-    const char *predicted = target->date ? "predicted, in days since 1970" : "predicted";
+    const char *predicted =
+        target->kind == KIND_DATE ? "predicted, in days since 1970" : "predicted";
     Chart against = {page, "Predicted against actual", "A perfect model keeps to the dashed line.",
                      .x.title = predicted, .y.title = "actual"};
     Chart residuals = {page, "Residuals",
@@ -65,7 +64,7 @@ static void add_number_figures(Text *page, const Model *model, const Scores *sco
     double low = INFINITY;
     double high = -INFINITY;
     for (size_t row = 0; row < scores->sample.count; row++) {
-        double answer = scores->sample.answers[row * model->answer_count + target->answer];
+        double answer = scores->sample.answers[row * model->answers.count + target->answer];
         double actual = scores->sample.actuals[row * model->targets.count + position];
         chart_dot(&against, pairs, answer, actual);
         chart_dot(&residuals, errors, answer, actual - answer);
@@ -89,14 +88,13 @@ static void add_scores(Text *page, const Model *model, const Scores *scores, con
         page_section(page, "%s, on %s", target->name,
                      count_of(page->arena, scores->row_count, rows));
         add_score_table(page, target, scores, i);
-        (target->classes.count > 0 ? add_class_figures : add_number_figures)(page, model, scores,
-                                                                             i);
+        (has_classes(target) ? add_class_figures : add_number_figures)(page, model, scores, i);
     }
 }
 
 static void add_losses(Text *page, const Model *model, const TrainResult *training)
 {
-    bool alone = model->design->settings.ensemble == 1;
+    bool alone = model->member_count == 1;
     Chart chart = {page, "Loss",
                    alone ? "The dashed line marks the epoch whose weights were kept."
                          : "The mean of the members'.",

@@ -6,6 +6,7 @@
 #include "language/stages/statistics.h"
 #include "pipeline/score/score.h"
 #include "pipeline/split/split.h"
+#include "tools/study/holdout.h"
 
 enum { USUAL_SIZE_COUNT = 7, LEAST_USUAL_SIZE = 20 };
 static const double largest_usual_share = 0.8;
@@ -23,7 +24,7 @@ typedef struct {
     size_t target_count;
     double *errors;     /* by target, side, size and repeat */
     double *rows_given; /* by size and repeat */
-} Study;
+} CurveStudy;
 
 /* Halvings of the largest, or finer steps where those would soon leave too few rows. */
 static Sizes usual_sizes(Arena *arena, size_t rows)
@@ -41,50 +42,31 @@ static Sizes usual_sizes(Arena *arena, size_t rows)
     return sizes;
 }
 
-static double *errors_at(const Study *study, size_t target, int side, size_t point)
+static double *errors_at(const CurveStudy *study, size_t target, int side, size_t point)
 {
     size_t series = target * SIDE_COUNT + (size_t)side;
     return study->errors + (series * study->sizes.count + point) * (size_t)study->request->repeats;
 }
 
-static bool deal_rows(const Study *study, size_t size, int repeat, const Job *job, FitJob *fit,
-                      RowSet *test)
+static bool measure(const CurveStudy *study, size_t point, int repeat, const Job *job)
 {
-    const CurveRequest *request = study->request;
-    Settings settings = request->design->settings;
-    double share = (double)size / (double)request->rows.count;
-    settings.test = 1 - share;
-    settings.validation *= share;
-    settings.train.seed += (uint64_t)repeat;
-    Split split;
-    if (!split_rows(job->arena, request->design, request->table, request->rows, &settings, &split,
-                    job->diags))
-        return false;
-    *fit = (FitJob){request->table, split.train, split.validation,
-                    settings.train, job->engine, .monitor = job->monitor};
-    *test = split.test;
-    if (test->count == 0)
-        diag_error(job->diags, NO_SPAN,
-                   "a row of each class must train, which leaves none to test");
-    return test->count > 0;
-}
-
-static bool measure(const Study *study, size_t point, int repeat, const Job *job)
-{
-    const CurveRequest *request = study->request;
-    FitJob fit;
+    const Experiment *it = study->request->experiment;
+    const Settings *settings = &it->bound->program.settings;
+    double share = (double)study->sizes.items[point] / (double)it->data->rows.count;
+    SplitShares shares = {settings->validation * share, 1 - share,
+                          settings->train.seed + (uint64_t)repeat};
+    Holdout fit;
     RowSet sides[SIDE_COUNT];
-    if (!deal_rows(study, study->sizes.items[point], repeat, job, &fit, &sides[SIDE_TEST]))
+    if (!holdout_fit(it->bound, it->data, it->data->rows, shares, job, &fit, &sides[SIDE_TEST]))
         return false;
-    sides[SIDE_TRAIN] = fit.train;
-    study->rows_given[point * request->repeats + repeat] =
-        (double)(fit.train.count + fit.validation.count);
-    const Model *model =
-        model_fit(job->arena, request->design, &fit, &(TrainResult){0}, job->diags);
-    for (int side = 0; model && side < SIDE_COUNT; side++) {
+    sides[SIDE_TRAIN] = fit.job.train;
+    study->rows_given[point * study->request->repeats + repeat] =
+        (double)(fit.job.train.count + fit.job.validation.count);
+
+    for (int side = 0; side < SIDE_COUNT; side++) {
         Scores scores;
-        if (!score_rows(job->arena, model, request->table, sides[side], job->engine, 0, &scores,
-                        job->diags))
+        if (!score_rows(job->arena, fit.model, it->table, sides[side],
+                        (ScoreOptions){.engine = job->engine}, &scores, job->diags))
             return false;
         for (size_t i = 0; i < study->target_count; i++) {
             double headline = scores.model[i].metrics.items[0].value;
@@ -92,13 +74,13 @@ static bool measure(const Study *study, size_t point, int repeat, const Job *job
                 study->curves[i].has_classes ? 1 - headline : headline;
         }
     }
-    return model != NULL;
+    return true;
 }
 
 /* The largest fits come first, so that the cores finish together. */
-static bool run_fit(void *context, const Job *job)
+static bool run_repeat(void *context, const Job *job)
 {
-    const Study *study = context;
+    const CurveStudy *study = context;
     size_t repeats = (size_t)study->request->repeats;
     size_t point = study->sizes.count - 1 - job->index / repeats;
     if (measure(study, point, (int)(job->index % repeats), job))
@@ -120,11 +102,12 @@ static Quartiles quartiles_of(double *values, size_t count)
 }
 
 /* Compares the largest size that can be judged with the next that is at least a third smaller. */
-static void judge(const Study *study, Curve *curve)
+static void judge(const CurveStudy *study, Curve *curve)
 {
     const CurvePoint *to = &curve->points[study->sizes.count - 1];
     while (to > curve->points + 1 &&
-           (double)to->size > largest_judged_share * (double)study->request->rows.count)
+           (double)to->size >
+               largest_judged_share * (double)study->request->experiment->data->rows.count)
         to--;
     const CurvePoint *from = to;
     while (from > curve->points && 3 * from->size > 2 * to->size)
@@ -146,7 +129,7 @@ static void judge(const Study *study, Curve *curve)
         curve->outlook = OUTLOOK_MORE_HELPS;
 }
 
-static void summarize(Arena *arena, const Study *study, size_t target)
+static void summarize(Arena *arena, const CurveStudy *study, size_t target)
 {
     size_t repeats = (size_t)study->request->repeats;
     Curve *curve = &study->curves[target];
@@ -159,24 +142,26 @@ static void summarize(Arena *arena, const Study *study, size_t target)
     judge(study, curve);
 }
 
-static void name_curves(Arena *arena, const Design *design, CurveResult *result)
+static void name_curves(Arena *arena, const BoundProgram *bound, CurveResult *result)
 {
-    for (size_t i = 0; i < design->program.outputs.count; i++) {
-        const Line *line = &design->program.outputs.items[i];
-        Signal shape = line_shape(arena, line, design->fields);
+    for (size_t i = 0; i < bound->program.outputs.count; i++) {
+        const Line *line = &bound->program.outputs.items[i];
+        Signal shape = line_shape(arena, line, bound->columns.fields);
         for (int unit = 0; unit < shape.width; unit++)
-            LIST_PUSH(arena, result->curves,
-                      (Curve){shape.names[unit], .has_classes = line_has_classes(line)});
+            LIST_PUSH(
+                arena, result->curves,
+                (Curve){shape.names[unit], .has_classes = bound->heads[i].type == &class_head});
     }
 }
 
 static bool is_possible(const CurveRequest *request, Sizes sizes, Diagnostics *diags)
 {
     size_t largest = sizes.items[sizes.count - 1];
-    if (largest >= request->rows.count) {
+    if (largest >= request->experiment->data->rows.count) {
         diag_help(diag_error(diags, NO_SPAN,
                              "a size of %zu leaves none of the %zu rows of %s to test", largest,
-                             request->rows.count, request->table->name),
+                             request->experiment->data->rows.count,
+                             request->experiment->table->name),
                   "keep `--sizes` below the number of rows");
         return false;
     }
@@ -190,20 +175,22 @@ static bool is_possible(const CurveRequest *request, Sizes sizes, Diagnostics *d
 bool learning_curves(Arena *arena, const CurveRequest *request, CurveResult *result,
                      Diagnostics *diags)
 {
-    Sizes sizes = request->sizes.count ? request->sizes : usual_sizes(arena, request->rows.count);
+    Sizes sizes = request->sizes.count ? request->sizes
+                                       : usual_sizes(arena, request->experiment->data->rows.count);
     if (!is_possible(request, sizes, diags))
         return false;
     *result = (CurveResult){sizes.count, .repeats = request->repeats};
-    name_curves(arena, request->design, result);
+    name_curves(arena, request->experiment->bound, result);
 
     size_t fits = sizes.count * (size_t)request->repeats;
-    Study study = {request,
-                   sizes,
-                   result->curves.items,
-                   result->curves.count,
-                   ARENA_ARRAY(arena, double, SIDE_COUNT *fits * result->curves.count),
-                   ARENA_ARRAY(arena, double, fits)};
-    JobList list = {fits, run_fit, &study, .engine = request->engine, .monitor = request->monitor};
+    CurveStudy study = {request,
+                        sizes,
+                        result->curves.items,
+                        result->curves.count,
+                        ARENA_ARRAY(arena, double, SIDE_COUNT *fits * result->curves.count),
+                        ARENA_ARRAY(arena, double, fits)};
+    JobList list = {fits, run_repeat, &study, .engine = request->engine,
+                    .monitor = request->monitor};
     if (jobs_run(arena, &list, diags) != JOBS_DONE)
         return false;
     for (size_t i = 0; i < study.target_count; i++)

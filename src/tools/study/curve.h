@@ -1,17 +1,15 @@
-/* Learning curves: a design and its rows in; errors against the number of training rows out. */
+/* Learning curves: a bound and its rows in; errors against the number of training rows out. */
 #ifndef NETC_STUDY_CURVE_H
 #define NETC_STUDY_CURVE_H
 
-#include "pipeline/model/model.h"
+#include "pipeline/driver/driver.h"
 
 enum { MAX_CURVE_FITS = 1000000 };
 
 typedef LIST(size_t) Sizes;
 
 typedef struct {
-    const Design *design;
-    const Table *table;
-    RowSet rows;
+    const Experiment *experiment;
     Sizes sizes; /* distinct and rising; if there are none, some are chosen */
     int repeats;
     Engine engine;

@@ -18,16 +18,7 @@ typedef struct {
     const CvRequest *request;
     const RowSet *held;
     Fold *folds;
-} Study;
-
-static Metrics *copy_metrics(Arena *arena, const Metrics *metrics, size_t count)
-{
-    Metrics *copies = ARENA_ARRAY(arena, Metrics, count);
-    for (size_t i = 0; metrics && i < count; i++)
-        for (size_t k = 0; k < metrics[i].metrics.count; k++)
-            LIST_PUSH(arena, copies[i].metrics, metrics[i].metrics.items[k]);
-    return copies;
-}
+} CvStudy;
 
 static Fold keep_fold(Arena *arena, const Model *model, Scores scores)
 {
@@ -36,36 +27,34 @@ static Fold keep_fold(Arena *arena, const Model *model, Scores scores)
     for (size_t i = 0; i < count; i++) {
         const Target *target = &model->targets.items[i];
         targets[i].name = string_format(arena, "%s", target->name);
-        if (target->classes.count == 2)
-            targets[i].positive =
-                string_format(arena, "%s", target->classes.names[1 - target->negative]);
+        if (positive_class(target))
+            targets[i].positive = string_format(arena, "%s", positive_class(target));
     }
-    scores.model = copy_metrics(arena, scores.model, count);
-    scores.baseline = copy_metrics(arena, scores.baseline, count);
-    scores.linear = copy_metrics(arena, scores.linear, count);
+    scores.model = metrics_copy(arena, scores.model, count);
+    scores.constant = metrics_copy(arena, scores.constant, count);
+    scores.linear = metrics_copy(arena, scores.linear, count);
     return (Fold){count, targets, scores};
 }
 
 static bool run_fold(void *context, const Job *job)
 {
-    const Study *study = context;
-    const CvRequest *request = study->request;
-    Holdout holdout = {request->design, request->table, request->rows, study->held[job->index],
-                       request->design->settings.train.seed};
-    Arena *arena = arena_new(job->arena);
-    FitJob fit;
-    TrainResult training;
-    Model *model = holdout_job(arena, &holdout, job, &fit)
-                       ? model_fit(arena, request->design, &fit, &training, job->diags)
-                       : NULL;
-    if (model)
-        model->linear = linear_baseline(arena, model, &fit);
+    const CvStudy *study = context;
+    const Experiment *it = study->request->experiment;
+    RowSet held = study->held[job->index];
+    Job own = *job;
+    own.arena = arena_new(job->arena);
+    Holdout fit;
     Scores scores;
-    bool sound = model && score_rows(arena, model, request->table, holdout.held, job->engine, 0,
-                                     &scores, job->diags);
+    bool sound =
+        holdout_fit_fold(it->bound, it->data, it->data->rows, held,
+                         it->bound->program.settings.train.seed, &own, &fit) &&
+        score_rows(
+            own.arena, fit.model, it->table, held,
+            (ScoreOptions){job->engine, .linear = linear_baseline(own.arena, fit.model, &fit.job)},
+            &scores, job->diags);
     if (sound)
-        study->folds[job->index] = keep_fold(job->arena, model, scores);
-    arena_free(arena);
+        study->folds[job->index] = keep_fold(job->arena, fit.model, scores);
+    arena_free(own.arena);
     return sound;
 }
 
@@ -92,7 +81,7 @@ static CvScore gather_score(Arena *arena, const Fold *folds, int count, size_t t
     for (size_t which = 0; which < COUNT_OF(spreads); which++) {
         spreads[which]->folds = ARENA_ARRAY(arena, double, count);
         for (int i = 0; i < count; i++) {
-            const Metrics *all[] = {folds[i].scores.model, folds[i].scores.baseline,
+            const Metrics *all[] = {folds[i].scores.model, folds[i].scores.constant,
                                     folds[i].scores.linear};
             spreads[which]->folds[i] = metrics_find(&all[which][target], name);
         }
@@ -119,10 +108,11 @@ static CvTarget gather_target(Arena *arena, const Fold *folds, int count, size_t
 bool cross_validate(Arena *arena, const CvRequest *request, CvResult *result, Diagnostics *diags)
 {
     int count = request->fold_count;
-    Study study = {request,
-                   split_folds(arena, request->design, request->table, request->rows,
-                               &request->design->settings, count, diags),
-                   ARENA_ARRAY(arena, Fold, count)};
+    const Experiment *it = request->experiment;
+    CvStudy study = {request,
+                     split_folds(arena, it->data, it->data->rows, count,
+                                 it->bound->program.settings.train.seed, diags),
+                     ARENA_ARRAY(arena, Fold, count)};
     JobList list = {(size_t)count,        run_fold,        &study,
                     .keeps_arenas = true, request->engine, request->monitor};
     if (!study.held || jobs_run(arena, &list, diags) != JOBS_DONE)

@@ -1,15 +1,13 @@
-/* Cross-validation: a design and its rows in; each score on each fold, and their means, out. */
+/* Cross-validation: a bound and its rows in; each score on each fold, and their means, out. */
 #ifndef NETC_STUDY_CV_H
 #define NETC_STUDY_CV_H
 
-#include "pipeline/model/model.h"
+#include "pipeline/driver/driver.h"
 
 enum { MAX_FOLDS = 1000 };
 
 typedef struct {
-    const Design *design;
-    const Table *table;
-    RowSet rows;
+    const Experiment *experiment;
     int fold_count;
     Engine engine;
     Monitor monitor;

@@ -1,17 +1,27 @@
 #include "tools/study/holdout.h"
 
-#include "pipeline/split/split.h"
-
-bool holdout_job(Arena *arena, const Holdout *holdout, const Job *job, FitJob *fit)
+bool holdout_fit(const BoundProgram *bound, const Dataset *data, RowSet rows, SplitShares shares,
+                 const Job *job, Holdout *holdout, RowSet *test)
 {
-    Settings settings = holdout->design->settings;
-    settings.test = 0;
-    settings.train.seed = holdout->seed;
-    RowSet rows = rows_beside_fold(arena, holdout->rows, holdout->held, &settings);
     Split split;
-    if (!split_rows(arena, holdout->design, holdout->table, rows, &settings, &split, job->diags))
+    if (!split_rows(job->arena, data, rows, shares, &split, job->diags))
         return false;
-    *fit = (FitJob){holdout->table, split.train, split.validation,
-                    settings.train, job->engine, .monitor = job->monitor};
-    return true;
+    if (test && (*test = split.test).count == 0) {
+        diag_error(job->diags, NO_SPAN,
+                   "a row of each class must train, which leaves none to test");
+        return false;
+    }
+    holdout->job =
+        (FitJob){data, split.train, split.validation, job->engine, .monitor = job->monitor};
+    holdout->model = model_fit(job->arena, bound_with_seed(job->arena, bound, shares.seed),
+                               &holdout->job, &holdout->result, job->diags);
+    return holdout->model;
+}
+
+bool holdout_fit_fold(const BoundProgram *bound, const Dataset *data, RowSet rows, RowSet fold,
+                      uint64_t seed, const Job *job, Holdout *holdout)
+{
+    return holdout_fit(bound, data, rows_beside_fold(job->arena, data, rows, fold),
+                       (SplitShares){bound->program.settings.validation, .seed = seed}, job,
+                       holdout, NULL);
 }

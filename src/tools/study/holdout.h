@@ -1,18 +1,23 @@
-/* One fold of a study: a model fitted afresh, preprocessing and all, beside some held-out rows. */
+/* Fits a model afresh, preprocessing and all, for one fold or repeat of a study. */
 #ifndef NETC_STUDY_HOLDOUT_H
 #define NETC_STUDY_HOLDOUT_H
 
 #include "core/train/jobs.h"
-#include "pipeline/model/model.h"
+#include "pipeline/fit/fit.h"
 
 typedef struct {
-    const Design *design;
-    const Table *table;
-    RowSet rows, held; /* `held` is one of the folds of `rows` */
-    uint64_t seed;
+    const Model *model;
+    FitJob job;
+    FitResult result;
 } Holdout;
 
-/* The job of fitting to the rows beside the fold.  Validation rows come out of those. */
-bool holdout_job(Arena *arena, const Holdout *holdout, const Job *job, FitJob *fit);
+/* Fit to the rows that are left once `shares` of `rows` are held out, which `test` gets unless it
+ * is NULL.  The shares' seed is the whole fit's.  False after an error. */
+bool holdout_fit(const BoundProgram *bound, const Dataset *data, RowSet rows, SplitShares shares,
+                 const Job *job, Holdout *holdout, RowSet *test);
+
+/* The same for the rows beside one of the folds of `rows`.  Validation rows come out of those. */
+bool holdout_fit_fold(const BoundProgram *bound, const Dataset *data, RowSet rows, RowSet fold,
+                      uint64_t seed, const Job *job, Holdout *holdout);
 
 #endif

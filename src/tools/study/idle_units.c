@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "core/graph/layout.h"
-#include "pipeline/model/network.h"
+#include "pipeline/model/member.h"
 #include "pipeline/model/prediction.h"
 
 enum { CELLS_AT_A_TIME = 1 << 22 };
@@ -18,10 +18,10 @@ typedef struct {
 
 /* A `dense` or the `output`, in the order in which they run. */
 typedef struct {
-    const Call **call; /* its place in the new network */
-    const char *name;
-    bool feeds_next;     /* each of its units reaches the next of these, and nothing else */
-    Activity **activity; /* for each member: the liveliest unit first */
+    const Call **call;       /* its place in the new network */
+    const LayerShape *layer; /* as it was */
+    bool feeds_next;         /* each of its units reaches the next of these, and nothing else */
+    Activity **activity;     /* for each member: the liveliest unit first */
 } Connection;
 
 typedef struct {
@@ -36,7 +36,7 @@ static void unroll(Arena *arena, const Pipeline *layers, Pipeline *copy)
 {
     for (size_t i = 0; i < layers->count; i++) {
         const Call *call = layers->items[i];
-        if (call_is(call, "repeat")) {
+        if (call_has(call, TRAIT_REPEATS)) {
             for (int round = 0; round < call_number(call, "n"); round++)
                 unroll(arena, &call_argument(call, "layers")->pipeline, copy);
             continue;
@@ -52,12 +52,6 @@ static void unroll(Arena *arena, const Pipeline *layers, Pipeline *copy)
     }
 }
 
-static bool keeps_units_apart(const Call *call)
-{
-    return stage_of(call) == &formula_stage || call_is(call, "dropout") || call_is(call, "noise") ||
-           call_is(call, "entropy") || call_is(call, "scale");
-}
-
 static void find_connections(Pruner *pruner, const Pipeline *layers)
 {
     bool apart = false; /* since the last connection */
@@ -65,19 +59,21 @@ static void find_connections(Pruner *pruner, const Pipeline *layers)
         const Call *call = layers->items[i];
         for (int k = 0; k < signature_param_count(call->signature); k++)
             find_connections(pruner, &call->arguments[k].pipeline);
-        if (!call_is(call, "dense") && !call_is(call, "output")) {
-            apart &= keeps_units_apart(call);
+        if (!call_has(call, TRAIT_HIDDEN | TRAIT_OUTPUT)) {
+            apart &= call_has(call, TRAIT_PER_UNIT);
             continue;
         }
         size_t count = pruner->connections.count;
         if (apart)
             pruner->connections.items[count - 1].feeds_next = true;
-        const char *name =
-            call_is(call, "dense") ? string_format(pruner->arena, "dense%zu", count + 1) : "output";
-        Activity **activity =
-            ARENA_ARRAY(pruner->arena, Activity *, pruner->small->design->settings.ensemble);
+        const LayerShape *layer = count ? pruner->connections.items[count - 1].layer + 1
+                                        : pruner->request->model->inventory.layers.items;
+        while (!call_has(layer->call, TRAIT_HIDDEN | TRAIT_OUTPUT))
+            layer++;
         LIST_PUSH(pruner->arena, pruner->connections,
-                  (Connection){&layers->items[i], name, .activity = activity});
+                  (Connection){&layers->items[i], layer,
+                               .activity = ARENA_ARRAY(pruner->arena, Activity *,
+                                                       pruner->small->member_count)});
         apart = true;
     }
 }
@@ -101,7 +97,7 @@ static bool measure_units(const PruneRequest *request, RowGraph *graph, Activity
     float *values = ARENA_ARRAY(graph->lowering.graph->arena, float, step *(size_t)width);
     for (size_t first = 0; first < request->rows.count; first += step) {
         RowSet part = rows_part(request->rows, first, step);
-        if (!row_graph_run(graph, request->frame, part, drain_rows, values))
+        if (!row_graph_run(graph, request->batch, part, drain_rows, values))
             return false;
         for (size_t row = 0; row < part.count; row++) {
             for (int unit = 0; unit < width; unit++) {
@@ -122,9 +118,9 @@ static bool measure_member(Pruner *pruner, Arena *scratch, int member, Diagnosti
 {
     const PruneRequest *request = pruner->request;
     const Model *model = request->model;
-    RowGraph *graph = row_graph_new(scratch, model, model->design->input_field_count, diags);
-    member_outputs(&graph->lowering, model, member, prediction_inputs(graph));
-    Node **taken = graph->lowering.dense_inputs.items + 1;
+    RowGraph *graph = row_graph_new(scratch, model, model->inputs.count, diags);
+    member_outputs(&graph->lowering, &model->members[member], prediction_inputs(graph));
+    Node **taken = graph->lowering.network.dense_inputs.items + 1;
     size_t count = pruner->connections.count - 1;
     Node *all = node_concat(taken, count);
     graph_output(all->graph, all, ORDER_BY_ROW);
@@ -172,14 +168,14 @@ static void fold_into_biases(const Tensor *weights, const Tensor *biases, const 
 static void cut_member(Pruner *pruner, const Connection *connection, int member, PrunedLayer layer)
 {
     Arena *arena = pruner->arena;
-    TensorStore *tensors = &pruner->small->tensors;
-    const char *prefix = member_prefix(arena, pruner->small, member);
-    const char *next = connection[1].name;
-    Tensor *weights = store_find(tensors, string_format(arena, "%s%s.weight", prefix, next));
-    const char *bias_name = string_format(arena, "%s%s.bias", prefix, next);
-    const Tensor *biases = store_find(tensors, bias_name);
+    const Member *it = &pruner->small->members[member];
+    const Weights *inventory = pruner->request->model->inventory.weights.items;
+    const LayerShape *next = connection[1].layer;
+    Tensor *weights = member_tensor(it, inventory[next->first_weights].name);
+    const char *bias_name = string_format(arena, "%s%s.bias", it->prefix, next->scope);
+    const Tensor *biases = store_find(&pruner->small->tensors, bias_name);
     if (!biases)
-        biases = store_add(tensors, bias_name, TYPE_F32, weights->extent[0], 1);
+        biases = store_add(&pruner->small->tensors, bias_name, TYPE_F32, weights->extent[0], 1);
 
     Activity *units = connection->activity[member];
     fold_into_biases(weights, biases, units + layer.after, layer.before - layer.after);
@@ -187,22 +183,17 @@ static void cut_member(Pruner *pruner, const Connection *connection, int member,
     keep_units(arena, weights, 1, units, layer.after);
 
     /* The layer's own tensors, and those of the layers up to the next connection. */
-    const Weights *own = pruner->request->model->inventory.weights.items;
-    for (const char *first = string_format(arena, "%s.weight", layer.name);
-         strcmp(own->name, first) != 0;)
-        own++;
-    for (; strcmp(own->name, weights->name + strlen(prefix)) != 0; own++)
-        keep_units(arena, store_find(tensors, string_format(arena, "%s%s", prefix, own->name)), 0,
-                   units, layer.after);
+    for (size_t i = connection->layer->first_weights; i < next->first_weights; i++)
+        keep_units(arena, member_tensor(it, inventory[i].name), 0, units, layer.after);
 }
 
 static PrunedLayer cut(Pruner *pruner, const Connection *connection)
 {
     int width = (int)call_number(*connection->call, "n");
     if (!connection->feeds_next)
-        return (PrunedLayer){connection->name, width, width, .is_tied = true};
-    PrunedLayer layer = {connection->name, width, .after = 1};
-    int members = pruner->small->design->settings.ensemble;
+        return (PrunedLayer){connection->layer->scope, width, width, .is_tied = true};
+    PrunedLayer layer = {connection->layer->scope, width, .after = 1};
+    int members = pruner->small->member_count;
     for (int member = 0; member < members; member++)
         while (layer.after < width &&
                connection->activity[member][layer.after].sd >= pruner->request->threshold)
@@ -219,28 +210,23 @@ static PrunedLayer cut(Pruner *pruner, const Connection *connection)
 /* A copy that is not yet described, with tensors and a network of its own. */
 static Model *copy_model(Arena *arena, const Model *model)
 {
-    Design *design = ARENA_COPY(arena, Design, model->design, 1);
-    design->program.network = (Pipeline){0};
-    unroll(arena, &model->design->program.network, &design->program.network);
-    Model *copy = ARENA_NEW(arena, Model);
-    *copy = (Model){arena, design, model->fields, .tensors = {.arena = arena},
-                    .rows_seen = model->rows_seen};
-    for (size_t i = 0; i < model->tensors.tensors.count; i++) {
-        const Tensor *it = model->tensors.tensors.items[i];
-        tensor_copy(store_add(&copy->tensors, it->name, it->type, it->extent[0], it->extent[1]),
-                    it);
-    }
+    BoundProgram *bound = ARENA_COPY(arena, BoundProgram, model->bound, 1);
+    bound->program.network = (Pipeline){0};
+    unroll(arena, &model->bound->program.network, &bound->program.network);
+    Model *copy = model_clone(arena, model, bound);
+    copy->test_scores = NULL;
+    copy->is_unfinished = false;
     return copy;
 }
 
 bool model_prune(Arena *arena, const PruneRequest *request, Pruned *pruned, Diagnostics *diags)
 {
     Pruner pruner = {arena, request, .small = copy_model(arena, request->model)};
-    const Design *design = pruner.small->design;
-    find_connections(&pruner, &design->program.network);
+    const BoundProgram *bound = pruner.small->bound;
+    find_connections(&pruner, &bound->program.network);
     assert(pruner.connections.count > 0); /* a network has its `output` */
     size_t dense_count = pruner.connections.count - 1;
-    for (int member = 0; member < design->settings.ensemble && dense_count > 0; member++) {
+    for (int member = 0; member < pruner.small->member_count && dense_count > 0; member++) {
         Arena *scratch = arena_new(arena);
         bool sound = measure_member(&pruner, scratch, member, diags);
         arena_free(scratch);

@@ -2,7 +2,7 @@
 #ifndef NETC_STUDY_IDLE_UNITS_H
 #define NETC_STUDY_IDLE_UNITS_H
 
-#include "pipeline/model/frame.h"
+#include "data/table/source.h"
 #include "pipeline/model/model.h"
 
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     const Model *model;
-    const Frame *frame;
+    const Batch *batch;
     RowSet rows;
     double threshold; /* a unit goes if its standard deviation is below this */
     Engine engine;

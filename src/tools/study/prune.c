@@ -7,12 +7,12 @@
 /* On fewer, units seem idle by chance, and a score cannot show the harm. */
 enum { LEAST_ROWS = 20 };
 
-static bool rows_suffice(const Frame *frame, RowSet rows, Diagnostics *diags)
+static bool rows_suffice(const Batch *batch, RowSet rows, Diagnostics *diags)
 {
     if (rows.count < LEAST_ROWS)
         diag_help(diag_error(diags, NO_SPAN,
                              "it takes %d rows to tell which units are idle, and %s has %zu",
-                             LEAST_ROWS, frame->name, rows.count),
+                             LEAST_ROWS, batch->name, rows.count),
                   "prune on a table like the one that the model was trained on");
     return rows.count >= LEAST_ROWS;
 }
@@ -27,26 +27,16 @@ static size_t tensor_bytes(const Model *model)
     return bytes;
 }
 
-static double score_of(const Metrics *metrics, bool has_classes)
-{
-    const Metric *metric = metrics->metrics.items;
-    while (strcmp(metric->name, has_classes ? "accuracy" : "r2") != 0)
-        metric++;
-    return metric->value;
-}
-
-bool prune_and_score(Arena *arena, const Model *model, FrameStream *stream, double threshold,
+bool prune_and_score(Arena *arena, const Model *model, RowSource *source, double threshold,
                      Engine engine, PruneResult *result, Diagnostics *diags)
 {
-    Frame frame;
-    if (!frame_stream_collect(arena, stream, &frame, diags))
-        return false;
-    RowSet rows =
-        rows_with_targets(arena, model->design, &frame, rows_in_order(arena, frame.row_count));
+    source->needs_targets = true;
+    Batch batch = source_sample(source, SIZE_MAX);
+    RowSet rows = rows_in_order(arena, batch.row_count);
     *result = (PruneResult){.row_count = rows.count};
-    PruneRequest request = {model, &frame, rows, threshold, engine};
-    if (!report_lacking_targets(frame.name, rows.count, frame.row_count - rows.count, diags) ||
-        !rows_suffice(&frame, rows, diags) || !model_prune(arena, &request, &result->pruned, diags))
+    PruneRequest request = {model, &batch, rows, threshold, engine};
+    if (!source_finish(source) || !rows_suffice(&batch, rows, diags) ||
+        !model_prune(arena, &request, &result->pruned, diags))
         return false;
 
     const Model *models[] = {model, result->pruned.model};
@@ -54,15 +44,18 @@ bool prune_and_score(Arena *arena, const Model *model, FrameStream *stream, doub
     for (size_t i = 0; i < COUNT_OF(models); i++) {
         result->parameters[i] = model_parameter_count(models[i]);
         result->bytes[i] = tensor_bytes(models[i]);
-        if (!score_frame(arena, models[i], &frame, rows, engine, 0, &scores[i], diags))
+        if (!score_source(arena, models[i],
+                          source_of_batch(arena, &batch, &model->columns, rows, diags),
+                          (ScoreOptions){.engine = engine}, &scores[i]))
             return false;
     }
     for (size_t i = 0; i < model->targets.count; i++) {
-        bool has_classes = model->targets.items[i].classes.count > 0;
+        const Target *target = &model->targets.items[i];
+        const char *metric = has_classes(target) ? "accuracy" : "r2";
         LIST_PUSH(arena, result->scores,
-                  (ScoreChange){model->targets.items[i].name, has_classes,
-                                score_of(&scores[0].model[i], has_classes),
-                                score_of(&scores[1].model[i], has_classes)});
+                  (ScoreChange){target->name, has_classes(target),
+                                metrics_find(&scores[0].model[i], metric),
+                                metrics_find(&scores[1].model[i], metric)});
     }
     return true;
 }

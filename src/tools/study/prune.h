@@ -17,8 +17,8 @@ typedef struct {
     LIST(ScoreChange) scores;
 } PruneResult;
 
-/* `stream` is opened `with_targets`.  It is read once, and held in memory. */
-bool prune_and_score(Arena *arena, const Model *model, FrameStream *stream, double threshold,
+/* `source` has all of the model's columns.  It is read once, and held in memory. */
+bool prune_and_score(Arena *arena, const Model *model, RowSource *source, double threshold,
                      Engine engine, PruneResult *result, Diagnostics *diags);
 
 #endif

@@ -50,10 +50,9 @@ static const Source *with_setting(Arena *arena, const Source *source, const char
 }
 
 /* As an override would: a `let` if there is one, else a setting. */
-static const Source *with_value(Arena *arena, const Source *source, const char *set)
+static const Source *with_value(Arena *arena, const Source *source, Override set)
 {
-    const char *name = string_copy(arena, set, strcspn(set, " ="));
-    const char *value = strchr(set, '=') + 1;
+    const char *name = set.name, *value = set.value->text;
     const Syntax *syntax = parsed(arena, source);
     for (size_t i = 0; syntax && i < syntax->definitions.count; i++)
         if (strcmp(syntax->definitions.items[i].name, name) == 0)
@@ -87,30 +86,32 @@ static const Source *own_recipe(Arena *arena, const Program *program)
     return source;
 }
 
-static const char *resolved_text(Arena *arena, const Design *design)
+static const char *resolved_text(Arena *arena, const BoundProgram *bound)
 {
     Text text = {.arena = arena};
-    program_print(&text, &design->program);
+    program_print(&text, &bound->program);
     return text_string(&text);
 }
 
-static bool resolves_to(Arena *arena, const Source *source, Table *table, const char *resolved)
+static bool resolves_to(Arena *arena, const Source *source, const Experiment *experiment,
+                        const char *resolved)
 {
     Diagnostics diags = {.arena = arena};
-    const Program *program = program_resolve(arena, source, NULL, &diags);
-    const Design *design = program ? design_bind(arena, program, table, &diags) : NULL;
-    return design && strcmp(resolved_text(arena, design), resolved) == 0;
+    const Program *program = resolve(arena, source, NULL, &diags);
+    const BoundProgram *bound =
+        program ? experiment_bind(arena, experiment, program, 0, &diags) : NULL;
+    return bound && strcmp(resolved_text(arena, bound), resolved) == 0;
 }
 
-const char *design_source(Arena *arena, const Design *design, Table *table)
+const char *bound_source(Arena *arena, const BoundProgram *bound, const Experiment *experiment)
 {
-    const Program *program = &design->program;
-    const char *resolved = resolved_text(arena, design);
+    const Program *program = &bound->program;
+    const char *resolved = resolved_text(arena, bound);
     const Source *edited = with_overrides(arena, program->source, program);
-    if (resolves_to(arena, edited, table, resolved))
+    if (resolves_to(arena, edited, experiment, resolved))
         return edited->text;
     if (!program->recipe)
         return resolved;
     edited = with_overrides(arena, own_recipe(arena, program), program);
-    return resolves_to(arena, edited, table, resolved) ? edited->text : resolved;
+    return resolves_to(arena, edited, experiment, resolved) ? edited->text : resolved;
 }

@@ -1,11 +1,11 @@
-/* A design in; the text of a program that gives it with no overrides out. */
+/* A bound in; the text of a program that gives it with no overrides out. */
 #ifndef NETC_STUDY_REWRITE_H
 #define NETC_STUDY_REWRITE_H
 
-#include "pipeline/bind/design.h"
+#include "pipeline/driver/driver.h"
 
-/* It is the design's source, or else its recipe, with the overrides written into place and comments
+/* It is the bound's source, or else its recipe, with the overrides written into place and comments
  * kept.  Where neither can be made to mean the same, it is the resolved program. */
-const char *design_source(Arena *arena, const Design *design, Table *table);
+const char *bound_source(Arena *arena, const BoundProgram *bound, const Experiment *experiment);
 
 #endif

@@ -48,11 +48,9 @@ static bool read_space(Arena *arena, const Definition *let, Space *space)
 
 static bool is_fixed(const Overrides *overrides, const char *name)
 {
-    for (size_t i = 0; i < overrides->sets.count; i++) {
-        const char *set = overrides->sets.items[i];
-        if (strcspn(set, " =") == strlen(name) && strncmp(set, name, strlen(name)) == 0)
+    for (size_t i = 0; i < overrides->sets.count; i++)
+        if (strcmp(overrides->sets.items[i].name, name) == 0)
             return true;
-    }
     return false;
 }
 

@@ -15,30 +15,26 @@ enum {
     MOST_ROWS_FOR_ENSEMBLES = 5000,
 };
 
-bool course_new(Arena *arena, const Design *design, const Table *table, RowSet rows, uint64_t seed,
-                Course *course, Diagnostics *diags)
+bool folds_new(Arena *arena, const BoundProgram *bound, const Dataset *data, RowSet rows,
+               uint64_t seed, Folds *folds, Diagnostics *diags)
 {
-    Settings settings = design->settings;
-    settings.train.seed = seed;
-    const RowSet *folds = NULL;
+    const RowSet *all = NULL;
     int count = MOST_TRIAL_FOLDS + 1;
-    while (!folds && count > LEAST_FOLDS) {
-        Diagnostics unheard = {.arena = arena};
-        count--;
-        folds = split_folds(arena, design, table, rows, &settings, count,
-                            count > LEAST_FOLDS ? &unheard : diags);
-    }
-    *course =
-        (Course){table, rows, .seed = seed,
-                 .members_as_one = rows.count > MOST_ROWS_FOR_ENSEMBLES ? settings.ensemble : 1};
+    while (!all && count-- > LEAST_FOLDS)
+        all = split_folds(arena, data, rows, count, seed,
+                          count > LEAST_FOLDS ? diagnostics_new(arena) : diags);
 
+    *folds =
+        (Folds){data, rows, .seed = seed,
+                .members_as_one =
+                    rows.count > MOST_ROWS_FOR_ENSEMBLES ? bound->program.settings.ensemble : 1};
     /* Last first, since in order the last has the most to learn from. */
     for (size_t held = 0;
-         folds && count > 0 && (held < ENOUGH_HELD_ROWS || course->fold_count < LEAST_FOLDS);) {
-        course->held[course->fold_count++] = folds[--count];
-        held += folds[count].count;
+         all && count > 0 && (held < ENOUGH_HELD_ROWS || folds->fold_count < LEAST_FOLDS);) {
+        folds->held[folds->fold_count++] = all[--count];
+        held += all[count].count;
     }
-    return folds != NULL;
+    return all != NULL;
 }
 
 static int block_count(RowSet held)
@@ -46,51 +42,51 @@ static int block_count(RowSet held)
     return held.count < BLOCKS_IN_FOLD ? (int)held.count : BLOCKS_IN_FOLD;
 }
 
-bool course_run(const Course *course, const Design *design, int fold, const Job *job,
-                Record *record)
+bool folds_run(const Folds *folds, const BoundProgram *bound, int fold, const Job *job,
+               FoldLosses *losses)
 {
     double start = clock_seconds();
-    Design tried = *design;
-    tried.settings.ensemble = (design->settings.ensemble - 1) / course->members_as_one + 1;
-    RowSet held = course->held[fold];
-    Holdout holdout = {&tried, course->table, course->rows, held, course->seed + (uint64_t)fold};
-    FitJob fit;
-    TrainResult training;
-    const Model *model = holdout_job(job->arena, &holdout, job, &fit)
-                             ? model_fit(job->arena, &tried, &fit, &training, job->diags)
-                             : NULL;
-    if (!model || training.stop == STOP_CANCELLED)
+    BoundProgram tried = *bound;
+    int *members = &tried.program.settings.ensemble;
+    *members = (*members - 1) / folds->members_as_one + 1;
+
+    RowSet held = folds->held[fold];
+    Holdout fit;
+    ScoreOptions options = {job->engine, .losses = ARENA_ARRAY(job->arena, double, held.count)};
+    if (!holdout_fit_fold(&tried, folds->data, folds->rows, held, folds->seed + (uint64_t)fold, job,
+                          &fit) ||
+        fit.result.overall.stop == STOP_CANCELLED ||
+        !score_rows(job->arena, fit.model, folds->data->table, held, options, &(Scores){0},
+                    job->diags))
         return false;
-    const double *losses =
-        score_each_row(job->arena, model, course->table, held, job->engine, job->diags);
-    memset(record->blocks[fold], 0, sizeof record->blocks[fold]);
-    for (size_t row = 0; losses && row < held.count; row++)
-        record->blocks[fold][row * (size_t)block_count(held) / held.count] += losses[row];
-    record->seconds[fold] = clock_seconds() - start;
-    return losses != NULL;
+    memset(losses->blocks[fold], 0, sizeof losses->blocks[fold]);
+    for (size_t row = 0; row < held.count; row++)
+        losses->blocks[fold][row * (size_t)block_count(held) / held.count] += options.losses[row];
+    losses->seconds[fold] = clock_seconds() - start;
+    return true;
 }
 
-double record_loss(const Course *course, const Record *record)
+double mean_loss(const Folds *folds, const FoldLosses *losses)
 {
-    return -record_lead(course, record, &(Record){0}).gain;
+    return -gain_over(folds, losses, &(FoldLosses){0}).gain;
 }
 
 /* Neighbouring rows are often alike, so the error is judged from whole stretches of them. */
-Lead record_lead(const Course *course, const Record *record, const Record *rival)
+Gain gain_over(const Folds *folds, const FoldLosses *losses, const FoldLosses *rival)
 {
     double sum = 0;
     double squares = 0;
     double blocks = 0;
     double rows = 0;
-    for (int fold = 0; fold < record->folds_done; fold++) {
-        for (int i = 0; i < block_count(course->held[fold]); i++) {
-            double gap = rival->blocks[fold][i] - record->blocks[fold][i];
+    for (int fold = 0; fold < losses->folds_done; fold++) {
+        for (int i = 0; i < block_count(folds->held[fold]); i++) {
+            double gap = rival->blocks[fold][i] - losses->blocks[fold][i];
             sum += gap;
             squares += gap * gap;
         }
-        blocks += block_count(course->held[fold]);
-        rows += (double)course->held[fold].count;
+        blocks += block_count(folds->held[fold]);
+        rows += (double)folds->held[fold].count;
     }
     double variance = fmax(squares - sum * sum / blocks, 0) / fmax(blocks - 1, 1);
-    return (Lead){sum / rows, sqrt(variance * blocks) / rows};
+    return (Gain){sum / rows, sqrt(variance * blocks) / rows};
 }

@@ -7,12 +7,12 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "pipeline/model/frame.h"
+#include "data/table/source.h"
 #include "pipeline/split/split.h"
 #include "tools/study/rewrite.h"
 #include "tools/study/trial.h"
 
-/* Rounds have one size at any thread count, so that the search takes one course. */
+/* Rounds have one size at any thread count, so that the search takes one folds. */
 enum { ROUND_SIZE = 2 * MOST_TRIAL_FOLDS, MOST_DRAWS = 200 };
 
 /* In standard errors: how far a trial may trail and go on, and the gain that is not noise. */
@@ -24,29 +24,29 @@ enum { ROUND_SIZE = 2 * MOST_TRIAL_FOLDS, MOST_DRAWS = 200 };
 
 typedef struct {
     Trial trial;
-    Arena *arena; /* of its design; freed once it is out of the race */
-    const Design *design;
-    Record record;
-} Runner;
+    Arena *arena; /* of its bound; freed once it is out of the race */
+    const BoundProgram *bound;
+    FoldLosses losses;
+} Candidate;
 
 /* One fold of one trial. */
 typedef struct {
-    const Design *design;
-    Record *record;
+    const BoundProgram *bound;
+    FoldLosses *losses;
     int fold;
-    Runner *runner; /* in the race */
+    Candidate *candidate; /* in the race */
     bool done;
     const char *problem;
-} Heat;
+} FoldTask;
 
 typedef struct {
     Arena *arena;
     const TuneRequest *request;
     Spaces spaces;
-    Course course;
+    Folds folds;
     Random random;
-    LIST(Runner *) runners;
-    Runner *leader;
+    LIST(Candidate *) candidates;
+    Candidate *leader;
     int settled; /* trials that have ended */
     double start, deadline;
     bool as_root; /* losses are squared errors, and are shown as their root */
@@ -54,18 +54,18 @@ typedef struct {
 
 typedef struct {
     Search *search;
-    const Course *course;
-    Heat heats[ROUND_SIZE];
+    const Folds *folds;
+    FoldTask tasks[ROUND_SIZE];
     size_t count;
     bool must_finish; /* an error ends the search, and time does not */
-} Round;
+} SearchRound;
 
 typedef struct {
-    const Round *round;
+    const SearchRound *round;
     Monitor inner;
 } Timer;
 
-static bool out_of_time(const Round *round)
+static bool out_of_time(const SearchRound *round)
 {
     return !round->must_finish && clock_seconds() > round->search->deadline;
 }
@@ -76,18 +76,10 @@ static bool keep_time(void *context, const Progress *progress)
     return timer->inner.report(timer->inner.context, progress) && !out_of_time(timer->round);
 }
 
-static const char *first_error(const Diagnostics *diags)
+static bool run_task(void *context, const Job *job)
 {
-    for (size_t i = 0; i < diags->list.count; i++)
-        if (diags->list.items[i]->severity == SEVERITY_ERROR)
-            return diags->list.items[i]->message.text;
-    return NULL;
-}
-
-static bool run_heat(void *context, const Job *job)
-{
-    Round *round = context;
-    Heat *heat = &round->heats[job->index];
+    SearchRound *round = context;
+    FoldTask *task = &round->tasks[job->index];
     if (out_of_time(round))
         return true;
     Diagnostics own = {.arena = job->arena};
@@ -95,10 +87,10 @@ static bool run_heat(void *context, const Job *job)
     timed.monitor = (Monitor){keep_time, &(Timer){round, job->monitor}};
     timed.diags = round->must_finish ? job->diags : &own;
     timed.arena = arena_new(job->arena);
-    heat->done = course_run(round->course, heat->design, heat->fold, &timed, heat->record);
+    task->done = folds_run(round->folds, task->bound, task->fold, &timed, task->losses);
     arena_free(timed.arena);
-    heat->problem = first_error(&own);
-    return heat->done || !round->must_finish;
+    task->problem = first_error(&own);
+    return task->done || !round->must_finish;
 }
 
 static double score_of(const Search *search, double loss)
@@ -115,49 +107,49 @@ static bool show_progress(void *context, const Progress *round)
     Progress progress = {fmin(fmax(by_trials, by_time), 1), .latest = {NAN, NAN}};
     if (search->leader)
         progress.latest.validation =
-            score_of(search, record_loss(&search->course, &search->leader->record));
+            score_of(search, mean_loss(&search->folds, &search->leader->losses));
     return !request->monitor.report || request->monitor.report(request->monitor.context, &progress);
 }
 
-static bool run_round(Arena *arena, Round *round, Diagnostics *diags)
+static bool run_round(Arena *arena, SearchRound *round, Diagnostics *diags)
 {
     Engine engine = round->search->request->engine;
     engine.jobs = MOST_TRIAL_FOLDS; /* later rounds reuse the code */
-    JobList list = {round->count,         run_heat, round,
+    JobList list = {round->count,         run_task, round,
                     .keeps_arenas = true, engine,   {show_progress, round->search}};
     return jobs_run(arena, &list, diags) == JOBS_DONE;
 }
 
-static void add_all_folds(Round *round, const Design *design, Record *record)
+static void add_all_folds(SearchRound *round, const BoundProgram *bound, FoldLosses *losses)
 {
-    for (int fold = 0; fold < round->course->fold_count; fold++)
-        round->heats[round->count++] = (Heat){design, record, .fold = fold};
-    record->folds_done = round->course->fold_count;
+    for (int fold = 0; fold < round->folds->fold_count; fold++)
+        round->tasks[round->count++] = (FoldTask){bound, losses, .fold = fold};
+    losses->folds_done = round->folds->fold_count;
 }
 
-static Runner *add_runner(Search *search, const char *const *values)
+static Candidate *add_candidate(Search *search, const char *const *values)
 {
-    Runner *runner = ARENA_NEW(search->arena, Runner);
-    runner->trial = (Trial){(int)search->runners.count, values, .end = TRIAL_UNFINISHED};
-    LIST_PUSH(search->arena, search->runners, runner);
-    return runner;
+    Candidate *candidate = ARENA_NEW(search->arena, Candidate);
+    candidate->trial = (Trial){(int)search->candidates.count, values, .end = TRIAL_UNFINISHED};
+    LIST_PUSH(search->arena, search->candidates, candidate);
+    return candidate;
 }
 
-static void settle(Search *search, Runner *runner, TrialEnd end, const char *problem)
+static void settle(Search *search, Candidate *candidate, TrialEnd end, const char *problem)
 {
-    runner->trial.end = end;
-    runner->trial.problem = problem ? string_format(search->arena, "%s", problem) : NULL;
+    candidate->trial.end = end;
+    candidate->trial.problem = problem ? string_format(search->arena, "%s", problem) : NULL;
     search->settled++;
-    if (runner != search->leader)
-        arena_free(runner->arena);
+    if (candidate != search->leader)
+        arena_free(candidate->arena);
 }
 
 static bool was_tried(const Search *search, const char *const *values)
 {
-    for (size_t i = 0; i < search->runners.count; i++) {
+    for (size_t i = 0; i < search->candidates.count; i++) {
         size_t same = 0;
         while (same < search->spaces.count &&
-               strcmp(values[same], search->runners.items[i]->trial.values[same]) == 0)
+               strcmp(values[same], search->candidates.items[i]->trial.values[same]) == 0)
             same++;
         if (same == search->spaces.count)
             return true;
@@ -180,69 +172,63 @@ static const char *const *draw_values(Search *search)
     return NULL;
 }
 
-/* Whether a design holds out the rows that the program does, which a search must not change. */
-static bool splits_alike(const Design *a, const Design *b)
+/* Whether a variant holds out the rows that the program does, which a search must not change. */
+static bool splits_alike(const Settings *a, const Settings *b)
 {
-    return a->settings.test == b->settings.test &&
-           a->settings.validation == b->settings.validation &&
-           a->settings.split == b->settings.split &&
-           a->settings.train.seed == b->settings.train.seed;
+    return a->test == b->test && a->validation == b->validation && a->split == b->split &&
+           a->train.seed == b->train.seed;
 }
 
-static void bind_runner(Search *search, Runner *runner)
+static void bind_candidate(Search *search, Candidate *candidate)
 {
     const TuneRequest *request = search->request;
-    const Program *own = &request->design->program;
-    Arena *arena = runner->arena = arena_new(search->arena);
-    Overrides overrides = {.data = own->overrides.data};
-    for (size_t i = 0; i < own->overrides.sets.count; i++)
-        LIST_PUSH(arena, overrides.sets, own->overrides.sets.items[i]);
+    const Program *own = &request->experiment->bound->program;
+    Arena *arena = candidate->arena = arena_new(search->arena);
+    Overrides overrides = {{LIST_SLICE(own->overrides.sets, 0, own->overrides.sets.count)},
+                           own->overrides.data};
     for (size_t i = 0; i < search->spaces.count; i++)
-        LIST_PUSH(
-            arena, overrides.sets,
-            string_format(arena, "%s=%s", search->spaces.items[i].name, runner->trial.values[i]));
+        overrides_set(arena, &overrides, search->spaces.items[i].name, candidate->trial.values[i]);
 
     Diagnostics diags = {.arena = arena};
-    Program changed = *own;
-    changed.overrides = overrides;
-    const Program *program = program_with_recipe(arena, &changed, own->recipe, &diags);
-    runner->design = program ? design_bind(arena, program, request->table, &diags) : NULL;
-    if (!runner->design)
-        settle(search, runner, TRIAL_FAILED, first_error(&diags));
-    else if (!splits_alike(runner->design, request->design))
-        settle(search, runner, TRIAL_FAILED,
+    const Program *program = program_resolve(arena, own->source, &overrides, own->recipe, &diags);
+    candidate->bound =
+        program ? experiment_bind(arena, request->experiment, program, 0, &diags) : NULL;
+    if (!candidate->bound)
+        settle(search, candidate, TRIAL_FAILED, first_error(&diags));
+    else if (!splits_alike(&candidate->bound->program.settings, &own->settings))
+        settle(search, candidate, TRIAL_FAILED,
                "a search can't change `test`, `validation`, `split` or `seed`, which pick the test "
                "rows");
 }
 
-static bool start_runner(Search *search)
+static bool start_candidate(Search *search)
 {
-    if (search->runners.count >= (size_t)search->request->trials ||
+    if (search->candidates.count >= (size_t)search->request->trials ||
         clock_seconds() > search->deadline)
         return false;
     const char *const *values = draw_values(search);
     if (values)
-        bind_runner(search, add_runner(search, values));
+        bind_candidate(search, add_candidate(search, values));
     return values != NULL;
 }
 
-static void judge(Search *search, const Heat *heat)
+static void judge(Search *search, const FoldTask *task)
 {
-    Runner *runner = heat->runner;
-    if (runner->trial.end != TRIAL_UNFINISHED || heat->fold != runner->record.folds_done)
+    Candidate *candidate = task->candidate;
+    if (candidate->trial.end != TRIAL_UNFINISHED || task->fold != candidate->losses.folds_done)
         return;
-    if (heat->problem)
-        settle(search, runner, TRIAL_FAILED, heat->problem);
-    if (!heat->done)
+    if (task->problem)
+        settle(search, candidate, TRIAL_FAILED, task->problem);
+    if (!task->done)
         return;
-    runner->record.folds_done++;
-    Lead lead = record_lead(&search->course, &runner->record, &search->leader->record);
-    if (runner->record.folds_done == search->course.fold_count) {
-        if (lead.gain > 0)
-            search->leader = runner;
-        settle(search, runner, TRIAL_FINISHED, NULL);
-    } else if (!(lead.gain > -ALLOWANCE * lead.error)) {
-        settle(search, runner, TRIAL_STOPPED, NULL);
+    candidate->losses.folds_done++;
+    Gain ahead = gain_over(&search->folds, &candidate->losses, &search->leader->losses);
+    if (candidate->losses.folds_done == search->folds.fold_count) {
+        if (ahead.gain > 0)
+            search->leader = candidate;
+        settle(search, candidate, TRIAL_FINISHED, NULL);
+    } else if (!(ahead.gain > -ALLOWANCE * ahead.error)) {
+        settle(search, candidate, TRIAL_STOPPED, NULL);
     }
 }
 
@@ -250,55 +236,57 @@ static void judge(Search *search, const Heat *heat)
 static void set_deadline(Search *search)
 {
     double seconds = 0;
-    for (int fold = 0; fold < search->course.fold_count; fold++)
-        seconds +=
-            search->runners.items[0]->record.seconds[fold] + search->leader->record.seconds[fold];
-    int threads = (int)fmin(engine_threads(search->request->engine), 2 * search->course.fold_count);
+    for (int fold = 0; fold < search->folds.fold_count; fold++)
+        seconds += search->candidates.items[0]->losses.seconds[fold] +
+                   search->leader->losses.seconds[fold];
+    int threads = (int)fmin(engine_threads(search->request->engine), 2 * search->folds.fold_count);
     search->deadline = search->start + search->request->seconds - seconds / threads;
 }
 
 /* The running trial that is furthest ahead, or NULL. */
-static Runner *favourite(const Search *search)
+static Candidate *favourite(const Search *search)
 {
-    Runner *best = NULL;
+    Candidate *best = NULL;
     double most = 0;
-    for (size_t i = 0; i < search->runners.count; i++) {
-        Runner *runner = search->runners.items[i];
-        if (runner->trial.end != TRIAL_UNFINISHED || runner->record.folds_done == 0)
+    for (size_t i = 0; i < search->candidates.count; i++) {
+        Candidate *candidate = search->candidates.items[i];
+        if (candidate->trial.end != TRIAL_UNFINISHED || candidate->losses.folds_done == 0)
             continue;
-        double gain = record_lead(&search->course, &runner->record, &search->leader->record).gain;
+        double gain = gain_over(&search->folds, &candidate->losses, &search->leader->losses).gain;
         if (gain > most) {
             most = gain;
-            best = runner;
+            best = candidate;
         }
     }
     return best;
 }
 
-static void add_heat(Round *round, Runner *runner, int fold)
+static void add_task(SearchRound *round, Candidate *candidate, int fold)
 {
-    round->heats[round->count++] = (Heat){runner->design, &runner->record, fold, .runner = runner};
+    round->tasks[round->count++] =
+        (FoldTask){candidate->bound, &candidate->losses, fold, .candidate = candidate};
 }
 
 /* The favourite goes first and runs to its end, so that a short search has a finished trial. */
-static void fill_round(Search *search, Round *round)
+static void fill_round(Search *search, SearchRound *round)
 {
-    Runner *first = favourite(search);
-    for (int fold = first ? first->record.folds_done : 0; first && fold < search->course.fold_count;
+    Candidate *first = favourite(search);
+    for (int fold = first ? first->losses.folds_done : 0; first && fold < search->folds.fold_count;
          fold++)
-        add_heat(round, first, fold);
+        add_task(round, first, fold);
     for (size_t i = 0;
-         round->count < ROUND_SIZE && (i < search->runners.count || start_runner(search)); i++) {
-        Runner *runner = search->runners.items[i];
-        if (runner != first && runner->trial.end == TRIAL_UNFINISHED)
-            add_heat(round, runner, runner->record.folds_done);
+         round->count < ROUND_SIZE && (i < search->candidates.count || start_candidate(search));
+         i++) {
+        Candidate *candidate = search->candidates.items[i];
+        if (candidate != first && candidate->trial.end == TRIAL_UNFINISHED)
+            add_task(round, candidate, candidate->losses.folds_done);
     }
 }
 
 static bool race(Search *search, Diagnostics *diags)
 {
     for (set_deadline(search); clock_seconds() < search->deadline; set_deadline(search)) {
-        Round round = {search, .course = &search->course};
+        SearchRound round = {search, .folds = &search->folds};
 
         fill_round(search, &round);
         if (round.count == 0)
@@ -307,7 +295,7 @@ static bool race(Search *search, Diagnostics *diags)
         if (!run_round(arena, &round, diags))
             return false;
         for (size_t i = 0; i < round.count; i++)
-            judge(search, &round.heats[i]);
+            judge(search, &round.tasks[i]);
         arena_free(arena);
     }
     return true;
@@ -318,37 +306,37 @@ static bool run_own_values(Search *search, Diagnostics *diags)
     const char **values = ARENA_ARRAY(search->arena, const char *, search->spaces.count);
     for (size_t i = 0; i < search->spaces.count; i++)
         values[i] = search->spaces.items[i].own;
-    Runner *runner = add_runner(search, values);
-    runner->design = search->request->design;
-    Round round = {search, &search->course, .must_finish = true};
-    add_all_folds(&round, runner->design, &runner->record);
+    Candidate *candidate = add_candidate(search, values);
+    candidate->bound = search->request->experiment->bound;
+    SearchRound round = {search, &search->folds, .must_finish = true};
+    add_all_folds(&round, candidate->bound, &candidate->losses);
     if (!run_round(search->arena, &round, diags))
         return false;
-    search->leader = runner;
-    settle(search, runner, TRIAL_FINISHED, NULL);
+    search->leader = candidate;
+    settle(search, candidate, TRIAL_FINISHED, NULL);
     return true;
 }
 
 /* The best of many trials is partly the luckiest, so it must win again with other luck. */
-static bool rematch(Search *search, TuneResult *result, Diagnostics *diags)
+static bool confirm_best(Search *search, TuneResult *result, Diagnostics *diags)
 {
-    const Design *own = search->request->design;
-    Course course;
-    if (!course_new(search->arena, own, search->course.table, search->course.rows,
-                    random_bits(&search->random), &course, diags))
+    const BoundProgram *own = search->request->experiment->bound;
+    Folds folds;
+    if (!folds_new(search->arena, own, search->folds.data, search->folds.rows,
+                   random_bits(&search->random), &folds, diags))
         return false;
-    Record *records = ARENA_ARRAY(search->arena, Record, 2);
-    Round round = {search, &course, .must_finish = true};
-    add_all_folds(&round, search->leader->design, &records[0]);
-    add_all_folds(&round, own, &records[1]);
-    Diagnostics unheard = {.arena = search->arena};
-    if (!run_round(search->arena, &round, &unheard))
-        return unheard.error_count > 0; /* values that fail now and then are no gain */
+    FoldLosses *both = ARENA_ARRAY(search->arena, FoldLosses, 2);
+    SearchRound round = {search, &folds, .must_finish = true};
+    add_all_folds(&round, search->leader->bound, &both[0]);
+    add_all_folds(&round, own, &both[1]);
+    Diagnostics muted = {.arena = search->arena};
+    if (!run_round(search->arena, &round, &muted))
+        return muted.error_count > 0; /* values that fail now and then are no gain */
 
-    Lead lead = record_lead(&course, &records[0], &records[1]);
-    double loss = record_loss(&course, &records[1]);
-    result->gain = 1 - score_of(search, 1 - lead.gain / loss);
-    result->gain_error = lead.error / loss / (search->as_root ? 2 : 1);
+    Gain ahead = gain_over(&folds, &both[0], &both[1]);
+    double loss = mean_loss(&folds, &both[1]);
+    result->gain = 1 - score_of(search, 1 - ahead.gain / loss);
+    result->gain_error = ahead.error / loss / (search->as_root ? 2 : 1);
     return true;
 }
 
@@ -365,19 +353,19 @@ static int best_first(const void *left, const void *right)
 
 static void rank_trials(const Search *search, TuneResult *result)
 {
-    const Course *course = &search->course;
-    const Record *own = &search->runners.items[0]->record;
-    for (size_t i = 0; i < search->runners.count; i++) {
-        const Runner *runner = search->runners.items[i];
-        Trial trial = runner->trial;
-        Record own_part = *own;
-        trial.folds = own_part.folds_done = runner->record.folds_done;
-        double scale = trial.folds == course->fold_count
+    const Folds *folds = &search->folds;
+    const FoldLosses *own = &search->candidates.items[0]->losses;
+    for (size_t i = 0; i < search->candidates.count; i++) {
+        const Candidate *candidate = search->candidates.items[i];
+        Trial trial = candidate->trial;
+        FoldLosses own_part = *own;
+        trial.folds = own_part.folds_done = candidate->losses.folds_done;
+        double scale = trial.folds == folds->fold_count
                            ? 1
-                           : record_loss(course, own) / record_loss(course, &own_part);
+                           : mean_loss(folds, own) / mean_loss(folds, &own_part);
         trial.score = trial.end == TRIAL_FAILED
                           ? NAN
-                          : score_of(search, record_loss(course, &runner->record) * scale);
+                          : score_of(search, mean_loss(folds, &candidate->losses) * scale);
         if (trial.folds > 0 || trial.end == TRIAL_FAILED)
             LIST_PUSH(search->arena, result->trials, trial);
     }
@@ -385,41 +373,41 @@ static void rank_trials(const Search *search, TuneResult *result)
         qsort(result->trials.items, result->trials.count, sizeof(Trial), best_first);
 }
 
-static const char *metric_of(const Design *design)
+static const char *metric_of(const BoundProgram *bound)
 {
-    const Lines *outputs = &design->program.outputs;
+    const Lines *outputs = &bound->program.outputs;
     const Line *first = outputs->items;
     if (outputs->count > 1 || (!first->formula && first->selectors.count > 1))
         return "loss";
-    return line_has_classes(first) ? "log_loss" : "rmse";
+    return bound->heads->type->error;
 }
 
 bool tune(Arena *arena, const TuneRequest *request, TuneResult *result, Diagnostics *diags)
 {
-    const Design *design = request->design;
-    uint64_t seed = design->settings.train.seed;
-    *result = (TuneResult){.metric = metric_of(design), .gain = NAN, .gain_error = NAN};
+    const BoundProgram *bound = request->experiment->bound;
+    uint64_t seed = bound->program.settings.train.seed;
+    *result = (TuneResult){.metric = metric_of(bound), .gain = NAN, .gain_error = NAN};
     Search search = {arena, request, .random = random_stream(seed, "tune"),
                      .start = clock_seconds(), .as_root = strcmp(result->metric, "rmse") == 0};
-    Split split;
-    if (!spaces_find(arena, &design->program, &search.spaces, diags) ||
-        !split_rows(arena, design, request->table, request->rows, &design->settings, &split, diags))
+    if (!spaces_find(arena, &bound->program, &search.spaces, diags))
         return false;
-    RowSet rows = rows_without(arena, request->rows, split.test);
-    if (!course_new(arena, design, request->table, rows, seed, &search.course, diags) ||
+    RowSet rows =
+        rows_without(arena, request->experiment->data->rows, request->experiment->split.test);
+    if (!folds_new(arena, bound, request->experiment->data, rows, seed, &search.folds, diags) ||
         !run_own_values(&search, diags) || !race(&search, diags) ||
-        (search.leader->trial.number > 0 && !rematch(&search, result, diags)))
+        (search.leader->trial.number > 0 && !confirm_best(&search, result, diags)))
         return false;
 
     result->spaces = search.spaces;
     result->row_count = rows.count;
-    result->fold_count = search.course.fold_count;
+    result->fold_count = search.folds.fold_count;
     rank_trials(&search, result);
-    const Runner *chosen =
-        result->gain > SIGNIFICANCE * result->gain_error ? search.leader : search.runners.items[0];
+    const Candidate *chosen = result->gain > SIGNIFICANCE * result->gain_error
+                                  ? search.leader
+                                  : search.candidates.items[0];
     for (size_t i = 0; i < result->trials.count; i++)
         if (result->trials.items[i].number == chosen->trial.number)
             result->chosen = &result->trials.items[i];
-    result->program = design_source(arena, chosen->design, request->table);
+    result->program = bound_source(arena, chosen->bound, request->experiment);
     return true;
 }

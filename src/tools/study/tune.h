@@ -1,14 +1,12 @@
-/* A design with search spaces in; the trials, ranked, and the values to use out. */
+/* A bound with search spaces in; the trials, ranked, and the values to use out. */
 #ifndef NETC_STUDY_TUNE_H
 #define NETC_STUDY_TUNE_H
 
-#include "pipeline/model/model.h"
+#include "pipeline/driver/driver.h"
 #include "tools/study/space.h"
 
 typedef struct {
-    const Design *design;
-    Table *table;
-    RowSet rows;    /* the search drops the test share of these, as `split_rows` deals it */
+    const Experiment *experiment;
     int trials;     /* the most to try, the program's own values among them */
     double seconds; /* may be INFINITY */
     Engine engine;

@@ -52,16 +52,16 @@ static void add_category(Text *out, const CColumn *column, const CNames *names)
 static void add_categories(Text *out, CColumns columns, const CNames *names)
 {
     for (size_t i = 0; i < columns.count; i++)
-        if (columns.items[i].type == COLUMN_CATEGORY)
+        if (columns.items[i].type == KIND_CATEGORY)
             add_category(out, &columns.items[i], &names[i]);
 }
 
 static const char *cell(Arena *arena, const CColumn *column, double value)
 {
-    char text[CSV_NUMBER_ROOM];
-    const char *end = column->type == COLUMN_DATE
-                          ? csv_put_date(text, value, column->has_date, column->has_time)
-                          : csv_put_number(text, value, DBL_DIG);
+    char text[NUMBER_ROOM];
+    const char *end = column->type == KIND_DATE
+                          ? format_date(text, value, column->has_date, column->has_time)
+                          : format_number(text, value, DBL_DIG);
     return string_copy(arena, text, (size_t)(end - text));
 }
 
@@ -80,7 +80,7 @@ static void add_input(const CWriter *writer, Text *out)
     for (size_t i = 0; i < writer->module->inputs.count; i++) {
         const CColumn *column = &writer->module->inputs.items[i];
         const char *held =
-            column->type == COLUMN_CATEGORY
+            column->type == KIND_CATEGORY
                 ? string_format(arena, "%d level%s", column->level_count,
                                 plural_ending((size_t)column->level_count))
             : column->minimum <= column->maximum
@@ -103,7 +103,7 @@ static void add_output(const CWriter *writer, Text *out)
         const CNames *names = &writer->outputs[i];
         add_remarked(out, declaration(writer, names),
                      string_format(arena, "%s%s", quoted(arena, column->name),
-                                   column->type == COLUMN_DATE ? ", in days since 1970" : ""));
+                                   column->type == KIND_DATE ? ", in days since 1970" : ""));
         if (names->probabilities)
             add_remarked(out,
                          string_format(arena, "%s %s[%d];", writer->values.real,
@@ -141,7 +141,7 @@ const char *c_header(const CWriter *writer)
     add_section(writer, &out, "opening");
     add_categories(&out, module->inputs, writer->inputs);
     add_categories(&out, module->outputs, writer->outputs);
-    if (c_has_type(module->inputs, COLUMN_DATE) || c_has_type(module->outputs, COLUMN_DATE))
+    if (c_has_type(module->inputs, KIND_DATE) || c_has_type(module->outputs, KIND_DATE))
         add_section(writer, &out, "dates");
     add_input(writer, &out);
     add_output(writer, &out);

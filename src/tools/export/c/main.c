@@ -42,14 +42,14 @@ static void add_reader(const CWriter *writer, Text *out)
               writer->values.name);
     text_add(out, "    switch (input) {\n");
     for (size_t i = 0; i < writer->module->inputs.count; i++) {
-        ColumnType type = writer->module->inputs.items[i].type;
+        Kind type = writer->module->inputs.items[i].type;
         const CNames *names = &writer->inputs[i];
         text_addf(out, "    case %zu:\n", i + 1);
-        if (type == COLUMN_CATEGORY)
+        if (type == KIND_CATEGORY)
             text_addf(out, "        in->%s = %s(text);\n        return 1;\n", names->member,
                       names->function);
         else
-            text_addf(out, "        return read_%s(text, &in->%s);\n", column_type_name(type),
+            text_addf(out, "        return read_%s(text, &in->%s);\n", kind_name(type),
                       names->member);
     }
     text_add(out, "    default:\n        return 0;\n    }\n}\n\n");
@@ -61,9 +61,9 @@ static void add_printing(const CWriter *writer, Text *out, const CColumn *column
     Arena *arena = writer->arena;
     const char *widen = writer->real == TYPE_F32 ? "(double)" : "";
     const char *spread = c_number(arena, column->spread, TYPE_F64);
-    if (column->type == COLUMN_NUMBER) {
+    if (column->type == KIND_NUMBER) {
         text_addf(out, "    print_number(%sout->%s, %s);\n", widen, names->member, spread);
-    } else if (column->type == COLUMN_DATE) {
+    } else if (column->type == KIND_DATE) {
         text_addf(out, "    print_date(%sout->%s, %s, %d, %d);\n", widen, names->member, spread,
                   column->has_date, column->has_time);
     } else {
@@ -99,8 +99,8 @@ const char *c_main(const CWriter *writer)
                  "A filter from CSV on standard input to predictions on standard output. */\n");
     add_section(writer, &out, "opening");
     add_names(writer, &out);
-    bool has_numbers = c_has_type(module->inputs, COLUMN_NUMBER);
-    bool has_dates = c_has_type(module->inputs, COLUMN_DATE);
+    bool has_numbers = c_has_type(module->inputs, KIND_NUMBER);
+    bool has_dates = c_has_type(module->inputs, KIND_DATE);
     c_add_matching(writer, &out, has_numbers || has_dates);
     add_section(writer, &out, "reading");
     if (has_numbers)
@@ -109,9 +109,9 @@ const char *c_main(const CWriter *writer)
         add_section(writer, &out, "dates");
     add_reader(writer, &out);
 
-    if (c_has_type(module->outputs, COLUMN_NUMBER) || c_has_type(module->outputs, COLUMN_DATE))
+    if (c_has_type(module->outputs, KIND_NUMBER) || c_has_type(module->outputs, KIND_DATE))
         add_section(writer, &out, "number_output");
-    if (c_has_type(module->outputs, COLUMN_DATE))
+    if (c_has_type(module->outputs, KIND_DATE))
         add_section(writer, &out, "date_output");
     add_printer(writer, &out);
     add_section(writer, &out, "main");

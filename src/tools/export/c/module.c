@@ -65,7 +65,7 @@ static CNames *name_members(const CWriter *writer, CColumns columns, bool are_ou
         }
     }
     for (size_t i = 0; i < columns.count && are_outputs; i++)
-        if (columns.items[i].type == COLUMN_CATEGORY)
+        if (columns.items[i].type == KIND_CATEGORY)
             names[i].probabilities = claim_member(
                 writer, members,
                 string_format(arena, "%s_probability", c_words(arena, names[i].member, NULL)));
@@ -100,7 +100,7 @@ static void name_category(const CWriter *writer, const CColumn *column, CNames *
 static void name_categories(const CWriter *writer, CColumns columns, CNames *names)
 {
     for (size_t i = 0; i < columns.count; i++)
-        if (columns.items[i].type == COLUMN_CATEGORY)
+        if (columns.items[i].type == KIND_CATEGORY)
             name_category(writer, &columns.items[i], &names[i]);
 }
 
@@ -124,7 +124,7 @@ void c_add_banner(const CWriter *writer, Text *out, const char *purpose)
     text_addf(out, " *\n * %s", purpose);
 }
 
-bool c_has_type(CColumns columns, ColumnType type)
+bool c_has_type(CColumns columns, Kind type)
 {
     for (size_t i = 0; i < columns.count; i++)
         if (columns.items[i].type == type)

@@ -8,7 +8,7 @@
 /* A member of the input or the output struct. */
 typedef struct {
     const char *name;
-    ColumnType type;
+    Kind type;
     const char *const *levels; /* or classes */
     int level_count;
     bool has_date, has_time;

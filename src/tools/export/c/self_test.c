@@ -6,7 +6,7 @@
 static const char *input_text(const CWriter *writer, size_t input, double value)
 {
     const CColumn *column = &writer->module->inputs.items[input];
-    if (column->type != COLUMN_CATEGORY)
+    if (column->type != KIND_CATEGORY)
         return c_number(writer->arena, value, writer->real);
     int level = isnan(value) ? 0 : value < 0 ? column->level_count + 1 : (int)value + 1;
     return writer->inputs[input].constants[level];
@@ -16,7 +16,7 @@ static const char *output_text(const CWriter *writer, size_t output, const doubl
 {
     const CColumn *column = &writer->module->outputs.items[output];
     const double *own = answers + column->answer;
-    if (column->type != COLUMN_CATEGORY)
+    if (column->type != KIND_CATEGORY)
         return c_number(writer->arena, *own, writer->real);
     Text text = {.arena = writer->arena};
     text_addf(&text, "%s, {", writer->outputs[output].constants[(int)*own]);
@@ -59,7 +59,7 @@ static void add_comparison(const CWriter *writer, Text *out, size_t output)
 {
     const CColumn *column = &writer->module->outputs.items[output];
     const CNames *names = &writer->outputs[output];
-    if (column->type == COLUMN_CATEGORY)
+    if (column->type == KIND_CATEGORY)
         text_addf(out,
                   "        for (int i = 0; i < %d; i++)\n"
                   "            if (!agrees(out.%s[i], expected->%s[i], 1))\n"

@@ -66,14 +66,14 @@ static const char *add_levels(CWriter *writer, Text *out, const CColumn *column,
 static void add_categories(CWriter *writer, Text *out)
 {
     const CModule *module = writer->module;
-    if (c_has_type(module->inputs, COLUMN_CATEGORY)) {
+    if (c_has_type(module->inputs, KIND_CATEGORY)) {
         c_add_matching(writer, out, true);
         add_section(writer, out, "levels");
     }
     for (size_t i = 0; i < module->inputs.count; i++) {
         const CColumn *column = &module->inputs.items[i];
         const CNames *names = &writer->inputs[i];
-        if (column->type != COLUMN_CATEGORY)
+        if (column->type != KIND_CATEGORY)
             continue;
         const char *list = add_levels(writer, out, column, names);
         text_addf(out, "\n%s %s(const char *text)\n{\n", names->type, names->function);
@@ -83,7 +83,7 @@ static void add_categories(CWriter *writer, Text *out)
     for (size_t i = 0; i < module->outputs.count; i++) {
         const CColumn *column = &module->outputs.items[i];
         const CNames *names = &writer->outputs[i];
-        if (column->type != COLUMN_CATEGORY)
+        if (column->type != KIND_CATEGORY)
             continue;
         const char *list = add_levels(writer, out, column, names);
         text_addf(out, "\nconst char *%s(%s value)\n{\n", names->function, names->type);
@@ -102,7 +102,7 @@ static const char *add_marker_check(CWriter *writer, Text *out)
         if (!isnan(markers.items[i].number))
             text_addf(&test, "%sx == %s", test.length ? " || " : "",
                       c_number(arena, markers.items[i].number, writer->real));
-    if (test.length == 0 || !c_has_type(writer->module->inputs, COLUMN_NUMBER))
+    if (test.length == 0 || !c_has_type(writer->module->inputs, KIND_NUMBER))
         return NULL;
     const char *name = c_claim(arena, writer->identifiers, "unless_marker");
     text_addf(out, "static %s %s(%s x)\n{\n    return %s ? %s : x;\n}\n\n", writer->values.real,
@@ -122,9 +122,9 @@ static void add_reading(CWriter *writer, Text *out, const char *marker_check)
         const CColumn *column = &writer->module->inputs.items[i];
         const char *member = writer->inputs[i].member;
         text_addf(out, "    %s = ", port_unit(writer, writer->steps.plan->inputs, i));
-        if (column->type == COLUMN_CATEGORY)
+        if (column->type == KIND_CATEGORY)
             text_addf(out, "level_code((long)in->%s, %d);\n", member, column->level_count);
-        else if (column->type == COLUMN_NUMBER && marker_check)
+        else if (column->type == KIND_NUMBER && marker_check)
             text_addf(out, "%s(in->%s);\n", marker_check, member);
         else
             text_addf(out, "in->%s;\n", member);
@@ -138,7 +138,7 @@ static void add_answers(CWriter *writer, Text *out)
         const CColumn *column = &writer->module->outputs.items[i];
         const CNames *names = &writer->outputs[i];
         const char *answer = port_unit(writer, answers, (size_t)column->answer);
-        if (column->type != COLUMN_CATEGORY) {
+        if (column->type != KIND_CATEGORY) {
             text_addf(out, "    out->%s = %s;\n", names->member, answer);
             continue;
         }
@@ -218,7 +218,7 @@ const char *c_source(CWriter *writer)
     c_print_steps(writer);
     Text interface = {.arena = writer->arena};
     add_categories(writer, &interface);
-    if (c_has_type(module->inputs, COLUMN_DATE) || c_has_type(module->outputs, COLUMN_DATE))
+    if (c_has_type(module->inputs, KIND_DATE) || c_has_type(module->outputs, KIND_DATE))
         add_section(writer, &interface, "dates");
     add_predict(writer, &interface);
     add_section(writer, &interface, "callers");

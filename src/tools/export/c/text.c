@@ -153,8 +153,8 @@ static void add_literal(Text *out, double value, ElementType type, int digits)
                   isnan(value) ? "NAN" : "INFINITY");
         return;
     }
-    char text[CSV_NUMBER_ROOM + sizeof ".0f"];
-    char *end = csv_put_number(text, value, digits);
+    char text[NUMBER_ROOM + sizeof ".0f"];
+    char *end = format_number(text, value, digits);
     *end = 0;
     end = stpcpy(end, strpbrk(text, ".e") ? "" : ".0");
     end = stpcpy(end, type == TYPE_F32 ? "f" : "");
@@ -171,8 +171,8 @@ const char *c_number(Arena *arena, double value, ElementType type)
     value = rounded_to(value, type);
     int digits = type == TYPE_F32 ? FLT_DIG : DBL_DIG;
     for (; digits < exact_digits(type); digits++) {
-        char text[CSV_NUMBER_ROOM + 1];
-        *csv_put_number(text, value, digits) = 0;
+        char text[NUMBER_ROOM + 1];
+        *format_number(text, value, digits) = 0;
         if ((type == TYPE_F32 ? strtof(text, NULL) : strtod(text, NULL)) == value)
             break;
     }

@@ -52,7 +52,7 @@ const char *c_define(CWriter *writer, const char *definition, const char *words,
 /* The first lines of a file, with their comment still open. */
 void c_add_banner(const CWriter *writer, Text *out, const char *purpose);
 
-bool c_has_type(CColumns columns, ColumnType type);
+bool c_has_type(CColumns columns, Kind type);
 
 /* c_tables.c */
 

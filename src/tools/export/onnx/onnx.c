@@ -90,9 +90,9 @@ static const char *number_input(OnnxBuilder *builder, const char *x, const Marke
 
 static const char **declare_inputs(Arena *arena, OnnxBuilder *builder, const Model *model)
 {
-    const char **inputs = ARENA_ARRAY(arena, const char *, model->design->input_field_count);
-    for (int i = 0; i < model->design->input_field_count; i++) {
-        const Field *field = &model->fields[i];
+    const char **inputs = ARENA_ARRAY(arena, const char *, model->inputs.count);
+    for (int i = 0; i < model->inputs.count; i++) {
+        const Field *field = &model->columns.fields[i];
         const char *doc = field->kind == KIND_CATEGORY ? "A category; the empty string is missing."
                           : field->kind == KIND_DATE   ? "Days since 1970; NaN is missing."
                                                        : "A number; NaN is missing.";
@@ -105,9 +105,9 @@ static const char **declare_inputs(Arena *arena, OnnxBuilder *builder, const Mod
 /* Replace each input by its value in the coding that the graph expects. */
 static void code_inputs(Arena *arena, OnnxBuilder *builder, const Model *model, const char **inputs)
 {
-    Markers markers = markers_new(arena, &model->design->program.table_options);
-    for (int i = 0; i < model->design->input_field_count; i++) {
-        const Field *field = &model->fields[i];
+    Markers markers = markers_new(arena, &model->bound->program.table_options);
+    for (int i = 0; i < model->inputs.count; i++) {
+        const Field *field = &model->columns.fields[i];
         if (field->kind == KIND_CATEGORY)
             inputs[i] = category_input(arena, builder, inputs[i], &field->levels, &markers);
         else if (field->kind == KIND_NUMBER)
@@ -118,19 +118,13 @@ static void code_inputs(Arena *arena, OnnxBuilder *builder, const Model *model, 
 /* One output for each answer, named as `netc predict` heads its columns. */
 static const char **declare_outputs(Arena *arena, OnnxBuilder *builder, const Model *model)
 {
-    const char **outputs = ARENA_ARRAY(arena, const char *, model->answer_count);
-    for (size_t i = 0; i < model->targets.count; i++) {
-        const Target *target = &model->targets.items[i];
-        outputs[target->answer] =
-            target->classes.count
-                ? onnx_output(builder, target->name, ONNX_STRING, "Empty if the row is invalid.")
-                : onnx_output(builder, target->name, ONNX_DOUBLE, "NaN if the row is invalid.");
-        Levels extras = target_extras(target);
-        for (int k = 0; k < extras.count; k++) {
-            const char *name = string_format(arena, "%s:%s", target->name, extras.names[k]);
-            outputs[target->answer + 1 + k] =
-                onnx_output(builder, name, ONNX_DOUBLE, "NaN if the row is invalid.");
-        }
+    const char **outputs = ARENA_ARRAY(arena, const char *, model->answers.count);
+    for (int i = 0; i < model->answers.count; i++) {
+        const Field *field = &model->answers.fields[i];
+        outputs[i] =
+            field->kind == KIND_CATEGORY
+                ? onnx_output(builder, field->name, ONNX_STRING, "Empty if the row is invalid.")
+                : onnx_output(builder, field->name, ONNX_DOUBLE, "NaN if the row is invalid.");
     }
     return outputs;
 }
@@ -194,7 +188,7 @@ bool onnx_export(Text *file, const Model *model, Diagnostics *diags)
     for (size_t i = 0; i < model->targets.count; i++) {
         const Target *target = &model->targets.items[i];
         int first = target->answer;
-        int end = i + 1 < model->targets.count ? target[1].answer : model->answer_count;
+        int end = i + 1 < model->targets.count ? target[1].answer : model->answers.count;
         if (target->classes.count)
             deliver_label(&delivery, first++, &target->classes);
         deliver_numbers(&delivery, first, end - first);

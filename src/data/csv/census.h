@@ -1,0 +1,23 @@
+/* Tells from a column's spellings whether it is a category, or numbers or dates with faults. */
+#ifndef NETC_CSV_CENSUS_H
+#define NETC_CSV_CENSUS_H
+
+#include "data/csv/verdict.h"
+
+/* What a column of codes holds. */
+typedef struct {
+    size_t counts[CELL_KIND_COUNT]; /* of cells */
+    size_t distinct[CELL_KIND_COUNT];
+    size_t missing[MARKER_PLACES];
+    size_t first_spelling[CELL_KIND_COUNT];
+    bool has_fractions;
+    size_t measures, first_measure; /* spellings such as `5 kg`, all in the first one's unit */
+} Census;
+
+Census census_of(Arena *arena, const Gatherer *gatherer, const Markers *markers);
+
+/* If the column is better taken for numbers or dates with faults, the fault; else NULL. */
+ColumnProblem *census_problem(const ColumnSite *site, const Census *census,
+                              const Gatherer *gatherer, const Table *table);
+
+#endif

@@ -1,0 +1,127 @@
+#include "data/table/array_source.h"
+
+#include "runtime/counts.h"
+
+enum { CELLS_IN_BATCH = 1 << 18, LEAST_ROWS_IN_BATCH = 256 };
+
+Coder coder_new(Arena *arena, const Schema *schema)
+{
+    Coder coder = {schema, markers_new(arena, schema->options),
+                   ARENA_ARRAY(arena, const Dictionary *, schema->count),
+                   ARENA_ARRAY(arena, const NameIndex *, schema->count)};
+    for (int i = 0; i < schema->count; i++) {
+        const Levels *levels = &schema->fields[i].levels;
+        if (schema->fields[i].kind != KIND_CATEGORY)
+            continue;
+        Dictionary *exact = dictionary_new(arena);
+        for (int code = 0; code < levels->count; code++)
+            dictionary_add(exact, cell_text(levels->names[code]));
+        coder.exact[i] = exact;
+        coder.loose[i] = levels_index(arena, levels);
+    }
+    return coder;
+}
+
+double coder_code(const Coder *coder, int field, const char *text)
+{
+    if (!text)
+        return NAN;
+    CellText cell = cell_text(text);
+    size_t level = dictionary_find(coder->exact[field], cell);
+    if (level != NOT_IN_DICTIONARY)
+        return (double)level;
+    if (marker_of_cell(&coder->markers, cell_text_trim(cell)) != NO_MARKER)
+        return NAN;
+    level = is_utf8(text) ? name_index_find(coder->loose[field], text) : NAME_NOT_FOUND;
+    return level == NAME_NOT_FOUND ? CODE_UNSEEN : (double)level;
+}
+
+const ColumnArray *arrays_matched(Arena *arena, const Schema *schema, const ColumnArray *arrays,
+                                  size_t count, Diagnostics *diags)
+{
+    bool in_order = count == (size_t)schema->count;
+    for (size_t i = 0; in_order && i < count; i++)
+        in_order = arrays[i].kind == schema->fields[i].kind &&
+                   strcmp(arrays[i].name, schema->fields[i].name) == 0;
+    if (in_order)
+        return arrays;
+
+    const NameIndex *names = array_names(arena, arrays, count, diags);
+    ColumnArray *matched = ARENA_ARRAY(arena, ColumnArray, schema->count);
+    bool *taken = ARENA_ARRAY(arena, bool, count);
+    for (int i = 0; names && i < schema->count; i++) {
+        const Field *field = &schema->fields[i];
+        size_t at = name_index_find(names, field->name);
+        if (at == NAME_NOT_FOUND) {
+            diag_error(diags, NO_SPAN, "%s have no column `%s`", ARRAYS_NAME, field->name);
+        } else if (taken[at]) {
+            diag_error(diags, NO_SPAN, "column `%s` could be either of two inputs",
+                       arrays[at].name);
+        } else if (arrays[at].kind != field->kind) {
+            diag_error(diags, NO_SPAN, "column `%s` is a %s, but was a %s in training", field->name,
+                       kind_name(arrays[at].kind), kind_name(field->kind));
+        } else {
+            taken[at] = true;
+            matched[i] = arrays[at];
+            continue;
+        }
+        return NULL;
+    }
+    return names ? matched : NULL;
+}
+
+typedef struct {
+    const Coder *coder;
+    const ColumnArray *arrays;
+    size_t next_row, capacity;
+    double *cells; /* column after column */
+    size_t *lines;
+} ArrayReader;
+
+static bool read_batch(RowSource *source)
+{
+    ArrayReader *reader = source->context;
+    source->batch.row_count = SMALLER(reader->capacity, source->expected_rows - reader->next_row);
+    for (size_t row = 0; row < source->batch.row_count; row++, reader->next_row++) {
+        reader->lines[row] = reader->next_row + 1;
+        for (int i = 0; i < source->schema.count; i++) {
+            const ColumnArray *array = &reader->arrays[i];
+            size_t at = reader->next_row * array->stride;
+            double value =
+                array->texts ? coder_code(reader->coder, i, array->texts[at]) : array->numbers[at];
+            if (!coder_admit(reader->coder, i, &value)) {
+                const Field *field = &source->schema.fields[i];
+                diag_error(source->diags, NO_SPAN, "`%s` is %g on line %zu of %s, which is no %s",
+                           field->name, value, reader->lines[row], ARRAYS_NAME,
+                           field->kind == KIND_CATEGORY ? "position of a level" : "finite number");
+                return false;
+            }
+            reader->cells[i * reader->capacity + row] = value;
+        }
+    }
+    return true;
+}
+
+RowSource *source_of_arrays(Arena *arena, const Coder *coder, const ColumnArray *arrays,
+                            size_t row_count, Diagnostics *diags)
+{
+    size_t width = (size_t)coder->schema->count;
+    size_t capacity = SMALLER(LEAST_ROWS_IN_BATCH + CELLS_IN_BATCH / width, row_count);
+    ArrayReader *reader = ARENA_NEW(arena, ArrayReader);
+    *reader = (ArrayReader){coder,
+                            arrays,
+                            0,
+                            capacity,
+                            ARENA_ARRAY(arena, double, width *capacity),
+                            ARENA_ARRAY(arena, size_t, capacity)};
+    Batch batch = {ARRAYS_NAME, .columns = ARENA_ARRAY(arena, Cells, width),
+                   .lines = reader->lines};
+    for (size_t i = 0; i < width; i++)
+        batch.columns[i].numbers = reader->cells + i * capacity;
+
+    RowSource *source = ARENA_NEW(arena, RowSource);
+    *source = (RowSource){*coder->schema,   batch,          .expected_rows = row_count,
+                          .arena = arena,   .diags = diags, .read = read_batch,
+                          .context = reader};
+    return read_batch(source) ? source : NULL;
+}

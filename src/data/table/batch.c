@@ -1,0 +1,103 @@
+#include "data/table/batch.h"
+
+#include <math.h>
+
+/* A model's levels are some of the table's, in the same order, unless it was fitted to another. */
+static const int32_t *recoding(Arena *arena, const Levels *from, const Levels *to)
+{
+    if (from->names == to->names)
+        return NULL;
+    int32_t *recode = ARENA_ARRAY(arena, int32_t, from->count);
+    int32_t next = 0;
+    for (int code = 0; code < from->count; code++) {
+        bool kept = next < to->count && to->names[next] == from->names[code];
+        recode[code] = kept ? next++ : LEVEL_UNSEEN;
+    }
+    if (next == to->count)
+        return recode;
+
+    const NameIndex *index = levels_index(arena, to);
+    for (int code = 0; code < from->count; code++) {
+        size_t found = name_index_find(index, from->names[code]);
+        recode[code] = found == NAME_NOT_FOUND ? LEVEL_UNSEEN : (int32_t)found;
+    }
+    return recode;
+}
+
+Batch batch_of_table(Arena *arena, const Table *table, const Schema *schema)
+{
+    Cells *columns = ARENA_ARRAY(arena, Cells, schema->count);
+    for (int i = 0; i < schema->count; i++) {
+        const Field *field = &schema->fields[i];
+        const Column *column = &table->columns[field->column];
+        if (field->kind == KIND_CATEGORY)
+            columns[i] = (Cells){.codes = column->codes,
+                                 .recode = recoding(arena, &column->field.levels, &field->levels)};
+        else
+            columns[i].numbers = column->numbers;
+    }
+    return (Batch){table->name, table->row_count, columns, .table = table};
+}
+
+void batch_read(const Batch *batch, int field, RowSet rows, double *values, size_t stride)
+{
+    const Cells *column = &batch->columns[field];
+    if (column->numbers) {
+        for (size_t i = 0; i < rows.count; i++)
+            values[i * stride] = column->numbers[rows.items[i]];
+        return;
+    }
+    for (size_t i = 0; i < rows.count; i++) {
+        int32_t code = column->codes[rows.items[i]];
+        if (code >= 0 && column->recode)
+            code = column->recode[code];
+        values[i * stride] = code >= 0 ? (double)code : code == LEVEL_MISSING ? NAN : CODE_UNSEEN;
+    }
+}
+
+double batch_value(const Batch *batch, int field, uint32_t row)
+{
+    double value;
+    batch_read(batch, field, (RowSet){&row, 1}, &value, 1);
+    return value;
+}
+
+size_t batch_line(const Batch *batch, size_t row)
+{
+    return batch->table ? table_line(batch->table, row) : batch->lines[row];
+}
+
+void batch_hash(const Batch *batch, RowSet rows, int first, int end, uint64_t *hashes)
+{
+    enum { BLOCK_ROWS = 512 };
+    double values[BLOCK_ROWS];
+    for (size_t done = 0; done < rows.count; done += BLOCK_ROWS) {
+        RowSet block = rows_part(rows, done, BLOCK_ROWS);
+        for (int field = first; field < end; field++) {
+            batch_read(batch, field, block, values, 1);
+            for (size_t i = 0; i < block.count; i++) {
+                /* All NaNs are alike, and so are both zeros. */
+                double value = isnan(values[i]) ? INFINITY : values[i] + 0;
+                uint64_t bits;
+                memcpy(&bits, &value, sizeof bits);
+                hashes[done + i] = random_bits(&(Random){hashes[done + i] ^ bits}) | 1;
+            }
+        }
+    }
+}
+
+RowSet rows_with_targets(Arena *arena, const Batch *batch, const Schema *schema, RowSet rows)
+{
+    uint32_t *items = ARENA_COPY(arena, uint32_t, rows.items, rows.count);
+    size_t count = rows.count;
+    for (int field = 0; field < schema->count; field++) {
+        if (!schema->fields[field].is_target)
+            continue;
+        size_t kept = 0;
+        for (size_t i = 0; i < count; i++)
+            if (!isnan(batch_value(batch, field, items[i])))
+                items[kept++] = items[i];
+        count = kept;
+    }
+    return (RowSet){items, count};
+}

@@ -1,0 +1,69 @@
+/* What a set of columns is: their names, types, levels and ranges, and how they were read.
+ *
+ * A table describes its columns so, and a model both the columns that it reads and its answers. */
+#ifndef NETC_TABLE_SCHEMA_H
+#define NETC_TABLE_SCHEMA_H
+
+#include "data/table/names.h"
+#include "data/table/options.h"
+
+/* What values mean.  Each is a bit, so that a stage can take several. */
+typedef enum {
+    KIND_EMPTY = 0,    /* a column with no values */
+    KIND_NUMBER = 1,   /* NaN is missing */
+    KIND_DATE = 2,     /* days since 1970; NaN is missing */
+    KIND_CATEGORY = 4, /* a position among the levels; NaN is missing, and CODE_UNSEEN unseen */
+    KIND_SLOT = 8,     /* only between stages: the position of a one-hot code's 1, or -1 for none */
+    KIND_TEXT = 16,    /* a cell as it is written */
+} Kind;
+
+enum { CODE_UNSEEN = -1 };
+
+typedef struct {
+    int count;
+    const char *const *names; /* NULL for the slots of an input */
+} Levels;
+
+/* What an answer says about the target that it belongs to. */
+typedef enum { ANSWER_VALUE, ANSWER_PROBABILITY, ANSWER_BOUND } AnswerRole;
+
+/* One column.  A model's fields describe its training rows. */
+typedef struct {
+    const char *name;
+    Kind kind;
+    Levels levels;           /* of a category */
+    bool has_date, has_time; /* a bare time of day is a fraction of day 0 */
+    double minimum, maximum;
+    bool whole; /* no value has a fraction */
+    size_t missing_count;
+
+    /* Of a column that a program is bound to */
+    size_t column;  /* its position in the table */
+    bool is_target; /* an output reads it */
+    bool *
+        kept_levels; /* those that the program names, which stay even if no training row has them */
+
+    /* Of an answer.  A target's value comes first, and its other answers follow. */
+    AnswerRole role;
+    double spread; /* the size of a typical difference, which sets the digits worth printing */
+} Field;
+
+typedef struct {
+    const Field *fields;
+    int count;
+    const TableOptions *options; /* what the user said of the file; may be NULL */
+    size_t headerless_width;     /* the file's column count if it had no header, else 0 */
+} Schema;
+
+/* The same schema, with columns to be taken as they are written after its own. */
+Schema schema_with_texts(Arena *arena, Schema schema, const char *const *names, size_t count);
+
+/* A value as a user would write it, not escaped.  A number gets that many digits. */
+const char *field_value_text(Arena *arena, const Field *field, double value, int digits);
+
+NameIndex *levels_index(Arena *arena, const Levels *levels);
+
+/* "number", "date", "category" or "empty". */
+const char *kind_name(Kind kind);
+
+#endif

@@ -1,0 +1,140 @@
+/* Classification: the stage `classes`, and the head that predicts a label and probabilities. */
+#include "core/graph/arithmetic.h"
+#include "language/stages/categories.h"
+#include "language/stages/head.h"
+#include "language/stages/losses.h"
+#include "language/syntax/print.h"
+
+enum { MAX_CLASSES = 2000 };
+
+/* The `threshold` at which the likelier of two classes is chosen. */
+#define EVEN_ODDS 0.5
+
+static void fit_classes(Fit *fit, const Call *call)
+{
+    const Tally *tally = fit_tallies(fit);
+    int count = 0;
+    for (int i = 0; i < tally->count; i++)
+        count += tally->rows[i] > 0;
+    if (!fit->failed && (count < 2 || count > MAX_CLASSES)) {
+        diag_error(fit->diags, call->span,
+                   "%s has %d %s in the training rows, and needs from 2 to %d",
+                   fit_unit_name(fit, 0), count, count == 1 ? "class" : "classes", MAX_CLASSES);
+        fit->failed = true;
+    }
+    store_slots(fit, call, tally, (Quota){MAX_CLASSES, 1});
+}
+
+static void fit_class_shares(Fit *fit, const Head *head)
+{
+    (void)head;
+    const Tally *tally = fit_tallies(fit);
+    Tensor *shares = fit_store(fit, "mean", fit->input.levels->count, 1);
+    for (int i = 0; i < tally->count; i++)
+        tensor_set(shares, (size_t)tally->values[i], 0,
+                   (double)tally->rows[i] / (double)fit->row_count);
+}
+
+static size_t find_class(Arena *arena, const Levels *classes, const Value *value, Text *label)
+{
+    NameIndex *index = levels_index(arena, classes);
+    if (value->kind == VALUE_TEXT)
+        text_add(label, value->text);
+    else if (value->kind == VALUE_TRUTH && name_index_find(index, "true") != NAME_NOT_FOUND)
+        text_add(label, value->number != 0 ? "true" : "false");
+    else
+        print_number(label, value->number);
+    return name_index_find(index, text_string(label));
+}
+
+/* Check the options of `classes`, and return the position of the positive class. */
+static int find_positive(Lowering *lowering, const Head *head)
+{
+    const Value *positive = call_argument(head->call, "positive");
+    const Levels *classes = head->coded.levels;
+    const char *name = head->coded.names[0];
+    bool has_options =
+        positive->kind != VALUE_NONE || call_number(head->call, "threshold") != EVEN_ODDS;
+    if (has_options && classes->count != 2)
+        lowering_fail(lowering, head->call->span,
+                      "`positive` and `threshold` are for two classes, and `%s` has %d", name,
+                      classes->count);
+    if (positive->kind == VALUE_NONE || lowering->failed)
+        return 1;
+
+    Text label = {.arena = lowering->graph->arena};
+    size_t position = find_class(label.arena, classes, positive, &label);
+    if (position == NAME_NOT_FOUND)
+        lowering_fail(lowering, positive->span,
+                      "the classes of `%s` are \"%s\" and \"%s\", not \"%s\"", name,
+                      classes->names[0], classes->names[1], text_string(&label));
+    return position != 0;
+}
+
+static void describe(Lowering *lowering, const Head *head, const Field *fields, Outputs *outputs)
+{
+    (void)fields;
+    Target target = {head, head->coded.names[0], KIND_CATEGORY, .classes = head->coded.levels[0],
+                     .positive = find_positive(lowering, head)};
+    const Tensor *shares = fitted_tensor(lowering, "mean", head->unit_count, 1);
+    int commonest = 0;
+    for (int i = 0; i < head->unit_count; i++)
+        commonest = tensor_get(shares, i, 0) > tensor_get(shares, commonest, 0) ? i : commonest;
+
+    target.answer = outputs_add_answer(
+        outputs, (Field){target.name, KIND_CATEGORY, .levels = target.classes}, NULL, commonest);
+    target.probabilities = target.answer + 1;
+    for (int i = 0; i < head->unit_count; i++)
+        outputs_add_answer(
+            outputs, (Field){target.name, KIND_NUMBER, .role = ANSWER_PROBABILITY, .spread = 1},
+            target.classes.names[i], tensor_get(shares, i, 0));
+    target.end = (int)outputs->fields.count;
+    target.explained =
+        head->unit_count == 2 ? target.probabilities + target.positive : target.answer;
+    LIST_PUSH(outputs->arena, outputs->targets, target);
+}
+
+/* The position of the first of the largest units. */
+static Node *winner(Node *units)
+{
+    Node *from_end = node_sub(node_number(units, units->extent[0]),
+                              graph_iota(units->graph, units->type, units->extent[0]));
+    Node *is_largest = node_equal(units, node_largest(units, 0));
+    return node_sub(node_number(units, units->extent[0]),
+                    node_largest(node_mul(is_largest, from_end), 0));
+}
+
+static Node *answers(Lowering *lowering, const Head *head, const Target *target, Node *units)
+{
+    (void)lowering;
+    Node *probabilities = node_cast(loss_probabilities(head->loss, units), TYPE_F64);
+    Node *chosen = node_cast(winner(units), TYPE_F64);
+    double threshold = call_number(head->call, "threshold");
+    if (threshold != EVEN_ODDS) {
+        Node *passes = node_less(node_number(units, threshold),
+                                 node_slice(probabilities, target->positive, 1));
+        chosen = target->positive ? passes : node_not(passes);
+    }
+    return node_concat((Node *[]){chosen, probabilities}, 2);
+}
+
+const HeadType class_head = {"accuracy", "log_loss", true, fit_class_shares, describe, answers};
+
+static const Stage stages[] = {
+    {
+        {"classes",
+         "One unit for each class, in sorted order.  Predictions are a label and probabilities.  "
+         "Of two classes, the `positive` one is chosen once its probability passes `threshold`.",
+         .params = {{"positive", ACCEPTS_TEXT | ACCEPTS_NUMBER | ACCEPTS_TRUTH | ACCEPTS_NONE,
+                     .fallback = "none"},
+                    {"threshold", ACCEPTS_SHARE, .fallback = "0.5"}}},
+        IN_OUTPUTS,
+        .tensors = SLOT_TENSORS,
+        CODES_LEVELS,
+        .head = &class_head,
+        .fit = fit_classes,
+        .prepare = code_labels,
+    },
+};
+
+const Choices class_stages = CHOICES(stages);

@@ -1,0 +1,35 @@
+#include "language/stages/head.h"
+
+Head head_of_line(const Line *line)
+{
+    Head head = {&number_head, line, .transform_count = 0};
+    for (size_t i = 0; i < line->stages.count; i++) {
+        const Call *call = line->stages.items[i];
+        if (call_has(call, TRAIT_LOSS))
+            head.loss = call;
+        else if (call_has(call, TRAIT_INTERVAL))
+            head.interval = call;
+        else
+            head.transform_count++;
+        if (stage_of(call)->head) {
+            head.type = stage_of(call)->head;
+            head.call = call;
+        }
+    }
+    return head;
+}
+
+Node *head_actual(const Head *head, Node *examples)
+{
+    Node *actual = node_slice(examples, head->in_example, head->coded.width);
+    return head->coded.kind == KIND_SLOT ? signal_expand(actual, head->coded.levels).node : actual;
+}
+
+int outputs_add_answer(Outputs *outputs, Field field, const char *part, double constant)
+{
+    if (part)
+        field.name = string_format(outputs->arena, "%s:%s", field.name, part);
+    LIST_PUSH(outputs->arena, outputs->fields, field);
+    LIST_PUSH(outputs->arena, outputs->constant, constant);
+    return (int)outputs->fields.count - 1;
+}

@@ -1,0 +1,103 @@
+/* A head is one line of `outputs` as the network sees it: its transform, loss, score and interval.
+ *
+ * Each column that it predicts is a target.  A row's answers are those of every target in turn, and
+ * a model's schema of answers names them.  A new kind of output is a HeadType and a stage that
+ * names it. */
+#ifndef NETC_STAGES_HEAD_H
+#define NETC_STAGES_HEAD_H
+
+#include "language/stages/line.h"
+
+typedef struct {
+    const HeadType *type;
+    const Line *line;
+    size_t transform_count; /* the line's first stages, which make what the network is to predict */
+    const Call *call;       /* the stage that named the type, or NULL for plain numbers */
+    const Call *interval;   /* the stage after the transform, or NULL */
+    const Call *loss;
+
+    /* Once its stages are fitted */
+    Signal coded;               /* what they give, without the node */
+    int first_unit, unit_count; /* in the network's last layer */
+    int in_example;             /* where its coded targets start in a row as training keeps it */
+    int first_target;
+} Head;
+
+/* One column to predict.  The ints are positions among a row's answers. */
+typedef struct {
+    const Head *head;
+    const char *name;
+    Kind kind;     /* of its value: a number, a date, or a category for classes */
+    int answer;    /* its value, or the position of the chosen class */
+    int end;       /* just past its last */
+    int explained; /* the one that stands for it: its value, or the probability of `positive` */
+
+    /* Of classes */
+    Levels classes;
+    int probabilities; /* the first class's; the others follow */
+    int positive;      /* of two classes, the position of the positive one */
+
+    /* Of a number or a date */
+    double spread;   /* its standard deviation in training */
+    double coverage; /* that its interval aims at; 0 if it has none */
+    int low, high;
+} Target;
+
+typedef LIST(Target) Targets;
+
+/* A model's targets and answers, as its heads add them. */
+typedef struct {
+    Arena *arena;
+    Targets targets;
+    LIST(Field) fields;
+    LIST(double) constant; /* the answers of a model that ignores its inputs */
+} Outputs;
+
+struct HeadType {
+    const char *headline; /* the metric that leads its scores */
+    const char *error;    /* the one by which models are compared, lower being better */
+    /* Its actual values are what its transform gives; else they are the columns as they come. */
+    bool has_labels;
+    /* Store what `describe` needs of the actual values, which are the fit's input. */
+    void (*fit)(Fit *fit, const Head *head);
+    /* Add its targets and their answers.  `fields` are those that its line is bound to. */
+    void (*describe)(Lowering *lowering, const Head *head, const Field *fields, Outputs *outputs);
+    /* Its answers in float64, from its units of the last layer. */
+    Node *(*answers)(Lowering *lowering, const Head *head, const Target *targets, Node *units);
+};
+
+extern const HeadType number_head, class_head;
+
+/* Needs: a line that ends with its loss. */
+Head head_of_line(const Line *line);
+
+/* How many of the line's stages give the values that predictions are scored against. */
+static inline size_t head_actual_stages(const Head *head)
+{
+    return head->type->has_labels ? head->transform_count : 0;
+}
+
+/* What its units should be, from whole examples.  Classes are expanded. */
+Node *head_actual(const Head *head, Node *examples);
+
+/* Its units of the last layer. */
+static inline Node *head_units(const Head *head, Node *outputs)
+{
+    return node_slice(outputs, head->first_unit, head->unit_count);
+}
+
+/* Add an answer and return its position.  With a `part`, it is named "NAME:PART". */
+int outputs_add_answer(Outputs *outputs, Field field, const char *part, double constant);
+
+static inline bool has_classes(const Target *target)
+{
+    return target->kind == KIND_CATEGORY;
+}
+
+/* The name of the positive class, or NULL unless there are two. */
+static inline const char *positive_class(const Target *target)
+{
+    return target->classes.count == 2 ? target->classes.names[target->positive] : NULL;
+}
+
+#endif

@@ -1,0 +1,50 @@
+/* Binds a program's selectors to a table's columns.
+ *
+ * Every line of a bound program names its columns, which are of one kind, and has all its stages
+ * written out: no `auto`, and an `impute` or a `loss` wherever one was implied.  It is never
+ * changed, so any number of fits can share it.  Each function reports every error that it finds,
+ * and then returns NULL. */
+#ifndef NETC_BIND_BIND_H
+#define NETC_BIND_BIND_H
+
+#include "language/program/program.h"
+#include "language/stages/head.h"
+
+typedef LIST(size_t) ColumnList;
+
+typedef struct {
+    Program program;
+    Schema columns; /* those that inputs read, in the table's order; then the outputs' own */
+    int input_count;
+    const Head *heads; /* for each output line, not yet fitted */
+
+    /* The table's columns that `split = by(...)` and `weight` name.  A saved model has none. */
+    ColumnList group_columns;
+    size_t weight_column;
+
+    Lines for_recipe; /* until `bind_finish`: input lines that leave their stages to the recipe */
+} BoundProgram;
+
+/* Bind the lines that the program writes itself, which is enough to split the rows.  Until
+ * `bind_finish`, its columns are all of the table's.  Those that it codes as categories, but that
+ * the reader took for faulty numbers, are read again as text. */
+const BoundProgram *bind_own_lines(Arena *arena, const Program *program, Table *table,
+                                   Diagnostics *diags);
+
+/* Keep only the columns that are used.  `with_recipe`, unless it is NULL, is the same program
+ * resolved with the recipe for this table, and supplies the remaining lines, the network and the
+ * settings. */
+const BoundProgram *bind_finish(Arena *arena, const BoundProgram *own, const Program *with_recipe,
+                                Table *table, Diagnostics *diags);
+
+/* Both at once, for a program that has its network, and a model's columns in place of a table. */
+BoundProgram *bind_to_schema(Arena *arena, const Program *program, const Schema *columns,
+                             Diagnostics *diags);
+
+/* A copy with another seed, for one fit of a study. */
+BoundProgram *bound_with_seed(Arena *arena, const BoundProgram *bound, uint64_t seed);
+
+/* Whether any output has classes. */
+bool bound_has_classes(const BoundProgram *bound);
+
+#endif

@@ -1,0 +1,69 @@
+/* Runs the passes in order.  The commands, the library and the language server all come this way.
+ *
+ *     resolve > read > bind > split > profile > recipe > bind > fit > train > score
+ *
+ * `resolve` is the first, `experiment_open` goes as far as the second `bind`, `run_prepare` on to
+ * `fit`, and `run_finish` does the rest. */
+#ifndef NETC_DRIVER_DRIVER_H
+#define NETC_DRIVER_DRIVER_H
+
+#include "pipeline/fit/fit.h"
+#include "pipeline/score/score.h"
+
+/* Until a table is known, a program with no network draws on an outline of the recipe. */
+const Program *resolve(Arena *arena, const Source *source, const Overrides *overrides,
+                       Diagnostics *diags);
+
+typedef struct {
+    const Program *program;
+    const char *path; /* of the table, or else: */
+    Table *table;
+    Engine engine;
+    const char *test_path;            /* a file to score on in place of the test share, or NULL */
+    const TableOptions *test_options; /* may be NULL */
+    const Model *start;               /* a saved model to go on from, or NULL */
+    bool with_linear;                 /* score the linear baseline too */
+    bool with_advice;                 /* warn of likely mistakes, before and after training */
+    bool shapes_only;                 /* it is only checked, and will not be trained */
+} RunRequest;
+
+/* A program bound to a table whose rows are split: all that a fit or a study starts from. */
+typedef struct {
+    const BoundProgram *bound;
+    Table *table;
+    const Dataset *data;
+    Split split;
+    double read_seconds;
+} Experiment;
+
+bool experiment_open(Arena *arena, const RunRequest *request, Experiment *it, Diagnostics *diags);
+
+/* Bind a variant of its program to the same table and split.  `small_width` is as in recipe.h. */
+const BoundProgram *experiment_bind(Arena *arena, const Experiment *experiment,
+                                    const Program *program, int small_width, Diagnostics *diags);
+
+typedef struct {
+    RunRequest request;
+    Experiment experiment;
+    FitJob job;
+    RowSource *test; /* the test file, if there is one */
+    Model *model;
+    FitResult fit;
+    Scores scores;
+} RunResult;
+
+/* All that comes before training, so that a faulty test row or a wrong test file is found before
+ * the time is spent. */
+bool run_prepare(Arena *arena, const RunRequest *request, RunResult *run, Diagnostics *diags);
+
+/* The part of that which follows `experiment_open`, for a caller that may stop there. */
+bool run_fit(Arena *arena, RunResult *run, Diagnostics *diags);
+
+/* Train and, unless that is cancelled, score. */
+bool run_finish(Arena *arena, RunResult *run, Monitor monitor, Diagnostics *diags);
+
+/* Prepare the same run with the test rows to learn from too, and so with none to score.  A test
+ * file is read a second time, so it must be no pipe. */
+bool run_prepare_refit(Arena *arena, const RunResult *run, RunResult *again, Diagnostics *diags);
+
+#endif

@@ -1,0 +1,45 @@
+/* Fits a model: first its preprocessing, and then its members' networks.
+ *
+ * A fit touches nothing but its own arena, so many fits of one program and one table can run at
+ * once. */
+#ifndef NETC_FIT_FIT_H
+#define NETC_FIT_FIT_H
+
+#include "pipeline/fit/checkpoint.h"
+#include "pipeline/split/split.h"
+
+typedef struct {
+    const Dataset *data;      /* of the table that the program was bound to */
+    RowSet train, validation; /* fastest in rising order */
+    Engine engine;
+    Monitor monitor;
+    Checkpoint *checkpoint; /* kept up to date during training; may be NULL */
+    bool keeps_levels;      /* the bound program's, even those that the rows lack */
+    bool shapes_only;       /* it will not be trained, so the weights may stay 0 */
+} FitJob;
+
+typedef struct {
+    TrainResult overall; /* mean losses, the longest run, and the first member's kept epoch */
+    int *kept_epochs;    /* of each member */
+    size_t row_count;    /* that some member trained on */
+} FitResult;
+
+/* Fit the preprocessing to the training rows, and give the network its first weights. */
+Model *model_prepare(Arena *arena, const BoundProgram *bound, const FitJob *job,
+                     Diagnostics *diags);
+
+/* Train the members, from the weights that they have.  Each validates on a fold of its own. */
+bool model_train(Model *model, const FitJob *job, FitResult *result, Diagnostics *diags);
+
+/* Both.  NULL after an error. */
+Model *model_fit(Arena *arena, const BoundProgram *bound, const FitJob *job, FitResult *result,
+                 Diagnostics *diags);
+
+/* Whether preprocessing takes these rows of the job's table; the first fault is reported. */
+bool model_check_rows(const Model *model, const FitJob *job, RowSet rows, Diagnostics *diags);
+
+/* The code of one step of that training. */
+const char *model_listing(const Model *model, const FitJob *job, Listing listing,
+                          Diagnostics *diags);
+
+#endif

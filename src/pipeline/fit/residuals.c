@@ -1,0 +1,118 @@
+#include "pipeline/fit/residuals.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "core/graph/arithmetic.h"
+#include "core/train/validation.h"
+
+struct HeldOutErrors {
+    LIST(const Head *) heads;
+    size_t *first_of_member;
+    Residuals all; /* the units of those heads, one after another */
+};
+
+static size_t count_distinct(Arena *parent, const RowSet *folds, int count)
+{
+    Arena *arena = arena_new(parent);
+    RowSet seen = folds[0];
+    for (int i = 1; i < count; i++)
+        seen = rows_joined(arena, seen, rows_without(arena, folds[i], seen));
+    arena_free(arena);
+    return seen.count;
+}
+
+HeldOutErrors *residuals_new(Arena *arena, const Model *model, const RowSet *folds,
+                             Diagnostics *diags)
+{
+    HeldOutErrors *errors = ARENA_NEW(arena, HeldOutErrors);
+    size_t units = 0;
+    for (const Head *head = model->heads; head < model->heads + model->head_count; head++) {
+        const Call *call = head->interval;
+        if (!call)
+            continue;
+        if (units == 0)
+            errors->all.distinct_rows = count_distinct(arena, folds, model->member_count);
+        size_t needed = stage_of(call)->held_out_rows(call);
+        if (errors->all.distinct_rows < needed) {
+            diag_help(
+                diag_error(diags, call->span,
+                           "this interval needs at least %zu validation rows, and there are %zu",
+                           needed, errors->all.distinct_rows),
+                "raise `validation` in `train`, or ask for less coverage");
+            return NULL;
+        }
+        LIST_PUSH(arena, errors->heads, head);
+        units += (size_t)head->unit_count;
+    }
+    errors->first_of_member = ARENA_ARRAY(arena, size_t, model->member_count);
+    for (int i = 0; i < model->member_count; i++) {
+        errors->first_of_member[i] = errors->all.count;
+        errors->all.count += folds[i].count;
+    }
+    errors->all.values = ARENA_ARRAY(arena, double, units * errors->all.count);
+    return errors;
+}
+
+typedef struct {
+    const HeldOutErrors *errors;
+    const Member *member;
+    Diagnostics *diags;
+} Measurement;
+
+static Node *lower_errors(void *context, Node *examples, Pass pass)
+{
+    const Measurement *it = context;
+    Lowering lowering = {examples->graph, &it->member->model->tensors, it->diags, .pass = pass};
+    Node *outputs = member_outputs(&lowering, it->member, examples);
+    size_t count = it->errors->heads.count;
+    Node **parts = ARENA_ARRAY(examples->graph->arena, Node *, count);
+    for (size_t i = 0; i < count; i++) {
+        const Head *head = it->errors->heads.items[i];
+        Node *units = head_units(head, outputs);
+        parts[i] = node_unary(OP_ABS, node_sub(units, head_actual(head, examples)));
+    }
+    return node_concat(parts, count);
+}
+
+static double record_errors(void *context, const Evidence *evidence)
+{
+    const Measurement *it = context;
+    const Residuals *all = &it->errors->all;
+    double *values =
+        all->values + it->errors->first_of_member[it->member - it->member->model->members];
+    const float *error = evidence->values;
+    for (size_t row = 0; row < evidence->row_count; row++)
+        for (size_t unit = 0; unit < (size_t)evidence->width; unit++, error++)
+            values[unit * all->count + row] = isfinite(*error) ? *error : FLT_MAX;
+    return 0;
+}
+
+bool residuals_measure(const HeldOutErrors *errors, const Member *member, TrainJob training,
+                       Arena *arena, Diagnostics *diags)
+{
+    if (errors->heads.count == 0)
+        return true;
+    training.validator =
+        (Validator){lower_errors, record_errors, &(Measurement){errors, member, diags}};
+    training.settings.epochs = 1;
+    Validation *validation = validation_new(arena, &training, diags);
+    if (validation)
+        validation_loss(validation, 0);
+    return validation != NULL;
+}
+
+void run_after_training(const Model *model, const HeldOutErrors *errors)
+{
+    Residuals left = errors ? errors->all : (Residuals){0};
+    for (const Head *head = model->heads; head < model->heads + model->head_count; head++) {
+        const Call *call = head->interval;
+        if (!call)
+            continue;
+        stage_of(call)->after_training(call, &model->tensors,
+                                       stage_scope(model->arena, head->line, head->transform_count),
+                                       left);
+        if (errors)
+            left.values += head->unit_count * left.count;
+    }
+}

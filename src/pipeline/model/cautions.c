@@ -1,0 +1,118 @@
+#include "pipeline/model/cautions.h"
+
+#include "runtime/counts.h"
+
+enum { CAUTIONS_SHOWN = 10 };
+
+/* One caution, in one column. */
+typedef struct {
+    Caution caution;
+    const char *column;
+    size_t rows, first_line;
+} CautionCount;
+
+struct CautionCounts {
+    Arena *arena;
+    const Model *model;
+    unsigned watched;
+    Diagnostics *diags;
+    RowGraph *graph;            /* NULL until it is needed */
+    LIST(CautionCount) columns; /* one for each unit of its output */
+    const char *file_name;
+    const Batch *batch;
+    RowSet flagged;
+};
+
+CautionCounts *cautions_new(Arena *arena, const Model *model, unsigned watched, Diagnostics *diags)
+{
+    return ARENA_COPY(arena, CautionCounts,
+                      (&(CautionCounts){arena, model, watched, .diags = diags}), 1);
+}
+
+static bool build_graph(CautionCounts *counts)
+{
+    Arena *arena = counts->arena;
+    RowGraph *rows = counts->graph =
+        row_graph_new(arena, counts->model, counts->model->inputs.count, counts->diags);
+    RowChecks *checks = &rows->lowering.checks;
+    prediction_inputs(rows);
+    checks->fault = NULL; /* these rows have passed already */
+    LIST(Node *) masks = {0};
+    for (size_t i = 0; i < checks->caution_sites.count; i++) {
+        const CautionSite *site = &checks->caution_sites.items[i];
+        if (!(site->caution & counts->watched))
+            continue;
+        LIST_PUSH(arena, masks, site->mask);
+        for (int unit = 0; unit < site->mask->extent[0]; unit++)
+            LIST_PUSH(arena, counts->columns,
+                      (CautionCount){site->caution, site->names ? site->names[unit] : "an input",
+                                     .first_line = SIZE_MAX});
+    }
+    graph_output(rows->lowering.graph, node_concat(masks.items, masks.count), ORDER_BY_UNIT);
+    return row_graph_finish(rows) && row_graph_compile(rows, SMALL_JOB, 0);
+}
+
+/* The graph runs on one thread, so this may write anywhere. */
+static void drain_masks(void *context, const Tensor *outputs, size_t first, size_t count)
+{
+    CautionCounts *counts = context;
+    for (size_t unit = 0; unit < counts->columns.count; unit++) {
+        CautionCount *it = &counts->columns.items[unit];
+        for (size_t row = 0; row < count; row++) {
+            if (tensor_get(outputs, unit, row) == 0)
+                continue;
+            size_t line = batch_line(counts->batch, counts->flagged.items[first + row]);
+            it->first_line = SMALLER(line, it->first_line);
+            it->rows++;
+        }
+    }
+}
+
+bool cautions_count(CautionCounts *counts, const Batch *batch, RowSet rows, uint32_t *bits)
+{
+    counts->flagged = (RowSet){bits, 0};
+    for (size_t i = 0; i < rows.count; i++)
+        if (bits[i] & counts->watched)
+            bits[counts->flagged.count++] = rows.items[i];
+    counts->batch = batch;
+    counts->file_name = batch->name;
+    return counts->flagged.count == 0 ||
+           ((counts->graph || build_graph(counts)) &&
+            row_graph_run(counts->graph, batch, counts->flagged, drain_masks, counts));
+}
+
+static const char *caution_words(Caution caution)
+{
+    switch (caution) {
+    case CAUTION_IMPUTED:
+        return "is missing";
+    case CAUTION_OUT_OF_RANGE:
+        return "is far outside its training range";
+    case CAUTION_NEWLY_MISSING:
+        return "had no gaps in training, but is missing";
+    case CAUTION_UNSEEN_LEVEL:
+    case CAUTION_UNSEEN_NUMBER:
+        break;
+    }
+    return "has a level that training never saw";
+}
+
+bool cautions_report(const CautionCounts *counts, Severity severity)
+{
+    Diag *(*report)(Diagnostics *, Span, const char *, ...) =
+        severity == SEVERITY_ERROR     ? diag_error
+        : severity == SEVERITY_WARNING ? diag_warning
+                                       : diag_inform;
+    size_t found = 0;
+    for (size_t i = 0; i < counts->columns.count; i++) {
+        const CautionCount *it = &counts->columns.items[i];
+        if (it->rows > 0 && found++ < CAUTIONS_SHOWN)
+            report(counts->diags, NO_SPAN, "`%s` %s in %zu row%s of %s, %s line %zu", it->column,
+                   caution_words(it->caution), it->rows, plural_ending(it->rows), counts->file_name,
+                   it->rows == 1 ? "on" : "first on", it->first_line);
+    }
+    if (found > CAUTIONS_SHOWN)
+        report(counts->diags, NO_SPAN, "the like holds for %zu more columns",
+               found - CAUTIONS_SHOWN);
+    return found == 0 || severity != SEVERITY_ERROR;
+}

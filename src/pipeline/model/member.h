@@ -1,0 +1,32 @@
+/* Lowers a member's network in float32: from an example to its last layer, and on to its loss. */
+#ifndef NETC_MODEL_MEMBER_H
+#define NETC_MODEL_MEMBER_H
+
+#include "pipeline/model/model.h"
+
+/* What the first layer takes, from the first `input_width` units of `examples`. */
+Signal network_inputs(Lowering *lowering, const Model *model, Node *examples);
+
+/* The member's last layer, from the same. */
+Node *member_outputs(Lowering *lowering, const Member *member, Node *examples);
+
+/* A head's units of that layer, with logits divided by their temperature. */
+Node *member_calibrated(Lowering *lowering, const Member *member, const Head *head, Node *outputs);
+
+/* Its loss on each row, from whole examples. */
+Node *member_loss(Lowering *lowering, const Member *member, Node *examples);
+
+/* `losses`, 1 by ROWS, times the weights in whole examples, if the model has any. */
+Node *weighted_losses(const Model *model, Node *examples, Node *losses);
+
+/* Its own tensor of that name in the inventory, or NULL. */
+Tensor *member_tensor(const Member *member, const char *name);
+
+/* The whole name of its temperature for a calibrated head. */
+const char *temperature_name(Arena *arena, const Member *member, const Head *head);
+
+/* An interrupted ensemble predicts with the members that got at least half as far as the furthest.
+ */
+bool member_predicts(const Member *member);
+
+#endif

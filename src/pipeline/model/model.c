@@ -1,0 +1,149 @@
+#include "pipeline/model/model.h"
+
+#include <math.h>
+
+#include "pipeline/model/member.h"
+#include "pipeline/model/row_graph.h"
+#include "runtime/counts.h"
+
+enum { MAX_PARAMETERS = 500000000, MAX_MEMBERS = 100 };
+
+Model *model_new(Arena *arena, const BoundProgram *bound, const Schema *columns)
+{
+    /* Too many are refused when the model is described. */
+    int count = SMALLER(bound->program.settings.ensemble, MAX_MEMBERS);
+    Model *model = ARENA_NEW(arena, Model);
+    *model = (Model){arena,
+                     bound,
+                     columns ? *columns : bound->columns,
+                     {.arena = arena},
+                     ARENA_ARRAY(arena, Member, count),
+                     .member_count = count};
+    for (int i = 0; i < count; i++)
+        model->members[i] =
+            (Member){model, .prefix = count > 1 ? string_format(arena, "member%d.", i + 1) : ""};
+    return model;
+}
+
+Model *model_clone(Arena *arena, const Model *model, const BoundProgram *bound)
+{
+    Model *copy = ARENA_COPY(arena, Model, model, 1);
+    copy->arena = arena;
+    copy->bound = bound;
+    copy->tensors = store_clone(arena, &model->tensors);
+    copy->members = ARENA_COPY(arena, Member, model->members, model->member_count);
+    for (int i = 0; i < copy->member_count; i++)
+        copy->members[i].model = copy;
+    return copy;
+}
+
+static void describe_columns(Model *model, Lowering *lowering)
+{
+    int count = model->bound->input_count;
+    lowering_enter(lowering, "columns");
+    const Tensor *minima = fitted_tensor(lowering, "minimum", count, 1);
+    const Tensor *maxima = fitted_tensor(lowering, "maximum", count, 1);
+    const Tensor *gaps = fitted_tensor(lowering, "missing", count, 1);
+    Field *fields = ARENA_COPY(model->arena, Field, model->columns.fields, model->columns.count);
+    for (int i = 0; i < count; i++) {
+        Field *field = &fields[i];
+        field->minimum = tensor_get(minima, i, 0);
+        field->maximum = tensor_get(maxima, i, 0);
+        field->missing_count = (size_t)fmin(fabs(tensor_get(gaps, i, 0)), UINT32_MAX);
+        /* Only the ends are known. */
+        field->whole =
+            field->minimum == floor(field->minimum) && field->maximum == floor(field->maximum);
+    }
+    model->columns.fields = fields;
+    model->inputs = model->columns;
+    model->inputs.count = count;
+}
+
+/* Widths are read off a trial lowering, so no stage states its own twice. */
+static void describe_inputs(Model *model, RowGraph *rows)
+{
+    const Lines *lines = &model->bound->program.inputs;
+    Signal *inputs = ARENA_ARRAY(model->arena, Signal, lines->count);
+    size_t total = 0;
+    model->input_width = 0;
+    for (size_t i = 0; i < lines->count && !rows->lowering.failed; i++) {
+        inputs[i] = row_graph_line(rows, &lines->items[i], lines->items[i].stages.count);
+        inputs[i].node = NULL;
+        model->input_width += inputs[i].width;
+        total += signal_expanded_width(&inputs[i]);
+        if (total > MAX_SIGNAL_WIDTH)
+            lowering_fail(&rows->lowering, lines->items[i].span, "this makes over %d inputs",
+                          MAX_SIGNAL_WIDTH);
+    }
+    model->input_lines = inputs;
+}
+
+static void describe_heads(Model *model, RowGraph *rows)
+{
+    Lowering *lowering = &rows->lowering;
+    model->head_count = model->bound->program.outputs.count;
+    Head *heads = ARENA_COPY(model->arena, Head, model->bound->heads, model->head_count);
+    Outputs outputs = {.arena = model->arena};
+    model->example_width = model->input_width;
+    model->network_output_width = 0;
+    for (Head *head = heads; head < heads + model->head_count && !lowering->failed; head++) {
+        head->coded = row_graph_line(rows, head->line, head->line->stages.count);
+        head->coded.node = NULL;
+        head->first_unit = model->network_output_width;
+        head->unit_count = (int)signal_expanded_width(&head->coded);
+        head->in_example = model->example_width;
+        head->first_target = (int)outputs.targets.count;
+        model->network_output_width += head->unit_count;
+        model->example_width += head->coded.width;
+        lowering_enter(lowering, head->line->scope);
+        if (!lowering->failed)
+            head->type->describe(lowering, head, model->columns.fields, &outputs);
+    }
+    model->example_width += model_settings(model)->weighting != WEIGHTING_NONE;
+    model->heads = heads;
+    model->targets = outputs.targets;
+    model->answers = (Schema){outputs.fields.items, .count = (int)outputs.fields.count};
+    model->constant = outputs.constant.items;
+}
+
+static bool check_calibration(const Model *model, Diagnostics *diags)
+{
+    bool applies = !model_settings(model)->calibrate;
+    for (size_t i = 0; i < model->head_count; i++)
+        applies |= head_is_calibrated(model, &model->heads[i]);
+    if (!applies)
+        diag_help(diag_error(diags, setting_value(model_settings(model), "calibrate")->span,
+                             "`calibrate` would do nothing: no output has classes under "
+                             "`cross_entropy`"),
+                  "leave it out; a number's uncertainty comes from `interval`");
+    return applies;
+}
+
+static bool describe_network(Model *model, Diagnostics *diags)
+{
+    model->inventory = (Inventory){0};
+    Graph *graph = graph_new(model->arena);
+    Lowering lowering = {
+        graph, &model->tensors, diags,
+        .network = {.output_width = model->network_output_width, .inventory = &model->inventory}};
+    Signal signal = network_inputs(&lowering, model,
+                                   graph_input(graph, TYPE_F32, model->input_width, ORDER_BY_ROW));
+    model->network_input_width = signal.width;
+    lower_layers(&lowering, &model->bound->program.network, &signal);
+    if (model_settings(model)->ensemble > MAX_MEMBERS)
+        lowering_fail(&lowering, NO_SPAN, "an ensemble has at most %d members", MAX_MEMBERS);
+    if (model_parameter_count(model) > MAX_PARAMETERS)
+        lowering_fail(&lowering, NO_SPAN, "the network has %zu parameters, and the limit is %d",
+                      model_parameter_count(model), MAX_PARAMETERS);
+    return !lowering.failed;
+}
+
+bool model_describe(Model *model, Diagnostics *diags)
+{
+    RowGraph *rows = row_graph_new(model->arena, model, model->columns.count, diags);
+    describe_columns(model, &rows->lowering);
+    describe_inputs(model, rows);
+    describe_heads(model, rows);
+    return !rows->lowering.failed && check_calibration(model, diags) &&
+           describe_network(model, diags);
+}

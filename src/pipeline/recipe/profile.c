@@ -1,0 +1,109 @@
+#include "pipeline/recipe/profile.h"
+
+#include <math.h>
+
+#include "language/stages/statistics.h"
+#include "runtime/counts.h"
+
+enum {
+    MOST_ONEHOT_LEVELS = 32,
+    DAYS_IN_YEAR = 366,
+    DAYS_IN_TWO_WEEKS = 14,
+    LEAST_ROWS_IN_BUSY_DAY = 5,
+    LEAST_CODES = 17, /* sines can tell fewer values apart */
+    LEAST_ROWS_FOR_CODE = 100,
+    SAMPLE_ROWS = 200000,
+};
+
+/* How many of the table's rows each profiled one stands for. */
+static double row_worth(const Profile *profile)
+{
+    return (double)profile->table->row_count / (double)profile->rows.count;
+}
+
+static bool holds_codes(Arena *parent, const Profile *profile, const Column *column)
+{
+    if (profile->table->row_count < (size_t)LEAST_CODES * LEAST_ROWS_FOR_CODE)
+        return false;
+    Arena *arena = arena_new(parent);
+    size_t count = SMALLER(profile->rows.count, SAMPLE_ROWS);
+    double *values = ARENA_ARRAY(arena, double, count);
+    for (size_t i = 0; i < count; i++)
+        values[i] = column->numbers[profile->rows.items[i * profile->rows.count / count]];
+    count = drop_missing(values, count);
+    size_t distinct = sort_distinct(values, count);
+    arena_free(arena);
+    return distinct >= LEAST_CODES &&
+           (double)count * row_worth(profile) >= (double)distinct * LEAST_ROWS_FOR_CODE;
+}
+
+static bool has_many_levels(Arena *parent, const Profile *profile, const Column *column)
+{
+    Arena *arena = arena_new(parent);
+    bool *seen = ARENA_ARRAY(arena, bool, column->field.levels.count);
+    size_t count = 0;
+    for (size_t i = 0; i < profile->rows.count && count <= MOST_ONEHOT_LEVELS; i++) {
+        int32_t code = column->codes[profile->rows.items[i]];
+        if (code >= 0 && !seen[code]) {
+            seen[code] = true;
+            count++;
+        }
+    }
+    arena_free(arena);
+    return count > MOST_ONEHOT_LEVELS;
+}
+
+static void judge_date(const Profile *profile, const Column *column, NumberFacts facts,
+                       bool joins[GROUP_COUNT])
+{
+    double days = facts.maximum - facts.minimum;
+    double rows = (double)facts.count * row_worth(profile);
+    joins[GROUP_DATES] = column->field.has_date;
+    joins[GROUP_TIMES] = column->field.has_time;
+    joins[GROUP_YEARS] = days > DAYS_IN_YEAR;
+    joins[GROUP_WEEKS] = days > DAYS_IN_TWO_WEEKS;
+    joins[GROUP_BUSY_DAYS] = joins[GROUP_WEEKS] && rows >= LEAST_ROWS_IN_BUSY_DAY * days;
+}
+
+/* Put a column in its groups. */
+static void profile_column(Arena *arena, Profile *profile, size_t position)
+{
+    const Column *column = &profile->table->columns[position];
+    bool joins[GROUP_COUNT] = {0};
+    if (column->field.kind == KIND_CATEGORY) {
+        joins[has_many_levels(arena, profile, column) ? GROUP_LARGE_CATEGORIES : GROUP_CATEGORIES] =
+            true;
+    } else {
+        NumberFacts facts = number_facts(profile->table, position, &profile->rows);
+        joins[GROUP_GAPPY] = facts.count < profile->rows.count;
+        if (column->field.kind == KIND_DATE)
+            judge_date(profile, column, facts, joins);
+        else
+            joins[facts.is_binary ? GROUP_FLAGS : GROUP_NUMBERS] = true;
+        joins[GROUP_CODES] = joins[GROUP_NUMBERS] && facts.whole &&
+                             profile->groups[GROUP_NUMBERS].count < MOST_TELLING_NUMBERS &&
+                             holds_codes(arena, profile, column);
+    }
+
+    for (ColumnGroup group = 0; group < GROUP_COUNT; group++)
+        if (joins[group])
+            LIST_PUSH(arena, profile->groups[group], position);
+}
+
+Profile profile_rows(Arena *arena, const BoundProgram *own, const Table *table, RowSet rows)
+{
+    bool *is_wanted = ARENA_ARRAY(arena, bool, table->column_count);
+    bool *is_used = ARENA_ARRAY(arena, bool, table->column_count);
+    lines_mark_fields(&own->for_recipe, is_wanted);
+    lines_mark_fields(&own->program.inputs, is_used);
+    lines_mark_fields(&own->program.outputs, is_used);
+
+    Profile profile = {.table = table, .rows = rows};
+    for (size_t i = 0; i < table->column_count; i++) {
+        if (is_wanted[i])
+            profile_column(arena, &profile, i);
+        else if (!is_used[i])
+            LIST_PUSH(arena, profile.groups[GROUP_UNUSED], i);
+    }
+    return profile;
+}

@@ -1,0 +1,38 @@
+/* Profiles a table's input columns: the facts that the default recipe goes by.
+ *
+ * None of them involves a test row or a target's values. */
+#ifndef NETC_RECIPE_PROFILE_H
+#define NETC_RECIPE_PROFILE_H
+
+#include "pipeline/bind/bind.h"
+
+/* Sets of columns that are treated alike.  A column may be in several. */
+typedef enum {
+    GROUP_UNUSED,
+    GROUP_NUMBERS, /* with more than two values */
+    GROUP_CODES,   /* those of them that are whole, and whose values each come up often */
+    GROUP_FLAGS,   /* numbers with two values */
+    GROUP_GAPPY,   /* numbers and dates with missing values */
+    GROUP_CATEGORIES,
+    GROUP_LARGE_CATEGORIES,
+    GROUP_DATES,
+    GROUP_YEARS,     /* dates that span over a year */
+    GROUP_WEEKS,     /* dates that span over two weeks */
+    GROUP_BUSY_DAYS, /* dates with several rows to a day */
+    GROUP_TIMES,
+    GROUP_COUNT
+} ColumnGroup;
+
+/* Past this many, numbers are taken for pixels, counts of words or the like, and none is a code. */
+enum { MOST_TELLING_NUMBERS = 100 };
+
+typedef struct {
+    const Table *table;
+    RowSet rows; /* those to go by */
+    ColumnList groups[GROUP_COUNT];
+} Profile;
+
+/* The columns that a program, as `bind_own_lines` gives it, leaves to the recipe. */
+Profile profile_rows(Arena *arena, const BoundProgram *own, const Table *table, RowSet rows);
+
+#endif

@@ -1,0 +1,78 @@
+/* Finds the rows that have their targets, and the class of each. */
+#include "data/table/source.h"
+#include "language/stages/statistics.h"
+#include "pipeline/model/row_graph.h"
+#include "pipeline/split/split.h"
+
+/* The first head whose classes can be told with nothing fitted yet, or NULL. */
+static const Head *stratifying_head(const BoundProgram *bound)
+{
+    for (size_t i = 0; i < bound->program.outputs.count; i++) {
+        const Head *head = &bound->heads[i];
+        size_t unfitted = 0;
+        while (unfitted + 1 < head->transform_count &&
+               !stage_of(head->line->stages.items[unfitted])->fit)
+            unfitted++;
+        if (head->type == &class_head && unfitted + 1 == head->transform_count)
+            return head;
+    }
+    return NULL;
+}
+
+static bool find_strata(Arena *arena, Arena *scratch, const BoundProgram *bound, const Head *head,
+                        const Batch *batch, Dataset *data, Diagnostics *diags)
+{
+    RowGraph *graph =
+        row_graph_of_line(scratch, model_new(scratch, bound, NULL), head->line, diags);
+    graph_output(graph->lowering.graph,
+                 row_graph_line(graph, head->line, head->transform_count - 1).node, ORDER_BY_ROW);
+    double *labels = ARENA_ARRAY(scratch, double, data->rows.count);
+    if (!row_graph_run_once(graph, SMALL_JOB, batch, data->rows, labels))
+        return false;
+
+    /* Labels are numbered as they come, and then in rising order, so only the distinct ones are
+     * sorted. */
+    Dictionary *seen = dictionary_new(scratch);
+    LIST(double) distinct = {0};
+    uint32_t *strata = ARENA_ARRAY(arena, uint32_t, data->table->row_count);
+    for (size_t i = 0; i < data->rows.count; i++) {
+        double label = labels[i] + 0.0; /* -0 is 0 */
+        size_t number = dictionary_add(seen, (CellText){(const char *)&label, sizeof label});
+        if (number == distinct.count)
+            LIST_PUSH(scratch, distinct, label);
+        strata[data->rows.items[i]] = (uint32_t)number;
+    }
+    sort_values(distinct.items, distinct.count);
+    uint32_t *ranks = ARENA_ARRAY(scratch, uint32_t, distinct.count);
+    for (uint32_t rank = 0; rank < distinct.count; rank++)
+        ranks[dictionary_find(
+            seen, (CellText){(const char *)&distinct.items[rank], sizeof(double)})] = rank;
+    for (size_t i = 0; i < data->rows.count; i++)
+        strata[data->rows.items[i]] = ranks[strata[data->rows.items[i]]];
+    data->strata = strata;
+    data->stratum_count = (int)distinct.count;
+    return true;
+}
+
+const Dataset *dataset_new(Arena *arena, const BoundProgram *bound, const Table *table,
+                           Diagnostics *diags)
+{
+    Dataset *data = ARENA_NEW(arena, Dataset);
+    const Settings *settings = &bound->program.settings;
+    Arena *scratch = arena_new(arena);
+    Batch batch = batch_of_table(scratch, table, &bound->columns);
+    RowSet rows =
+        rows_with_targets(arena, &batch, &bound->columns, rows_in_order(scratch, table->row_count));
+    *data = (Dataset){table,
+                      rows,
+                      settings->split,
+                      bound->group_columns,
+                      settings->groups ? settings->groups->span : NO_SPAN,
+                      .stratum_count = 1};
+    const Head *head = settings->split == SPLIT_ORDERED ? NULL : stratifying_head(bound);
+    bool sound =
+        report_lacking_targets(table->name, rows.count, table->row_count - rows.count, diags) &&
+        (!head || find_strata(arena, scratch, bound, head, &batch, data, diags));
+    arena_free(scratch);
+    return sound ? data : NULL;
+}

@@ -1,0 +1,125 @@
+#include "tools/explain/permutation.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "pipeline/model/prediction.h"
+
+enum { COST_OF_AN_INPUT = 200 };
+
+double permuter_row_cost(const Model *model)
+{
+    return (double)model_parameter_count(model) + (double)COST_OF_AN_INPUT * model->input_width;
+}
+
+/* It leaves out the cautions, which spares a wide model much work. */
+Permuter *permuter_new(Arena *arena, const Model *model, Engine engine, size_t expected_rows,
+                       Diagnostics *diags)
+{
+    Permuter permuter = {model, .graph = row_graph_new(arena, model, model->inputs.count, diags)};
+    Node *answers = prediction_answers(permuter.graph);
+    if (!answers)
+        return NULL;
+    graph_output(answers->graph, answers, ORDER_BY_ROW);
+    return row_graph_finish(permuter.graph) &&
+                   row_graph_compile(permuter.graph, engine, expected_rows)
+               ? ARENA_COPY(arena, Permuter, &permuter, 1)
+               : NULL;
+}
+
+static double *room_for_answers(const Permuter *permuter, Arena *arena, RowSet rows)
+{
+    return ARENA_ARRAY(arena, double, (size_t)permuter->model->answers.count *rows.count);
+}
+
+double *permuter_answer(Permuter *permuter, Arena *arena, const Batch *batch, RowSet rows)
+{
+    double *answers = room_for_answers(permuter, arena, rows);
+    return row_graph_run(permuter->graph, batch, rows, drain_rows, answers) ? answers : NULL;
+}
+
+typedef struct {
+    const Batch *batch, *donors;
+    RowSet rows;
+    const Swap *swaps;
+    double *answers;
+} Permutation;
+
+static void feed_mixed(void *context, const Tensor *inputs, size_t first, size_t count)
+{
+    const Permutation *permutation = context;
+    for (int field = 0; field < inputs->extent[0]; field++)
+        batch_read(permutation->batch, field, rows_part(permutation->rows, first, count),
+                   tensor_at(inputs, field, 0), inputs->stride[1]);
+    for (size_t row = 0; row < count; row++) {
+        Swap swap = permutation->swaps[first + row];
+        for (size_t i = 0; i < swap.fields.count; i++)
+            tensor_set(inputs, swap.fields.items[i], row,
+                       batch_value(permutation->donors, (int)swap.fields.items[i], swap.donor));
+    }
+}
+
+static void drain_mixed(void *context, const Tensor *outputs, size_t first, size_t count)
+{
+    const Permutation *permutation = context;
+    drain_rows(permutation->answers, &outputs[PORT_ANSWERS], first, count);
+    for (size_t row = 0; row < count; row++)
+        if (tensor_get(&outputs[PORT_ANSWERS + 1], 0, row) != 0)
+            permutation->answers[(first + row) * (size_t)outputs[PORT_ANSWERS].extent[0]] = NAN;
+}
+
+double *permuter_run(Permuter *permuter, Arena *arena, const Batch *batch, RowSet rows,
+                     const Batch *donors, const Swap *swaps)
+{
+    Permutation permutation = {batch, donors, rows, swaps, room_for_answers(permuter, arena, rows)};
+    evaluator_run(permuter->graph->evaluator, rows.count,
+                  (RowStream){feed_mixed, drain_mixed, &permutation});
+    for (size_t row = 0; row < rows.count; row++)
+        permuter->invalid_count +=
+            isnan(permutation.answers[row * (size_t)permuter->model->answers.count]) != 0;
+    return permutation.answers;
+}
+
+double *permuter_shuffle(Permuter *permuter, Arena *arena, const Batch *batch, RowSet rows,
+                         RowSet donors, FieldSet fields, const double *unmixed)
+{
+    Swap *swaps = ARENA_ARRAY(arena, Swap, rows.count);
+    for (size_t row = 0; row < rows.count; row++)
+        swaps[row] = (Swap){donors.items[row], fields};
+    double *answers = permuter_run(permuter, arena, batch, rows, batch, swaps);
+    size_t width = (size_t)permuter->model->answers.count;
+    for (size_t at = 0; at < rows.count * width; at += width)
+        if (isnan(answers[at]))
+            memcpy(answers + at, unmixed + at, width * sizeof *answers);
+    return answers;
+}
+
+double *mean_answers(Arena *arena, const Model *model, const double *answers, size_t row_count)
+{
+    double *mean = ARENA_ARRAY(arena, double, model->answers.count);
+    size_t count = 0;
+    for (size_t row = 0; row < row_count; row++, answers += model->answers.count) {
+        if (isnan(*answers))
+            continue;
+        count++;
+        for (int i = 0; i < model->answers.count; i++)
+            mean[i] += (answers[i] - mean[i]) / (double)count;
+    }
+    for (size_t i = 0; i < model->targets.count; i++) {
+        const Target *target = &model->targets.items[i];
+        const double *probabilities = mean + target->probabilities;
+        for (int k = 0; k < target->classes.count; k++)
+            if (k == 0 || probabilities[k] > probabilities[(int)mean[target->answer]])
+                mean[target->answer] = k;
+    }
+    return count > 0 ? mean : NULL;
+}
+
+void permuter_report(const Permuter *permuter, Diagnostics *diags)
+{
+    if (permuter->invalid_count > 0)
+        diag_inform(diags, NO_SPAN,
+                    "passed over mixtures of two rows that the program's formulas can't take: "
+                    "%zu in all",
+                    permuter->invalid_count);
+}

@@ -1,0 +1,58 @@
+/* Rows with some of their cells taken from other rows in; a model's answers out. */
+#ifndef NETC_EXPLAIN_PERMUTATION_H
+#define NETC_EXPLAIN_PERMUTATION_H
+
+#include "pipeline/model/row_graph.h"
+#include "runtime/counts.h"
+
+/* Some of a model's input fields. */
+typedef struct {
+    const uint32_t *items;
+    size_t count;
+} FieldSet;
+
+/* The cells that one row takes from a row of the donors. */
+typedef struct {
+    uint32_t donor;
+    FieldSet fields;
+} Swap;
+
+typedef struct {
+    const Model *model;
+    RowGraph *graph;
+    size_t invalid_count; /* of the mixed rows so far */
+} Permuter;
+
+/* The work of one row, in multiply-adds or their like. */
+double permuter_row_cost(const Model *model);
+
+/* How many rows of a file to keep in memory: `most`, or fewer if they are very wide. */
+static inline size_t rows_to_sample(const Schema *schema, size_t most)
+{
+    enum { MOST_CELLS = 1 << 22, FEWEST = 200 };
+    return SMALLER(most, FEWEST + MOST_CELLS / (size_t)schema->count);
+}
+
+Permuter *permuter_new(Arena *arena, const Model *model, Engine engine, size_t expected_rows,
+                       Diagnostics *diags);
+
+/* `answer_count` answers for each row as it is.  NULL if one is at fault. */
+double *permuter_answer(Permuter *permuter, Arena *arena, const Batch *batch, RowSet rows);
+
+/* The same with a swap for each row.  Sound rows can mix into an invalid one, as in `log(a - b)`:
+ * its first answer is NaN. */
+double *permuter_run(Permuter *permuter, Arena *arena, const Batch *batch, RowSet rows,
+                     const Batch *donors, const Swap *swaps);
+
+/* The answers when each row takes those fields from its like in `donors`.  A row that this would
+ * make invalid keeps the answers that it has in `unmixed`. */
+double *permuter_shuffle(Permuter *permuter, Arena *arena, const Batch *batch, RowSet rows,
+                         RowSet donors, FieldSet fields, const double *unmixed);
+
+/* The mean of the valid rows' answers, with the likeliest class chosen.  NULL if none is valid. */
+double *mean_answers(Arena *arena, const Model *model, const double *answers, size_t row_count);
+
+/* Note any invalid rows. */
+void permuter_report(const Permuter *permuter, Diagnostics *diags);
+
+#endif
