@@ -58,6 +58,36 @@ void diag_note(Diag *diag, Span span, const char *format, ...)
 void diag_help(Diag *diag, const char *format, ...)
 {
     FORMAT_ARGUMENTS(diag->help, diag->arena, format);
+    diag->help = *diag->help ? diag->help : NULL;
+}
+
+static const char *spelling(const Diagnostics *diags, const char *name, const char *value)
+{
+    return diags->spell ? diags->spell(diags->arena, name, value) : NULL;
+}
+
+const char *option_text(const Diagnostics *diags, const char *name, const char *value)
+{
+    const char *text = spelling(diags, name, value);
+    return text ? text : name;
+}
+
+const char *option_advice(const Diagnostics *diags, const char *format, ...)
+{
+    const char *rest;
+    FORMAT_ARGUMENTS(rest, diags->arena, format);
+    Text advice = {.arena = diags->arena};
+    for (const char *brace; (brace = strchr(rest, '{')); rest = strchr(brace, '}') + 1) {
+        size_t length = strcspn(brace + 1, " }");
+        const char *value = brace + 1 + length + (brace[1 + length] == ' ');
+        const char *option = spelling(diags, string_copy(diags->arena, brace + 1, length),
+                                      string_copy(diags->arena, value, strcspn(value, "}")));
+        if (!option)
+            return "";
+        text_addf(&advice, "%.*s%s", (int)(brace - rest), rest, option);
+    }
+    text_add(&advice, rest);
+    return text_string(&advice);
 }
 
 Diagnostics *diagnostics_new(Arena *arena)

@@ -39,10 +39,15 @@ typedef struct {
     const char *help; /* how to fix it, or NULL */
 } Diag;
 
+/* How a front end's user gives an option, such as "--set epochs=100"; NULL if they cannot.
+ * `value` is "" where a message speaks of the option alone. */
+typedef const char *OptionSpeller(Arena *arena, const char *name, const char *value);
+
 typedef struct {
     Arena *arena;
     LIST(Diag *) list;
     size_t error_count;
+    OptionSpeller *spell; /* NULL if the front end has no options */
 } Diagnostics;
 
 Diagnostics *diagnostics_new(Arena *arena);
@@ -59,8 +64,15 @@ Diag *diag_warning(Diagnostics *diags, Span span, const char *format, ...) PRINT
 /* Something that was done on the user's behalf, such as filling gaps. */
 Diag *diag_inform(Diagnostics *diags, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* Add a related place, or the fix, to a diagnostic. */
+/* Add a related place, or the fix, to a diagnostic.  An empty fix is none. */
 void diag_note(Diag *diag, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
 void diag_help(Diag *diag, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* An option that the user gave, as the front end spells it, or else its bare name. */
+const char *option_text(const Diagnostics *diags, const char *name, const char *value);
+
+/* A piece of advice in which each {NAME} or {NAME VALUE} is an option, as the front end spells it.
+ * It is "" if the user could not follow it.  Needs: no user's text among the arguments. */
+const char *option_advice(const Diagnostics *diags, const char *format, ...) PRINTF_LIKE(2, 3);
 
 #endif

@@ -35,7 +35,7 @@ static Finding examine(Invocation *invocation, const Table *table, size_t positi
 {
     const Column *column = &table->columns[position];
     Finding finding = {column, .sentinel = find_sentinel(table, position)};
-    Diagnostics found = {.arena = invocation->arena};
+    Diagnostics found = {.arena = invocation->arena, .spell = invocation->diags->spell};
     if (!table_check_column(table, position, NO_SPAN, &found)) {
         finding.problem = found.list.items[0];
         diag_warning(invocation->diags, NO_SPAN, "%s", finding.problem->message.text)->help =

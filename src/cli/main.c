@@ -75,6 +75,11 @@ static Status dispatch(Invocation *invocation, int count, char **arguments)
     return STATUS_OK;
 }
 
+static const char *spell_option(Arena *arena, const char *name, const char *value)
+{
+    return string_format(arena, "--%s%s%s", name, *value ? " " : "", value);
+}
+
 static void work(void *context)
 {
     Process *process = context;
@@ -82,6 +87,7 @@ static void work(void *context)
     invocation->arena = arena_new(NULL);
     invocation->diags = ARENA_NEW(invocation->arena, Diagnostics);
     invocation->diags->arena = invocation->arena;
+    invocation->diags->spell = spell_option;
 
     process->status = dispatch(invocation, process->count - 1, process->arguments + 1);
     if ((fflush(stdout) != 0 || ferror(stdout)) && process->status == STATUS_OK) {

@@ -12,7 +12,7 @@ enum { FIRST_OPTION_CODE = 256 };
 static bool take_set(Invocation *invocation, const Option *option, const char *value)
 {
     (void)option;
-    return overrides_parse(invocation->arena, &invocation->overrides, value);
+    return overrides_parse(invocation->arena, &invocation->overrides, value, invocation->diags);
 }
 
 static bool take_target(Invocation *invocation, const Option *option, const char *value)

@@ -57,6 +57,15 @@ void surroundings_swap(Surroundings *others)
     *others = own;
 }
 
+/* Of the command's options, a caller can give only settings and the engine. */
+static const char *spell_option(Arena *arena, const char *name, const char *value)
+{
+    (void)arena;
+    if (strcmp(name, "engine") == 0 && strcmp(value, "interp") == 0)
+        return "NETC_ENGINE_INTERP";
+    return strcmp(name, "set") == 0 ? value : NULL;
+}
+
 typedef struct {
     Entry entry;
     bool (*work)(Entry *entry, void *arguments);
@@ -70,7 +79,7 @@ static void attempt(void *context)
     Attempt *it = context;
     Entry *entry = &it->entry;
     entry->arena = arena_new(NULL);
-    Diagnostics diags = {.arena = entry->arena};
+    Diagnostics diags = {.arena = entry->arena, .spell = spell_option};
     entry->diags = &diags;
     bool sound = it->work(entry, it->arguments);
     if (it->log)

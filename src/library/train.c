@@ -34,7 +34,8 @@ static bool compile(Entry *entry, void *arguments)
                           ? file_read(arena, plain_path(text), SYNTAX_MAX_BYTES, entry->diags)
                           : source_new(arena, "program", text);
     for (const char *const *setting = it->settings; setting && *setting; setting++)
-        if (!overrides_parse(arena, &program->overrides, string_format(arena, "%s", *setting)))
+        if (!overrides_parse(arena, &program->overrides, string_format(arena, "%s", *setting),
+                             entry->diags))
             diag_error(entry->diags, NO_SPAN, "the setting `%s` should be written NAME=EXPR",
                        *setting);
     return entry->diags->error_count == 0 &&

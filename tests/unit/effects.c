@@ -142,7 +142,7 @@ static void resolve_changes(Survey *survey)
         Overrides overrides = {0};
         while (line) {
             const char *set = strsep(&line, ";");
-            assert_true(overrides_parse(arena, &overrides, set + strspn(set, " ")));
+            assert_true(overrides_parse(arena, &overrides, set + strspn(set, " "), &diags));
         }
         const Program *program = resolve(arena, source, &overrides, &diags);
         require(program, &diags);

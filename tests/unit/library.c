@@ -251,6 +251,22 @@ static int cancel_at_second_call(void *context, const netc_progress *progress)
     return ++it->calls == 2;
 }
 
+static void messages_name_no_option_of_the_command(void **state)
+{
+    netc_program *program;
+    assert_int_equal(netc_compile(SAMPLE_PROGRAM, (const char *[]){"zzz=1", NULL}, &program, said),
+                     NETC_ERROR);
+    assert_string_equal(netc_log_text(said),
+                        "error: `zzz`: there is no `let` or setting of that name\n");
+
+    static const char latin[] = "x,y\n1,caf\xe9\n";
+    const char *path = scratch_file(*state);
+    assert_true(file_write(path, latin, strlen(latin), diagnostics_new(*state)));
+    netc_model *model;
+    assert_int_equal(try_training(NULL, path, NULL, NULL, &model), NETC_ERROR);
+    assert_non_null(strstr(netc_log_text(said), "in the `data` block suits most Western files"));
+}
+
 static void the_callback_can_cancel(void **state)
 {
     const char *const members[] = {"ensemble=1", "ensemble=3"};
@@ -358,6 +374,7 @@ int main(void)
         ARENA_TEST(rows_beyond_one_chunk_keep_their_places),
         ARENA_TEST(odd_rows_are_flagged_and_invalid_ones_refused),
         ARENA_TEST(wrong_programs_and_arrays_are_explained),
+        ARENA_TEST(messages_name_no_option_of_the_command),
         ARENA_TEST(the_callback_can_cancel),
         ARENA_TEST(the_callers_surroundings_change_nothing_and_are_kept),
         ARENA_TEST(threads_share_a_program_and_a_model),

@@ -67,6 +67,25 @@ static void users_text_cannot_steer_the_terminal(void **state)
     assert_string_equal(rendered(diag, false), "warning: level `a\\nb\\x1b`\n");
 }
 
+static const char *spell_as_keyword(Arena *arena, const char *name, const char *value)
+{
+    return strcmp(name, "header") == 0 ? NULL : string_format(arena, "%s=%s", name, value);
+}
+
+static void advice_is_spelt_by_the_front_end_or_dropped(void **state)
+{
+    Diagnostics diags = {.arena = *state, .spell = spell_as_keyword};
+    assert_string_equal(option_advice(&diags, "pass `{skip %d}, {dates}`.", 2),
+                        "pass `skip=2, dates=`.");
+    assert_string_equal(option_advice(&diags, "pass `{skip 2} {header false}`"), "");
+    assert_string_equal(option_text(&diags, "skip", "{2}"), "skip={2}");
+    assert_string_equal(option_text(&diags, "header", "false"), "header");
+
+    Diag *diag = diag_error(&diags, NO_SPAN, "wrong");
+    diag_help(diag, "%s", option_advice(&diags, "pass `{header false}`"));
+    assert_string_equal(rendered(diag, false), "error: wrong\n");
+}
+
 static void only_near_names_are_suggested(void **state)
 {
     static const char *const names[] = {"selu", "relu", "standardize", "Wind Speed", "x", "onehot"};
@@ -88,6 +107,7 @@ int main(void)
         ARENA_TEST(the_caret_allows_for_tabs_wide_letters_and_escapes),
         ARENA_TEST(a_long_line_is_shown_around_the_caret),
         ARENA_TEST(users_text_cannot_steer_the_terminal),
+        ARENA_TEST(advice_is_spelt_by_the_front_end_or_dropped),
         ARENA_TEST(only_near_names_are_suggested),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -45,10 +45,15 @@ static const char *picture_of_stream(const char *file, const Schema *schema,
     return source && source_finish(source) ? text_string(&text) : "!";
 }
 
+static const char *spell_as_flag(Arena *arena, const char *name, const char *value)
+{
+    return string_format(arena, "--%s %s", name, value);
+}
+
 static void check_cases(Arena *arena, Schema schema, const Case *cases, size_t count)
 {
     for (const Case *test = cases; test < cases + count; test++) {
-        Diagnostics diags = {.arena = arena};
+        Diagnostics diags = {.arena = arena, .spell = spell_as_flag};
         TableOptions trained = options_of(arena, test->trained),
                      stated = options_of(arena, test->stated);
         schema.options = &trained;
@@ -142,7 +147,7 @@ static void a_late_row_cannot_change_earlier_ones(void **state)
     for (int i = 0; i < 20; i++)
         text_add(&file, "1.234,red\n");
     text_add(&file, "\"1,5\",red\n");
-    Diagnostics diags = {.arena = *state};
+    Diagnostics diags = {.arena = *state, .spell = spell_as_flag};
     TableOptions options = {.block_size = 2, .threads = 1};
     assert_string_equal(picture_of_stream(text_string(&file),
                                           &(Schema){number_and_colour, .count = 2}, &options,

@@ -33,8 +33,8 @@ static const Jit *require_jit(Diagnostics *diags)
     const char *reason;
     const Jit *jit = jit_load(&reason);
     if (!jit)
-        diag_help(diag_error(diags, NO_SPAN, "the JIT is not available: %s", reason),
-                  "`--engine interp` runs everything without it");
+        diag_help(diag_error(diags, NO_SPAN, "the JIT is not available: %s", reason), "%s",
+                  option_advice(diags, "`{engine interp}` runs everything without it"));
     return jit;
 }
 

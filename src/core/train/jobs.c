@@ -109,7 +109,7 @@ static void release_diagnostics(void *task)
     arena_free(((JobState *)task)->diags.arena);
 }
 
-static JobState *new_tasks(Arena *arena, Arena *scratch, JobQueue *queue)
+static JobState *new_tasks(Arena *arena, Arena *scratch, JobQueue *queue, OptionSpeller *spell)
 {
     const JobList *list = queue->list;
     Engine engine = list->engine;
@@ -118,6 +118,7 @@ static JobState *new_tasks(Arena *arena, Arena *scratch, JobQueue *queue)
     for (size_t i = 0; i < list->count; i++) {
         JobState *task = &tasks[i];
         task->queue = queue;
+        task->diags.spell = spell;
         task->job = (Job){i, list->keeps_arenas ? arena_new(arena) : NULL, &task->diags, engine,
                           (Monitor){follow_training, task}};
         arena_defer(scratch, release_diagnostics, task);
@@ -135,7 +136,7 @@ JobsOutcome jobs_run(Arena *arena, const JobList *list, Diagnostics *diags)
     JobQueue queue = {list, .first_failed = list->count,
                       .next_report = clock_seconds() + seconds_between_reports};
     Arena *scratch = arena_new(arena);
-    JobState *tasks = new_tasks(arena, scratch, &queue);
+    JobState *tasks = new_tasks(arena, scratch, &queue, diags->spell);
     int threads = jobs_threads(list);
     size_t shared = list->count - (list->count % (size_t)threads == 1);
 #pragma omp parallel num_threads(threads_wake(threads))

@@ -119,10 +119,10 @@ static bool report_absent(Arena *arena, const ColumnMatch *match, const Schema *
     else if (!layout->form.header && !schema->headerless_width)
         diag_help(diag, "add a header line: columns are matched by name");
     else if (layout->form.header && schema->headerless_width)
-        diag_help(diag,
-                  "the training file had no header; pass `--skip %zu --header false` to match "
-                  "columns by position",
-                  layout->header_line);
+        diag_help(diag, "the training file had no header%s",
+                  option_advice(diags,
+                                "; pass `{skip %zu} {header false}` to match columns by position",
+                                layout->header_line));
     else
         diag_help(diag, "it has %s", list_names(arena, layout->names, layout->used_width));
     return false;

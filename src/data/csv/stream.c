@@ -110,7 +110,7 @@ static bool too_late(const ColumnSite *site, const ReadingEvidence *evidence, co
                     "`%s` can be read in two ways, and later rows go against the "
                     "one that was taken",
                     evidence->open.text);
-    problem->help = string_format(site->arena, "settle it from the start with `--%s`", option);
+    problem->help = option_advice(diags, "settle it from the start with `{%s}`", option);
     return problem_report(problem, NO_SPAN, diags);
 }
 

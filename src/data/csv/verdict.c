@@ -128,7 +128,8 @@ static ColumnProblem *number_problem(const ColumnSite *site, const CellCounts *t
                               "row settles it",
                               tally->decimal.open.text);
         problem->help = "name the decimal mark: `decimal = \".\"` or `decimal = \",\"` in the "
-                        "`data` block, or the option `--decimal`";
+                        "`data` block";
+        problem->advice = ", or the option `{decimal}`";
     }
     return problem;
 }
@@ -154,11 +155,12 @@ static ColumnProblem *date_problem(const ColumnSite *site, const CellCounts *tal
         text_addf(&firsts, "%sthe %s", firsts.length ? " or " : "", orders[i].name);
         text_addf(&help, "%s`dates = \"%s\"`", help.length ? " or " : "set ", format);
     }
-    text_add(&help, " in the `data` block, or pass the format with `--dates`");
+    text_add(&help, " in the `data` block");
     ColumnProblem *problem =
         problem_new(site, evidence->open.line, "`%s` may have %s first, and no row settles it",
                     evidence->open.text, text_string(&firsts));
     problem->help = text_string(&help);
+    problem->advice = ", or pass the format with `{dates}`";
     return problem;
 }
 

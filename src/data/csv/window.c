@@ -178,8 +178,8 @@ static bool check_is_text(const char *name, CellText head, bool decoded, Diagnos
     const char *wide = wide_encoding(head);
     if (wide)
         diag_help(diag_error(diags, NO_SPAN, "%s is in %s, not UTF-8", name, wide),
-                  "set `encoding = \"%s\"` in the `data` block, or pass `--encoding %s`", wide,
-                  wide);
+                  "set `encoding = \"%s\"` in the `data` block%s", wide,
+                  option_advice(diags, ", or pass `{encoding %s}`", wide));
     else if (looks_binary(head))
         diag_help(
             diag_error(diags, NO_SPAN, "%s is a binary file, not a table in plain text", name),
@@ -264,8 +264,10 @@ static bool not_utf8(const TextWindow *window, Diagnostics *diags)
     Diag *diag = diag_error(diags, NO_SPAN, "%s:%zu: byte 0x%02X is not valid UTF-8",
                             input_name(window->input), line_at(window, window->checked),
                             (unsigned char)*text_at(window, window->checked));
-    diag_help(diag, "name the file's encoding: `encoding = \"windows-1252\"` in the `data` block, "
-                    "or `--encoding windows-1252`, suits most Western files");
+    diag_help(diag,
+              "name the file's encoding: `encoding = \"windows-1252\"` in the `data` block"
+              "%s suits most Western files",
+              option_advice(diags, ", or `{encoding windows-1252}`,"));
     return false;
 }
 

@@ -47,7 +47,8 @@ bool problem_report(const ColumnProblem *problem, Span use, Diagnostics *diags)
     if (use.source)
         diag_note(diag, use, "the column is used here");
     if (problem->help)
-        diag_help(diag, "%s", problem->help);
+        diag_help(diag, "%s%s", problem->help,
+                  problem->advice ? option_advice(diags, "%s", problem->advice) : "");
     return false;
 }
 

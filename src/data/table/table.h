@@ -13,7 +13,8 @@ enum { LEVEL_MISSING = -1, LEVEL_UNSEEN = -2 };
 /* Why a column's cells can't be taken as its kind. */
 typedef struct {
     const char *message, *help;
-    Sighting stranger; /* the first cell of the wrong kind, if that is the problem */
+    const char *advice; /* follows the help, in the form that `option_advice` takes; or NULL */
+    Sighting stranger;  /* the first cell of the wrong kind, if that is the problem */
 } ColumnProblem;
 
 typedef struct {

@@ -26,10 +26,13 @@ typedef struct {
     DataOptions data;
 } Overrides;
 
-void overrides_set(Arena *arena, Overrides *overrides, const char *name, const char *value);
+/* Messages about the value will call it what the front end of `diags` does. */
+void overrides_set(Arena *arena, Overrides *overrides, const char *name, const char *value,
+                   const Diagnostics *diags);
 
 /* The same from "NAME=EXPR".  False if there is no `=`. */
-bool overrides_parse(Arena *arena, Overrides *overrides, const char *text);
+bool overrides_parse(Arena *arena, Overrides *overrides, const char *text,
+                     const Diagnostics *diags);
 
 typedef struct {
     const Source *source;

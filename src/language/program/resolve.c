@@ -314,8 +314,8 @@ static void apply_set(Resolver *resolver, Override set, const Unit *unit, const 
             scope_suggest(&(Scope){.entries = recipe->scope->entries}, &suggestion);
         suggest_settings(&suggestion);
         offer_suggestion(resolver_error(resolver, NO_SPAN,
-                                        "`--set %s`: there is no `let` or setting of that name",
-                                        name),
+                                        "`%s`: there is no `let` or setting of that name",
+                                        option_text(resolver->diags, "set", name)),
                          &suggestion);
     }
 }
@@ -393,17 +393,19 @@ const Program *program_resolve(Arena *arena, const Source *source, const Overrid
     return diags->error_count == earlier_errors ? program : NULL;
 }
 
-void overrides_set(Arena *arena, Overrides *overrides, const char *name, const char *value)
+void overrides_set(Arena *arena, Overrides *overrides, const char *name, const char *value,
+                   const Diagnostics *diags)
 {
-    const Source *source = source_new(arena, string_format(arena, "--set %s", name), value);
-    LIST_PUSH(arena, overrides->sets, (Override){name, source});
+    const char *label = string_format(arena, "%s", option_text(diags, "set", name));
+    LIST_PUSH(arena, overrides->sets, (Override){name, source_new(arena, label, value)});
 }
 
-bool overrides_parse(Arena *arena, Overrides *overrides, const char *text)
+bool overrides_parse(Arena *arena, Overrides *overrides, const char *text, const Diagnostics *diags)
 {
     const char *equals = strchr(text, '=');
     if (equals)
-        overrides_set(arena, overrides, string_copy(arena, text, strcspn(text, " =")), equals + 1);
+        overrides_set(arena, overrides, string_copy(arena, text, strcspn(text, " =")), equals + 1,
+                      diags);
     return equals;
 }
 
@@ -415,9 +417,9 @@ bool program_uses_overrides(const Program *program, Diagnostics *diags)
         if (entry->is_used || !entry->is_overridden)
             continue;
         diag_help(diag_error(diags, NO_SPAN,
-                             "`--set %s` would do nothing: the part of the default recipe that "
+                             "`%s` would do nothing: the part of the default recipe that "
                              "uses it has been replaced",
-                             entry->definition.name),
+                             option_text(diags, "set", entry->definition.name)),
                   "`netc init` shows where the recipe uses it");
         return false;
     }

@@ -41,10 +41,9 @@ static void search_line(CodeSearch *search, const Line *line)
             search->diags, place,
             "`%s` is %.15g in %s, which looks like a mark for a gap, but is used as a value",
             field->name, sentinel.value, count_of(search->diags->arena, sentinel.rows, "row"));
-        diag_help(
-            search->finding.diag,
-            "if it means missing, write `data { missing = [%.15g] }`, or pass `--missing %.15g`",
-            sentinel.value, sentinel.value);
+        diag_help(search->finding.diag, "if it means missing, write `data { missing = [%.15g] }`%s",
+                  sentinel.value,
+                  option_advice(search->diags, ", or pass `{missing %.15g}`", sentinel.value));
     }
 }
 

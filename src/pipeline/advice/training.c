@@ -56,7 +56,8 @@ static bool advise_on_history(const Program *program, const TrainResult *trainin
         diag_note(diag, NO_SPAN, "its %s loss fell from %.3g to %.3g after epoch %zu of %zu",
                   isnan(history->validation) ? "training" : "validation", earlier, late, tail,
                   count);
-        diag_help(diag, "train for longer: try `--set epochs=%zu`", count < 25 ? 100 : 4 * count);
+        diag_help(diag, "train for longer%s",
+                  option_advice(diags, ": try `{set epochs=%zu}`", count < 25 ? 100 : 4 * count));
         return true;
     }
     if (isnan(history->validation) || kept < 1 ||

@@ -87,7 +87,8 @@ static bool resume(Arena *arena, RunResult *run, Diagnostics *diags)
                            "the saved model has learnt from rows of %s that would be test rows, so "
                            "none are held back",
                            it->table->name),
-              "for scores, give rows that it has never seen with `--test`");
+              "%s",
+              option_advice(diags, "for scores, give rows that it has never seen with `{test}`"));
     return split(arena, it, false, diags);
 }
 
@@ -208,6 +209,7 @@ bool run_prepare_refit(Arena *arena, const RunResult *run, RunResult *again, Dia
 
     /* Its notes would repeat those of the first run. */
     Diagnostics *own = diagnostics_new(arena);
+    own->spell = diags->spell;
     bool sound = (!run->test || add_test_file(arena, run->request.test_path, it, own)) &&
                  split_rows(arena, it->data, it->data->rows, shares, &it->split, own) &&
                  run_fit(arena, again, own);

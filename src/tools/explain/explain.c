@@ -159,7 +159,8 @@ bool explain_source(Arena *arena, const Model *model, RowSource *source, Engine 
     if (source->count < 2) {
         diag_help(diag_error(diags, NO_SPAN, "%s has one row, so there is nothing to shuffle",
                              sample.name),
-                  "use a table of many rows, or `--rows --against FILE` for this row's reasons");
+                  "use a table of many rows%s",
+                  option_advice(diags, ", or `{rows} {against FILE}` for this row's reasons"));
         return false;
     }
 

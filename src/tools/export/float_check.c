@@ -125,9 +125,10 @@ static void refuse(Diagnostics *diags, const char *name, bool has_time, double m
     if (diags->error_count >= COLUMNS_REPORTED)
         return;
     Diag *diag =
-        diag_error(diags, NO_SPAN, "`%s` needs more digits than `--float` keeps: it reaches %.9g%s",
-                   name, magnitude, has_time ? " days since 1970, with times of day" : "");
-    diag_help(diag, "leave out `--float`, or train on %s",
+        diag_error(diags, NO_SPAN, "`%s` needs more digits than `%s` keeps: it reaches %.9g%s",
+                   name, option_text(diags, "float", ""), magnitude,
+                   has_time ? " days since 1970, with times of day" : "");
+    diag_help(diag, "leave out `%s`, or train on %s", option_text(diags, "float", ""),
               has_time ? "the date and the time as two columns"
                        : "a table in which that column has smaller values, such as offsets");
 }

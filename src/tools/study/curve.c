@@ -87,7 +87,8 @@ static bool run_repeat(void *context, const Job *job)
         return true;
     if (point + 1 < study->sizes.count && job->diags->error_count > 0)
         diag_note(job->diags->list.items[job->diags->list.count - 1], NO_SPAN,
-                  "this is at the size %zu; `--sizes` can start higher", study->sizes.items[point]);
+                  "this is at the size %zu%s", study->sizes.items[point],
+                  option_advice(job->diags, "; `{sizes}` can start higher"));
     return false;
 }
 
@@ -162,13 +163,13 @@ static bool is_possible(const CurveRequest *request, Sizes sizes, Diagnostics *d
                              "a size of %zu leaves none of the %zu rows of %s to test", largest,
                              request->experiment->data->rows.count,
                              request->experiment->table->name),
-                  "keep `--sizes` below the number of rows");
+                  "%s", option_advice(diags, "keep `{sizes}` below the number of rows"));
         return false;
     }
     if (sizes.count * (size_t)request->repeats <= MAX_CURVE_FITS)
         return true;
-    diag_help(diag_error(diags, NO_SPAN, "a curve has at most %d fits", MAX_CURVE_FITS),
-              "ask for fewer `--sizes` or `--repeats`");
+    diag_help(diag_error(diags, NO_SPAN, "a curve has at most %d fits", MAX_CURVE_FITS), "%s",
+              option_advice(diags, "ask for fewer `{sizes}` or `{repeats}`"));
     return false;
 }
 

@@ -186,10 +186,11 @@ static void bind_candidate(Search *search, Candidate *candidate)
     Arena *arena = candidate->arena = arena_new(search->arena);
     Overrides overrides = {{LIST_SLICE(own->overrides.sets, 0, own->overrides.sets.count)},
                            own->overrides.data};
-    for (size_t i = 0; i < search->spaces.count; i++)
-        overrides_set(arena, &overrides, search->spaces.items[i].name, candidate->trial.values[i]);
-
     Diagnostics diags = {.arena = arena};
+    for (size_t i = 0; i < search->spaces.count; i++)
+        overrides_set(arena, &overrides, search->spaces.items[i].name, candidate->trial.values[i],
+                      &diags);
+
     const Program *program = program_resolve(arena, own->source, &overrides, own->recipe, &diags);
     candidate->bound =
         program ? experiment_bind(arena, request->experiment, program, 0, &diags) : NULL;
