@@ -25,7 +25,10 @@ static bool begin_next_batch(RowSource *source)
         source->failed = !source->read(source);
     }
     source->scratch = arena_new(source->arena);
-    RowSet rows = rows_in_order(source->scratch, source->failed ? 0 : source->batch.row_count);
+    size_t count = source->failed ? 0 : source->batch.row_count;
+    if (count > source->in_order.count)
+        source->in_order = rows_in_order(source->arena, count + source->in_order.count);
+    RowSet rows = rows_part(source->in_order, 0, count);
     source->waiting = source->needs_targets ? rows_with_targets(source->scratch, &source->batch,
                                                                 &source->schema, rows)
                                             : rows;

@@ -31,6 +31,7 @@ struct RowSource {
     bool (*finish)(RowSource *source); /* reports what only the whole input shows */
     void *context;
 
+    RowSet in_order; /* 0, 1, 2 and so on, for the longest batch so far */
     RowSet waiting;
     Arena *scratch; /* holds those rows; NULL until the batch is begun */
     size_t lacking;
