@@ -1,13 +1,13 @@
-/* A caller's description of its columns in; one that can be trusted out. */
+/* Checks a caller's description of its columns. */
 #include "library/handles.h"
 
-const ColumnArray *columns_taken(Entry *entry, const netc_column *columns, size_t count)
+const ColumnArray *columns_taken(ApiCall *call, const netc_column *columns, size_t count)
 {
     static const Kind types[] = {
         [NETC_NUMBER] = KIND_NUMBER, [NETC_DATE] = KIND_DATE, [NETC_CATEGORY] = KIND_CATEGORY};
-    if (!require_argument(entry, columns, "columns"))
+    if (!require_argument(call, columns, "columns"))
         return NULL;
-    ColumnArray *arrays = ARENA_ARRAY(entry->arena, ColumnArray, count);
+    ColumnArray *arrays = ARENA_ARRAY(call->arena, ColumnArray, count);
     for (size_t i = 0; i < count; i++) {
         const netc_column *it = &columns[i];
         bool is_text = it->type == NETC_CATEGORY;
@@ -18,7 +18,7 @@ const ColumnArray *columns_taken(Entry *entry, const netc_column *columns, size_
                               : !is_text && !it->numbers ? "has no `numbers`, and is no category"
                                                          : NULL;
         if (problem) {
-            diag_error(entry->diags, NO_SPAN, "`columns[%zu]` %s", i, problem);
+            diag_error(call->diags, NO_SPAN, "`columns[%zu]` %s", i, problem);
             return NULL;
         }
         arrays[i] = (ColumnArray){it->name, types[it->type], is_text ? NULL : it->numbers,

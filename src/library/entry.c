@@ -49,9 +49,9 @@ static void write_log(netc_log *log, const Diagnostics *diags)
         arena_out_of_memory();
 }
 
-void surroundings_swap(Surroundings *others)
+void environment_swap(ThreadEnvironment *others)
 {
-    Surroundings own = {.locale = uselocale(others->locale)};
+    ThreadEnvironment own = {.locale = uselocale(others->locale)};
     fegetenv(&own.floats);
     fesetenv(&others->floats);
     *others = own;
@@ -67,61 +67,70 @@ static const char *spell_option(Arena *arena, const char *name, const char *valu
 }
 
 typedef struct {
-    Entry entry;
-    bool (*work)(Entry *entry, void *arguments);
+    ApiWork *work;
     void *arguments;
     netc_log *log;
+    const char *handle_name; /* NULL if it makes none */
+    void *handle_place;
+    ApiCall call;
     netc_status status;
 } Attempt;
 
 static void attempt(void *context)
 {
     Attempt *it = context;
-    Entry *entry = &it->entry;
-    entry->arena = arena_new(NULL);
-    Diagnostics diags = {.arena = entry->arena, .spell = spell_option};
-    entry->diags = &diags;
-    bool sound = it->work(entry, it->arguments);
+    ApiCall *call = &it->call;
+    call->arena = arena_new(NULL);
+    call->handle_arena = it->handle_name ? arena_new(NULL) : NULL;
+    Diagnostics diags = {.arena = call->arena, .spell = spell_option};
+    call->diags = &diags;
+    bool sound = (!it->handle_name || require_argument(call, it->handle_place, it->handle_name)) &&
+                 it->work(call, it->arguments);
     if (it->log)
         write_log(it->log, &diags);
-    entry->diags = NULL;
-    it->status = entry->cancelled ? NETC_CANCELLED : sound ? NETC_OK : NETC_ERROR;
+    call->diags = NULL;
+    it->status = call->cancelled ? NETC_CANCELLED : sound ? NETC_OK : NETC_ERROR;
 }
 
-netc_status enter(bool (*work)(Entry *entry, void *arguments), void *arguments, netc_log *log)
+netc_status enter_to_make(const char *name, void *place, ApiWork *work, void *arguments,
+                          netc_log *log)
 {
-    Attempt it = {.work = work, .arguments = arguments, .log = log, .status = NETC_NO_MEMORY};
-    Surroundings *callers = &it.entry.callers;
+    Attempt it = {work, arguments, log, name, place, .status = NETC_NO_MEMORY};
+    ThreadEnvironment *callers = &it.call.callers;
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (plain) {
         callers->locale = uselocale(plain);
         fegetenv(&callers->floats);
         fesetenv(FE_DFL_ENV);
         arena_try(attempt, &it);
-        arena_free(it.entry.arena);
-        if (it.status != NETC_OK)
-            arena_free(it.entry.result);
-        surroundings_swap(callers);
+        arena_free(it.call.arena);
+        if (it.status != NETC_OK) {
+            arena_free(it.call.handle_arena);
+            it.call.handle = NULL;
+        }
+        environment_swap(callers);
         freelocale(plain);
     }
+    if (place)
+        memcpy(place, &it.call.handle, sizeof it.call.handle);
     if (log && it.status == NETC_NO_MEMORY)
         log->out_of_memory = true;
     return it.status;
 }
 
-Arena *entry_result(Entry *entry)
+netc_status enter(ApiWork *work, void *arguments, netc_log *log)
 {
-    return entry->result = arena_new(NULL);
+    return enter_to_make(NULL, NULL, work, arguments, log);
 }
 
-bool require_argument(Entry *entry, const void *argument, const char *name)
+bool require_argument(ApiCall *call, const void *argument, const char *name)
 {
     if (!argument)
-        diag_error(entry->diags, NO_SPAN, "the argument `%s` is NULL", name);
+        diag_error(call->diags, NO_SPAN, "the argument `%s` is NULL", name);
     return argument;
 }
 
-bool engine_of_options(Entry *entry, const netc_options *options, Engine *engine)
+bool engine_of_options(ApiCall *call, const netc_options *options, Engine *engine)
 {
     static const EngineKind kinds[] = {[NETC_ENGINE_AUTO] = ENGINE_AUTO,
                                        [NETC_ENGINE_INTERP] = ENGINE_INTERP,
@@ -129,7 +138,7 @@ bool engine_of_options(Entry *entry, const netc_options *options, Engine *engine
     netc_options given = options ? *options : (netc_options){0};
     if ((size_t)given.engine >= COUNT_OF(kinds) || given.threads < 0 ||
         given.threads > MAX_THREADS) {
-        diag_error(entry->diags, NO_SPAN, "the options need a known engine, and 0 to %d threads",
+        diag_error(call->diags, NO_SPAN, "the options need a known engine, and 0 to %d threads",
                    MAX_THREADS);
         return false;
     }

@@ -12,34 +12,42 @@
 typedef struct {
     locale_t locale;
     fenv_t floats;
-} Surroundings;
+} ThreadEnvironment;
 
 /* One call of the library. */
 typedef struct {
     Arena *arena; /* freed when it returns */
     Diagnostics *diags;
-    Arena *result; /* set by `entry_result`; freed unless the call succeeds */
     bool cancelled;
-    Surroundings callers;
-} Entry;
+    ThreadEnvironment callers;
 
-/* Run `work`, which returns false after an error, in the C locale and the default floating-point
- * mode.  Running out of memory ends it early.  What it reports replaces the text of `log`. */
-netc_status enter(bool (*work)(Entry *entry, void *arguments), void *arguments, netc_log *log);
+    /* Of a call that makes a handle */
+    Arena *handle_arena; /* freed unless the call succeeds */
+    void *handle;
+} ApiCall;
 
-/* The arena of the handle that the call makes. */
-Arena *entry_result(Entry *entry);
+/* Returns false after an error. */
+typedef bool ApiWork(ApiCall *call, void *arguments);
+
+/* Run `work` in the C locale and the default floating-point mode.  Running out of memory ends it
+ * early.  What it reports replaces the text of `log`. */
+netc_status enter(ApiWork *work, void *arguments, netc_log *log);
+
+/* The same for work that sets `handle`.  That, or NULL after a failure, goes to the pointer at
+ * `place`, which is the caller's argument `name`. */
+netc_status enter_to_make(const char *name, void *place, ApiWork *work, void *arguments,
+                          netc_log *log);
 
 /* Take on `others`, and leave the thread's own there. */
-void surroundings_swap(Surroundings *others);
+void environment_swap(ThreadEnvironment *others);
 
 void log_clear(netc_log *log);
 
 /* Reports a NULL argument, and returns whether it is there. */
-bool require_argument(Entry *entry, const void *argument, const char *name);
+bool require_argument(ApiCall *call, const void *argument, const char *name);
 
 /* Takes in `options`, which may be NULL. */
-bool engine_of_options(Entry *entry, const netc_options *options, Engine *engine);
+bool engine_of_options(ApiCall *call, const netc_options *options, Engine *engine);
 
 /* To the commands `-` is a standard stream; to the library it is a file like any other. */
 const char *plain_path(const char *path);

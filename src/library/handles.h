@@ -15,10 +15,10 @@ struct netc_model {
     Metrics *scores; /* for each output; NULL if there are none */
 };
 
-/* model.c: the model in `file`, whose bytes belong to `arena`, as the handle will. */
-netc_model *model_handle_new(Arena *arena, const Source *file, Diagnostics *diags);
+/* model.c: make the call's handle from a copy of a model's file.  NULL after an error. */
+netc_model *model_handle_of_bytes(ApiCall *call, const char *bytes, size_t size);
 
 /* columns.c: the caller's columns, checked for all but their cells.  NULL after an error. */
-const ColumnArray *columns_taken(Entry *entry, const netc_column *columns, size_t count);
+const ColumnArray *columns_taken(ApiCall *call, const netc_column *columns, size_t count);
 
 #endif

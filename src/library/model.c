@@ -1,4 +1,4 @@
-/* Models: their files, and what they tell of themselves. */
+/* Loads and saves models, and lists their columns and scores. */
 #include <math.h>
 
 #include "library/handles.h"
@@ -14,9 +14,11 @@ static netc_field public_field(const Schema *schema, int position, double covera
                         (size_t)position, coverage};
 }
 
-netc_model *model_handle_new(Arena *arena, const Source *file, Diagnostics *diags)
+/* `file` belongs to the handle's arena. */
+static netc_model *model_handle_new(ApiCall *call, const Source *file)
 {
-    const Model *model = model_decode(arena, file, diags);
+    Arena *arena = call->handle_arena;
+    const Model *model = model_decode(arena, file, call->diags);
     if (!model)
         return NULL;
     netc_model *handle = ARENA_NEW(arena, netc_model);
@@ -32,7 +34,7 @@ netc_model *model_handle_new(Arena *arena, const Source *file, Diagnostics *diag
         const Target *it = &model->targets.items[i];
         handle->outputs[i] = public_field(&model->answers, it->answer, it->coverage);
     }
-    return handle;
+    return call->handle = handle;
 }
 
 void netc_model_free(netc_model *model)
@@ -41,69 +43,56 @@ void netc_model_free(netc_model *model)
         arena_free(model->arena);
 }
 
-typedef struct {
-    const char *path;
-    const void *bytes;
-    size_t size;
-    netc_model **model;
-} Loading;
-
-static bool load_file(Entry *entry, void *arguments)
+netc_model *model_handle_of_bytes(ApiCall *call, const char *bytes, size_t size)
 {
-    const Loading *it = arguments;
-    if (!require_argument(entry, it->path, "path") || !require_argument(entry, it->model, "model"))
-        return false;
-    Arena *arena = entry_result(entry);
-    const char *path = string_format(arena, "%s", plain_path(it->path));
-    const Source *file = file_read(arena, path, MAX_MODEL_BYTES, entry->diags);
-    return file && (*it->model = model_handle_new(arena, file, entry->diags));
+    Source file = {"the model", string_copy(call->handle_arena, bytes, size), size};
+    return model_handle_new(call, ARENA_COPY(call->handle_arena, Source, &file, 1));
 }
 
-static bool load_bytes(Entry *entry, void *arguments)
+static bool load_file(ApiCall *call, void *arguments)
 {
-    const Loading *it = arguments;
-    if (!require_argument(entry, it->bytes, "bytes") ||
-        !require_argument(entry, it->model, "model"))
+    const char *path = *(const char **)arguments;
+    if (!require_argument(call, path, "path"))
         return false;
-    Arena *arena = entry_result(entry);
-    Source *file = ARENA_NEW(arena, Source);
-    *file = (Source){"the model", string_copy(arena, it->bytes, it->size), it->size};
-    return (*it->model = model_handle_new(arena, file, entry->diags));
+    path = string_format(call->handle_arena, "%s", plain_path(path));
+    const Source *file = file_read(call->handle_arena, path, MAX_MODEL_BYTES, call->diags);
+    return file && model_handle_new(call, file);
 }
 
 netc_status netc_load(const char *path, netc_model **model, netc_log *log)
 {
-    netc_status status = enter(load_file, &(Loading){path, .model = model}, log);
-    if (model && status != NETC_OK)
-        *model = NULL;
-    return status;
+    return enter_to_make("model", model, load_file, &path, log);
+}
+
+static bool load_bytes(ApiCall *call, void *arguments)
+{
+    const Source *it = arguments;
+    return require_argument(call, it->text, "bytes") &&
+           model_handle_of_bytes(call, it->text, it->length);
 }
 
 netc_status netc_load_bytes(const void *bytes, size_t size, netc_model **model, netc_log *log)
 {
-    netc_status status = enter(load_bytes, &(Loading){NULL, bytes, size, model}, log);
-    if (model && status != NETC_OK)
-        *model = NULL;
-    return status;
+    return enter_to_make("model", model, load_bytes, &(Source){.text = bytes, .length = size}, log);
 }
 
 typedef struct {
     const netc_model *model;
     const char *path;
-} Saving;
+} SaveArguments;
 
-static bool save(Entry *entry, void *arguments)
+static bool save(ApiCall *call, void *arguments)
 {
-    const Saving *it = arguments;
-    if (!require_argument(entry, it->model, "model") || !require_argument(entry, it->path, "path"))
+    const SaveArguments *it = arguments;
+    if (!require_argument(call, it->model, "model") || !require_argument(call, it->path, "path"))
         return false;
     const Source *file = it->model->file;
-    return file_write(plain_path(it->path), file->text, file->length, entry->diags);
+    return file_write(plain_path(it->path), file->text, file->length, call->diags);
 }
 
 netc_status netc_save(const netc_model *model, const char *path, netc_log *log)
 {
-    return enter(save, &(Saving){model, path}, log);
+    return enter(save, &(SaveArguments){model, path}, log);
 }
 
 const void *netc_model_bytes(const netc_model *model, size_t *size)
@@ -141,16 +130,16 @@ typedef struct {
     size_t input;
     const char *text;
     double *code;
-} Coding;
+} CodeArguments;
 
-static bool find_code(Entry *entry, void *arguments)
+static bool find_code(ApiCall *call, void *arguments)
 {
-    const Coding *it = arguments;
-    if (!require_argument(entry, it->model, "model") || !require_argument(entry, it->code, "code"))
+    const CodeArguments *it = arguments;
+    if (!require_argument(call, it->model, "model") || !require_argument(call, it->code, "code"))
         return false;
     if (it->input >= (size_t)it->model->model->inputs.count ||
         it->model->inputs[it->input].type != NETC_CATEGORY) {
-        diag_error(entry->diags, NO_SPAN, "input %zu of the model is no category", it->input);
+        diag_error(call->diags, NO_SPAN, "input %zu of the model is no category", it->input);
         return false;
     }
     *it->code = coder_code(&it->model->coder, (int)it->input, it->text);
@@ -160,5 +149,5 @@ static bool find_code(Entry *entry, void *arguments)
 netc_status netc_code(const netc_model *model, size_t input, const char *text, double *code,
                       netc_log *log)
 {
-    return enter(find_code, &(Coding){model, input, text, code}, log);
+    return enter(find_code, &(CodeArguments){model, input, text, code}, log);
 }

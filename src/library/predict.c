@@ -23,31 +23,26 @@ struct netc_predictor {
 typedef struct {
     const netc_model *model;
     const netc_options *options;
-    netc_predictor **predictor;
-} Starting;
+} PredictorArguments;
 
-static bool start(Entry *entry, void *arguments)
+static bool make_predictor(ApiCall *call, void *arguments)
 {
-    const Starting *it = arguments;
+    const PredictorArguments *it = arguments;
     Engine engine;
-    if (!require_argument(entry, it->model, "model") ||
-        !require_argument(entry, it->predictor, "predictor") ||
-        !engine_of_options(entry, it->options, &engine))
+    if (!require_argument(call, it->model, "model") ||
+        !engine_of_options(call, it->options, &engine))
         return false;
-    Arena *arena = entry_result(entry);
-    *it->predictor = ARENA_NEW(arena, netc_predictor);
-    **it->predictor = (netc_predictor){
-        it->model, {arena, it->model->model, engine, .expected_rows = ENDLESS_ROWS}};
+    netc_predictor predictor = {
+        it->model, {call->handle_arena, it->model->model, engine, .expected_rows = ENDLESS_ROWS}};
+    call->handle = ARENA_COPY(call->handle_arena, netc_predictor, &predictor, 1);
     return true;
 }
 
 netc_status netc_predictor_new(const netc_model *model, const netc_options *options,
                                netc_predictor **predictor, netc_log *log)
 {
-    netc_status status = enter(start, &(Starting){model, options, predictor}, log);
-    if (predictor && status != NETC_OK)
-        *predictor = NULL;
-    return status;
+    return enter_to_make("predictor", predictor, make_predictor,
+                         &(PredictorArguments){model, options}, log);
 }
 
 void netc_predictor_free(netc_predictor *predictor)
@@ -72,10 +67,10 @@ typedef struct {
     size_t column_count, row_count;
     double *answers;
     unsigned *cautions;
-} Predicting;
+} PredictArguments;
 
 /* Rows start `row_step` apart in `cells`, and a row's values are `field_step` apart. */
-static bool predict_one_by_one(const Predicting *it, const double *cells, size_t row_step,
+static bool predict_one_by_one(const PredictArguments *it, const double *cells, size_t row_step,
                                size_t field_step)
 {
     const Coder *coder = &it->predictor->model->coder;
@@ -91,7 +86,7 @@ static bool predict_one_by_one(const Predicting *it, const double *cells, size_t
         uint32_t cautions = 0;
         sound = sound && predictor_run_one_row(predictor,
                                                it->answers + row * predictor->model->answers.count,
-                                               &cautions);
+                                               it->cautions ? &cautions : NULL);
         if (it->cautions)
             it->cautions[row] = public_cautions(cautions);
     }
@@ -99,40 +94,40 @@ static bool predict_one_by_one(const Predicting *it, const double *cells, size_t
     return sound;
 }
 
-static const ColumnArray *columns_of(Entry *entry, const Predicting *it)
+static const ColumnArray *columns_of(ApiCall *call, const PredictArguments *it)
 {
     const Schema *inputs = it->predictor->model->coder.schema;
     if (it->by_name) {
-        const ColumnArray *given = columns_taken(entry, it->columns, it->column_count);
-        return given ? arrays_matched(entry->arena, inputs, given, it->column_count, entry->diags)
+        const ColumnArray *given = columns_taken(call, it->columns, it->column_count);
+        return given ? arrays_matched(call->arena, inputs, given, it->column_count, call->diags)
                      : NULL;
     }
-    if (!require_argument(entry, it->rows, "rows"))
+    if (!require_argument(call, it->rows, "rows"))
         return NULL;
-    ColumnArray *columns = ARENA_ARRAY(entry->arena, ColumnArray, inputs->count);
+    ColumnArray *columns = ARENA_ARRAY(call->arena, ColumnArray, inputs->count);
     for (int i = 0; i < inputs->count; i++)
         columns[i] = (ColumnArray){.numbers = it->rows + i, .stride = (size_t)inputs->count};
     return columns;
 }
 
-static bool predict(Entry *entry, void *arguments)
+static bool predict(ApiCall *call, void *arguments)
 {
-    const Predicting *it = arguments;
-    if (!require_argument(entry, it->predictor, "predictor"))
+    const PredictArguments *it = arguments;
+    if (!require_argument(call, it->predictor, "predictor"))
         return false;
     if (it->row_count == 0)
         return true;
-    const ColumnArray *columns = columns_of(entry, it);
-    RowSource *source = columns && require_argument(entry, it->answers, "answers")
-                            ? source_of_arrays(entry->arena, &it->predictor->model->coder, columns,
-                                               it->row_count, entry->diags)
+    const ColumnArray *columns = columns_of(call, it);
+    RowSource *source = columns && require_argument(call, it->answers, "answers")
+                            ? source_of_arrays(call->arena, &it->predictor->model->coder, columns,
+                                               it->row_count, call->diags)
                             : NULL;
     if (!source)
         return false;
 
     Predictor *predictor = &it->predictor->predictor;
     if (it->row_count <= FEW_ROWS) {
-        if (!predictor->one_row.plan && !predictor_plan_one_row(predictor, entry->diags))
+        if (!predictor->one_row.plan && !predictor_plan_one_row(predictor, call->diags))
             return false;
         if (predict_one_by_one(it, source->batch.columns->numbers, 1, it->row_count))
             return true;
@@ -141,7 +136,7 @@ static bool predict(Entry *entry, void *arguments)
         unsigned *cautions = it->cautions ? it->cautions + first : NULL;
         if (!predictor_run(predictor, &source->batch, source->rows,
                            it->answers + first * predictor->model->answers.count, cautions,
-                           entry->diags))
+                           call->diags))
             return false;
         for (size_t row = 0; cautions && row < source->rows.count; row++)
             cautions[row] = public_cautions(cautions[row]);
@@ -152,8 +147,8 @@ static bool predict(Entry *entry, void *arguments)
 netc_status netc_predict(netc_predictor *predictor, const double *rows, size_t row_count,
                          double *answers, unsigned *cautions, netc_log *log)
 {
-    Predicting it = {predictor, .rows = rows, .row_count = row_count, .answers = answers,
-                     .cautions = cautions};
+    PredictArguments it = {predictor, .rows = rows, .row_count = row_count, .answers = answers,
+                           .cautions = cautions};
     bool is_quick =
         predictor && predictor->predictor.one_row.plan && rows && answers && row_count <= FEW_ROWS;
     if (!is_quick ||
@@ -167,7 +162,8 @@ netc_status netc_predict_columns(netc_predictor *predictor, const netc_column *c
                                  size_t column_count, size_t row_count, double *answers,
                                  unsigned *cautions, netc_log *log)
 {
-    Predicting it = {predictor, true, NULL, columns, column_count, row_count, answers, cautions};
+    PredictArguments it = {predictor,    true,      NULL,    columns,
+                           column_count, row_count, answers, cautions};
     return enter(predict, &it, log);
 }
 
@@ -175,29 +171,29 @@ typedef struct {
     const netc_model *model;
     const char *table_path, *output_path;
     const netc_options *options;
-} Filing;
+} FileArguments;
 
-static bool predict_file(Entry *entry, void *arguments)
+static bool predict_file(ApiCall *call, void *arguments)
 {
-    const Filing *it = arguments;
+    const FileArguments *it = arguments;
     PredictionJob job = {0};
-    if (!require_argument(entry, it->model, "model") ||
-        !require_argument(entry, it->table_path, "table_path") ||
-        !require_argument(entry, it->output_path, "output_path") ||
-        !engine_of_options(entry, it->options, &job.engine))
+    if (!require_argument(call, it->model, "model") ||
+        !require_argument(call, it->table_path, "table_path") ||
+        !require_argument(call, it->output_path, "output_path") ||
+        !engine_of_options(call, it->options, &job.engine))
         return false;
     job.path = plain_path(it->table_path);
     const char *path = plain_path(it->output_path);
     if (file_would_replace(path, job.path)) {
-        diag_error(entry->diags, NO_SPAN, "writing %s would replace the table", path);
+        diag_error(call->diags, NO_SPAN, "writing %s would replace the table", path);
         return false;
     }
-    OutputFile *file = output_open(entry->arena, path, entry->diags);
-    return file && write_predictions(entry->arena, it->model->model, &job, file, entry->diags);
+    OutputFile *file = output_open(call->arena, path, call->diags);
+    return file && write_predictions(call->arena, it->model->model, &job, file, call->diags);
 }
 
 netc_status netc_predict_file(const netc_model *model, const char *table_path,
                               const char *output_path, const netc_options *options, netc_log *log)
 {
-    return enter(predict_file, &(Filing){model, table_path, output_path, options}, log);
+    return enter(predict_file, &(FileArguments){model, table_path, output_path, options}, log);
 }

@@ -1,4 +1,4 @@
-/* Source text and a table in, a model out. */
+/* Compiles programs, and trains them on arrays or on a file. */
 #include <stdlib.h>
 
 #include "language/syntax/parse.h"
@@ -17,49 +17,41 @@ typedef struct {
     const char *text; /* or the path to it */
     bool is_path;
     const char *const *settings;
-    netc_program **program;
-} Compiling;
+} CompileArguments;
 
-static bool compile(Entry *entry, void *arguments)
+static bool compile(ApiCall *call, void *arguments)
 {
-    const Compiling *it = arguments;
-    if (!require_argument(entry, it->text, it->is_path ? "path" : "source") ||
-        !require_argument(entry, it->program, "program"))
+    const CompileArguments *it = arguments;
+    if (!require_argument(call, it->text, it->is_path ? "path" : "source"))
         return false;
-    Arena *arena = entry_result(entry);
-    netc_program *program = *it->program = ARENA_NEW(arena, netc_program);
+    Arena *arena = call->handle_arena;
+    netc_program *program = call->handle = ARENA_NEW(arena, netc_program);
     program->arena = arena;
     const char *text = string_format(arena, "%s", it->text);
     program->source = it->is_path
-                          ? file_read(arena, plain_path(text), SYNTAX_MAX_BYTES, entry->diags)
+                          ? file_read(arena, plain_path(text), SYNTAX_MAX_BYTES, call->diags)
                           : source_new(arena, "program", text);
     for (const char *const *setting = it->settings; setting && *setting; setting++)
         if (!overrides_parse(arena, &program->overrides, string_format(arena, "%s", *setting),
-                             entry->diags))
-            diag_error(entry->diags, NO_SPAN, "the setting `%s` should be written NAME=EXPR",
+                             call->diags))
+            diag_error(call->diags, NO_SPAN, "the setting `%s` should be written NAME=EXPR",
                        *setting);
-    return entry->diags->error_count == 0 &&
-           resolve(entry->arena, program->source, &program->overrides, entry->diags);
-}
-
-static netc_status enter_compiling(Compiling compiling, netc_log *log)
-{
-    netc_status status = enter(compile, &compiling, log);
-    if (compiling.program && status != NETC_OK)
-        *compiling.program = NULL;
-    return status;
+    return call->diags->error_count == 0 &&
+           resolve(call->arena, program->source, &program->overrides, call->diags);
 }
 
 netc_status netc_compile(const char *source, const char *const *settings, netc_program **program,
                          netc_log *log)
 {
-    return enter_compiling((Compiling){source, false, settings, program}, log);
+    return enter_to_make("program", program, compile, &(CompileArguments){source, false, settings},
+                         log);
 }
 
 netc_status netc_compile_file(const char *path, const char *const *settings, netc_program **program,
                               netc_log *log)
 {
-    return enter_compiling((Compiling){path, true, settings, program}, log);
+    return enter_to_make("program", program, compile, &(CompileArguments){path, true, settings},
+                         log);
 }
 
 void netc_program_free(netc_program *program)
@@ -71,41 +63,40 @@ void netc_program_free(netc_program *program)
 typedef struct {
     const netc_program *program;
     const netc_options *options;
-    netc_model **model;
     bool from_file;
     const char *path;
     const netc_column *columns;
     size_t column_count, row_count;
-    Entry *entry;
-} Training;
+    ApiCall *call;
+} TrainArguments;
 
-/* The callback is the caller's code, so it runs in the caller's surroundings. */
+/* The callback is the caller's code, so it runs in the caller's environment. */
 static bool pass_progress(void *context, const Progress *progress)
 {
-    const Training *it = context;
-    Entry *entry = it->entry;
+    const TrainArguments *it = context;
+    ApiCall *call = it->call;
     netc_progress told = {progress->share_done, progress->epoch, progress->latest.train,
                           progress->latest.validation};
-    if (!entry->cancelled) {
-        surroundings_swap(&entry->callers);
-        entry->cancelled = it->options->progress(it->options->context, &told) != 0;
-        surroundings_swap(&entry->callers);
+    if (!call->cancelled) {
+        environment_swap(&call->callers);
+        call->cancelled = it->options->progress(it->options->context, &told) != 0;
+        environment_swap(&call->callers);
     }
-    return !entry->cancelled;
+    return !call->cancelled;
 }
 
-static bool make_request(Entry *entry, const Training *it, RunRequest *request)
+static bool make_request(ApiCall *call, const TrainArguments *it, RunRequest *request)
 {
     request->program =
-        resolve(entry->arena, it->program->source, &it->program->overrides, entry->diags);
-    if (!request->program || !engine_of_options(entry, it->options, &request->engine))
+        resolve(call->arena, it->program->source, &it->program->overrides, call->diags);
+    if (!request->program || !engine_of_options(call, it->options, &request->engine))
         return false;
     if (it->from_file)
-        return require_argument(entry, it->path, "path") && (request->path = plain_path(it->path));
-    const ColumnArray *arrays = columns_taken(entry, it->columns, it->column_count);
+        return require_argument(call, it->path, "path") && (request->path = plain_path(it->path));
+    const ColumnArray *arrays = columns_taken(call, it->columns, it->column_count);
     return arrays &&
-           (request->table = table_of_arrays(entry->arena, arrays, it->column_count, it->row_count,
-                                             &request->program->table_options, entry->diags));
+           (request->table = table_of_arrays(call->arena, arrays, it->column_count, it->row_count,
+                                             &request->program->table_options, call->diags));
 }
 
 typedef struct {
@@ -122,60 +113,50 @@ static void release_memory_file(void *resource)
     free(file->bytes);
 }
 
-/* The model's file, in `arena`.  Reading that back leaves the table and all of training behind. */
-static const Source *encode(Arena *arena, Arena *scratch, const Model *model)
+/* The handle is read back from the model's file, which leaves the table and all of training behind.
+ */
+static netc_model *handle_of(ApiCall *call, const Model *model)
 {
-    MemoryFile *file = ARENA_NEW(scratch, MemoryFile);
-    arena_defer(scratch, release_memory_file, file);
+    MemoryFile *file = ARENA_NEW(call->arena, MemoryFile);
+    arena_defer(call->arena, release_memory_file, file);
     file->stream = open_memstream(&file->bytes, &file->size);
     if (file->stream)
         model_encode(model, file->stream);
     if (!file->stream || fflush(file->stream) != 0 || ferror(file->stream))
         arena_out_of_memory();
-    Source source = {"the model", string_copy(arena, file->bytes, file->size), file->size};
-    return ARENA_COPY(arena, Source, &source, 1);
+    return model_handle_of_bytes(call, file->bytes, file->size);
 }
 
-static bool train_model(Entry *entry, void *arguments)
+static bool train_model(ApiCall *call, void *arguments)
 {
-    Training *it = arguments;
-    it->entry = entry;
+    TrainArguments *it = arguments;
+    it->call = call;
     RunRequest request = {0};
     RunResult run;
     Monitor monitor = {it->options && it->options->progress ? pass_progress : NULL, it};
-    if (!require_argument(entry, it->program, "program") ||
-        !require_argument(entry, it->model, "model") || !make_request(entry, it, &request) ||
-        !run_prepare(entry->arena, &request, &run, entry->diags) ||
-        !run_finish(entry->arena, &run, monitor, entry->diags) || entry->cancelled)
+    if (!require_argument(call, it->program, "program") || !make_request(call, it, &request) ||
+        !run_prepare(call->arena, &request, &run, call->diags) ||
+        !run_finish(call->arena, &run, monitor, call->diags) || call->cancelled)
         return false;
 
-    Arena *arena = entry_result(entry);
-    *it->model = model_handle_new(arena, encode(arena, entry->arena, run.model), entry->diags);
-    if (*it->model && run.scores.model)
-        (*it->model)->scores = metrics_copy(arena, run.scores.model, run.model->targets.count);
-    return *it->model;
-}
-
-static netc_status enter_training(Training training, netc_log *log)
-{
-    netc_status status = enter(train_model, &training, log);
-    if (training.model && status != NETC_OK)
-        *training.model = NULL;
-    return status;
+    netc_model *handle = handle_of(call, run.model);
+    if (handle && run.scores.model)
+        handle->scores = metrics_copy(handle->arena, run.scores.model, run.model->targets.count);
+    return handle;
 }
 
 netc_status netc_train(const netc_program *program, const netc_column *columns, size_t column_count,
                        size_t row_count, const netc_options *options, netc_model **model,
                        netc_log *log)
 {
-    return enter_training((Training){program, options, model, .columns = columns,
-                                     .column_count = column_count, .row_count = row_count},
-                          log);
+    TrainArguments it = {program, options, .columns = columns, .column_count = column_count,
+                         .row_count = row_count};
+    return enter_to_make("model", model, train_model, &it, log);
 }
 
 netc_status netc_train_file(const netc_program *program, const char *path,
                             const netc_options *options, netc_model **model, netc_log *log)
 {
-    return enter_training((Training){program, options, model, .from_file = true, .path = path},
-                          log);
+    TrainArguments it = {program, options, .from_file = true, .path = path};
+    return enter_to_make("model", model, train_model, &it, log);
 }
