@@ -3,6 +3,7 @@
 #define NETC_BASE_JSON_H
 
 #include <jansson.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/arena.h"
@@ -30,6 +31,17 @@ static inline const char *json_text(Arena *arena, const json_t *json, size_t fla
     return text;
 }
 
+/* null if it is not finite. */
+static inline json_t *number_json(double value)
+{
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+static inline json_t *count_json(size_t count)
+{
+    return json_integer((json_int_t)count);
+}
+
 /* These two take over `value`. */
 static inline void json_put(json_t *object, const char *key, json_t *value)
 {
@@ -41,6 +53,14 @@ static inline void json_push(json_t *array, json_t *value)
 {
     if (json_array_append_new(array, value) != 0)
         arena_out_of_memory();
+}
+
+static inline json_t *strings_json(const char *const *strings, size_t count)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_push(array, json_string(strings[i]));
+    return array;
 }
 
 #endif

@@ -30,6 +30,8 @@ void text_addv(Text *text, const char *format, va_list arguments) PRINTF_LIKE(2,
 /* The text so far, terminated, and valid until the next addition. */
 const char *text_string(const Text *text);
 
+typedef LIST(const char *) Strings;
+
 const char *string_copy(Arena *arena, const char *bytes, size_t length);
 const char *string_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -1,16 +1,12 @@
-/* What the commands share: the parsed command line, and the way out to the terminal. */
+/* What the commands share: their options, their files, and the way out to the terminal. */
 #ifndef NETC_CLI_CLI_H
 #define NETC_CLI_CLI_H
 
-#include <stdio.h>
-
 #include "base/file.h"
-#include "base/render.h"
 #include "pipeline/driver/driver.h"
+#include "tools/report/report.h"
 
-typedef enum { STATUS_OK, STATUS_FAILED, STATUS_WRONG_CALL } Status;
-
-enum { MAX_OPERANDS = 4 };
+typedef enum { STATUS_OK, STATUS_FAILED, STATUS_WRONG_CALL } ExitStatus;
 
 typedef struct Command Command;
 
@@ -19,103 +15,143 @@ typedef struct {
     Arena *arena;
     Diagnostics *diags;
     size_t diags_shown;
+    const Command *const *commands; /* all of them, in the order of the help, and then NULL */
     const Command *command;
-    const char *operands[MAX_OPERANDS]; /* NULL past those given */
-    LIST(const char *) more_operands;   /* instead, if the command takes any number */
+    char **operands;   /* NULL after the last */
+    ExitStatus status; /* if it were to end here */
+    double start;      /* by `clock_seconds` */
+    bool shows_progress;
 
-    /* From the options; see options.c */
+    /* From the shared options */
+    const char *output, *report_path;
     Overrides overrides;
-    TableOptions table_options;
     Engine engine;
-    const char *output, *test, *show;
-    const char *max_size;
-    LIST(const char *) targets;
-    bool classes;
-    const char *from;
-    bool refit;
-    int folds, trials; /* 0 unless given */
-    double seconds;
-    LIST(const char *) keep;
-    bool json, quiet, strict, verbatim, only_check, help;
-    const char *format, *check;
-    bool rows;
-    const char *against;
-    bool with_main, single, int8;
-    const char *sizes, *repeats, *threshold, *tolerance;
-    const char *report;
+    TableOptions table_options;
+    bool json, quiet, help;
 
-    const char *written;     /* the path last given to `open_output` */
-    const char *report_page; /* a command leaves it here, if there is a `report` */
+    Strings inputs;          /* the files that it reads, which no output may replace */
+    const char *written;     /* the path last given to `open_file` */
+    OutputFile *result_file; /* where the report's text goes, if not to a standard stream */
+    Report report;
 } Invocation;
+
+/* The shared options that a command takes.  Those with an engine or a table take `--threads`. */
+enum {
+    WITH_OUTPUT = 1,
+    WITH_SET = 2,
+    WITH_ENGINE = 4,
+    WITH_REPORT = 8,
+    WITH_JSON = 16,
+    WITH_TABLE = 32,
+    EVERY_COMMAND = 64,
+};
+
+/* False if the value is wrong. */
+typedef bool OptionTaker(Invocation *invocation, const char *value);
+
+typedef struct {
+    const char *name;
+    const char *value; /* as the help shows it; NULL for a switch */
+    const char *doc;
+
+    /* Where the value goes.  One of these is set. */
+    bool *flag;
+    const char **text;
+    int *count;      /* 1 or more */
+    double *amount;  /* 0 or more */
+    double *seconds; /* "90", "90s", "1.5m" or "2h" */
+    Strings *names;  /* with commas between */
+    OptionTaker *take;
+
+    const char *expects; /* for the message about a wrong value, if `value` is not enough */
+    bool is_input;       /* the text names a file that the command reads */
+    char letter;
+    unsigned shared_by; /* 0 if it is a command's own */
+} Option;
+
+typedef LIST(Option) OptionList;
 
 struct Command {
     const char *name;
     const char *operands; /* as the help shows them; those in brackets may be left out */
     const char *doc;
-    const char *options; /* their long names, with a space between; "data" is all of a table's */
-    Status (*run)(Invocation *invocation);
+    bool (*run)(Invocation *invocation); /* false after an error */
+    unsigned shared;
+    const Option *options; /* its own, and then one with no name; may be NULL */
 };
-
-extern const Command init_command, run_command, predict_command, eval_command, check_command,
-    inspect_command;
-extern const Command emit_command, explain_command, curve_command, prune_command;
-extern const Command fmt_command, lsp_command, generate_command;
-
-/* main.c: all of them, in the order of the help. */
-extern const Command *const commands[];
-extern const size_t command_count;
-
-extern const Command cv_command, tune_command;
 
 /* options.c */
 
+/* All that a command takes, as its help lists them. */
+OptionList options_of(Invocation *invocation, const Command *command);
+Strings operands_of(Arena *arena, const Command *command);
+
 /* Take in a command's arguments, which start with its own name.  False after a wrong call. */
 bool parse_arguments(Invocation *invocation, int count, char **arguments);
-void print_command_help(const Command *command);
+void print_command_help(Invocation *invocation);
 
-/* Report a wrong call. */
-Status wrong_call(Invocation *invocation, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Report a wrong call.  Returns false, for the caller to pass on. */
+bool wrong_call(Invocation *invocation, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* terminal.c */
-
-/* Print the diagnostics that are new.  `--quiet` drops the notes. */
-void show_diagnostics(Invocation *invocation);
 
 /* Whether a stream is a terminal that can redraw a line. */
 bool is_terminal(FILE *stream);
 
-/* The same, unless NO_COLOR is set. */
-bool takes_colour(FILE *stream);
+/* Wipe any progress bar, and print the diagnostics that are new.  `--quiet` drops the notes. */
+void show_diagnostics(Invocation *invocation);
 
-/* Add a user's text, escaped, and fill it with blanks to `width` cells. */
-void add_padded(Text *out, const char *text, size_t width, bool align_right);
+/* Show them, and then a progress bar if standard error is a terminal. */
+Monitor show_progress(Invocation *invocation, int epochs);
 
-/* A progress bar for training, if standard error is a terminal.  `progress_end` wipes it. */
-Monitor progress_begin(const Invocation *invocation, int epochs);
-void progress_end(Monitor monitor);
+/* The report to add the command's result to, which is printed once the command has succeeded.
+ * Needs: the command's output is open, if it has one. */
+const Report *report_begin(Invocation *invocation);
+bool report_print(Invocation *invocation);
 
-/* experiment.c: the first steps of every command that takes a program and a table. */
+/* files.c.  The first operand is the program or the model, and the second is the table. */
 
-const Program *read_program(Invocation *invocation, const char *path);
-bool open_experiment(Invocation *invocation, const Program *program, const char *table_path,
-                     Experiment *experiment);
+const Program *read_program(Invocation *invocation);
+const Model *read_model(Invocation *invocation);
 
-RowSource *open_rows(Invocation *invocation, const char *path, const Schema *schema);
+/* False if `program` is NULL, as it is after an error. */
+bool open_experiment(Invocation *invocation, const Program *program, Experiment *experiment);
+
+/* A table with all of the model's columns. */
+RowSource *open_rows(Invocation *invocation, const char *path, const Model *model);
+
+/* Read up to `size` of a regular file's first bytes, and return their count.  A pipe gives none. */
+size_t peek_file(const char *path, char *bytes, size_t size);
 
 /* The first operand's name with another ending, in the current folder. */
 const char *default_output(const Invocation *invocation, const char *ending);
 
-/* Start to write `path`, unless it is one of the command's inputs. */
-OutputFile *open_apart_from_inputs(Invocation *invocation, const char *path);
+/* The path without that extension, if it has it. */
+const char *without_extension(Arena *arena, const char *path, const char *extension);
 
-/* The same for the command's result, which must not be its report either. */
-OutputFile *open_output(Invocation *invocation, const char *path);
+/* Start to write `path`, unless it is one of the command's inputs or its page. */
+OutputFile *open_file(Invocation *invocation, const char *path);
 
-/* report.c */
+/* The same for the file of `-o`.  That defaults to `default_output`, or with no ending to standard
+ * output. */
+OutputFile *open_output(Invocation *invocation, const char *ending);
 
-/* Run the command, and write the page that it leaves, if one is asked for. */
-Status run_with_report(Invocation *invocation);
-const char *report_title(const Invocation *invocation);
-bool clashes_with_report(Invocation *invocation, const char *output);
+/* The file of `--report` is opened before the command starts, and written once it has succeeded. */
+OutputFile *open_page(Invocation *invocation);
+bool write_page(Invocation *invocation, OutputFile *file);
+
+/* checkpoints.c */
+
+/* Finish the run, and then `refit` unless it is NULL, and save the last model to `file`, which is
+ * the command's output.  A checkpoint is kept every so many seconds.  After SIGINT, SIGTERM or
+ * SIGHUP it saves one, and dies of the signal. */
+bool train_and_save(Invocation *invocation, RunResult *run, RunResult *refit, OutputFile *file,
+                    double seconds);
+
+/* man_page.c and completions.c */
+
+void write_man_page(Text *out, Invocation *invocation);
+void write_bash_completion(Text *out, Invocation *invocation);
+void write_zsh_completion(Text *out, Invocation *invocation);
 
 #endif

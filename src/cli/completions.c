@@ -1,8 +1,7 @@
-/* The tables of commands and options in, completion scripts for bash and zsh out. */
+/* Writes completion scripts for bash and zsh from the tables of commands and options. */
 #include <string.h>
 
-#include "cli/generate.h"
-#include "cli/options.h"
+#include "cli/cli.h"
 
 /* What an operand or an option's value may be, going by how the help shows it. */
 typedef struct {
@@ -11,12 +10,9 @@ typedef struct {
     bool repeats;
 } Offer;
 
-typedef LIST(Offer) Offers;
-
-static Offer offer_for(Arena *arena, const char *shown, size_t length)
+static Offer offer_for(Arena *arena, const char *shown)
 {
-    char *text = ARENA_ARRAY(arena, char, length + 1);
-    memcpy(text, shown, length);
+    char *text = ARENA_COPY(arena, char, shown, strlen(shown) + 1);
     if (strchr(text, '|')) {
         for (char *bar = text; (bar = strchr(bar, '|'));)
             *bar = ' ';
@@ -28,22 +24,6 @@ static Offer offer_for(Arena *arena, const char *shown, size_t length)
     return (Offer){is_file ? OFFER_FILES : OFFER_NOTHING, extension, strstr(text, "...") != NULL};
 }
 
-static Offer value_offer(Arena *arena, const Option *option)
-{
-    return offer_for(arena, option->value, strlen(option->value));
-}
-
-static Offers operand_offers(Arena *arena, const Command *command)
-{
-    Offers offers = {0};
-    for (const char *at = command->operands; *at; at += strspn(at, " ")) {
-        size_t length = strcspn(at, " ");
-        LIST_PUSH(arena, offers, offer_for(arena, at, length));
-        at += length;
-    }
-    return offers;
-}
-
 static const char *bash_offer(Arena *arena, Offer offer)
 {
     if (offer.kind == OFFER_NOTHING)
@@ -51,27 +31,26 @@ static const char *bash_offer(Arena *arena, Offer offer)
     return string_format(arena, "'%s%s'", offer.kind == OFFER_FILES ? "*" : "", offer.text);
 }
 
-static void add_bash_command(Text *out, const Command *command)
+static void add_bash_command(Text *out, const Command *command, OptionList options)
 {
     Arena *arena = out->arena;
-    Option options[MAX_OPTIONS];
-    size_t count = options_of(command, options);
     text_addf(out, "    %s)\n        options='", command->name);
-    for (size_t i = 0; i < count; i++)
-        text_addf(out, "%s--%s", i ? " " : "", options[i].name);
+    for (size_t i = 0; i < options.count; i++)
+        text_addf(out, "%s--%s", i ? " " : "", options.items[i].name);
     text_add(out, "'\n        values=(");
-    for (const Option *option = options; option < options + count; option++) {
-        const char *offer = option->value ? bash_offer(arena, value_offer(arena, option)) : NULL;
+    for (const Option *option = options.items; option < options.items + options.count; option++) {
+        const char *offer =
+            option->value ? bash_offer(arena, offer_for(arena, option->value)) : NULL;
         if (offer)
             text_addf(out, " [--%s]=%s", option->name, offer);
         if (offer && option->letter)
             text_addf(out, " [-%c]=%s", option->letter, offer);
     }
     text_add(out, " )\n        operands=(");
-    Offers offers = operand_offers(arena, command);
-    for (size_t i = 0; i < offers.count; i++) {
-        const char *offer = bash_offer(arena, offers.items[i]);
-        text_addf(out, offers.items[i].repeats ? " ) more=( %s" : " %s", offer);
+    Strings operands = operands_of(arena, command);
+    for (size_t i = 0; i < operands.count; i++) {
+        Offer offer = offer_for(arena, operands.items[i]);
+        text_addf(out, offer.repeats ? " ) more=( %s" : " %s", bash_offer(arena, offer));
     }
     text_add(out, " ) ;;\n");
 }
@@ -106,20 +85,21 @@ static const char bash_ending[] =
     "}\n"
     "complete -F _netc netc\n";
 
-void write_bash_completion(Text *out)
+void write_bash_completion(Text *out, Invocation *invocation)
 {
+    const Command *const *commands = invocation->commands;
     text_add(out, "# Written by `netc generate bash`.\n"
                   "_netc() {\n"
                   "    local commands='");
-    for (size_t i = 0; i < command_count; i++)
+    for (size_t i = 0; commands[i]; i++)
         text_addf(out, "%s%s", i ? " " : "", commands[i]->name);
     text_add(out, "'\n"
                   "    local options='' operands=() more=()\n"
                   "    local -A values=()\n"
                   "    case ${COMP_WORDS[1]} in\n"
                   "    help) operands=(\"$commands\") ;;\n");
-    for (size_t i = 0; i < command_count; i++)
-        add_bash_command(out, commands[i]);
+    for (size_t i = 0; commands[i]; i++)
+        add_bash_command(out, commands[i], options_of(invocation, commands[i]));
     text_add(out, bash_ending);
 }
 
@@ -143,35 +123,37 @@ static const char *zsh_action(Arena *arena, Offer offer)
     return offer.kind == OFFER_FILES ? "_files" : " ";
 }
 
-static void add_zsh_command(Text *out, const Command *command)
+static void add_zsh_command(Text *out, const Command *command, OptionList options)
 {
     Arena *arena = out->arena;
-    Option options[MAX_OPTIONS];
     text_addf(out, "%s)\n    _arguments -S", command->name);
-    for (size_t i = 0, count = options_of(command, options); i < count; i++) {
-        const Option *option = &options[i];
+    for (size_t i = 0; i < options.count; i++) {
+        const Option *option = &options.items[i];
         const char *rest = string_format(arena, "[%s]", zsh_text(arena, option->doc));
         if (option->value)
             rest = string_format(arena, "%s:%s:%s", rest, zsh_text(arena, option->value),
-                                 zsh_action(arena, value_offer(arena, option)));
+                                 zsh_action(arena, offer_for(arena, option->value)));
         text_addf(out, " \\\n        '*--%s%s%s'", option->name, option->value ? "=" : "", rest);
         if (option->letter)
             text_addf(out, " \\\n        '-%c%s%s'", option->letter, option->value ? "+" : "",
                       rest);
     }
-    Offers offers = operand_offers(arena, command);
-    for (size_t i = 0; i < offers.count; i++)
-        text_addf(out, " \\\n        '%s:operand:%s'", offers.items[i].repeats ? "*" : "",
-                  zsh_action(arena, offers.items[i]));
+    Strings operands = operands_of(arena, command);
+    for (size_t i = 0; i < operands.count; i++) {
+        Offer offer = offer_for(arena, operands.items[i]);
+        text_addf(out, " \\\n        '%s:operand:%s'", offer.repeats ? "*" : "",
+                  zsh_action(arena, offer));
+    }
     text_add(out, " ;;\n");
 }
 
-void write_zsh_completion(Text *out)
+void write_zsh_completion(Text *out, Invocation *invocation)
 {
+    const Command *const *commands = invocation->commands;
     text_add(out, "#compdef netc\n"
                   "# Written by `netc generate zsh`.\n"
                   "local -a subcommands=(\n");
-    for (size_t i = 0; i < command_count; i++)
+    for (size_t i = 0; commands[i]; i++)
         text_addf(out, "    '%s:%s'\n", commands[i]->name, zsh_text(out->arena, commands[i]->doc));
     text_add(out, ")\n"
                   "if (( CURRENT == 2 )) || [[ $words[2] == help ]]; then\n"
@@ -181,7 +163,7 @@ void write_zsh_completion(Text *out)
                   "shift words\n"
                   "(( CURRENT-- ))\n"
                   "case $words[1] in\n");
-    for (size_t i = 0; i < command_count; i++)
-        add_zsh_command(out, commands[i]);
+    for (size_t i = 0; commands[i]; i++)
+        add_zsh_command(out, commands[i], options_of(invocation, commands[i]));
     text_add(out, "esac\n");
 }

@@ -1,36 +1,112 @@
-/* netc emit: a saved model in, files that predict without netc out. */
-#include "cli/emit.h"
-
+/* netc emit: writes a saved model as files that predict without netc. */
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/file.h"
-#include "pipeline/model/model_file.h"
+#include "cli/cli.h"
+#include "tools/export/onnx/onnx.h"
+#include "tools/report/emit.h"
 
-typedef struct {
-    const char *name; /* which is also the extension of its main file */
-    bool (*write)(Invocation *invocation, const Model *model, const char *stem);
-} Format;
+static struct {
+    const char *format; /* which is also the extension of its main file */
+    const char *check;
+    bool with_main;
+    Precision precision;
+} options = {.format = "c"};
 
-static const Format formats[] = {
-    {"c", emit_c},
-    {"onnx", emit_onnx},
+static const Option own_options[] = {
+    {"format", "c|onnx", "what to write; the default is C", .text = &options.format},
+    {"main", NULL, "add NAME_main.c, a filter from CSV to predictions", .flag = &options.with_main},
+    {"float", NULL, "use no double precision", .flag = &options.precision.single},
+    {"int8", NULL, "store weights in 8 bits", .flag = &options.precision.int8},
+    {"check", "DATA.csv", "score the code on this table, and add a self-test",
+     .text = &options.check, .is_input = true},
+    {0},
 };
 
-static const char *without_extension(Arena *arena, const char *path, const char *extension)
+/* NAME.c is a likely name for a file of the user's own. */
+static OutputFile *open_generated(Invocation *invocation, const char *path)
 {
-    const char *dot = strrchr(path, '.');
-    bool has_it = dot && dot > base_name(path) && strcmp(dot + 1, extension) == 0;
-    return has_it ? string_copy(arena, path, (size_t)(dot - path)) : path;
+    char start[sizeof C_BANNER] = {0};
+    if (peek_file(path, start, sizeof start - 1) == 0 || strcmp(start, C_BANNER) == 0)
+        return open_file(invocation, path);
+    diag_help(diag_error(invocation->diags, NO_SPAN, "%s exists, and netc did not write it", path),
+              "name other files with `-o`, or remove it");
+    return NULL;
+}
+
+/* A full disk shows on flushing, before any file has replaced an older one. */
+static bool write_together(OutputFile *const *files, const char *const *texts, size_t count,
+                           Diagnostics *diags)
+{
+    for (size_t i = 0; i < count; i++) {
+        FILE *stream = output_stream(files[i]);
+        if (fputs(texts[i], stream) < 0 || fflush(stream) != 0)
+            return output_commit(files[i], diags);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!output_commit(files[i], diags))
+            return false;
+    return true;
+}
+
+static bool emit_c(Invocation *invocation, const Model *model, const char *stem)
+{
+    static const char *const endings[] = {".h", ".c", "_main.c"};
+    Arena *arena = invocation->arena;
+    Diagnostics *diags = invocation->diags;
+    if (!c_file_name_is_valid(base_name(stem))) {
+        diag_help(diag_error(diags, NO_SPAN, "`%s` can't be the name of a C file", base_name(stem)),
+                  "give `-o` a name of letters, digits, `_` and `-`");
+        return false;
+    }
+    EmittedC it = {.model = model};
+    OutputFile *files[COUNT_OF(endings)];
+    size_t count = COUNT_OF(endings) - !options.with_main;
+    for (size_t i = 0; i < count; i++) {
+        LIST_PUSH(arena, it.paths, string_format(arena, "%s%s", stem, endings[i]));
+        files[i] = open_generated(invocation, it.paths.items[i]);
+        if (!files[i])
+            return false;
+    }
+    CModule *module = c_export(arena, model, base_name(stem), options.precision, diags);
+    if (!module)
+        return false;
+    if (options.check) {
+        RowSource *rows = open_rows(invocation, options.check, model);
+        if (!rows || !c_trial(arena, model, module, rows, invocation->engine, &it.trial, diags))
+            return false;
+        it.table = base_name(rows->batch.name);
+    }
+    add_header_remarks(arena, module, &it);
+    it.files = c_module_print(module);
+    if (!write_together(files, (const char *[]){it.files.header, it.files.source, it.files.main},
+                        count, diags))
+        return false;
+    report_c(report_begin(invocation), &it);
+    return true;
+}
+
+static bool emit_onnx(Invocation *invocation, const Model *model, const char *stem)
+{
+    const char *path = string_format(invocation->arena, "%s.onnx", stem);
+    OutputFile *file = open_file(invocation, path);
+    Text bytes = {.arena = invocation->arena};
+    if (!file || !onnx_export(&bytes, model, invocation->diags))
+        return false;
+    fwrite(bytes.bytes, 1, bytes.length, output_stream(file));
+    if (!output_commit(file, invocation->diags))
+        return false;
+    report_onnx(report_begin(invocation), path, bytes.length);
+    return true;
 }
 
 /* DIR/NAME, whether `-o` gives that, a file's whole name, only the folder, or nothing. */
-static const char *output_stem(const Invocation *invocation, const Format *format)
+static const char *output_stem(const Invocation *invocation)
 {
     Arena *arena = invocation->arena;
     const char *given = invocation->output ? invocation->output : "";
     if (*base_name(given) && strcmp(given, ".") != 0)
-        return without_extension(arena, given, format->name);
+        return without_extension(arena, given, options.format);
     const char *model = base_name(invocation->operands[0]);
     return string_format(arena, "%s%s", strcmp(given, ".") == 0 ? "" : given,
                          strcmp(model, "-") == 0 ? "model"
@@ -44,33 +120,30 @@ static void make_folders(Arena *arena, const char *stem)
         (void)mkdir(string_copy(arena, stem, (size_t)(slash - stem)), ACCESSPERMS);
 }
 
-static Status emit(Invocation *invocation)
+static bool emit(Invocation *invocation)
 {
-    const char *wanted = invocation->format ? invocation->format : formats[0].name;
-    const Format *format = NULL;
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (strcmp(wanted, formats[i].name) == 0)
-            format = &formats[i];
-    if (!format)
-        return wrong_call(invocation, "there is no format `%s`", wanted);
-    if (format->write != emit_c &&
-        (invocation->with_main || invocation->single || invocation->int8 || invocation->check))
+    bool is_c = strcmp(options.format, "c") == 0;
+    if (!is_c && strcmp(options.format, "onnx") != 0)
+        return wrong_call(invocation, "there is no format `%s`", options.format);
+    if (!is_c &&
+        (options.with_main || options.precision.single || options.precision.int8 || options.check))
         return wrong_call(invocation, "`--main`, `--float`, `--int8` and `--check` are for C");
     if (invocation->output && strcmp(invocation->output, "-") == 0)
         return wrong_call(invocation, "`netc emit` writes files, so `-o` needs a name");
 
-    const Model *model = model_load(invocation->arena, invocation->operands[0], invocation->diags);
+    const Model *model = read_model(invocation);
     if (!model)
-        return STATUS_FAILED;
-    const char *stem = output_stem(invocation, format);
+        return false;
+    const char *stem = output_stem(invocation);
     make_folders(invocation->arena, stem);
-    return format->write(invocation, model, stem) ? STATUS_OK : STATUS_FAILED;
+    return (is_c ? emit_c : emit_onnx)(invocation, model, stem);
 }
 
 const Command emit_command = {
     "emit",
     "MODEL.netm",
     "Write a saved model, preprocessing and all, as code that needs no netc.",
-    "output format main float int8 check engine threads json data",
-    emit,
+    .run = emit,
+    .shared = WITH_OUTPUT | WITH_ENGINE | WITH_JSON | WITH_TABLE,
+    .options = own_options,
 };

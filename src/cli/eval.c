@@ -1,38 +1,23 @@
-/* netc eval: a saved model and a table with known targets in, scores out. */
+/* netc eval: scores a saved model on a table with known targets. */
 #include "cli/cli.h"
-#include "cli/summary.h"
-#include "pipeline/model/model_file.h"
-#include "tools/report/report.h"
+#include "tools/report/results.h"
 
-static Status evaluate(Invocation *invocation)
+static bool evaluate(Invocation *invocation)
 {
-    Arena *arena = invocation->arena;
-    Diagnostics *diags = invocation->diags;
-    const Model *model = model_load(arena, invocation->operands[0], diags);
-    if (!model)
-        return STATUS_FAILED;
-    RowSource *stream = open_rows(invocation, invocation->operands[1], &model->columns);
+    const Model *model = read_model(invocation);
+    RowSource *rows = model ? open_rows(invocation, invocation->operands[1], model) : NULL;
     Scores scores;
-    if (!stream ||
-        !score_source(arena, model, stream, (ScoreOptions){.engine = invocation->engine}, &scores))
-        return STATUS_FAILED;
-
-    show_diagnostics(invocation);
-    if (invocation->report)
-        invocation->report_page = report_eval(arena, report_title(invocation), model, &scores);
-    Text out = {.arena = arena};
-    if (invocation->json)
-        print_json(&out, metrics_json(model, scores.model));
-    else
-        summarize_scores(&out, model, &scores, "row");
-    fputs(text_string(&out), stdout);
-    return STATUS_OK;
+    if (!rows || !score_source(invocation->arena, model, rows,
+                               (ScoreOptions){.engine = invocation->engine}, &scores))
+        return false;
+    report_scores(report_begin(invocation), model, &scores);
+    return true;
 }
 
 const Command eval_command = {
     "eval",
     "MODEL.netm DATA.csv",
     "Score a saved model on a table.",
-    "engine threads json report data",
-    evaluate,
+    .run = evaluate,
+    .shared = WITH_ENGINE | WITH_REPORT | WITH_JSON | WITH_TABLE,
 };

@@ -1,53 +1,64 @@
-/* netc explain: a saved model and a table in; what its predictions rest on out. */
+/* netc explain: shows what a saved model's predictions rest on. */
+#include "cli/cli.h"
+#include "tools/report/results.h"
+#include "tools/report/rows.h"
 
-#include "cli/explain_rows.h"
-#include "cli/explanation.h"
-#include "cli/summary.h"
-#include "pipeline/model/model_file.h"
-#include "tools/report/report.h"
+static struct {
+    Strings keep;
+    bool rows, verbatim;
+    const char *against;
+} options;
 
-static bool explain_columns(Invocation *invocation, const Model *model, FILE *output)
+static const Option own_options[] = {
+    {"keep", "COLUMN,...", "copy these columns into the output", .names = &options.keep},
+    {"rows", NULL, "write each column's contribution to each row's prediction",
+     .flag = &options.rows},
+    {"against", "DATA.csv", "with --rows: take the baseline from this table",
+     .text = &options.against, .is_input = true},
+    {"verbatim", NULL, "don't guard text that a spreadsheet would run", .flag = &options.verbatim},
+    {0},
+};
+
+static bool explain_rows(Invocation *invocation, const Model *model, OutputFile *file)
 {
-    Arena *arena = invocation->arena;
-    Diagnostics *diags = invocation->diags;
-    RowSource *stream = open_rows(invocation, invocation->operands[1], &model->columns);
-    Explanation explanation;
-    if (!stream || !explain_source(arena, model, stream, invocation->engine, &explanation, diags))
-        return false;
-
+    RowsRequest request = {invocation->operands[1], &invocation->table_options, options.keep,
+                           invocation->engine,      options.verbatim,           invocation->json};
+    RowExplainer *explainer =
+        row_explainer_open(invocation->arena, model, &request, options.against, invocation->diags);
     show_diagnostics(invocation);
-    if (invocation->report)
-        invocation->report_page =
-            report_explain(arena, report_title(invocation), model, &explanation);
-    Text out = {.arena = arena};
-    if (invocation->json)
-        print_json(&out, explanation_json(model, &explanation));
-    else
-        summarize_explanation(&out, model, &explanation, takes_colour(output));
-    fputs(text_string(&out), output);
+    return explainer && write_attributions(explainer, output_stream(file)) &&
+           output_commit(file, invocation->diags);
+}
+
+static bool explain_columns(Invocation *invocation, const Model *model, OutputFile *file)
+{
+    RowSource *rows = open_rows(invocation, invocation->operands[1], model);
+    Explanation explanation;
+    if (!rows || !explain_source(invocation->arena, model, rows, invocation->engine, &explanation,
+                                 invocation->diags))
+        return false;
+    invocation->result_file = file;
+    report_explanation(report_begin(invocation), model, &explanation);
     return true;
 }
 
-static Status explain(Invocation *invocation)
+static bool explain(Invocation *invocation)
 {
-    if (!invocation->rows && (invocation->against || invocation->keep.count > 0))
+    if (!options.rows && (options.against || options.keep.count > 0))
         return wrong_call(invocation, "`--%s` goes with `--rows`",
-                          invocation->against ? "against" : "keep");
-    if (invocation->rows && invocation->report)
+                          options.against ? "against" : "keep");
+    if (options.rows && invocation->report_path)
         return wrong_call(invocation, "`--rows` writes a table, and has no report");
-    const Model *model = model_load(invocation->arena, invocation->operands[0], invocation->diags);
-    OutputFile *file =
-        model ? open_output(invocation, invocation->output ? invocation->output : "-") : NULL;
-    bool sound =
-        file && (invocation->rows ? explain_rows(invocation, model, output_stream(file))
-                                  : explain_columns(invocation, model, output_stream(file)));
-    return sound && output_commit(file, invocation->diags) ? STATUS_OK : STATUS_FAILED;
+    const Model *model = read_model(invocation);
+    OutputFile *file = model ? open_output(invocation, NULL) : NULL;
+    return file && (options.rows ? explain_rows : explain_columns)(invocation, model, file);
 }
 
 const Command explain_command = {
     "explain",
     "MODEL.netm DATA.csv",
     "Show which columns a model relies on and how, or each row's reasons.",
-    "rows against keep verbatim output engine threads json report data",
-    explain,
+    .run = explain,
+    .shared = WITH_OUTPUT | WITH_ENGINE | WITH_REPORT | WITH_JSON | WITH_TABLE,
+    .options = own_options,
 };

@@ -1,10 +1,19 @@
-/* netc fmt: programs in, the same programs in the standard layout out. */
+/* netc fmt: lays programs out in the standard way. */
 #include <string.h>
 
-#include "base/render.h"
 #include "cli/cli.h"
 #include "language/syntax/format.h"
 #include "language/syntax/parse.h"
+
+static struct {
+    bool check;
+} options;
+
+static const Option own_options[] = {
+    {"check", NULL, "change nothing; list the files that would change, and fail if any",
+     .flag = &options.check},
+    {0},
+};
 
 static bool format_file(Invocation *invocation, const char *path)
 {
@@ -15,7 +24,7 @@ static bool format_file(Invocation *invocation, const char *path)
     if (!formatted)
         return false;
     bool same = strcmp(source->text, formatted->text) == 0;
-    if (invocation->only_check) {
+    if (options.check) {
         if (!same)
             puts(string_escaped(arena, source->name));
         return same;
@@ -24,20 +33,21 @@ static bool format_file(Invocation *invocation, const char *path)
            file_write(path, formatted->text, formatted->length, diags);
 }
 
-static Status fmt(Invocation *invocation)
+static bool fmt(Invocation *invocation)
 {
-    if (invocation->more_operands.count == 0 && is_terminal(stdin))
+    char **paths = invocation->operands;
+    if (!*paths && is_terminal(stdin))
         return wrong_call(invocation, "name the programs to format, or pipe one in");
-    bool sound = invocation->more_operands.count > 0 || format_file(invocation, "-");
-    for (size_t i = 0; i < invocation->more_operands.count; i++)
-        sound &= format_file(invocation, invocation->more_operands.items[i]);
-    return sound ? STATUS_OK : STATUS_FAILED;
+    bool sound = *paths || format_file(invocation, "-");
+    for (; *paths; paths++)
+        sound &= format_file(invocation, *paths);
+    return sound;
 }
 
 const Command fmt_command = {
     "fmt",
     "[MODEL.net...]",
     "Lay programs out in the standard way, in place or as a filter.",
-    "check-only",
-    fmt,
+    .run = fmt,
+    .options = own_options,
 };

@@ -1,38 +1,35 @@
-/* netc generate: the name of a file that follows from netc's own tables in, that file out. */
-#include "cli/generate.h"
-
+/* netc generate: prints a file that follows from netc's own tables. */
 #include <string.h>
 
 #include "cli/cli.h"
 #include "language/manual/pages.h"
 
-static const struct {
-    const char *name;
-    void (*write)(Text *out);
-} writers[] = {
-    {"man", write_man_page},       {"bash", write_bash_completion},
-    {"zsh", write_zsh_completion}, {"reference", write_reference},
-    {"vim", write_vim_syntax},     {"vscode", write_textmate_grammar},
-};
-
-static Status generate(Invocation *invocation)
+static bool generate(Invocation *invocation)
 {
-    for (size_t i = 0; i < COUNT_OF(writers); i++) {
-        if (strcmp(invocation->operands[0], writers[i].name) != 0)
-            continue;
-        Text text = {.arena = invocation->arena};
-        writers[i].write(&text);
-        const char *path = invocation->output ? invocation->output : "-";
-        return file_write(path, text.bytes, text.length, invocation->diags) ? STATUS_OK
-                                                                            : STATUS_FAILED;
-    }
-    return wrong_call(invocation, "netc can't generate `%s`", invocation->operands[0]);
+    const char *name = invocation->operands[0];
+    Text text = {.arena = invocation->arena};
+    if (strcmp(name, "man") == 0)
+        write_man_page(&text, invocation);
+    else if (strcmp(name, "bash") == 0)
+        write_bash_completion(&text, invocation);
+    else if (strcmp(name, "zsh") == 0)
+        write_zsh_completion(&text, invocation);
+    else if (strcmp(name, "reference") == 0)
+        write_reference(&text);
+    else if (strcmp(name, "vim") == 0)
+        write_vim_syntax(&text);
+    else if (strcmp(name, "vscode") == 0)
+        write_textmate_grammar(&text);
+    else
+        return wrong_call(invocation, "netc can't generate `%s`", name);
+    return file_write(invocation->output ? invocation->output : "-", text.bytes, text.length,
+                      invocation->diags);
 }
 
 const Command generate_command = {
     "generate",
     "man|bash|zsh|reference|vim|vscode",
     "Print the man page, a shell's completions, the reference or a syntax file.",
-    "output",
-    generate,
+    .run = generate,
+    .shared = WITH_OUTPUT,
 };

@@ -1,25 +1,29 @@
-/* The command line in, a command's exit status out. */
+/* Finds the command that the command line names, runs it, and prints its result. */
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/suggest.h"
 #include "cli/cli.h"
 
-const Command *const commands[] = {
-    &init_command,  &run_command,   &predict_command, &eval_command, &explain_command,
-    &emit_command,  &check_command, &cv_command,      &tune_command, &inspect_command,
-    &curve_command, &prune_command, &fmt_command,     &lsp_command,  &generate_command,
+extern const Command init_command, run_command, predict_command, eval_command, explain_command,
+    emit_command, check_command, cv_command, tune_command, inspect_command, curve_command,
+    prune_command, fmt_command, lsp_command, generate_command;
+
+static const Command *const commands[] = {
+    &init_command,    &run_command,     &predict_command,  &eval_command,
+    &explain_command, &emit_command,    &check_command,    &cv_command,
+    &tune_command,    &inspect_command, &curve_command,    &prune_command,
+    &fmt_command,     &lsp_command,     &generate_command, NULL,
 };
-const size_t command_count = COUNT_OF(commands);
 
 typedef struct {
     int count;
     char **arguments;
     Invocation invocation;
-    Status status;
 } Process;
 
 static void print_help(FILE *stream)
@@ -27,41 +31,52 @@ static void print_help(FILE *stream)
     fputs("netc compiles, trains and runs neural networks on tables.\n\n"
           "usage: netc COMMAND ...\n\n",
           stream);
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
+    for (size_t i = 0; commands[i]; i++)
         fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->doc);
     fputs("\nTo start, write `outputs { COLUMN }` in model.net, then: netc run model.net data.csv\n"
           "`netc COMMAND --help` lists a command's options; `netc --version` gives the version.\n",
           stream);
 }
 
-static Status run_command_named(Invocation *invocation, int count, char **arguments)
+static bool run_and_print(Invocation *invocation)
+{
+    invocation->status = STATUS_FAILED;
+    invocation->start = clock_seconds();
+    OutputFile *page = NULL;
+    if (invocation->report_path && !(page = open_page(invocation)))
+        return false;
+    return invocation->command->run(invocation) && report_print(invocation) &&
+           (!page || write_page(invocation, page));
+}
+
+static bool run_command_named(Invocation *invocation, int count, char **arguments)
 {
     Suggestion suggestion = {.wanted = arguments[0]};
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+    for (size_t i = 0; commands[i]; i++) {
         suggest_consider(&suggestion, commands[i]->name);
         if (strcmp(arguments[0], commands[i]->name) != 0)
             continue;
         invocation->command = commands[i];
         if (!parse_arguments(invocation, count, arguments))
-            return STATUS_WRONG_CALL;
+            return false;
         if (!invocation->help)
-            return run_with_report(invocation);
-        print_command_help(commands[i]);
-        return STATUS_OK;
+            return run_and_print(invocation);
+        print_command_help(invocation);
+        return true;
     }
     Diag *diag = diag_error(invocation->diags, NO_SPAN, "there is no command `%s`", arguments[0]);
     if (suggestion.best)
         diag_help(diag, "did you mean `%s`?", suggestion.best);
     else
         diag_help(diag, "`netc --help` lists them");
-    return STATUS_WRONG_CALL;
+    return false;
 }
 
-static Status dispatch(Invocation *invocation, int count, char **arguments)
+static bool dispatch(Invocation *invocation, int count, char **arguments)
 {
     if (count < 1) {
         print_help(stderr);
-        return STATUS_WRONG_CALL;
+        return false;
     }
     const char *first = arguments[0];
     if (strcmp(first, "help") == 0 && count > 1)
@@ -72,7 +87,7 @@ static Status dispatch(Invocation *invocation, int count, char **arguments)
         puts("netc " PACKAGE_VERSION);
     else
         return run_command_named(invocation, count, arguments);
-    return STATUS_OK;
+    return true;
 }
 
 static const char *spell_option(Arena *arena, const char *name, const char *value)
@@ -85,20 +100,20 @@ static void work(void *context)
     Process *process = context;
     Invocation *invocation = &process->invocation;
     invocation->arena = arena_new(NULL);
-    invocation->diags = ARENA_NEW(invocation->arena, Diagnostics);
-    invocation->diags->arena = invocation->arena;
+    invocation->diags = diagnostics_new(invocation->arena);
     invocation->diags->spell = spell_option;
 
-    process->status = dispatch(invocation, process->count - 1, process->arguments + 1);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && process->status == STATUS_OK) {
+    if (dispatch(invocation, process->count - 1, process->arguments + 1))
+        invocation->status = STATUS_OK;
+    if ((fflush(stdout) != 0 || ferror(stdout)) && invocation->status == STATUS_OK) {
         diag_error(invocation->diags, NO_SPAN, "cannot write standard output: %s", strerror(errno));
-        process->status = STATUS_FAILED;
+        invocation->status = STATUS_FAILED;
     }
     show_diagnostics(invocation);
 }
 
 /* If a standard stream is closed, the next file to be opened would take its place, and messages
- * would land in a model.  Each stand-in is opened the wrong way round, so using it still fails. */
+ * would land in a model.  Each filler is opened the wrong way round, so using it still fails. */
 static void fill_closed_streams(void)
 {
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
@@ -110,11 +125,12 @@ int main(int count, char **arguments)
 {
     fill_closed_streams();
     signal(SIGXFSZ, SIG_IGN); /* so that a quota is reported as a full disk is */
-    Process process = {count, .arguments = arguments};
+    Process process = {count, arguments,
+                       .invocation = {.commands = commands, .status = STATUS_WRONG_CALL}};
     if (!arena_try(work, &process)) {
         fputs("error: out of memory\n", stderr);
-        process.status = STATUS_FAILED;
+        process.invocation.status = STATUS_FAILED;
     }
     arena_free(process.invocation.arena);
-    return (int)process.status;
+    return (int)process.invocation.status;
 }

@@ -1,6 +1,5 @@
-/* The tables of commands and options in, netc(1) out. */
-#include "cli/generate.h"
-#include "cli/options.h"
+/* Writes netc(1) from the tables of commands and options. */
+#include "cli/cli.h"
 #include "language/manual/words.h"
 
 static const char opening[] =
@@ -66,36 +65,30 @@ static void add_option(Text *out, const Option *option)
     text_add(out, "\n");
 }
 
-/* The `common` options are left for a section of their own. */
-static void add_command(Text *out, const Command *command, const Option *common,
-                        size_t common_count)
+/* The options of every command, and those of a table, have sections of their own.  The rest are in
+ * section 0. */
+static void add_options(Text *out, OptionList options, unsigned section)
 {
-    text_addf(out, ".SS \"netc %s %s\"\n", command->name, command->operands);
-    add_roff(out, command->doc);
-    Option options[MAX_OPTIONS];
-    size_t count = options_of(command, options);
-    text_add(out, options[count - 1].of_table ? "\nIt takes the table options too.\n" : "\n");
-    for (size_t i = 0; i < count; i++) {
-        bool is_own = true;
-        for (size_t k = 0; k < common_count; k++)
-            is_own &= options[i].doc != common[k].doc;
-        if (is_own)
-            add_option(out, &options[i]);
-    }
+    for (const Option *it = options.items; it < options.items + options.count; it++)
+        if (section ==
+            (it->shared_by == EVERY_COMMAND || it->shared_by == WITH_TABLE ? it->shared_by : 0))
+            add_option(out, it);
 }
 
-void write_man_page(Text *out)
+void write_man_page(Text *out, Invocation *invocation)
 {
-    Option common[MAX_OPTIONS];
-    size_t count = options_of(&(Command){.options = "data"}, common);
     text_add(out, opening);
-    for (size_t i = 0; i < command_count; i++)
-        add_command(out, commands[i], common, count);
-    text_add(out, ".SH OPTIONS\n.SS Of every command\n");
-    for (size_t i = 0; i < count; i++) {
-        if (i > 0 && common[i].of_table && !common[i - 1].of_table)
-            text_add(out, ".SS Table options\nThese say what can't be told from the file.\n");
-        add_option(out, &common[i]);
+    for (const Command *const *it = invocation->commands; *it; it++) {
+        const Command *command = *it;
+        text_addf(out, ".SS \"netc %s %s\"\n", command->name, command->operands);
+        add_roff(out, command->doc);
+        text_add(out, command->shared & WITH_TABLE ? "\nIt takes the table options too.\n" : "\n");
+        add_options(out, options_of(invocation, command), 0);
     }
+    OptionList shared = options_of(invocation, &(Command){.shared = WITH_TABLE});
+    text_add(out, ".SH OPTIONS\n.SS Of every command\n");
+    add_options(out, shared, EVERY_COMMAND);
+    text_add(out, ".SS Table options\nThese say what can't be told from the file.\n");
+    add_options(out, shared, WITH_TABLE);
     text_add(out, closing);
 }

@@ -1,30 +1,58 @@
-/* A command's arguments in, an Invocation out.  An option is one row of the table here. */
+/* Parses a command's arguments by its table of options, and holds the options that are shared. */
 #include <getopt.h>
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/suggest.h"
-#include "cli/options.h"
+#include "cli/cli.h"
 
 enum { FIRST_OPTION_CODE = 256 };
 
-static bool take_set(Invocation *invocation, const Option *option, const char *value)
+static bool read_count(const char *value, int *count)
 {
-    (void)option;
+    char *end;
+    long number = strtol(value, &end, 10);
+    *count = (int)number;
+    return *end == 0 && number >= 1 && number <= MAX_WHOLE_NUMBER;
+}
+
+static bool read_amount(const char *value, double *amount)
+{
+    char *end;
+    *amount = strtod(value, &end);
+    return end != value && *end == 0 && *amount >= 0;
+}
+
+static bool read_seconds(const char *value, double *seconds)
+{
+    static const char units[] = "smh";
+    enum { SIXTY = 60 };
+    char *end;
+    *seconds = strtod(value, &end);
+    const char *unit = *end ? strchr(units, *end) : NULL;
+    if (unit)
+        *seconds *= pow(SIXTY, (double)(unit - units));
+    return end[unit != NULL] == 0 && *seconds > 0 && isfinite(*seconds);
+}
+
+/* False if a name is empty. */
+static bool split(Arena *arena, const char *value, const char *separator, Strings *names)
+{
+    for (const char *at = value;; at++) {
+        size_t length = strcspn(at, separator);
+        LIST_PUSH(arena, *names, string_copy(arena, at, length));
+        at += length;
+        if (*at == 0 || length == 0)
+            return length > 0;
+    }
+}
+
+static bool take_set(Invocation *invocation, const char *value)
+{
     return overrides_parse(invocation->arena, &invocation->overrides, value, invocation->diags);
 }
 
-static bool take_target(Invocation *invocation, const Option *option, const char *value)
+static bool take_engine(Invocation *invocation, const char *value)
 {
-    (void)option;
-    LIST_PUSH(invocation->arena, invocation->targets, value);
-    return *value != 0;
-}
-
-static bool take_engine(Invocation *invocation, const Option *option, const char *value)
-{
-    (void)option;
     for (EngineKind kind = ENGINE_AUTO; kind <= ENGINE_JIT; kind++) {
         invocation->engine.kind = kind;
         if (strcmp(value, engine_name(kind)) == 0)
@@ -33,134 +61,65 @@ static bool take_engine(Invocation *invocation, const Option *option, const char
     return false;
 }
 
-static bool take_threads(Invocation *invocation, const Option *option, const char *value)
+static bool take_threads(Invocation *invocation, const char *value)
 {
-    (void)option;
-    char *end;
-    long threads = strtol(value, &end, 10);
-    invocation->engine.threads = invocation->table_options.threads = (int)threads;
-    return *end == 0 && threads >= 1 && threads <= MAX_THREADS;
+    bool sound = read_count(value, &invocation->engine.threads);
+    invocation->table_options.threads = invocation->engine.threads;
+    return sound && invocation->engine.threads <= MAX_THREADS;
 }
 
-static bool take_count(Invocation *invocation, const Option *option, const char *value)
+OptionList options_of(Invocation *invocation, const Command *command)
 {
-    char *end;
-    long count = strtol(value, &end, 10);
-    *(int *)((char *)invocation + option->field) = (int)count;
-    return *end == 0 && count >= 1 && count <= MAX_WHOLE_NUMBER;
+    const Option shared[] = {
+        {"output", "FILE", "where to write; - is standard output", .text = &invocation->output,
+         .letter = 'o', .shared_by = WITH_OUTPUT},
+        {"set", "NAME=EXPR", "change a `let`, or else a setting", .take = take_set,
+         .shared_by = WITH_SET},
+        {"engine", "auto|interp|jit", "what runs the network", .take = take_engine,
+         .shared_by = WITH_ENGINE},
+        {"threads", "N", "use at most so many threads", .take = take_threads,
+         .shared_by = WITH_ENGINE | WITH_TABLE},
+        {"report", "FILE.html", "also write a page with the results drawn",
+         .text = &invocation->report_path, .shared_by = WITH_REPORT},
+        {"json", NULL, "print the result as JSON", &invocation->json, .shared_by = WITH_JSON},
+        {"quiet", NULL, "print no progress and no notes", &invocation->quiet, .letter = 'q',
+         .shared_by = EVERY_COMMAND},
+        {"help", NULL, "print this", &invocation->help, .letter = 'h', .shared_by = EVERY_COMMAND},
+    };
+    Arena *arena = invocation->arena;
+    OptionList options = {0};
+    if (command->shared & WITH_OUTPUT)
+        LIST_PUSH(arena, options, shared[0]);
+    for (const Option *own = command->options; own && own->name; own++)
+        LIST_PUSH(arena, options, *own);
+    for (size_t i = 1; i < COUNT_OF(shared); i++)
+        if (shared[i].shared_by & (command->shared | EVERY_COMMAND))
+            LIST_PUSH(arena, options, shared[i]);
+    for (size_t i = 0; i < TABLE_OPTION_COUNT && (command->shared & WITH_TABLE); i++)
+        LIST_PUSH(arena, options,
+                  (Option){table_option_info[i].name, "VALUE", table_option_info[i].doc,
+                           .shared_by = WITH_TABLE});
+    return options;
 }
 
-/* "90", "90s", "1.5m" or "2h". */
-static bool take_time(Invocation *invocation, const Option *option, const char *value)
+Strings operands_of(Arena *arena, const Command *command)
 {
-    static const char units[] = "smh";
-    enum { SIXTY = 60 };
-    (void)option;
-    char *end;
-    invocation->seconds = strtod(value, &end);
-    const char *unit = *end ? strchr(units, *end) : NULL;
-    if (unit)
-        invocation->seconds *= pow(SIXTY, (double)(unit - units));
-    return end[unit != NULL] == 0 && invocation->seconds > 0 && isfinite(invocation->seconds);
+    Strings operands = {0};
+    if (*command->operands)
+        split(arena, command->operands, " ", &operands);
+    return operands;
 }
 
-static bool take_keep(Invocation *invocation, const Option *option, const char *value)
-{
-    (void)option;
-    for (const char *at = value;; at++) {
-        size_t length = strcspn(at, ",");
-        LIST_PUSH(invocation->arena, invocation->keep, string_copy(invocation->arena, at, length));
-        at += length;
-        if (*at == 0 || length == 0)
-            return length > 0;
-    }
-}
-
-static bool take_table_option(Invocation *invocation, const Option *option, const char *value)
-{
-    LIST_PUSH(invocation->arena, invocation->overrides.data, (DataOption){option->name, value});
-    return table_option_set(invocation->arena, &invocation->table_options, option->name, value,
-                            NO_SPAN, invocation->diags);
-}
-
-#define FIELD(name) .field = offsetof(Invocation, name)
-
-static const Option option_table[] = {
-    {"output", "FILE", "where to write; - is standard output", FIELD(output), .letter = 'o'},
-    {"test", "FILE", "score on this table instead of a share of the rows", FIELD(test)},
-    {"target", "COLUMN", "what to predict; give it again for more", .take = take_target},
-    {"classes", NULL, "the targets are classes, even if they are numbers", FIELD(classes)},
-    {"max-size", "BYTES", "one small network whose weights fit in, say, 32k", FIELD(max_size)},
-    {"refit", NULL, "after scoring, train again with the test rows too", FIELD(refit)},
-    {"from", "OLD.netm", "go on from this model's preprocessing and weights", FIELD(from)},
-    {"folds", "COUNT", "how many folds; 5 unless given", take_count, FIELD(folds)},
-    {"trials", "COUNT", "try at most so many; 30 unless `--time` is given", take_count,
-     FIELD(trials)},
-    {"checkpoint", "SECONDS", "save the weights so far this often; the default is 60",
-     .take = take_time},
-    {"time", "SECONDS", "search for about so long: 90, 90s, 5m or 1h", .take = take_time},
-    {"keep", "COLUMN,...", "copy these columns into the output", .take = take_keep},
-    {"rows", NULL, "write each column's contribution to each row's prediction", FIELD(rows)},
-    {"against", "DATA.csv", "with --rows: take the baseline from this table", FIELD(against)},
-    {"strict", NULL, "fail on unseen levels, new gaps and values far out of range", FIELD(strict)},
-    {"verbatim", NULL, "don't guard text that a spreadsheet would run", FIELD(verbatim)},
-    {"show", "model|graph|plan|llvm|asm", "print the resolved program, or a step's graph or code",
-     FIELD(show)},
-    {"format", "c|onnx", "what to write; the default is C", FIELD(format)},
-    {"main", NULL, "add NAME_main.c, a filter from CSV to predictions", FIELD(with_main)},
-    {"float", NULL, "use no double precision", FIELD(single)},
-    {"int8", NULL, "store weights in 8 bits", FIELD(int8)},
-    {"check", "DATA.csv", "score the code on this table, and add a self-test", FIELD(check)},
-    {"check", NULL, "change nothing; list the files that would change, and fail if any",
-     FIELD(only_check), .key = "check-only"},
-    {"sizes", "N,N..N", "the numbers of rows to train on", FIELD(sizes)},
-    {"repeats", "N", "fits at each size; the default is 5", FIELD(repeats)},
-    {"threshold", "SD", "remove units that vary less than this; the default is 0.05",
-     FIELD(threshold)},
-    {"tolerance", "LOSS", "the most accuracy or R2 to give up; the default is 0.01",
-     FIELD(tolerance)},
-    {"set", "NAME=EXPR", "change a `let`, or else a setting", .take = take_set},
-    {"engine", "auto|interp|jit", "what runs the network", .take = take_engine},
-    {"threads", "N", "use at most so many threads", .take = take_threads},
-    {"report", "FILE.html", "also write a page with the results drawn", FIELD(report)},
-    {"json", NULL, "print the result as JSON", FIELD(json)},
-    {"quiet", NULL, "print no progress and no notes", FIELD(quiet), .letter = 'q'},
-    {"help", NULL, "print this", FIELD(help), .letter = 'h'},
-};
-
-static bool lists(const char *words, const char *word)
-{
-    size_t length = strlen(word);
-    for (const char *at = words; (at = strstr(at, word)); at += length)
-        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || at[length] == 0))
-            return true;
-    return false;
-}
-
-size_t options_of(const Command *command, Option options[MAX_OPTIONS])
-{
-    _Static_assert(COUNT_OF(option_table) + TABLE_OPTION_COUNT < MAX_OPTIONS, "options must fit");
-    size_t count = 0;
-    for (size_t i = 0; i < COUNT_OF(option_table); i++)
-        if (lists(command->options,
-                  option_table[i].key ? option_table[i].key : option_table[i].name) ||
-            lists("quiet help", option_table[i].name))
-            options[count++] = option_table[i];
-    for (size_t i = 0; i < TABLE_OPTION_COUNT && lists(command->options, "data"); i++)
-        options[count++] = (Option){table_option_info[i].name, "VALUE", table_option_info[i].doc,
-                                    .take = take_table_option, .of_table = true};
-    return count;
-}
-
-void print_command_help(const Command *command)
+void print_command_help(Invocation *invocation)
 {
     enum { DOC_COLUMN = 33 };
+    const Command *command = invocation->command;
     printf("usage: netc %s %s [OPTION ...]\n%s\n\n", command->name, command->operands,
            command->doc);
-    Option options[MAX_OPTIONS];
-    for (size_t i = 0, count = options_of(command, options); i < count; i++) {
-        const Option *option = &options[i];
-        if (i > 0 && option->of_table && !options[i - 1].of_table)
+    OptionList options = options_of(invocation, command);
+    for (size_t i = 0; i < options.count; i++) {
+        const Option *option = &options.items[i];
+        if (option->shared_by == WITH_TABLE && option[-1].shared_by != WITH_TABLE)
             puts("\nIf a table's form can't be told from the file:");
         int width = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
         width += printf("--%s %s", option->name, option->value ? option->value : "");
@@ -168,7 +127,7 @@ void print_command_help(const Command *command)
     }
 }
 
-Status wrong_call(Invocation *invocation, const char *format, ...)
+bool wrong_call(Invocation *invocation, const char *format, ...)
 {
     Text message = {.arena = invocation->arena};
     va_list arguments;
@@ -179,74 +138,83 @@ Status wrong_call(Invocation *invocation, const char *format, ...)
     diag_help(diag_error(invocation->diags, NO_SPAN, "%s", text_string(&message)),
               "the call is `netc %s %s`; `--help` lists its options", command->name,
               command->operands);
-    return STATUS_WRONG_CALL;
+    invocation->status = STATUS_WRONG_CALL;
+    return false;
+}
+
+static bool take_value(Invocation *invocation, const Option *option, const char *value)
+{
+    if (option->flag)
+        return *option->flag = true;
+    if (option->text)
+        return (*option->text = value);
+    if (option->count)
+        return read_count(value, option->count);
+    if (option->amount)
+        return read_amount(value, option->amount);
+    if (option->seconds)
+        return read_seconds(value, option->seconds);
+    if (option->names)
+        return split(invocation->arena, value, ",", option->names);
+    return option->take(invocation, value);
 }
 
 static bool take_option(Invocation *invocation, const Option *option, const char *value)
 {
-    void *field = (char *)invocation + option->field;
-    if (!option->take && option->value)
-        *(const char **)field = value;
-    else if (!option->take)
-        *(bool *)field = true;
-    else if (!option->take(invocation, option, value) && invocation->diags->error_count == 0)
-        wrong_call(invocation, "`--%s` takes %s, not `%s`", option->name, option->value, value);
-    return invocation->diags->error_count == 0;
+    if (option->shared_by != WITH_TABLE)
+        return take_value(invocation, option, value) ||
+               wrong_call(invocation, "`--%s` takes %s, not `%s`", option->name,
+                          option->expects ? option->expects : option->value, value);
+    LIST_PUSH(invocation->arena, invocation->overrides.data, (DataOption){option->name, value});
+    return table_option_set(invocation->arena, &invocation->table_options, option->name, value,
+                            NO_SPAN, invocation->diags);
 }
 
-static void reject_option(Invocation *invocation, const Option *options, size_t count,
-                          const char *given)
+static void reject_option(Invocation *invocation, OptionList options, const char *given)
 {
     const char *name = given + strspn(given, "-");
     Suggestion suggestion = {.wanted = string_copy(invocation->arena, name, strcspn(name, "="))};
-    for (size_t i = 0; i < count; i++)
-        suggest_consider(&suggestion, options[i].name);
+    for (size_t i = 0; i < options.count; i++)
+        suggest_consider(&suggestion, options.items[i].name);
     wrong_call(invocation, "`netc %s` has no option `%s`", invocation->command->name, given);
     if (suggestion.best)
         diag_help(invocation->diags->list.items[invocation->diags->list.count - 1],
                   "did you mean `--%s`?", suggestion.best);
 }
 
-static bool take_operands(Invocation *invocation, int count, char **operands)
+static bool take_operands(Invocation *invocation, OptionList options, int count, char **operands)
 {
-    if (strstr(invocation->command->operands, "...")) {
-        for (int i = 0; i < count; i++)
-            LIST_PUSH(invocation->arena, invocation->more_operands, operands[i]);
+    invocation->operands = operands;
+    if (strstr(invocation->command->operands, "..."))
         return true;
-    }
-    int least = 0;
-    int most = 0;
-    for (const char *at = invocation->command->operands; *at; at += strspn(at, " ")) {
-        least += *at != '[';
-        most++;
-        at += strcspn(at, " ");
-    }
-    if (count < least || count > most) {
-        wrong_call(invocation, "`netc %s` was given too %s files", invocation->command->name,
-                   count < least ? "few" : "many");
-        return false;
-    }
-    int from_standard_input = (invocation->test && strcmp(invocation->test, "-") == 0) +
-                              (invocation->from && strcmp(invocation->from, "-") == 0) +
-                              (invocation->against && strcmp(invocation->against, "-") == 0);
-    for (int i = 0; i < count; i++) {
-        invocation->operands[i] = operands[i];
-        from_standard_input += strcmp(operands[i], "-") == 0;
-    }
-    if (from_standard_input > 1)
-        wrong_call(invocation, "only one file can come from standard input");
-    return from_standard_input <= 1;
+    Strings shown = operands_of(invocation->arena, invocation->command);
+    int least = 0, most = (int)shown.count;
+    while (least < most && *shown.items[least] != '[')
+        least++;
+    if (count < least || count > most)
+        return wrong_call(invocation, "`netc %s` was given too %s files", invocation->command->name,
+                          count < least ? "few" : "many");
+
+    for (int i = 0; i < count; i++)
+        LIST_PUSH(invocation->arena, invocation->inputs, operands[i]);
+    for (size_t i = 0; i < options.count; i++)
+        if (options.items[i].is_input && *options.items[i].text)
+            LIST_PUSH(invocation->arena, invocation->inputs, *options.items[i].text);
+    int from_standard_input = 0;
+    for (size_t i = 0; i < invocation->inputs.count; i++)
+        from_standard_input += strcmp(invocation->inputs.items[i], "-") == 0;
+    return from_standard_input <= 1 ||
+           wrong_call(invocation, "only one file can come from standard input");
 }
 
 bool parse_arguments(Invocation *invocation, int count, char **arguments)
 {
-    Option options[MAX_OPTIONS];
-    size_t option_count = options_of(invocation->command, options);
-    struct option long_options[MAX_OPTIONS] = {0};
+    OptionList options = options_of(invocation, invocation->command);
+    struct option *long_options = ARENA_ARRAY(invocation->arena, struct option, options.count + 1);
     Text letters = {.arena = invocation->arena};
     text_add(&letters, ":");
-    for (size_t i = 0; i < option_count; i++) {
-        const Option *option = &options[i];
+    for (size_t i = 0; i < options.count; i++) {
+        const Option *option = &options.items[i];
         long_options[i] =
             (struct option){option->name, option->value ? required_argument : no_argument, NULL,
                             FIRST_OPTION_CODE + (int)i};
@@ -257,18 +225,19 @@ bool parse_arguments(Invocation *invocation, int count, char **arguments)
     for (int code;
          (code = getopt_long(count, arguments, text_string(&letters), long_options, NULL)) != -1;) {
         const Option *option = NULL;
-        for (size_t i = 0; i < option_count; i++)
-            if (code == long_options[i].val || code == options[i].letter)
-                option = &options[i];
+        for (size_t i = 0; i < options.count; i++)
+            if (code == long_options[i].val || code == options.items[i].letter)
+                option = &options.items[i];
         if (code == ':')
             wrong_call(invocation, "`%s` needs a value", arguments[optind - 1]);
         else if (!option)
-            reject_option(invocation, options, option_count,
+            reject_option(invocation, options,
                           optopt > 0 && optopt < FIRST_OPTION_CODE
                               ? string_format(invocation->arena, "-%c", optopt)
                               : arguments[optind - 1]);
         if (!option || !take_option(invocation, option, optarg))
             return false;
     }
-    return invocation->help || take_operands(invocation, count - optind, arguments + optind);
+    return invocation->help ||
+           take_operands(invocation, options, count - optind, arguments + optind);
 }

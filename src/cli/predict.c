@@ -1,26 +1,37 @@
-/* netc predict: a saved model and a table in, a CSV row for each of its rows out. */
+/* netc predict: writes a saved model's answers for each row of a table. */
 #include "cli/cli.h"
-#include "pipeline/model/model_file.h"
-#include "tools/report/predictions.h"
+#include "tools/report/rows.h"
 
-static Status predict(Invocation *invocation)
+static struct {
+    Strings keep;
+    bool strict, verbatim;
+} options;
+
+static const Option own_options[] = {
+    {"keep", "COLUMN,...", "copy these columns into the output", .names = &options.keep},
+    {"strict", NULL, "fail on unseen levels, new gaps and values far out of range",
+     .flag = &options.strict},
+    {"verbatim", NULL, "don't guard text that a spreadsheet would run", .flag = &options.verbatim},
+    {0},
+};
+
+static bool predict(Invocation *invocation)
 {
-    Arena *arena = invocation->arena;
-    Diagnostics *diags = invocation->diags;
-    const Model *model = model_load(arena, invocation->operands[0], diags);
-    OutputFile *file =
-        model ? open_output(invocation, invocation->output ? invocation->output : "-") : NULL;
-    PredictionJob job = {invocation->operands[1], &invocation->table_options,
-                         invocation->keep.items,  invocation->keep.count,
-                         invocation->engine,      invocation->strict,
-                         invocation->verbatim,    invocation->json};
-    return file && write_predictions(arena, model, &job, file, diags) ? STATUS_OK : STATUS_FAILED;
+    const Model *model = read_model(invocation);
+    OutputFile *file = model ? open_output(invocation, NULL) : NULL;
+    RowsRequest request = {invocation->operands[1], &invocation->table_options, options.keep,
+                           invocation->engine,      options.verbatim,           invocation->json};
+    return file &&
+           write_predictions(invocation->arena, model, &request, options.strict,
+                             output_stream(file), invocation->diags) &&
+           output_commit(file, invocation->diags);
 }
 
 const Command predict_command = {
     "predict",
     "MODEL.netm DATA.csv",
     "Write a saved model's prediction for each row of a table, as CSV.",
-    "output keep strict verbatim engine threads json data",
-    predict,
+    .run = predict,
+    .shared = WITH_OUTPUT | WITH_ENGINE | WITH_JSON | WITH_TABLE,
+    .options = own_options,
 };

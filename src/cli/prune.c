@@ -1,167 +1,44 @@
-/* netc prune: a saved model and a table in; a model without its idle units out. */
-#include <math.h>
-#include <string.h>
-
-#include "base/render.h"
+/* netc prune: saves a model without its idle units. */
 #include "cli/cli.h"
-#include "cli/summary.h"
 #include "pipeline/model/model_file.h"
-#include "tools/study/prune.h"
+#include "tools/report/results.h"
 
-enum { LABEL_WIDTH = 26, VALUE_WIDTH = 12, TARGETS_SHOWN = 10 };
-static const double usual_threshold = 0.05, usual_tolerance = 0.01;
+static struct {
+    double threshold, tolerance;
+} options = {.threshold = 0.05, .tolerance = 0.01};
 
-static bool read_amount(Invocation *invocation, const char *option, const char *text,
-                        double *amount)
+static const Option own_options[] = {
+    {"threshold", "SD", "remove units that vary less than this; the default is 0.05",
+     .amount = &options.threshold, .expects = "a number of 0 or more"},
+    {"tolerance", "LOSS", "the most accuracy or R2 to give up; the default is 0.01",
+     .amount = &options.tolerance, .expects = "a number of 0 or more"},
+    {0},
+};
+
+static bool prune(Invocation *invocation)
 {
-    if (!text)
-        return true;
-    char *end;
-    *amount = strtod(text, &end);
-    bool sound = end != text && *end == 0 && *amount >= 0;
-    if (!sound)
-        wrong_call(invocation, "`--%s` takes a number of 0 or more, not `%s`", option, text);
-    return sound;
-}
-
-static const char *score_name(const ScoreChange *change)
-{
-    return change->has_classes ? "accuracy" : "R2";
-}
-
-static bool is_tolerable(Invocation *invocation, const PruneResult *result, double tolerance)
-{
-    Arena *arena = invocation->arena;
-    for (size_t i = 0; i < result->scores.count; i++) {
-        const ScoreChange *it = &result->scores.items[i];
-        if (isnan(it->before)) {
-            diag_help(diag_error(invocation->diags, NO_SPAN,
-                                 "`%s` is constant in these rows, so the cost of pruning can't be "
-                                 "measured",
-                                 it->target),
-                      "prune on a table like the one that the model was trained on");
-            return false;
-        }
-        if (!(it->before - it->after > tolerance))
-            continue;
-        diag_help(diag_error(invocation->diags, NO_SPAN,
-                             "pruning takes the %s of `%s` from %s to %s, a loss beyond the "
-                             "tolerance of %g, so nothing was written",
-                             score_name(it), it->target,
-                             score_text(arena, it->before, it->has_classes),
-                             score_text(arena, it->after, it->has_classes), tolerance),
-                  "remove fewer units with a lower `--threshold`, or raise `--tolerance`");
-        return false;
-    }
-    return true;
-}
-
-static void add_change(Text *out, const char *label, const char *before, const char *after,
-                       const char *remark)
-{
-    text_add(out, "  ");
-    add_padded(out, label, LABEL_WIDTH, false);
-    text_addf(out, "%*s%*s%s\n", VALUE_WIDTH, before, VALUE_WIDTH, after, remark);
-}
-
-static void add_counts(Text *out, const char *label, const size_t counts[2], const char *remark)
-{
-    add_change(out, label, count_text(out->arena, counts[0]), count_text(out->arena, counts[1]),
-               remark);
-}
-
-static void summarize(Text *out, const PruneResult *result, const char *path)
-{
-    Arena *arena = out->arena;
-    text_addf(out, "Measured on %s\n", count_of(arena, result->row_count, "row"));
-    add_change(out, "", "before", "after", "");
-    for (size_t i = 0; i < result->pruned.layers.count; i++) {
-        const PrunedLayer *layer = &result->pruned.layers.items[i];
-        add_counts(out, string_format(arena, "units of %s", layer->name),
-                   (size_t[]){(size_t)layer->before, (size_t)layer->after},
-                   layer->is_tied ? "   tied together by `residual` or `layernorm`" : "");
-    }
-    add_counts(out, "parameters", result->parameters, "");
-    add_counts(out, "bytes of tensors", result->bytes, "");
-    for (size_t i = 0; i < result->scores.count && i < TARGETS_SHOWN; i++) {
-        const ScoreChange *it = &result->scores.items[i];
-        add_change(out, string_format(arena, "%s of %s", score_name(it), it->target),
-                   score_text(arena, it->before, it->has_classes),
-                   score_text(arena, it->after, it->has_classes), "");
-    }
-    if (result->parameters[1] >= result->parameters[0])
-        text_add(out,
-                 "\nNo unit was idle. Training with `entropy` and a little `l2` makes some so.");
-    text_addf(out, "\nSaved %s\n", string_escaped(arena, path));
-}
-
-static json_t *change_json(json_t *before, json_t *after)
-{
-    return json_pack("{so so}", "before", before, "after", after);
-}
-
-static json_t *counts_json(size_t before, size_t after)
-{
-    return change_json(json_integer((json_int_t)before), json_integer((json_int_t)after));
-}
-
-static json_t *prune_json(const PruneResult *result)
-{
-    json_t *units = json_object();
-    for (size_t i = 0; i < result->pruned.layers.count; i++) {
-        const PrunedLayer *layer = &result->pruned.layers.items[i];
-        json_put(units, layer->name, counts_json((size_t)layer->before, (size_t)layer->after));
-    }
-    json_t *scores = json_object();
-    for (size_t i = 0; i < result->scores.count; i++) {
-        const ScoreChange *it = &result->scores.items[i];
-        json_put(scores, it->target,
-                 json_pack("{so}", it->has_classes ? "accuracy" : "r2",
-                           change_json(number_json(it->before), number_json(it->after))));
-    }
-    return json_pack("{sI so so so so}", "rows", (json_int_t)result->row_count, "units", units,
-                     "parameters", counts_json(result->parameters[0], result->parameters[1]),
-                     "bytes", counts_json(result->bytes[0], result->bytes[1]), "scores", scores);
-}
-
-static Status prune(Invocation *invocation)
-{
-    Arena *arena = invocation->arena;
     Diagnostics *diags = invocation->diags;
-    double threshold = usual_threshold;
-    double tolerance = usual_tolerance;
-    if (!read_amount(invocation, "threshold", invocation->threshold, &threshold) ||
-        !read_amount(invocation, "tolerance", invocation->tolerance, &tolerance))
-        return STATUS_WRONG_CALL;
     if (!invocation->output)
         return wrong_call(invocation, "`netc prune` needs a file to write, as in `-o small.netm`");
-
-    const Model *model = model_load(arena, invocation->operands[0], diags);
-    OutputFile *file = model ? open_output(invocation, invocation->output) : NULL;
-    if (!file)
-        return STATUS_FAILED;
-    RowSource *stream = open_rows(invocation, invocation->operands[1], &model->columns);
+    const Model *model = read_model(invocation);
+    OutputFile *file = model ? open_output(invocation, NULL) : NULL;
+    RowSource *rows = file ? open_rows(invocation, invocation->operands[1], model) : NULL;
     PruneResult result;
-    if (!stream ||
-        !prune_and_score(arena, model, stream, threshold, invocation->engine, &result, diags) ||
-        !is_tolerable(invocation, &result, tolerance) ||
+    if (!rows ||
+        !prune_and_score(invocation->arena, model, rows, options.threshold, invocation->engine,
+                         &result, diags) ||
+        !prune_is_tolerable(&result, options.tolerance, diags) ||
         !model_save(result.pruned.model, file, diags))
-        return STATUS_FAILED;
-
-    show_diagnostics(invocation);
-    Text out = {.arena = arena};
-    if (invocation->json)
-        print_json(&out, prune_json(&result));
-    else
-        summarize(&out, &result, invocation->output);
-    fputs(text_string(&out), strcmp(invocation->output, "-") == 0 ? stderr : stdout);
-    return STATUS_OK;
+        return false;
+    report_prune(report_begin(invocation), &result);
+    return true;
 }
 
 const Command prune_command = {
     "prune",
     "MODEL.netm DATA.csv",
     "Remove the units that hardly vary on a table, and save the smaller model.",
-    "output threshold tolerance engine threads json data",
-    prune,
+    .run = prune,
+    .shared = WITH_OUTPUT | WITH_ENGINE | WITH_JSON | WITH_TABLE,
+    .options = own_options,
 };

@@ -1,13 +1,11 @@
-/* Diagnostics, counts and progress, as people read them. */
-#include <math.h>
-#include <stdlib.h>
+/* Prints diagnostics, progress and results. */
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/render.h"
 #include "cli/cli.h"
+#include "tools/report/page.h"
 
 #define WIPE_LINE "\r\033[K"
 
@@ -17,7 +15,7 @@ bool is_terminal(FILE *stream)
     return isatty(fileno(stream)) && !(kind && strcmp(kind, "dumb") == 0);
 }
 
-bool takes_colour(FILE *stream)
+static bool takes_colour(FILE *stream)
 {
     const char *no_colour = getenv("NO_COLOR");
     return is_terminal(stream) && !(no_colour && *no_colour);
@@ -28,6 +26,8 @@ void show_diagnostics(Invocation *invocation)
     bool colour = takes_colour(stderr);
     const Diagnostics *diags = invocation->diags;
     Text text = {.arena = invocation->arena};
+    text_add(&text, invocation->shows_progress ? WIPE_LINE : "");
+    invocation->shows_progress = false;
     for (; invocation->diags_shown < diags->list.count; invocation->diags_shown++) {
         const Diag *diag = diags->list.items[invocation->diags_shown];
         /* Beside an error, notes on what went well are noise. */
@@ -37,19 +37,10 @@ void show_diagnostics(Invocation *invocation)
     fputs(text_string(&text), stderr);
 }
 
-void add_padded(Text *out, const char *text, size_t width, bool align_right)
-{
-    size_t used = display_width(text);
-    int blanks = used < width ? (int)(width - used) : 0;
-    text_addf(out, "%*s", align_right ? blanks : 0, "");
-    render_escaped(out, text, strlen(text));
-    text_addf(out, "%*s", align_right ? 0 : blanks, "");
-}
-
 typedef struct {
     int epochs;
     double start;
-} Bar;
+} ProgressBar;
 
 static int terminal_width(void)
 {
@@ -61,7 +52,7 @@ static int terminal_width(void)
 static bool draw_progress(void *context, const Progress *progress)
 {
     static const char done[] = "====================";
-    const Bar *bar = context;
+    const ProgressBar *bar = context;
     Arena *arena = arena_new(NULL);
     Text line = {.arena = arena};
     int cells = sizeof done - 1;
@@ -83,17 +74,52 @@ static bool draw_progress(void *context, const Progress *progress)
     return true;
 }
 
-Monitor progress_begin(const Invocation *invocation, int epochs)
+Monitor show_progress(Invocation *invocation, int epochs)
 {
+    show_diagnostics(invocation);
     if (invocation->quiet || !is_terminal(stderr))
         return (Monitor){0};
-    Bar *bar = ARENA_NEW(invocation->arena, Bar);
-    *bar = (Bar){epochs, clock_seconds()};
+    ProgressBar *bar = ARENA_NEW(invocation->arena, ProgressBar);
+    *bar = (ProgressBar){epochs, clock_seconds()};
+    invocation->shows_progress = true;
     return (Monitor){draw_progress, bar};
 }
 
-void progress_end(Monitor monitor)
+/* A file that goes to standard output has it to itself. */
+static FILE *report_stream(const Invocation *invocation)
 {
-    if (monitor.report)
-        fputs(WIPE_LINE, stderr);
+    if (invocation->result_file)
+        return output_stream(invocation->result_file);
+    return invocation->written && strcmp(invocation->written, "-") == 0 ? stderr : stdout;
+}
+
+const Report *report_begin(Invocation *invocation)
+{
+    Arena *arena = invocation->arena;
+    FILE *stream = report_stream(invocation);
+    Report *report = &invocation->report;
+    *report = (Report){arena,
+                       invocation->diags,
+                       clock_seconds() - invocation->start,
+                       invocation->written,
+                       .pictures = is_terminal(stream) && !invocation->quiet,
+                       .colour = takes_colour(stream)};
+    *(invocation->json ? &report->json : &report->text) =
+        ARENA_COPY(arena, Text, &(Text){.arena = arena}, 1);
+    if (invocation->report_path)
+        report->page =
+            page_open(arena, invocation->command->name,
+                      string_format(arena, "%s on %s", base_name(invocation->operands[0]),
+                                    base_name(invocation->operands[1])));
+    return report;
+}
+
+bool report_print(Invocation *invocation)
+{
+    const Text *out = invocation->json ? invocation->report.json : invocation->report.text;
+    if (!out)
+        return true;
+    show_diagnostics(invocation);
+    fputs(text_string(out), report_stream(invocation));
+    return !invocation->result_file || output_commit(invocation->result_file, invocation->diags);
 }

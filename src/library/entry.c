@@ -122,31 +122,3 @@ netc_status enter(ApiWork *work, void *arguments, netc_log *log)
 {
     return enter_to_make(NULL, NULL, work, arguments, log);
 }
-
-bool require_argument(ApiCall *call, const void *argument, const char *name)
-{
-    if (!argument)
-        diag_error(call->diags, NO_SPAN, "the argument `%s` is NULL", name);
-    return argument;
-}
-
-bool engine_of_options(ApiCall *call, const netc_options *options, Engine *engine)
-{
-    static const EngineKind kinds[] = {[NETC_ENGINE_AUTO] = ENGINE_AUTO,
-                                       [NETC_ENGINE_INTERP] = ENGINE_INTERP,
-                                       [NETC_ENGINE_JIT] = ENGINE_JIT};
-    netc_options given = options ? *options : (netc_options){0};
-    if ((size_t)given.engine >= COUNT_OF(kinds) || given.threads < 0 ||
-        given.threads > MAX_THREADS) {
-        diag_error(call->diags, NO_SPAN, "the options need a known engine, and 0 to %d threads",
-                   MAX_THREADS);
-        return false;
-    }
-    *engine = (Engine){kinds[given.engine], .threads = given.threads};
-    return true;
-}
-
-const char *plain_path(const char *path)
-{
-    return strcmp(path, "-") == 0 ? "./-" : path;
-}

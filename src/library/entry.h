@@ -1,4 +1,4 @@
-/* The way into the library: every call that can fail runs through `enter`. */
+/* What the library's files share.  Every call that can fail runs through `enter`. */
 #ifndef NETC_LIBRARY_ENTRY_H
 #define NETC_LIBRARY_ENTRY_H
 
@@ -6,7 +6,9 @@
 #include <locale.h>
 
 #include "core/engine/engine.h"
+#include "data/table/array_source.h"
 #include "library/netc.h"
+#include "pipeline/score/metrics.h"
 
 /* What a thread's results could depend on. */
 typedef struct {
@@ -43,6 +45,8 @@ void environment_swap(ThreadEnvironment *others);
 
 void log_clear(netc_log *log);
 
+/* arguments.c */
+
 /* Reports a NULL argument, and returns whether it is there. */
 bool require_argument(ApiCall *call, const void *argument, const char *name);
 
@@ -51,5 +55,20 @@ bool engine_of_options(ApiCall *call, const netc_options *options, Engine *engin
 
 /* To the commands `-` is a standard stream; to the library it is a file like any other. */
 const char *plain_path(const char *path);
+
+/* The caller's columns, checked for all but their cells.  NULL after an error. */
+const ColumnArray *columns_taken(ApiCall *call, const netc_column *columns, size_t count);
+
+struct netc_model {
+    Arena *arena;
+    const Source *file;
+    const Model *model;
+    netc_field *inputs, *outputs;
+    Coder coder;
+    Metrics *scores; /* for each output; NULL if there are none */
+};
+
+/* model.c: make the call's handle from a copy of a model's file.  NULL after an error. */
+netc_model *model_handle_of_bytes(ApiCall *call, const char *bytes, size_t size);
 
 #endif

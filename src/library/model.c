@@ -1,7 +1,7 @@
 /* Loads and saves models, and lists their columns and scores. */
 #include <math.h>
 
-#include "library/handles.h"
+#include "library/entry.h"
 #include "pipeline/model/model_file.h"
 
 static netc_field public_field(const Schema *schema, int position, double coverage)

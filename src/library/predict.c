@@ -4,10 +4,11 @@
  * go the way of many, which can say what. */
 #include <math.h>
 
-#include "library/handles.h"
+#include "base/file.h"
+#include "library/entry.h"
 #include "pipeline/model/predictor.h"
 #include "runtime/float_bits.h"
-#include "tools/report/predictions.h"
+#include "tools/report/rows.h"
 
 /* A block of rows costs about as much as this many alone, however few it holds. */
 enum { FEW_ROWS = 8 };
@@ -176,20 +177,23 @@ typedef struct {
 static bool predict_file(ApiCall *call, void *arguments)
 {
     const FileArguments *it = arguments;
-    PredictionJob job = {0};
+    RowsRequest request = {0};
     if (!require_argument(call, it->model, "model") ||
         !require_argument(call, it->table_path, "table_path") ||
         !require_argument(call, it->output_path, "output_path") ||
-        !engine_of_options(call, it->options, &job.engine))
+        !engine_of_options(call, it->options, &request.engine))
         return false;
-    job.path = plain_path(it->table_path);
+    request.path = plain_path(it->table_path);
     const char *path = plain_path(it->output_path);
-    if (file_would_replace(path, job.path)) {
+    if (file_would_replace(path, request.path)) {
         diag_error(call->diags, NO_SPAN, "writing %s would replace the table", path);
         return false;
     }
     OutputFile *file = output_open(call->arena, path, call->diags);
-    return file && write_predictions(call->arena, it->model->model, &job, file, call->diags);
+    return file &&
+           write_predictions(call->arena, it->model->model, &request, false, output_stream(file),
+                             call->diags) &&
+           output_commit(file, call->diags);
 }
 
 netc_status netc_predict_file(const netc_model *model, const char *table_path,

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "language/syntax/parse.h"
-#include "library/handles.h"
+#include "library/entry.h"
 #include "pipeline/driver/driver.h"
 #include "pipeline/model/model_file.h"
 
@@ -113,8 +113,7 @@ static void release_memory_file(void *resource)
     free(file->bytes);
 }
 
-/* The handle is read back from the model's file, which leaves the table and all of training behind.
- */
+/* Reading it back from the model's file leaves the table and all of training behind. */
 static netc_model *handle_of(ApiCall *call, const Model *model)
 {
     MemoryFile *file = ARENA_NEW(call->arena, MemoryFile);

@@ -1,4 +1,4 @@
-/* Series of points in; a figure with an inline SVG chart, its axes fitted to them, out. */
+/* Describes a chart as series of points, to be drawn on a page or in plain characters. */
 #ifndef NETC_REPORT_CHART_H
 #define NETC_REPORT_CHART_H
 
@@ -13,33 +13,54 @@ typedef struct {
 
 typedef enum { SERIES_LINE, SERIES_DOTS, SERIES_BAND, SERIES_GUIDE } SeriesKind;
 
-/* A band's dots go round its outline.  Dots that are not finite are left out. */
+/* A band's dots go round its outline.  Later series cover earlier ones. */
 typedef struct {
+    Arena *arena;
     SeriesKind kind;
     int colour;
     const char *name; /* for the legend; may be NULL */
     LIST(Dot) dots;
-} Series;
+} ChartSeries;
 
 typedef struct {
     const char *title;
-    bool may_be_logarithmic; /* it is, if its values are positive and span a factor of 30 */
+    bool may_be_logarithmic; /* on a page it is, if its values are positive and span a factor of 30
+                              */
     bool is_whole;           /* it counts something, so its ticks are whole numbers */
+    bool is_share;           /* text gives it in percent */
+    bool hides_zeros;        /* text leaves them out, so that it can be logarithmic */
 } ChartAxis;
 
 typedef struct {
-    Text *page;
+    Arena *arena;
     const char *title, *note;
     ChartAxis x, y;
-    LIST(Series *) series;
+    LIST(ChartSeries *) series;
 } Chart;
 
-Series *chart_series(Chart *chart, SeriesKind kind, int colour, const char *name);
-void chart_dot(const Chart *chart, Series *series, double x, double y);
+ChartSeries *chart_series(Chart *chart, SeriesKind kind, int colour, const char *name);
+
+/* A dot that is not finite is left out. */
+void series_add(ChartSeries *series, double x, double y);
 
 /* A dashed line between two points. */
 void chart_guide(Chart *chart, Dot from, Dot to);
 
-void chart_draw(const Chart *chart);
+/* The values along one axis.  With no dots, `least` is above `most`. */
+typedef struct {
+    double least, most;
+    bool has_fractions;
+} ChartRange;
+
+ChartRange chart_range(const Chart *chart, bool vertical);
+
+/* chart_svg.c: a figure with an inline picture. */
+void draw_chart(Text *page, const Chart *chart);
+
+/* In lines of text, so that the first and the last have labels. */
+typedef enum { PLOT_SHORT = 7, PLOT_TALL = 13 } PlotHeight;
+
+/* chart_text.c: only its lines, with no titles.  The first two colours are `o` and `*`. */
+void add_chart(Text *out, const Chart *chart, PlotHeight height);
 
 #endif

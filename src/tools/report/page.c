@@ -1,9 +1,5 @@
 #include "tools/report/page.h"
 
-#include <math.h>
-
-#include "base/render.h"
-
 static const char style[] = {
 #include "src/tools/report/style.inc"
     0};
@@ -20,18 +16,18 @@ const char *html(Arena *arena, const char *text)
     return text_string(&out);
 }
 
-Text page_open(Arena *arena, const char *command, const char *title)
+Text *page_open(Arena *arena, const char *command, const char *title)
 {
-    Text page = {.arena = arena};
-    text_addf(&page,
+    Text *page = ARENA_COPY(arena, Text, &(Text){.arena = arena}, 1);
+    text_addf(page,
               "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
               "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
               "<style>\n%s</style>\n",
               style);
-    page_element(&page, "title", "netc %s: %s", command, title);
-    text_add(&page, "<section>\n");
-    page_element(&page, "small", "netc %s", command);
-    page_element(&page, "h1", "%s", title);
+    page_element(page, "title", "netc %s: %s", command, title);
+    text_add(page, "<section>\n");
+    page_element(page, "small", "netc %s", command);
+    page_element(page, "h1", "%s", title);
     return page;
 }
 
@@ -41,29 +37,29 @@ const char *page_close(Text *page)
     return text_string(page);
 }
 
-PRINTF_LIKE(3, 0)
-static void add_element(Text *page, const char *tag, const char *format, va_list arguments)
+void page_element(Text *page, const char *tag, const char *format, ...)
 {
     Text content = {.arena = page->arena};
+    va_list arguments;
+    va_start(arguments, format);
     text_addv(&content, format, arguments);
+    va_end(arguments);
     text_addf(page, "<%s>%s</%s>\n", tag, html(page->arena, text_string(&content)), tag);
 }
 
-void page_element(Text *page, const char *tag, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    add_element(page, tag, format, arguments);
-    va_end(arguments);
-}
-
-void page_section(Text *page, const char *format, ...)
+void page_section(Text *page, const char *title)
 {
     text_add(page, "</section>\n<section>\n");
-    va_list arguments;
-    va_start(arguments, format);
-    add_element(page, "h2", format, arguments);
-    va_end(arguments);
+    page_element(page, "h2", "%s", title);
+}
+
+size_t page_target_count(const Report *report, size_t count)
+{
+    if (count <= TARGETS_SHOWN)
+        return count;
+    page_element(report->page, "p", "These are the first %d of %zu outputs%s.", TARGETS_SHOWN,
+                 count, option_advice(report->diags, "; {json} has them all"));
+    return TARGETS_SHOWN;
 }
 
 void figure_open(Text *page, FigureWidth width, const char *title, const char *note)
@@ -80,18 +76,26 @@ void figure_close(Text *page)
     text_add(page, "</div></figure>\n");
 }
 
+void table_close(Text *page)
+{
+    text_add(page, "</table>");
+    figure_close(page);
+}
+
 void table_row(Text *page, const char *name)
 {
     text_add(page, "<tr>");
     page_element(page, "th", "%s", name);
 }
 
-void table_cell(Text *page, const char *format, ...)
+void table_cell(Text *page, const char *text)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    add_element(page, "td", format, arguments);
-    va_end(arguments);
+    page_element(page, "td", "%s", text);
+}
+
+void table_score(Text *page, double value, bool is_share)
+{
+    table_cell(page, score_text(page->arena, value, is_share));
 }
 
 void table_bar(Text *page, double value, double spread, double low, double high)

@@ -1,11 +1,11 @@
-/* One self-contained HTML page, written from top to bottom.  Every string that these take is
+/* Writes one self-contained HTML page, from top to bottom.  Every string that these take is
  * text, and is escaped; markup goes straight into the `Text`. */
 #ifndef NETC_REPORT_PAGE_H
 #define NETC_REPORT_PAGE_H
 
-#include "base/text.h"
+#include "tools/report/report.h"
 
-Text page_open(Arena *arena, const char *command, const char *title);
+Text *page_open(Arena *arena, const char *command, const char *title);
 const char *page_close(Text *page);
 
 /* Safe in an element and in a quoted attribute. */
@@ -15,7 +15,10 @@ const char *html(Arena *arena, const char *text);
 void page_element(Text *page, const char *tag, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* Ends the section before.  A section's figures lie side by side where there is room. */
-void page_section(Text *page, const char *format, ...) PRINTF_LIKE(2, 3);
+void page_section(Text *page, const char *title);
+
+/* How many of `count` targets the report's page shows.  It says so if it leaves some out. */
+size_t page_target_count(const Report *report, size_t count);
 
 typedef enum { FIGURE_HALF, FIGURE_WHOLE } FigureWidth;
 
@@ -24,8 +27,10 @@ void figure_open(Text *page, FigureWidth width, const char *title, const char *n
 void figure_close(Text *page);
 
 /* A table is rows of cells.  The first row is its head, and each row starts with its name. */
+void table_close(Text *page); /* and its figure */
 void table_row(Text *page, const char *name);
-void table_cell(Text *page, const char *format, ...) PRINTF_LIKE(2, 3);
+void table_cell(Text *page, const char *text);
+void table_score(Text *page, double value, bool is_share);
 
 /* A bar from 0 to `value`, with a whisker of `spread` each way, where `low` to `high` fits. */
 void table_bar(Text *page, double value, double spread, double low, double high);

@@ -1,141 +1,156 @@
-/* The pages of `run` and `eval`. */
-#include <math.h>
+/* Reports a model's scores beside those of its baselines. */
+#include <string.h>
 
-#include "base/render.h"
-#include "tools/report/chart.h"
-#include "tools/report/report.h"
-#include "tools/report/score_words.h"
+#include "tools/report/results.h"
 #include "tools/report/sections.h"
 
-size_t targets_reported(Text *page, size_t count)
+enum { LABEL_WIDTH = 9, VALUE_WIDTH = 10 };
+
+static const char *meaning_of(Arena *arena, const MetricInfo *metric, const char *positive)
 {
-    if (count <= TARGETS_REPORTED)
-        return count;
-    page_element(page, "p", "These are the first %d of %zu outputs; --json has them all.",
-                 TARGETS_REPORTED, count);
-    return TARGETS_REPORTED;
+    bool names_a_class = positive && metric->meaning[strlen(metric->meaning) - 1] == ' ';
+    return string_format(arena, "%s%s", metric->meaning, names_a_class ? positive : "");
 }
 
-void add_score_name(Text *page, const char *name, const char *positive)
+void add_score_table(Text *out, const ScoreTable *table)
 {
-    text_addf(page, "<tr><th>%s", score_label(name));
-    page_element(page, "small", "%s", score_meaning(page->arena, name, positive));
-    text_add(page, "</th>");
+    Arena *arena = out->arena;
+    text_addf(out, "  %*s", LABEL_WIDTH, "");
+    for (size_t k = 0; k < table->column_count; k++)
+        text_addf(out, "%*s", VALUE_WIDTH, table->headings[k]);
+    text_add(out, "\n");
+    for (size_t i = 0; i < table->rows.count; i++) {
+        const ScoreRow *row = &table->rows.items[i];
+        text_addf(out, "  %-*s", LABEL_WIDTH, row->metric->label);
+        for (size_t k = 0; k < table->column_count; k++)
+            text_addf(out, " %*s", VALUE_WIDTH - 1,
+                      score_text(arena, row->values[k], row->metric->is_share));
+        text_addf(out, "   %s\n",
+                  string_escaped(arena, meaning_of(arena, row->metric, table->positive)));
+    }
 }
 
-static void add_score_table(Text *page, const Target *target, const Scores *scores, size_t position)
+void draw_score_table(Text *page, const ScoreTable *table, FigureWidth width, const char *note)
 {
-    Metrics own = scores->model[position];
-    const Metrics *columns[] = {scores->model, scores->linear, scores->constant};
-    static const char *const headings[] = {"model", "linear", "constant"};
-    figure_open(page, has_classes(target) ? FIGURE_HALF : FIGURE_WHOLE, "Scores",
-                "The constant baseline ignores the inputs.");
+    figure_open(page, width, "Scores", note);
     text_add(page, "<table>");
     table_row(page, "");
-    for (size_t i = 0; i < COUNT_OF(columns); i++)
-        if (columns[i])
-            table_cell(page, "%s", headings[i]);
-    for (size_t k = 0; k < own.metrics.count; k++) {
-        const char *name = own.metrics.items[k].name;
-        add_score_name(page, name, positive_class(target));
-        for (size_t i = 0; i < COUNT_OF(columns); i++)
-            if (columns[i])
-                table_cell(page, "%s",
-                           score_text(page->arena, metrics_find(&columns[i][position], name),
-                                      score_is_share(name)));
+    for (size_t k = 0; k < table->column_count; k++)
+        table_cell(page, table->headings[k]);
+    for (size_t i = 0; i < table->rows.count; i++) {
+        const ScoreRow *row = &table->rows.items[i];
+        text_addf(page, "<tr><th>%s", row->metric->label);
+        page_element(page, "small", "%s", meaning_of(page->arena, row->metric, table->positive));
+        text_add(page, "</th>");
+        for (size_t k = 0; k < table->column_count; k++)
+            table_score(page, row->values[k], row->metric->is_share);
     }
-    text_add(page, "</table>");
-    figure_close(page);
+    table_close(page);
 }
 
-static void add_number_figures(Text *page, const Model *model, const Scores *scores,
-                               size_t position)
+static ScoreTable table_of(Arena *arena, const Model *model, const Scores *scores, size_t target)
+{
+    static const char *const all[] = {"model", "linear", "constant"};
+    static const char *const without_linear[] = {"model", "constant"};
+    const Metrics *columns[] = {scores->model, scores->linear ? scores->linear : scores->constant,
+                                scores->constant};
+    ScoreTable table = {positive_class(&model->targets.items[target]),
+                        scores->linear ? all : without_linear,
+                        .column_count = scores->linear ? COUNT_OF(all) : COUNT_OF(without_linear)};
+    for (size_t i = 0; i < scores->model[target].metrics.count; i++) {
+        ScoreRow row = {.metric = metric_info(scores->model[target].metrics.items[i].name)};
+        for (size_t k = 0; k < table.column_count; k++)
+            row.values[k] = metrics_find(&columns[k][target], row.metric->name);
+        LIST_PUSH(arena, table.rows, row);
+    }
+    return table;
+}
+
+void add_scores(const Report *report, const Model *model, const Scores *scores, const char *rows)
+{
+    Text *out = report->text;
+    for (size_t i = 0; i < model->targets.count && i < TARGETS_SHOWN; i++) {
+        text_addf(out, "%s%s, on %s\n", out->length ? "\n" : "",
+                  string_escaped(out->arena, model->targets.items[i].name),
+                  count_of(out->arena, scores->row_count, rows));
+        ScoreTable table = table_of(out->arena, model, scores, i);
+        add_score_table(out, &table);
+        if (scores->model[i].confusion)
+            add_confusion(out, &scores->model[i]);
+    }
+    if (model->targets.count > TARGETS_SHOWN)
+        text_add(out,
+                 option_advice(report->diags, "\n`{json}` gives the scores of all %zu outputs.\n",
+                               model->targets.count));
+}
+
+json_t *metrics_json(const Model *model, const Metrics *metrics)
+{
+    json_t *all = json_object();
+    for (size_t i = 0; metrics && i < model->targets.count; i++) {
+        json_t *object = json_object();
+        json_put(all, model->targets.items[i].name, object);
+        for (size_t k = 0; k < metrics[i].metrics.count; k++)
+            json_put(object, metrics[i].metrics.items[k].name,
+                     number_json(metrics[i].metrics.items[k].value));
+        if (metrics[i].confusion)
+            put_confusion(object, &metrics[i]);
+    }
+    return all;
+}
+
+static void draw_number_figures(Text *page, const Model *model, const Scores *scores,
+                                size_t position)
 {
     const Target *target = &model->targets.items[position];
     const char *predicted =
         target->kind == KIND_DATE ? "predicted, in days since 1970" : "predicted";
-    Chart against = {page, "Predicted against actual", "A perfect model keeps to the dashed line.",
-                     .x.title = predicted, .y.title = "actual"};
-    Chart residuals = {page, "Residuals",
+    Chart against = {page->arena, "Predicted against actual",
+                     "A perfect model keeps to the dashed line.", .x.title = predicted,
+                     .y.title = "actual"};
+    Chart residuals = {page->arena, "Residuals",
                        "A bend or a funnel here is a pattern that the model misses.",
                        .x.title = predicted, .y.title = "actual less predicted"};
-    Series *pairs = chart_series(&against, SERIES_DOTS, 0, NULL);
-    Series *errors = chart_series(&residuals, SERIES_DOTS, 0, NULL);
-    double low = INFINITY;
-    double high = -INFINITY;
+    ChartSeries *pairs = chart_series(&against, SERIES_DOTS, 0, NULL);
+    ChartSeries *errors = chart_series(&residuals, SERIES_DOTS, 0, NULL);
     for (size_t row = 0; row < scores->sample.count; row++) {
         double answer = scores->sample.answers[row * model->answers.count + target->answer];
         double actual = scores->sample.actuals[row * model->targets.count + position];
-        chart_dot(&against, pairs, answer, actual);
-        chart_dot(&residuals, errors, answer, actual - answer);
-        low = fmin(low, answer);
-        high = fmax(high, answer);
+        series_add(pairs, answer, actual);
+        series_add(errors, answer, actual - answer);
     }
-    chart_guide(&against, (Dot){.x = low, .y = low}, (Dot){.x = high, .y = high});
-    chart_guide(&residuals, (Dot){.x = low}, (Dot){.x = high});
-    chart_draw(&against);
-    chart_draw(&residuals);
+    ChartRange x = chart_range(&against, false);
+    chart_guide(&against, (Dot){.x = x.least, .y = x.least}, (Dot){.x = x.most, .y = x.most});
+    chart_guide(&residuals, (Dot){.x = x.least}, (Dot){.x = x.most});
+    draw_chart(page, &against);
+    draw_chart(page, &residuals);
 }
 
-/* A section for each target: its scores, and pictures of its errors.  `rows` is their noun. */
-static void add_scores(Text *page, const Model *model, const Scores *scores, const char *rows)
+void draw_scores(const Report *report, const Model *model, const Scores *scores, const char *rows)
 {
+    Text *page = report->page;
     if (scores->sample.count < scores->row_count)
         page_element(page, "p", "Tables count every row; charts draw on a sample of them.");
-    size_t count = scores->row_count > 0 ? targets_reported(page, model->targets.count) : 0;
+    size_t count = scores->row_count > 0 ? page_target_count(report, model->targets.count) : 0;
     for (size_t i = 0; i < count; i++) {
         const Target *target = &model->targets.items[i];
-        page_section(page, "%s, on %s", target->name,
-                     count_of(page->arena, scores->row_count, rows));
-        add_score_table(page, target, scores, i);
-        (has_classes(target) ? add_class_figures : add_number_figures)(page, model, scores, i);
+        page_section(page, string_format(page->arena, "%s, on %s", target->name,
+                                         count_of(page->arena, scores->row_count, rows)));
+        ScoreTable table = table_of(page->arena, model, scores, i);
+        draw_score_table(page, &table, has_classes(target) ? FIGURE_HALF : FIGURE_WHOLE,
+                         "The constant baseline ignores the inputs.");
+        (has_classes(target) ? draw_class_figures : draw_number_figures)(page, model, scores, i);
     }
 }
 
-static void add_losses(Text *page, const Model *model, const TrainResult *training)
+void report_scores(const Report *report, const Model *model, const Scores *scores)
 {
-    bool alone = model->member_count == 1;
-    Chart chart = {page, "Loss",
-                   alone ? "The dashed line marks the epoch whose weights were kept."
-                         : "The mean of the members'.",
-                   .x = {"epoch", .is_whole = true}, .y = {"loss", .may_be_logarithmic = true}};
-    Series *train = chart_series(&chart, SERIES_LINE, 0, "training");
-    Series *validation = chart_series(&chart, SERIES_LINE, 1, "validation");
-    double low = INFINITY;
-    double high = -INFINITY;
-    for (size_t i = 0; i < training->history.count; i++) {
-        EpochLoss loss = training->history.items[i];
-        chart_dot(&chart, train, (double)i + 1, loss.train);
-        chart_dot(&chart, validation, (double)i + 1, loss.validation);
-        low = fmin(low, fmin(loss.train, loss.validation));
-        high = fmax(high, fmax(loss.train, loss.validation));
+    if (report->text)
+        add_scores(report, model, scores, "row");
+    if (report->json)
+        report_json(report, metrics_json(model, scores->model));
+    if (report->page) {
+        draw_scores(report, model, scores, "row");
+        draw_model(report->page, model);
     }
-    if (alone)
-        chart_guide(&chart, (Dot){.x = training->kept_epoch, .y = low},
-                    (Dot){.x = training->kept_epoch, .y = high});
-    chart_draw(&chart);
-}
-
-const char *report_run(Arena *arena, const char *title, const Model *model,
-                       const TrainResult *training, const Scores *scores)
-{
-    Text page = page_open(arena, "run", title);
-    page_element(&page, "p", "Trained %s for %s in %.2f s.%s",
-                 count_of(arena, model_parameter_count(model), "parameter"),
-                 count_of(arena, training->history.count, "epoch"),
-                 training->compile_seconds + training->train_seconds,
-                 scores->row_count > 0 ? "" : " No rows were held back for testing.");
-    add_scores(&page, model, scores, "test row");
-    add_model(&page, model);
-    if (training->history.count > 0)
-        add_losses(&page, model, training);
-    return page_close(&page);
-}
-
-const char *report_eval(Arena *arena, const char *title, const Model *model, const Scores *scores)
-{
-    Text page = page_open(arena, "eval", title);
-    add_scores(&page, model, scores, "row");
-    add_model(&page, model);
-    return page_close(&page);
 }

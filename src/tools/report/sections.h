@@ -1,23 +1,67 @@
-/* Parts that several pages have. */
+/* Parts that the reports of several results have.  A function adds to the text if it takes `out`,
+ * and to the page if it takes `page`. */
 #ifndef NETC_REPORT_SECTIONS_H
 #define NETC_REPORT_SECTIONS_H
 
 #include "pipeline/score/score.h"
-#include "tools/report/page.h"
+#include "tools/explain/explain.h"
+#include "tools/report/chart.h"
 
-/* A page says so when it leaves the rest out. */
-enum { TARGETS_REPORTED = 10 };
+/* scores.c */
 
-/* How many of `count` targets to show. */
-size_t targets_reported(Text *page, size_t count);
+enum { MOST_SCORE_COLUMNS = 4 };
 
-/* Starts a row of a table with a score's name and meaning. */
-void add_score_name(Text *page, const char *name, const char *positive);
+typedef struct {
+    const MetricInfo *metric;
+    double values[MOST_SCORE_COLUMNS];
+} ScoreRow;
 
-/* The confusion matrix, ROC and calibration of a target with classes. */
-void add_class_figures(Text *page, const Model *model, const Scores *scores, size_t target);
+/* One target's scores, with a row for each metric. */
+typedef struct {
+    const char *positive; /* the class that precision and recall are of, or NULL */
+    const char *const *headings;
+    size_t column_count;
+    LIST(ScoreRow) rows;
+} ScoreTable;
+
+void add_score_table(Text *out, const ScoreTable *table);
+void draw_score_table(Text *page, const ScoreTable *table, FigureWidth width, const char *note);
+
+/* A section for each target.  `rows` says which were scored, such as "test row". */
+void add_scores(const Report *report, const Model *model, const Scores *scores, const char *rows);
+void draw_scores(const Report *report, const Model *model, const Scores *scores, const char *rows);
+
+/* An object with a key for each target; empty if `metrics` is NULL. */
+json_t *metrics_json(const Model *model, const Metrics *metrics);
+
+/* classes.c */
+
+/* The text has no matrix of many classes.  The page also has ROC and calibration curves. */
+void add_confusion(Text *out, const Metrics *metrics);
+void put_confusion(json_t *object, const Metrics *metrics);
+void draw_class_figures(Text *page, const Model *model, const Scores *scores, size_t target);
+
+/* model.c */
+
+/* Two lines: what is predicted from what, and by which network.  A loaded model has the recipe
+ * written into its program, so it can't say where the network came from. */
+void add_model_summary(Text *out, const Model *model, bool says_origin);
 
 /* A section that draws the pipeline and the network. */
-void add_model(Text *page, const Model *model);
+void draw_model(Text *page, const Model *model);
+
+/* table.c */
+
+/* The name, type, gaps and values of each field. */
+void add_schema(Text *out, const Schema *schema);
+json_t *schema_json(Arena *arena, const Schema *schema);
+
+/* A colon and the first few, if there are any. */
+void add_level_names(Text *out, const Levels *levels);
+
+/* explanation.c */
+
+/* A bar for each of a ranking's first `most` columns, with its spread if it has one. */
+void add_importance_bars(Text *out, const Ranking *ranking, size_t most, bool colour);
 
 #endif

@@ -1,5 +1,35 @@
-/* Checks a caller's description of its columns. */
-#include "library/handles.h"
+/* Checks what a caller passes in, and puts it in the library's own terms. */
+#include <string.h>
+
+#include "library/entry.h"
+
+bool require_argument(ApiCall *call, const void *argument, const char *name)
+{
+    if (!argument)
+        diag_error(call->diags, NO_SPAN, "the argument `%s` is NULL", name);
+    return argument;
+}
+
+bool engine_of_options(ApiCall *call, const netc_options *options, Engine *engine)
+{
+    static const EngineKind kinds[] = {[NETC_ENGINE_AUTO] = ENGINE_AUTO,
+                                       [NETC_ENGINE_INTERP] = ENGINE_INTERP,
+                                       [NETC_ENGINE_JIT] = ENGINE_JIT};
+    netc_options given = options ? *options : (netc_options){0};
+    if ((size_t)given.engine >= COUNT_OF(kinds) || given.threads < 0 ||
+        given.threads > MAX_THREADS) {
+        diag_error(call->diags, NO_SPAN, "the options need a known engine, and 0 to %d threads",
+                   MAX_THREADS);
+        return false;
+    }
+    *engine = (Engine){kinds[given.engine], .threads = given.threads};
+    return true;
+}
+
+const char *plain_path(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "./-" : path;
+}
 
 const ColumnArray *columns_taken(ApiCall *call, const netc_column *columns, size_t count)
 {

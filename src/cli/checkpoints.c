@@ -1,0 +1,156 @@
+/* Trains with checkpoints on the way, and saves the best weights so far after an interrupt.
+ *
+ * Both go to a file of a new name beside the output, so neither replaces anything. */
+#include <signal.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "cli/cli.h"
+#include "pipeline/fit/checkpoint.h"
+#include "pipeline/model/model_file.h"
+
+typedef struct {
+    Invocation *invocation;
+    const char *stem;
+    Checkpoint *checkpoint;
+    const char *path; /* NULL until a checkpoint is written */
+    bool has_warned;
+} CheckpointFile;
+
+static atomic_int caught_signal;
+static atomic_llong caught_milliseconds;
+
+static void die_of(int number)
+{
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+/* Some tools send a signal twice at once.  A later one is a person who will not wait. */
+static void ask_to_stop(int number)
+{
+    enum { PATIENCE = 500 };
+    long long now = (long long)(1000 * clock_seconds());
+    if (!caught_signal) {
+        caught_milliseconds = now;
+        caught_signal = number;
+    } else if (now - caught_milliseconds > PATIENCE) {
+        die_of(number);
+    }
+}
+
+static void catch_signals(void)
+{
+    struct sigaction action = {.sa_handler = ask_to_stop, .sa_flags = SA_RESTART}, hangup;
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) /* as by nohup */
+        sigaction(SIGHUP, &action, NULL);
+}
+
+static const char *unused_path(Arena *arena, const char *stem)
+{
+    const char *path = string_format(arena, "%s.unfinished.netm", stem);
+    struct stat status;
+    for (int number = 2; lstat(path, &status) == 0; number++)
+        path = string_format(arena, "%s.unfinished-%d.netm", stem, number);
+    return path;
+}
+
+/* Uses no arena but the model's, since other threads may be training. */
+static bool save(CheckpointFile *it, const Model *model, Diagnostics *diags)
+{
+    const char *path = it->path ? it->path : unused_path(model->arena, it->stem);
+    Arena *scratch = arena_new(model->arena);
+    OutputFile *file = output_open(scratch, path, diags);
+    bool saved = file && model_save(model, file, diags);
+    arena_free(scratch);
+    it->path = saved ? path : it->path;
+    return saved;
+}
+
+/* A failure is worth one warning, and not the run. */
+static void save_checkpoint(void *context, const Model *model)
+{
+    CheckpointFile *it = context;
+    Diagnostics failures = {.arena = model->arena}, messages = {.arena = model->arena};
+    bool first = !it->path;
+    if (save(it, model, &failures)) {
+        if (first && !it->invocation->quiet)
+            diag_inform(&messages, NO_SPAN, "keeping a checkpoint in %s", it->path);
+    } else if (!it->has_warned) {
+        diag_warning(&messages, NO_SPAN, "no checkpoint: %s", failures.list.items[0]->message.text);
+        it->has_warned = true;
+    }
+    if (messages.list.count == 0)
+        return;
+    Text text = {.arena = model->arena};
+    render_diagnostic(&text, messages.list.items[0], false);
+    fprintf(stderr, "%s%s", is_terminal(stderr) ? "\n" : "", text_string(&text));
+}
+
+/* A pipe or a device has no place beside it, so the current folder serves. */
+static const char *stem_of(const Invocation *invocation)
+{
+    const char *output = invocation->written;
+    struct stat status;
+    if (strcmp(output, "-") == 0 || strncmp(output, "/dev/", strlen("/dev/")) == 0 ||
+        (stat(output, &status) == 0 && !S_ISREG(status.st_mode)))
+        return default_output(invocation, "");
+    return without_extension(invocation->arena, output, "netm");
+}
+
+static void point_to_file(const CheckpointFile *it, bool was_interrupted)
+{
+    const char *what = was_interrupted ? "training was interrupted; the best weights so far are in"
+                                       : "the last checkpoint is";
+    if (it->path)
+        diag_help(diag_warning(it->invocation->diags, NO_SPAN, "%s %s", what, it->path),
+                  "to go on, run the same command with `--from %s`", it->path);
+}
+
+/* It dies of the signal, as a shell expects. */
+static _Noreturn void exit_interrupted(CheckpointFile *it)
+{
+    Invocation *invocation = it->invocation;
+    point_to_file(it, save(it, checkpoint_model(it->checkpoint), invocation->diags));
+    show_diagnostics(invocation);
+    int number = caught_signal;
+    arena_free(invocation->arena);
+    die_of(number);
+    _exit(EXIT_FAILURE);
+}
+
+static bool train_with_progress(CheckpointFile *it, RunResult *run)
+{
+    Invocation *invocation = it->invocation;
+    Monitor monitor = show_progress(invocation, model_settings(run->model)->train.epochs);
+    bool sound = run_finish(invocation->arena, run, monitor, invocation->diags);
+    if (sound && run->fit.overall.stop == STOP_CANCELLED)
+        exit_interrupted(it);
+    return sound;
+}
+
+bool train_and_save(Invocation *invocation, RunResult *run, RunResult *refit, OutputFile *file,
+                    double seconds)
+{
+    Arena *arena = invocation->arena;
+    CheckpointFile it = {invocation, .stem = stem_of(invocation)};
+    CheckpointPlan plan = {&caught_signal, seconds, save_checkpoint, &it};
+    run->job.checkpoint = it.checkpoint = checkpoint_new(arena, run->model, plan);
+    /* A refit has seen the test rows, so only the first model is fit to go on from. */
+    if (refit)
+        refit->job.checkpoint = checkpoint_new(
+            arena, refit->model, (CheckpointPlan){&caught_signal, .seconds = INFINITY});
+    catch_signals();
+
+    bool saved = train_with_progress(&it, run) && (!refit || train_with_progress(&it, refit)) &&
+                 model_save(refit ? refit->model : run->model, file, invocation->diags);
+    if (!saved)
+        point_to_file(&it, false);
+    else if (it.path)
+        unlink(it.path);
+    return saved;
+}

@@ -1,0 +1,123 @@
+/* Opens the files that the command line names, and keeps outputs from replacing inputs. */
+#include <string.h>
+#include <sys/stat.h>
+
+#include "cli/cli.h"
+#include "data/csv/stream.h"
+#include "language/syntax/parse.h"
+#include "pipeline/model/model_file.h"
+#include "tools/report/page.h"
+
+const Program *read_program(Invocation *invocation)
+{
+    const char *path = invocation->operands[0];
+    const char *ending = strrchr(path, '.');
+    if (ending && strcmp(ending, ".netm") == 0) {
+        diag_help(diag_error(invocation->diags, NO_SPAN,
+                             "%s is named as a saved model, not a program", path),
+                  "give the `.net` file; `predict`, `eval` and `run --from` take a saved model");
+        return NULL;
+    }
+    const Source *source = file_read(invocation->arena, path, SYNTAX_MAX_BYTES, invocation->diags);
+    return source ? resolve(invocation->arena, source, &invocation->overrides, invocation->diags)
+                  : NULL;
+}
+
+const Model *read_model(Invocation *invocation)
+{
+    return model_load(invocation->arena, invocation->operands[0], invocation->diags);
+}
+
+bool open_experiment(Invocation *invocation, const Program *program, Experiment *experiment)
+{
+    RunRequest request = {program, invocation->operands[1], .engine = invocation->engine};
+    return program && experiment_open(invocation->arena, &request, experiment, invocation->diags);
+}
+
+RowSource *open_rows(Invocation *invocation, const char *path, const Model *model)
+{
+    return csv_open(invocation->arena, path, &model->columns, &invocation->table_options,
+                    invocation->diags);
+}
+
+size_t peek_file(const char *path, char *bytes, size_t size)
+{
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+    if (!file)
+        return 0;
+    size_t length = fread(bytes, 1, size, file);
+    fclose(file);
+    return length;
+}
+
+const char *without_extension(Arena *arena, const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    bool has_it = dot && dot > base_name(path) && strcmp(dot + 1, extension) == 0;
+    return has_it ? string_copy(arena, path, (size_t)(dot - path)) : path;
+}
+
+const char *default_output(const Invocation *invocation, const char *ending)
+{
+    const char *program = invocation->operands[0];
+    const char *name = strcmp(program, "-") == 0 ? "model" : base_name(program);
+    const char *dot = strrchr(name, '.');
+    int length = (int)(dot && dot != name ? (size_t)(dot - name) : strlen(name));
+    return string_format(invocation->arena, "%.*s%s", length, name, ending);
+}
+
+static OutputFile *open_apart_from_inputs(Invocation *invocation, const char *path,
+                                          const char *option)
+{
+    for (size_t i = 0; i < invocation->inputs.count; i++) {
+        const char *input = invocation->inputs.items[i];
+        if (!file_would_replace(path, input))
+            continue;
+        diag_help(diag_error(invocation->diags, NO_SPAN, "writing %s would replace the input %s",
+                             path, input),
+                  "name another file with `%s`", option);
+        return NULL;
+    }
+    return output_open(invocation->arena, path, invocation->diags);
+}
+
+static bool output_clashes_with_page(const Invocation *invocation)
+{
+    const char *page = invocation->report_path, *output = invocation->written;
+    if (!page || !output || (strcmp(page, output) != 0 && !file_would_replace(page, output)))
+        return false;
+    diag_error(invocation->diags, NO_SPAN, "the report and the result cannot both go to %s",
+               output);
+    return true;
+}
+
+OutputFile *open_file(Invocation *invocation, const char *path)
+{
+    invocation->written = path;
+    return output_clashes_with_page(invocation) ? NULL
+                                                : open_apart_from_inputs(invocation, path, "-o");
+}
+
+OutputFile *open_output(Invocation *invocation, const char *ending)
+{
+    const char *usual = ending ? default_output(invocation, ending) : "-";
+    return open_file(invocation, invocation->output ? invocation->output : usual);
+}
+
+OutputFile *open_page(Invocation *invocation)
+{
+    if (strcmp(invocation->report_path, "-") != 0)
+        return open_apart_from_inputs(invocation, invocation->report_path, "--report");
+    wrong_call(invocation, "`--report` takes the name of a file");
+    return NULL;
+}
+
+bool write_page(Invocation *invocation, OutputFile *file)
+{
+    /* Two spellings of one new file can be told only now that it exists. */
+    if (output_clashes_with_page(invocation))
+        return false;
+    fputs(page_close(invocation->report.page), output_stream(file));
+    return output_commit(file, invocation->diags);
+}

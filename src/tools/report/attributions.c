@@ -1,0 +1,172 @@
+/* Writes each input's contribution to each prediction, with a row for each row and target. */
+#include <string.h>
+
+#include "base/file.h"
+#include "base/render.h"
+#include "data/csv/stream.h"
+#include "tools/explain/shapley.h"
+#include "tools/report/row_writer.h"
+
+/* More digits than the network resolves, so that the printed numbers add up too. */
+enum { DIGITS = 12, ROWS_WRITTEN_AT_ONCE = 256 };
+
+enum { LINE, OUTPUT, PREDICTION, BASELINE, FIXED_COUNT };
+
+static const char *const fixed_headings[FIXED_COUNT] = {"line", "output", "prediction", "baseline"};
+
+struct RowExplainer {
+    const Model *model;
+    const RowsRequest *request;
+    RowSource *input;
+    Batch background;
+};
+
+static bool check_background(const RowSource *source)
+{
+    Diagnostics *diags = source->diags;
+    const char *fix =
+        option_advice(diags, "name a table of typical rows with `{against}`, such as the one that "
+                             "the model was trained on");
+    const char *rows = count_of(diags->arena, source->count, "row");
+    const char *name = source->batch.name;
+    if (source->count < 2)
+        diag_help(diag_error(diags, NO_SPAN, "reasons compare a row with others, and %s has %s",
+                             name, rows),
+                  "%s", fix);
+    else if (source->count < BACKGROUND_ROWS)
+        diag_help(
+            diag_warning(diags, NO_SPAN, "the baseline rests on only the %s of %s", rows, name),
+            "%s", fix);
+    else
+        diag_inform(diags, NO_SPAN,
+                    "the contributions are Shapley values; the baseline is the mean prediction for "
+                    "%d rows that stand for %s of %s",
+                    BACKGROUND_ROWS, rows, name);
+    return source->count >= 2;
+}
+
+RowExplainer *row_explainer_open(Arena *arena, const Model *model, const RowsRequest *request,
+                                 const char *against, Diagnostics *diags)
+{
+    const Schema *inputs = &model->inputs;
+    Schema wanted = schema_with_texts(arena, *inputs, request->kept.items, request->kept.count);
+    RowSource *input = csv_open(arena, request->path, &wanted, request->options, diags);
+    if (!input)
+        return NULL;
+    /* Of a pipe, only the first batch is to hand. */
+    RowSource *others =
+        against || file_can_be_read_twice(request->path)
+            ? csv_open(arena, against ? against : request->path, inputs, request->options, diags)
+            : source_of_batch(arena, &input->batch, inputs,
+                              rows_in_order(arena, input->batch.row_count), diags);
+    if (!others)
+        return NULL;
+    RowExplainer it = {model, request, input,
+                       source_sample(others, rows_to_sample(inputs, BACKGROUND_CANDIDATES))};
+    return !others->failed && check_background(others) ? ARENA_COPY(arena, RowExplainer, &it, 1)
+                                                       : NULL;
+}
+
+static bool is_among(const char *name, const char *const *names, size_t count)
+{
+    while (count > 0 && strcmp(names[count - 1], name) != 0)
+        count--;
+    return count > 0;
+}
+
+/* In CSV a heading that is taken gets a suffix, so that all differ.  JSON nests them instead. */
+static void add_kept_columns(Arena *arena, const RowExplainer *it, OutputColumns *columns)
+{
+    for (size_t i = 0; i < it->request->kept.count; i++) {
+        const char *name = it->request->kept.items[i];
+        if (it->request->json && is_among(name, it->request->kept.items, i))
+            continue;
+        if (!it->request->json && is_among(name, fixed_headings, FIXED_COUNT))
+            name = string_format(arena, "%s:kept", name);
+        const Cells *cells = &it->input->batch.columns[it->model->inputs.count + i];
+        LIST_PUSH(arena, *columns, (OutputColumn){name, .kept = cells, .group = "kept"});
+    }
+}
+
+/* The column `output` names the answer that is explained, as `predict` heads it. */
+static OutputColumns columns_of(Arena *arena, const RowExplainer *it, const Shapley *shapley)
+{
+    static const Field number = {.kind = KIND_NUMBER};
+    const Schema *answers = &it->model->answers;
+    const char **names = ARENA_ARRAY(arena, const char *, answers->count);
+    for (int i = 0; i < answers->count; i++)
+        names[i] = answers->fields[i].name;
+    Field *output = ARENA_NEW(arena, Field);
+    *output = (Field){.kind = KIND_CATEGORY, .levels = {answers->count, names}};
+
+    OutputColumns columns = {0};
+    Strings kept = it->request->kept;
+    if (!it->request->json)
+        add_kept_columns(arena, it, &columns);
+    for (int i = 0; i < FIXED_COUNT; i++)
+        LIST_PUSH(arena, columns,
+                  (OutputColumn){fixed_headings[i], i == OUTPUT ? output : &number,
+                                 .digits = i == LINE ? 0 : DIGITS});
+    FieldSet named = shapley_fields(shapley);
+    for (size_t i = 0; i < shapley_feature_count(shapley); i++) {
+        const char *name =
+            i < named.count ? it->model->inputs.fields[named.items[i]].name : "(others)";
+        if (!it->request->json &&
+            (is_among(name, fixed_headings, FIXED_COUNT) || is_among(name, kept.items, kept.count)))
+            name = string_format(arena, "%s:contribution", name);
+        LIST_PUSH(arena, columns,
+                  (OutputColumn){name, &number, .digits = DIGITS, .group = "contributions"});
+    }
+    if (it->request->json)
+        add_kept_columns(arena, it, &columns);
+    return columns;
+}
+
+static bool write_rows(const RowExplainer *it, Shapley *shapley, RowWriter *writer)
+{
+    const Targets *targets = &it->model->targets;
+    const RowSource *input = it->input;
+    Arena *scratch = arena_new(input->arena);
+    const Attribution *reasons = shapley_run(shapley, scratch, &input->batch, input->rows);
+    size_t count = input->rows.count * targets->count, features = shapley_feature_count(shapley);
+    uint32_t *rows = ARENA_ARRAY(scratch, uint32_t, count);
+    double *values = ARENA_ARRAY(scratch, double, (FIXED_COUNT + features) * count);
+    for (size_t i = 0; reasons && i < count; i++) {
+        const Target *target = &targets->items[i % targets->count];
+        double *row = values + i * (FIXED_COUNT + features);
+        rows[i] = input->rows.items[i / targets->count];
+        row[LINE] = (double)batch_line(&input->batch, rows[i]);
+        row[OUTPUT] =
+            has_classes(target) ? target->probabilities + reasons[i].label : target->answer;
+        row[PREDICTION] = reasons[i].prediction;
+        row[BASELINE] = reasons[i].baseline;
+        memcpy(row + FIXED_COUNT, reasons[i].contributions, features * sizeof *row);
+    }
+    if (reasons)
+        row_writer_add(writer, (RowSet){rows, count}, values);
+    arena_free(scratch);
+    return reasons != NULL;
+}
+
+bool write_attributions(RowExplainer *explainer, FILE *output)
+{
+    RowSource *input = explainer->input;
+    Arena *arena = input->arena;
+    Shapley *shapley = shapley_new(arena, explainer->model, &explainer->background,
+                                   explainer->request->engine, input->expected_rows, input->diags);
+    if (!shapley)
+        return false;
+    const char *members =
+        string_format(arena, "\"method\": \"shapley\", \"background_rows\": %d, ", BACKGROUND_ROWS);
+    RowWriter *writer = row_writer_new(arena, explainer->request,
+                                       columns_of(arena, explainer, shapley), members, output);
+    size_t step = 1 + (ROWS_WRITTEN_AT_ONCE - 1) / explainer->model->targets.count;
+    while (!ferror(output) && source_next(input, step))
+        if (!write_rows(explainer, shapley, writer))
+            return false;
+    if (input->failed)
+        return false;
+    row_writer_end(writer);
+    shapley_report(shapley, input->diags);
+    return source_finish(input);
+}

@@ -1,0 +1,29 @@
+/* Each of these adds a result to a report, in the forms that are wanted.  */
+#ifndef NETC_REPORT_RESULTS_H
+#define NETC_REPORT_RESULTS_H
+
+#include "tools/explain/explain.h"
+#include "tools/report/report.h"
+#include "tools/study/curve.h"
+#include "tools/study/cv.h"
+#include "tools/study/prune.h"
+#include "tools/study/tune.h"
+
+/* `refit` is NULL unless the model was trained again with the test rows. */
+void report_run(const Report *report, const RunResult *run, const RunResult *refit);
+void report_scores(const Report *report, const Model *model, const Scores *scores);
+void report_explanation(const Report *report, const Model *model, const Explanation *explanation);
+void report_cv(const Report *report, const CvResult *result);
+void report_curves(const Report *report, const CurveResult *result);
+void report_tune(const Report *report, const TuneResult *result);
+
+/* These have no page. */
+void report_sizes(const Report *report, const Model *model);
+void report_saved_model(const Report *report, const Model *model);
+void report_table(const Report *report, const Table *table);
+void report_prune(const Report *report, const PruneResult *result);
+
+/* False, with an error, if pruning lost more of a score than that, or the loss is unknown. */
+bool prune_is_tolerable(const PruneResult *result, double tolerance, Diagnostics *diags);
+
+#endif

@@ -1,0 +1,222 @@
+#include "tools/report/row_writer.h"
+
+#include <float.h>
+#include <string.h>
+
+#include "base/json.h"
+#include "base/threads.h"
+#include "data/csv/write.h"
+#include "runtime/counts.h"
+
+enum { FLOAT_DIGITS = 8, ROWS_IN_CHUNK = 4096 };
+
+/* The years 1 to 9999.  A predicted date beyond them stays a number of days. */
+enum { FIRST_DAY = -719162, LAST_DAY = 2932896 };
+
+/* The text of some rows, which one thread writes. */
+typedef struct {
+    char *text;
+    size_t room, length;
+} TextChunk;
+
+struct RowWriter {
+    Arena *arena;
+    const RowsRequest *request;
+    OutputColumns columns;
+    FILE *output;
+    const char *opening; /* "" once it is written */
+    size_t value_count;  /* in a row */
+    CellText **labels;   /* of each column's levels, ready to copy */
+    size_t row_room;     /* enough for a row of CSV, but for the text of kept cells */
+    LIST(TextChunk) chunks;
+    Strings keys;     /* the JSON that comes before each column's value, and after the last */
+    size_t json_rows; /* written so far */
+};
+
+static CellText csv_cell(Arena *arena, const char *text, bool verbatim)
+{
+    char *cell = ARENA_ARRAY(arena, char, CSV_TEXT_ROOM(strlen(text)));
+    return (CellText){cell, (size_t)(csv_put_text(cell, text, strlen(text), verbatim) - cell)};
+}
+
+static const char *json_quoted(Arena *arena, const char *text)
+{
+    json_t *string = json_owned(arena, json_string(text));
+    return json_text(arena, string, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
+}
+
+static void make_keys(RowWriter *writer)
+{
+    Arena *arena = writer->arena;
+    const char *group = NULL;
+    for (size_t i = 0; i < writer->columns.count; i++) {
+        const OutputColumn *column = &writer->columns.items[i];
+        bool stays = group && column->group && strcmp(group, column->group) == 0;
+        Text key = {.arena = arena};
+        text_addf(&key, "%s%s", group && !stays ? "}" : "", i ? ", " : "{");
+        if (column->group && !stays)
+            text_addf(&key, "%s: {", json_quoted(arena, column->group));
+        text_addf(&key, "%s: ", json_quoted(arena, column->heading));
+        LIST_PUSH(arena, writer->keys, text_string(&key));
+        group = column->group;
+    }
+    LIST_PUSH(arena, writer->keys, group ? "}}" : "}");
+}
+
+RowWriter *row_writer_new(Arena *arena, const RowsRequest *request, OutputColumns columns,
+                          const char *members, FILE *output)
+{
+    RowWriter *writer = ARENA_NEW(arena, RowWriter);
+    *writer = (RowWriter){arena,
+                          request,
+                          columns,
+                          output,
+                          .labels = ARENA_ARRAY(arena, CellText *, columns.count),
+                          .row_room = columns.count * (NUMBER_ROOM + 1)};
+    Text header = {.arena = arena};
+    for (size_t i = 0; i < columns.count; i++) {
+        CellText heading = csv_cell(arena, columns.items[i].heading, request->verbatim);
+        text_add_bytes(&header, heading.bytes, heading.length);
+        text_add(&header, i + 1 < columns.count ? "," : "\n");
+        const Field *field = columns.items[i].field;
+        if (!field)
+            continue;
+        writer->value_count++;
+        writer->labels[i] = ARENA_ARRAY(arena, CellText, field->levels.count);
+        size_t longest = 0;
+        for (int k = 0; k < field->levels.count; k++) {
+            writer->labels[i][k] = csv_cell(arena, field->levels.names[k], request->verbatim);
+            longest = LARGER(longest, writer->labels[i][k].length);
+        }
+        writer->row_room += longest;
+    }
+    if (request->json)
+        make_keys(writer);
+    writer->opening =
+        request->json ? string_format(arena, "{%s\"rows\": [", members) : text_string(&header);
+    return writer;
+}
+
+/* The network resolves a float's share of the target's spread, however large the offset. */
+static int digits_for(double value, double spread)
+{
+    if (spread == 0)
+        return DBL_DIG;
+    int digits = FLOAT_DIGITS;
+    double reach = 10 * spread;
+    while (fabs(value) > reach && digits < DBL_DECIMAL_DIG) {
+        reach *= 10;
+        digits++;
+    }
+    return digits;
+}
+
+static bool is_date(const Field *field, double value)
+{
+    return field->kind == KIND_DATE && value >= FIRST_DAY && value <= LAST_DAY;
+}
+
+static char *put_number(char *out, const OutputColumn *column, double value)
+{
+    const Field *field = column->field;
+    if (is_date(field, value))
+        return format_date(out, field->has_time ? value : round(value), field->has_date,
+                           field->has_time);
+    return format_number(out, value,
+                         column->digits ? column->digits : digits_for(value, field->spread));
+}
+
+static char *put_csv_row(const RowWriter *writer, char *out, size_t row, const double *values)
+{
+    const OutputColumn *columns = writer->columns.items;
+    for (size_t i = 0, count = writer->columns.count; i < count; i++) {
+        if (!columns[i].field) {
+            CellText cell = columns[i].kept->texts[row];
+            out = csv_put_text(out, cell.bytes, cell.length, writer->request->verbatim);
+        } else if (columns[i].field->kind == KIND_CATEGORY) {
+            CellText label = writer->labels[i][(size_t)*values++];
+            out = mempcpy(out, label.bytes, label.length);
+        } else {
+            out = put_number(out, &columns[i], *values++);
+        }
+        *out++ = ',';
+    }
+    out[-1] = '\n';
+    return out;
+}
+
+static size_t room_for(const RowWriter *writer, RowSet rows)
+{
+    size_t room = rows.count * writer->row_room;
+    for (size_t i = 0; i < writer->columns.count; i++)
+        for (size_t n = 0; writer->columns.items[i].kept && n < rows.count; n++)
+            room += CSV_TEXT_ROOM(writer->columns.items[i].kept->texts[rows.items[n]].length);
+    return room;
+}
+
+/* Format chunks of the rows side by side, then write them in order. */
+static void write_csv(RowWriter *writer, RowSet rows, const double *values)
+{
+    size_t count = (rows.count + ROWS_IN_CHUNK - 1) / ROWS_IN_CHUNK;
+    while (writer->chunks.count < count)
+        LIST_PUSH(writer->arena, writer->chunks, (TextChunk){0});
+    TextChunk *chunks = writer->chunks.items;
+    for (size_t i = 0; i < count; i++) {
+        size_t room = room_for(writer, rows_part(rows, i * ROWS_IN_CHUNK, ROWS_IN_CHUNK));
+        if (room > chunks[i].room)
+            chunks[i] = (TextChunk){ARENA_ARRAY(writer->arena, char, 2 * room), .room = 2 * room};
+    }
+
+#pragma omp parallel for num_threads( \
+    threads_wake(count > 1 ? engine_threads(writer->request->engine) : 1))
+    for (size_t i = 0; i < count; i++) {
+        char *out = chunks[i].text;
+        for (size_t n = i * ROWS_IN_CHUNK; n < rows.count && n < (i + 1) * ROWS_IN_CHUNK; n++)
+            out = put_csv_row(writer, out, rows.items[n], values + n * writer->value_count);
+        chunks[i].length = (size_t)(out - chunks[i].text);
+    }
+    for (size_t i = 0; i < count; i++)
+        fwrite(chunks[i].text, 1, chunks[i].length, writer->output);
+}
+
+static const char *json_value(Arena *arena, const OutputColumn *column, double value)
+{
+    if (column->field->kind == KIND_CATEGORY)
+        return json_quoted(arena, column->field->levels.names[(size_t)value]);
+    if (column->digits)
+        return json_text(arena, json_owned(arena, number_json(value)),
+                         JSON_ENCODE_ANY | JSON_REAL_PRECISION(column->digits));
+    char *text = ARENA_ARRAY(arena, char, NUMBER_ROOM + 1);
+    *put_number(text, column, value) = '\0';
+    return is_date(column->field, value) ? json_quoted(arena, text) : text;
+}
+
+static void write_json_row(RowWriter *writer, size_t row, const double *values)
+{
+    Arena *arena = arena_new(writer->arena);
+    fputs(writer->json_rows++ > 0 ? ",\n" : "\n", writer->output);
+    for (size_t i = 0; i < writer->columns.count; i++) {
+        const OutputColumn *column = &writer->columns.items[i];
+        fputs(writer->keys.items[i], writer->output);
+        fputs(column->field ? json_value(arena, column, *values++)
+                            : json_quoted(arena, name_from_cell(arena, column->kept->texts[row])),
+              writer->output);
+    }
+    fputs(writer->keys.items[writer->columns.count], writer->output);
+    arena_free(arena);
+}
+
+void row_writer_add(RowWriter *writer, RowSet rows, const double *values)
+{
+    fputs(writer->opening, writer->output);
+    writer->opening = "";
+    if (!writer->request->json)
+        write_csv(writer, rows, values);
+    for (size_t n = 0; writer->request->json && n < rows.count; n++)
+        write_json_row(writer, rows.items[n], values + n * writer->value_count);
+}
+
+void row_writer_end(RowWriter *writer)
+{
+    fprintf(writer->output, "%s%s", writer->opening, writer->request->json ? "\n]}\n" : "");
+}

@@ -1,0 +1,32 @@
+/* Results that have a row for each row of a table.  They are streamed to a file, as CSV or JSON,
+ * and stop early once a write has failed, which `output_commit` then reports. */
+#ifndef NETC_REPORT_ROWS_H
+#define NETC_REPORT_ROWS_H
+
+#include <stdio.h>
+
+#include "data/table/source.h"
+#include "pipeline/model/model.h"
+
+typedef struct {
+    const char *path;
+    const TableOptions *options; /* what the user says of that file; may be NULL */
+    Strings kept;                /* columns to copy to the output */
+    Engine engine;
+    bool verbatim; /* text that a spreadsheet would run is written as it is */
+    bool json;     /* each row is an object, with the headings for keys */
+} RowsRequest;
+
+/* predictions.c.  If `strict`, rows that call for care are errors. */
+bool write_predictions(Arena *arena, const Model *model, const RowsRequest *request, bool strict,
+                       FILE *output, Diagnostics *diags);
+
+/* attributions.c: each input's contribution to each prediction.  Opening says what the baseline
+ * rests on: rows of the file `against`, or if that is NULL, of the table itself. */
+typedef struct RowExplainer RowExplainer;
+
+RowExplainer *row_explainer_open(Arena *arena, const Model *model, const RowsRequest *request,
+                                 const char *against, Diagnostics *diags);
+bool write_attributions(RowExplainer *explainer, FILE *output);
+
+#endif

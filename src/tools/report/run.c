@@ -1,0 +1,179 @@
+/* Reports a run: the model, its training and its scores. */
+#include "tools/report/results.h"
+#include "tools/report/sections.h"
+
+enum { BARS_SHOWN = 6, TARGETS_WITH_BARS = 2 };
+
+/* In multiply-adds: what is over in a few milliseconds, and a share of the forward passes of
+ * training, which are a third of its work. */
+static const double least_budget = 2e8;
+static const double share_of_training = 0.05;
+
+static double training_seconds(const RunResult *run)
+{
+    return run->fit.overall.compile_seconds + run->fit.overall.train_seconds;
+}
+
+static size_t rows_in_all(const RunResult *run)
+{
+    return run->experiment.split.train.count + run->experiment.split.validation.count;
+}
+
+static Chart loss_chart(Arena *arena, const RunResult *run)
+{
+    const TrainResult *training = &run->fit.overall;
+    bool alone = run->model->member_count == 1;
+    Chart chart = {arena, "Loss",
+                   alone ? "The dashed line marks the epoch whose weights were kept."
+                         : "The mean of the members'.",
+                   .x = {"epoch", .is_whole = true}, .y = {"loss", .may_be_logarithmic = true}};
+    ChartSeries *train = chart_series(&chart, SERIES_LINE, 0, "training");
+    ChartSeries *validation = chart_series(&chart, SERIES_LINE, 1, "validation");
+    for (size_t i = 0; i < training->history.count; i++) {
+        series_add(train, (double)i + 1, training->history.items[i].train);
+        series_add(validation, (double)i + 1, training->history.items[i].validation);
+    }
+    ChartRange y = chart_range(&chart, true);
+    if (alone)
+        chart_guide(&chart, (Dot){.x = training->kept_epoch, .y = y.least},
+                    (Dot){.x = training->kept_epoch, .y = y.most});
+    return chart;
+}
+
+static void add_kept_epochs(Text *out, const RunResult *run)
+{
+    int count = run->model->member_count;
+    text_add(out, count == 1 ? "Kept epoch " : "Kept epochs ");
+    for (int i = 0; i < count; i++)
+        text_addf(out, "%d, ", run->fit.kept_epochs[i]);
+    text_addf(out, "%s best on %s\n", count == 1 ? "the" : "each member's",
+              count_of(out->arena, run->experiment.split.validation.count, "validation row"));
+}
+
+static void add_training(Text *out, const RunResult *run)
+{
+    const TrainResult *training = &run->fit.overall;
+    text_addf(out, "Trained on %s for %s in %.2f s (%s, %s)",
+              count_of(out->arena, run->fit.row_count, "row"),
+              count_of(out->arena, training->history.count, "epoch"), training_seconds(run),
+              engine_name(training->engine),
+              count_of(out->arena, (size_t)training->threads, "thread"));
+    text_add(out, training->stop == STOP_PATIENCE    ? ", until it stopped gaining\n"
+                  : training->stop == STOP_CONVERGED ? ", until it converged\n"
+                  : training->stop == STOP_GOAL      ? ", until it reached the goal\n"
+                                                     : "\n");
+    if (run->experiment.split.validation.count > 0 && training->kept_epoch > 0)
+        add_kept_epochs(out, run);
+    else if (training->history.count > 0)
+        text_addf(out, "The last epoch's training loss was %.4g\n",
+                  training->history.items[training->history.count - 1].train);
+}
+
+/* The bars take a few percent of the work of training.  Where that buys too few rows, as in a very
+ * wide table, they are left out. */
+static void add_bars(Text *out, const RunResult *run, bool colour)
+{
+    const Model *model = run->model;
+    const Split *split = &run->experiment.split;
+    bool tests = split->test.count > 0;
+    double work = (double)model_parameter_count(model) * (double)split->train.count *
+                  (double)run->fit.overall.history.count;
+    Explanation brief;
+    if (model->inputs.count < 2 ||
+        !explain_briefly(out->arena, model, run->experiment.table,
+                         tests ? split->test : split->validation, run->job.engine,
+                         fmax(least_budget, share_of_training * work), &brief,
+                         &(Diagnostics){.arena = out->arena}) ||
+        !brief.rankings)
+        return;
+    for (size_t i = 0; i < model->targets.count && i < TARGETS_WITH_BARS; i++) {
+        const Target *target = &model->targets.items[i];
+        text_addf(out, "\n%s: the rise in %s when a column is shuffled, on %s\n",
+                  string_escaped(out->arena, target->name), error_words(target),
+                  count_of(out->arena, brief.sample_count, tests ? "test row" : "validation row"));
+        add_importance_bars(out, &brief.rankings[i], BARS_SHOWN, colour);
+    }
+}
+
+static void add_run(const Report *report, const RunResult *run, const RunResult *refit)
+{
+    Text *out = report->text;
+    add_model_summary(out, run->model, true);
+    add_training(out, run);
+    if (report->pictures && run->fit.overall.history.count > 1) {
+        text_addf(out, "\nLoss by epoch: o training%s\n",
+                  isnan(run->fit.overall.history.items->validation) ? "" : ", * validation");
+        Chart losses = loss_chart(out->arena, run);
+        add_chart(out, &losses, PLOT_SHORT);
+    }
+    if (report->pictures)
+        add_bars(out, run, report->colour);
+    if (run->scores.row_count > 0)
+        add_scores(report, run->model, &run->scores, "test row");
+    else
+        text_add(out, "No rows were held back for testing, so there are no scores\n");
+    text_add(out, "\n");
+    if (refit)
+        text_addf(out, "Trained again with the test rows, on %s in all; that model has no scores\n",
+                  count_of(out->arena, rows_in_all(refit), "row"));
+    text_addf(out, "Saved %s\n", string_escaped(out->arena, report->path));
+}
+
+static json_t *run_json(const RunResult *run, const RunResult *refit, double seconds)
+{
+    const TrainResult *training = &run->fit.overall;
+    json_t *history = json_array();
+    for (size_t i = 0; i < training->history.count; i++)
+        json_push(history, json_pack("{sI so so}", "epoch", (json_int_t)i + 1, "train",
+                                     number_json(training->history.items[i].train), "validation",
+                                     number_json(training->history.items[i].validation)));
+
+    json_t *json = json_object();
+    json_put(json, "engine", json_string(engine_name(training->engine)));
+    json_put(json, "threads", json_integer(training->threads));
+    json_put(json, "parameters", count_json(model_parameter_count(run->model)));
+    json_put(json, "epochs", count_json(training->history.count));
+    json_put(json, "kept_epoch", json_integer(training->kept_epoch));
+    json_put(json, "rows",
+             json_pack("{sI sI sI}", "train", (json_int_t)run->experiment.split.train.count,
+                       "validation", (json_int_t)run->experiment.split.validation.count, "test",
+                       (json_int_t)run->scores.row_count));
+    json_put(json, "seconds",
+             json_pack("{sf sf sf sf}", "read", run->experiment.read_seconds, "compile",
+                       training->compile_seconds, "train", training->train_seconds, "total",
+                       seconds));
+    json_put(json, "history", history);
+    json_put(json, "test", metrics_json(run->model, run->scores.model));
+    json_put(json, "baseline",
+             json_pack("{so so}", "constant", metrics_json(run->model, run->scores.constant),
+                       "linear", metrics_json(run->model, run->scores.linear)));
+    if (refit)
+        json_put(json, "refit",
+                 json_pack("{sI sf}", "rows", (json_int_t)rows_in_all(refit), "seconds",
+                           training_seconds(refit)));
+    return json;
+}
+
+static void draw_run(const Report *report, const RunResult *run)
+{
+    size_t epochs = run->fit.overall.history.count;
+    page_element(report->page, "p", "Trained %s for %s in %.2f s.%s",
+                 count_of(report->arena, model_parameter_count(run->model), "parameter"),
+                 count_of(report->arena, epochs, "epoch"), training_seconds(run),
+                 run->scores.row_count > 0 ? "" : " No rows were held back for testing.");
+    draw_scores(report, run->model, &run->scores, "test row");
+    draw_model(report->page, run->model);
+    Chart losses = loss_chart(report->arena, run);
+    if (epochs > 0)
+        draw_chart(report->page, &losses);
+}
+
+void report_run(const Report *report, const RunResult *run, const RunResult *refit)
+{
+    if (report->text)
+        add_run(report, run, refit);
+    if (report->json)
+        report_json(report, run_json(run, refit, report->seconds));
+    if (report->page)
+        draw_run(report, run);
+}

@@ -1,0 +1,22 @@
+/* Writes out the default recipe for a table, as a program to edit. */
+#ifndef NETC_STUDY_INIT_H
+#define NETC_STUDY_INIT_H
+
+#include "pipeline/driver/driver.h"
+
+typedef struct {
+    const char *path;
+    const Overrides *overrides;
+    Engine engine;
+    Strings targets;
+    bool classes; /* the targets are, even if they are numbers */
+
+    /* If given, the program has the widest single network whose weights fit. */
+    const char *max_size; /* as the user wrote it */
+    double max_bytes;
+} InitRequest;
+
+/* NULL after an error. */
+const Source *init_program(Arena *arena, const InitRequest *request, Diagnostics *diags);
+
+#endif
