@@ -1,4 +1,4 @@
-/* Valid UTF-8 in, tokens out.  What is no token becomes one with a flaw, for the parser to report
+/* Cuts valid UTF-8 into tokens.  What is no token becomes one with a flaw, for the parser to report
  * when it gets there.  src/language/syntax/statements.c decides what line ends and braces mean. */
 
 %option reentrant extra-type="Scan *"

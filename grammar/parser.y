@@ -1,4 +1,4 @@
-/* Tokens in, syntax tree out.  Actions only build nodes; src/language/syntax/mistakes.c words the errors.
+/* The grammar.  Actions only build nodes; src/language/syntax/mistakes.c words the errors.
  *
  * Every statement ends with END, and `let`, `fn`, `in` and a block's name are tokens of their own
  * only where they can be nothing else: see src/language/syntax/statements.c. */

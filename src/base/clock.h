@@ -1,3 +1,4 @@
+/* A monotonic clock. */
 #ifndef NETC_BASE_CLOCK_H
 #define NETC_BASE_CLOCK_H
 

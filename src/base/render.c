@@ -104,12 +104,12 @@ size_t display_width(const char *string)
 typedef struct {
     size_t number;
     const char *start, *mark, *mark_end, *end;
-} Line;
+} SourceLine;
 
-static Line find_line(Span span)
+static SourceLine find_line(Span span)
 {
     const char *text = span.source->text;
-    Line line = {.number = 1, .start = text, .mark = text + span.begin};
+    SourceLine line = {.number = 1, .start = text, .mark = text + span.begin};
     if (span.begin >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0)
         line.start += 3;
     for (const char *at = line.start; at < line.mark; at++) {
@@ -127,7 +127,7 @@ static Line find_line(Span span)
 
 Position span_position(Span span)
 {
-    Line line = find_line(span);
+    SourceLine line = find_line(span);
     Position position = {line.number, 1};
     for (const char *at = line.start; at < line.mark; at += read_glyph(at, line.mark).size)
         position.column++;
@@ -146,7 +146,7 @@ static void set_style(Pen pen, const char *style)
 }
 
 /* Narrow a long line to the part around its mark. */
-static Line window_of(Line line)
+static SourceLine window_of(SourceLine line)
 {
     if (width_between(line.start, line.end, read_source_glyph) <= WINDOW_WIDTH)
         return line;
@@ -169,8 +169,8 @@ static Line window_of(Line line)
 
 static void add_excerpt(Pen pen, Span span, const char *style)
 {
-    Line whole = find_line(span);
-    Line line = window_of(whole);
+    SourceLine whole = find_line(span);
+    SourceLine line = window_of(whole);
     const char *cut = line.start > whole.start ? "..." : "";
     int digits = snprintf(NULL, 0, "%zu", line.number);
 

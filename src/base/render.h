@@ -1,4 +1,4 @@
-/* Diagnostics in, text for a terminal out.
+/* Renders diagnostics as text for a terminal.
  *
  *     digits.net:4:15: error: `pca` keeps 80 components of only 64 columns
  *       4 |   px0..px63 | pca(80)

@@ -1,4 +1,4 @@
-/* A misspelt name and the names that exist in, the one that was probably meant out.
+/* Finds the name that was probably meant by a misspelt one.
  *
  *     Suggestion suggestion = {.wanted = name};
  *     for (each candidate)

@@ -1,5 +1,5 @@
-/* A document, and a place in it, in; the result of a request out, as the protocol spells it.
- * NULL is the protocol's null. */
+/* Answers an editor's requests about a place in a document, as the protocol spells them.  NULL is
+ * the protocol's null. */
 #ifndef NETC_LSP_ANSWERS_H
 #define NETC_LSP_ANSWERS_H
 

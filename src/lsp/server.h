@@ -1,4 +1,4 @@
-/* An editor's messages in, replies and diagnostics out, by the Language Server Protocol. */
+/* Speaks the Language Server Protocol with an editor. */
 #ifndef NETC_LSP_SERVER_H
 #define NETC_LSP_SERVER_H
 

@@ -23,7 +23,7 @@ typedef struct {
     Want outer; /* of a bracket: what was wanted where it opened */
     const Word *callee;
     int argument;
-} Batch;
+} Frame;
 
 typedef struct {
     Arena *arena;
@@ -31,7 +31,7 @@ typedef struct {
     Words words; /* that are not choices or arguments; of two with one name, the first counts */
     const char *block;
     unsigned places; /* of a stage in this statement */
-} Reader;
+} TokenReader;
 
 static Want want_stage(unsigned places)
 {
@@ -55,7 +55,7 @@ static const Word *find_word(Words words, const char *name)
     return NULL;
 }
 
-static void add_wanted(const Reader *reader, Words *words, Want want)
+static void add_wanted(const TokenReader *reader, Words *words, Want want)
 {
     if (want.param)
         add_choices(reader->arena, words, want.param);
@@ -64,14 +64,14 @@ static void add_wanted(const Reader *reader, Words *words, Want want)
             LIST_PUSH(reader->arena, *words, reader->words.items[i]);
 }
 
-static const Word *find_wanted(const Reader *reader, Want want, const char *name)
+static const Word *find_wanted(const TokenReader *reader, Want want, const char *name)
 {
     Words words = {0};
     add_wanted(reader, &words, want);
     return find_word(words, name);
 }
 
-static Want want_value(const Reader *reader, const Param *param, Want outer)
+static Want want_value(const TokenReader *reader, const Param *param, Want outer)
 {
     unsigned others = ACCEPTS_TRUTH | ACCEPTS_TEXT | ACCEPTS_NONE | ACCEPTS_LIST;
     if (param->accepts & ACCEPTS_LOSS)
@@ -83,38 +83,38 @@ static Want want_value(const Reader *reader, const Param *param, Want outer)
     return want;
 }
 
-static int first_written(const Batch *batch)
+static int first_written(const Frame *frame)
 {
-    return batch->callee->kind == WORD_FUNCTION ? batch->outer.piped : 0;
+    return frame->callee->kind == WORD_FUNCTION ? frame->outer.piped : 0;
 }
 
-static void start_argument(const Reader *reader, Batch *batch, int argument)
+static void start_argument(const TokenReader *reader, Frame *frame, int argument)
 {
-    bool exists = argument >= 0 && argument < batch->callee->param_count;
-    batch->argument = exists ? argument : -1;
-    batch->want =
-        exists ? want_value(reader, &batch->callee->params[argument], batch->outer) : (Want){0};
+    bool exists = argument >= 0 && argument < frame->callee->param_count;
+    frame->argument = exists ? argument : -1;
+    frame->want =
+        exists ? want_value(reader, &frame->callee->params[argument], frame->outer) : (Want){0};
 }
 
-static Batch open_bracket(const Reader *reader, Want outer, const Token *opener)
+static Frame open_bracket(const TokenReader *reader, Want outer, const Token *opener)
 {
-    Batch batch = {outer, outer, .argument = -1};
+    Frame frame = {outer, outer, .argument = -1};
     if (opener->kind == '(' && opener[-1].kind == TOKEN_NAME) {
         /* A call is never of a column, whatever its name. */
         outer.kinds &= ~KIND(WORD_COLUMN);
-        batch.callee = find_wanted(reader, outer, opener[-1].text);
+        frame.callee = find_wanted(reader, outer, opener[-1].text);
     }
-    if (batch.callee)
-        start_argument(reader, &batch, first_written(&batch));
-    return batch;
+    if (frame.callee)
+        start_argument(reader, &frame, first_written(&frame));
+    return frame;
 }
 
-static bool in_block(const Reader *reader, const char *name)
+static bool in_block(const TokenReader *reader, const char *name)
 {
     return reader->block && strcmp(reader->block, name) == 0;
 }
 
-static Want want_at_start(const Reader *reader)
+static Want want_at_start(const TokenReader *reader)
 {
     if (!reader->block)
         return (Want){.kinds = KIND(WORD_KEYWORD) | KIND(WORD_BLOCK)};
@@ -128,7 +128,7 @@ static Want want_at_start(const Reader *reader)
 }
 
 /* After the `=` of the statement that starts with `first`. */
-static Want want_after_equals(const Reader *reader, const Token *first)
+static Want want_after_equals(const TokenReader *reader, const Token *first)
 {
     if (first->kind == TOKEN_LET)
         return (Want){FORMULA | KIND(WORD_STAGE), .places = ANY_PLACE};
@@ -149,39 +149,39 @@ static int param_position(const Word *callee, const Token *name)
     return -1;
 }
 
-/* Read from a statement's first token up to `end`.  Returns the innermost batch, or NULL. */
-static Batch *read_statement(const Reader *reader, Batch *frames, const Token *first,
+/* Read from a statement's first token up to `end`.  Returns the innermost frame, or NULL. */
+static Frame *read_statement(const TokenReader *reader, Frame *frames, const Token *first,
                              const Token *end)
 {
-    Batch *batch = frames;
-    *batch = (Batch){want_at_start(reader), .argument = -1};
+    Frame *frame = frames;
+    *frame = (Frame){want_at_start(reader), .argument = -1};
     for (const Token *token = first; token < end; token++) {
         int kind = token->kind;
         if (kind == '(' || kind == '[') {
-            if (++batch == frames + MAX_BRACKETS)
+            if (++frame == frames + MAX_BRACKETS)
                 return NULL;
-            *batch = open_bracket(reader, batch[-1].want, token);
-        } else if ((kind == ')' || kind == ']') && batch > frames) {
-            batch--;
+            *frame = open_bracket(reader, frame[-1].want, token);
+        } else if ((kind == ')' || kind == ']') && frame > frames) {
+            frame--;
         } else if (kind == TOKEN_LET || kind == TOKEN_FN) {
-            batch->want = (Want){0};
+            frame->want = (Want){0};
         } else if (kind == '|') {
-            batch->want = want_stage(reader->places);
-        } else if (kind == ',' && batch->callee) {
-            start_argument(reader, batch, batch->argument < 0 ? -1 : batch->argument + 1);
-        } else if (kind == '=' && batch->callee) {
-            start_argument(reader, batch, param_position(batch->callee, token - 1));
+            frame->want = want_stage(reader->places);
+        } else if (kind == ',' && frame->callee) {
+            start_argument(reader, frame, frame->argument < 0 ? -1 : frame->argument + 1);
+        } else if (kind == '=' && frame->callee) {
+            start_argument(reader, frame, param_position(frame->callee, token - 1));
         } else if (kind == '=') {
-            batch->want = want_after_equals(reader, first);
+            frame->want = want_after_equals(reader, first);
         }
     }
-    return batch;
+    return frame;
 }
 
-static void add_argument_names(Arena *arena, Words *words, const Batch *batch)
+static void add_argument_names(Arena *arena, Words *words, const Frame *frame)
 {
-    const Word *callee = batch->callee;
-    for (int i = first_written(batch); callee->kind != WORD_SELECTOR && i < callee->param_count;
+    const Word *callee = frame->callee;
+    for (int i = first_written(frame); callee->kind != WORD_SELECTOR && i < callee->param_count;
          i++)
         LIST_PUSH(arena, *words,
                   (Word){WORD_ARGUMENT, callee->params[i].name,
@@ -191,7 +191,7 @@ static void add_argument_names(Arena *arena, Words *words, const Batch *batch)
 }
 
 /* The parameters of the definition that starts with `first`. */
-static void add_parameters(Reader *reader, Words own, const Token *first)
+static void add_parameters(TokenReader *reader, Words own, const Token *first)
 {
     for (size_t i = 0; i < own.count; i++) {
         const Word *definition = &own.items[i];
@@ -202,7 +202,7 @@ static void add_parameters(Reader *reader, Words own, const Token *first)
     }
 }
 
-static void gather_words(Reader *reader, const Token *first, Words columns)
+static void gather_words(TokenReader *reader, const Token *first, Words columns)
 {
     Arena *arena = reader->arena;
     Words own = {0};
@@ -248,7 +248,7 @@ static bool is_wordlike(const Source *source, const Token *token)
 }
 
 /* The word that a token is.  A definition's name and parameters are found by their places. */
-static const Word *word_of(const Reader *reader, const Site *site, const Token *token)
+static const Word *word_of(const TokenReader *reader, const Site *site, const Token *token)
 {
     for (const Word *word = reader->words.items; word < reader->words.items + reader->words.count;
          word++)
@@ -265,22 +265,22 @@ static const Word *word_of(const Reader *reader, const Site *site, const Token *
     return NULL;
 }
 
-static void read_site(Reader *reader, const Token *first, const Token *token, Site *site)
+static void read_site(TokenReader *reader, const Token *first, const Token *token, Site *site)
 {
-    Batch frames[MAX_BRACKETS];
-    const Batch *batch = read_statement(reader, frames, first, token);
-    if (!batch)
+    Frame frames[MAX_BRACKETS];
+    const Frame *frame = read_statement(reader, frames, first, token);
+    if (!frame)
         return;
-    bool starts_argument = batch->callee && (token[-1].kind == '(' || token[-1].kind == ',');
+    bool starts_argument = frame->callee && (token[-1].kind == '(' || token[-1].kind == ',');
     if (starts_argument)
-        add_argument_names(reader->arena, &site->candidates, batch);
-    add_wanted(reader, &site->candidates, batch->want);
+        add_argument_names(reader->arena, &site->candidates, frame);
+    add_wanted(reader, &site->candidates, frame->want);
     site->word = has_name(token) ? word_of(reader, site, token) : NULL;
 
-    while (batch > frames && !batch->callee)
-        batch--;
-    site->callee = batch->callee;
-    site->argument = batch->argument;
+    while (frame > frames && !frame->callee)
+        frame--;
+    site->callee = frame->callee;
+    site->argument = frame->argument;
 }
 
 static const Source *with_word_at(Arena *arena, const Source *source, size_t offset)
@@ -339,7 +339,7 @@ Site site_at(Arena *arena, const Source *source, size_t offset, Words columns)
     const Token *first = token;
     while (!first->starts_statement)
         first--;
-    Reader reader = {arena, source, .block = block_around(tokens, first)};
+    TokenReader reader = {arena, source, .block = block_around(tokens, first)};
     reader.places = in_block(&reader, "inputs")    ? IN_INPUTS
                     : in_block(&reader, "outputs") ? IN_OUTPUTS
                     : reader.block                 ? IN_NETWORK

@@ -1,4 +1,4 @@
-/* A place in a program in, the words that can stand there out.
+/* Finds the words that can stand at a place in a program.
  *
  * Completion offers them all; hover and go to definition look for the one that is there.  Only the
  * tokens of the place's own statement are read, so mistakes elsewhere, or after it, do no harm. */

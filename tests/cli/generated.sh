@@ -7,6 +7,9 @@ reference docs/reference.md
 vim editors/vim/syntax/netc.vim
 vscode editors/vscode/netc.tmLanguage.json
 END
+netc generate tensors >fresh
+sed -n '/^| Stage | Tensors/,$p' "$TESTS_DIR/../docs/model-format.md" | diff -u - fresh ||
+    fail "docs/model-format.md is stale; run: make update-generated"
 
 version=$(netc --version | cut -d ' ' -f 2)
 assert_contains "$TESTS_DIR/../debian/changelog" "netc ($version)"

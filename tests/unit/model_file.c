@@ -75,9 +75,52 @@ static void a_tiny_weight_survives(void **state)
     assert_true(tensor_get(store_find(&model->tensors, "dense1.weight"), 1, 2) == (double)3e-8F);
 }
 
+/* The tensors in `scope` must be in the stage's row of the table, which docs/model-format.md shows.
+ */
+static int count_listed(Arena *arena, const Model *model, const char *scope, const Call *call)
+{
+    int count = 0;
+    for (size_t i = 0; i < model->tensors.tensors.count; i++) {
+        const char *name =
+            strstr(model->tensors.tensors.items[i]->name, string_format(arena, "%s.", scope));
+        if (!name || call_has(call, TRAIT_FUNCTION) ||
+            (call_has(call, TRAIT_OUTPUT) &&
+             strstr(model->tensors.tensors.items[i]->name, "stage")))
+            continue;
+        name += strlen(scope) + 1;
+        const char *listed = stage_of(call)->tensors;
+        if (!listed ||
+            !strstr(listed, string_format(arena, "`%.*s", (int)strcspn(name, "0123456789"), name)))
+            fail_msg("`%s` does not list its tensor `%s`", call->signature->name, name);
+        count++;
+    }
+    return count;
+}
+
+static void stages_list_their_tensors(void **state)
+{
+    static const char *const names[] = {"numbers", "ensemble"};
+    int count = 0;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const Model *model = kept_model(*state, names[i]);
+        const Lines *blocks[] = {&model->bound->program.inputs, &model->bound->program.outputs};
+        for (size_t block = 0; block < COUNT_OF(blocks); block++)
+            for (const Line *line = blocks[block]->items;
+                 line < blocks[block]->items + blocks[block]->count; line++)
+                for (size_t k = 0; k < line->stages.count; k++)
+                    count += count_listed(*state, model, stage_scope(*state, line, k),
+                                          line->stages.items[k]);
+        for (size_t k = 0; k < model->inventory.layers.count; k++)
+            count += count_listed(*state, model, model->inventory.layers.items[k].scope,
+                                  model->inventory.layers.items[k].call);
+    }
+    assert_true(count > 50);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        ARENA_TEST(stages_list_their_tensors),
         ARENA_TEST(a_tensor_that_does_not_suit_is_refused),
         ARENA_TEST(a_tiny_weight_survives),
     };

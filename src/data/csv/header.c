@@ -8,7 +8,7 @@ typedef struct {
     size_t width, used;   /* the most fields, and the most up to the last filled one */
     unsigned char *kinds; /* of most of each column's filled cells; else CELL_WORD */
     bool any_typed;
-} Profile;
+} ColumnLook;
 
 /* How a row compares with the profile. */
 typedef struct {
@@ -16,11 +16,11 @@ typedef struct {
     size_t names;              /* cells that could be a column's name */
 } Contrast;
 
-static Profile profile_of(Arena *arena, const LeadingRows *sample)
+static ColumnLook profile_of(Arena *arena, const LeadingRows *sample)
 {
     const SampleRow *begin = sample->rows.items + sample->rows.count / 2;
     const SampleRow *end = sample->rows.items + sample->rows.count;
-    Profile profile = {0};
+    ColumnLook profile = {0};
     for (const SampleRow *row = begin; row < end; row++) {
         profile.width =
             row->record.cells.count > profile.width ? row->record.cells.count : profile.width;
@@ -42,7 +42,7 @@ static Profile profile_of(Arena *arena, const LeadingRows *sample)
     return profile;
 }
 
-static Contrast contrast_of(const SampleRow *row, const Profile *profile)
+static Contrast contrast_of(const SampleRow *row, const ColumnLook *profile)
 {
     const Record *record = &row->record;
     Contrast contrast = {.names = record->cells.items[0].length == 0};
@@ -65,7 +65,7 @@ static bool is_data(Contrast contrast)
     return contrast.agreeing && !contrast.clashing;
 }
 
-static bool could_be_header(const LeadingRows *sample, size_t i, const Profile *profile)
+static bool could_be_header(const LeadingRows *sample, size_t i, const ColumnLook *profile)
 {
     const SampleRow *row = &sample->rows.items[i];
     Contrast contrast = contrast_of(row, profile);
@@ -85,11 +85,11 @@ typedef struct {
     size_t count;
     double first, step;
     bool even; /* they are whole, and climb by `step` */
-} Series;
+} NumberRun;
 
-static Series series_of(const SampleRow *row)
+static NumberRun series_of(const SampleRow *row)
 {
-    Series series = {.even = true};
+    NumberRun series = {.even = true};
     for (size_t i = 0; i < row->record.cells.count; i++) {
         CellValue value;
         if (!parse_number(row->record.cells.items[i], 0, &value))
@@ -110,10 +110,10 @@ static bool is_year(double number)
 /* Whether the row's numbers are names: years, or 0, 1, 2 as pandas writes them. */
 static bool is_numbered_header(const LeadingRows *sample, size_t i)
 {
-    Series row = series_of(&sample->rows.items[i]);
+    NumberRun row = series_of(&sample->rows.items[i]);
     if (!row.even || i + 1 == sample->rows.count)
         return false;
-    Series next = series_of(&sample->rows.items[i + 1]);
+    NumberRun next = series_of(&sample->rows.items[i + 1]);
     if (is_year(row.first))
         return !is_year(next.first) && (row.step == 1 || (row.count > 2 && row.step <= 10));
     return row.first == 0 && row.step == 1 && row.count > 2 && !next.even;
@@ -121,7 +121,7 @@ static bool is_numbered_header(const LeadingRows *sample, size_t i)
 
 /* The row with the most names above the first that is surely data, or else the first row of data.
  * `Rows,150` above a wider table is not surely data. */
-static TableStart start_of_typed(const LeadingRows *sample, const Profile *profile, size_t limit)
+static TableStart start_of_typed(const LeadingRows *sample, const ColumnLook *profile, size_t limit)
 {
     TableStart start = {.row = limit};
     size_t most_names = 0;
@@ -164,7 +164,7 @@ static bool cells_recur(const LeadingRows *sample, size_t first)
     return 2 * recurring > top->filled;
 }
 
-static TableStart start_of_text(const LeadingRows *sample, const Profile *profile, size_t limit)
+static TableStart start_of_text(const LeadingRows *sample, const ColumnLook *profile, size_t limit)
 {
     size_t first = 0;
     for (size_t i = 0; i < limit; i++) {
@@ -182,7 +182,7 @@ static TableStart start_of_text(const LeadingRows *sample, const Profile *profil
 TableStart find_table_start(Arena *arena, const LeadingRows *sample, HeaderChoice choice,
                             bool titles)
 {
-    Profile profile = profile_of(arena, sample);
+    ColumnLook profile = profile_of(arena, sample);
     size_t limit = titles ? sample->rows.count : 1;
     TableStart start = profile.any_typed ? start_of_typed(sample, &profile, limit)
                                          : start_of_text(sample, &profile, limit);

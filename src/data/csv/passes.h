@@ -1,4 +1,4 @@
-/* An open file in; each of its columns, gathered as values or as codes, out. */
+/* Makes the passes over an open file that gather each column as values or as codes. */
 #ifndef NETC_CSV_PASSES_H
 #define NETC_CSV_PASSES_H
 

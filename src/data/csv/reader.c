@@ -25,7 +25,7 @@ void reader_rewind(Reader *reader)
 {
     reader->next_offset = reader->layout.data_offset;
     reader->next_line = reader->layout.data_line;
-    reader->progress = (Progress){0};
+    reader->progress = (ReadProgress){0};
     reader->last = false;
 }
 
@@ -120,7 +120,7 @@ static bool refuse_line(const Reader *reader, OddKind kind, const Sighting *row,
 /* Account for a block's odd lines, or refuse the first that is an error. */
 static bool review_block(Reader *reader, const TextBlock *block, Diagnostics *diags)
 {
-    Progress *progress = &reader->progress;
+    ReadProgress *progress = &reader->progress;
     for (OddKind kind = 0; kind <= ODD_REMARK; kind++) {
         const OddLines *odd = &block->odd[kind];
         if (odd->count && !progress->odd[kind].count)

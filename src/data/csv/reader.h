@@ -19,7 +19,7 @@ typedef struct {
     Oddity odd[ODD_REMARK + 1];
     size_t last_line;     /* of the last row */
     Sighting total_label; /* its cell that says "Total" or the like, if any */
-} Progress;
+} ReadProgress;
 
 typedef struct {
     const char *name;
@@ -35,7 +35,7 @@ typedef struct {
     Throttle *helpers; /* NULL if it is too small to share */
     bool last;
 
-    Progress progress;
+    ReadProgress progress;
     Arena *arena;
     size_t block_size;
     Throttle throttle;

@@ -45,14 +45,14 @@ typedef struct {
     double steady; /* of rows with the commonest number of fields, if that is several */
     double typed;  /* of filled cells that are numbers or dates */
     bool plausible;
-} Fit;
+} SeparatorFit;
 
 static size_t field_count(const LeadingRows *sample, size_t row)
 {
     return sample->rows.items[row].record.cells.count;
 }
 
-static Fit measure(const LeadingRows *sample)
+static SeparatorFit measure(const LeadingRows *sample)
 {
     size_t rows = sample->rows.count, first_split = rows;
     size_t split = 0, steady = 0, typed = 0, filled = 0;
@@ -70,9 +70,9 @@ static Fit measure(const LeadingRows *sample)
         }
     }
     if (!split)
-        return (Fit){0};
-    Fit fit = {(double)split / (double)rows, (double)steady / (double)rows,
-               typed ? (double)typed / (double)filled : 0, false};
+        return (SeparatorFit){0};
+    SeparatorFit fit = {(double)split / (double)rows, (double)steady / (double)rows,
+                        typed ? (double)typed / (double)filled : 0, false};
 
     /* Lines of one field may be titles above a table, but are no large part of it. */
     bool unbroken = 3 * split > 2 * (rows - first_split);
@@ -85,7 +85,7 @@ static Fit measure(const LeadingRows *sample)
 }
 
 /* A separator that parts every line alike beats one that needs the header to be a title. */
-static double score(Fit fit)
+static double score(SeparatorFit fit)
 {
     return fit.split + fit.steady + fit.typed + (fit.steady == 1);
 }
@@ -103,7 +103,8 @@ static bool commas_are_within_numbers(const LeadingRows *sample)
 }
 
 /* Text holds blanks, so they must part the lines better than anything else does. */
-static bool blanks_fit_better(Fit blanks, Fit other, const LeadingRows *other_sample)
+static bool blanks_fit_better(SeparatorFit blanks, SeparatorFit other,
+                              const LeadingRows *other_sample)
 {
     if (!blanks.plausible || !other.plausible)
         return blanks.plausible;
@@ -114,7 +115,7 @@ static bool blanks_fit_better(Fit blanks, Fit other, const LeadingRows *other_sa
 
 /* Under a lone name, `1,5` and `Lee, Jo` and `3 May 2024` and `Room 12` are single cells. */
 static bool is_one_column(Arena *arena, const SampleSource *source, const LeadingRows *split,
-                          Fit fit)
+                          SeparatorFit fit)
 {
     if (split->rows.count < 2 || (split->separator != ',' && split->separator != BLANKS))
         return false;
@@ -146,13 +147,13 @@ LeadingRows sample_best(Arena *arena, const SampleSource *source)
     /* On a tie the earlier wins, as the less likely within a cell. */
     static const char separators[] = {'\t', ';', '|', ',', BLANKS};
     LeadingRows best = {0};
-    Fit best_fit = {0};
+    SeparatorFit best_fit = {0};
     for (size_t i = 0; i < COUNT_OF(separators); i++) {
         char separator = separators[i];
         if (!memchr(source->lines.bytes, separator, source->lines.length))
             continue;
         LeadingRows sample = sample_split(arena, source, separator);
-        Fit fit = measure(&sample);
+        SeparatorFit fit = measure(&sample);
         if (separator == BLANKS ? blanks_fit_better(fit, best_fit, &best)
                                 : fit.plausible && score(fit) > score(best_fit)) {
             best = sample;

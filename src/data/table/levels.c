@@ -12,7 +12,7 @@ typedef struct {
     double rank; /* the value, if all are numbers; else the key's first bytes, to sort faster */
     const char *key;
     size_t spelling;
-} Entry;
+} SortedSpelling;
 
 static bool is_one_character(const char *text)
 {
@@ -21,16 +21,16 @@ static bool is_one_character(const char *text)
     return length > 0 && code != 0 && text[length] == '\0';
 }
 
-static Entry number_entry(Arena *arena, CellText text, size_t spelling)
+static SortedSpelling number_entry(Arena *arena, CellText text, size_t spelling)
 {
     CellValue value;
     parse_number(text, 0, &value);
     bool by_value = parse_label_number(text, &value.number);
-    return (Entry){value.number, by_value ? "" : name_key(arena, text.bytes), spelling};
+    return (SortedSpelling){value.number, by_value ? "" : name_key(arena, text.bytes), spelling};
 }
 
 /* A single letter's key goes on with a tab and the letter as written. */
-static Entry text_entry(Arena *arena, CellText text, size_t spelling)
+static SortedSpelling text_entry(Arena *arena, CellText text, size_t spelling)
 {
     enum { RANKED_BYTES = 6 };
     const char *name = strlen(text.bytes) < text.length ? name_from_cell(arena, text) : text.bytes;
@@ -40,26 +40,26 @@ static Entry text_entry(Arena *arena, CellText text, size_t spelling)
     double rank = 0;
     for (size_t i = 0, length = strlen(key); i < RANKED_BYTES; i++)
         rank = rank * 256 + (i < length ? (unsigned char)key[i] : 0);
-    return (Entry){rank, key, spelling};
+    return (SortedSpelling){rank, key, spelling};
 }
 
-static int compare_levels(const Entry *a, const Entry *b)
+static int compare_levels(const SortedSpelling *a, const SortedSpelling *b)
 {
     return a->rank != b->rank ? (a->rank > b->rank) - (a->rank < b->rank) : strcmp(a->key, b->key);
 }
 
 static int compare_entries(const void *left, const void *right)
 {
-    const Entry *a = left, *b = right;
+    const SortedSpelling *a = left, *b = right;
     int order = compare_levels(a, b);
     return order ? order : (a->spelling > b->spelling) - (a->spelling < b->spelling);
 }
 
 /* The spellings that are no missing markers, in order. */
-static Entry *sort_spellings(Arena *arena, const Dictionary *spellings, const Markers *markers,
-                             size_t *count)
+static SortedSpelling *sort_spellings(Arena *arena, const Dictionary *spellings,
+                                      const Markers *markers, size_t *count)
 {
-    Entry *entries = ARENA_ARRAY(arena, Entry, dictionary_count(spellings));
+    SortedSpelling *entries = ARENA_ARRAY(arena, SortedSpelling, dictionary_count(spellings));
     bool all_numbers = true;
     *count = 0;
     for (size_t i = 0; i < dictionary_count(spellings); i++) {
@@ -70,7 +70,7 @@ static Entry *sort_spellings(Arena *arena, const Dictionary *spellings, const Ma
         entries[(*count)++].spelling = i;
         all_numbers = all_numbers && parse_number(text, 0, &value);
     }
-    for (Entry *entry = entries; entry < entries + *count; entry++)
+    for (SortedSpelling *entry = entries; entry < entries + *count; entry++)
         *entry = (all_numbers ? number_entry : text_entry)(
             arena, dictionary_text(spellings, entry->spelling), entry->spelling);
     qsort(entries, *count, sizeof *entries, compare_entries);
@@ -80,7 +80,7 @@ static Entry *sort_spellings(Arena *arena, const Dictionary *spellings, const Ma
 void sort_levels(Arena *arena, const char **levels, size_t count)
 {
     const char **unsorted = ARENA_COPY(arena, const char *, levels, count);
-    Entry *entries = ARENA_ARRAY(arena, Entry, count);
+    SortedSpelling *entries = ARENA_ARRAY(arena, SortedSpelling, count);
     bool all_numbers = true;
     for (size_t i = 0; i < count && all_numbers; i++)
         all_numbers = parse_number((CellText){levels[i], strlen(levels[i])}, 0, &(CellValue){0});
@@ -92,14 +92,15 @@ void sort_levels(Arena *arena, const char **levels, size_t count)
         levels[i] = unsorted[entries[i].spelling];
 }
 
-static bool differ_in_case(const Entry *a, const Entry *b)
+static bool differ_in_case(const SortedSpelling *a, const SortedSpelling *b)
 {
     const char *tab = strchr(a->key, '\t');
     return tab && strncmp(a->key, b->key, (size_t)(tab - a->key) + 1) == 0;
 }
 
-static void note_pair(const ColumnSite *site, const Dictionary *spellings, const Entry *second,
-                      const char *what, size_t count, Diagnostics *diags)
+static void note_pair(const ColumnSite *site, const Dictionary *spellings,
+                      const SortedSpelling *second, const char *what, size_t count,
+                      Diagnostics *diags)
 {
     diag_inform(diags, NO_SPAN, "%s: column `%s`: `%s` and `%s` are %s%s", site->file, site->column,
                 sighting_of(dictionary_text(spellings, second[-1].spelling), 0).text,
@@ -108,11 +109,11 @@ static void note_pair(const ColumnSite *site, const Dictionary *spellings, const
 }
 
 static void note_lookalikes(const ColumnSite *site, const Dictionary *spellings,
-                            const Entry *entries, size_t count, Diagnostics *diags)
+                            const SortedSpelling *entries, size_t count, Diagnostics *diags)
 {
-    const Entry *merged = NULL, *apart = NULL;
+    const SortedSpelling *merged = NULL, *apart = NULL;
     size_t merged_count = 0, apart_count = 0;
-    for (const Entry *entry = entries + 1; entry < entries + count; entry++) {
+    for (const SortedSpelling *entry = entries + 1; entry < entries + count; entry++) {
         if (compare_levels(entry - 1, entry) == 0)
             merged = merged_count++ ? merged : entry;
         else if (differ_in_case(entry - 1, entry))
@@ -148,7 +149,7 @@ void make_levels(const ColumnSite *site, const Dictionary *spellings, size_t row
     }
     Arena *arena = site->arena, *scratch = arena_new(arena);
     size_t count;
-    const Entry *entries = sort_spellings(scratch, spellings, markers, &count);
+    const SortedSpelling *entries = sort_spellings(scratch, spellings, markers, &count);
     const size_t *rows = count_spellings(scratch, spellings, column->codes, row_count);
     int32_t *codes = ARENA_ARRAY(scratch, int32_t, dictionary_count(spellings));
     for (size_t i = 0; i < dictionary_count(spellings); i++)
@@ -160,7 +161,7 @@ void make_levels(const ColumnSite *site, const Dictionary *spellings, size_t row
     column->level_rows = ARENA_ARRAY(arena, size_t, count);
     for (size_t i = 0; i < count;) {
         /* A level is spelt as it is most often, or else as it is first. */
-        const Entry *first = &entries[i];
+        const SortedSpelling *first = &entries[i];
         size_t level = column->field.levels.count++, commonest = first->spelling;
         for (; i < count && compare_levels(first, &entries[i]) == 0; i++) {
             size_t spelling = entries[i].spelling;

@@ -128,11 +128,11 @@ typedef struct {
     const char *name;
     Arena *scratch;
     size_t position;
-} Search;
+} NameSearch;
 
 static void search_forms(void *context)
 {
-    Search *it = context;
+    NameSearch *it = context;
     for (Match match = 0; match < MATCH_COUNT; match++) {
         CellText form = form_of(it->scratch, it->name, match);
         size_t number =
@@ -147,7 +147,7 @@ static void search_forms(void *context)
 /* Threads share an index, so the scratch space has no parent to free it if memory runs out. */
 size_t name_index_find(const NameIndex *index, const char *name)
 {
-    Search search = {index, name, arena_new(NULL), NAME_NOT_FOUND};
+    NameSearch search = {index, name, arena_new(NULL), NAME_NOT_FOUND};
     bool finished = arena_try(search_forms, &search);
     arena_free(search.scratch);
     if (!finished)

@@ -1,4 +1,4 @@
-/* Two tables in; one with the rows of both out. */
+/* Joins two tables into one with the rows of both. */
 #ifndef NETC_TABLE_STACK_H
 #define NETC_TABLE_STACK_H
 

@@ -1,5 +1,5 @@
-/* A source in, a word for each of its definitions out.  It reads tokens rather than the tree, which
- * a half-typed program does not have. */
+/* Lists a source's definitions as words.  It reads tokens rather than the tree, which a half-typed
+ * program does not have. */
 #include <string.h>
 
 #include "grammar/parser.h"

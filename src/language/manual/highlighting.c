@@ -1,4 +1,4 @@
-/* The built-in words in, syntax files for Vim and for VS Code out. */
+/* Writes the syntax files for Vim and for VS Code from the built-in words. */
 #include <string.h>
 
 #include "base/json.h"

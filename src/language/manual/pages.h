@@ -1,4 +1,4 @@
-/* The built-in words in, the files that list them out. */
+/* Writes the files that list the built-in words. */
 #ifndef NETC_MANUAL_PAGES_H
 #define NETC_MANUAL_PAGES_H
 
@@ -6,6 +6,7 @@
 
 /* reference.c: docs/reference.md */
 void write_reference(Text *out);
+void write_tensor_table(Text *out); /* for docs/model-format.md */
 
 /* highlighting.c: the syntax files under editors/ */
 void write_vim_syntax(Text *out);

@@ -1,4 +1,4 @@
-/* The built-in words in, the reference page out, as Markdown. */
+/* Writes the reference page, in Markdown, from the built-in words. */
 #include "language/manual/pages.h"
 #include "language/manual/words.h"
 
@@ -66,4 +66,16 @@ void write_reference(Text *out)
     add_rows(out, "Settings of data", "Setting", words, WORD_DATA_SETTING);
     add_rows(out, "Built-in functions", "Function", words, WORD_FUNCTION);
     add_prelude(out, words);
+}
+
+void write_tensor_table(Text *out)
+{
+    text_add(out, "| Stage | Tensors |\n| --- | --- |\n");
+    for (size_t family = 0; family < stage_family_count; family++) {
+        for (size_t i = 0; i < stage_families[family]->count; i++) {
+            const Stage *stage = (const Stage *)choices_at(stage_families[family], i);
+            if (stage->tensors)
+                text_addf(out, "| `%s` | %s |\n", stage->signature.name, stage->tensors);
+        }
+    }
 }

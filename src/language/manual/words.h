@@ -1,5 +1,6 @@
-/* The compiler's tables and a program's definitions in, words with their documentation out.
- * The reference, the editors' syntax files and the language server all read these. */
+/* Collects the language's words with their documentation, from the compiler's tables and a
+ * program's definitions.  The reference, the editors' syntax files and the language server all read
+ * these. */
 #ifndef NETC_MANUAL_WORDS_H
 #define NETC_MANUAL_WORDS_H
 

@@ -1,4 +1,4 @@
-/* Source text in, a program out: its blocks, the caller's overrides, and the recipe or the plain
+/* Resolves a whole program: its blocks, the caller's overrides, and the recipe or the plain
  * defaults for what is left unsaid. */
 #include <assert.h>
 #include <string.h>
@@ -280,9 +280,9 @@ static void resolve_data(Resolver *resolver, const Unit *unit)
     }
 }
 
-static Entry *own_let(const Unit *unit, const char *name)
+static ScopeEntry *own_let(const Unit *unit, const char *name)
 {
-    Entry *entry = scope_find(unit->scope, name);
+    ScopeEntry *entry = scope_find(unit->scope, name);
     bool own = entry && entry->scope == unit->scope && entry->definition.kind == DEFINITION_LET;
     return own ? entry : NULL;
 }
@@ -297,7 +297,7 @@ static void apply_set(Resolver *resolver, Override set, const Unit *unit, const 
         return;
 
     const Setting *setting = setting_find(name);
-    Entry *entry = own_let(unit, name);
+    ScopeEntry *entry = own_let(unit, name);
     if (!entry && !setting)
         entry = own_let(recipe, name);
     if (entry) {
@@ -411,7 +411,7 @@ bool program_uses_overrides(const Program *program, Diagnostics *diags)
 {
     const Scope *scope = program->recipe_scope;
     for (size_t i = 0; scope && i < scope->entries.count; i++) {
-        const Entry *entry = &scope->entries.items[i];
+        const ScopeEntry *entry = &scope->entries.items[i];
         if (entry->is_used || !entry->is_overridden)
             continue;
         diag_help(diag_error(diags, NO_SPAN,
@@ -434,7 +434,8 @@ bool program_has_span(const Program *program, Span span)
 
 bool program_bypasses(const Program *program, const char *name)
 {
-    const Entry *entry = program->recipe_scope ? scope_find(program->recipe_scope, name) : NULL;
+    const ScopeEntry *entry =
+        program->recipe_scope ? scope_find(program->recipe_scope, name) : NULL;
     return entry && !entry->is_used;
 }
 

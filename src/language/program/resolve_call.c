@@ -1,4 +1,4 @@
-/* Expressions in, stages and their arguments out, checked against the tables of src/stages. */
+/* Resolves stages and their arguments, and checks them against the stage table. */
 #include <math.h>
 #include <string.h>
 

@@ -1,4 +1,4 @@
-/* Expressions in, formulas out, with their constant parts folded. */
+/* Resolves expressions to formulas, and folds their constant parts. */
 #include <math.h>
 #include <string.h>
 
@@ -63,7 +63,7 @@ static const Formula *call_of(Resolver *resolver, Span span, const Function *fun
     return fold(resolver, &call);
 }
 
-static const Function *define_function(Resolver *resolver, const Entry *entry)
+static const Function *define_function(Resolver *resolver, const ScopeEntry *entry)
 {
     const Definition *definition = &entry->definition;
     size_t count = definition->parameters.count;
@@ -86,7 +86,7 @@ static const Function *define_function(Resolver *resolver, const Entry *entry)
     return sound && function.body ? ARENA_COPY(resolver->arena, Function, &function, 1) : NULL;
 }
 
-static const Function *function_of(Resolver *resolver, Entry *entry, Span use)
+static const Function *function_of(Resolver *resolver, ScopeEntry *entry, Span use)
 {
     if (entry->state == ENTRY_RESOLVING) {
         resolver_error(resolver, use, "`%s` is defined in terms of itself", entry->definition.name);
@@ -124,7 +124,7 @@ void suggest_functions(Suggestion *suggestion, const Scope *scope)
 const Formula *resolve_function_call(Resolver *resolver, Closure word, int piped)
 {
     const Expr *call = word.expr;
-    Entry *entry = scope_find(word.environment->scope, call->text);
+    ScopeEntry *entry = scope_find(word.environment->scope, call->text);
     const Function *function =
         entry ? function_of(resolver, entry, word_span(call)) : builtin_function(call->text);
     if (!function)

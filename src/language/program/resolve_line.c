@@ -1,4 +1,4 @@
-/* A line of `inputs` or `outputs` in; its selectors and its stages, in a possible order, out. */
+/* Resolves a line of `inputs` or `outputs`, and checks the order of its stages. */
 #include <string.h>
 
 #include "language/program/resolver.h"

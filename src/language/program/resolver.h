@@ -13,11 +13,11 @@ typedef struct {
     enum { ENTRY_WAITING, ENTRY_RESOLVING, ENTRY_RESOLVED } state; /* of a `fn` */
     const Function *function;                                      /* NULL if it has errors */
     bool is_used, is_overridden;                                   /* of a `let` */
-} Entry;
+} ScopeEntry;
 
 /* The definitions of one source. */
 struct Scope {
-    LIST(Entry) entries;
+    LIST(ScopeEntry) entries;
     const Scope *outer;
 };
 
@@ -55,7 +55,7 @@ typedef struct {
 /* Add the definitions, but don't look into them yet. */
 Scope *scope_new(Resolver *resolver, const Syntax *syntax, const Scope *outer);
 const Environment *scope_environment(Resolver *resolver, const Scope *scope);
-Entry *scope_find(const Scope *scope, const char *name);
+ScopeEntry *scope_find(const Scope *scope, const char *name);
 void scope_suggest(const Scope *scope, Suggestion *suggestion);
 
 /* An error, unless that place has one already, as when a faulty `let` is used twice. */

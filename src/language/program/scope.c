@@ -1,4 +1,4 @@
-/* Definitions in, the meaning of names out.  A `let` is expanded where it is used, and each of its
+/* Looks names up among the definitions.  A `let` is expanded where it is used, and each of its
  * arguments is resolved where it was written. */
 #include <string.h>
 
@@ -54,7 +54,7 @@ void resolver_leave(Resolver *resolver)
     resolver->depth--;
 }
 
-Entry *scope_find(const Scope *scope, const char *name)
+ScopeEntry *scope_find(const Scope *scope, const char *name)
 {
     for (; scope; scope = scope->outer)
         for (size_t i = 0; i < scope->entries.count; i++)
@@ -79,13 +79,13 @@ Scope *scope_new(Resolver *resolver, const Syntax *syntax, const Scope *outer)
             exhaust(resolver, definition->name_span, "definitions", MAX_DEFINITIONS);
             break;
         }
-        const Entry *earlier = scope_find(scope, definition->name);
+        const ScopeEntry *earlier = scope_find(scope, definition->name);
         if (earlier)
             diag_note(resolver_error(resolver, definition->name_span, "`%s` is defined twice",
                                      definition->name),
                       earlier->definition.name_span, "it is first defined here");
         else
-            LIST_PUSH(resolver->arena, scope->entries, (Entry){*definition, .scope = scope});
+            LIST_PUSH(resolver->arena, scope->entries, (ScopeEntry){*definition, .scope = scope});
     }
     scope->outer = outer;
     return scope;
@@ -170,7 +170,7 @@ void report_missing_argument(Resolver *resolver, const Expr *call, const char *n
     resolver_error(resolver, call->span, "`%s` needs its argument `%s`", call->text, name);
 }
 
-static const Closure *let_arguments(Resolver *resolver, Closure use, const Entry *entry)
+static const Closure *let_arguments(Resolver *resolver, Closure use, const ScopeEntry *entry)
 {
     const Bindings *parameters = &entry->definition.parameters;
     const char **names = ARENA_ARRAY(resolver->arena, const char *, parameters->count + 1);
@@ -195,7 +195,7 @@ static const Closure *let_arguments(Resolver *resolver, Closure use, const Entry
     return arguments;
 }
 
-static bool expand_let(Resolver *resolver, Closure *closure, const Entry *entry)
+static bool expand_let(Resolver *resolver, Closure *closure, const ScopeEntry *entry)
 {
     const Environment *caller = closure->environment;
     const Expr *use = closure->expr;
@@ -233,7 +233,7 @@ bool expand(Resolver *resolver, Closure *closure)
             *closure = environment->arguments[parameter];
             continue;
         }
-        Entry *entry =
+        ScopeEntry *entry =
             parameter < 0 && is_word(expr) ? scope_find(environment->scope, expr->text) : NULL;
         if (!entry || entry->definition.kind == DEFINITION_FN)
             return true;

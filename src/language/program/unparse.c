@@ -1,4 +1,4 @@
-/* A resolved program in, source text out, by way of a syntax tree. */
+/* Prints a resolved program as source text, by way of a syntax tree. */
 #include <string.h>
 
 #include "language/program/resolver.h"

@@ -1,4 +1,4 @@
-/* Activations in, the least and greatest values that they let through out. */
+/* Finds the least and greatest values that some activations let through. */
 #ifndef NETC_STAGES_BOUNDS_H
 #define NETC_STAGES_BOUNDS_H
 

@@ -1,4 +1,4 @@
-/* A stage's input on the training rows in; the mean product of each pair of units out. */
+/* Computes the covariance of a stage's input on the training rows. */
 #ifndef NETC_STAGES_COVARIANCE_H
 #define NETC_STAGES_COVARIANCE_H
 

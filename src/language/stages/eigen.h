@@ -1,4 +1,4 @@
-/* A symmetric matrix in; its largest eigenvalues and their vectors out.
+/* Finds the largest eigenvalues of a symmetric matrix, and their vectors.
  *
  * The matrix is made tridiagonal once.  Each value then costs a bisection and each vector an
  * inverse iteration, so asking for a few is much cheaper than finding all. */

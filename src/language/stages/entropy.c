@@ -55,9 +55,9 @@ typedef struct {
     Diagnostics *diags;
     Pipeline passed; /* the layers so far, less those that keep every unit's sign */
     int steps;
-} Walk;
+} LayerWalk;
 
-static bool check_place(const Walk *walk, const Call *call)
+static bool check_place(const LayerWalk *walk, const Call *call)
 {
     Bounds bounds = bounds_after(walk->arena, &walk->passed);
     if (bounds.least >= 0)
@@ -70,7 +70,7 @@ static bool check_place(const Walk *walk, const Call *call)
     return false;
 }
 
-static bool check_layers(Walk *walk, const Pipeline *layers)
+static bool check_layers(LayerWalk *walk, const Pipeline *layers)
 {
     for (size_t i = 0; i < layers->count; i++) {
         const Call *call = layers->items[i];
@@ -92,7 +92,7 @@ static bool check_layers(Walk *walk, const Pipeline *layers)
 
 void entropy_check_places(Arena *arena, const Pipeline *network, Diagnostics *diags)
 {
-    check_layers(&(Walk){arena, .diags = diags}, network);
+    check_layers(&(LayerWalk){arena, .diags = diags}, network);
 }
 
 static const Stage stages[] = {

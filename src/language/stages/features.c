@@ -136,7 +136,8 @@ static const Stage stages[] = {
          count_objection},
         IN_INPUTS,
         TRAIT_TRAINS,
-        "As `onehot`.  Trained: `table1`, `table2` and so on, `n` by the slots of each column",
+        "`slots`, `values` and `counts`, as for `onehot`.  Trained: `table1`, `table2` and so on, "
+        "`n` by the slots of each column",
         CODES_LEVELS,
         .fit = fit_slots,
         .prepare = code_for_embedding,

@@ -1,4 +1,4 @@
-/* A formula in, maps out. */
+/* Lowers formulas to the graph's scalar operations. */
 #include "language/stages/formula.h"
 
 #include <float.h>

@@ -1,4 +1,4 @@
-/* A formula and its result in, its input out: each operation on the way down is undone in turn. */
+/* Inverts a formula, by undoing each operation on the way down to its input. */
 #include <math.h>
 
 #include "core/graph/arithmetic.h"

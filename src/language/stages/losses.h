@@ -7,7 +7,7 @@
 /* The losses that are no scalar `fn`. */
 extern const Choices whole_row_losses;
 
-/* Each row's weighted loss, 1 by ROWS.  For classes, `actual` is spelt out as 0 and 1. */
+/* Each row's weighted loss, 1 by ROWS.  For classes, `actual` is expanded to 0 and 1. */
 Node *loss_lower(Lowering *lowering, const Call *loss, Node *predicted, Node *actual);
 
 /* Whether the units are logits. */

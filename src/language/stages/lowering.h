@@ -1,7 +1,7 @@
 /* What a stage has to hand while it adds itself to a graph.
  *
  * A lowering asks for fitted and trained tensors by name, so the same code runs after a fit and
- * after a load.  A request that fails reports why, sets `failed` and returns a stand-in of the
+ * after a load.  A request that fails reports why, sets `failed` and returns a placeholder of the
  * right shape: stages carry on, and whoever drives them checks `failed`. */
 #ifndef NETC_STAGES_LOWERING_H
 #define NETC_STAGES_LOWERING_H

@@ -112,11 +112,13 @@ static const char *by_objection(const Call *call)
 }
 
 static const Signature split_rows[] = {
-    {.name = "random", .doc = "By chance, keeping each class's share."},
-    {.name = "ordered", .doc = "Training, validation and then test rows, in the table's order."},
-    {"by", "By chance, with rows that agree in these columns kept together.",
-     .params = {{"columns", .accepts = ACCEPTS_LIST | ACCEPTS_LOOSE | ACCEPTS_COLUMN}},
-     by_objection},
+    [SPLIT_RANDOM] = {.name = "random", .doc = "By chance, keeping each class's share."},
+    [SPLIT_ORDERED] = {.name = "ordered",
+                       .doc = "Training, validation and then test rows, in the table's order."},
+    [SPLIT_GROUPS] = {"by", "By chance, with rows that agree in these columns kept together.",
+                      .params = {{"columns",
+                                  .accepts = ACCEPTS_LIST | ACCEPTS_LOOSE | ACCEPTS_COLUMN}},
+                      by_objection},
 };
 static const Choices splits = CHOICES(split_rows);
 
@@ -133,134 +135,35 @@ static const Signature precision_rows[] = {
 };
 static const Choices precisions = CHOICES(precision_rows);
 
-static void set_optimizer(Settings *settings, const Value *value)
-{
-    const OptimizerRow *row = (const OptimizerRow *)value->choice->signature;
-    settings->train.optimizer = row->build(value->choice);
-}
-
-static void set_epochs(Settings *settings, const Value *value)
-{
-    settings->train.epochs = (int)value->number;
-}
-
-static void set_batch(Settings *settings, const Value *value)
-{
-    settings->train.batch = value->kind == VALUE_CHOICE ? SIZE_MAX : (size_t)value->number;
-}
-
-static void set_validation(Settings *settings, const Value *value)
-{
-    settings->validation = value->number;
-}
-
-static void set_test(Settings *settings, const Value *value)
-{
-    settings->test = value->number;
-}
-
-static void set_split(Settings *settings, const Value *value)
-{
-    bool by_groups = call_is(value->choice, "by");
-    settings->groups = by_groups ? call_argument(value->choice, "columns") : NULL;
-    settings->split = by_groups                           ? SPLIT_GROUPS
-                      : call_is(value->choice, "ordered") ? SPLIT_ORDERED
-                                                          : SPLIT_RANDOM;
-}
-
-static void set_weight(Settings *settings, const Value *value)
-{
-    settings->weighting = value->kind == VALUE_COLUMN   ? WEIGHTING_COLUMN
-                          : value->kind == VALUE_CHOICE ? WEIGHTING_BALANCED
-                                                        : WEIGHTING_NONE;
-}
-
-static void set_patience(Settings *settings, const Value *value)
-{
-    settings->train.patience = (int)value->number;
-}
-
-static void set_precision(Settings *settings, const Value *value)
-{
-    settings->train.bfloat16 = call_is(value->choice, "bfloat16");
-}
-
-static void set_ensemble(Settings *settings, const Value *value)
-{
-    settings->ensemble = (int)value->number;
-}
-
-static void set_calibrate(Settings *settings, const Value *value)
-{
-    settings->calibrate = value->number != 0;
-}
-
-static void set_average(Settings *settings, const Value *value)
-{
-    const double usual_share = 0.05;
-    settings->train.average = value->number * (value->kind == VALUE_TRUTH ? usual_share : 1);
-}
-
-static void set_goal(Settings *settings, const Value *value)
-{
-    settings->train.goal = value->kind == VALUE_NONE ? -INFINITY : value->number;
-}
-
-static void set_clip(Settings *settings, const Value *value)
-{
-    settings->train.clip = value->number;
-}
-
-static void set_seed(Settings *settings, const Value *value)
-{
-    settings->train.seed = (uint64_t)value->number;
-}
-
 const Setting setting_table[] = {
     {{"optimizer", .fallback = "adam", &optimizers},
-     "How weights are updated.  The formulas are PyTorch's.",
-     set_optimizer},
+     "How weights are updated.  The formulas are PyTorch's."},
     {{"epochs", ACCEPTS_WHOLE, .fallback = "100"},
-     "Passes over the training rows.  0 saves the first weights.",
-     set_epochs},
-    {{"batch", ACCEPTS_COUNT, "64", &batches}, "Rows for each update.", set_batch},
+     "Passes over the training rows.  0 saves the first weights."},
+    {{"batch", ACCEPTS_COUNT, "64", &batches}, "Rows for each update."},
     {{"validation", ACCEPTS_SHARE, .fallback = "0.1"},
-     "The share of the rows that picks the best epoch, whose weights are kept.",
-     set_validation},
-    {{"test", ACCEPTS_SHARE, .fallback = "0.2"},
-     "The share of the rows held back for the scores.",
-     set_test},
+     "The share of the rows that picks the best epoch, whose weights are kept."},
+    {{"test", ACCEPTS_SHARE, .fallback = "0.2"}, "The share of the rows held back for the scores."},
     {{"split", .fallback = "random", &splits},
-     "How rows are split into training, validation and test sets.",
-     set_split},
+     "How rows are split into training, validation and test sets."},
     {{"weight", ACCEPTS_COLUMN | ACCEPTS_NONE, "none", &weights},
-     "What each row counts for in the loss: `balanced`, or a column.",
-     set_weight},
+     "What each row counts for in the loss: `balanced`, or a column."},
     {{"patience", ACCEPTS_COUNT | ACCEPTS_NONE, .fallback = "none"},
-     "Stops after this many epochs without a gain.",
-     set_patience},
+     "Stops after this many epochs without a gain."},
     {{"goal", ACCEPTS_NUMBER | ACCEPTS_NONE, .fallback = "none"},
-     "Stops once an epoch's training loss is this low.",
-     set_goal},
+     "Stops once an epoch's training loss is this low."},
     {{"clip", ACCEPTS_POSITIVE | ACCEPTS_NONE, .fallback = "none"},
-     "Shortens the whole gradient to this norm, if it is longer.",
-     set_clip},
-    {{"precision", .fallback = "float32", &precisions},
-     "The arithmetic of training.",
-     set_precision},
+     "Shortens the whole gradient to this norm, if it is longer."},
+    {{"precision", .fallback = "float32", &precisions}, "The arithmetic of training."},
     {{"ensemble", ACCEPTS_COUNT, .fallback = "1"},
-     "That many networks, each validated on its own fold, averaged.",
-     set_ensemble},
+     "That many networks, each validated on its own fold, averaged."},
     {{"calibrate", ACCEPTS_TRUTH, .fallback = "false"},
-     "Fits a softmax temperature on the validation rows.",
-     set_calibrate},
+     "Fits a softmax temperature on the validation rows."},
     {{"average", ACCEPTS_TRUTH | ACCEPTS_SHARE, .fallback = "false"},
      "Validates and saves a running average of the weights.  Its memory is this share of all the "
-     "steps; `true` is 0.05.",
-     set_average},
+     "steps; `true` is 0.05."},
     {{"seed", ACCEPTS_WHOLE, .fallback = "1"},
-     "Fixes every random choice: the split, the first weights, the shuffling and dropout.",
-     set_seed},
+     "Fixes every random choice: the split, the first weights, the shuffling and dropout."},
 };
 const size_t setting_count = COUNT_OF(setting_table);
 
@@ -274,10 +177,35 @@ const Setting *setting_find(const char *name)
 
 Settings settings_from(const Value *values, unsigned stated)
 {
-    Settings settings = {.values = values, .stated = stated};
-    for (size_t i = 0; i < setting_count; i++)
-        setting_table[i].apply(&settings, &values[i]);
-    return settings;
+    const double usual_average = 0.05;
+    Settings it = {.values = values, .stated = stated};
+    const Call *optimizer = setting_value(&it, "optimizer")->choice;
+    const Value *batch = setting_value(&it, "batch"), *goal = setting_value(&it, "goal");
+    const Value *average = setting_value(&it, "average");
+    it.train = (TrainSettings){
+        .optimizer = ((const OptimizerRow *)optimizer->signature)->build(optimizer),
+        .epochs = (int)setting_value(&it, "epochs")->number,
+        .batch = batch->kind == VALUE_CHOICE ? SIZE_MAX : (size_t)batch->number,
+        .patience = (int)setting_value(&it, "patience")->number,
+        .goal = goal->kind == VALUE_NONE ? -INFINITY : goal->number,
+        .clip = setting_value(&it, "clip")->number,
+        .average = average->number * (average->kind == VALUE_TRUTH ? usual_average : 1),
+        .bfloat16 = call_is(setting_value(&it, "precision")->choice, "bfloat16"),
+        .seed = (uint64_t)setting_value(&it, "seed")->number,
+    };
+    it.validation = setting_value(&it, "validation")->number;
+    it.test = setting_value(&it, "test")->number;
+    it.ensemble = (int)setting_value(&it, "ensemble")->number;
+    it.calibrate = setting_value(&it, "calibrate")->number != 0;
+
+    const Call *split = setting_value(&it, "split")->choice;
+    it.split = (SplitKind)(split->signature - split_rows);
+    it.groups = it.split == SPLIT_GROUPS ? call_argument(split, "columns") : NULL;
+    ValueKind weight = setting_value(&it, "weight")->kind;
+    it.weighting = weight == VALUE_COLUMN   ? WEIGHTING_COLUMN
+                   : weight == VALUE_CHOICE ? WEIGHTING_BALANCED
+                                            : WEIGHTING_NONE;
+    return it;
 }
 
 const Value *setting_value(const Settings *settings, const char *name)

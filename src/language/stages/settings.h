@@ -1,4 +1,5 @@
-/* The settings of a `train` block.  A setting is one row of the table. */
+/* The settings of a `train` block.  A setting is a row of the table, and a line of `settings_from`.
+ */
 #ifndef NETC_STAGES_SETTINGS_H
 #define NETC_STAGES_SETTINGS_H
 
@@ -24,7 +25,6 @@ typedef struct {
 typedef struct {
     Param param;
     const char *doc;
-    void (*apply)(Settings *settings, const Value *value);
 } Setting;
 
 extern const Setting setting_table[];

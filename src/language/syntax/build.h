@@ -1,5 +1,5 @@
-/* The grammar's actions: parts in, nodes out.  They report what the grammar alone lets through,
- * such as an argument that is given twice, and return a node all the same. */
+/* The grammar's actions, which build nodes.  They report what the grammar alone lets through, such
+ * as an argument that is given twice, and return a node all the same. */
 #ifndef NETC_SYNTAX_BUILD_H
 #define NETC_SYNTAX_BUILD_H
 

@@ -41,7 +41,7 @@ typedef struct {
     Indent inner;      /* of the lines that go on with it */
     Indent closer;     /* of its closing bracket */
     const Piece *pipe; /* its first `|`, under which the others go */
-} Level;
+} Nesting;
 
 typedef struct {
     Arena *arena;
@@ -50,7 +50,7 @@ typedef struct {
     size_t at;                          /* where the last piece ends in the source */
     Piece *pieces;
     size_t count, paragraph;
-    Level *levels, *level;
+    Nesting *levels, *level;
     enum { OUTSIDE_BLOCK, ONE_LINE_BLOCK, TALL_BLOCK } block;
     bool after_tall_brace;
 } Layout;
@@ -174,11 +174,11 @@ static Stop stop_of(const Layout *layout, const Token *token, const Piece *piece
 }
 
 /* Lines within a bracket start under its first item, unless that starts a line itself. */
-static Level bracket_level(const Layout *layout, const Token *opener, const Piece *piece)
+static Nesting bracket_level(const Layout *layout, const Token *opener, const Piece *piece)
 {
     Indent line = {.anchor = piece->line_start};
     bool hangs = breaks_between(layout->source, opener->end, opener[1].begin) > 0;
-    return (Level){hangs ? (Indent){line.anchor, INDENT} : (Indent){piece, 1}, .closer = line};
+    return (Nesting){hangs ? (Indent){line.anchor, INDENT} : (Indent){piece, 1}, .closer = line};
 }
 
 static void add_token(Layout *layout, const Token *token)
@@ -206,7 +206,7 @@ static void add_token(Layout *layout, const Token *token)
     Piece *piece = add_piece(layout, token->begin, token->end, breaks, indent);
     layout->after_tall_brace |= is_tall_brace;
     if (token->starts_statement)
-        *layout->level = (Level){{piece, INDENT}, .closer = {.anchor = piece}};
+        *layout->level = (Nesting){{piece, INDENT}, .closer = {.anchor = piece}};
     piece->gap = wants_blank_before(layout->source, token);
     piece->stop = stop_of(layout, token, piece);
 
@@ -282,7 +282,7 @@ static void lay_out(Text *out, Arena *scratch, const Source *source)
         layout.comment = syntax.comments.items;
         layout.comments_end = layout.comment + syntax.comments.count;
     }
-    layout.level = layout.levels = ARENA_ARRAY(scratch, Level, tokens.count);
+    layout.level = layout.levels = ARENA_ARRAY(scratch, Nesting, tokens.count);
     for (const Token *token = tokens.items + 1; token->kind != TOKEN_YYEOF; token++)
         if (token->kind != TOKEN_END)
             add_token(&layout, token);

@@ -1,4 +1,4 @@
-/* A program's text in, the same program laid out in the one standard way out. */
+/* Lays a program's text out in the one standard way. */
 #ifndef NETC_SYNTAX_FORMAT_H
 #define NETC_SYNTAX_FORMAT_H
 

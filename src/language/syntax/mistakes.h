@@ -1,4 +1,4 @@
-/* Where the parser stopped and what it could have taken in, a message for the author out. */
+/* Words a syntax error, from where the parser stopped and what it could have taken there. */
 #ifndef NETC_SYNTAX_MISTAKES_H
 #define NETC_SYNTAX_MISTAKES_H
 
@@ -15,11 +15,7 @@ typedef struct {
 /* The last token that the parser has seen does not fit. */
 void report_unexpected(Parser *parser, Expected expected);
 
-void report_flaw(Parser *parser, const Token *token);
 void report_unclosed_block(Parser *parser, Span brace, Span end);
 void report_too_deep(Parser *parser, Span span);
-
-/* A span's text for use in a message: cut short if it is long. */
-const char *excerpt(const Parser *parser, Span span);
 
 #endif

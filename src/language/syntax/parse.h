@@ -1,4 +1,4 @@
-/* Source text in, syntax tree out. */
+/* Parses source text into a syntax tree. */
 #ifndef NETC_SYNTAX_PARSE_H
 #define NETC_SYNTAX_PARSE_H
 

@@ -18,12 +18,12 @@ typedef enum {
     LEVEL_NEGATION,
     LEVEL_POWER,
     LEVEL_ATOM,
-} Level;
+} Precedence;
 
 /* An operator's level, and the least that each operand needs to go without parentheses. */
 static const struct {
     const char *spelling;
-    Level level, left, right;
+    Precedence level, left, right;
 } operators[] = {
     [OPERATOR_OR] = {"or", LEVEL_OR, LEVEL_OR, LEVEL_AND},
     [OPERATOR_AND] = {"and", LEVEL_AND, LEVEL_AND, LEVEL_NOT},
@@ -67,7 +67,7 @@ void print_number(Text *out, double number)
     literal_from_number(out, number);
 }
 
-static Level level_of(const Expr *expr)
+static Precedence level_of(const Expr *expr)
 {
     switch (expr->kind) {
     case EXPR_NUMBER:
@@ -84,7 +84,7 @@ static Level level_of(const Expr *expr)
     }
 }
 
-static void print_operand(Text *out, const Expr *expr, Level needed)
+static void print_operand(Text *out, const Expr *expr, Precedence needed)
 {
     bool is_loose = level_of(expr) < needed;
     text_add(out, is_loose ? "(" : "");
@@ -92,7 +92,7 @@ static void print_operand(Text *out, const Expr *expr, Level needed)
     text_add(out, is_loose ? ")" : "");
 }
 
-static void print_joined(Text *out, Exprs items, const char *separator, Level needed)
+static void print_joined(Text *out, Exprs items, const char *separator, Precedence needed)
 {
     for (size_t i = 0; i < items.count; i++) {
         text_add(out, i ? separator : "");

@@ -1,4 +1,4 @@
-/* Syntax tree in, canonical source text out.  The text parses to the same tree.
+/* Prints a syntax tree as canonical source text, which parses to the same tree.
  *
  * Trees built by hand print too: they need no spans, and their numbers may be negative. */
 #ifndef NETC_SYNTAX_PRINT_H

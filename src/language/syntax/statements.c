@@ -1,5 +1,5 @@
-/* The lexer's tokens in, the grammar's out: each statement ends with END, the other line ends are
- * gone, and keywords and blocks are told from names and stray braces.
+/* Stands between the lexer and the grammar.  It ends each statement with END, drops the other line
+ * ends, and tells keywords and blocks from names and stray braces.
  *
  * Brackets are paired first.  One that is never closed then does not swallow the lines after it,
  * so the parser finds the mistake on its own line, and goes on with the next. */
@@ -104,9 +104,9 @@ typedef struct {
     Tokens out;
     bool is_program, in_block, in_statement, in_let_or_fn, after_line_end;
     size_t depth; /* of paired brackets */
-} Marker;
+} BlockMark;
 
-static const Token *last_token(const Marker *marker)
+static const Token *last_token(const BlockMark *marker)
 {
     return &marker->out.items[marker->out.count - 1];
 }
@@ -118,7 +118,7 @@ bool token_ends_operand(const Token *token)
            kind == ']' || kind == '}' || kind == TOKEN_FLAWED;
 }
 
-static bool line_goes_on(const Marker *marker, const Token *next)
+static bool line_goes_on(const BlockMark *marker, const Token *next)
 {
     if (marker->depth > 0 || next->kind == '|' || next->kind == TOKEN_BLOCK_OPEN)
         return true;
@@ -127,14 +127,14 @@ static bool line_goes_on(const Marker *marker, const Token *next)
 }
 
 /* Add a token that stands for no text, right after the last one. */
-static void add_implied(Marker *marker, int kind)
+static void add_implied(BlockMark *marker, int kind)
 {
     uint32_t at = last_token(marker)->end;
     LIST_PUSH(marker->scratch, marker->out,
               (Token){.kind = kind, .begin = at, .end = at, .starts_statement = kind != TOKEN_END});
 }
 
-static void end_statement(Marker *marker)
+static void end_statement(BlockMark *marker)
 {
     if (marker->in_statement)
         add_implied(marker, TOKEN_END);
@@ -142,7 +142,7 @@ static void end_statement(Marker *marker)
 }
 
 /* What a token is, given where it stands. */
-static int kind_in_context(const Marker *marker, const Token *token)
+static int kind_in_context(const BlockMark *marker, const Token *token)
 {
     if (marker->is_program && !marker->in_block && !marker->in_statement) {
         if (starts_block(token))
@@ -158,7 +158,7 @@ static int kind_in_context(const Marker *marker, const Token *token)
     return token->kind;
 }
 
-static void add_token(Marker *marker, const Token *token)
+static void add_token(BlockMark *marker, const Token *token)
 {
     Token marked = *token;
     marked.kind = kind_in_context(marker, token);
@@ -181,7 +181,7 @@ Tokens mark_statements(Arena *scratch, const Source *source, Tokens tokens, bool
 {
     pair_brackets(scratch, source, tokens);
 
-    Marker marker = {.scratch = scratch, .source = source, .is_program = is_program};
+    BlockMark marker = {.scratch = scratch, .source = source, .is_program = is_program};
     LIST_PUSH(scratch, marker.out,
               (Token){.kind = is_program ? TOKEN_START_PROGRAM : TOKEN_START_EXPRESSION,
                       .starts_statement = true});

@@ -46,10 +46,10 @@ typedef struct {
     size_t others;
     const char *names[3];
     Span place; /* of the second */
-} Finding;
+} SharedWarning;
 
 /* True if this is the first, for which the caller sets `diag`. */
-bool finding_add(Finding *finding, const char *name, Span place);
-void finding_end(const Finding *finding);
+bool warning_add(SharedWarning *warning, const char *name, Span place);
+void warning_end(const SharedWarning *warning);
 
 #endif

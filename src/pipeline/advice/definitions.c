@@ -9,7 +9,7 @@ typedef struct {
     bool *reached;   /* for each definition */
     size_t *waiting; /* those that are reached, and whose own uses are yet to be followed */
     size_t waiting_count;
-} Search;
+} UseSearch;
 
 static bool is_parameter(const Definition *within, const Expr *name)
 {
@@ -19,7 +19,7 @@ static bool is_parameter(const Definition *within, const Expr *name)
     return false;
 }
 
-static void follow(Search *search, const Expr *expr, const Definition *within)
+static void follow(UseSearch *search, const Expr *expr, const Definition *within)
 {
     if (!expr)
         return;
@@ -40,7 +40,7 @@ static void follow(Search *search, const Expr *expr, const Definition *within)
         follow(search, expr->arguments.items[i].value, within);
 }
 
-static void follow_lines(Search *search, const Bindings *lines)
+static void follow_lines(UseSearch *search, const Bindings *lines)
 {
     for (size_t i = 0; i < lines->count; i++)
         follow(search, lines->items[i].value, NULL);
@@ -67,8 +67,8 @@ void advise_on_definitions(Arena *arena, const Program *program, Diagnostics *di
     Diagnostics muted = {.arena = arena};
     const Syntax *syntax = parse_program(arena, program->source, &muted);
     size_t count = syntax->definitions.count;
-    Search search = {syntax, ARENA_ARRAY(arena, bool, count),
-                     .waiting = ARENA_ARRAY(arena, size_t, count)};
+    UseSearch search = {syntax, ARENA_ARRAY(arena, bool, count),
+                        .waiting = ARENA_ARRAY(arena, size_t, count)};
     for (size_t i = 0; i < syntax->blocks.count; i++)
         follow_lines(&search, &syntax->blocks.items[i].lines);
     for (size_t i = 0; i < program->overrides.sets.count; i++)

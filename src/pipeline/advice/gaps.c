@@ -23,7 +23,7 @@ typedef struct {
     const Table *table;
     Diagnostics *diags;
     bool *seen; /* for each field */
-    Finding finding;
+    SharedWarning warning;
 } CodeSearch;
 
 static void search_line(CodeSearch *search, const Line *line)
@@ -35,14 +35,14 @@ static void search_line(CodeSearch *search, const Line *line)
         search->seen[line->fields[i]] = true;
         Sentinel sentinel = find_sentinel(search->table, field->column);
         Span place = column_place(&search->bound->program, line, i);
-        if (fabs(sentinel.value) < LEAST_CODE || !finding_add(&search->finding, field->name, place))
+        if (fabs(sentinel.value) < LEAST_CODE || !warning_add(&search->warning, field->name, place))
             continue;
-        search->finding.diag = diag_warning(
+        search->warning.diag = diag_warning(
             search->diags, place,
             "`%s` is %.15g in %s, which looks like a mark for a gap, but is used as a value",
             field->name, sentinel.value, count_of(search->diags->arena, sentinel.rows, "row"));
         diag_help(
-            search->finding.diag,
+            search->warning.diag,
             "if it means missing, write `data { missing = [%.15g] }`, or pass `--missing %.15g`",
             sentinel.value, sentinel.value);
     }
@@ -80,5 +80,5 @@ void advise_on_table(Arena *arena, const BoundProgram *bound, const Table *table
         for (size_t i = 0; i < sides[side]->count; i++)
             if (takes_amounts(&sides[side]->items[i]))
                 search_line(&search, &sides[side]->items[i]);
-    finding_end(&search.finding);
+    warning_end(&search.warning);
 }

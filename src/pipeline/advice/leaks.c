@@ -18,7 +18,7 @@ static const double most_disorder_at_a_glance = 0.4;
 typedef struct {
     double key;
     size_t position;
-} Entry;
+} KeyedRow;
 
 /* A target on some rows, which come in a random order. */
 typedef struct {
@@ -26,65 +26,66 @@ typedef struct {
     bool is_classes;
     double *marks; /* each row's class, or its rank among these rows */
     double best, random;
-    Entry *entries;
-} Yardstick;
+    KeyedRow *entries;
+} TargetOrder;
 
 static int by_key(const void *left, const void *right)
 {
-    const Entry *a = left;
-    const Entry *b = right;
+    const KeyedRow *a = left;
+    const KeyedRow *b = right;
     if (a->key != b->key)
         return a->key < b->key ? -1 : 1;
     return (a->position > b->position) - (a->position < b->position);
 }
 
-static double sum_of_steps(const Yardstick *stick)
+static double sum_of_steps(const TargetOrder *order)
 {
     double sum = 0;
-    for (size_t i = 1; i < stick->rows.count; i++) {
+    for (size_t i = 1; i < order->rows.count; i++) {
         double step =
-            stick->marks[stick->entries[i].position] - stick->marks[stick->entries[i - 1].position];
-        sum += stick->is_classes ? step != 0 : fabs(step);
+            order->marks[order->entries[i].position] - order->marks[order->entries[i - 1].position];
+        sum += order->is_classes ? step != 0 : fabs(step);
     }
     return sum;
 }
 
-static Yardstick yardstick_of(Arena *arena, RowSet rows, const double *actuals, size_t stride,
-                              bool is_classes)
+static TargetOrder order_of(Arena *arena, RowSet rows, const double *actuals, size_t stride,
+                            bool is_classes)
 {
-    Yardstick stick = {rows, is_classes, ARENA_ARRAY(arena, double, rows.count),
-                       .entries = ARENA_ARRAY(arena, Entry, rows.count)};
+    TargetOrder order = {rows, is_classes, ARENA_ARRAY(arena, double, rows.count),
+                         .entries = ARENA_ARRAY(arena, KeyedRow, rows.count)};
     for (size_t i = 0; i < rows.count; i++)
-        stick.entries[i] = (Entry){actuals[i * stride], i};
-    qsort(stick.entries, rows.count, sizeof(Entry), by_key);
+        order.entries[i] = (KeyedRow){actuals[i * stride], i};
+    qsort(order.entries, rows.count, sizeof(KeyedRow), by_key);
     for (size_t i = 0, rank = 0; i < rows.count; i++) {
-        rank = stick.entries[i].key == stick.entries[rank].key ? rank : i;
-        stick.marks[stick.entries[i].position] = (double)rank;
+        rank = order.entries[i].key == order.entries[rank].key ? rank : i;
+        order.marks[order.entries[i].position] = (double)rank;
     }
-    stick.best = sum_of_steps(&stick);
+    order.best = sum_of_steps(&order);
     for (size_t i = 0; i < rows.count; i++)
-        stick.entries[i].position = i;
-    stick.random = sum_of_steps(&stick);
-    return stick;
+        order.entries[i].position = i;
+    order.random = sum_of_steps(&order);
+    return order;
 }
 
 /* Whether the rows have variety enough for a good order not to be luck. */
-static bool can_tell(const Yardstick *stick)
+static bool can_tell(const TargetOrder *order)
 {
-    return stick->best > 0 && stick->random >= LEAST_STEPS + 4 * stick->best;
+    return order->best > 0 && order->random >= LEAST_STEPS + 4 * order->best;
 }
 
-static double disorder(const Adviser *adviser, const Yardstick *stick, int field)
+static double disorder(const Adviser *adviser, const TargetOrder *order, int field)
 {
-    for (size_t i = 0; i < stick->rows.count; i++) {
-        double value = batch_value(&adviser->batch, field, stick->rows.items[i]);
-        stick->entries[i] = (Entry){isnan(value) ? INFINITY : value, i};
+    for (size_t i = 0; i < order->rows.count; i++) {
+        double value = batch_value(&adviser->batch, field, order->rows.items[i]);
+        order->entries[i] = (KeyedRow){isnan(value) ? INFINITY : value, i};
     }
-    qsort(stick->entries, stick->rows.count, sizeof(Entry), by_key);
-    return (sum_of_steps(stick) - stick->best) / (stick->random - stick->best);
+    qsort(order->entries, order->rows.count, sizeof(KeyedRow), by_key);
+    return (sum_of_steps(order) - order->best) / (order->random - order->best);
 }
 
-static void report_leak(const Adviser *adviser, Finding *finding, int field, const Target *target)
+static void report_leak(const Adviser *adviser, SharedWarning *warning, int field,
+                        const Target *target)
 {
     const Program *program = adviser->program;
     const char *name = adviser->model->columns.fields[field].name;
@@ -94,20 +95,20 @@ static void report_leak(const Adviser *adviser, Finding *finding, int field, con
             if (program->inputs.items[i].fields[k] == field)
                 place = column_place(program, &program->inputs.items[i], k);
     Span output = target->head->line->span;
-    if (!finding_add(finding, name, place.source ? place : output))
+    if (!warning_add(warning, name, place.source ? place : output))
         return;
-    finding->diag = diag_warning(adviser->diags, place.source ? place : output,
+    warning->diag = diag_warning(adviser->diags, place.source ? place : output,
                                  "`%s` gives `%s` away: that column alone all but fixes it", name,
                                  target->name);
-    diag_note(finding->diag, NO_SPAN,
+    diag_note(warning->diag, NO_SPAN,
               "if it is not known until `%s` is, the scores will be too good to be true",
               target->name);
     const char *written = name_in_program(adviser->arena, name);
     if (place.source)
-        diag_help(finding->diag, "leave it out, or keep it from `rest()` with `%s | drop`",
+        diag_help(warning->diag, "leave it out, or keep it from `rest()` with `%s | drop`",
                   written);
     else
-        diag_help(finding->diag, "leave it out with `inputs { %s | drop; rest() }`", written);
+        diag_help(warning->diag, "leave it out with `inputs { %s | drop; rest() }`", written);
 }
 
 /* Binding warns of that. */
@@ -137,14 +138,14 @@ void advise_on_leaks(const Adviser *adviser)
         const Target *target = &model->targets.items[i];
         size_t classes = (size_t)target->classes.count;
         RowSet few = rows_part(rows, 0, GLANCE_ROWS + GLANCE_ROWS_FOR_CLASS * classes);
-        Yardstick glance = yardstick_of(arena, few, actuals + i, stride, has_classes(target));
-        Yardstick whole = yardstick_of(arena, rows, actuals + i, stride, has_classes(target));
-        Finding finding = {0};
+        TargetOrder glance = order_of(arena, few, actuals + i, stride, has_classes(target));
+        TargetOrder whole = order_of(arena, rows, actuals + i, stride, has_classes(target));
+        SharedWarning warning = {0};
         for (int field = 0; can_tell(&whole) && field < model->inputs.count; field++)
             if ((!can_tell(&glance) ||
                  disorder(adviser, &glance, field) <= most_disorder_at_a_glance) &&
                 disorder(adviser, &whole, field) <= most_disorder)
-                report_leak(adviser, &finding, field, target);
-        finding_end(&finding);
+                report_leak(adviser, &warning, field, target);
+        warning_end(&warning);
     }
 }

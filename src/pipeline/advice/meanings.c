@@ -92,7 +92,7 @@ void advise_on_cycles(const Adviser *adviser)
         for (size_t i = 0, count = is_plain(line) ? 0 : line->selectors.count; i < count; i++)
             settled[line->fields[i]] = true;
 
-    Finding findings[COUNT_OF(cycles)] = {0};
+    SharedWarning warnings[COUNT_OF(cycles)] = {0};
     for (const Line *line = lines->items; line < lines->items + lines->count; line++) {
         for (size_t i = 0; i < line->selectors.count; i++) {
             const Field *field = &adviser->model->columns.fields[line->fields[i]];
@@ -101,12 +101,12 @@ void advise_on_cycles(const Adviser *adviser)
                 written_or(program, column_place(program, line, i), network_place(program));
             for (size_t k = 0; k < COUNT_OF(cycles) && !settled[line->fields[i]]; k++) {
                 if (field->kind != KIND_NUMBER || !looks_like(adviser, column, &cycles[k]) ||
-                    !finding_add(&findings[k], field->name, place))
+                    !warning_add(&warnings[k], field->name, place))
                     continue;
-                findings[k].diag = diag_warning(
+                warnings[k].diag = diag_warning(
                     adviser->diags, place, "`%s` looks like %s, but here %.4g is far from %.4g",
                     field->name, cycles[k].what, column->field.maximum, column->field.minimum);
-                diag_help(findings[k].diag, "join its ends in `inputs`: `%s | cyclic(%s)`",
+                diag_help(warnings[k].diag, "join its ends in `inputs`: `%s | cyclic(%s)`",
                           name_in_program(adviser->arena, field->name),
                           cycles[k].period == 2 * M_PI
                               ? "2 * pi"
@@ -116,7 +116,7 @@ void advise_on_cycles(const Adviser *adviser)
         }
     }
     for (size_t k = 0; k < COUNT_OF(cycles); k++)
-        finding_end(&findings[k]);
+        warning_end(&warnings[k]);
 }
 
 /* The stages that the compiler supplies stand where their line does. */
@@ -133,7 +133,7 @@ void advise_on_whole_targets(const Adviser *adviser)
     const Model *model = adviser->model;
     size_t rows = adviser->sample.count;
     double *values = ARENA_ARRAY(adviser->arena, double, rows);
-    Finding finding = {0};
+    SharedWarning warning = {0};
     for (const Head *head = model->heads; head < model->heads + model->head_count; head++) {
         const Line *line = head->line;
         for (size_t i = 0; i < line->selectors.count && is_bare(line) && head->type == &number_head;
@@ -146,18 +146,18 @@ void advise_on_whole_targets(const Adviser *adviser)
             size_t count = sort_distinct(values, rows);
             Span place = column_place(adviser->program, line, i);
             if (count < 3 || count > MOST_CLASSES || rows < LEAST_ROWS_IN_CLASS * count ||
-                !finding_add(&finding, field->name, place))
+                !warning_add(&warning, field->name, place))
                 continue;
             const char *name = name_in_program(adviser->arena, field->name);
-            finding.diag =
+            warning.diag =
                 diag_warning(adviser->diags, place,
                              "`%s` is predicted as an amount, but it has only a few whole "
                              "values, from %.0f to %.0f, which may be classes",
                              field->name, column->field.minimum, column->field.maximum);
-            diag_help(finding.diag,
+            diag_help(warning.diag,
                       "write `%s | classes` if they are labels, or `%s | standardize` if not", name,
                       name);
         }
     }
-    finding_end(&finding);
+    warning_end(&warning);
 }

@@ -22,9 +22,9 @@ typedef struct {
     double count; /* of the hidden sigmoids that have no `residual` around them */
     Span last;
     bool normalized;
-} Stack;
+} SigmoidStack;
 
-static void add_layers(Stack *stack, Pipeline layers, double times)
+static void add_layers(SigmoidStack *stack, Pipeline layers, double times)
 {
     for (size_t i = 0; i < layers.count && !call_has(layers.items[i], TRAIT_OUTPUT); i++) {
         const Call *call = layers.items[i];
@@ -40,7 +40,7 @@ static void add_layers(Stack *stack, Pipeline layers, double times)
 
 void advise_on_depth(const Program *program, Diagnostics *diags)
 {
-    Stack stack = {0};
+    SigmoidStack stack = {0};
     add_layers(&stack, program->network, 1);
     bool is_sgd = program->settings.train.optimizer.kind == OPTIMIZER_SGD;
     if (stack.normalized || stack.count <= (is_sgd ? MOST_SIGMOIDS_FOR_SGD : MOST_SIGMOIDS))

@@ -27,33 +27,33 @@ const char *name_in_program(Arena *arena, const char *name)
     return text_string(&text);
 }
 
-bool finding_add(Finding *finding, const char *name, Span place)
+bool warning_add(SharedWarning *warning, const char *name, Span place)
 {
-    if (!finding->diag)
+    if (!warning->diag)
         return true;
-    if (finding->others == 0)
-        finding->place = place;
-    if (finding->others < COUNT_OF(finding->names))
-        finding->names[finding->others] = name;
-    finding->others++;
+    if (warning->others == 0)
+        warning->place = place;
+    if (warning->others < COUNT_OF(warning->names))
+        warning->names[warning->others] = name;
+    warning->others++;
     return false;
 }
 
-void finding_end(const Finding *finding)
+void warning_end(const SharedWarning *warning)
 {
-    if (finding->others == 0)
+    if (warning->others == 0)
         return;
-    Text list = {.arena = finding->diag->arena};
-    for (size_t i = 0; i < finding->others && i < COUNT_OF(finding->names); i++)
+    Text list = {.arena = warning->diag->arena};
+    for (size_t i = 0; i < warning->others && i < COUNT_OF(warning->names); i++)
         text_addf(&list, "%s`%s`",
                   i == 0                    ? ""
-                  : i + 1 < finding->others ? ", "
+                  : i + 1 < warning->others ? ", "
                                             : " and ",
-                  finding->names[i]);
-    if (finding->others > COUNT_OF(finding->names))
-        text_addf(&list, " and %zu more", finding->others - COUNT_OF(finding->names));
-    Span first = finding->diag->message.span;
-    bool same_place = first.source == finding->place.source && first.begin == finding->place.begin;
-    diag_note(finding->diag, same_place ? NO_SPAN : finding->place, "the same goes for %s",
+                  warning->names[i]);
+    if (warning->others > COUNT_OF(warning->names))
+        text_addf(&list, " and %zu more", warning->others - COUNT_OF(warning->names));
+    Span first = warning->diag->message.span;
+    bool same_place = first.source == warning->place.source && first.begin == warning->place.begin;
+    diag_note(warning->diag, same_place ? NO_SPAN : warning->place, "the same goes for %s",
               text_string(&list));
 }

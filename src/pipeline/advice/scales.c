@@ -24,8 +24,8 @@ typedef struct {
 
 typedef struct {
     const Adviser *adviser;
-    Finding large[2], heavy[2]; /* among inputs, and among outputs */
-} Findings;
+    SharedWarning large[2], heavy[2]; /* among inputs, and among outputs */
+} ScaleWarnings;
 
 static Shape shape_of(const double *values, size_t count)
 {
@@ -96,9 +96,9 @@ static void offer_taming(const Adviser *adviser, Diag *diag, const Part *part, s
         diag_help(diag, "spread it evenly by rank: end its line of `inputs` with `quantile`");
 }
 
-static void judge_unit(Findings *findings, const Part *part, int unit, double *values)
+static void judge_unit(ScaleWarnings *warnings, const Part *part, int unit, double *values)
 {
-    const Adviser *adviser = findings->adviser;
+    const Adviser *adviser = warnings->adviser;
     const Line *line = part->line;
     size_t at = (size_t)unit % line->selectors.count;
     const char *const *names = part->signal.names;
@@ -108,18 +108,18 @@ static void judge_unit(Findings *findings, const Part *part, int unit, double *v
     Span place = written_or(adviser->program, column_place(adviser->program, line, at),
                             network_place(adviser->program));
     Shape shape = shape_of(values, adviser->sample.count);
-    Finding *large = &findings->large[part->is_output];
-    Finding *heavy = &findings->heavy[part->is_output];
+    SharedWarning *large = &warnings->large[part->is_output];
+    SharedWarning *heavy = &warnings->heavy[part->is_output];
 
     if (!bears_tails(line) && has_heavy_tail(shape, values, adviser->sample.count)) {
-        if (!finding_add(heavy, name, place))
+        if (!warning_add(heavy, name, place))
             return;
         heavy->diag =
             diag_warning(adviser->diags, place,
                          "`%s` has a heavy tail, with values %.0f standard deviations out", name,
                          fabs(shape.farthest) / shape.sd);
         offer_taming(adviser, heavy->diag, part, at, name);
-    } else if (shape.size > LARGE_SIZE && finding_add(large, name, place)) {
+    } else if (shape.size > LARGE_SIZE && warning_add(large, name, place)) {
         large->diag =
             diag_warning(adviser->diags, place,
                          part->is_output ? "the network must predict `%s` unscaled, at around %.6g"
@@ -180,12 +180,12 @@ void advise_on_scales(const Adviser *adviser)
         !row_graph_run(graph, &adviser->batch, adviser->sample, drain_units, &units))
         return;
 
-    Findings findings = {.adviser = adviser};
+    ScaleWarnings warnings = {.adviser = adviser};
     for (const Part *part = parts.items; part < parts.items + parts.count; part++)
         for (int unit = 0; unit < part->signal.width; unit++, units.values += count)
-            judge_unit(&findings, part, unit, units.values);
+            judge_unit(&warnings, part, unit, units.values);
     for (int side = 0; side < 2; side++) {
-        finding_end(&findings.large[side]);
-        finding_end(&findings.heavy[side]);
+        warning_end(&warnings.large[side]);
+        warning_end(&warnings.heavy[side]);
     }
 }

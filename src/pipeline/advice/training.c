@@ -1,4 +1,5 @@
-/* A finished training's losses and scores in; what they say against it out. */
+/* Warns of what a finished training's losses and scores show: overfitting, too few epochs, or no
+ * gain over the baseline. */
 #include <math.h>
 
 #include "pipeline/advice/adviser.h"
@@ -103,23 +104,23 @@ static bool advise_on_gap(Arena *arena, AdviceInput input, const Scores *scores,
 static void advise_on_baseline(const Model *model, const Scores *scores, bool has_cause,
                                Diagnostics *diags)
 {
-    Finding finding = {0};
+    SharedWarning warning = {0};
     for (size_t i = 0; i < model->targets.count; i++) {
         const Target *target = &model->targets.items[i];
         double own = target_error(target, &scores->model[i]);
         double rival = target_error(target, &scores->linear[i]);
         Span place = target->head->line->span;
-        if (own == 0 || !(own >= rival) || !finding_add(&finding, target->name, place))
+        if (own == 0 || !(own >= rival) || !warning_add(&warning, target->name, place))
             continue;
-        finding.diag = diag_warning(
+        warning.diag = diag_warning(
             diags, place, "the network does not beat a linear model on `%s`", target->name);
-        diag_note(finding.diag, NO_SPAN, "its %s on the test rows is %.4g, against %.4g",
+        diag_note(warning.diag, NO_SPAN, "its %s on the test rows is %.4g, against %.4g",
                   error_words(target), own, rival);
-        diag_help(finding.diag, "%sthe simpler model may do: `network { output }`",
+        diag_help(warning.diag, "%sthe simpler model may do: `network { output }`",
                   has_cause ? "follow the advice above first; failing that, "
                             : "try `netc tune`; failing that, ");
     }
-    finding_end(&finding);
+    warning_end(&warning);
 }
 
 static bool has_hidden_layer(const Model *model)

@@ -1,4 +1,4 @@
-/* Many rows in; a few that can stand for them all out. */
+/* Picks a few rows that can stand for many, as the background of Shapley values. */
 #ifndef NETC_EXPLAIN_BACKGROUND_H
 #define NETC_EXPLAIN_BACKGROUND_H
 

@@ -1,4 +1,4 @@
-/* A column and some rows in; the model's mean answers along that column out. */
+/* Partial dependence: the model's mean answers as one column is varied. */
 #ifndef NETC_EXPLAIN_DEPENDENCE_H
 #define NETC_EXPLAIN_DEPENDENCE_H
 

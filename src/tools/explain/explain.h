@@ -1,4 +1,5 @@
-/* A model and a table with known targets in; which columns matter, and how, out. */
+/* Explains a model on a table with known targets: which columns matter, by permutation importance,
+ * and how. */
 #ifndef NETC_EXPLAIN_EXPLAIN_H
 #define NETC_EXPLAIN_EXPLAIN_H
 

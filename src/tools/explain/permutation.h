@@ -1,4 +1,4 @@
-/* Rows with some of their cells taken from other rows in; a model's answers out. */
+/* Predicts for rows that have some of their cells taken from other rows. */
 #ifndef NETC_EXPLAIN_PERMUTATION_H
 #define NETC_EXPLAIN_PERMUTATION_H
 

@@ -1,6 +1,6 @@
 /* Shuffling each column by itself takes time in the square of their number, as each pass is as
  * long as the table is wide.  So columns are shuffled in groups, and those of the quarter of the
- * groups that matter most are dealt into smaller ones, until they stand alone. */
+ * groups that matter most are split into smaller ones, until they stand alone. */
 #include "tools/explain/screen.h"
 
 #include <math.h>

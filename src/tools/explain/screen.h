@@ -1,4 +1,4 @@
-/* A model of very many columns in; the few that move its answers most out. */
+/* Narrows a very wide model's columns down to the few that move its answers most. */
 #ifndef NETC_EXPLAIN_SCREEN_H
 #define NETC_EXPLAIN_SCREEN_H
 

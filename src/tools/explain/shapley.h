@@ -1,4 +1,4 @@
-/* Rows in; each column's share in each of their predictions out.
+/* Works out each column's share in each prediction.
  *
  * The shares are Shapley values, estimated by walks.  A walk starts at a background row and takes
  * on the explained row's cells one by one, in a random order; each column is credited with the

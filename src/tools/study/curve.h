@@ -1,4 +1,4 @@
-/* Learning curves: a bound and its rows in; errors against the number of training rows out. */
+/* Learning curves: a program's errors against the number of training rows. */
 #ifndef NETC_STUDY_CURVE_H
 #define NETC_STUDY_CURVE_H
 
@@ -45,7 +45,7 @@ typedef struct {
     LIST(Curve) curves; /* for each target */
 } CurveResult;
 
-/* Each fit has rows of its own, dealt as the program's `split` says, and the rest test it. */
+/* Each fit has rows of its own, chosen as the program's `split` says, and the rest test it. */
 bool learning_curves(Arena *arena, const CurveRequest *request, CurveResult *result,
                      Diagnostics *diags);
 

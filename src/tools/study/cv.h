@@ -1,4 +1,4 @@
-/* Cross-validation: a bound and its rows in; each score on each fold, and their means, out. */
+/* Cross-validation: a program's scores on each fold, and their means. */
 #ifndef NETC_STUDY_CV_H
 #define NETC_STUDY_CV_H
 

@@ -1,4 +1,4 @@
-/* A model and some rows in; a smaller model, without the units that hardly vary on them, out. */
+/* Makes a smaller model, without the units that hardly vary on some rows. */
 #ifndef NETC_STUDY_IDLE_UNITS_H
 #define NETC_STUDY_IDLE_UNITS_H
 

@@ -1,4 +1,4 @@
-/* Pruning, judged: a model and a file in; a smaller model, and what that costs in score, out. */
+/* Prunes a model, and measures what that costs in score. */
 #ifndef NETC_STUDY_PRUNE_H
 #define NETC_STUDY_PRUNE_H
 

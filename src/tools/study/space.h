@@ -1,4 +1,4 @@
-/* A program's `let ... in` in; the values that a search may give them out. */
+/* Reads the search spaces of a program's `let ... in`, and draws values from them. */
 #ifndef NETC_STUDY_SPACE_H
 #define NETC_STUDY_SPACE_H
 

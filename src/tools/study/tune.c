@@ -24,7 +24,7 @@ enum { ROUND_SIZE = 2 * MOST_TRIAL_FOLDS, MOST_DRAWS = 200 };
 
 typedef struct {
     Trial trial;
-    Arena *arena; /* of its bound; freed once it is out of the race */
+    Arena *arena; /* of its program; freed once it is out of the race */
     const BoundProgram *bound;
     FoldLosses losses;
 } Candidate;

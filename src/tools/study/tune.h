@@ -1,4 +1,4 @@
-/* A bound with search spaces in; the trials, ranked, and the values to use out. */
+/* Hyperparameter search: tries values for a program's `let`s, and ranks the trials. */
 #ifndef NETC_STUDY_TUNE_H
 #define NETC_STUDY_TUNE_H
 
