@@ -1,7 +1,7 @@
 """Check `netc emit --format onnx` against `netc predict`, with onnx.checker and ONNX Runtime.
 
-It takes every example, every scalar operation in both float types, and seeded random programs,
-on rows with gaps, unseen levels and invalid values.
+It takes every stage, every scalar operation in both float types, and seeded random programs, on
+rows with gaps, unseen levels and invalid values.
 """
 
 import csv
@@ -21,7 +21,7 @@ from typing import Any
 import numpy as np
 import onnx
 import onnxruntime
-from harness import HERE, argument_parser
+from harness import HERE, argument_parser, run
 
 # Of a value's size or, where float32 sums cancel, of its column's spread.
 TOLERANCE = 1e-5
@@ -155,19 +155,11 @@ def spoilt(rows: list[Row], chance: random.Random) -> list[Row]:
     return [{name: spoil(cell) for name, cell in row.items()} for row in rows[:200]]
 
 
-def example_cases(netc: str, chance: random.Random) -> Iterator[Case]:
-    """Each example, with the first of the example tables that suits it."""
-    tables = sorted(EXAMPLES.rglob("*.csv"))
-    for program in sorted(EXAMPLES.rglob("*.net")):
-        for table in sorted(tables, key=lambda it: it.stem != program.stem):
-            command = [netc, "check", str(program), str(table)]
-            if subprocess.run(command, capture_output=True, check=False).returncode == 0:
-                break
-        else:
-            raise Mismatch(f"no table suits {program}")
-        with table.open(newline="", encoding="utf-8") as file:
-            rows = list(csv.DictReader(file))
-        yield Case(program.name, program.read_text(encoding="utf-8"), rows, spoilt(rows, chance))
+def example_case(chance: random.Random) -> Case:
+    with (EXAMPLES / "data" / "penguins.csv").open(newline="", encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    program = (EXAMPLES / "penguins.net").read_text(encoding="utf-8")
+    return Case("penguins.net", program, rows, spoilt(rows, chance))
 
 
 def made_up_rows(count: int, chance: random.Random) -> list[Row]:
@@ -182,6 +174,8 @@ def made_up_rows(count: int, chance: random.Random) -> list[Row]:
             "offset": 1e9 + a,
             "Mass (g)": chance.choice([-200, 3, 5, 8, 13]),
             "day": day,
+            "time": f"{day} {chance.randrange(24):02}:{chance.randrange(60):02}:00",
+            "grade": chance.choice("ABC"),
             "colour": chance.choice(["red", "Green", "bl/ue", "grün", ""]),
             "town": f"town {chance.randrange(40)}",
             "y": a * b + size,
@@ -247,11 +241,15 @@ LINES = {
         "cyclic(3)",
         "quantile",
         "standardize | periodic(3)",
+        "standardize | shortcut",
+        "is_missing",
     ],
     "size": ["log | standardize", "sqrt | robust", "log1p | f", "auto"],
     "offset": ["standardize", "center"],
     "`Mass (g)`": ["onehot", "standardize", "impute(median) | raw"],
     "day": ["auto", "day_of_year | cyclic(365.25)", "weekday | onehot", "days | standardize"],
+    "time": ["time_of_day | cyclic(24)"],
+    "grade": ['ordinal(["C", "B", "A"])', "onehot | shortcut"],
     "colour": ["onehot", "impute(mode) | onehot", "embed(2)"],
     "town": ["onehot", "onehot(max = 5)", "embed(3)"],
     "ratio = b / size": ["standardize", "f"],
@@ -260,7 +258,7 @@ LINES = {
 }
 OUTPUTS = [
     ["y", "y | standardize | loss(huber(1))", "y | robust", "y | standardize | interval(0.9)"],
-    ["z | log | standardize", "z | sqrt | rescale"],
+    ["z | log | standardize", "z | sqrt | rescale", "z | quantile", "z | center"],
     ["kind", "kind | classes | loss(mse)"],
     ["flag", "flag | classes(threshold = 0.3)"],
 ]
@@ -273,8 +271,36 @@ EXTRAS = [
     "| scale",
     "| noise(0.1)",
     "| residual(dense(n) | relu)",
+    "| repeat(2, dense(n) | tanh)",
 ]
 SETTINGS = ["", "", "ensemble = 3", "average = true"]
+
+
+def stage_cases(chance: random.Random) -> Iterator[Case]:
+    """One model for each choice that a random program could make, and for the stages it can't."""
+    training, fresh = made_up_rows(200, chance), fresh_rows(chance)
+    plain = {"inputs": "a, b | standardize", "outputs": "y; kind", "network": "dense(n) | tanh"}
+    changes = [("inputs", f"{names} | {it}") for names, lines in LINES.items() for it in lines]
+    changes += [("inputs", "offset | drop; a"), ("outputs", "time | days | standardize")]
+    changes += [("outputs", it) for lines in OUTPUTS for it in lines]
+    changes += [("network", f"dense(n) | {it} | output") for it in ACTIVATIONS.split()]
+    changes += [("network", f"dense(n) | tanh {it}") for it in EXTRAS if it]
+    changes += [("network", "dense(n) | sigmoid | entropy")]
+    changes += [("train", it) for it in [*SETTINGS, "calibrate = true"] if it]
+    for block, text in changes:
+        program = "let n = 5\nfn f(x) = tanh(x)\ndata { missing = [-200] }\n"
+        program += "".join(f"{name} {{ {it} }}\n" for name, it in (plain | {block: text}).items())
+        yield Case(text, program, training, fresh)
+
+
+def untried_stages(netc: str, cases: list[Case]) -> list[str]:
+    """The stages of the compiler's reference that none of the programs names."""
+    reference = run([netc, "generate", "reference"]).output
+    stages = re.findall(r"^### `(\w+)", reference[: reference.index("\n## Settings")], re.MULTILINE)
+    if not stages:
+        raise Mismatch("the reference lists no stage")
+    words = set(re.findall(r"\w+", " ".join(case.program for case in cases)))
+    return [it for it in stages if it not in words]
 
 
 def random_program(chance: random.Random) -> str:
@@ -308,7 +334,10 @@ def main() -> int:
     options = parser.parse_args()
     netc = str(options.netc.resolve())
     chance = random.Random(options.seed)
-    cases = [*example_cases(netc, chance), *operation_cases(chance)]
+    cases = [example_case(chance), *stage_cases(chance), *operation_cases(chance)]
+    if untried := untried_stages(netc, cases):
+        print(f"no model has these stages: {', '.join(untried)}")
+        return 1
     for i in range(options.programs):
         program = random_program(chance)
         cases.append(Case(f"random {i}", program, made_up_rows(200, chance), fresh_rows(chance)))
