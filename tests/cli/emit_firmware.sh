@@ -1,6 +1,6 @@
 # Generated C on a Cortex-M4F: what it predicts under QEMU, and how much room it takes.
 . "$TESTS_DIR/harness/generated_c.sh"
-has arm-none-eabi-gcc && has qemu-system-arm || skip "needs arm-none-eabi-gcc and qemu-system-arm"
+has_arm_compiler && has qemu-system-arm || skip "needs arm-none-eabi-gcc, newlib and qemu-system-arm"
 
 # The rows of examples/firmware/main.c
 cat >birds.csv <<'END'

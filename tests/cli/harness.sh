@@ -35,3 +35,21 @@ refuses assert_near '' 0 1
 refuses assert_between 8 9 11
 refuses assert_between 12 9 11
 refuses json_value a.json absent
+
+# A check that can't run makes a skip, which hides no failure.
+harness=$TESTS_DIR/harness
+echo '. "$TESTS_DIR/harness/generated_c.sh"; ! has no-such-tool; echo went on' >partial.sh
+assert_status 77 sh "$harness/scenario.sh" partial.sh
+assert_contains stdout "went on"
+assert_contains stderr "there is no no-such-tool"
+echo 'fail later' >>partial.sh
+assert_status 1 sh "$harness/scenario.sh" partial.sh
+
+printf '```console\n$ skip no tool\nits output\n```\n' >page.md
+assert_status 77 sh "$harness/markdown.sh" page.md
+printf '```console\n$ false\n```\n' >>page.md
+assert_status 1 sh "$harness/markdown.sh" page.md
+
+assert_status 0 sh "$harness/unit.sh" echo '[       OK ] a'
+assert_status 77 sh "$harness/unit.sh" echo '[  SKIPPED ] a'
+assert_status 2 sh "$harness/unit.sh" sh -c 'echo "[  SKIPPED ] a"; exit 2'

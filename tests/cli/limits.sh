@@ -81,5 +81,7 @@ assert_contains stderr '2000'
 
 if [ $memory != unlimited ]; then
     echo 'network { dense(20000) | dense(20000) }' | program 'out of memory'
+else
+    skip_part "this build can't run under a cap on memory"
 fi
 [ ! -e big.netm ] && [ ! -e out.csv ] || fail 'a refusal left a file'

@@ -44,7 +44,10 @@ for call in 'run model.net data.csv -o other.netm' 'run model.net data.csv -o -'
     'inspect data.csv' 'inspect model.netm' 'init data.csv --target y' 'cv model.net data.csv' \
     'explain model.netm data.csv' 'fmt <model.net' --help --version; do
     for redirection in '>/dev/full' '>&-'; do
-        [ -w /dev/full ] || continue
+        if [ "$redirection" = '>/dev/full' ] && [ ! -c /dev/full ]; then
+            skip_part "there is no /dev/full"
+            continue
+        fi
         assert_status 1 sh -c "exec \"\$NETC\" $call $redirection"
         assert_contains stderr 'cannot write standard output'
     done

@@ -1,9 +1,7 @@
 # The last step needs a cross-compiler and an emulator.
+. "$TESTS_DIR/harness/generated_c.sh"
 unset MAKEFLAGS
 make() {
-    if command -v arm-none-eabi-gcc >/dev/null && command -v qemu-system-arm >/dev/null; then
-        timeout 120 make "$@"
-    else
-        skip "the steps before the last passed; it needs arm-none-eabi-gcc and qemu-system-arm"
-    fi
+    has_arm_compiler && has qemu-system-arm || skip "the firmware can't be built and run"
+    timeout 120 make "$@"
 }

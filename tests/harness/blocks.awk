@@ -1,4 +1,4 @@
-# A Markdown page in; out, a shell script that tries its fenced blocks by the functions of page.sh.
+# Turns a Markdown page into a shell script that tries its fenced blocks by the functions of page.sh.
 # Each piece of a block is saved in the folder `pieces`, under the number of its first line.
 
 function refuse(message) {

@@ -3,23 +3,30 @@
 STRICT='-std=c99 -pedantic -Wall -Wextra -Wconversion -Wshadow -Werror'
 CORTEX_M4='-mcpu=cortex-m4 -mfloat-abi=hard -mfpu=fpv4-sp-d16'
 
+# has PROGRAM: whether it is installed.  If it is not, the test can end as a skip at best.
 has() {
-    command -v "$1" >/dev/null
+    command -v "$1" >/dev/null || { skip_part "there is no $1" && false; }
 }
 
-# can_run FLAG...: whether $CC builds a program that runs with these flags.
+# has_arm_compiler: the same for the cross-compiler, whose C library is a package of its own.
+has_arm_compiler() {
+    echo '#include <math.h>' | arm-none-eabi-gcc --specs=nano.specs -E - >/dev/null 2>&1 ||
+        { skip_part "there is no arm-none-eabi-gcc with newlib" && false; }
+}
+
+# can_run FLAG...: the same for whether $CC builds a program that runs with these flags.
 can_run() {
     echo 'int main(void) { return 0; }' >probe.c
-    $CC "$@" probe.c -o probe 2>/dev/null && ./probe 2>/dev/null
+    $CC "$@" probe.c -o probe 2>/dev/null && ./probe 2>/dev/null ||
+        { skip_part "$CC makes nothing that runs with $*" && false; }
 }
 
 # assert_no_warnings FILE FLAG...: with each compiler that is installed.
 assert_no_warnings() {
-    for _compiler in "$CC" clang "arm-none-eabi-gcc $CORTEX_M4"; do
-        if has "${_compiler%% *}"; then
-            $_compiler $STRICT -O2 -c "$@" -o warnings.o || fail "$_compiler objects to $1"
-        fi
-    done
+    $CC $STRICT -O2 -c "$@" -o warnings.o || fail "$CC objects to $1"
+    ! has clang || clang $STRICT -O2 -c "$@" -o warnings.o || fail "clang objects to $1"
+    ! has_arm_compiler || arm-none-eabi-gcc $CORTEX_M4 $STRICT -O2 -c "$@" -o warnings.o ||
+        fail "arm-none-eabi-gcc objects to $1"
 }
 
 # assert_predictions ACTUAL.csv EXPECTED.csv TOLERANCE: text must be equal.  A number may be off by

@@ -37,7 +37,11 @@ run_command() {
     _printed=$pieces/printed
     printf '$ %s\n' "$(cat "$pieces/$1.sh")"
     # shellcheck source=/dev/null
-    (. "$pieces/$1.sh") </dev/null >"$_printed" 2>&1 || fail "$PAGE:$1: $(cat "$_printed")"
+    (. "$pieces/$1.sh") </dev/null >"$_printed" 2>&1 || {
+        [ $? -eq 77 ] || fail "$PAGE:$1: $(cat "$_printed")"
+        skip_part "$PAGE:$1: $(cat "$_printed")"
+        return
+    }
     cat "$_printed"
     [ ! -s "$pieces/$1" ] ||
         LC_ALL=C awk -v varies="${2-}" -f "$TESTS_DIR/harness/shown.awk" "$pieces/$1" "$_printed" ||

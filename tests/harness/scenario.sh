@@ -13,6 +13,11 @@ skip() {
     exit 77
 }
 
+# skip_part REASON: go on without one check.  If the rest pass, the test is reported as skipped.
+skip_part() {
+    printf '%s\n' "$*" >>"$_skipped"
+}
+
 netc() {
     "$NETC" "$@"
 }
@@ -89,8 +94,10 @@ json_value() {
 
 _script=$(cd "$(dirname "$1")" && pwd)/$(basename "$1")
 _scratch=$(mktemp -d)
-trap 'rm -rf "$_scratch"' EXIT
+_skipped=$(mktemp)
+trap 'rm -rf "$_scratch" "$_skipped"' EXIT
 trap 'exit 99' HUP INT TERM
 cd "$_scratch"
 # shellcheck source=/dev/null
 . "$_script"
+[ ! -s "$_skipped" ] || skip "the rest passed, but $(sort -u "$_skipped")"

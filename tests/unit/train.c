@@ -131,6 +131,8 @@ static void bfloat16_is_close_or_else_is_float32(void **state)
         double difference = largest_difference(exact, trained(*state, rounded));
         assert_true(available ? difference > 1e-5 && difference < 5e-3 : difference == 0);
     }
+    if (!available)
+        skip(); /* only the fallback could be checked */
 }
 
 /* Runs the throttle for a second of made-up time, and returns the steps done. */
