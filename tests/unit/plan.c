@@ -7,7 +7,7 @@
 #include "core/engine/compile.h"
 #include "core/graph/arithmetic.h"
 #include "core/graph/gradient.h"
-#include "core/plan/planner.h"
+#include "core/plan/verify.h"
 #include "reference.h"
 
 typedef struct {
@@ -166,6 +166,13 @@ static void check_seed(Arena *arena, uint64_t seed, EngineKind kind)
     sketch.graph = one_row ? graph_new_for_one_row(arena) : graph_new(arena);
     sketch.type = kind == ENGINE_JIT || pick(&sketch, 2) ? TYPE_F32 : TYPE_F64;
     sketch_graph(&sketch);
+
+    /* Few processors can run a plan in bfloat16, but any can verify it. */
+    PlanOptions paired = options;
+    paired.bfloat16 = true;
+    const char *fault = plan_fault(arena, plan_graph(sketch.graph, paired), paired);
+    if (fault)
+        fail_msg("seed %d, in bfloat16: %s", (int)seed, fault);
 
     Executable executable;
     Diagnostics diags = {.arena = arena};
