@@ -105,13 +105,13 @@ static void a_gradient_is_listed_without_dead_nodes(void **state)
     Node *weights = variable(graph, 3, 1);
     Node *y = node_unary(OP_SIN, node_mul(x, weights));
     graph_output(graph, *graph_gradients(y, graph_number(graph, 2), &x, 1), ORDER_BY_ROW);
-    assert_string_equal(graph_listing(*state, graph), "f64[3, rows]   v0 = input port 0\n"
+    assert_string_equal(graph_listing(*state, graph), "f64[3, rows]   v0 = broadcast 2\n"
                                                       "f64[3, 1]      v1 = tensor\n"
-                                                      "f64[3, rows]   v2 = mul v0, v1\n"
-                                                      "f64[3, rows]   v3 = broadcast 2\n"
-                                                      "f64[3, rows]   v4 = cos v2\n"
+                                                      "f64[3, rows]   v2 = input port 0\n"
+                                                      "f64[3, rows]   v3 = mul v2, v1\n"
+                                                      "f64[3, rows]   v4 = cos v3\n"
                                                       "f64[3, rows]   v5 = mul v1, v4\n"
-                                                      "f64[3, rows]   v6 = mul v3, v5\n"
+                                                      "f64[3, rows]   v6 = mul v0, v5\n"
                                                       "output 0 <- v6\n");
 }
 

@@ -64,10 +64,8 @@ const bool *graph_live_nodes(Arena *arena, const Graph *graph)
     bool *live = ARENA_ARRAY(arena, bool, graph->nodes.count);
     for (size_t i = 0; i < graph->outputs.count; i++)
         live[graph->outputs.items[i].node->id] = true;
-    for (size_t i = 0; i < graph->assignments.count; i++) {
-        Assignment it = graph->assignments.items[i];
-        live[it.value->id] = live[graph_tensor(it.value->graph, it.tensor)->id] = true;
-    }
+    for (size_t i = 0; i < graph->assignments.count; i++)
+        live[graph->assignments.items[i].value->id] = true;
     for (size_t i = graph->nodes.count; i-- > 0;)
         for (int k = 0; k < graph->nodes.items[i]->arg_count && live[i]; k++)
             live[graph->nodes.items[i]->args[k]->id] = true;

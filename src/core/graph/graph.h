@@ -94,7 +94,7 @@ int graph_output(Graph *graph, Node *node, Order order);
 /* Write `value` into `tensor` at each run.  Every read of the tensor sees what it held before. */
 void graph_assign(Graph *graph, const Tensor *tensor, Node *value);
 
-/* For each node, whether it is assigned to, or an output or an assignment depends on it. */
+/* For each node, whether an output or an assignment depends on it. */
 const bool *graph_live_nodes(Arena *arena, const Graph *graph);
 
 Node *graph_number(Graph *graph, double value);

@@ -4,7 +4,7 @@
 
 #include "core/graph/graph.h"
 
-/* A line for each node that is in use, and then the outputs and the assignments. */
-const char *graph_listing(Arena *arena, const Graph *graph);
+/* Each output and assignment, after a line for each node that it is the first to need. */
+const char *graph_listing(Arena *arena, Graph *graph);
 
 #endif
