@@ -72,12 +72,6 @@ const bool *graph_live_nodes(Arena *arena, const Graph *graph)
     return live;
 }
 
-Node *graph_number(Graph *graph, double value)
-{
-    return graph_intern(
-        graph, (Node){.kind = NODE_NUMBER, .type = TYPE_F64, .extent = {1, 1}, .number = value});
-}
-
 Node *graph_tensor(Graph *graph, const Tensor *tensor)
 {
     return graph_intern(graph, (Node){.kind = NODE_TENSOR,

@@ -7,6 +7,12 @@
 
 enum { LARGEST_UNROLLED_POWER = 64 };
 
+Node *graph_number(Graph *graph, double value)
+{
+    return graph_intern(
+        graph, (Node){.kind = NODE_NUMBER, .type = TYPE_F64, .extent = {1, 1}, .number = value});
+}
+
 static int broadcast_extent(int a, int b)
 {
     assert(a == b || a == 1 || b == 1);
