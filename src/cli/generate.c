@@ -16,6 +16,8 @@ static bool generate(Invocation *invocation)
         write_zsh_completion(&text, invocation);
     else if (strcmp(name, "reference") == 0)
         write_reference(&text);
+    else if (strcmp(name, "tensors") == 0)
+        write_tensor_table(&text);
     else if (strcmp(name, "vim") == 0)
         write_vim_syntax(&text);
     else if (strcmp(name, "vscode") == 0)
@@ -28,7 +30,7 @@ static bool generate(Invocation *invocation)
 
 const Command generate_command = {
     "generate",
-    "man|bash|zsh|reference|vim|vscode",
+    "man|bash|zsh|reference|tensors|vim|vscode",
     "Print the man page, a shell's completions, the reference or a syntax file.",
     .run = generate,
     .shared = WITH_OUTPUT,

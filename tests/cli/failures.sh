@@ -60,7 +60,7 @@ refused 'format version 9' netc predict newer.netm data.csv
 
 for call in '' runn 'run model.net' 'run model.net data.csv --strict' 'run model.net data.csv -o' \
     'check model.net --threads 0' 'check model.net --engine fast' 'check model.net --show plan' \
-    'eval - -'; do
+    'eval - -' 'emit - --check -'; do
     # shellcheck disable=SC2086
     assert_status 2 netc $call
 done
