@@ -2,7 +2,7 @@
 #include "base/render.h"
 #include "cli/emit.h"
 #include "cli/summary.h"
-#include "tools/export/onnx/onnx.h"
+#include "tools/export/export.h"
 
 bool emit_onnx(Invocation *invocation, const Model *model, const char *stem)
 {

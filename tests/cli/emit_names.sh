@@ -11,7 +11,7 @@ LC_ALL=C awk -v seed=3 -v long="$long" "$UNIFORM"'
             for (i = 0; i < 18; i++) printf "%.3f,", uniform()
             printf "%s,%s,", any("missing|unseen|a b|a-b|<|>|" long), any("of range|*/|??/|\"q\"\"\"|\\")
             printf "%.3f,%s,", uniform(), any("rows|with|\342\200\256x|\033[31m")
-            print any("=1+1|%s|??)|/*|NULL x|\\|a;b|\303\251")
+            print any("=1+1|%s|??)|/*|NULL x|\\|a;b|\303\251|" long)
         }
     }' >table.csv
 echo 'outputs { `the */ label` }

@@ -27,6 +27,8 @@ assert_contains mine.c "int main"
 # --int8 costs little, and --check says what the compiled code really scores.
 assert_status 0 netc emit m.netm --int8 --main --check table.csv
 assert_contains m.c "static const signed char dense2_weight[800]"
+# A table that is worked out from another is named after the same stage.
+assert_contains m.c "static const double input1_standardize_from_sd[6]"
 awk '$1 == "accuracy" { print $2, $3 }' stdout >accuracies
 read -r exact rounded <accuracies
 assert_between "$exact" 0.9 1

@@ -7,22 +7,22 @@
 #include "base/random.h"
 #include "unit.h"
 
-static void assert_reads_back(const char *literal, double value, ElementType type)
+static void assert_reads_back(const char *literal, double value, CType type)
 {
     char *end;
-    double read = type == TYPE_F32 ? strtof(literal, &end) : strtod(literal, &end);
+    double read = type == C_FLOAT ? strtof(literal, &end) : strtod(literal, &end);
     assert_true(read == value && !signbit(read) == !signbit(value));
-    assert_string_equal(end, type == TYPE_F32 ? "f" : "");
+    assert_string_equal(end, type == C_FLOAT ? "f" : "");
     assert_non_null(strpbrk(literal, ".e"));
 }
 
-static void assert_keeps(Arena *arena, double value, ElementType type)
+static void assert_keeps(Arena *arena, double value, CType type)
 {
     if (!isfinite(value))
         return;
-    Text quick = {.arena = arena};
-    c_add_number(&quick, value, type);
-    assert_reads_back(text_string(&quick), value, type);
+    char quick[C_NUMBER_ROOM];
+    c_put_number(quick, value, type, false);
+    assert_reads_back(quick, value, type);
     assert_reads_back(c_number(arena, value, type), value, type);
 }
 
@@ -35,14 +35,15 @@ static void literals_keep_every_bit(void **state)
             double wide;
             float narrow;
         } any = {random_bits(&random)};
-        assert_keeps(*state, any.wide, TYPE_F64);
-        assert_keeps(*state, any.narrow, TYPE_F32);
-        assert_keeps(*state, (float)random_normal(&random), TYPE_F32);
+        assert_keeps(*state, any.wide, C_DOUBLE);
+        assert_keeps(*state, any.narrow, C_FLOAT);
+        assert_keeps(*state, (float)random_normal(&random), C_FLOAT);
     }
-    assert_keeps(*state, -0.0, TYPE_F32);
-    assert_string_equal(c_number(*state, 0.1, TYPE_F32), "0.1f");
-    assert_string_equal(c_number(*state, 12, TYPE_F64), "12.0");
-    assert_string_equal(c_number(*state, -1e300, TYPE_F32), "-INFINITY");
+    assert_keeps(*state, -0.0, C_FLOAT);
+    assert_string_equal(c_number(*state, 0.1, C_FLOAT), "0.1f");
+    assert_string_equal(c_number(*state, 12, C_DOUBLE), "12.0");
+    assert_string_equal(c_number(*state, -1e300, C_FLOAT), "-INFINITY");
+    assert_string_equal(c_number(*state, -32767, C_INT16), "-32767");
 }
 
 static void equal_names_are_numbered_in_turn(void **state)

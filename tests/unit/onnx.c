@@ -1,5 +1,5 @@
 /* The structure of exported files.  bench/onnx_check.py checks what they compute. */
-#include "tools/export/onnx/onnx.h"
+#include "tools/export/export.h"
 
 #include <math.h>
 

@@ -37,10 +37,15 @@ static const Tensor *find(Lowering *lowering, const char *prefix, const char *na
         return NULL;
     }
     TensorLabels *it = lowering->labels;
-    if (it && dictionary_add(it->names, cell_text(tensor->name)) == it->labels.count)
-        LIST_PUSH(arena, it->labels,
-                  string_format(arena, "%s%s.%s", prefix, lowering->label, name));
-    return tensor;
+    if (!it)
+        return tensor;
+    size_t number = dictionary_add(it->names, cell_text(tensor->name));
+    if (number == it->copies.count) {
+        LIST_PUSH(arena, it->copies, ARENA_COPY(arena, Tensor, tensor, 1));
+        it->copies.items[number]->name =
+            string_format(arena, "%s%s.%s", prefix, lowering->label, name);
+    }
+    return it->copies.items[number];
 }
 
 const Tensor *fitted_tensor(Lowering *lowering, const char *name, int extent0, int extent1)

@@ -93,10 +93,10 @@ typedef struct {
     int layer_total;
 } NetworkState;
 
-/* Tensors' names for the readers of generated code, such as "input2.standardize.mean". */
+/* Tensors renamed for the readers of generated code, as in "input2.standardize.mean". */
 typedef struct {
-    Dictionary *names; /* as in the store */
-    LIST(const char *) labels;
+    Dictionary *names;     /* as in the store */
+    LIST(Tensor *) copies; /* they share the elements */
 } TensorLabels;
 
 typedef struct {
@@ -110,7 +110,7 @@ typedef struct {
 
     const char *scope;    /* the stage at hand, such as "dense2"; its tensors' names start so */
     const char *label;    /* the same for people */
-    TensorLabels *labels; /* if set, it gets each tensor that is asked for */
+    TensorLabels *labels; /* if set, the graph gets those copies */
 
     RowChecks checks;
     NetworkState network;

@@ -22,12 +22,12 @@ typedef struct {
     bool forecasts;       /* the rows to predict are not a random share, so their days may be new */
     double most_features; /* sines, or embedded numbers, for one column */
     bool has_softmax, has_numbers; /* among the outputs */
-    Slots slots;
+    TemplateValues values;
 } RecipeWriter;
 
 static void put_text(RecipeWriter *writer, const char *name, const char *value)
 {
-    LIST_PUSH(writer->arena, writer->slots, (Slot){name, value});
+    template_set(&writer->values, name, value);
 }
 
 static void put_number(RecipeWriter *writer, const char *name, double value)
@@ -45,7 +45,7 @@ static size_t run_length(const size_t *positions, size_t count)
     return length >= SHORTEST_RUN ? length : 1;
 }
 
-/* Returns how many they are.  An empty group fills no slot, so its line is left out. */
+/* Returns how many they are.  An empty group sets no variable, so its line is left out. */
 static size_t put_columns(RecipeWriter *writer, const char *name, ColumnGroup group)
 {
     const ColumnList *list = &writer->profile->groups[group];
@@ -103,7 +103,7 @@ static void put_waves(RecipeWriter *writer, size_t columns)
     put_number(writer, "sine_rate", writer->has_numbers ? 10 : 3);
 }
 
-/* The `let`s that input lines share get their slots filled only if some line uses them. */
+/* The `let`s that input lines share get their variables set only if some line uses them. */
 static void put_inputs(RecipeWriter *writer)
 {
     bool small = writer->small_width > 0;
@@ -181,16 +181,17 @@ const Source *recipe_for(Arena *arena, const Profile *profile, const BoundProgra
                          int small_width)
 {
     int most_features = small_width ? small_width / UNITS_FOR_FEATURE : MOST_FEATURES;
-    RecipeWriter writer = {arena, profile, small_width, own->program.settings.split != SPLIT_RANDOM,
-                           .most_features = fmin(most_features, MOST_FEATURES)};
+    RecipeWriter writer = {arena,
+                           profile,
+                           small_width,
+                           own->program.settings.split != SPLIT_RANDOM,
+                           .most_features = fmin(most_features, MOST_FEATURES),
+                           .values = {.arena = arena}};
     put_outputs(&writer, own);
     put_inputs(&writer);
     put_network(&writer);
     put_training(&writer);
-
-    Text text = {.arena = arena};
-    template_fill(&text, recipe_template, &writer.slots);
-    return source_new(arena, "the default recipe", text_string(&text));
+    return source_new(arena, "the default recipe", template_fill(recipe_template, &writer.values));
 }
 
 const Source *recipe_outline(Arena *arena)

@@ -1,4 +1,4 @@
-/* A model goes in; out comes all that the C back end needs to know of it. */
+/* Exports a model as C or as ONNX, and measures what the precision of generated C costs it. */
 #ifndef NETC_EXPORT_EXPORT_H
 #define NETC_EXPORT_EXPORT_H
 
@@ -7,22 +7,15 @@
 #include "pipeline/score/metrics.h"
 #include "tools/export/c/module.h"
 
-/* export.c */
-
 /* NULL if the model cannot have that precision. */
 CModule *c_export(Arena *arena, const Model *model, const char *file, Precision precision,
                   Diagnostics *diags);
 
-/* The same rows, computed as generated code with that precision does.  Needs: `row_graph_finish`.
- */
-RowGraph *row_graph_with_precision(const RowGraph *rows, Precision precision);
-
-/* float_check.c */
+/* Fill `file`, from whose arena all memory comes. */
+bool onnx_export(Text *file, const Model *model, Diagnostics *diags);
 
 /* Whether single precision is enough for every column.  Those that need more are reported. */
 bool model_suits_float(Arena *arena, const Model *model, Diagnostics *diags);
-
-/* trial.c */
 
 /* One target, by the model itself and by the generated code. */
 typedef struct {

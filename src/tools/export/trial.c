@@ -43,7 +43,9 @@ bool c_trial(Arena *arena, const Model *model, CModule *module, RowSource *sourc
                                      [ACTUAL] = actuals_graph(arena, model, diags)};
     if (!graphs[EXACT] || !row_graph_finish(graphs[ACTUAL]))
         return false;
-    graphs[GENERATED] = row_graph_with_precision(graphs[EXACT], module->precision);
+    graphs[GENERATED] = ARENA_COPY(arena, RowGraph, graphs[EXACT], 1);
+    graphs[GENERATED]->lowering.graph =
+        specialize_for_trial(graphs[EXACT]->lowering.graph, module->precision);
     double *results[GRAPH_COUNT];
     for (int i = 0; i < GRAPH_COUNT; i++) {
         results[i] = ARENA_ARRAY(arena, double, ROWS_AT_ONCE *width);

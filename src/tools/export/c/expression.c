@@ -2,196 +2,183 @@
 
 #include <float.h>
 
-#include "tools/export/c/text.h"
-
-typedef struct {
+static const struct {
     const char *spelling;
-    Binding binding;
-} Infix;
-
-static const Infix infixes[] = {
-    [OP_ADD] = {"+", BINDS_SUM},           [OP_SUB] = {"-", BINDS_SUM},
-    [OP_MUL] = {"*", BINDS_PRODUCT},       [OP_DIV] = {"/", BINDS_PRODUCT},
-    [OP_LESS] = {"<", BINDS_COMPARISON},   [OP_AT_MOST] = {"<=", BINDS_COMPARISON},
-    [OP_EQUAL] = {"==", BINDS_COMPARISON},
+    CPrecedence precedence;
+} infixes[] = {
+    [OP_ADD] = {"+", C_SUM},           [OP_SUB] = {"-", C_SUM},
+    [OP_MUL] = {"*", C_PRODUCT},       [OP_DIV] = {"/", C_PRODUCT},
+    [OP_LESS] = {"<", C_COMPARISON},   [OP_AT_MOST] = {"<=", C_COMPARISON},
+    [OP_EQUAL] = {"==", C_COMPARISON},
 };
 
-static const Expression *keep(Arena *arena, Expression expression)
+static CExpr *keep(CExpr x)
 {
-    return ARENA_COPY(arena, Expression, &expression, 1);
+    return ARENA_COPY(x.arena, CExpr, &x, 1);
 }
 
-const Expression *expression_new(Arena *arena, const char *text, Binding binding, bool is_truth)
+/* A new expression of the same type as `like`. */
+PRINTF_LIKE(4, 5)
+static CExpr *compose(const CExpr *like, CPrecedence level, bool is_boolean, const char *format,
+                      ...)
 {
-    return keep(arena, (Expression){text, binding, .is_truth = is_truth});
+    Text text = {.arena = like->arena};
+    va_list arguments;
+    va_start(arguments, format);
+    text_addv(&text, format, arguments);
+    va_end(arguments);
+    return keep(
+        (CExpr){like->arena, like->type, text_string(&text), level, .is_boolean = is_boolean});
 }
 
-const Expression *expression_literal(Arithmetic arithmetic, double value)
+/* Its text, in parentheses unless it binds at least so tightly. */
+static const char *operand(const CExpr *x, CPrecedence level)
 {
-    Arena *arena = arithmetic.arena;
-    bool is_single = arithmetic.type == TYPE_F32;
-    const char *text = value == FLT_MAX ? (is_single ? "FLT_MAX" : "(double)FLT_MAX")
-                       : value == DBL_MAX && !is_single ? "DBL_MAX"
-                                                        : c_number(arena, value, arithmetic.type);
-    return keep(arena, (Expression){text, strchr("-(", *text) ? BINDS_PREFIX : BINDS_WHOLLY,
-                                    .number = ARENA_COPY(arena, double, &value, 1)});
+    return x->precedence >= level ? x->text : string_format(x->arena, "(%s)", x->text);
 }
 
-const char *expression_text(Arena *arena, const Expression *x, Binding binding)
+static const char *number_operand(const CExpr *x, CPrecedence level)
 {
-    return x->binding >= binding ? x->text : string_format(arena, "(%s)", x->text);
+    return operand(c_as_number(x, x->type), level);
 }
 
-static bool is_literal(const Expression *x, double value)
+const CExpr *c_variable(Arena *arena, CType type, const char *text, bool is_boolean)
+{
+    return keep((CExpr){arena, type, text, C_PRIMARY, .is_boolean = is_boolean});
+}
+
+const CExpr *c_literal(Arena *arena, CType type, double value)
+{
+    const char *text = value == FLT_MAX ? (type == C_FLOAT ? "FLT_MAX" : "(double)FLT_MAX")
+                       : value == DBL_MAX && type == C_DOUBLE ? "DBL_MAX"
+                                                              : c_number(arena, value, type);
+    return keep((CExpr){arena, type, text, strchr("-(", *text) ? C_UNARY : C_PRIMARY,
+                        .number = ARENA_COPY(arena, double, &value, 1)});
+}
+
+static bool is_literal(const CExpr *x, double value)
 {
     return x->number && *x->number == value;
 }
 
-bool could_be_truth(const Expression *x)
+bool c_could_be_boolean(const CExpr *x)
 {
-    return x->is_truth || is_literal(x, 0) || is_literal(x, 1);
+    return x->is_boolean || is_literal(x, 0) || is_literal(x, 1);
 }
 
-const Expression *as_truth(Arena *arena, const Expression *x)
+const CExpr *c_as_boolean(const CExpr *x)
 {
-    if (x->is_truth)
+    if (x->is_boolean)
         return x;
     if (x->number)
-        return expression_new(arena, is_literal(x, 0) ? "0" : "1", BINDS_WHOLLY, true);
-    const char *text = string_format(arena, "%s != 0", expression_text(arena, x, BINDS_SUM));
-    return keep(arena, (Expression){text, BINDS_COMPARISON, true, .tested = x});
+        return c_variable(x->arena, x->type, is_literal(x, 0) ? "0" : "1", true);
+    CExpr *test = compose(x, C_COMPARISON, true, "%s != 0", operand(x, C_SUM));
+    test->tested = x;
+    return test;
 }
 
-const Expression *expression_flag(Arena *arena, const Expression *number)
+const CExpr *c_flag(const CExpr *number)
 {
-    Expression flag = *as_truth(arena, number);
-    flag.equals_tested = true;
-    return keep(arena, flag);
+    CExpr *flag = keep(*c_as_boolean(number));
+    flag->equals_tested = true;
+    return flag;
 }
 
-static const Expression *negation(Arena *arena, const Expression *x)
+static const CExpr *negation(const CExpr *x)
 {
     if (x->opposite)
         return x->opposite;
     if (x->tested)
-        return expression_new(
-            arena, string_format(arena, "%s == 0", expression_text(arena, x->tested, BINDS_SUM)),
-            BINDS_COMPARISON, true);
-    const char *text = string_format(arena, "!%s", expression_text(arena, x, BINDS_WHOLLY));
-    return keep(arena, (Expression){text, BINDS_PREFIX, true, .opposite = x});
+        return compose(x, C_COMPARISON, true, "%s == 0", operand(x->tested, C_SUM));
+    CExpr *negated = compose(x, C_UNARY, true, "!%s", operand(x, C_PRIMARY));
+    negated->opposite = x;
+    return negated;
 }
 
-static const Expression *choice(Arena *arena, const Expression *condition, const Expression *yes,
-                                const Expression *no)
+static const CExpr *conditional(const CExpr *condition, const CExpr *yes, const CExpr *no)
 {
     if (condition->opposite)
-        return choice(arena, condition->opposite, no, yes);
-    const char *text =
-        string_format(arena, "%s ? %s : %s", expression_text(arena, condition, BINDS_OR),
-                      expression_text(arena, yes, BINDS_OR), no->text);
-    return expression_new(arena, text, BINDS_CHOICE, yes->is_truth);
+        return conditional(condition->opposite, no, yes);
+    return compose(yes, C_CONDITIONAL, yes->is_boolean, "%s ? %s : %s", operand(condition, C_OR),
+                   operand(yes, C_OR), no->text);
 }
 
-const Expression *as_number(Arithmetic arithmetic, const Expression *x)
+const CExpr *c_as_number(const CExpr *x, CType type)
 {
-    if (!x->is_truth)
+    if (x->equals_tested)
+        x = x->tested;
+    if (x->is_boolean)
+        return conditional(x, c_literal(x->arena, type, 1), c_literal(x->arena, type, 0));
+    if (x->type == type)
         return x;
-    return x->equals_tested ? x->tested
-                            : choice(arithmetic.arena, x, expression_literal(arithmetic, 1),
-                                     expression_literal(arithmetic, 0));
+    CExpr *cast = compose(x, C_UNARY, false, "(%s)%s", c_types[type].name, operand(x, C_UNARY));
+    cast->type = type;
+    return cast;
 }
 
 /* Compilers want `&&` in parentheses within `||`. */
-static const Expression *logic(Arena *arena, Binding binding, const Expression *a,
-                               const Expression *b)
+static const CExpr *logic(CPrecedence level, const CExpr *a, const CExpr *b)
 {
-    const char *text = string_format(
-        arena, "%s %s %s",
-        expression_text(arena, a, a->binding == binding ? binding : BINDS_COMPARISON),
-        binding == BINDS_OR ? "||" : "&&",
-        expression_text(arena, b, b->binding == binding ? binding : BINDS_COMPARISON));
-    return expression_new(arena, text, binding, true);
+    return compose(a, level, true, level == C_OR ? "%s || %s" : "%s && %s",
+                   operand(a, a->precedence == level ? level : C_COMPARISON),
+                   operand(b, b->precedence == level ? level : C_COMPARISON));
 }
 
-static const Expression *selection(Arithmetic arithmetic, const Expression *const args[3])
+static const CExpr *selection(const CExpr *condition, const CExpr *yes, const CExpr *no)
 {
-    Arena *arena = arithmetic.arena;
-    const Expression *condition = as_truth(arena, args[0]);
-    const Expression *yes = args[1];
-    const Expression *no = args[2];
-    if (!could_be_truth(yes) || !could_be_truth(no))
-        return choice(arena, condition, as_number(arithmetic, yes), as_number(arithmetic, no));
-
+    if (!c_could_be_boolean(yes) || !c_could_be_boolean(no))
+        return conditional(condition, c_as_number(yes, yes->type), c_as_number(no, no->type));
     if (is_literal(yes, 1) || yes == condition)
-        return is_literal(no, 0) ? condition
-                                 : logic(arena, BINDS_OR, condition, as_truth(arena, no));
+        return is_literal(no, 0) ? condition : logic(C_OR, condition, c_as_boolean(no));
     if (is_literal(yes, 0))
-        return is_literal(no, 1)
-                   ? negation(arena, condition)
-                   : logic(arena, BINDS_AND, negation(arena, condition), as_truth(arena, no));
+        return is_literal(no, 1) ? negation(condition)
+                                 : logic(C_AND, negation(condition), c_as_boolean(no));
     if (is_literal(no, 1))
-        return logic(arena, BINDS_OR, negation(arena, condition), yes);
-    return is_literal(no, 0) ? logic(arena, BINDS_AND, condition, yes)
-                             : choice(arena, condition, yes, no);
+        return logic(C_OR, negation(condition), yes);
+    return is_literal(no, 0) ? logic(C_AND, condition, yes) : conditional(condition, yes, no);
 }
 
-static const Expression *infix(Arithmetic arithmetic, Infix it, const Expression *a,
-                               const Expression *b)
+static const CExpr *infix(Op op, const CExpr *a, const CExpr *b)
 {
-    Arena *arena = arithmetic.arena;
-    bool compares = it.binding == BINDS_COMPARISON;
-    const char *text = string_format(
-        arena, "%s %s %s", expression_text(arena, as_number(arithmetic, a), it.binding + compares),
-        it.spelling, expression_text(arena, as_number(arithmetic, b), it.binding + 1));
-    return expression_new(arena, text, it.binding, compares);
+    CPrecedence level = infixes[op].precedence;
+    bool compares = level == C_COMPARISON;
+    return compose(a, level, compares, "%s %s %s", number_operand(a, level + compares),
+                   infixes[op].spelling, number_operand(b, level + 1));
 }
 
-static const Expression *call(Arithmetic arithmetic, const char *function, const Expression *a,
-                              const Expression *b)
+static const CExpr *call(const char *function, const CExpr *a, const CExpr *b)
 {
-    const char *text = string_format(
-        arithmetic.arena, "%s%s(%s%s%s)", function, arithmetic.type == TYPE_F32 ? "f" : "",
-        as_number(arithmetic, a)->text, b ? ", " : "", b ? as_number(arithmetic, b)->text : "");
-    return expression_new(arithmetic.arena, text, BINDS_WHOLLY, false);
+    return compose(a, C_PRIMARY, false, "%s%s(%s%s%s)", function, a->type == C_FLOAT ? "f" : "",
+                   number_operand(a, C_CONDITIONAL), b ? ", " : "",
+                   b ? number_operand(b, C_CONDITIONAL) : "");
 }
 
-static const Expression *minus(Arithmetic arithmetic, const Expression *x)
+static const CExpr *minus(const CExpr *x)
 {
-    Arena *arena = arithmetic.arena;
-    const char *operand = expression_text(arena, as_number(arithmetic, x), BINDS_WHOLLY);
-    return expression_new(arena, string_format(arena, "-%s", operand), BINDS_PREFIX, false);
+    return compose(x, C_UNARY, false, "-%s", number_operand(x, C_PRIMARY));
 }
 
-static const Expression *is_present(Arithmetic arithmetic, const Expression *x)
+const CExpr *c_operation(Op op, const CExpr *const args[3])
 {
-    Arena *arena = arithmetic.arena;
-    const char *text = string_format(arena, "isnan(%s)", as_number(arithmetic, x)->text);
-    return negation(arena, expression_new(arena, text, BINDS_WHOLLY, true));
-}
-
-const Expression *expression_map(Arithmetic arithmetic, Op op, const Expression *const args[3])
-{
-    const Expression *a = args[0];
-    const Expression *b = op_info[op].arity > 1 ? args[1] : NULL;
+    const CExpr *a = args[0];
+    const CExpr *b = op_info[op].arity > 1 ? args[1] : NULL;
     if (op == OP_SELECT)
-        return selection(arithmetic, args);
+        return selection(c_as_boolean(a), args[1], args[2]);
     if (b && op == OP_EQUAL && a == b)
-        return is_present(arithmetic, a);
-    if (b && op == OP_EQUAL && a->is_truth && is_literal(b, 0))
-        return negation(arithmetic.arena, a);
-    if (b && op == OP_MUL && a->is_truth && b->is_truth)
-        return logic(arithmetic.arena, BINDS_AND, a, b);
+        return negation(compose(a, C_PRIMARY, true, "isnan(%s)", number_operand(a, C_CONDITIONAL)));
+    if (b && op == OP_EQUAL && a->is_boolean && is_literal(b, 0))
+        return negation(a);
+    if (b && op == OP_MUL && a->is_boolean && b->is_boolean)
+        return logic(C_AND, a, b);
     if (b && op == OP_ADD && b->number && *b->number < 0)
-        return infix(arithmetic, infixes[OP_SUB], a, expression_literal(arithmetic, -*b->number));
+        return infix(OP_SUB, a, c_literal(b->arena, b->type, -*b->number));
     if (b && op < COUNT_OF(infixes) && infixes[op].spelling)
-        return infix(arithmetic, infixes[op], a, b);
+        return infix(op, a, b);
     if (op == OP_NEG)
-        return minus(arithmetic, a);
+        return minus(a);
     if (op == OP_SIGMOID) {
-        const Expression *one = expression_literal(arithmetic, 1);
-        const Expression *power = call(arithmetic, "exp", minus(arithmetic, a), NULL);
-        return infix(arithmetic, infixes[OP_DIV], one,
-                     infix(arithmetic, infixes[OP_ADD], one, power));
+        const CExpr *one = c_literal(a->arena, a->type, 1);
+        return infix(OP_DIV, one, infix(OP_ADD, one, call("exp", minus(a), NULL)));
     }
-    return call(arithmetic, op == OP_ABS ? "fabs" : op_info[op].name, a, b);
+    return call(op == OP_ABS ? "fabs" : op_info[op].name, a, b);
 }

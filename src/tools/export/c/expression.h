@@ -1,57 +1,51 @@
-/* Scalar operations in, C expressions out, with no more parentheses than they need.
+/* Writes scalar operations as C expressions, with no more parentheses than they need.
  *
- * A graph has only numbers.  Here a comparison stays a truth value for as long as it is used as
- * one, so that a choice between truth values reads `a && !b`. */
+ * A graph has only numbers.  Here a comparison stays a boolean for as long as it is used as one, so
+ * that a choice between booleans reads `a && !b`. */
 #ifndef NETC_C_EXPRESSION_H
 #define NETC_C_EXPRESSION_H
 
-#include "base/arena.h"
 #include "runtime/op.h"
-#include "runtime/tensor.h"
+#include "tools/export/c/text.h"
 
 /* How tightly an expression's outermost operator binds. */
 typedef enum {
-    BINDS_CHOICE,
-    BINDS_OR,
-    BINDS_AND,
-    BINDS_COMPARISON,
-    BINDS_SUM,
-    BINDS_PRODUCT,
-    BINDS_PREFIX,
-    BINDS_WHOLLY,
-} Binding;
+    C_CONDITIONAL,
+    C_OR,
+    C_AND,
+    C_COMPARISON,
+    C_SUM,
+    C_PRODUCT,
+    C_UNARY,
+    C_PRIMARY,
+} CPrecedence;
 
-typedef struct Expression {
-    const char *text;
-    Binding binding;
-    bool is_truth;
-    const double *number;              /* of a literal */
-    const struct Expression *opposite; /* of a truth value that is written with `!` */
-    const struct Expression *tested;   /* of one that asks whether this number is not 0 */
-    bool equals_tested;                /* that number being 1 or 0 */
-} Expression;
-
-typedef struct {
+typedef struct CExpr {
     Arena *arena;
-    ElementType type;
-} Arithmetic;
+    CType type; /* for a boolean, that of the number that it stands for */
+    const char *text;
+    CPrecedence precedence;
+    bool is_boolean;
+    const double *number;         /* of a literal */
+    const struct CExpr *opposite; /* of a boolean that is written with `!` */
+    const struct CExpr *tested;   /* of one that asks whether this number is not 0 */
+    bool equals_tested;           /* that number being 1 or 0 */
+} CExpr;
 
-const Expression *expression_new(Arena *arena, const char *text, Binding binding, bool is_truth);
-const Expression *expression_literal(Arithmetic arithmetic, double value);
+/* A variable, or an element of an array. */
+const CExpr *c_variable(Arena *arena, CType type, const char *text, bool is_boolean);
+const CExpr *c_literal(Arena *arena, CType type, double value);
 
 /* Arguments that are the same value must be the same pointer. */
-const Expression *expression_map(Arithmetic arithmetic, Op op, const Expression *const args[3]);
+const CExpr *c_operation(Op op, const CExpr *const args[3]);
 
-/* A number that is known to be 1 or 0, as a truth value. */
-const Expression *expression_flag(Arena *arena, const Expression *number);
+/* A number that is known to be 1 or 0, as a boolean. */
+const CExpr *c_flag(const CExpr *number);
 
-const Expression *as_number(Arithmetic arithmetic, const Expression *x);
-const Expression *as_truth(Arena *arena, const Expression *x);
+const CExpr *c_as_boolean(const CExpr *x);
+const CExpr *c_as_number(const CExpr *x, CType type);
 
-/* Whether it is a truth value, or a literal 1 or 0. */
-bool could_be_truth(const Expression *x);
-
-/* Its text, in parentheses unless it binds at least so tightly. */
-const char *expression_text(Arena *arena, const Expression *x, Binding binding);
+/* Whether it is a boolean, or a literal 1 or 0. */
+bool c_could_be_boolean(const CExpr *x);
 
 #endif

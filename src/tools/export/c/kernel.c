@@ -10,35 +10,42 @@
 enum { LONGEST_NESTED = 44 };
 
 typedef struct {
-    CWriter *writer;
+    CKernels *kernels;
+    Arena *arena;
     const Kernel *kernel;
-    const KernelKind *totals;
-    const CArray *arrays;
-    Arithmetic arithmetic;
-    const Expression *head;
-    const Expression **values; /* by instruction */
-    int *uses;
-    int variables, total_count;
+    CType type;
+    const KernelKind *reductions; /* by operand */
+    const CArray *arrays;         /* the same */
+    const CExpr *reduced;         /* the result of the kernel's own reduction */
+    const CExpr **values;         /* by instruction */
+    int variable_count, total_count;
 
-    Text before, within, after; /* the loops */
-    int indent;                 /* within them */
-} Body;
+    CLines before, within, after; /* the loops */
+    int indent;                   /* within them */
+} CBody;
 
-PRINTF_LIKE(3, 4) static void add_line(Text *out, int indent, const char *format, ...)
+PRINTF_LIKE(3, 4) static void add_line(CLines *out, int indent, const char *format, ...)
 {
-    text_addf(out, "%*s", 4 * indent, "");
+    text_addf(&out->text, "%*s", 4 * indent, "");
     va_list arguments;
     va_start(arguments, format);
-    text_addv(out, format, arguments);
+    text_addv(&out->text, format, arguments);
     va_end(arguments);
-    text_add(out, "\n");
+    text_add(&out->text, "\n");
+    out->count++;
 }
 
-static const char *loop(const Body *body, Axis axis)
+static void add_lines(CLines *out, const CLines *lines)
+{
+    text_add(&out->text, text_string(&lines->text));
+    out->count += lines->count;
+}
+
+static void add_loop(const CBody *body, CLines *out, int indent, Axis axis, bool with_brace)
 {
     char index = "jik"[axis];
-    return string_format(body->writer->arena, "for (int %c = 0; %c < %d; %c++)", index, index,
-                         body->kernel->extent[axis], index);
+    add_line(out, indent, "for (int %c = 0; %c < %d; %c++)%s", index, index,
+             body->kernel->extent[axis], index, with_brace ? " {" : "");
 }
 
 static void add_term(Text *index, const char *variable, size_t stride)
@@ -50,11 +57,11 @@ static void add_term(Text *index, const char *variable, size_t stride)
 }
 
 /* An operand's element at the loops' point.  `depth` may be NULL. */
-static const char *element(const Body *body, int operand, const char *depth)
+static const char *element(const CBody *body, int operand, const char *depth)
 {
     const size_t *stride = body->kernel->operands[operand].stride;
     const CArray *array = &body->arrays[operand];
-    Text index = {.arena = body->writer->arena};
+    Text index = {.arena = body->arena};
     if (depth)
         add_term(&index, depth, stride[AXIS_DEPTH]);
     if (body->kernel->extent[AXIS_OUTER] > 1)
@@ -63,199 +70,154 @@ static const char *element(const Body *body, int operand, const char *depth)
         add_term(&index, "i", stride[AXIS_INNER]);
     if (array->offset > 0 || index.length == 0)
         text_addf(&index, "%s%zu", index.length ? " + " : "", array->offset);
-    return string_format(index.arena, "%s[%s]", array->name, text_string(&index));
+    return string_format(body->arena, "%s[%s]", array->name, text_string(&index));
 }
 
 /* The same in the kernel's type. */
-static const Expression *load(const Body *body, int operand, const char *depth)
+static const CExpr *load(const CBody *body, int operand, const char *depth)
 {
-    Arena *arena = body->writer->arena;
-    const char *type = c_type(body->kernel->type);
     const char *text = element(body, operand, depth);
-    if (strcmp(body->arrays[operand].type, type) == 0)
-        return expression_new(arena, text, BINDS_WHOLLY, false);
-    return expression_new(arena, string_format(arena, "(%s)%s", type, text), BINDS_PREFIX, false);
+    return c_as_number(c_variable(body->arena, body->arrays[operand].type, text, false),
+                       body->type);
 }
 
-static const char *position(const Body *body, int operand, const Expression *index)
+static const char *position(const CBody *body, int operand, const CExpr *index)
 {
-    body->writer->needs_position[body->kernel->type] = true;
-    return string_format(body->writer->arena, "position_%s(%s, %d)", c_type(body->kernel->type),
-                         as_number(body->arithmetic, index)->text,
+    body->kernels->needs_position[body->type] = true;
+    return string_format(body->arena, "position_%s(%s, %d)", c_types[body->type].name,
+                         c_as_number(index, body->type)->text,
                          body->kernel->operands[operand].entries);
 }
 
-static const char *literal(const Body *body, double value)
+static void declare_total(const CBody *body, CLines *out, int indent, const char *name,
+                          KernelKind kind)
 {
-    return c_number(body->writer->arena, value, body->kernel->type);
+    add_line(out, indent, "%s %s = %s;", c_types[body->type].name, name,
+             c_number(body->arena, kind == KERNEL_MAX ? -INFINITY : 0, body->type));
 }
 
-static void declare_total(const Body *body, Text *out, int indent, const char *name,
-                          KernelKind head)
+static void accumulate(CLines *out, int indent, const char *name, KernelKind kind, const char *term)
 {
-    add_line(out, indent, "%s %s = %s;", c_type(body->kernel->type), name,
-             literal(body, head == KERNEL_MAX ? -INFINITY : 0));
-}
-
-static void add_to_total(Text *out, int indent, const char *name, KernelKind head, const char *term)
-{
-    if (head == KERNEL_MAX)
+    if (kind == KERNEL_MAX)
         add_line(out, indent, "%s = %s < %s ? %s : %s;", name, name, term, term, name);
     else
         add_line(out, indent, "%s += %s;", name, term);
 }
 
-/* What the head takes in at one depth; a gather reads at `entry` instead. */
-static const char *head_term(const Body *body, const char *entry)
+/* What the reduction takes in at one depth; a gather reads at `entry` instead. */
+static const char *reduction_term(const CBody *body, const char *entry)
 {
-    KernelKind head = body->kernel->kind;
-    assert(head == KERNEL_PRODUCT || head == KERNEL_GATHER || head == KERNEL_SUM ||
-           head == KERNEL_MAX);
-    const char *term = load(body, OPERAND_VECTOR, head == KERNEL_GATHER ? entry : "k")->text;
-    if (head == KERNEL_SUM || head == KERNEL_MAX)
+    KernelKind kind = body->kernel->kind;
+    assert(kind >= KERNEL_PRODUCT && kind <= KERNEL_GATHER);
+    const char *term = load(body, OPERAND_VECTOR, kind == KERNEL_GATHER ? entry : "k")->text;
+    if (kind == KERNEL_SUM || kind == KERNEL_MAX)
         return term;
-    return string_format(body->writer->arena, "%s * %s", term,
-                         load(body, OPERAND_FACTOR, "k")->text);
+    return string_format(body->arena, "%s * %s", term, load(body, OPERAND_FACTOR, "k")->text);
 }
 
-static const char *gather_entry(const Body *body)
+static const char *gather_entry(const CBody *body)
 {
     return body->kernel->kind == KERNEL_GATHER
                ? position(body, OPERAND_VECTOR, load(body, OPERAND_INDEX, "k"))
                : NULL;
 }
 
-bool c_kernel_wants_panels(const Plan *plan, const Kernel *kernel)
-{
-    if (kernel->kind != KERNEL_PRODUCT || kernel->type != TYPE_F32 ||
-        kernel->extent[AXIS_OUTER] > 1)
-        return false;
-    const Operand *factor = &kernel->operands[OPERAND_FACTOR];
-    return plan->buffers[kernel->operands[OPERAND_VECTOR].buffer].tensor.data &&
-           !plan->buffers[factor->buffer].tensor.data && factor->stride[AXIS_DEPTH] == 1;
-}
-
-/* Before the loops, all the sums at once, kept where a result will replace them. */
-static const char *sum_side_by_side(Body *body)
+/* Write the kernel's reduction, and return where its result is.  Sums that can be made side by side
+ * come before the loops, and are kept where the last result will replace them. */
+static const char *add_reduction(CBody *body)
 {
     const Kernel *kernel = body->kernel;
     int result = kernel->instructions[kernel->instruction_count - 1].operand;
     const char *sum = element(body, result, NULL);
-    if (c_kernel_wants_panels(body->writer->steps.plan, kernel)) {
+    if (c_wants_panels(body->kernels->plan->plan, kernel)) {
         const CArray *weights = &body->arrays[OPERAND_VECTOR];
         add_line(&body->before, 1, "multiply_%s(%s, %s, %d, %d, %s);",
-                 strcmp(weights->type, "float") == 0 ? "float" : "int8", weights->name,
+                 weights->type == C_INT8 ? "int8" : "float", weights->name,
                  body->arrays[OPERAND_FACTOR].name, kernel->extent[AXIS_DEPTH],
                  kernel->extent[AXIS_INNER], body->arrays[result].name);
-        return sum;
+    } else if (kernel->extent[AXIS_OUTER] == 1 && kernel->extent[AXIS_INNER] > 1 &&
+               kernel->kind != KERNEL_MAX) {
+        add_loop(body, &body->before, 1, AXIS_INNER, false);
+        add_line(&body->before, 2, "%s = 0;", sum);
+        add_loop(body, &body->before, 1, AXIS_DEPTH, true);
+        if (kernel->kind == KERNEL_GATHER)
+            add_line(&body->before, 2, "const int entry = %s;", gather_entry(body));
+        add_loop(body, &body->before, 2, AXIS_INNER, false);
+        accumulate(&body->before, 3, sum, kernel->kind, reduction_term(body, "entry"));
+        add_line(&body->before, 1, "}");
+    } else {
+        sum = kernel->kind == KERNEL_MAX ? "most" : "sum";
+        declare_total(body, &body->within, body->indent, sum, kernel->kind);
+        add_loop(body, &body->within, body->indent, AXIS_DEPTH, false);
+        accumulate(&body->within, body->indent + 1, sum, kernel->kind,
+                   reduction_term(body, gather_entry(body)));
     }
-    add_line(&body->before, 1, "%s", loop(body, AXIS_INNER));
-    add_line(&body->before, 2, "%s = 0;", sum);
-    add_line(&body->before, 1, "%s {", loop(body, AXIS_DEPTH));
-    if (kernel->kind == KERNEL_GATHER)
-        add_line(&body->before, 2, "const int entry = %s;", gather_entry(body));
-    add_line(&body->before, 2, "%s", loop(body, AXIS_INNER));
-    add_to_total(&body->before, 3, sum, kernel->kind, head_term(body, "entry"));
-    add_line(&body->before, 1, "}");
     return sum;
 }
 
-static const char *sum_in_turn(Body *body)
+static const CExpr *in_variable(CBody *body, const CExpr *value)
 {
-    const char *name = body->kernel->kind == KERNEL_MAX ? "most" : "sum";
-    declare_total(body, &body->within, body->indent, name, body->kernel->kind);
-    add_line(&body->within, body->indent, "%s", loop(body, AXIS_DEPTH));
-    add_to_total(&body->within, body->indent + 1, name, body->kernel->kind,
-                 head_term(body, gather_entry(body)));
-    return name;
-}
-
-static void add_head(Body *body)
-{
-    const Kernel *kernel = body->kernel;
-    Arena *arena = body->writer->arena;
-    bool is_one_line = kernel->extent[AXIS_OUTER] == 1 && kernel->extent[AXIS_INNER] > 1 &&
-                       kernel->kind != KERNEL_MAX;
-    bool at_once = is_one_line || c_kernel_wants_panels(body->writer->steps.plan, kernel);
-    body->head = expression_new(arena, at_once ? sum_side_by_side(body) : sum_in_turn(body),
-                                BINDS_WHOLLY, false);
-}
-
-static const Expression *in_variable(Body *body, const Expression *value)
-{
-    Arena *arena = body->writer->arena;
     if (value->opposite && !value->opposite->opposite && strlen(value->text) < LONGEST_NESTED / 3)
         return value;
-    const char *name = string_format(arena, "t%d", ++body->variables);
+    const char *name = string_format(body->arena, "t%d", ++body->variable_count);
     add_line(&body->within, body->indent, "const %s %s = %s;",
-             value->is_truth ? "int" : c_type(body->kernel->type), name, value->text);
-    return expression_new(arena, name, BINDS_WHOLLY, value->is_truth);
+             value->is_boolean ? "int" : c_types[body->type].name, name, value->text);
+    return c_variable(body->arena, body->type, name, value->is_boolean);
 }
 
-/* The value as a number of the type of the operand that it is stored in. */
-static const char *stored(const Body *body, int operand, const Expression *value)
+/* A variable that ends as the sum or the largest of a value over all the points. */
+static const CExpr *total_of(CBody *body, KernelKind kind, const CExpr *value)
 {
-    Arena *arena = body->writer->arena;
-    ElementType type = body->kernel->operands[operand].type;
-    if (type == body->kernel->type || (value->is_truth && !value->equals_tested))
-        return as_number((Arithmetic){arena, type}, value)->text;
-    return string_format(arena, "(%s)%s", c_type(type),
-                         expression_text(arena, as_number(body->arithmetic, value), BINDS_PREFIX));
-}
-
-/* A result that is the sum or the largest of a value over all the points. */
-static void add_total(Body *body, int operand, const Expression *value)
-{
-    Arena *arena = body->writer->arena;
-    KernelKind head = body->totals[operand];
-    bool is_truth = head == KERNEL_MAX && could_be_truth(value);
+    bool is_boolean = kind == KERNEL_MAX && c_could_be_boolean(value);
     const char *name =
-        string_format(arena, "%s%d", is_truth ? "any" : "total", ++body->total_count);
-    if (is_truth) {
+        string_format(body->arena, "%s%d", is_boolean ? "any" : "total", ++body->total_count);
+    if (is_boolean) {
         add_line(&body->before, 1, "int %s = 0;", name);
-        add_line(&body->within, body->indent, "%s |= %s;", name, as_truth(arena, value)->text);
+        add_line(&body->within, body->indent, "%s |= %s;", name, c_as_boolean(value)->text);
     } else {
-        value = as_number(body->arithmetic, value);
-        if (head == KERNEL_MAX && value->binding < BINDS_WHOLLY)
+        value = c_as_number(value, body->type);
+        if (kind == KERNEL_MAX && value->precedence < C_PRIMARY)
             value = in_variable(body, value);
-        declare_total(body, &body->before, 1, name, head);
-        add_to_total(&body->within, body->indent, name, head, value->text);
+        declare_total(body, &body->before, 1, name, kind);
+        accumulate(&body->within, body->indent, name, kind, value->text);
     }
-    add_line(&body->after, 1, "%s = %s;", element(body, operand, NULL),
-             stored(body, operand, expression_new(arena, name, BINDS_WHOLLY, is_truth)));
+    return c_variable(body->arena, body->type, name, is_boolean);
 }
 
 /* The last store may replace a sum in memory, which is why the others come before it. */
-static void store(Body *body, int operand, const Expression *value)
+static void store(CBody *body, int operand, const CExpr *value)
 {
-    if (!could_be_truth(value) || body->totals[operand] == KERNEL_SUM)
-        body->writer->holds_numbers[body->kernel->operands[operand].buffer] = true;
+    KernelKind kind = body->reductions[operand];
+    if (!c_could_be_boolean(value) || kind == KERNEL_SUM)
+        body->kernels->holds_numbers[body->kernel->operands[operand].buffer] = true;
     const char *target = element(body, operand, NULL);
-    if (body->totals[operand] != KERNEL_MAP)
-        add_total(body, operand, value);
+    CType type = c_type(body->kernel->operands[operand].type);
+    if (kind != KERNEL_MAP)
+        add_line(&body->after, 1, "%s = %s;", target,
+                 c_as_number(total_of(body, kind, value), type)->text);
     else if (strcmp(target, value->text) != 0)
-        add_line(&body->within, body->indent, "%s = %s;", target, stored(body, operand, value));
+        add_line(&body->within, body->indent, "%s = %s;", target, c_as_number(value, type)->text);
 }
 
-static const Expression *value_of(Body *body, const Instruction *instruction)
+static const CExpr *value_of(CBody *body, const Instruction *instruction)
 {
-    const Expression *args[3];
+    const CExpr *args[3];
     for (int k = 0; k < 3; k++)
         args[k] = body->values[instruction->args[k]];
     int operand = instruction->operand;
     switch (instruction->kind) {
     case DO_NUMBER:
-        return expression_literal(body->arithmetic, instruction->number);
+        return c_literal(body->arena, body->type, instruction->number);
     case DO_REDUCTION:
-        return body->head;
+        return body->reduced;
     case DO_LOAD:
-        return body->writer->holds_numbers[body->kernel->operands[operand].buffer]
+        return body->kernels->holds_numbers[body->kernel->operands[operand].buffer]
                    ? load(body, operand, NULL)
-                   : expression_flag(body->writer->arena, load(body, operand, NULL));
+                   : c_flag(load(body, operand, NULL));
     case DO_LOOKUP:
         return load(body, operand, position(body, operand, args[0]));
     case DO_MAP:
-        return expression_map(body->arithmetic, instruction->op, args);
+        return c_operation(instruction->op, args);
     case DO_STORE:
         store(body, operand, args[0]);
         break;
@@ -279,58 +241,52 @@ static int *count_uses(Arena *arena, const Kernel *kernel)
     return uses;
 }
 
-static void add_instructions(Body *body)
+static void add_instructions(CBody *body)
 {
+    const int *uses = count_uses(body->arena, body->kernel);
     for (int i = 0; i < body->kernel->instruction_count; i++) {
         const Instruction *instruction = &body->kernel->instructions[i];
-        const Expression *value = value_of(body, instruction);
+        const CExpr *value = value_of(body, instruction);
         bool is_computed = instruction->kind == DO_MAP || instruction->kind == DO_LOOKUP;
         bool is_last = i + 1 < body->kernel->instruction_count && instruction[1].kind == DO_STORE;
         if (value && is_computed &&
-            (body->uses[i] > 1 || (strlen(value->text) > LONGEST_NESTED && !is_last)))
+            (uses[i] > 1 || (strlen(value->text) > LONGEST_NESTED && !is_last)))
             value = in_variable(body, value);
         body->values[i] = value;
     }
 }
 
-static void add_loops(const Body *body, Text *out)
+static void add_loops(const CBody *body, CLines *out)
 {
-    const char *statements = text_string(&body->within);
-    bool needs_braces = strchr(statements, '\n')[1] != 0;
+    bool needs_braces = body->within.count > 1;
     int indent = 0;
     for (Axis axis = AXIS_OUTER; axis <= AXIS_INNER; axis++) {
         if (body->kernel->extent[axis] == 1)
             continue;
         indent++;
-        add_line(out, indent, "%s%s", loop(body, axis),
-                 needs_braces && indent + 1 == body->indent ? " {" : "");
+        add_loop(body, out, indent, axis, needs_braces && indent + 1 == body->indent);
     }
-    text_add(out, statements);
+    add_lines(out, &body->within);
     if (needs_braces && indent > 0)
         add_line(out, indent, "}");
 }
 
-const char *c_kernel_body(CWriter *writer, int index, const CArray *arrays)
+CLines c_kernel_body(CKernels *kernels, int index, const CArray *arrays)
 {
-    Arena *arena = writer->arena;
-    const Kernel *kernel = &writer->steps.plan->kernels[index];
-    Body body = {writer,
-                 kernel,
-                 writer->steps.totals[index],
-                 arrays,
-                 {arena, kernel->type},
-                 .values = ARENA_ARRAY(arena, const Expression *, kernel->instruction_count),
-                 .uses = count_uses(arena, kernel),
-                 .before = {.arena = arena},
-                 .within = {.arena = arena},
-                 .after = {.arena = arena},
-                 .indent = 1 + (kernel->extent[AXIS_OUTER] > 1) + (kernel->extent[AXIS_INNER] > 1)};
+    Arena *arena = kernels->arena;
+    const Kernel *kernel = &kernels->plan->plan->kernels[index];
+    CBody body = {
+        kernels,         arena, kernel, c_type(kernel->type), kernels->plan->reductions[index],
+        .arrays = arrays};
+    body.values = ARENA_ARRAY(arena, const CExpr *, kernel->instruction_count);
+    body.before = body.within = body.after = (CLines){.text.arena = arena};
+    body.indent = 1 + (kernel->extent[AXIS_OUTER] > 1) + (kernel->extent[AXIS_INNER] > 1);
     if (kernel->kind != KERNEL_MAP)
-        add_head(&body);
+        body.reduced = c_variable(arena, body.type, add_reduction(&body), false);
     add_instructions(&body);
 
-    if (body.within.length > 0)
+    if (body.within.count > 0)
         add_loops(&body, &body.before);
-    text_add(&body.before, text_string(&body.after));
-    return text_string(&body.before);
+    add_lines(&body.before, &body.after);
+    return body.before;
 }

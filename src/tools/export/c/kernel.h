@@ -1,14 +1,24 @@
-/* One kernel of a plan in, its loops and statements out. */
+/* Writes one kernel of a plan as loops and statements. */
 #ifndef NETC_C_KERNEL_H
 #define NETC_C_KERNEL_H
 
-#include "tools/export/c/writer.h"
+#include "tools/export/c/tables.h"
 
-/* Whether it is a layer's product, whose weights are to be laid out by `c_panels`. */
-bool c_kernel_wants_panels(const Plan *plan, const Kernel *kernel);
+/* What the kernels that have been written leave for later ones, and for the file. */
+typedef struct {
+    Arena *arena;
+    const CPlan *plan;
+    bool *holds_numbers;               /* for each buffer: not booleans alone */
+    bool needs_position[C_DOUBLE + 1]; /* the helper of that name, by type */
+} CKernels;
+
+typedef struct {
+    Text text;
+    int count;
+} CLines;
 
 /* The body of a function for the kernel at `index`.  `arrays` says what each operand is called
- * there. */
-const char *c_kernel_body(CWriter *writer, int index, const CArray *arrays);
+ * there.  Needs: the plan's order. */
+CLines c_kernel_body(CKernels *kernels, int index, const CArray *arrays);
 
 #endif

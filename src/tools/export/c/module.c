@@ -1,5 +1,27 @@
-/* Gives everything that a caller sees its name, and then has the files printed. */
-#include "tools/export/c/writer.h"
+/* The files are the templates in templates/, filled in.  Most of their variables come from the
+ * interface and from the steps. */
+#include "tools/export/c/module.h"
+
+#include "tools/export/c/steps.h"
+
+static const char header[] = {
+#include "src/tools/export/c/templates/header.inc"
+    0};
+static const char source[] = {
+#include "src/tools/export/c/templates/source.inc"
+    0};
+static const char program[] = {
+#include "src/tools/export/c/templates/main.inc"
+    0};
+static const char matching[] = {
+#include "src/tools/export/c/templates/matching.inc"
+    0};
+static const char markers[] = {
+#include "src/tools/export/c/templates/markers.inc"
+    0};
+static const char products[] = {
+#include "src/tools/export/c/templates/products.inc"
+    0};
 
 static const char identifier_characters[] =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
@@ -12,149 +34,68 @@ bool c_file_name_is_valid(const char *file)
     return *file != 0;
 }
 
-static TemplateValues template_values(Arena *arena, const CModule *module)
+/* Returns the prefix of public identifiers. */
+static const char *describe_names(const CModule *module, TemplateValues *values)
 {
-    const char *name = c_words(arena, module->file, "model");
-    if (ascii_is_digit(*name))
-        name = string_format(arena, "model_%s", name);
-    bool single = module->precision.single;
-    return (TemplateValues){name,
-                            c_upper(arena, name),
-                            module->file,
-                            .real = single ? "float" : "double",
-                            .f = single ? "f" : "",
-                            .strto = single ? "strtof" : "strtod",
-                            .kind = "int8",
-                            .type = "double",
-                            .storage = "static"};
+    const char *prefix = c_words(values->arena, module->file, "model");
+    if (ascii_is_digit(*prefix))
+        prefix = string_format(values->arena, "model_%s", prefix);
+    template_set(values, "file", module->file);
+    template_set(values, "name", prefix);
+    template_set(values, "NAME", c_upper(values->arena, prefix));
+    template_set(values, "real", c_types[c_real_type(module)].name);
+    template_set(values, "f", module->precision.single ? "f" : "");
+    template_set(values, "strto", module->precision.single ? "strtof" : "strtod");
+    return prefix;
 }
 
-/* No column may take a word that the fixed code has. */
-static void reserve_template_words(const CWriter *writer)
+/* The words of the fixed code, which no column may take. */
+static Dictionary *template_words(const TemplateValues *names)
 {
-    Text all = {.arena = writer->arena};
-    for (Template template = 0; template <TEMPLATE_COUNT; template ++)
-        template_add(&all, template, NULL, &writer->values);
-    for (const char *at = text_string(&all); *at; at += strcspn(at, identifier_characters)) {
-        size_t length = strspn(at, identifier_characters);
-        dictionary_add(writer->identifiers, (CellText){at, length});
-        at += length;
-    }
-}
-
-/* C++ would take a member with a type's name for that type, so types keep clear of members. */
-static const char *claim_member(const CWriter *writer, Dictionary *members, const char *words)
-{
-    const char *member = c_claim(writer->arena, members, words);
-    dictionary_add(writer->identifiers, cell_text(member));
-    return member;
-}
-
-static CNames *name_members(const CWriter *writer, CColumns columns, bool are_outputs)
-{
-    Arena *arena = writer->arena;
-    Dictionary *members = dictionary_new(arena);
-    CNames *names = ARENA_ARRAY(arena, CNames, columns.count);
-
-    /* A column whose name is an identifier already keeps it, wherever it stands. */
-    for (int verbatim = 1; verbatim >= 0; verbatim--) {
-        for (size_t i = 0; i < columns.count; i++) {
-            const char *words = c_words(arena, columns.items[i].name, "column");
-            if ((strcmp(words, columns.items[i].name) == 0) == verbatim)
-                names[i].member = claim_member(writer, members, words);
+    const char *const templates[] = {header, source, program, matching, markers, products};
+    TemplateValues values = {names->arena, .outer = names};
+    template_set(&values, "kind", "int8"); /* the helpers' other suffixes are keywords */
+    Dictionary *words = dictionary_new(names->arena);
+    for (size_t i = 0; i < COUNT_OF(templates); i++) {
+        const char *at = template_fill_all(templates[i], &values);
+        for (size_t length; *(at += strcspn(at, identifier_characters)); at += length) {
+            length = strspn(at, identifier_characters);
+            dictionary_add(words, (CellText){at, length});
         }
     }
-    for (size_t i = 0; i < columns.count && are_outputs; i++)
-        if (columns.items[i].type == KIND_CATEGORY)
-            names[i].probabilities = claim_member(
-                writer, members,
-                string_format(arena, "%s_probability", c_words(arena, names[i].member, NULL)));
-    return names;
+    return words;
 }
 
-static const char *claim_joined(const CWriter *writer, const char *first, const char *second)
+static void describe_comments(const CModule *module, TemplateValues *values)
 {
-    return c_claim(writer->arena, writer->identifiers,
-                   string_format(writer->arena, "%s_%s", first, second));
-}
-
-static void name_category(const CWriter *writer, const CColumn *column, CNames *names)
-{
-    Arena *arena = writer->arena;
-    bool is_input = !names->probabilities;
-    names->type = claim_joined(writer, writer->values.name, names->member);
-    const char *stem = c_words(arena, names->type, NULL);
-    names->function = claim_joined(writer, stem, is_input ? "from_text" : "label");
-
-    stem = c_upper(arena, stem);
-    names->constants = ARENA_ARRAY(arena, const char *, column->level_count + 2);
-    if (is_input) {
-        names->constants[0] = claim_joined(writer, stem, "MISSING");
-        names->constants[column->level_count + 1] = claim_joined(writer, stem, "UNSEEN");
+    Precision precision = module->precision;
+    template_setf(values, "banner",
+                  C_BANNER " " PACKAGE_VERSION "%s%s%s.  Edits are lost at the next `netc emit`.",
+                  precision.single || precision.int8 ? " with" : "",
+                  precision.single ? " --float" : "", precision.int8 ? " --int8" : "");
+    for (size_t i = 0; i < module->remarks.count; i++) {
+        const char *remark = c_comment(values->arena, module->remarks.items[i]);
+        template_setf(template_add_item(values, "remarks"), "remark", "%s%s", *remark ? " " : "",
+                      remark);
     }
-    for (int i = 0; i < column->level_count; i++)
-        names->constants[i + is_input] =
-            claim_joined(writer, stem, c_upper(arena, c_words(arena, column->levels[i], "level")));
-}
-
-static void name_categories(const CWriter *writer, CColumns columns, CNames *names)
-{
-    for (size_t i = 0; i < columns.count; i++)
-        if (columns.items[i].type == KIND_CATEGORY)
-            name_category(writer, &columns.items[i], &names[i]);
-}
-
-const char *c_define(CWriter *writer, const char *definition, const char *words, bool *is_new)
-{
-    size_t number = dictionary_add(writer->definitions, cell_text(definition));
-    *is_new = number == writer->defined.count;
-    if (*is_new)
-        LIST_PUSH(writer->arena, writer->defined,
-                  c_claim(writer->arena, writer->identifiers, words));
-    return writer->defined.items[number];
-}
-
-void c_add_banner(const CWriter *writer, Text *out, const char *purpose)
-{
-    Precision precision = writer->module->precision;
-    text_addf(out,
-              C_BANNER " " PACKAGE_VERSION "%s%s%s.  Edits are lost at the next `netc emit`.\n",
-              precision.single || precision.int8 ? " with" : "", precision.single ? " --float" : "",
-              precision.int8 ? " --int8" : "");
-    text_addf(out, " *\n * %s", purpose);
-}
-
-bool c_has_type(CColumns columns, Kind type)
-{
-    for (size_t i = 0; i < columns.count; i++)
-        if (columns.items[i].type == type)
-            return true;
-    return false;
 }
 
 CFiles c_module_print(const CModule *module)
 {
-    Arena *arena = module->graph->arena;
-    CWriter writer = {arena,
-                      module,
-                      module->precision.single ? TYPE_F32 : TYPE_F64,
-                      template_values(arena, module),
-                      dictionary_new(arena),
-                      .steps = c_plan(specialize_for_one_row(module->graph, module->precision)),
-                      .tables = {.arena = arena},
-                      .functions = {.arena = arena},
-                      .calls = {.arena = arena},
-                      .definitions = dictionary_new(arena)};
-    reserve_template_words(&writer);
-    writer.inputs = name_members(&writer, module->inputs, false);
-    writer.outputs = name_members(&writer, module->outputs, true);
-    name_categories(&writer, module->outputs, writer.outputs);
-    name_categories(&writer, module->inputs, writer.inputs);
+    TemplateValues values = {.arena = module->graph->arena};
+    const char *prefix = describe_names(module, &values);
+    Dictionary *identifiers = template_words(&values);
+    const CInput *inputs = c_describe_interface(module, prefix, identifiers, &values);
+    CFootprint size = c_describe_steps(module, inputs, identifiers, &values);
+    size.constant_bytes += module->samples.count * c_types[c_real_type(module)].size *
+                           (size_t)(module->inputs->count + module->answers->count);
+    template_setf(&values, "constant_bytes", "%zu", size.constant_bytes);
+    template_setf(&values, "scratch_bytes", "%zu", size.scratch_bytes);
+    describe_comments(module, &values);
 
-    CFiles files = {.source = c_source(&writer)};
-    files.header = c_header(&writer);
-    files.main = c_main(&writer);
-    files.constant_bytes = writer.constant_bytes;
-    files.scratch_bytes = c_scratch_bytes(&writer);
-    return files;
+    template_set(&values, "matching", template_fill(matching, &values));
+    template_set(&values, "markers", template_fill(markers, &values));
+    template_set(&values, "multiplying", template_fill(products, &values));
+    return (CFiles){template_fill(header, &values), template_fill(source, &values),
+                    template_fill(program, &values), size.constant_bytes, size.scratch_bytes};
 }

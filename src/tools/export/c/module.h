@@ -1,30 +1,11 @@
-/* A graph and a description of its ends go in; standalone C comes out. */
+/* Writes a graph as standalone C, given the schemas of its inputs and its answers. */
 #ifndef NETC_C_MODULE_H
 #define NETC_C_MODULE_H
 
 #include "core/graph/specialize.h"
-#include "data/table/table.h"
+#include "data/table/schema.h"
 
-/* A member of the input or the output struct. */
-typedef struct {
-    const char *name;
-    Kind type;
-    const char *const *levels; /* or classes */
-    int level_count;
-    bool has_date, has_time;
-
-    /* Of an input, in training */
-    double minimum, maximum;
-    bool had_gaps;
-
-    /* Of an output */
-    int answer;    /* its unit of C_PORT_ANSWERS; the probabilities of classes follow it */
-    double spread; /* of a number: its standard deviation in training */
-} CColumn;
-
-typedef LIST(CColumn) CColumns;
-
-/* The graph's outputs.  All but the first are one unit, which is 1 or 0. */
+/* The graph's outputs.  All but the first are one unit, which is 0 unless that status applies. */
 enum {
     C_PORT_ANSWERS,
     C_PORT_INVALID,
@@ -42,17 +23,11 @@ typedef struct {
 typedef struct {
     const char *file; /* the files' name without folder or extension; see `c_file_name_is_valid` */
 
-    /* Its input has a unit for each of `inputs`.  NaN is missing; a level is its position, or -1.
-     */
+    /* Its input has a unit for each of `inputs`, coded as the field's Kind says.  Tables and
+     * functions are named after its tensors, whose names are paths such as "PLACE.STAGE.ROLE". */
     const Graph *graph;
     Precision precision;
-    CColumns inputs, outputs;
-    const TableOptions *table; /* for its markers of missing values */
-    bool headerless;           /* whether the columns go by their places */
-
-    /* A tensor's name as "PLACE.STAGE.ROLE" or "STAGE.ROLE", in words for the reader. */
-    const char *(*tensor_name)(Arena *arena, const void *context, const char *name);
-    const void *context;
+    const Schema *inputs, *answers;
 
     LIST(const char *) remarks; /* lines for the top of the header */
     LIST(CSample) samples;

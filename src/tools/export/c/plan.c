@@ -2,25 +2,25 @@
 
 #include "core/plan/schedule.h"
 
-/* How the kernels and the caller use a buffer. */
+/* How the kernels and the caller use a buffer.  All but the count are of its last store. */
 typedef struct {
     int accesses;
-    int writer, operand; /* the last store */
-} Use;
+    const Kernel *writer;
+    Operand *store;
+    KernelKind *reduction;
+} BufferUse;
 
-static Use *find_uses(Arena *arena, const Plan *plan)
+static BufferUse *find_uses(Arena *arena, const Plan *plan, KernelKind **reductions)
 {
-    Use *uses = ARENA_ARRAY(arena, Use, plan->buffer_count);
-    for (int i = 0; i < plan->buffer_count; i++)
-        uses[i].writer = -1;
+    BufferUse *uses = ARENA_ARRAY(arena, BufferUse, plan->buffer_count);
     for (int i = 0; i < plan->output_count; i++)
         uses[plan->outputs[i].buffer].accesses++;
     for (int i = 0; i < plan->kernel_count; i++) {
         for (int k = 0; k < plan->kernels[i].operand_count; k++) {
-            const Operand *operand = &plan->kernels[i].operands[k];
-            Use *use = &uses[operand->buffer];
+            Operand *operand = &plan->kernels[i].operands[k];
+            BufferUse *use = &uses[operand->buffer];
             if (operand->is_written)
-                *use = (Use){use->accesses, i, k};
+                *use = (BufferUse){use->accesses, &plan->kernels[i], operand, &reductions[i][k]};
             use->accesses++;
         }
     }
@@ -28,7 +28,7 @@ static Use *find_uses(Arena *arena, const Plan *plan)
 }
 
 /* A transposition is a load and a store, with other strides. */
-static void spell_out_copy(Arena *arena, Kernel *kernel)
+static void expand_transpose(Arena *arena, Kernel *kernel)
 {
     const Instruction copy[] = {{DO_LOAD, .operand = OPERAND_SOURCE},
                                 {DO_STORE, .operand = OPERAND_COPY}};
@@ -37,53 +37,43 @@ static void spell_out_copy(Arena *arena, Kernel *kernel)
     kernel->instruction_count = COUNT_OF(copy);
 }
 
-/* The store that fills an operand's buffer, if one map's loop makes it for the `count` elements
- * that are read here, and for nothing else.  Otherwise NULL. */
-static const Use *sole_store(const Plan *plan, const Use *uses, const Operand *read, size_t count)
+/* Whether one map's loop fills the operand's buffer with the `count` elements that are read here,
+ * and for nothing else. */
+static bool is_sole_use(const Plan *plan, const BufferUse *uses, const Operand *read, size_t count)
 {
-    const Use *use = &uses[read->buffer];
-    bool is_sole = use->accesses == 2 && use->writer >= 0 &&
-                   buffer_elements(&plan->buffers[read->buffer]) == count &&
-                   plan->kernels[use->writer].kind == KERNEL_MAP;
-    return is_sole ? use : NULL;
-}
-
-static Operand *operand_of(const Plan *plan, const Use *store)
-{
-    return &plan->kernels[store->writer].operands[store->operand];
+    const BufferUse *use = &uses[read->buffer];
+    return use->accesses == 2 && use->writer && use->writer->kind == KERNEL_MAP &&
+           buffer_elements(&plan->buffers[read->buffer]) == count;
 }
 
 /* A map takes the sum or the largest of its results as it goes, and `kernel` just loads that. */
-static void merge_total(const CPlan *result, const Use *uses, Kernel *kernel)
+static void merge_reduction(const Plan *plan, const BufferUse *uses, Kernel *kernel)
 {
-    if ((kernel->kind != KERNEL_SUM && kernel->kind != KERNEL_MAX) || kernel_points(kernel) > 1)
-        return;
     Operand *terms = &kernel->operands[OPERAND_VECTOR];
-    const Use *store = sole_store(result->plan, uses, terms, (size_t)kernel->extent[AXIS_DEPTH]);
-    if (!store)
+    if ((kernel->kind != KERNEL_SUM && kernel->kind != KERNEL_MAX) || kernel_points(kernel) > 1 ||
+        !is_sole_use(plan, uses, terms, (size_t)kernel->extent[AXIS_DEPTH]))
         return;
-    result->totals[store->writer][store->operand] = kernel->kind;
-    result->plan->buffers[terms->buffer].size = element_size(terms->type);
+    *uses[terms->buffer].reduction = kernel->kind;
+    *uses[terms->buffer].store = (Operand){terms->buffer, .type = terms->type, .is_written = true};
     *terms = (Operand){terms->buffer, .type = terms->type};
-    *operand_of(result->plan, store) =
-        (Operand){terms->buffer, .type = terms->type, .is_written = true};
+    plan->buffers[terms->buffer].size = element_size(terms->type);
     kernel->kind = KERNEL_MAP;
     kernel->instructions[0] = (Instruction){DO_LOAD, .operand = OPERAND_VECTOR};
 }
 
 /* A map stores its results where `kernel` would copy or convert them to. */
-static void merge_copy(const Plan *plan, Use *uses, Kernel *kernel)
+static void merge_copy(const Plan *plan, BufferUse *uses, Kernel *kernel)
 {
+    const Operand *source = &kernel->operands[OPERAND_SOURCE];
     if (kernel->kind != KERNEL_MAP || kernel->instruction_count != 2 ||
-        kernel->instructions[0].kind != DO_LOAD || kernel->extent[AXIS_OUTER] > 1)
+        kernel->instructions[0].kind != DO_LOAD || kernel->extent[AXIS_OUTER] > 1 ||
+        !is_sole_use(plan, uses, source, kernel_points(kernel)) ||
+        uses[source->buffer].store->stride[AXIS_OUTER] > 0)
         return;
-    const Operand *copy = &kernel->operands[OPERAND_COPY];
-    const Use *store =
-        sole_store(plan, uses, &kernel->operands[OPERAND_SOURCE], kernel_points(kernel));
-    if (!store || operand_of(plan, store)->stride[AXIS_OUTER] > 0)
-        return;
-    *operand_of(plan, store) = *copy;
-    uses[copy->buffer] = (Use){uses[copy->buffer].accesses, store->writer, store->operand};
+    BufferUse use = uses[source->buffer];
+    *use.store = kernel->operands[OPERAND_COPY];
+    use.accesses = uses[use.store->buffer].accesses;
+    uses[use.store->buffer] = use;
     kernel->operand_count = kernel->instruction_count = 0;
 }
 
@@ -108,14 +98,15 @@ CPlan c_plan(Graph *graph)
     Arena *arena = graph->arena;
     PlanOptions options = {.capacity = 1, .portable = true};
     Plan *plan = plan_graph(graph, options);
-    CPlan result = {plan, .totals = ARENA_ARRAY(arena, KernelKind *, plan->kernel_count)};
-    Use *uses = find_uses(arena, plan);
+    CPlan result = {plan, .reductions = ARENA_ARRAY(arena, KernelKind *, plan->kernel_count)};
+    for (int i = 0; i < plan->kernel_count; i++)
+        result.reductions[i] = ARENA_ARRAY(arena, KernelKind, plan->kernels[i].operand_count);
+    BufferUse *uses = find_uses(arena, plan, result.reductions);
     for (int i = 0; i < plan->kernel_count; i++) {
         Kernel *kernel = &plan->kernels[i];
-        result.totals[i] = ARENA_ARRAY(arena, KernelKind, kernel->operand_count);
         if (kernel->kind == KERNEL_TRANSPOSE)
-            spell_out_copy(arena, kernel);
-        merge_total(&result, uses, kernel);
+            expand_transpose(arena, kernel);
+        merge_reduction(plan, uses, kernel);
         merge_copy(plan, uses, kernel);
     }
     for (ElementType type = TYPE_F32; type <= TYPE_F64; type++)

@@ -1,4 +1,4 @@
-/* A graph for one row goes in; out comes its plan, adapted to code that runs one loop at a time. */
+/* Plans a graph for one row, and adapts the plan to code that runs one loop at a time. */
 #ifndef NETC_C_PLAN_H
 #define NETC_C_PLAN_H
 
@@ -12,7 +12,7 @@ typedef struct {
 
     /* For each kernel and operand: KERNEL_SUM or KERNEL_MAX if what is stored there is that, over
      * all of the kernel's points; otherwise KERNEL_MAP. */
-    KernelKind **totals;
+    KernelKind **reductions;
 } CPlan;
 
 CPlan c_plan(Graph *graph);

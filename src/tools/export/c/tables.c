@@ -1,63 +1,40 @@
-/* A plan's constants in, arrays of the narrowest type that keeps every bit out. */
+#include "tools/export/c/tables.h"
+
 #include <limits.h>
 #include <math.h>
-
-#include "tools/export/c/writer.h"
 
 /* A shorter table is not worth a cast at each use; a longer one is not read by people. */
 enum { LEAST_NARROWED = 8, MOST_SHORTENED = 4096 };
 
-/* These match `multiply` in templates/source.in. */
+/* These match `multiply` in templates/products.in. */
 enum { WIDE_PANEL = 32, NARROW_PANEL = 16 };
 
-typedef enum { CELL_INT8, CELL_INT16, CELL_FLOAT, CELL_DOUBLE } Cell;
-
-static const struct {
-    const char *name;
-    size_t size;
-} cells[] = {{"signed char", 1}, {"short", 2}, {"float", 4}, {"double", 8}};
-
-static Cell cell_for(double value)
+static CType type_for(double value)
 {
     if (value == floor(value) && fabs(value) <= SHRT_MAX && !(value == 0 && signbit(value)))
-        return fabs(value) <= SCHAR_MAX ? CELL_INT8 : CELL_INT16;
-    return (float)value == value || isnan(value) ? CELL_FLOAT : CELL_DOUBLE;
+        return fabs(value) <= SCHAR_MAX ? C_INT8 : C_INT16;
+    return (float)value == value || isnan(value) ? C_FLOAT : C_DOUBLE;
 }
 
-static Cell narrowest_cell(const double *values, size_t count, ElementType type)
+static CType narrowest_type(const double *values, size_t count, CType widest)
 {
-    Cell widest = type == TYPE_F32 ? CELL_FLOAT : CELL_DOUBLE;
-    Cell cell = count < LEAST_NARROWED ? widest : CELL_INT8;
-    for (size_t i = 0; i < count && cell < widest; i++)
-        if (cell_for(values[i]) > cell)
-            cell = cell_for(values[i]);
-    return cell;
+    CType type = count < LEAST_NARROWED ? widest : C_INT8;
+    for (size_t i = 0; i < count && type < widest; i++)
+        if (type_for(values[i]) > type)
+            type = type_for(values[i]);
+    return type;
 }
 
-static void add_value(Text *out, double value, Cell cell, size_t count)
+static void add_initializer(Text *out, const double *values, size_t count, CType type)
 {
-    ElementType type = cell == CELL_FLOAT ? TYPE_F32 : TYPE_F64;
-    if (cell < CELL_FLOAT)
-        text_addf(out, "%d", (int)value);
-    else if (count > MOST_SHORTENED)
-        c_add_number(out, value, type);
-    else
-        text_add(out, c_number(out->arena, value, type));
-}
-
-static const char *initializer(Arena *arena, const double *values, size_t count, Cell cell)
-{
-    Text out = {.arena = arena};
-    Text item = {.arena = arena};
-    text_add(&out, count > 1 ? "{\n" : "{");
+    text_add(out, count > 1 ? "{\n" : "{");
     for (size_t i = 0; i < count; i++) {
-        item.length = 0;
-        add_value(&item, values[i], cell, count);
-        text_add(&item, count > 1 ? "," : "");
-        c_add_wrapped(&out, text_string(&item), 4);
+        char item[C_NUMBER_ROOM];
+        bool shortest = type >= C_FLOAT && count <= MOST_SHORTENED;
+        stpcpy(c_put_number(item, values[i], type, shortest), count > 1 ? "," : "");
+        c_add_wrapped(out, item, 4);
     }
-    text_add(&out, count > 1 ? "\n};\n\n" : "};\n\n");
-    return text_string(&out);
+    text_add(out, count > 1 ? "\n};\n\n" : "};\n\n");
 }
 
 /* The part of a dotted name that ends at `end`, which then moves to before it. */
@@ -70,31 +47,28 @@ static const char *take_last_part(Arena *arena, const char *name, const char **e
     return c_words(arena, part, NULL);
 }
 
-static CArray define_table(CWriter *writer, const Tensor *tensor, const double *values,
-                           size_t count, Cell cell, const char *attribute)
+static CArray define_table(CTables *tables, const char *name, const double *values, size_t count,
+                           CType type, const char *attribute)
 {
-    Arena *arena = writer->arena;
-    const CModule *module = writer->module;
-    const char *name = module->tensor_name(arena, module->context, tensor->name);
+    Text *out = &tables->definitions.text;
     const char *end = name + strlen(name);
-    CArray array = {.type = cells[cell].name, .role = take_last_part(arena, name, &end)};
-    array.stage = take_last_part(arena, name, &end);
+    CArray array = {.type = type, .role = take_last_part(out->arena, name, &end)};
+    array.stage = take_last_part(out->arena, name, &end);
     if (!array.stage) /* the role alone is for a step's parameter */
-        name = string_format(arena, "table.%s", name);
+        name = string_format(out->arena, "table.%s", name);
 
-    Arena *scratch = arena_new(arena);
-    const char *body = initializer(scratch, values, count, cell);
+    Text content = {.arena = arena_new(out->arena)};
+    text_addf(&content, "%s %d%s\n", name, type, attribute);
+    text_add_bytes(&content, (const char *)values, count * sizeof *values);
     bool is_new;
-    array.name =
-        c_define(writer, string_format(scratch, "%s %s%s%s", name, array.type, attribute, body),
-                 c_words(arena, name, "table"), &is_new);
+    array.name = c_define(&tables->definitions, &content, c_words(out->arena, name, NULL), &is_new);
+    arena_free(content.arena);
     if (is_new) {
-        text_addf(&writer->tables, "static const %s %s[%zu]%s = ", array.type, array.name, count,
+        text_addf(out, "static const %s %s[%zu]%s = ", c_types[type].name, array.name, count,
                   attribute);
-        text_add(&writer->tables, body);
-        writer->constant_bytes += count * cells[cell].size;
+        add_initializer(out, values, count, type);
+        tables->bytes += count * c_types[type].size;
     }
-    arena_free(scratch);
     return array;
 }
 
@@ -104,35 +78,44 @@ static double element_at(const Tensor *tensor, size_t at)
                                     : ((const double *)tensor->data)[at];
 }
 
-CArray c_array(CWriter *writer, int index, size_t offset)
+CArray c_array(CTables *tables, int buffer, size_t offset)
 {
-    const PlanBuffer *buffer = &writer->steps.plan->buffers[index];
-    const Tensor *tensor = &buffer->tensor;
-    if (!tensor->data)
-        return (CArray){tensor->type == TYPE_F32 ? "f" : "d",
-                        buffer->offset / element_size(tensor->type) + offset,
-                        .type = c_type(tensor->type)};
+    const PlanBuffer *it = &tables->plan->buffers[buffer];
+    CType type = c_type(it->tensor.type);
+    if (!it->tensor.data)
+        return (CArray){type == C_FLOAT ? "f" : "d", it->offset / c_types[type].size + offset,
+                        .type = type};
 
-    if (!writer->constants[index].name) {
-        size_t count = buffer_elements(buffer);
-        double *values = ARENA_ARRAY(writer->arena, double, count);
+    if (!tables->by_buffer[buffer].name) {
+        size_t count = buffer_elements(it);
+        double *values = ARENA_ARRAY(tables->definitions.text.arena, double, count);
         for (size_t i = 0; i < count; i++)
-            values[i] = element_at(tensor, i);
-        writer->constants[index] = define_table(writer, tensor, values, count,
-                                                narrowest_cell(values, count, tensor->type), "");
+            values[i] = element_at(&it->tensor, i);
+        tables->by_buffer[buffer] = define_table(tables, it->tensor.name, values, count,
+                                                 narrowest_type(values, count, type), "");
     }
-    CArray array = writer->constants[index];
+    CArray array = tables->by_buffer[buffer];
     array.offset = offset;
     return array;
 }
 
-CArray c_panels(CWriter *writer, const Kernel *product)
+bool c_wants_panels(const Plan *plan, const Kernel *kernel)
+{
+    if (kernel->kind != KERNEL_PRODUCT || kernel->type != TYPE_F32 ||
+        kernel->extent[AXIS_OUTER] > 1)
+        return false;
+    const Operand *factor = &kernel->operands[OPERAND_FACTOR];
+    return plan->buffers[kernel->operands[OPERAND_VECTOR].buffer].tensor.data &&
+           !plan->buffers[factor->buffer].tensor.data && factor->stride[AXIS_DEPTH] == 1;
+}
+
+CArray c_panels(CTables *tables, const Kernel *product)
 {
     const Operand *weights = &product->operands[OPERAND_VECTOR];
-    const Tensor *tensor = &writer->steps.plan->buffers[weights->buffer].tensor;
+    const Tensor *tensor = &tables->plan->buffers[weights->buffer].tensor;
     size_t units = (size_t)product->extent[AXIS_INNER];
     size_t inputs = (size_t)product->extent[AXIS_DEPTH];
-    double *values = ARENA_ARRAY(writer->arena, double, units *inputs);
+    double *values = ARENA_ARRAY(tables->definitions.text.arena, double, units *inputs);
     size_t count = 0;
     for (size_t first = 0, width; first < units; first += width) {
         size_t left = units - first;
@@ -143,17 +126,8 @@ CArray c_panels(CWriter *writer, const Kernel *product)
                     element_at(tensor, weights->offset + i * weights->stride[AXIS_INNER] +
                                            k * weights->stride[AXIS_DEPTH]);
     }
-    bool is_int8 = narrowest_cell(values, count, TYPE_F32) == CELL_INT8;
-    *(is_int8 ? &writer->needs_int8 : &writer->needs_floats) = true;
-    return define_table(writer, tensor, values, count, is_int8 ? CELL_INT8 : CELL_FLOAT,
-                        is_int8 ? "" : " ALIGNED");
-}
-
-void c_add_strings(Text *out, const char *name, const char *const *strings, size_t count)
-{
-    text_addf(out, "static const char *const %s[] = {", name);
-    for (size_t i = 0; i < count; i++)
-        c_add_wrapped(out, string_format(out->arena, "%s,", c_string(out->arena, strings[i])), 4);
-    c_add_wrapped(out, "NULL};", 4);
-    text_add(out, "\n");
+    CType type = narrowest_type(values, count, C_FLOAT) == C_INT8 ? C_INT8 : C_FLOAT;
+    tables->has_panels[type] = true;
+    return define_table(tables, tensor->name, values, count, type,
+                        type == C_FLOAT ? " ALIGNED" : "");
 }

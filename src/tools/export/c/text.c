@@ -6,9 +6,14 @@
 #include <utf8proc.h>
 
 #include "base/render.h"
-#include "data/csv/write.h"
 
-enum { LONGEST_WORDS = 48, LONGEST_LITERAL = 4095 /* that C99 promises to take */ };
+enum {
+    LINE_WIDTH = 100,
+    LONGEST_WORDS = 48,
+    LONGEST_LITERAL = 4095 /* that C99 promises to take */
+};
+
+const CTypeInfo c_types[] = {{"signed char", 1}, {"short", 2}, {"float", 4}, {"double", 8}};
 
 /* Keywords, and the macros of common C libraries and compilers that a name could come to equal.
  * Names are all in one case, and those in upper case have a prefix and two more words. */
@@ -102,6 +107,18 @@ const char *c_claim(Arena *arena, Dictionary *taken, const char *words)
     return name;
 }
 
+const char *c_define(CDefinitions *definitions, const Text *content, const char *words,
+                     bool *is_new)
+{
+    Arena *arena = definitions->text.arena;
+    size_t number =
+        dictionary_add(definitions->contents, (CellText){content->bytes, content->length});
+    *is_new = number == definitions->names.count;
+    if (*is_new)
+        LIST_PUSH(arena, definitions->names, c_claim(arena, definitions->identifiers, words));
+    return definitions->names.items[number];
+}
+
 const char *c_comment(Arena *arena, const char *text)
 {
     Text safe = {.arena = arena};
@@ -136,61 +153,43 @@ const char *c_string(Arena *arena, const char *text)
     return text_string(&out);
 }
 
-static int exact_digits(ElementType type)
+static bool reads_back(const char *text, double value, CType type)
 {
-    return type == TYPE_F32 ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG;
+    return (type == C_FLOAT ? strtof(text, NULL) : strtod(text, NULL)) == value;
 }
 
-static double rounded_to(double value, ElementType type)
+char *c_put_number(char *out, double value, CType type, bool shortest)
 {
-    return type == TYPE_F32 ? (float)value : value;
-}
-
-static void add_literal(Text *out, double value, ElementType type, int digits)
-{
+    bool single = type == C_FLOAT;
+    value = single ? (float)value : value;
     if (!isfinite(value)) {
-        text_addf(out, "%s%s%s", value < 0 ? "-" : "", type == TYPE_F32 ? "" : "(double)",
-                  isnan(value) ? "NAN" : "INFINITY");
-        return;
+        out = stpcpy(out, value < 0 ? "-" : "");
+        out = stpcpy(out, single ? "" : "(double)");
+        return stpcpy(out, isnan(value) ? "NAN" : "INFINITY");
     }
-    char text[NUMBER_ROOM + sizeof ".0f"];
-    char *end = format_number(text, value, digits);
-    *end = 0;
-    end = stpcpy(end, strpbrk(text, ".e") ? "" : ".0");
-    end = stpcpy(end, type == TYPE_F32 ? "f" : "");
-    text_add_bytes(out, text, (size_t)(end - text));
+    int exact = single ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG;
+    int digits = !shortest ? exact : single ? FLT_DIG : DBL_DIG;
+    char *end;
+    do
+        *(end = format_number(out, value, digits)) = 0;
+    while (digits++ < exact && !reads_back(out, value, type));
+    if (type < C_FLOAT)
+        return end;
+    end = stpcpy(end, strpbrk(out, ".e") ? "" : ".0");
+    return stpcpy(end, single ? "f" : "");
 }
 
-void c_add_number(Text *out, double value, ElementType type)
+const char *c_number(Arena *arena, double value, CType type)
 {
-    add_literal(out, rounded_to(value, type), type, exact_digits(type));
-}
-
-const char *c_number(Arena *arena, double value, ElementType type)
-{
-    value = rounded_to(value, type);
-    int digits = type == TYPE_F32 ? FLT_DIG : DBL_DIG;
-    for (; digits < exact_digits(type); digits++) {
-        char text[NUMBER_ROOM + 1];
-        *format_number(text, value, digits) = 0;
-        if ((type == TYPE_F32 ? strtof(text, NULL) : strtod(text, NULL)) == value)
-            break;
-    }
-    Text out = {.arena = arena};
-    add_literal(&out, value, type, digits);
-    return text_string(&out);
-}
-
-const char *c_type(ElementType type)
-{
-    return type == TYPE_F32 ? "float" : "double";
+    char text[C_NUMBER_ROOM];
+    return string_copy(arena, text, (size_t)(c_put_number(text, value, type, true) - text));
 }
 
 void c_add_wrapped(Text *out, const char *item, int indent)
 {
     const char *line_end = out->length ? memrchr(out->bytes, '\n', out->length) : NULL;
     size_t column = line_end ? (size_t)(out->bytes + out->length - line_end) - 1 : out->length;
-    if (column > 0 && column + 1 + strlen(item) > C_LINE_WIDTH) {
+    if (column > 0 && column + 1 + strlen(item) > LINE_WIDTH) {
         text_add(out, "\n");
         column = 0;
     }
@@ -199,4 +198,12 @@ void c_add_wrapped(Text *out, const char *item, int indent)
     else if (!strchr("({", out->bytes[out->length - 1]))
         text_add(out, " ");
     text_add(out, item);
+}
+
+void c_add_list(Text *out, CTexts items, int indent, const char *ending)
+{
+    for (size_t i = 0; i < items.count; i++) {
+        const char *after = i + 1 < items.count ? "," : ending;
+        c_add_wrapped(out, string_format(out->arena, "%s%s", items.items[i], after), indent);
+    }
 }

@@ -2,13 +2,15 @@
  * `char *`. */
 #include "tools/export/onnx/builder.h"
 
+#include <assert.h>
+
 #include "data/table/dictionary.h"
 #include "onnx/onnx.pb-c.h"
 
 enum { IR_VERSION = 8, OPSET = 17, ML_OPSET = 3 };
 #define ML_DOMAIN "ai.onnx.ml"
 
-typedef LIST(Onnx__ValueInfoProto *) Declarations;
+typedef LIST(Onnx__ValueInfoProto *) OnnxDeclarations;
 
 struct OnnxBuilder {
     Arena *arena;
@@ -17,11 +19,16 @@ struct OnnxBuilder {
     LIST(const char *) scalars; /* by key */
     LIST(Onnx__NodeProto *) nodes;
     LIST(Onnx__TensorProto *) constants;
-    Declarations inputs, outputs;
+    OnnxDeclarations inputs, outputs;
     bool uses_ml;
 };
 
-#define MESSAGE(builder, Type, initial) ARENA_COPY((builder)->arena, Type, (&(Type)initial), 1)
+/* A message with those fields set.  No field of onnx.proto has a default other than zero. */
+#define MESSAGE(builder, Type, lower_case, ...)                                             \
+    ARENA_COPY((builder)->arena, Onnx__##Type,                                              \
+               (&(Onnx__##Type){PROTOBUF_C_MESSAGE_INIT(&onnx__##lower_case##__descriptor), \
+                                __VA_ARGS__}),                                              \
+               1)
 
 OnnxBuilder *onnx_builder_new(Arena *arena)
 {
@@ -45,41 +52,30 @@ static char *inner_name(OnnxBuilder *builder, const char *stem)
     return unique_name(builder, string_format(builder->arena, "/%s/%zu", stem, serial));
 }
 
-static Onnx__TensorShapeProto *column_shape(OnnxBuilder *builder)
-{
-    typedef Onnx__TensorShapeProto__Dimension Dimension;
-    Dimension *rows = MESSAGE(builder, Dimension, ONNX__TENSOR_SHAPE_PROTO__DIMENSION__INIT);
-    rows->value_case = ONNX__TENSOR_SHAPE_PROTO__DIMENSION__VALUE_DIM_PARAM;
-    rows->dim_param = "rows";
-    Dimension *one = MESSAGE(builder, Dimension, ONNX__TENSOR_SHAPE_PROTO__DIMENSION__INIT);
-    one->value_case = ONNX__TENSOR_SHAPE_PROTO__DIMENSION__VALUE_DIM_VALUE;
-    one->dim_value = 1;
-
-    Onnx__TensorShapeProto *shape =
-        MESSAGE(builder, Onnx__TensorShapeProto, ONNX__TENSOR_SHAPE_PROTO__INIT);
-    shape->n_dim = 2;
-    shape->dim = ARENA_COPY(builder->arena, Dimension *, ((Dimension *[]){rows, one}), 2);
-    return shape;
-}
-
-static const char *declare(OnnxBuilder *builder, Declarations *list, const char *wanted,
+static const char *declare(OnnxBuilder *builder, OnnxDeclarations *list, const char *wanted,
                            OnnxType type, const char *doc)
 {
+    Onnx__TensorShapeProto__Dimension *extents[] = {
+        MESSAGE(builder, TensorShapeProto__Dimension, tensor_shape_proto__dimension,
+                .value_case = ONNX__TENSOR_SHAPE_PROTO__DIMENSION__VALUE_DIM_PARAM,
+                .dim_param = "rows"),
+        MESSAGE(builder, TensorShapeProto__Dimension, tensor_shape_proto__dimension,
+                .value_case = ONNX__TENSOR_SHAPE_PROTO__DIMENSION__VALUE_DIM_VALUE,
+                .dim_value = 1)};
+    Onnx__TensorShapeProto *shape =
+        MESSAGE(builder, TensorShapeProto, tensor_shape_proto, .n_dim = 2,
+                .dim = arena_copy(builder->arena, extents, 2, sizeof *extents));
     Onnx__TypeProto__Tensor *tensor =
-        MESSAGE(builder, Onnx__TypeProto__Tensor, ONNX__TYPE_PROTO__TENSOR__INIT);
-    tensor->has_elem_type = true;
-    tensor->elem_type = type;
-    tensor->shape = column_shape(builder);
-
-    Onnx__ValueInfoProto *info =
-        MESSAGE(builder, Onnx__ValueInfoProto, ONNX__VALUE_INFO_PROTO__INIT);
-    info->name = unique_name(builder, wanted);
-    info->doc_string = (char *)doc;
-    info->type = MESSAGE(builder, Onnx__TypeProto, ONNX__TYPE_PROTO__INIT);
-    info->type->value_case = ONNX__TYPE_PROTO__VALUE_TENSOR_TYPE;
-    info->type->tensor_type = tensor;
-    LIST_PUSH(builder->arena, *list, info);
-    return info->name;
+        MESSAGE(builder, TypeProto__Tensor, type_proto__tensor, .has_elem_type = true,
+                .elem_type = type, .shape = shape);
+    Onnx__TypeProto *whole =
+        MESSAGE(builder, TypeProto, type_proto, .value_case = ONNX__TYPE_PROTO__VALUE_TENSOR_TYPE,
+                .tensor_type = tensor);
+    char *name = unique_name(builder, wanted);
+    LIST_PUSH(builder->arena, *list,
+              MESSAGE(builder, ValueInfoProto, value_info_proto, .name = name, .type = whole,
+                      .doc_string = (char *)doc));
+    return name;
 }
 
 const char *onnx_input(OnnxBuilder *builder, const char *wanted, OnnxType type, const char *doc)
@@ -106,51 +102,46 @@ void onnx_deliver(OnnxBuilder *builder, const char *const *outputs, size_t count
 const char *onnx_apply(OnnxBuilder *builder, const char *op, const char *const *inputs,
                        size_t count)
 {
-    Onnx__NodeProto *node = MESSAGE(builder, Onnx__NodeProto, ONNX__NODE_PROTO__INIT);
-    const char *result = node->name = inner_name(builder, op);
-    node->op_type = (char *)op;
-    node->n_input = count;
-    node->input = ARENA_COPY(builder->arena, char *, inputs, count);
-    LIST_PUSH(builder->arena, builder->nodes, node);
+    const char *result = inner_name(builder, op);
+    LIST_PUSH(builder->arena, builder->nodes,
+              MESSAGE(builder, NodeProto, node_proto, .name = (char *)result, .op_type = (char *)op,
+                      .n_input = count,
+                      .input = ARENA_COPY(builder->arena, char *, inputs, count)));
     onnx_deliver(builder, &result, 1);
     return result;
 }
 
-static Onnx__AttributeProto *attribute(OnnxBuilder *builder, const char *name,
-                                       Onnx__AttributeProto__AttributeType type)
+static const char *with_attribute(OnnxBuilder *builder, const char *result,
+                                  Onnx__AttributeProto *it)
 {
-    Onnx__AttributeProto *it = MESSAGE(builder, Onnx__AttributeProto, ONNX__ATTRIBUTE_PROTO__INIT);
-    it->name = (char *)name;
-    it->has_type = true;
-    it->type = type;
     Onnx__NodeProto *node = latest(builder);
+    assert(result == node->name);
     node->attribute =
         arena_grow(builder->arena, node->attribute, node->n_attribute, &(size_t){0}, sizeof it);
-    return node->attribute[node->n_attribute++] = it;
+    node->attribute[node->n_attribute++] = it;
+    return result;
 }
 
-#define ATTRIBUTE(builder, name, TYPE) \
-    attribute(builder, name, ONNX__ATTRIBUTE_PROTO__ATTRIBUTE_TYPE__##TYPE)
+#define WITH(builder, result, key, TYPE, ...)                                               \
+    with_attribute(builder, result,                                                         \
+                   MESSAGE(builder, AttributeProto, attribute_proto, .name = (char *)(key), \
+                           .has_type = true,                                                \
+                           .type = ONNX__ATTRIBUTE_PROTO__ATTRIBUTE_TYPE__##TYPE, __VA_ARGS__))
 
-void onnx_set_integer(OnnxBuilder *builder, const char *name, int64_t value)
+const char *onnx_with_integer(OnnxBuilder *builder, const char *result, const char *name, int value)
 {
-    Onnx__AttributeProto *it = ATTRIBUTE(builder, name, INT);
-    it->has_i = true;
-    it->i = value;
+    return WITH(builder, result, name, INT, .has_i = true, .i = value);
 }
 
-void onnx_set_list_of_one(OnnxBuilder *builder, const char *name, int64_t value)
+const char *onnx_with_list(OnnxBuilder *builder, const char *result, const char *name, int only)
 {
-    Onnx__AttributeProto *it = ATTRIBUTE(builder, name, INTS);
-    it->n_ints = 1;
-    it->ints = ARENA_COPY(builder->arena, int64_t, &value, 1);
+    int64_t *list = ARENA_COPY(builder->arena, int64_t, &(int64_t){only}, 1);
+    return WITH(builder, result, name, INTS, .n_ints = 1, .ints = list);
 }
 
-void onnx_set_float(OnnxBuilder *builder, const char *name, float value)
+const char *onnx_with_float(OnnxBuilder *builder, const char *result, const char *name, float value)
 {
-    Onnx__AttributeProto *it = ATTRIBUTE(builder, name, FLOAT);
-    it->has_f = true;
-    it->f = value;
+    return WITH(builder, result, name, FLOAT, .has_f = true, .f = value);
 }
 
 static ProtobufCBinaryData *binary(OnnxBuilder *builder, const char *const *strings, size_t count)
@@ -161,18 +152,15 @@ static ProtobufCBinaryData *binary(OnnxBuilder *builder, const char *const *stri
     return data;
 }
 
-void onnx_set_string(OnnxBuilder *builder, const char *name, const char *value)
+const char *onnx_with_text(OnnxBuilder *builder, const char *result, const char *name,
+                           const char *value)
 {
-    Onnx__AttributeProto *it = ATTRIBUTE(builder, name, STRING);
-    it->has_s = true;
-    it->s = *binary(builder, &value, 1);
+    return WITH(builder, result, name, STRING, .has_s = true, .s = *binary(builder, &value, 1));
 }
 
 const char *onnx_cast(OnnxBuilder *builder, const char *x, OnnxType type)
 {
-    const char *result = ONNX(builder, "Cast", x);
-    onnx_set_integer(builder, "to", type);
-    return result;
+    return onnx_with_integer(builder, ONNX(builder, "Cast", x), "to", type);
 }
 
 const char *onnx_encode(OnnxBuilder *builder, const char *x, const char *const *keys, float *values,
@@ -181,13 +169,10 @@ const char *onnx_encode(OnnxBuilder *builder, const char *x, const char *const *
     const char *result = ONNX(builder, "LabelEncoder", x);
     latest(builder)->domain = ML_DOMAIN;
     builder->uses_ml = true;
-    Onnx__AttributeProto *from = ATTRIBUTE(builder, "keys_strings", STRINGS);
-    Onnx__AttributeProto *to = ATTRIBUTE(builder, "values_floats", FLOATS);
-    from->n_strings = to->n_floats = count;
-    from->strings = binary(builder, keys, count);
-    to->floats = values;
-    onnx_set_float(builder, "default_float", fallback);
-    return result;
+    WITH(builder, result, "keys_strings", STRINGS, .n_strings = count,
+         .strings = binary(builder, keys, count));
+    WITH(builder, result, "values_floats", FLOATS, .n_floats = count, .floats = values);
+    return onnx_with_float(builder, result, "default_float", fallback);
 }
 
 /* A constant with room for its elements. */
@@ -195,12 +180,10 @@ static Onnx__TensorProto *constant(OnnxBuilder *builder, const char *stem, OnnxT
                                    const int64_t *extents, size_t rank)
 {
     Arena *arena = builder->arena;
-    Onnx__TensorProto *it = MESSAGE(builder, Onnx__TensorProto, ONNX__TENSOR_PROTO__INIT);
-    it->name = inner_name(builder, stem);
-    it->has_data_type = true;
-    it->data_type = type;
-    it->n_dims = rank;
-    it->dims = ARENA_COPY(arena, int64_t, extents, rank);
+    Onnx__TensorProto *it =
+        MESSAGE(builder, TensorProto, tensor_proto, .name = inner_name(builder, stem),
+                .has_data_type = true, .data_type = type, .n_dims = rank,
+                .dims = ARENA_COPY(arena, int64_t, extents, rank));
     size_t count = 1;
     for (size_t axis = 0; axis < rank; axis++)
         count *= (size_t)extents[axis];
@@ -263,47 +246,31 @@ const char *onnx_tensor(OnnxBuilder *builder, const Tensor *tensor)
     return it->name;
 }
 
-static Onnx__OperatorSetIdProto *opset(OnnxBuilder *builder, const char *domain, int version)
-{
-    Onnx__OperatorSetIdProto *it =
-        MESSAGE(builder, Onnx__OperatorSetIdProto, ONNX__OPERATOR_SET_ID_PROTO__INIT);
-    it->domain = (char *)domain;
-    it->has_version = true;
-    it->version = version;
-    return it;
-}
-
 bool onnx_pack(OnnxBuilder *builder, Text *file, Diagnostics *diags)
 {
-    Onnx__GraphProto graph = ONNX__GRAPH_PROTO__INIT;
-    graph.name = "prediction";
-    graph.n_node = builder->nodes.count;
-    graph.node = builder->nodes.items;
-    graph.n_initializer = builder->constants.count;
-    graph.initializer = builder->constants.items;
-    graph.n_input = builder->inputs.count;
-    graph.input = builder->inputs.items;
-    graph.n_output = builder->outputs.count;
-    graph.output = builder->outputs.items;
+    Onnx__GraphProto *graph =
+        MESSAGE(builder, GraphProto, graph_proto, .name = "prediction",
+                .n_node = builder->nodes.count, .node = builder->nodes.items,
+                .n_initializer = builder->constants.count, .initializer = builder->constants.items,
+                .n_input = builder->inputs.count, .input = builder->inputs.items,
+                .n_output = builder->outputs.count, .output = builder->outputs.items);
+    Onnx__OperatorSetIdProto *opsets[] = {
+        MESSAGE(builder, OperatorSetIdProto, operator_set_id_proto, .domain = "",
+                .has_version = true, .version = OPSET),
+        MESSAGE(builder, OperatorSetIdProto, operator_set_id_proto, .domain = ML_DOMAIN,
+                .has_version = true, .version = ML_OPSET)};
+    Onnx__ModelProto *model =
+        MESSAGE(builder, ModelProto, model_proto, .has_ir_version = true, .ir_version = IR_VERSION,
+                .n_opset_import = builder->uses_ml ? 2 : 1, .opset_import = opsets,
+                .producer_name = PACKAGE_NAME, .producer_version = PACKAGE_VERSION, .graph = graph);
 
-    Onnx__OperatorSetIdProto *opsets[] = {opset(builder, "", OPSET),
-                                          opset(builder, ML_DOMAIN, ML_OPSET)};
-    Onnx__ModelProto model = ONNX__MODEL_PROTO__INIT;
-    model.has_ir_version = true;
-    model.ir_version = IR_VERSION;
-    model.n_opset_import = builder->uses_ml ? 2 : 1;
-    model.opset_import = opsets;
-    model.producer_name = PACKAGE_NAME;
-    model.producer_version = PACKAGE_VERSION;
-    model.graph = &graph;
-
-    size_t size = onnx__model_proto__get_packed_size(&model);
+    size_t size = onnx__model_proto__get_packed_size(model);
     if (size > INT32_MAX) {
         diag_error(diags, NO_SPAN, "the model needs %zu MiB, and an ONNX file holds under 2048",
                    size >> 20);
         return false;
     }
     uint8_t *bytes = ARENA_ARRAY(builder->arena, uint8_t, size);
-    text_add_bytes(file, (const char *)bytes, onnx__model_proto__pack(&model, bytes));
+    text_add_bytes(file, (const char *)bytes, onnx__model_proto__pack(model, bytes));
     return true;
 }

@@ -1,4 +1,4 @@
-/* Operators and constants in, an ONNX file out.  The only code that knows protobuf.
+/* Builds an ONNX file from operators and constants.  It is the only code that knows protobuf.
  *
  * A value is known by its name.  Operators are those of opset 17, and run in the order added. */
 #ifndef NETC_ONNX_BUILDER_H
@@ -39,12 +39,17 @@ const char *onnx_apply(OnnxBuilder *builder, const char *op, const char *const *
     onnx_apply(builder, op, (const char *const[]){__VA_ARGS__}, \
                COUNT_OF(((const char *const[]){__VA_ARGS__})))
 
-/* These change the latest operator.  The first gives it declared outputs as its results. */
+/* Give the latest operator declared outputs as its results. */
 void onnx_deliver(OnnxBuilder *builder, const char *const *outputs, size_t count);
-void onnx_set_integer(OnnxBuilder *builder, const char *name, int64_t value);
-void onnx_set_list_of_one(OnnxBuilder *builder, const char *name, int64_t value);
-void onnx_set_float(OnnxBuilder *builder, const char *name, float value);
-void onnx_set_string(OnnxBuilder *builder, const char *name, const char *value);
+
+/* Give it an attribute.  `result` is the operator's, and is returned. */
+const char *onnx_with_integer(OnnxBuilder *builder, const char *result, const char *name,
+                              int value);
+const char *onnx_with_list(OnnxBuilder *builder, const char *result, const char *name, int only);
+const char *onnx_with_float(OnnxBuilder *builder, const char *result, const char *name,
+                            float value);
+const char *onnx_with_text(OnnxBuilder *builder, const char *result, const char *name,
+                           const char *value);
 
 const char *onnx_cast(OnnxBuilder *builder, const char *x, OnnxType type);
 

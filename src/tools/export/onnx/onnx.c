@@ -1,5 +1,5 @@
-/* The two ends of the file: a model's columns become inputs, and its answers outputs.  What lies
- * between is its prediction graph, less the cautions. */
+/* The two ends of the file: its inputs are coded as the graph takes them, and the graph's answers
+ * become its outputs. */
 #include "tools/export/onnx/onnx.h"
 
 #include <math.h>
@@ -7,8 +7,7 @@
 
 #include "data/table/dictionary.h"
 #include "data/table/missing.h"
-#include "pipeline/model/prediction.h"
-#include "tools/export/onnx/graph.h"
+#include "tools/export/onnx/translate.h"
 
 /* The texts that a category's input knows, and their codes. */
 typedef struct {
@@ -16,9 +15,9 @@ typedef struct {
     Dictionary *known;
     LIST(const char *) texts;
     LIST(float) codes;
-} Spellings;
+} OnnxSpellings;
 
-static void add_spelling(Spellings *spellings, const char *text, float code)
+static void add_spelling(OnnxSpellings *spellings, const char *text, float code)
 {
     if (dictionary_add(spellings->known, cell_text(text)) < spellings->texts.count)
         return;
@@ -45,7 +44,7 @@ static const char *recased(Arena *arena, const char *text, size_t capitals)
 
 /* ONNX compares strings byte by byte, so a text's usual cases are listed too, each with the meaning
  * that the table reader would give it. */
-static void add_cases(Spellings *spellings, const char *text, const NameIndex *levels,
+static void add_cases(OnnxSpellings *spellings, const char *text, const NameIndex *levels,
                       const Markers *markers)
 {
     const char *cases[] = {text, recased(spellings->arena, text, 0),
@@ -64,8 +63,8 @@ static const char *category_input(Arena *arena, OnnxBuilder *builder, const char
                                   const Levels *levels, const Markers *markers)
 {
     Arena *scratch = arena_new(arena);
-    Spellings spellings = {arena, .known = dictionary_new(scratch)};
-    const NameIndex *index = name_index_new(scratch, levels->names, (size_t)levels->count);
+    OnnxSpellings spellings = {arena, .known = dictionary_new(scratch)};
+    const NameIndex *index = levels_index(scratch, levels);
     for (int i = 0; i < levels->count; i++)
         add_cases(&spellings, levels->names[i], index, markers);
     for (size_t i = 0; marker_spelling(markers, i); i++)
@@ -88,110 +87,80 @@ static const char *number_input(OnnxBuilder *builder, const char *x, const Marke
     return x;
 }
 
-static const char **declare_inputs(Arena *arena, OnnxBuilder *builder, const Model *model)
+static const char *declare_input(OnnxBuilder *builder, const Field *field)
 {
-    const char **inputs = ARENA_ARRAY(arena, const char *, model->inputs.count);
-    for (int i = 0; i < model->inputs.count; i++) {
-        const Field *field = &model->columns.fields[i];
-        const char *doc = field->kind == KIND_CATEGORY ? "A category; the empty string is missing."
-                          : field->kind == KIND_DATE   ? "Days since 1970; NaN is missing."
-                                                       : "A number; NaN is missing.";
-        OnnxType type = field->kind == KIND_CATEGORY ? ONNX_STRING : ONNX_DOUBLE;
-        inputs[i] = onnx_input(builder, field->name, type, doc);
+    const char *doc = field->kind == KIND_CATEGORY ? "A category; the empty string is missing."
+                      : field->kind == KIND_DATE   ? "Days since 1970; NaN is missing."
+                                                   : "A number; NaN is missing.";
+    OnnxType type = field->kind == KIND_CATEGORY ? ONNX_STRING : ONNX_DOUBLE;
+    return onnx_input(builder, field->name, type, doc);
+}
+
+static const char *declare_output(OnnxBuilder *builder, const Field *field)
+{
+    if (field->kind == KIND_CATEGORY)
+        return onnx_output(builder, field->name, ONNX_STRING, "Empty if the row is invalid.");
+    return onnx_output(builder, field->name, ONNX_DOUBLE, "NaN if the row is invalid.");
+}
+
+/* The label of the class at `position`, where the one after the last is the empty string. */
+static void add_label(Arena *arena, OnnxBuilder *builder, Levels classes, const char *position)
+{
+    LIST(const char *) labels = {(const char **)classes.names, .count = (size_t)classes.count};
+    LIST_PUSH(arena, labels, "");
+    position = onnx_cast(builder, position, ONNX_INT64);
+    ONNX(builder, "Gather", onnx_strings(builder, labels.items, labels.count), position);
+}
+
+/* A label is delivered by itself, and a target's numbers together. */
+static void deliver_answers(const Graph *graph, OnnxBuilder *builder, const Schema *answers,
+                            const char *const *columns, const char *const *outputs)
+{
+    OnnxTranslator *it = onnx_translator_new(graph, builder, columns);
+    const Node *invalid = graph->outputs.items[1].node;
+    const char *nan = onnx_scalar(builder, ONNX_DOUBLE, NAN);
+    const char *nan_or_0 = translate_select(it, invalid, nan, onnx_scalar(builder, ONNX_DOUBLE, 0));
+    for (int first = 0, end = 1; first < answers->count; first = end++) {
+        const Field *field = &answers->fields[first];
+        bool is_label = field->kind == KIND_CATEGORY;
+        while (!is_label && end < answers->count && answers->fields[end].role != ANSWER_VALUE)
+            end++;
+        const char *values = translate_units(it, graph->outputs.items[0].node, first, end - first);
+        if (is_label) {
+            const char *none = onnx_scalar(builder, ONNX_DOUBLE, field->levels.count);
+            values = translate_select(it, invalid, none, values);
+            add_label(graph->arena, builder, field->levels, values);
+        } else {
+            values = ONNX(builder, "Add", values, nan_or_0);
+        }
+        if (end - first > 1)
+            onnx_with_integer(builder, ONNX(builder, "Split", values), "axis", 1);
+        onnx_deliver(builder, outputs + first, (size_t)(end - first));
     }
-    return inputs;
 }
 
-/* Replace each input by its value in the coding that the graph expects. */
-static void code_inputs(Arena *arena, OnnxBuilder *builder, const Model *model, const char **inputs)
-{
-    Markers markers = markers_new(arena, &model->bound->program.table_options);
-    for (int i = 0; i < model->inputs.count; i++) {
-        const Field *field = &model->columns.fields[i];
-        if (field->kind == KIND_CATEGORY)
-            inputs[i] = category_input(arena, builder, inputs[i], &field->levels, &markers);
-        else if (field->kind == KIND_NUMBER)
-            inputs[i] = number_input(builder, inputs[i], &markers);
-    }
-}
-
-/* One output for each answer, named as `netc predict` heads its columns. */
-static const char **declare_outputs(Arena *arena, OnnxBuilder *builder, const Model *model)
-{
-    const char **outputs = ARENA_ARRAY(arena, const char *, model->answers.count);
-    for (int i = 0; i < model->answers.count; i++) {
-        const Field *field = &model->answers.fields[i];
-        outputs[i] =
-            field->kind == KIND_CATEGORY
-                ? onnx_output(builder, field->name, ONNX_STRING, "Empty if the row is invalid.")
-                : onnx_output(builder, field->name, ONNX_DOUBLE, "NaN if the row is invalid.");
-    }
-    return outputs;
-}
-
-typedef struct {
-    Translation *translation;
-    const Node *answers;
-    const char *const *outputs;
-    Truth invalid;
-    const char *spoiler; /* NaN in an invalid row, and else 0 */
-} Delivery;
-
-static void deliver_numbers(const Delivery *delivery, int first, int count)
-{
-    OnnxBuilder *builder = delivery->translation->builder;
-    const char *values = translate_units(delivery->translation, delivery->answers, first, count);
-    values = ONNX(builder, "Add", values, delivery->spoiler);
-    if (count > 1) {
-        ONNX(builder, "Split", values);
-        onnx_set_integer(builder, "axis", 1);
-    }
-    onnx_deliver(builder, delivery->outputs + first, (size_t)count);
-}
-
-static void deliver_label(const Delivery *delivery, int answer, const Levels *classes)
-{
-    OnnxBuilder *builder = delivery->translation->builder;
-    const char **labels =
-        ARENA_ARRAY(delivery->translation->arena, const char *, classes->count + 1);
-    memcpy(labels, classes->names, (size_t)classes->count * sizeof *labels);
-    labels[classes->count] = "";
-    const char *chosen = translate_units(delivery->translation, delivery->answers, answer, 1);
-    chosen = translate_choice(builder, delivery->invalid,
-                              onnx_scalar(builder, ONNX_DOUBLE, classes->count), chosen);
-    chosen = onnx_cast(builder, chosen, ONNX_INT64);
-    ONNX(builder, "Gather", onnx_strings(builder, labels, (size_t)classes->count + 1), chosen);
-    onnx_deliver(builder, delivery->outputs + answer, 1);
-}
-
-bool onnx_export(Text *file, const Model *model, Diagnostics *diags)
+bool onnx_write(Text *file, const Graph *graph, const Schema *inputs, const Schema *answers,
+                Diagnostics *diags)
 {
     Arena *arena = file->arena;
-    const RowGraph *rows = prediction_graph(arena, model, diags);
-    if (!rows)
-        return false;
-    const Graph *graph = rows->lowering.graph;
+    OnnxBuilder *builder = onnx_builder_new(arena);
 
     /* Those that come first keep their names. */
-    OnnxBuilder *builder = onnx_builder_new(arena);
-    const char **columns = declare_inputs(arena, builder, model);
-    const char **outputs = declare_outputs(arena, builder, model);
-    code_inputs(arena, builder, model, columns);
+    const char **columns = ARENA_ARRAY(arena, const char *, inputs->count);
+    const char **outputs = ARENA_ARRAY(arena, const char *, answers->count);
+    for (int i = 0; i < inputs->count; i++)
+        columns[i] = declare_input(builder, &inputs->fields[i]);
+    for (int i = 0; i < answers->count; i++)
+        outputs[i] = declare_output(builder, &answers->fields[i]);
 
-    Translation translation = translation_start(graph, builder, columns);
-    Delivery delivery = {&translation, graph->outputs.items[PORT_ANSWERS].node, outputs,
-                         .invalid =
-                             translate_truth(&translation, graph->outputs.items[PORT_FAULT].node)};
-    const char *nan = onnx_scalar(builder, ONNX_DOUBLE, NAN);
-    delivery.spoiler =
-        translate_choice(builder, delivery.invalid, nan, onnx_scalar(builder, ONNX_DOUBLE, 0));
-    for (size_t i = 0; i < model->targets.count; i++) {
-        const Target *target = &model->targets.items[i];
-        int first = target->answer;
-        int end = i + 1 < model->targets.count ? target[1].answer : model->answers.count;
-        if (target->classes.count)
-            deliver_label(&delivery, first++, &target->classes);
-        deliver_numbers(&delivery, first, end - first);
+    Markers markers = markers_new(arena, inputs->options);
+    for (int i = 0; i < inputs->count; i++) {
+        const Field *field = &inputs->fields[i];
+        if (field->kind == KIND_CATEGORY)
+            columns[i] = category_input(arena, builder, columns[i], &field->levels, &markers);
+        else if (field->kind == KIND_NUMBER)
+            columns[i] = number_input(builder, columns[i], &markers);
     }
+    deliver_answers(graph, builder, answers, columns, outputs);
     return onnx_pack(builder, file, diags);
 }

@@ -1,0 +1,299 @@
+#include "tools/export/c/interface.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "base/render.h"
+#include "data/csv/write.h"
+#include "data/table/missing.h"
+
+/* Remarks stand in a column beside declarations of this width. */
+enum { DECLARATION_WIDTH = 35 };
+
+typedef struct {
+    Arena *arena;
+    CType real;
+    const char *prefix;
+    Dictionary *identifiers;
+    TemplateValues *values;
+} CInterface;
+
+/* A member of a struct.  A class's probabilities are an array that belongs to its member. */
+typedef struct {
+    const Field *field;
+    int position; /* in the schema */
+    bool is_input;
+    TemplateValues *values;
+    const char *name, *type;
+    CTexts constants; /* of a category: an input has "missing" before its levels, "unseen" after */
+} CMember;
+
+typedef LIST(CMember) CMembers;
+
+/* C++ would take a member with a type's name for that type, so types keep clear of members. */
+static const char *claim_member(const CInterface *it, Dictionary *members, const char *words)
+{
+    const char *member = c_claim(it->arena, members, words);
+    dictionary_add(it->identifiers, cell_text(member));
+    return member;
+}
+
+static const char *claim_joined(const CInterface *it, const char *first, const char *second)
+{
+    return c_claim(it->arena, it->identifiers, string_format(it->arena, "%s_%s", first, second));
+}
+
+static void set_declaration(const CMember *member, const char *variable, const char *declaration)
+{
+    template_setf(member->values, variable, "%-*s", DECLARATION_WIDTH, declaration);
+}
+
+static CMembers name_members(const CInterface *it, const Schema *schema, bool is_input)
+{
+    Arena *arena = it->arena;
+    CMembers members = {0};
+    for (int i = 0; i < schema->count; i++)
+        if (schema->fields[i].role != ANSWER_PROBABILITY)
+            LIST_PUSH(arena, members,
+                      (CMember){&schema->fields[i], i, is_input,
+                                template_add_item(it->values, is_input ? "inputs" : "outputs"),
+                                .type = c_types[it->real].name});
+
+    /* A column whose name is an identifier already keeps it, wherever it stands. */
+    Dictionary *taken = dictionary_new(arena);
+    for (int verbatim = 1; verbatim >= 0; verbatim--) {
+        for (CMember *member = members.items; member < members.items + members.count; member++) {
+            const char *words = c_words(arena, member->field->name, "column");
+            if ((strcmp(words, member->field->name) == 0) == verbatim)
+                member->name = claim_member(it, taken, words);
+        }
+    }
+    for (CMember *member = members.items; member < members.items + members.count; member++) {
+        if (is_input || member->field->kind != KIND_CATEGORY)
+            continue;
+        const char *array = claim_member(
+            it, taken, string_format(arena, "%s_probability", c_words(arena, member->name, NULL)));
+        template_set(member->values, "probabilities", array);
+        set_declaration(
+            member, "array_declaration",
+            string_format(arena, "%s %s[%d];", member->type, array, member->field->levels.count));
+    }
+    return members;
+}
+
+static void name_category(const CInterface *it, CMember *member)
+{
+    Arena *arena = it->arena;
+    const Levels *levels = &member->field->levels;
+    member->type = claim_joined(it, it->prefix, member->name);
+    const char *stem = c_words(arena, member->type, NULL);
+    template_set(member->values, "function",
+                 claim_joined(it, stem, member->is_input ? "from_text" : "label"));
+
+    stem = c_upper(arena, stem);
+    const char *unseen = NULL;
+    if (member->is_input) {
+        LIST_PUSH(arena, member->constants, claim_joined(it, stem, "MISSING"));
+        unseen = claim_joined(it, stem, "UNSEEN");
+    }
+    for (int i = 0; i < levels->count; i++)
+        LIST_PUSH(
+            arena, member->constants,
+            claim_joined(it, stem, c_upper(arena, c_words(arena, levels->names[i], "level"))));
+    if (unseen)
+        LIST_PUSH(arena, member->constants, unseen);
+    template_set(member->values, "unseen", unseen);
+}
+
+static const char *csv_cell(Arena *arena, const char *text)
+{
+    char *cell = ARENA_ARRAY(arena, char, CSV_TEXT_ROOM(strlen(text)) + 1);
+    csv_put_text(cell, text, strlen(text), false);
+    return cell;
+}
+
+/* The items of an array of strings, with NULL after the last. */
+static const char *string_items(Arena *arena, const char *const *texts, size_t count, bool as_csv)
+{
+    Text out = {.arena = arena};
+    for (size_t i = 0; i < count; i++) {
+        const char *literal = c_string(arena, as_csv ? csv_cell(arena, texts[i]) : texts[i]);
+        c_add_wrapped(&out, string_format(arena, "%s,", literal), 4);
+    }
+    c_add_wrapped(&out, "NULL", 4);
+    return text_string(&out);
+}
+
+static const char *field_names(Arena *arena, const Schema *schema, bool as_csv)
+{
+    const char **names = ARENA_ARRAY(arena, const char *, schema->count);
+    for (int i = 0; i < schema->count; i++)
+        names[i] = schema->fields[i].name;
+    return string_items(arena, names, (size_t)schema->count, as_csv);
+}
+
+static void describe_category(const CInterface *it, const CMember *member)
+{
+    Arena *arena = it->arena;
+    TemplateValues *values = member->values;
+    const Levels *levels = &member->field->levels;
+    Text enumerators = {.arena = arena};
+    for (size_t value = 0; value < member->constants.count; value++) {
+        int level = (int)value - member->is_input;
+        bool is_level = level >= 0 && level < levels->count;
+        const char *comma = value + 1 < member->constants.count ? "," : "";
+        text_addf(&enumerators, is_level ? "    %-*s /* `%s` */\n" : "    %-*s /* %s */\n",
+                  DECLARATION_WIDTH,
+                  string_format(arena, "%s%s", member->constants.items[value], comma),
+                  is_level    ? c_comment(arena, levels->names[level])
+                  : level < 0 ? "no value"
+                              : "any other");
+    }
+    template_set(values, "enumerators", text_string(&enumerators));
+    template_set(values, "levels_or_classes", member->is_input ? "levels" : "classes");
+    template_setf(values, "count", "%d", levels->count);
+    template_set(values, "list", claim_joined(it, c_words(arena, member->name, NULL), "levels"));
+    template_set(values, "labels", string_items(arena, levels->names, levels->count, false));
+    if (!member->is_input)
+        template_set(values, "cells", string_items(arena, levels->names, levels->count, true));
+}
+
+/* What inputs and outputs have in common. */
+static void describe_member(const CInterface *it, const CMember *member)
+{
+    TemplateValues *values = member->values;
+    const char *kind = kind_name(member->field->kind);
+    const char *side = member->is_input ? "input" : "output";
+    template_set(values, "member", member->name);
+    template_set(values, "type", member->type);
+    set_declaration(member, "declaration",
+                    string_format(it->arena, "%s %s;", member->type, member->name));
+    template_set(values, "column", c_comment(it->arena, member->field->name));
+    template_setf(values, "position", "%d", member->position);
+    template_setf(values, "next_position", "%d", member->position + 1);
+    template_set(values, side, "");
+    /* So a line with `$number` for `$member` is left out for the other kinds. */
+    template_set(values, kind, member->name);
+    template_set(it->values, string_format(it->arena, "%s_%ss", kind, side), "");
+    if (member->field->kind == KIND_CATEGORY)
+        describe_category(it, member);
+}
+
+static const char *training_range(Arena *arena, const Field *field)
+{
+    if (field->kind == KIND_CATEGORY)
+        return count_of(arena, (size_t)field->levels.count, "level");
+    if (!(field->minimum <= field->maximum))
+        return "no values";
+    return string_format(arena, "%s to %s", field_value_text(arena, field, field->minimum, DBL_DIG),
+                         field_value_text(arena, field, field->maximum, DBL_DIG));
+}
+
+static CInput describe_input(const CInterface *it, const CMember *member, const char *is_marker)
+{
+    const Field *field = member->field;
+    describe_member(it, member);
+    template_setf(member->values, "held", "%s%s", training_range(it->arena, field),
+                  field->missing_count ? ", with gaps" : "");
+    const char *value = string_format(it->arena, "in->%s", member->name);
+    if (field->kind == KIND_CATEGORY)
+        value = string_format(it->arena, "level_code((long)%s, %d)", value, field->levels.count);
+    if (field->kind == KIND_NUMBER && is_marker)
+        value = string_format(it->arena, "unmarked(%s)", value);
+    return (CInput){member->name, value};
+}
+
+static void describe_output(const CInterface *it, const CMember *member, bool is_last)
+{
+    const Field *field = member->field;
+    TemplateValues *values = member->values;
+    describe_member(it, member);
+    template_set(values, "unit", field->kind == KIND_DATE ? ", in days since 1970" : "");
+    template_set(values, "spread", c_number(it->arena, field->spread, C_DOUBLE));
+    template_set(values, "real_spread", c_number(it->arena, field->spread, it->real));
+    template_set(values, "has_date", field->has_date ? "1" : "0");
+    template_set(values, "has_time", field->has_time ? "1" : "0");
+    template_set(values, "separator", is_last ? "\\n" : ",");
+}
+
+/* Returns a test of `x` for the markers that are numbers, such as -200; NULL if there are none. */
+static const char *describe_markers(const CInterface *it, const TableOptions *options)
+{
+    Arena *arena = it->arena;
+    CTexts usual = {0};
+    for (size_t i = 0; usual_marker(i); i++)
+        LIST_PUSH(arena, usual, usual_marker(i));
+    template_set(it->values, "usual_markers", string_items(arena, usual.items, usual.count, false));
+    template_set(it->values, "own_markers",
+                 string_items(arena, options->missing.items, options->missing.count, false));
+
+    Markers markers = markers_new(arena, options);
+    Text test = {.arena = arena};
+    for (size_t i = 0; i < markers.count; i++)
+        if (!isnan(markers.items[i].number))
+            text_addf(&test, "%sx == %s", test.length ? " || " : "",
+                      c_number(arena, markers.items[i].number, it->real));
+    template_set(it->values, "is_marker", test.bytes);
+    return test.bytes;
+}
+
+/* The initializer of a struct, from a row as the graph has it. */
+static const char *initializer(const CInterface *it, CMembers members, const double *row)
+{
+    Arena *arena = it->arena;
+    CTexts items = {0};
+    for (const CMember *member = members.items; member < members.items + members.count; member++) {
+        const double *value = &row[member->position];
+        int levels = member->field->levels.count;
+        if (member->field->kind != KIND_CATEGORY) {
+            LIST_PUSH(arena, items, c_number(arena, *value, it->real));
+            continue;
+        }
+        int constant = isnan(*value) ? 0 : *value < 0 ? levels + 1 : (int)*value + member->is_input;
+        LIST_PUSH(arena, items, member->constants.items[constant]);
+        for (int k = 1; k <= levels && !member->is_input; k++)
+            LIST_PUSH(arena, items,
+                      string_format(arena, "%s%s%s", k == 1 ? "{" : "",
+                                    c_number(arena, value[k], it->real), k == levels ? "}" : ""));
+    }
+    Text out = {.arena = arena};
+    text_add(&out, "        {");
+    c_add_list(&out, items, 12, "},");
+    return text_string(&out);
+}
+
+const CInput *c_describe_interface(const CModule *module, const char *prefix,
+                                   Dictionary *identifiers, TemplateValues *values)
+{
+    Arena *arena = values->arena;
+    CInterface it = {arena, c_real_type(module), prefix, identifiers, values};
+
+    /* Of two names that would be equal, the first to be claimed stays as it is. */
+    CMembers inputs = name_members(&it, module->inputs, true);
+    CMembers outputs = name_members(&it, module->answers, false);
+    for (size_t i = 0; i < outputs.count; i++)
+        if (outputs.items[i].field->kind == KIND_CATEGORY)
+            name_category(&it, &outputs.items[i]);
+    for (size_t i = 0; i < inputs.count; i++)
+        if (inputs.items[i].field->kind == KIND_CATEGORY)
+            name_category(&it, &inputs.items[i]);
+
+    const char *is_marker = describe_markers(&it, module->inputs->options);
+    CInput *result = ARENA_ARRAY(arena, CInput, inputs.count);
+    for (size_t i = 0; i < inputs.count; i++)
+        result[i] = describe_input(&it, &inputs.items[i], is_marker);
+    for (size_t i = 0; i < outputs.count; i++)
+        describe_output(&it, &outputs.items[i], i + 1 == outputs.count);
+    template_set(values, "has_header", module->inputs->headerless_width ? "0" : "1");
+    template_set(values, "input_names", field_names(arena, module->inputs, false));
+    template_set(values, "headings", field_names(arena, module->answers, true));
+
+    template_setf(values, "sample_count", "%zu", module->samples.count);
+    for (size_t i = 0; i < module->samples.count; i++) {
+        CSample sample = module->samples.items[i];
+        TemplateValues *item = template_add_item(values, "samples");
+        template_set(item, "sample_input", initializer(&it, inputs, sample.inputs));
+        template_set(item, "sample_output", initializer(&it, outputs, sample.answers));
+    }
+    return result;
+}
