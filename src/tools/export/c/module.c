@@ -23,13 +23,15 @@ static const char products[] = {
 #include "src/tools/export/c/templates/products.inc"
     0};
 
-static const char identifier_characters[] =
-    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+static bool is_in_word(char c)
+{
+    return ascii_is_letter(c) || ascii_is_digit(c) || c == '_';
+}
 
 bool c_file_name_is_valid(const char *file)
 {
     for (const char *at = file; *at; at++)
-        if (!strchr(identifier_characters, *at) && !strchr("-+. ", *at) && (unsigned char)*at < 128)
+        if (!is_in_word(*at) && !strchr("-+. ", *at) && (unsigned char)*at < 128)
             return false;
     return *file != 0;
 }
@@ -57,10 +59,13 @@ static Dictionary *template_words(const TemplateValues *names)
     template_set(&values, "kind", "int8"); /* the helpers' other suffixes are keywords */
     Dictionary *words = dictionary_new(names->arena);
     for (size_t i = 0; i < COUNT_OF(templates); i++) {
-        const char *at = template_fill_all(templates[i], &values);
-        for (size_t length; *(at += strcspn(at, identifier_characters)); at += length) {
-            length = strspn(at, identifier_characters);
-            dictionary_add(words, (CellText){at, length});
+        const char *word = template_fill_all(templates[i], &values);
+        for (const char *at = word; *at; at++) {
+            if (is_in_word(*at))
+                continue;
+            if (at > word)
+                dictionary_add(words, (CellText){word, (size_t)(at - word)});
+            word = at + 1;
         }
     }
     return words;

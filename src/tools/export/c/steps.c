@@ -57,11 +57,6 @@ static const char *step_name(const CSteps *steps, int index, const CArray *argum
     return name;
 }
 
-static const char *pointer_to(Arena *arena, CArray array)
-{
-    return array.offset ? string_format(arena, "%s + %zu", array.name, array.offset) : array.name;
-}
-
 /* What each operand is called within the step's function.  Operands that lie in one place share a
  * parameter; the declaration and the argument of each are added to the lists. */
 static CArray *name_parameters(Arena *arena, const Kernel *kernel, const CArray *arguments,
@@ -88,7 +83,8 @@ static CArray *name_parameters(Arena *arena, const Kernel *kernel, const CArray 
         LIST_PUSH(arena, *declared,
                   string_format(arena, is_written ? "%s *restrict %s" : "const %s *%s",
                                 c_types[it.type].name, name));
-        LIST_PUSH(arena, *passed, pointer_to(arena, it));
+        LIST_PUSH(arena, *passed,
+                  it.offset ? string_format(arena, "%s + %zu", it.name, it.offset) : it.name);
     }
     arena_free(scratch);
     return parameters;
@@ -209,8 +205,8 @@ static void describe_outputs(CSteps *steps, TemplateValues *values)
     const PlanPort *ports = steps->plan.plan->outputs;
     CArray answers =
         c_array(&steps->tables, ports[C_PORT_ANSWERS].buffer, ports[C_PORT_ANSWERS].offset);
-    template_set(values, "answers", pointer_to(steps->arena, answers));
-    template_set(values, "answer_type", c_types[answers.type].name);
+    template_set(values, "answers", answers.name);
+    template_setf(values, "first_answer", "%zu", answers.offset);
     template_set(values, "invalid", port_unit(steps, &ports[C_PORT_INVALID], 0));
     template_set(values, "imputed", port_unit(steps, &ports[C_PORT_IMPUTED], 0));
     template_set(values, "out_of_range", port_unit(steps, &ports[C_PORT_OUT_OF_RANGE], 0));

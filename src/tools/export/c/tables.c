@@ -30,8 +30,7 @@ static void add_initializer(Text *out, const double *values, size_t count, CType
     text_add(out, count > 1 ? "{\n" : "{");
     for (size_t i = 0; i < count; i++) {
         char item[C_NUMBER_ROOM];
-        bool shortest = type >= C_FLOAT && count <= MOST_SHORTENED;
-        stpcpy(c_put_number(item, values[i], type, shortest), count > 1 ? "," : "");
+        stpcpy(c_put_number(item, values[i], type, count <= MOST_SHORTENED), count > 1 ? "," : "");
         c_add_wrapped(out, item, 4);
     }
     text_add(out, count > 1 ? "\n};\n\n" : "};\n\n");

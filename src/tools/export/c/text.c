@@ -161,6 +161,8 @@ static bool reads_back(const char *text, double value, CType type)
 char *c_put_number(char *out, double value, CType type, bool shortest)
 {
     bool single = type == C_FLOAT;
+    if (type < C_FLOAT) /* it has five digits at most */
+        return stpcpy(format_number(out, value, 5), "");
     value = single ? (float)value : value;
     if (!isfinite(value)) {
         out = stpcpy(out, value < 0 ? "-" : "");
@@ -173,8 +175,6 @@ char *c_put_number(char *out, double value, CType type, bool shortest)
     do
         *(end = format_number(out, value, digits)) = 0;
     while (digits++ < exact && !reads_back(out, value, type));
-    if (type < C_FLOAT)
-        return end;
     end = stpcpy(end, strpbrk(out, ".e") ? "" : ".0");
     return stpcpy(end, single ? "f" : "");
 }
