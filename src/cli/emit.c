@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 
 #include "cli/cli.h"
-#include "tools/export/onnx/onnx.h"
 #include "tools/report/emit.h"
 
 static struct {
