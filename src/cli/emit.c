@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 
 #include "cli/cli.h"
-#include "tools/report/emit.h"
+#include "tools/report/results.h"
 
 static struct {
     const char *format; /* which is also the extension of its main file */
@@ -87,15 +87,14 @@ static bool emit_c(Invocation *invocation, const Model *model, const char *stem)
 
 static bool emit_onnx(Invocation *invocation, const Model *model, const char *stem)
 {
-    const char *path = string_format(invocation->arena, "%s.onnx", stem);
-    OutputFile *file = open_file(invocation, path);
+    OutputFile *file = open_file(invocation, string_format(invocation->arena, "%s.onnx", stem));
     Text bytes = {.arena = invocation->arena};
     if (!file || !onnx_export(&bytes, model, invocation->diags))
         return false;
     fwrite(bytes.bytes, 1, bytes.length, output_stream(file));
     if (!output_commit(file, invocation->diags))
         return false;
-    report_onnx(report_begin(invocation), path, bytes.length);
+    report_onnx(report_begin(invocation), bytes.length);
     return true;
 }
 

@@ -27,11 +27,11 @@ typedef struct {
     size_t row_count; /* those that have their targets */
     TargetTrial *targets;
     const Metrics *exact, *generated; /* for each target */
-} Trial;
+} CTrial;
 
 /* Score the module's precision on a source that has all of the model's columns, and give the module
  * a few of the rows as samples. */
 bool c_trial(Arena *arena, const Model *model, CModule *module, RowSource *source, Engine engine,
-             Trial *trial, Diagnostics *diags);
+             CTrial *trial, Diagnostics *diags);
 
 #endif

@@ -8,7 +8,7 @@ enum { SAMPLES = 4, ROWS_AT_ONCE = 1024 };
 enum { EXACT, GENERATED, ACTUAL, GRAPH_COUNT };
 
 static void compare_row(const Model *model, const double *exact, const double *generated,
-                        Trial *trial)
+                        CTrial *trial)
 {
     for (size_t i = 0; i < model->targets.count; i++) {
         const Target *target = &model->targets.items[i];
@@ -35,9 +35,9 @@ static void keep_sample(Arena *arena, const Model *model, CModule *module, size_
 }
 
 bool c_trial(Arena *arena, const Model *model, CModule *module, RowSource *source, Engine engine,
-             Trial *trial, Diagnostics *diags)
+             CTrial *trial, Diagnostics *diags)
 {
-    *trial = (Trial){.targets = ARENA_ARRAY(arena, TargetTrial, model->targets.count)};
+    *trial = (CTrial){.targets = ARENA_ARRAY(arena, TargetTrial, model->targets.count)};
     size_t width = (size_t)model->answers.count;
     RowGraph *graphs[GRAPH_COUNT] = {[EXACT] = prediction_graph(arena, model, diags),
                                      [ACTUAL] = actuals_graph(arena, model, diags)};

@@ -1,7 +1,7 @@
-#include "tools/report/emit.h"
-
+/* Reports what `emit` wrote. */
 #include <string.h>
 
+#include "tools/report/results.h"
 #include "tools/report/sections.h"
 
 /* The default limit on a hosted system, in src/tools/export/c/templates/header.in. */
@@ -9,7 +9,7 @@ enum { STACK_LIMIT = 65536 };
 
 static void add_trial(Text *out, const EmittedC *emitted)
 {
-    const Trial *trial = &emitted->trial;
+    const CTrial *trial = &emitted->trial;
     Arena *arena = out->arena;
     for (size_t i = 0; emitted->table && i < emitted->model->targets.count; i++) {
         const Target *target = &emitted->model->targets.items[i];
@@ -29,7 +29,7 @@ static void add_trial(Text *out, const EmittedC *emitted)
     }
 }
 
-static json_t *trial_json(const Model *model, const Trial *trial)
+static json_t *trial_json(const Model *model, const CTrial *trial)
 {
     return json_pack("{sI so so}", "rows", (json_int_t)trial->row_count, "model",
                      metrics_json(model, trial->exact), "generated",
@@ -78,9 +78,9 @@ void report_c(const Report *report, const EmittedC *emitted)
                               emitted->table ? trial_json(emitted->model, &emitted->trial) : NULL));
 }
 
-void report_onnx(const Report *report, const char *path, size_t size)
+void report_onnx(const Report *report, size_t size)
 {
-    path = string_escaped(report->arena, path);
+    const char *path = string_escaped(report->arena, report->path);
     if (report->text)
         text_addf(report->text, "Wrote %s (%s)\n", path, count_of(report->arena, size, "byte"));
     if (report->json)

@@ -3,6 +3,7 @@
 #define NETC_REPORT_RESULTS_H
 
 #include "tools/explain/explain.h"
+#include "tools/export/export.h"
 #include "tools/report/report.h"
 #include "tools/study/curve.h"
 #include "tools/study/cv.h"
@@ -22,8 +23,22 @@ void report_sizes(const Report *report, const Model *model);
 void report_saved_model(const Report *report, const Model *model);
 void report_table(const Report *report, const Table *table);
 void report_prune(const Report *report, const PruneResult *result);
+void report_onnx(const Report *report, size_t size);
 
 /* False, with an error, if pruning lost more of a score than that, or the loss is unknown. */
 bool prune_is_tolerable(const PruneResult *result, double tolerance, Diagnostics *diags);
+
+typedef struct {
+    const Model *model;
+    const char *table; /* the name of the one that the code was scored on, or NULL */
+    CTrial trial;
+    Strings paths;
+    CFiles files;
+} EmittedC;
+
+/* Put the model's summary and its scores at the top of the module's header. */
+void add_header_remarks(Arena *arena, CModule *module, const EmittedC *emitted);
+
+void report_c(const Report *report, const EmittedC *emitted);
 
 #endif

@@ -26,7 +26,6 @@ struct RowWriter {
     FILE *output;
     const char *opening; /* "" once it is written */
     size_t value_count;  /* in a row */
-    CellText **labels;   /* of each column's levels, ready to copy */
     size_t row_room;     /* enough for a row of CSV, but for the text of kept cells */
     LIST(TextChunk) chunks;
     Strings keys;     /* the JSON that comes before each column's value, and after the last */
@@ -63,32 +62,33 @@ static void make_keys(RowWriter *writer)
     LIST_PUSH(arena, writer->keys, group ? "}}" : "}");
 }
 
+/* Returns the room that the longest takes. */
+static size_t prepare_cells(Arena *arena, OutputColumn *column, bool verbatim)
+{
+    const Levels *levels = &column->field->levels;
+    column->labels = levels->count > 0 ? ARENA_ARRAY(arena, CellText, levels->count) : NULL;
+    size_t room = NUMBER_ROOM;
+    for (int i = 0; i < levels->count; i++) {
+        column->labels[i] = csv_cell(arena, levels->names[i], verbatim);
+        room = LARGER(room, column->labels[i].length);
+    }
+    return room;
+}
+
 RowWriter *row_writer_new(Arena *arena, const RowsRequest *request, OutputColumns columns,
                           const char *members, FILE *output)
 {
     RowWriter *writer = ARENA_NEW(arena, RowWriter);
-    *writer = (RowWriter){arena,
-                          request,
-                          columns,
-                          output,
-                          .labels = ARENA_ARRAY(arena, CellText *, columns.count),
-                          .row_room = columns.count * (NUMBER_ROOM + 1)};
+    *writer = (RowWriter){arena, request, columns, .output = output};
     Text header = {.arena = arena};
     for (size_t i = 0; i < columns.count; i++) {
-        CellText heading = csv_cell(arena, columns.items[i].heading, request->verbatim);
+        OutputColumn *column = &columns.items[i];
+        CellText heading = csv_cell(arena, column->heading, request->verbatim);
         text_add_bytes(&header, heading.bytes, heading.length);
         text_add(&header, i + 1 < columns.count ? "," : "\n");
-        const Field *field = columns.items[i].field;
-        if (!field)
-            continue;
-        writer->value_count++;
-        writer->labels[i] = ARENA_ARRAY(arena, CellText, field->levels.count);
-        size_t longest = 0;
-        for (int k = 0; k < field->levels.count; k++) {
-            writer->labels[i][k] = csv_cell(arena, field->levels.names[k], request->verbatim);
-            longest = LARGER(longest, writer->labels[i][k].length);
-        }
-        writer->row_room += longest;
+        writer->value_count += !column->kept;
+        writer->row_room +=
+            1 + (column->kept ? 0 : prepare_cells(arena, column, request->verbatim));
     }
     if (request->json)
         make_keys(writer);
@@ -116,28 +116,26 @@ static bool is_date(const Field *field, double value)
     return field->kind == KIND_DATE && value >= FIRST_DAY && value <= LAST_DAY;
 }
 
-static char *put_number(char *out, const OutputColumn *column, double value)
+static inline char *put_number(char *out, const Field *field, int digits, double value)
 {
-    const Field *field = column->field;
     if (is_date(field, value))
         return format_date(out, field->has_time ? value : round(value), field->has_date,
                            field->has_time);
-    return format_number(out, value,
-                         column->digits ? column->digits : digits_for(value, field->spread));
+    return format_number(out, value, digits ? digits : digits_for(value, field->spread));
 }
 
 static char *put_csv_row(const RowWriter *writer, char *out, size_t row, const double *values)
 {
-    const OutputColumn *columns = writer->columns.items;
-    for (size_t i = 0, count = writer->columns.count; i < count; i++) {
-        if (!columns[i].field) {
-            CellText cell = columns[i].kept->texts[row];
+    const OutputColumn *end = writer->columns.items + writer->columns.count;
+    for (const OutputColumn *it = writer->columns.items; it < end; it++) {
+        if (it->kept) {
+            CellText cell = it->kept->texts[row];
             out = csv_put_text(out, cell.bytes, cell.length, writer->request->verbatim);
-        } else if (columns[i].field->kind == KIND_CATEGORY) {
-            CellText label = writer->labels[i][(size_t)*values++];
+        } else if (it->labels) {
+            CellText label = it->labels[(size_t)*values++];
             out = mempcpy(out, label.bytes, label.length);
         } else {
-            out = put_number(out, &columns[i], *values++);
+            out = put_number(out, it->field, it->digits, *values++);
         }
         *out++ = ',';
     }
@@ -187,7 +185,7 @@ static const char *json_value(Arena *arena, const OutputColumn *column, double v
         return json_text(arena, json_owned(arena, number_json(value)),
                          JSON_ENCODE_ANY | JSON_REAL_PRECISION(column->digits));
     char *text = ARENA_ARRAY(arena, char, NUMBER_ROOM + 1);
-    *put_number(text, column, value) = '\0';
+    *put_number(text, column->field, 0, value) = '\0';
     return is_date(column->field, value) ? json_quoted(arena, text) : text;
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     const Cells *kept;  /* it copies the input's text */
     int digits;         /* of a number; 0 for those that its field's spread calls for */
     const char *group;  /* in JSON, neighbours with the same one form an object of that name */
+    CellText *labels;   /* the writer's own: a category's levels as CSV, ready to copy */
 } OutputColumn;
 
 typedef LIST(OutputColumn) OutputColumns;
