@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "cli/cli.h"
-#include "data/csv/read.h"
+#include "data/open.h"
 #include "tools/report/results.h"
 
 /* By its name or its first bytes. */
@@ -27,7 +27,7 @@ static bool inspect(Invocation *invocation)
         return model;
     }
     const Table *table =
-        csv_read(invocation->arena, path, &invocation->table_options, invocation->diags);
+        table_read(invocation->arena, path, &invocation->table_options, invocation->diags);
     if (table)
         report_table(report_begin(invocation), table);
     return table;

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "data/csv/read.h"
+#include "data/open.h"
 #include "language/syntax/parse.h"
 #include "language/syntax/print.h"
 #include "language/syntax/tokens.h"
@@ -170,7 +170,7 @@ static void read_table(Document *document, Arena *scratch, const char *path,
     for (size_t i = 0; program && i < program->data.count; i++)
         table_option_set(arena, options, program->data.items[i].name, program->data.items[i].value,
                          NO_SPAN, &diags);
-    document->table = csv_read(arena, string_copy(arena, path, strlen(path)), options, &diags);
+    document->table = table_read(arena, string_copy(arena, path, strlen(path)), options, &diags);
     if (document->table)
         list_columns(document);
     for (size_t i = 0; !document->table && i < diags.list.count; i++)

@@ -58,13 +58,6 @@ Tensor *tensor_like(Arena *arena, const Tensor *tensor, const char *suffix)
     return like;
 }
 
-Tensor *tensor_clone(Arena *arena, const Tensor *tensor)
-{
-    Tensor *clone = tensor_like(arena, tensor, "");
-    tensor_copy(clone, tensor);
-    return clone;
-}
-
 /* From its first element to the end of its last. */
 static size_t bytes_spanned(const Tensor *tensor)
 {

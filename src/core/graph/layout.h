@@ -20,13 +20,10 @@ Tensor *tensor_new(Arena *arena, ElementType type, int extent0, int extent1);
 /* A zeroed tensor of the same type and shape, whose name, if it has one, ends in `suffix`. */
 Tensor *tensor_like(Arena *arena, const Tensor *tensor, const char *suffix);
 
-/* A new tensor with the same name and contents. */
-Tensor *tensor_clone(Arena *arena, const Tensor *tensor);
-
 /* Needs: one type and shape. */
 void tensor_copy(const Tensor *to, const Tensor *from);
 
-/* Exchange the contents of a tensor and its clone. */
+/* Exchange the contents of two tensors of one type and shape. */
 void tensor_swap(const Tensor *a, const Tensor *b);
 
 bool tensor_is_finite(const Tensor *tensor);

@@ -2,7 +2,6 @@
  * are left to find, and a round can be gathered again before it is handed out. */
 #include "data/csv/stream.h"
 
-#include <math.h>
 #include <sys/stat.h>
 
 #include "data/csv/match.h"

@@ -6,7 +6,6 @@
 #include <time.h>
 
 #include "data/table/plain_number.h"
-#include "data/table/value.h"
 
 /* A positive number as a whole one of so many digits, and the power of ten of the first. */
 typedef struct {

@@ -1,6 +1,5 @@
 #include "data/table/levels.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <utf8proc.h>
 

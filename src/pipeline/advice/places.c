@@ -1,5 +1,4 @@
 /* Where in the user's program a piece of advice belongs, and how it names columns. */
-#include <string.h>
 
 #include "language/syntax/print.h"
 #include "pipeline/advice/adviser.h"

@@ -5,7 +5,6 @@
  * chance accounts for them, or their targets differ at times. */
 #include <math.h>
 
-#include "base/file.h"
 #include "language/syntax/print.h"
 #include "pipeline/advice/adviser.h"
 

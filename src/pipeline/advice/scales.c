@@ -1,7 +1,6 @@
 /* Numbers that reach the network too large, or with heavy tails.  They are judged by what their
  * lines make of the sample, so any stage that tames them counts. */
 #include <math.h>
-#include <string.h>
 
 #include "language/stages/statistics.h"
 #include "pipeline/advice/adviser.h"

@@ -2,8 +2,7 @@
 
 #include "base/clock.h"
 #include "base/render.h"
-#include "data/csv/read.h"
-#include "data/csv/stream.h"
+#include "data/open.h"
 #include "data/table/format.h"
 #include "data/table/stack.h"
 #include "pipeline/advice/advice.h"
@@ -23,7 +22,7 @@ static bool read_table(Arena *arena, const RunRequest *request, Experiment *it, 
     TableOptions *options = ARENA_COPY(arena, TableOptions, &request->program->table_options, 1);
     options->threads = request->engine.threads;
     double start = clock_seconds();
-    it->table = request->table ? request->table : csv_read(arena, request->path, options, diags);
+    it->table = request->table ? request->table : table_read(arena, request->path, options, diags);
     it->read_seconds = clock_seconds() - start;
     return it->table;
 }
@@ -113,8 +112,8 @@ bool run_fit(Arena *arena, RunResult *run, Diagnostics *diags)
                           request->shapes_only ? it->data->rows : it->split.test, diags))
         return false;
     if (request->test_path &&
-        !(run->test = csv_open(arena, request->test_path, &run->model->columns,
-                               request->test_options, diags)))
+        !(run->test = source_open(arena, request->test_path, &run->model->columns,
+                                  request->test_options, diags)))
         return false;
     if (!request->shapes_only)
         rows_seen_extend(run->model, &run->job);
@@ -192,7 +191,7 @@ static bool add_test_file(Arena *arena, const char *path, Experiment *it, Diagno
     if (bound->program.settings.weighting == WEIGHTING_COLUMN)
         wanted[bound->weight_column] = true;
 
-    Table *test = csv_read(arena, path, &bound->program.table_options, diags);
+    Table *test = table_read(arena, path, &bound->program.table_options, diags);
     return test && (it->table = table_stack(arena, it->table, test, wanted, diags)) &&
            (it->bound = bind_own_lines(arena, &bound->program, it->table, diags)) &&
            (it->data = dataset_new(arena, it->bound, it->table, diags)) &&

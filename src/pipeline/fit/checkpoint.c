@@ -1,7 +1,6 @@
 #include "pipeline/fit/checkpoint.h"
 
 #include <omp.h>
-#include <string.h>
 
 #include "base/clock.h"
 #include "core/graph/layout.h"

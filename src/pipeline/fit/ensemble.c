@@ -1,6 +1,5 @@
 #include "pipeline/fit/ensemble.h"
 
-#include "data/table/source.h"
 #include "pipeline/split/split.h"
 
 /* With ordered rows, no member may train on what comes after its validation rows.  Earlier folds

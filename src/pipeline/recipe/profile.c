@@ -1,7 +1,5 @@
 #include "pipeline/recipe/profile.h"
 
-#include <math.h>
-
 #include "language/stages/statistics.h"
 #include "runtime/counts.h"
 

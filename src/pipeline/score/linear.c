@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "data/table/source.h"
 #include "pipeline/model/row_graph.h"
 
 enum {

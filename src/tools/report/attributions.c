@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 #include "base/render.h"
-#include "data/csv/stream.h"
+#include "data/open.h"
 #include "tools/explain/shapley.h"
 #include "tools/report/row_writer.h"
 
@@ -50,13 +50,13 @@ RowExplainer *row_explainer_open(Arena *arena, const Model *model, const RowsReq
 {
     const Schema *inputs = &model->inputs;
     Schema wanted = schema_with_texts(arena, *inputs, request->kept.items, request->kept.count);
-    RowSource *input = csv_open(arena, request->path, &wanted, request->options, diags);
+    RowSource *input = source_open(arena, request->path, &wanted, request->options, diags);
     if (!input)
         return NULL;
     /* Of a pipe, only the first batch is to hand. */
     RowSource *others =
         against || file_can_be_read_twice(request->path)
-            ? csv_open(arena, against ? against : request->path, inputs, request->options, diags)
+            ? source_open(arena, against ? against : request->path, inputs, request->options, diags)
             : source_of_batch(arena, &input->batch, inputs,
                               rows_in_order(arena, input->batch.row_count), diags);
     if (!others)

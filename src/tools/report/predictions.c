@@ -1,7 +1,7 @@
 /* Writes a model's answers for each row of a table. */
 #include <string.h>
 
-#include "data/csv/stream.h"
+#include "data/open.h"
 #include "pipeline/model/predictor.h"
 #include "tools/report/row_writer.h"
 
@@ -19,7 +19,7 @@ bool write_predictions(Arena *arena, const Model *model, const RowsRequest *requ
 {
     Strings kept = request->kept;
     Schema wanted = schema_with_texts(arena, model->inputs, kept.items, kept.count);
-    RowSource *source = csv_open(arena, request->path, &wanted, request->options, diags);
+    RowSource *source = source_open(arena, request->path, &wanted, request->options, diags);
     if (!source)
         return false;
     OutputColumns columns = {0};

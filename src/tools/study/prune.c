@@ -1,7 +1,5 @@
 #include "tools/study/prune.h"
 
-#include <string.h>
-
 #include "pipeline/score/score.h"
 
 /* On fewer, units seem idle by chance, and a score cannot show the harm. */

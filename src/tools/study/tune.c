@@ -7,8 +7,6 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "data/table/source.h"
-#include "pipeline/split/split.h"
 #include "tools/study/rewrite.h"
 #include "tools/study/trial.h"
 
