@@ -28,9 +28,10 @@ static bool inspect(Invocation *invocation)
     }
     const Table *table =
         table_read(invocation->arena, path, &invocation->table_options, invocation->diags);
-    if (table)
-        report_table(report_begin(invocation), table);
-    return table;
+    if (!table || !table_check_declarations(table, &invocation->table_options, invocation->diags))
+        return false;
+    report_table(report_begin(invocation), table);
+    return true;
 }
 
 const Command inspect_command = {

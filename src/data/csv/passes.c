@@ -82,8 +82,9 @@ static bool revise_readings(Gatherer *gatherer, const Habits *habits)
     return changes;
 }
 
-bool look_at_first_rows(const Gathering *all, Diagnostics *diags)
+bool look_at_first_rows(const CsvOrigin *origin, Diagnostics *diags)
 {
+    const Gathering *all = &origin->all;
     restart(all);
     if (!gathering_read(all, true, diags))
         return false;
@@ -92,7 +93,8 @@ bool look_at_first_rows(const Gathering *all, Diagnostics *diags)
     for (size_t i = 0; i < all->count; i++) {
         Gatherer *gatherer = all->gatherers[i];
         revise_readings(gatherer, &habits);
-        if (!revise_format(gatherer) && !is_surely_typed(gatherer->tally.counts))
+        if (!origin->drafts[i].kind && !revise_format(gatherer) &&
+            !is_surely_typed(gatherer->tally.counts))
             switch_mode(gatherer, GATHER_CODES);
     }
     return true;
@@ -109,10 +111,23 @@ static bool overflow_is_words(const Gatherer *gatherer)
     return 10 * words > gatherer->row_count || words == count;
 }
 
+static void take_census(const CsvOrigin *origin, Draft *draft)
+{
+    Markers markers = origin->all.markers;
+    markers.alone = draft->declared;
+    Census census = census_of(origin->arena, &draft->gatherer, &markers);
+    draft->census = ARENA_COPY(origin->arena, Census, &census, 1);
+}
+
 /* Switch a column between values and codes if it needs the other.  True if so. */
 static bool revise_mode(const CsvOrigin *origin, Draft *draft)
 {
     Gatherer *gatherer = &draft->gatherer;
+    if (draft->kind) {
+        if (draft->kind == KIND_CATEGORY && !gatherer->overflowed && !draft->census)
+            take_census(origin, draft);
+        return false;
+    }
     if (gatherer->mode == GATHER_VALUES) {
         if (revise_format(gatherer))
             return true;
@@ -125,9 +140,8 @@ static bool revise_mode(const CsvOrigin *origin, Draft *draft)
     if (gatherer->overflowed ? draft->mostly_words : draft->census != NULL)
         return false;
     if (!gatherer->overflowed) {
-        Census census = census_of(origin->arena, gatherer, &origin->all.markers);
-        draft->census = ARENA_COPY(origin->arena, Census, &census, 1);
-        if (!is_surely_typed(census.counts))
+        take_census(origin, draft);
+        if (!is_surely_typed(draft->census->counts))
             return false;
     } else if (overflow_is_words(gatherer)) {
         return false;

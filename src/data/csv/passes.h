@@ -8,6 +8,8 @@
 
 typedef struct {
     Gatherer gatherer;
+    Kind kind;          /* if it is known beforehand; else KIND_EMPTY */
+    bool declared;      /* by the user */
     Census *census;     /* once it has been gathered as codes */
     bool mostly_words;  /* gathering it as values showed that it may be a category */
     bool keeps_problem; /* which reading it as text won't cure */
@@ -21,7 +23,7 @@ typedef struct {
 } CsvOrigin;
 
 /* Guess how each column should be gathered. */
-bool look_at_first_rows(const Gathering *all, Diagnostics *diags);
+bool look_at_first_rows(const CsvOrigin *origin, Diagnostics *diags);
 
 /* Read every row of the gathering's columns. */
 bool read_pass(const Table *table, const Gathering *gathering, Diagnostics *diags);

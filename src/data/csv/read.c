@@ -23,22 +23,23 @@ static bool all_whole(const double *numbers, size_t count)
     return true;
 }
 
-static void finish_values(const Table *table, const Gatherer *gatherer, const Habits *habits,
+static void finish_values(const Table *table, const Draft *draft, const Habits *habits,
                           Diagnostics *diags)
 {
+    const Gatherer *gatherer = &draft->gatherer;
     const CellCounts *tally = &gatherer->tally;
     Column *column = &table->columns[gatherer->column];
-    CellKind kind = main_kind(tally->counts);
+    CellKind kind = draft->kind == KIND_NUMBER ? CELL_NUMBER : main_kind(tally->counts);
     column->numbers = gatherer->out->bytes;
     for (size_t i = 0; i < MARKER_PLACES; i++)
         column->field.missing_count += tally->missing[i];
-    if (tally->counts[kind] == 0) {
+    if (column->field.missing_count == table->row_count) {
         column->field.minimum = column->field.maximum = NAN;
         return;
     }
     ColumnSite site = site_of(table, gatherer->column);
     column->field.kind = kind == CELL_NUMBER ? KIND_NUMBER : KIND_DATE;
-    column->problem = value_problem(&site, tally, kind, habits, true);
+    column->problem = value_problem(&site, tally, kind, habits, !draft->kind);
     column->field.minimum = tally->minimum;
     column->field.maximum = tally->maximum;
     column->field.whole = all_whole(column->numbers, table->row_count);
@@ -66,10 +67,12 @@ static void finish_codes(const Table *table, Draft *draft, Diagnostics *diags)
     Gatherer *gatherer = &draft->gatherer;
     Column *column = &table->columns[gatherer->column];
     ColumnSite site = site_of(table, gatherer->column);
-    const Census *census = gatherer->overflowed ? NULL : draft->census;
+    const Census *census = gatherer->overflowed || draft->kind ? NULL : draft->census;
     const ColumnProblem *problem = census ? census_problem(&site, census, gatherer, table) : NULL;
     if (!problem) {
         finish_category(table, gatherer, column, diags);
+        if (column->field.missing_count == table->row_count)
+            column_clear(site.arena, column, table->row_count);
         return;
     }
     column->field.kind = main_kind(census->counts) == CELL_NUMBER ? KIND_NUMBER : KIND_DATE;
@@ -121,10 +124,11 @@ static bool finish(Table *table, Diagnostics *diags)
     for (size_t i = 0; i < layout->width; i++) {
         Draft *draft = &origin->drafts[i];
         Column *column = &table->columns[i];
-        *column = (Column){.field.name = layout->names[i], .unnamed = layout->unnamed[i]};
+        *column = (Column){{layout->names[i], .declared = draft->declared},
+                           .unnamed = layout->unnamed[i]};
         bool values = draft->gatherer.mode == GATHER_VALUES;
         if (values)
-            finish_values(table, &draft->gatherer, &habits, diags);
+            finish_values(table, draft, &habits, diags);
         else
             finish_codes(table, draft, diags);
 
@@ -173,10 +177,13 @@ static CsvOrigin *open_origin(Arena *arena, const char *path, const TableOptions
         .gatherers = ARENA_ARRAY(arena, Gatherer *, layout.width),
         .count = layout.width,
     };
+    const Kind *kinds = declared_kinds(
+        arena, options, name_index_new(arena, layout.names, layout.width), layout.width);
     for (size_t i = 0; i < layout.width; i++) {
+        origin->drafts[i] = (Draft){.kind = kinds[i], .declared = kinds[i] != KIND_EMPTY};
         Gatherer *gatherer = origin->all.gatherers[i] = &origin->drafts[i].gatherer;
-        gatherer_init(gatherer, arena, i, GATHER_VALUES);
-        gatherer->date_format = options->dates;
+        gatherer_init(gatherer, arena, i, kinds[i] == KIND_CATEGORY ? GATHER_CODES : GATHER_VALUES);
+        gatherer->date_format = kinds[i] ? NULL : options->dates;
     }
     return origin;
 }
@@ -224,7 +231,7 @@ Table *csv_read(Arena *arena, const char *path, const TableOptions *options, Dia
     Table *table = ARENA_NEW(arena, Table);
     *table = (Table){
         .name = reader->name, .form = reader->layout.form, .format = &csv_format, .origin = origin};
-    if (!look_at_first_rows(&origin->all, diags) || !read_pass(table, &origin->all, diags))
+    if (!look_at_first_rows(origin, diags) || !read_pass(table, &origin->all, diags))
         return NULL;
     table->row_count = reader->progress.row_count;
     if (table->row_count == 0) {

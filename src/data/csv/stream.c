@@ -155,7 +155,8 @@ static void add_example(Unseen *unseen, CellText text, size_t line)
 static Meaning meaning_of(const TableStream *stream, StreamColumn *column, CellText text,
                           size_t line)
 {
-    int marker = marker_of_cell(&stream->gathering.markers, text);
+    Markers markers = markers_among(stream->gathering.markers, &column->wanted->levels);
+    int marker = marker_of_cell(&markers, text);
     if (marker != NO_MARKER)
         return (Meaning){LEVEL_MISSING, marker};
     Arena *scratch = arena_new(stream->arena);

@@ -30,10 +30,17 @@ double coder_code(const Coder *coder, int field, const char *text)
     size_t level = dictionary_find(coder->exact[field], cell);
     if (level != NOT_IN_DICTIONARY)
         return (double)level;
-    if (marker_of_cell(&coder->markers, cell_text_trim(cell)) != NO_MARKER)
+    Markers markers = markers_among(coder->markers, &coder->schema->fields[field].levels);
+    if (marker_of_cell(&markers, cell_text_trim(cell)) != NO_MARKER)
         return NAN;
     level = is_utf8(text) ? name_index_find(coder->loose[field], text) : NAME_NOT_FOUND;
     return level == NAME_NOT_FOUND ? CODE_UNSEEN : (double)level;
+}
+
+/* Whether the array's numbers stand for the labels that spell them. */
+static bool holds_labels(const ColumnArray *array, const Field *field)
+{
+    return array->kind == KIND_NUMBER && field->kind == KIND_CATEGORY;
 }
 
 const ColumnArray *arrays_matched(Arena *arena, const Schema *schema, const ColumnArray *arrays,
@@ -57,7 +64,7 @@ const ColumnArray *arrays_matched(Arena *arena, const Schema *schema, const Colu
         } else if (taken[at]) {
             diag_error(diags, NO_SPAN, "column `%s` could be either of two inputs",
                        arrays[at].name);
-        } else if (arrays[at].kind != field->kind) {
+        } else if (arrays[at].kind != field->kind && !holds_labels(&arrays[at], field)) {
             diag_error(diags, NO_SPAN, "column `%s` is a %s, but was a %s in training", field->name,
                        kind_name(arrays[at].kind), kind_name(field->kind));
         } else {
@@ -89,8 +96,11 @@ static bool read_batch(RowSource *source)
             size_t at = reader->next_row * array->stride;
             double value =
                 array->texts ? coder_code(reader->coder, i, array->texts[at]) : array->numbers[at];
+            const Field *field = &source->schema.fields[i];
+            char label[NUMBER_ROOM + 1];
+            if (holds_labels(array, field))
+                value = coder_code(reader->coder, i, number_as_label(value, label));
             if (!coder_admit(reader->coder, i, &value)) {
-                const Field *field = &source->schema.fields[i];
                 diag_error(source->diags, NO_SPAN, "`%s` is %g on line %zu of %s, which is no %s",
                            field->name, value, reader->lines[row], ARRAYS_NAME,
                            field->kind == KIND_CATEGORY ? "position of a level" : "finite number");

@@ -5,6 +5,7 @@
 
 #include "data/table/levels.h"
 #include "data/table/limits.h"
+#include "data/table/value.h"
 
 bool is_utf8(const char *text)
 {
@@ -74,7 +75,10 @@ static bool take_texts(const ColumnSite *site, const ColumnArray *array, size_t 
     size_t known = 0;
     column->codes = ARENA_ARRAY(site->arena, int32_t, row_count);
     for (size_t row = 0; row < row_count && known <= MAX_LEVELS; row++) {
-        const char *text = array->texts[row * array->stride];
+        char label[NUMBER_ROOM + 1];
+        size_t at = row * array->stride;
+        const char *text =
+            array->texts ? array->texts[at] : number_as_label(array->numbers[at], label);
         size_t code = dictionary_add(spellings, cell_text_trim(cell_text(text ? text : "")));
         if (code == known && text && !is_utf8(text))
             return problem_report(problem_new(site, row + 1, "the text is not UTF-8"), NO_SPAN,
@@ -87,13 +91,30 @@ static bool take_texts(const ColumnSite *site, const ColumnArray *array, size_t 
     return true;
 }
 
-static void make_empty(Arena *arena, size_t row_count, Column *column)
+const char *number_as_label(double number, char *out)
 {
-    *column = (Column){
-        .field = {column->field.name, .minimum = NAN, .maximum = NAN, .missing_count = row_count}};
-    column->numbers = ARENA_ARRAY(arena, double, row_count);
-    for (size_t row = 0; row < row_count; row++)
-        column->numbers[row] = NAN;
+    enum { FEWEST_DIGITS = 15, MOST_DIGITS = 17 };
+    if (isnan(number))
+        return NULL;
+    CellValue value = {.number = NAN};
+    for (int digits = FEWEST_DIGITS; digits <= MOST_DIGITS && value.number != number; digits++) {
+        *format_number(out, number + 0.0, digits) = '\0';
+        parse_number(cell_text(out), DECIMAL_POINT, &value);
+    }
+    return out;
+}
+
+static bool take_array(const ColumnSite *site, const ColumnArray *array, Kind declared,
+                       size_t row_count, const Markers *markers, Column *column, Diagnostics *diags)
+{
+    if (declared && declared != array->kind && array->kind != KIND_NUMBER)
+        return problem_report(problem_new(site, 0, "it is declared a %s, but given as a %s",
+                                          kind_name(declared), kind_name(array->kind)),
+                              NO_SPAN, diags);
+    if (array->texts || declared == KIND_CATEGORY)
+        return take_texts(site, array, row_count, markers, column, diags);
+    take_numbers(site, array, row_count, markers, column);
+    return true;
 }
 
 Table *table_of_arrays(Arena *arena, const ColumnArray *arrays, size_t column_count,
@@ -113,16 +134,16 @@ Table *table_of_arrays(Arena *arena, const ColumnArray *arrays, size_t column_co
         return NULL;
 
     Markers markers = markers_new(arena, options);
+    const Kind *declared = declared_kinds(arena, options, table->names, column_count);
     for (size_t i = 0; i < column_count; i++) {
         Column *column = &table->columns[i];
         *column = (Column){.field = {name_tidy(arena, arrays[i].name), .kind = arrays[i].kind}};
+        column->field.declared = declared[i] != KIND_EMPTY;
         ColumnSite site = {arena, table->name, column->field.name};
-        if (!arrays[i].texts)
-            take_numbers(&site, &arrays[i], row_count, &markers, column);
-        else if (!take_texts(&site, &arrays[i], row_count, &markers, column, diags))
+        if (!take_array(&site, &arrays[i], declared[i], row_count, &markers, column, diags))
             return NULL;
         if (column->field.missing_count == row_count)
-            make_empty(arena, row_count, column);
+            column_clear(arena, column, row_count);
     }
     return table;
 }

@@ -2,6 +2,7 @@
 #ifndef NETC_TABLE_ARRAYS_H
 #define NETC_TABLE_ARRAYS_H
 
+#include "data/table/format.h"
 #include "data/table/table.h"
 
 /* What messages call them.  Their first row is line 1. */
@@ -21,6 +22,10 @@ Table *table_of_arrays(Arena *arena, const ColumnArray *arrays, size_t column_co
 
 /* An index of the columns' names.  NULL, after an error, if two have the same. */
 NameIndex *array_names(Arena *arena, const ColumnArray *arrays, size_t count, Diagnostics *diags);
+
+/* The label that a number stands for in a category, written at `out`, which needs NUMBER_ROOM and
+ * a byte more.  NULL for NaN. */
+const char *number_as_label(double number, char *out);
 
 bool is_utf8(const char *text);
 

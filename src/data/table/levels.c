@@ -42,6 +42,14 @@ static SortedSpelling text_entry(Arena *arena, CellText text, size_t spelling)
     return (SortedSpelling){rank, key, spelling};
 }
 
+/* Its key goes on with the spelling, so that no other shares it. */
+static SortedSpelling kept_apart(Arena *arena, SortedSpelling entry, CellText text)
+{
+    entry.key =
+        string_format(arena, "%s\n%s", entry.key, name_tidy(arena, name_from_cell(arena, text)));
+    return entry;
+}
+
 static int compare_levels(const SortedSpelling *a, const SortedSpelling *b)
 {
     return a->rank != b->rank ? (a->rank > b->rank) - (a->rank < b->rank) : strcmp(a->key, b->key);
@@ -69,9 +77,12 @@ static SortedSpelling *sort_spellings(Arena *arena, const Dictionary *spellings,
         entries[(*count)++].spelling = i;
         all_numbers = all_numbers && parse_number(text, 0, &value);
     }
-    for (SortedSpelling *entry = entries; entry < entries + *count; entry++)
-        *entry = (all_numbers ? number_entry : text_entry)(
-            arena, dictionary_text(spellings, entry->spelling), entry->spelling);
+    for (SortedSpelling *entry = entries; entry < entries + *count; entry++) {
+        CellText text = dictionary_text(spellings, entry->spelling);
+        *entry = (all_numbers ? number_entry : text_entry)(arena, text, entry->spelling);
+        if (markers->alone)
+            *entry = kept_apart(arena, *entry, text);
+    }
     qsort(entries, *count, sizeof *entries, compare_entries);
     return entries;
 }
@@ -136,10 +147,12 @@ size_t *count_spellings(Arena *arena, const Dictionary *spellings, const int32_t
 void make_levels(const ColumnSite *site, const Dictionary *spellings, size_t row_count,
                  const Markers *markers, Column *column, Diagnostics *diags)
 {
-    *column = (Column){{column->field.name, .kind = KIND_CATEGORY},
-                       column->unnamed,
-                       .codes = spellings ? column->codes : NULL,
-                       .too_many_levels = !spellings};
+    bool declared = column->field.declared;
+    *column = (Column){
+        {column->field.name, KIND_CATEGORY, .levels.exact = declared, .declared = declared},
+        column->unnamed,
+        .codes = spellings ? column->codes : NULL,
+        .too_many_levels = !spellings};
     if (!spellings) {
         ColumnProblem *problem = problem_new(site, 0, "more than %d levels, the limit", MAX_LEVELS);
         problem->help = "leave the column out with `drop`";
@@ -148,7 +161,8 @@ void make_levels(const ColumnSite *site, const Dictionary *spellings, size_t row
     }
     Arena *arena = site->arena, *scratch = arena_new(arena);
     size_t count;
-    const SortedSpelling *entries = sort_spellings(scratch, spellings, markers, &count);
+    Markers own = markers_among(*markers, &column->field.levels);
+    const SortedSpelling *entries = sort_spellings(scratch, spellings, &own, &count);
     const size_t *rows = count_spellings(scratch, spellings, column->codes, row_count);
     int32_t *codes = ARENA_ARRAY(scratch, int32_t, dictionary_count(spellings));
     for (size_t i = 0; i < dictionary_count(spellings); i++)

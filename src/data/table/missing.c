@@ -27,7 +27,7 @@ Markers markers_new(Arena *arena, const TableOptions *options)
         bool is_number = parse_number(text, DECIMAL_POINT, &value);
         items[i] = (Marker){text, is_number ? value.number : NAN};
     }
-    return (Markers){items, options->missing.count};
+    return (Markers){items, .count = options->missing.count};
 }
 
 const char *marker_spelling(const Markers *markers, size_t number)
@@ -57,7 +57,7 @@ int marker_of_text(const Markers *markers, CellText text)
 {
     if (text.length == 0)
         return EMPTY_MARKER;
-    if (text.length <= LONGEST_USUAL && !ascii_is_digit(*text.bytes)) {
+    if (!markers->alone && text.length <= LONGEST_USUAL && !ascii_is_digit(*text.bytes)) {
         char padded[sizeof *usual] = {0};
         memcpy(padded, text.bytes, text.length);
         for (int i = 0; i < USUAL_COUNT; i++)

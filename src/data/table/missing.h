@@ -3,7 +3,7 @@
 #define NETC_TABLE_MISSING_H
 
 #include "data/table/cell_text.h"
-#include "data/table/options.h"
+#include "data/table/schema.h"
 
 /* A marker is known by its place: the usual ones, then the user's.  The last place serves for all
  * that come after it. */
@@ -18,12 +18,20 @@ typedef struct {
 typedef struct {
     const Marker *items;
     size_t count;
+    bool alone; /* of the usual ones, only the empty cell counts */
 } Markers;
 
 /* The markers that need no listing, by place; NULL after the last. */
 const char *usual_marker(size_t place);
 
 Markers markers_new(Arena *arena, const TableOptions *options);
+
+/* Those that hold in a column with these levels. */
+static inline Markers markers_among(Markers markers, const Levels *levels)
+{
+    markers.alone = levels->exact;
+    return markers;
+}
 
 /* The usual markers and then the user's, counting from 0; NULL past the last. */
 const char *marker_spelling(const Markers *markers, size_t number);

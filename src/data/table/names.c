@@ -10,6 +10,7 @@
 typedef enum { AS_WRITTEN, BY_TIDY_FORM, BY_KEY, BY_VALUE, MATCH_COUNT } Match;
 
 struct NameIndex {
+    Match loosest;
     Dictionary *forms[MATCH_COUNT];
     size_t *positions[MATCH_COUNT]; /* for each form; NAME_NOT_FOUND if names share it */
 };
@@ -101,11 +102,12 @@ static CellText form_of(Arena *arena, const char *name, Match match)
     return (CellText){arena_copy(arena, &number, 1, sizeof number), sizeof number};
 }
 
-NameIndex *name_index_new(Arena *arena, const char *const *names, size_t count)
+static NameIndex *index_new(Arena *arena, const char *const *names, size_t count, Match loosest)
 {
     NameIndex *index = ARENA_NEW(arena, NameIndex);
+    index->loosest = loosest;
     Arena *scratch = arena_new(arena);
-    for (Match match = 0; match < MATCH_COUNT; match++) {
+    for (Match match = 0; match <= loosest; match++) {
         Dictionary *forms = index->forms[match] = dictionary_new(arena);
         size_t *positions = index->positions[match] = ARENA_ARRAY(arena, size_t, count);
         for (size_t i = 0; i < count; i++) {
@@ -123,6 +125,16 @@ NameIndex *name_index_new(Arena *arena, const char *const *names, size_t count)
     return index;
 }
 
+NameIndex *name_index_new(Arena *arena, const char *const *names, size_t count)
+{
+    return index_new(arena, names, count, BY_VALUE);
+}
+
+NameIndex *name_index_exact(Arena *arena, const char *const *names, size_t count)
+{
+    return index_new(arena, names, count, BY_TIDY_FORM);
+}
+
 typedef struct {
     const NameIndex *index;
     const char *name;
@@ -133,7 +145,7 @@ typedef struct {
 static void search_forms(void *context)
 {
     NameSearch *it = context;
-    for (Match match = 0; match < MATCH_COUNT; match++) {
+    for (Match match = 0; match <= it->index->loosest; match++) {
         CellText form = form_of(it->scratch, it->name, match);
         size_t number =
             form.bytes ? dictionary_find(it->index->forms[match], form) : NOT_IN_DICTIONARY;

@@ -25,6 +25,9 @@ typedef struct NameIndex NameIndex;
 /* An index over `names`, which must outlive it. */
 NameIndex *name_index_new(Arena *arena, const char *const *names, size_t count);
 
+/* The same, but letter case, a final full stop and a number's spelling all count. */
+NameIndex *name_index_exact(Arena *arena, const char *const *names, size_t count);
+
 /* The position of `name`, or NAME_NOT_FOUND.  The closest spelling wins, so `a` and `A` can both be
  * listed; failing all else, `1.0` finds `1`. */
 size_t name_index_find(const NameIndex *index, const char *name);

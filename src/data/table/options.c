@@ -6,7 +6,7 @@
 #include "base/suggest.h"
 #include "data/table/value.h"
 
-enum { SEPARATOR, DECIMAL, HEADER, SKIP, ENCODING, DATES, MISSING };
+enum { SEPARATOR, DECIMAL, HEADER, SKIP, ENCODING, DATES, MISSING, CATEGORY, NUMBER };
 
 const TableOptionInfo table_option_info[TABLE_OPTION_COUNT] = {
     [SEPARATOR] = {"separator", "the character between fields, or \"tab\" or \"blanks\""},
@@ -15,8 +15,20 @@ const TableOptionInfo table_option_info[TABLE_OPTION_COUNT] = {
     [SKIP] = {"skip", "the number of lines above the table"},
     [ENCODING] = {"encoding", "an encoding that iconv knows, such as \"windows-1252\""},
     [DATES] = {"dates", "a date format, such as \"%d/%m/%Y\""},
-    [MISSING] = {"missing", "a word or number that stands for a missing value"},
+    [MISSING] = {"missing", "a word or number that stands for a missing value", .is_list = true},
+    [CATEGORY] = {"category", "a column that holds labels, taken as exact text", .is_list = true,
+                  .names_columns = true},
+    [NUMBER] = {"number", "a column that holds numbers, none of them a missing-value code",
+                .is_list = true, .names_columns = true},
 };
+
+const TableOptionInfo *table_option_find(const char *name)
+{
+    for (size_t i = 0; i < TABLE_OPTION_COUNT; i++)
+        if (strcmp(table_option_info[i].name, name) == 0)
+            return &table_option_info[i];
+    return NULL;
+}
 
 static bool is(const char *value, const char *word)
 {
@@ -61,7 +73,7 @@ static bool is_encoding(const char *name)
     return (intptr_t)decoder != -1 && iconv_close(decoder) == 0;
 }
 
-static bool set(Arena *arena, TableOptions *options, int option, const char *value)
+static bool set(Arena *arena, TableOptions *options, int option, const char *value, Span span)
 {
     switch (option) {
     case SEPARATOR:
@@ -81,8 +93,11 @@ static bool set(Arena *arena, TableOptions *options, int option, const char *val
     case DATES:
         options->dates = value;
         return date_format_is_valid(value);
-    default:
+    case MISSING:
         LIST_PUSH(arena, options->missing, value);
+        return true;
+    default:
+        LIST_PUSH(arena, options->declared, (Declaration){value, option == NUMBER, span});
         return true;
     }
 }
@@ -96,7 +111,7 @@ bool table_option_set(Arena *arena, TableOptions *options, const char *name, con
         if (strcmp(name, table_option_info[option].name) != 0)
             continue;
         TableOptions changed = *options;
-        if (set(arena, &changed, option, string_copy(arena, value, strlen(value)))) {
+        if (set(arena, &changed, option, string_copy(arena, value, strlen(value)), span)) {
             *options = changed;
             return true;
         }
@@ -123,5 +138,9 @@ TableOptions table_options_merge(Arena *arena, const TableOptions *base,
         LIST_PUSH(arena, merged.missing, base->missing.items[i]);
     for (size_t i = 0; i < overrides->missing.count; i++)
         LIST_PUSH(arena, merged.missing, overrides->missing.items[i]);
+    for (size_t i = 0; i < base->declared.count; i++)
+        LIST_PUSH(arena, merged.declared, base->declared.items[i]);
+    for (size_t i = 0; i < overrides->declared.count; i++)
+        LIST_PUSH(arena, merged.declared, overrides->declared.items[i]);
     return merged;
 }

@@ -6,6 +6,13 @@
 
 typedef enum { HEADER_DETECT, HEADER_PRESENT, HEADER_ABSENT } HeaderChoice;
 
+/* A column whose kind the user states. */
+typedef struct {
+    const char *column;
+    bool is_number; /* or else a category */
+    Span span;
+} Declaration;
+
 /* All zeros leaves everything to be told from the file. */
 typedef struct {
     char separator; /* ' ' stands for runs of blanks */
@@ -15,6 +22,7 @@ typedef struct {
     const char *encoding;
     const char *dates;          /* such as "%d/%m/%Y" */
     LIST(const char *) missing; /* besides the usual markers; numbers match by value */
+    LIST(Declaration) declared;
 
     int threads;       /* 0 for as many as help; never changes a result */
     size_t block_size; /* bytes that a thread takes at a time, or 0; never changes a result */
@@ -23,17 +31,21 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *doc;
+    bool is_list, names_columns;
 } TableOptionInfo;
 
-enum { TABLE_OPTION_COUNT = 7 };
+enum { TABLE_OPTION_COUNT = 9 };
 extern const TableOptionInfo table_option_info[TABLE_OPTION_COUNT];
 
+/* NULL if there is none of that name. */
+const TableOptionInfo *table_option_find(const char *name);
+
 /* Set the option called `name` from unquoted text: ";", "tab", "false", "2", "latin1".  Each call
- * for `missing` adds one marker.  A wrong name or value is reported at `span`. */
+ * for a list adds one item.  A wrong name or value is reported at `span`. */
 bool table_option_set(Arena *arena, TableOptions *options, const char *name, const char *value,
                       Span span, Diagnostics *diags);
 
-/* `base` with whatever `overrides` sets.  Missing markers add up. */
+/* `base` with whatever `overrides` sets.  Lists add up. */
 TableOptions table_options_merge(Arena *arena, const TableOptions *base,
                                  const TableOptions *overrides);
 

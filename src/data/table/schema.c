@@ -25,7 +25,21 @@ const char *field_value_text(Arena *arena, const Field *field, double value, int
 
 NameIndex *levels_index(Arena *arena, const Levels *levels)
 {
-    return name_index_new(arena, levels->names, (size_t)levels->count);
+    return (levels->exact ? name_index_exact : name_index_new)(arena, levels->names,
+                                                               (size_t)levels->count);
+}
+
+const Kind *declared_kinds(Arena *arena, const TableOptions *options, const NameIndex *names,
+                           size_t count)
+{
+    Kind *kinds = ARENA_ARRAY(arena, Kind, count);
+    for (size_t i = 0; i < options->declared.count; i++) {
+        const Declaration *it = &options->declared.items[i];
+        size_t position = name_index_find(names, it->column);
+        if (position != NAME_NOT_FOUND)
+            kinds[position] = it->is_number ? KIND_NUMBER : KIND_CATEGORY;
+    }
+    return kinds;
 }
 
 const char *kind_name(Kind kind)

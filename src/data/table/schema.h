@@ -22,6 +22,7 @@ enum { CODE_UNSEEN = -1 };
 typedef struct {
     int count;
     const char *const *names; /* NULL for the slots of an input */
+    bool exact;               /* no other spelling matches one, and `NA` is text like any other */
 } Levels;
 
 /* What an answer says about the target that it belongs to. */
@@ -36,6 +37,7 @@ typedef struct {
     double minimum, maximum;
     bool whole; /* no value has a fraction */
     size_t missing_count;
+    bool declared; /* the user stated its kind, so nothing about its values is to be guessed */
 
     /* Of a column that a program is bound to */
     size_t column;  /* its position in the table */
@@ -62,6 +64,10 @@ Schema schema_with_texts(Arena *arena, Schema schema, const char *const *names, 
 const char *field_value_text(Arena *arena, const Field *field, double value, int digits);
 
 NameIndex *levels_index(Arena *arena, const Levels *levels);
+
+/* For each of `count` names, the kind that the options declare, or KIND_EMPTY. */
+const Kind *declared_kinds(Arena *arena, const TableOptions *options, const NameIndex *names,
+                           size_t count);
 
 /* "number", "date", "category" or "empty". */
 const char *kind_name(Kind kind);

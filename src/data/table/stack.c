@@ -44,7 +44,7 @@ static void stack_levels(Arena *arena, Column *column, size_t rows, const Column
         if (name_index_find(known, below->field.levels.names[code]) == NAME_NOT_FOUND)
             LIST_PUSH(arena, names, below->field.levels.names[code]);
     sort_levels(arena, names.items, names.count);
-    column->field.levels = (Levels){(int)names.count, names.items};
+    column->field.levels = (Levels){(int)names.count, names.items, above.field.levels.exact};
 
     const NameIndex *index = levels_index(arena, &column->field.levels);
     column->level_rows = ARENA_ARRAY(arena, size_t, column->field.levels.count);

@@ -2,11 +2,41 @@
 
 #include <math.h>
 
+#include "base/suggest.h"
 #include "runtime/counts.h"
 
 size_t table_find_column(const Table *table, const char *name)
 {
     return name_index_find(table->names, name);
+}
+
+static void report_undeclarable(const Table *table, const Declaration *it, Diagnostics *diags)
+{
+    Diag *diag = diag_error(diags, it->span, "%s has no column `%s` to declare a %s", table->name,
+                            it->column, it->is_number ? "number" : "category");
+    Suggestion suggestion = {.wanted = it->column};
+    for (size_t i = 0; i < table->column_count; i++)
+        suggest_consider(&suggestion, table->columns[i].field.name);
+    if (suggestion.best)
+        diag_help(diag, "did you mean `%s`?", suggestion.best);
+}
+
+bool table_check_declarations(const Table *table, const TableOptions *options, Diagnostics *diags)
+{
+    if (options->declared.count == 0)
+        return true;
+    size_t errors = diags->error_count;
+    const Kind *kinds = declared_kinds(diags->arena, options, table->names, table->column_count);
+    for (size_t i = 0; i < options->declared.count; i++) {
+        const Declaration *it = &options->declared.items[i];
+        size_t column = table_find_column(table, it->column);
+        if (column == NAME_NOT_FOUND)
+            report_undeclarable(table, it, diags);
+        else if (it->is_number != (kinds[column] == KIND_NUMBER))
+            diag_error(diags, it->span, "`%s` is declared both a category and a number",
+                       it->column);
+    }
+    return diags->error_count == errors;
 }
 
 bool table_check_column(const Table *table, size_t column, Span use, Diagnostics *diags)
@@ -18,6 +48,16 @@ bool table_check_column(const Table *table, size_t column, Span use, Diagnostics
 bool table_read_as_text(Table *table, const size_t *columns, size_t count, Diagnostics *diags)
 {
     return !table->format || table->format->read_as_text(table, columns, count, diags);
+}
+
+void column_clear(Arena *arena, Column *column, size_t row_count)
+{
+    *column = (Column){{column->field.name, .minimum = NAN, .maximum = NAN,
+                        .missing_count = row_count, .declared = column->field.declared},
+                       column->unnamed,
+                       .numbers = ARENA_ARRAY(arena, double, row_count)};
+    for (size_t row = 0; row < row_count; row++)
+        column->numbers[row] = NAN;
 }
 
 size_t table_line(const Table *table, size_t row)

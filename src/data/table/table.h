@@ -63,6 +63,9 @@ struct Table {
 /* The position of the column called `name`, matched as in names.h, or NAME_NOT_FOUND. */
 size_t table_find_column(const Table *table, const char *name);
 
+/* Whether each column that the options declare is in the table, and declared to be of one kind. */
+bool table_check_declarations(const Table *table, const TableOptions *options, Diagnostics *diags);
+
 /* Call this for each column that is used: if it has a problem, report it and return false.
  * `use` is where the program asks for the column, or NO_SPAN. */
 bool table_check_column(const Table *table, size_t column, Span use, Diagnostics *diags);
@@ -71,6 +74,9 @@ bool table_check_column(const Table *table, size_t column, Span use, Diagnostics
  * file again (a pipe too), so ask for all at once.  Columns that are categories already cost
  * nothing. */
 bool table_read_as_text(Table *table, const size_t *columns, size_t count, Diagnostics *diags);
+
+/* Make it a column with no values. */
+void column_clear(Arena *arena, Column *column, size_t row_count);
 
 /* The line of the file, counted from 1, on which `row` starts. */
 size_t table_line(const Table *table, size_t row);

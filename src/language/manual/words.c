@@ -98,10 +98,12 @@ Words builtin_words(Arena *arena)
         LIST_PUSH(arena, words,
                   (Word){WORD_SETTING, setting->param.name, param_synopsis(arena, &setting->param),
                          setting->doc, .value = &setting->param});
+    static const Param columns = {"columns", .accepts = ACCEPTS_LIST | ACCEPTS_COLUMN};
     for (size_t i = 0; i < TABLE_OPTION_COUNT; i++)
         LIST_PUSH(arena, words,
                   (Word){WORD_DATA_SETTING, table_option_info[i].name, table_option_info[i].name,
-                         .doc = sentence(arena, table_option_info[i].doc)});
+                         .doc = sentence(arena, table_option_info[i].doc),
+                         .value = table_option_info[i].names_columns ? &columns : NULL});
     for (size_t i = 0; i < builtin_function_count; i++)
         LIST_PUSH(arena, words, function_word(arena, &builtin_functions[i]));
     add_definitions(arena, &words, &prelude_source);

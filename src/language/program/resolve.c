@@ -114,14 +114,6 @@ static void resolve_network(Resolver *resolver, const Unit *unit)
     }
 }
 
-static bool is_data_option(const char *name)
-{
-    for (size_t i = 0; i < TABLE_OPTION_COUNT; i++)
-        if (strcmp(table_option_info[i].name, name) == 0)
-            return true;
-    return false;
-}
-
 static void suggest_settings(Suggestion *suggestion)
 {
     for (size_t i = 0; i < setting_count; i++)
@@ -154,7 +146,7 @@ static void report_unknown_setting(Resolver *resolver, const Binding *line)
         resolver_error(resolver, line->name_span, "`train` has no setting `%s`", line->name);
     Suggestion suggestion = {.wanted = line->name};
     suggest_settings(&suggestion);
-    if (is_data_option(line->name))
+    if (table_option_find(line->name))
         diag_help(diag, "it goes in `data`");
     else if (strstr(line->name, "rate") || strcmp(line->name, "lr") == 0)
         diag_help(diag, "the rate is the optimizer's: `optimizer = adam(rate = 0.001)`");
@@ -228,7 +220,7 @@ static void add_data_option(Resolver *resolver, DataOption option, Span span)
     if (!table_option_set(resolver->arena, &program->table_options, option.name, option.value, span,
                           resolver->diags))
         return;
-    for (size_t i = 0; strcmp(option.name, "missing") != 0 && i < program->data.count; i++) {
+    for (size_t i = 0; !table_option_find(option.name)->is_list && i < program->data.count; i++) {
         if (strcmp(program->data.items[i].name, option.name) == 0) {
             program->data.items[i] = option;
             return;
@@ -242,13 +234,17 @@ static void resolve_data_option(Resolver *resolver, const char *name, Closure cl
 {
     if (!expand(resolver, &closure))
         return;
+    const TableOptionInfo *option = table_option_find(name);
     const Expr *expr = closure.expr;
-    if (expr->kind == EXPR_LIST && !in_list && strcmp(name, "missing") == 0) {
+    if (expr->kind == EXPR_LIST && !in_list && option->is_list) {
         for (size_t i = 0; i < expr->items.count; i++)
             resolve_data_option(resolver, name,
                                 (Closure){expr->items.items[i], closure.environment}, true);
     } else if (expr->kind == EXPR_STRING || expr->kind == EXPR_NAME) {
         add_data_option(resolver, (DataOption){name, expr->text}, expr->span);
+    } else if (option->names_columns) {
+        diag_help(resolver_error(resolver, expr->span, "`%s` takes the names of columns", name),
+                  "list each, as in `%s = [zip, \"2024\"]`", name);
     } else {
         Value value;
         if (!resolve_value(resolver, closure,
@@ -266,7 +262,7 @@ static void resolve_data(Resolver *resolver, const Unit *unit)
     const Block *block = unit->blocks[BLOCK_DATA];
     for (size_t i = 0; block && i < block->lines.count; i++) {
         const Binding *line = &block->lines.items[i];
-        if (line->name && !is_data_option(line->name)) {
+        if (line->name && !table_option_find(line->name)) {
             Suggestion suggestion = {.wanted = line->name};
             for (size_t k = 0; k < TABLE_OPTION_COUNT; k++)
                 suggest_consider(&suggestion, table_option_info[k].name);
@@ -305,7 +301,7 @@ static void apply_set(Resolver *resolver, Override set, const Unit *unit, const 
         entry->is_overridden = true;
     } else if (setting) {
         chosen[setting - setting_table] = (Closure){value, unit->environment};
-    } else if (is_data_option(name)) {
+    } else if (table_option_find(name)) {
         LIST_PUSH(resolver->arena, *data, (Binding){name, .value = value});
     } else {
         Suggestion suggestion = {.wanted = name};

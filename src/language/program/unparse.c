@@ -220,16 +220,20 @@ static Block lines_block(Unparser *unparser, const char *name, const Lines *line
 static Block data_block(Unparser *unparser, const DataOptions *options)
 {
     Block block = {.name = "data"};
-    Expr *missing = expr_new(unparser, (Expr){.kind = EXPR_LIST});
+    Expr *lists = ARENA_ARRAY(unparser->arena, Expr, TABLE_OPTION_COUNT);
     for (size_t i = 0; i < options->count; i++) {
         const Expr *value = string(unparser, options->items[i].value);
-        if (strcmp(options->items[i].name, "missing") == 0)
-            LIST_PUSH(unparser->arena, missing->items, value);
+        const TableOptionInfo *option = table_option_find(options->items[i].name);
+        if (option->is_list)
+            LIST_PUSH(unparser->arena, lists[option - table_option_info].items, value);
         else
-            add_line(unparser, &block, options->items[i].name, value);
+            add_line(unparser, &block, option->name, value);
     }
-    if (missing->items.count > 0)
-        add_line(unparser, &block, "missing", missing);
+    for (size_t i = 0; i < TABLE_OPTION_COUNT; i++) {
+        lists[i].kind = EXPR_LIST;
+        if (lists[i].items.count > 0)
+            add_line(unparser, &block, table_option_info[i].name, &lists[i]);
+    }
     return block;
 }
 

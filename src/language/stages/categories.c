@@ -201,7 +201,7 @@ void code_labels(Lowering *lowering, const Call *call, Signal *signal)
                 values ? number_label(arena, tensor_get(values, code, 0)) : codes->names[code];
     if (count < 2 || count != signal->levels->count)
         lowering_fail(lowering, call->span, "the model's classes do not match its labels");
-    signal->levels = ARENA_COPY(arena, Levels, (&(Levels){count, labels}), 1);
+    signal->levels = ARENA_COPY(arena, Levels, (&(Levels){count, labels, codes->exact}), 1);
 }
 
 static const Stage stages[] = {

@@ -26,7 +26,7 @@ static bool bind_groups(Binder *binder, BoundProgram *bound)
         if (found < 0)
             return false;
         size_t column = (size_t)found;
-        if (binder->table->columns[column].problem &&
+        if (binder->table->columns[column].problem && !binder->columns[column].declared &&
             !table_read_as_text(binder->table, &column, 1, binder->diags))
             return false;
         if (!table_check_column(binder->table, column, name->span, binder->diags))
@@ -183,6 +183,8 @@ static BoundProgram *keep_used_columns(const Binder *binder, BoundProgram *bound
 const BoundProgram *bind_own_lines(Arena *arena, const Program *program, Table *table,
                                    Diagnostics *diags)
 {
+    if (!table_check_declarations(table, &program->table_options, diags))
+        return NULL;
     Binder binder = binder_new(arena, program, table, NULL, diags);
     return bind_lines(&binder, table->form.header ? 0 : table->column_count);
 }

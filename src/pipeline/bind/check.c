@@ -21,7 +21,8 @@ static bool reread_labels(Binder *binder, const Lines *lines)
         const Line *line = &lines->items[i];
         for (size_t k = 0; k < line->selectors.count && codes_categories(line); k++) {
             size_t position = (size_t)line->fields[k];
-            if (binder->table->columns[position].problem && !listed[position])
+            if (binder->table->columns[position].problem && !binder->columns[position].declared &&
+                !listed[position])
                 LIST_PUSH(binder->arena, faulty, position);
             listed[position] = true;
         }

@@ -19,7 +19,7 @@ static Levels levels_seen(Arena *arena, const Field *field, const Column *column
     for (int code = 0; code < field->levels.count; code++)
         if (seen[code] || (field->kept_levels && field->kept_levels[code]))
             names[count++] = field->levels.names[code];
-    return (Levels){count, names};
+    return (Levels){count, names, field->levels.exact};
 }
 
 static Schema fit_levels(Arena *arena, Schema columns, const Table *table, RowSet rows)

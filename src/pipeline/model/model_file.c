@@ -27,6 +27,8 @@ const char *model_checksum(Arena *arena, json_t *metadata, const TensorStore *te
 static json_t *field_json(const Field *field)
 {
     json_t *json = json_pack("{ss ss}", "name", field->name, "type", kind_name(field->kind));
+    if (field->declared)
+        json_put(json, "declared", json_true());
     if (field->kind == KIND_DATE) {
         json_put(json, "date", json_boolean(field->has_date));
         json_put(json, "time", json_boolean(field->has_time));
@@ -94,9 +96,10 @@ static bool read_field(Arena *arena, json_t *json, Field *field)
             field->kind = kinds[i];
     field->has_date = has_date;
     field->has_time = has_time;
+    field->declared = json_is_true(json_object_get(json, "declared"));
 
     const char **names = ARENA_ARRAY(arena, const char *, json_array_size(levels));
-    field->levels = (Levels){(int)json_array_size(levels), names};
+    field->levels = (Levels){(int)json_array_size(levels), names, field->declared};
     for (int i = 0; i < field->levels.count; i++) {
         names[i] = json_string_value(json_array_get(levels, (size_t)i));
         if (!names[i])

@@ -97,7 +97,7 @@ static OutputColumns columns_of(Arena *arena, const RowExplainer *it, const Shap
     for (int i = 0; i < answers->count; i++)
         names[i] = answers->fields[i].name;
     Field *output = ARENA_NEW(arena, Field);
-    *output = (Field){.kind = KIND_CATEGORY, .levels = {answers->count, names}};
+    *output = (Field){.kind = KIND_CATEGORY, .levels = {answers->count, .names = names}};
 
     OutputColumns columns = {0};
     Strings kept = it->request->kept;
