@@ -86,18 +86,32 @@ void batch_hash(const Batch *batch, RowSet rows, int first, int end, uint64_t *h
     }
 }
 
+static bool has_target(const Batch *batch, const TargetFields *target, uint32_t row)
+{
+    for (size_t i = 0; i < target->count; i++)
+        if (isnan(batch_value(batch, target->fields[i], row)))
+            return false;
+    return true;
+}
+
 RowSet rows_with_targets(Arena *arena, const Batch *batch, const Schema *schema, RowSet rows)
 {
-    uint32_t *items = ARENA_COPY(arena, uint32_t, rows.items, rows.count);
-    size_t count = rows.count;
-    for (int field = 0; field < schema->count; field++) {
-        if (!schema->fields[field].is_target)
-            continue;
-        size_t kept = 0;
-        for (size_t i = 0; i < count; i++)
-            if (!isnan(batch_value(batch, field, items[i])))
-                items[kept++] = items[i];
-        count = kept;
+    uint32_t *items = ARENA_ARRAY(arena, uint32_t, rows.count);
+    size_t count = 0;
+    for (size_t i = 0; i < rows.count; i++) {
+        bool has_any = false;
+        for (size_t k = 0; k < schema->targets.count && !has_any; k++)
+            has_any = has_target(batch, &schema->targets.items[k], rows.items[i]);
+        if (has_any)
+            items[count++] = rows.items[i];
     }
     return (RowSet){items, count};
+}
+
+size_t count_rows_with_target(const Batch *batch, const Schema *schema, size_t target, RowSet rows)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < rows.count; i++)
+        count += has_target(batch, &schema->targets.items[target], rows.items[i]);
+    return count;
 }

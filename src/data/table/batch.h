@@ -34,7 +34,10 @@ size_t batch_line(const Batch *batch, size_t row);
  * value like any other. */
 void batch_hash(const Batch *batch, RowSet rows, int first, int end, uint64_t *hashes);
 
-/* Those of the rows that have a value in every target field. */
+/* Those of the rows that have at least one of the targets. */
 RowSet rows_with_targets(Arena *arena, const Batch *batch, const Schema *schema, RowSet rows);
+
+/* How many of them have that one. */
+size_t count_rows_with_target(const Batch *batch, const Schema *schema, size_t target, RowSet rows);
 
 #endif

@@ -50,11 +50,20 @@ typedef struct {
     double spread; /* the size of a typical difference, which sets the digits worth printing */
 } Field;
 
+/* The fields that one target is made of: its own, or those that its formula reads. */
+typedef struct {
+    const int *fields;
+    size_t count;
+} TargetFields;
+
+typedef LIST(TargetFields) TargetFieldsList;
+
 typedef struct {
     const Field *fields;
     int count;
     const TableOptions *options; /* what the user said of the file; may be NULL */
     size_t headerless_width;     /* the file's column count if it had no header, else 0 */
+    TargetFieldsList targets;    /* of columns that a program is bound to */
 } Schema;
 
 /* The same schema, with columns to be taken as they are written after its own. */

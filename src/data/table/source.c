@@ -50,7 +50,7 @@ bool source_next(RowSource *source, size_t most)
 bool report_lacking_targets(const char *file, size_t kept, size_t lacking, Diagnostics *diags)
 {
     if (kept == 0)
-        diag_error(diags, NO_SPAN, "no row of %s has a value for every output", file);
+        diag_error(diags, NO_SPAN, "no row of %s has a value to predict", file);
     else if (lacking > 0)
         diag_inform(diags, NO_SPAN, "left out %zu row%s of %s with no value to predict", lacking,
                     plural_ending(lacking), file);

@@ -20,7 +20,7 @@ struct RowSource {
     RowSet rows;          /* those of the batch that are at hand */
     size_t count;         /* of the rows handed out, these included */
     size_t expected_rows; /* roughly, in all */
-    bool needs_targets;   /* set this to pass over rows that lack one, with a note */
+    bool needs_targets;   /* set this to pass over rows that have none, with a note */
     bool strict;          /* set this to make unseen levels errors */
     bool failed;
     Arena *arena;
@@ -49,7 +49,7 @@ bool source_next(RowSource *source, size_t most);
 /* False after any error, which it is if targets were needed and no row had them. */
 bool source_finish(RowSource *source);
 
-/* Note how many rows of a file lacked a target.  If none was kept, it is an error. */
+/* Note how many rows of a file had no target.  If none was kept, it is an error. */
 bool report_lacking_targets(const char *file, size_t kept, size_t lacking, Diagnostics *diags);
 
 /* Read what is left into memory: a fair sample of `most` rows in a random order, or with SIZE_MAX

@@ -189,9 +189,11 @@ void code_labels(Lowering *lowering, const Call *call, Signal *signal)
         code_numbers(lowering, signal);
     }
     const Levels *codes = signal->levels;
+    Node *given = signal->node;
     const int *slots = look_up_slots(lowering, signal);
     if (lowering->failed)
         return;
+    signal->node = node_select(node_is_nan(given), given, signal->node);
 
     const char **labels = ARENA_ARRAY(arena, const char *, codes->count);
     int count = 0;

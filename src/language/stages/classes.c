@@ -12,17 +12,18 @@ enum { MAX_CLASSES = 2000 };
 
 static void fit_classes(Fit *fit, const Call *call)
 {
-    const Tally *tally = fit_tallies(fit);
+    Tally tally = *fit_tallies(fit);
+    tally.missing_rows = 0; /* a missing label is no class */
     int count = 0;
-    for (int i = 0; i < tally->count; i++)
-        count += tally->rows[i] > 0;
+    for (int i = 0; i < tally.count; i++)
+        count += tally.rows[i] > 0;
     if (!fit->failed && (count < 2 || count > MAX_CLASSES)) {
         diag_error(fit->diags, call->span,
                    "%s has %d %s in the training rows, and needs from 2 to %d",
                    fit_unit_name(fit, 0), count, count == 1 ? "class" : "classes", MAX_CLASSES);
         fit->failed = true;
     }
-    store_slots(fit, call, tally, (Quota){MAX_CLASSES, 1});
+    store_slots(fit, call, &tally, (Quota){MAX_CLASSES, 1});
 }
 
 static void fit_class_shares(Fit *fit, const Head *head)
@@ -32,7 +33,7 @@ static void fit_class_shares(Fit *fit, const Head *head)
     Tensor *shares = fit_store(fit, "mean", fit->input.levels->count, 1);
     for (int i = 0; i < tally->count; i++)
         tensor_set(shares, (size_t)tally->values[i], 0,
-                   (double)tally->rows[i] / (double)fit->row_count);
+                   (double)tally->rows[i] / (double)(fit->row_count - tally->missing_rows));
 }
 
 static size_t find_class(Arena *arena, const Levels *classes, const Value *value, Text *label)

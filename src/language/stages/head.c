@@ -1,5 +1,8 @@
 #include "language/stages/head.h"
 
+#include "core/graph/arithmetic.h"
+#include "language/stages/losses.h"
+
 Head head_of_line(const Line *line)
 {
     Head head = {&number_head, line, .transform_count = 0};
@@ -23,6 +26,14 @@ Node *head_actual(const Head *head, Node *examples)
 {
     Node *actual = node_slice(examples, head->in_example, head->coded.width);
     return head->coded.kind == KIND_SLOT ? signal_expand(actual, head->coded.levels).node : actual;
+}
+
+Node *head_loss(Lowering *lowering, const Head *head, Node *outputs, Node *examples)
+{
+    Node *predicted = head_units(head, outputs);
+    Node *coded = node_slice(examples, head->in_example, head->coded.width);
+    Node *known = lowering->skips_missing_targets ? node_equal(coded, coded) : NULL;
+    return loss_lower(lowering, head->loss, predicted, head_actual(head, examples), known);
 }
 
 int outputs_add_answer(Outputs *outputs, Field field, const char *part, double constant)

@@ -80,6 +80,9 @@ static inline size_t head_actual_stages(const Head *head)
 /* What its units should be, from whole examples.  Classes are expanded. */
 Node *head_actual(const Head *head, Node *examples);
 
+/* Its loss on each row, from the whole last layer and whole examples. */
+Node *head_loss(Lowering *lowering, const Head *head, Node *outputs, Node *examples);
+
 /* Its units of the last layer. */
 static inline Node *head_units(const Head *head, Node *outputs)
 {

@@ -36,14 +36,15 @@ static void set_radii(const Call *call, const TensorStore *tensors, const char *
                       Residuals residuals)
 {
     const Tensor *radii = store_findf(tensors, "%s.radius", scope);
-    double rows = (double)residuals.distinct_rows, count = (double)residuals.count;
     for (int unit = 0; unit < radii->extent[0]; unit++) {
         double radius = tensor_get(store_findf(tensors, "%s.maximum", scope), unit, 0) -
                         tensor_get(store_findf(tensors, "%s.minimum", scope), unit, 0);
         if (residuals.count > 0) {
-            double share = ceil((rows + 1) * call_number(call, "coverage") - ROUNDING) / rows;
             double *values = residuals.values + unit * residuals.count;
-            sort_values(values, residuals.count);
+            double count = (double)drop_missing(values, residuals.count);
+            double rows = (double)residuals.distinct_rows * count / (double)residuals.count;
+            double share = ceil((rows + 1) * call_number(call, "coverage") - ROUNDING) / rows;
+            sort_values(values, (size_t)count);
             radius = values[(size_t)fmin(fmax(ceil(share * count - ROUNDING), 1), count) - 1];
         }
         tensor_set(radii, unit, 0, radius);

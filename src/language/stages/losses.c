@@ -45,16 +45,25 @@ static const RowLoss rows[] = {
 };
 const Choices whole_row_losses = CHOICES(rows);
 
-Node *loss_lower(Lowering *lowering, const Call *loss, Node *predicted, Node *actual)
+static Node *where_known(Node *known, Node *x)
+{
+    return known ? node_select(known, x, node_number(x, 0)) : x;
+}
+
+Node *loss_lower(Lowering *lowering, const Call *loss, Node *predicted, Node *actual, Node *known)
 {
     const Value *f = call_argument(loss, "f");
     double weight = call_number(loss, "weight");
+    predicted = where_known(known, predicted);
+    actual = where_known(known, actual);
     if (f->kind == VALUE_CHOICE) {
         const RowLoss *row = (const RowLoss *)f->choice->signature;
-        return node_times(row->lower(f->choice, predicted, actual), weight);
+        Node *whole = row->lower(f->choice, predicted, actual);
+        return node_times(where_known(known ? node_largest(known, 0) : NULL, whole), weight);
     }
     int width = predicted->extent[0];
-    Node *each = formula_lower(lowering, f->formula, (Node *[]){predicted, actual}, 2);
+    Node *each =
+        where_known(known, formula_lower(lowering, f->formula, (Node *[]){predicted, actual}, 2));
     return node_times(node_sum(node_broadcast(each, predicted->type, width, ROWS), 0),
                       weight / width);
 }

@@ -7,8 +7,9 @@
 /* The losses that are no scalar `fn`. */
 extern const Choices whole_row_losses;
 
-/* Each row's weighted loss, 1 by ROWS.  For classes, `actual` is expanded to 0 and 1. */
-Node *loss_lower(Lowering *lowering, const Call *loss, Node *predicted, Node *actual);
+/* Each row's weighted loss, 1 by ROWS.  For classes, `actual` is expanded to 0 and 1.
+ * Targets add nothing where `known`, which has a unit for each, is 0.  It may be NULL. */
+Node *loss_lower(Lowering *lowering, const Call *loss, Node *predicted, Node *actual, Node *known);
 
 /* Whether the units are logits. */
 bool loss_has_softmax(const Call *loss);

@@ -104,7 +104,8 @@ typedef struct {
     const TensorStore *tensors;
     Diagnostics *diags;
     Pass pass;
-    int epoch_count; /* of the training under way */
+    int epoch_count;            /* of the training under way */
+    bool skips_missing_targets; /* some examples lack a target, which must add no loss */
     bool failed;
     size_t term_total; /* of the network's formulas so far */
 

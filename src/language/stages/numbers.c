@@ -9,9 +9,10 @@ static void fit_target_moments(Fit *fit, const Head *head)
 {
     const Moments *moments = fit_store_moments(fit);
     for (int unit = 0; unit < fit->input.width; unit++) {
-        if (!fit->failed && !isfinite(moments[unit].sd)) {
-            diag_error(fit->diags, head->line->span, "%s has values too large to score",
-                       fit_unit_name(fit, unit));
+        if (!fit->failed && (moments[unit].count == 0 || !isfinite(moments[unit].sd))) {
+            diag_error(fit->diags, head->line->span, "%s has %s", fit_unit_name(fit, unit),
+                       moments[unit].count ? "values too large to score"
+                                           : "no values in the training rows");
             fit->failed = true;
         }
     }

@@ -48,7 +48,7 @@ enum { MAX_EXPANSIONS_OF_STAGE = 4 };
 
 /* A trained model's absolute errors on held-out rows, in the network's units. */
 typedef struct {
-    double *values;       /* `count` for each unit, which a stage may reorder */
+    double *values;       /* `count` for each unit, NaN where a row lacks it; may be reordered */
     size_t count;         /* 0 for an unfinished model, whose errors are not known */
     size_t distinct_rows; /* since the members of an ensemble may share some */
 } Residuals;

@@ -49,13 +49,12 @@ static double sum_of_steps(const TargetOrder *order)
     return sum;
 }
 
-static TargetOrder order_of(Arena *arena, RowSet rows, const double *actuals, size_t stride,
-                            bool is_classes)
+static TargetOrder order_of(Arena *arena, RowSet rows, const double *actuals, bool is_classes)
 {
     TargetOrder order = {rows, is_classes, ARENA_ARRAY(arena, double, rows.count),
                          .entries = ARENA_ARRAY(arena, KeyedRow, rows.count)};
     for (size_t i = 0; i < rows.count; i++)
-        order.entries[i] = (KeyedRow){actuals[i * stride], i};
+        order.entries[i] = (KeyedRow){actuals[i], i};
     qsort(order.entries, rows.count, sizeof(KeyedRow), by_key);
     for (size_t i = 0, rank = 0; i < rows.count; i++) {
         rank = order.entries[i].key == order.entries[rank].key ? rank : i;
@@ -137,9 +136,20 @@ void advise_on_leaks(const Adviser *adviser)
     for (size_t i = 0; i < stride && i < MOST_TARGETS; i++) {
         const Target *target = &model->targets.items[i];
         size_t classes = (size_t)target->classes.count;
-        RowSet few = rows_part(rows, 0, GLANCE_ROWS + GLANCE_ROWS_FOR_CLASS * classes);
-        TargetOrder glance = order_of(arena, few, actuals + i, stride, has_classes(target));
-        TargetOrder whole = order_of(arena, rows, actuals + i, stride, has_classes(target));
+        LIST(uint32_t) known = {0};
+        LIST(double) values = {0};
+        for (size_t row = 0; row < rows.count; row++) {
+            if (isnan(actuals[row * stride + i]))
+                continue;
+            LIST_PUSH(arena, known, rows.items[row]);
+            LIST_PUSH(arena, values, actuals[row * stride + i]);
+        }
+        if (known.count == 0)
+            continue;
+        RowSet all = {known.items, known.count};
+        RowSet few = rows_part(all, 0, GLANCE_ROWS + GLANCE_ROWS_FOR_CLASS * classes);
+        TargetOrder glance = order_of(arena, few, values.items, has_classes(target));
+        TargetOrder whole = order_of(arena, all, values.items, has_classes(target));
         SharedWarning warning = {0};
         for (int field = 0; can_tell(&whole) && field < model->inputs.count; field++)
             if ((!can_tell(&glance) ||

@@ -131,8 +131,7 @@ static bool is_bare(const Line *line)
 void advise_on_whole_targets(const Adviser *adviser)
 {
     const Model *model = adviser->model;
-    size_t rows = adviser->sample.count;
-    double *values = ARENA_ARRAY(adviser->arena, double, rows);
+    double *values = ARENA_ARRAY(adviser->arena, double, adviser->sample.count);
     SharedWarning warning = {0};
     for (const Head *head = model->heads; head < model->heads + model->head_count; head++) {
         const Line *line = head->line;
@@ -143,6 +142,7 @@ void advise_on_whole_targets(const Adviser *adviser)
             if (field->kind != KIND_NUMBER || !column->field.whole)
                 continue;
             batch_read(&adviser->batch, line->fields[i], adviser->sample, values, 1);
+            size_t rows = drop_missing(values, adviser->sample.count);
             size_t count = sort_distinct(values, rows);
             Span place = column_place(adviser->program, line, i);
             if (count < 3 || count > MOST_CLASSES || rows < LEAST_ROWS_IN_CLASS * count ||

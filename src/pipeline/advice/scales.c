@@ -106,11 +106,12 @@ static void judge_unit(ScaleWarnings *warnings, const Part *part, int unit, doub
                                     : line->selectors.items[at].name;
     Span place = written_or(adviser->program, column_place(adviser->program, line, at),
                             network_place(adviser->program));
-    Shape shape = shape_of(values, adviser->sample.count);
+    size_t count = drop_missing(values, adviser->sample.count);
+    Shape shape = shape_of(values, count);
     SharedWarning *large = &warnings->large[part->is_output];
     SharedWarning *heavy = &warnings->heavy[part->is_output];
 
-    if (!bears_tails(line) && has_heavy_tail(shape, values, adviser->sample.count)) {
+    if (!bears_tails(line) && has_heavy_tail(shape, values, count)) {
         if (!warning_add(heavy, name, place))
             return;
         heavy->diag =

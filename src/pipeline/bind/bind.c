@@ -113,8 +113,14 @@ static Lines renumbered(Arena *arena, const Lines *lines, const char *role, cons
 static void set_outputs(Arena *arena, BoundProgram *bound, Lines outputs)
 {
     Head *heads = ARENA_ARRAY(arena, Head, outputs.count);
-    for (size_t i = 0; i < outputs.count; i++)
-        heads[i] = head_of_line(&outputs.items[i]);
+    bound->columns.targets = (TargetFieldsList){0};
+    for (size_t i = 0; i < outputs.count; i++) {
+        const Line *line = &outputs.items[i];
+        heads[i] = head_of_line(line);
+        size_t step = line->formula ? line->selectors.count : 1;
+        for (size_t first = 0; first < line->selectors.count; first += step)
+            LIST_PUSH(arena, bound->columns.targets, (TargetFields){line->fields + first, step});
+    }
     bound->program.outputs = outputs;
     bound->heads = heads;
 }

@@ -135,7 +135,7 @@ static const char *scores_text(Arena *arena, const Model *model, const Scores *s
     for (size_t i = 0; i < model->targets.count; i++) {
         text_addf(&text,
                   "%s, on %zu test row%s:", string_escaped(arena, model->targets.items[i].name),
-                  scores->row_count, plural_ending(scores->row_count));
+                  scores->model[i].row_count, plural_ending(scores->model[i].row_count));
         for (size_t k = 0; k < scores->model[i].metrics.count; k++) {
             Metric metric = scores->model[i].metrics.items[k];
             char value[NUMBER_ROOM + 1];

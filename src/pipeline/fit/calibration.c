@@ -23,6 +23,7 @@ typedef struct {
 struct Calibration {
     Arena *arena;
     const Member *member;
+    bool skips_missing_targets;
     Diagnostics *diags;
     LIST(Temperature) temperatures;
 };
@@ -38,11 +39,12 @@ void temperatures_create(Model *model)
     }
 }
 
-Calibration *calibration_new(Arena *arena, const Member *member, Diagnostics *diags)
+Calibration *calibration_new(Arena *arena, const Member *member, bool skips_missing_targets,
+                             Diagnostics *diags)
 {
     const Model *model = member->model;
     Calibration *calibration = ARENA_NEW(arena, Calibration);
-    *calibration = (Calibration){arena, member, .diags = diags};
+    *calibration = (Calibration){arena, member, skips_missing_targets, .diags = diags};
     for (const Head *head = model->heads; head < model->heads + model->head_count; head++)
         if (head_is_calibrated(model, head))
             LIST_PUSH(arena, calibration->temperatures,
@@ -55,7 +57,8 @@ static Node *lower_evidence(void *context, Node *examples, Pass pass)
     const Calibration *calibration = context;
     const Model *model = calibration->member->model;
     Graph *graph = examples->graph;
-    Lowering lowering = {graph, &model->tensors, calibration->diags, .pass = pass};
+    Lowering lowering = {graph, &model->tensors, calibration->diags, .pass = pass,
+                         .skips_missing_targets = calibration->skips_missing_targets};
     Node *outputs = member_outputs(&lowering, calibration->member, examples);
 
     Node *other_losses = node_broadcast(graph_number(graph, 0), TYPE_F32, 1, ROWS);
@@ -66,10 +69,11 @@ static Node *lower_evidence(void *context, Node *examples, Pass pass)
         Node *units = head_units(head, outputs);
         Node *actual = head_actual(head, examples);
         if (!head_is_calibrated(model, head)) {
-            other_losses = node_add(other_losses, loss_lower(&lowering, head->loss, units, actual));
+            other_losses = node_add(other_losses, head_loss(&lowering, head, outputs, examples));
             continue;
         }
-        /* A class that training never saw has no unit, so its row weighs nothing. */
+        /* A missing class, or one that training never saw, has no unit, so its row weighs nothing.
+         */
         LIST_PUSH(graph->arena, parts, weighted_losses(model, examples, node_sum(actual, 0)));
         LIST_PUSH(graph->arena, parts, node_sub(units, node_sum(node_mul(actual, units), 0)));
     }

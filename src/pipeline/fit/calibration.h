@@ -14,7 +14,8 @@ typedef struct Calibration Calibration;
 void temperatures_create(Model *model);
 
 /* NULL if no head is calibrated. */
-Calibration *calibration_new(Arena *arena, const Member *member, Diagnostics *diags);
+Calibration *calibration_new(Arena *arena, const Member *member, bool skips_missing_targets,
+                             Diagnostics *diags);
 Validator calibration_validator(Calibration *calibration);
 
 /* Put the temperatures of an epoch, counted from 1, in the model's tensors or in a clone of them.

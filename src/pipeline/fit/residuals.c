@@ -1,10 +1,10 @@
 #include "pipeline/fit/residuals.h"
 
 #include <float.h>
-#include <math.h>
 
 #include "core/graph/arithmetic.h"
 #include "core/train/validation.h"
+#include "data/table/batch.h"
 
 struct HeldOutErrors {
     LIST(const Head *) heads;
@@ -12,36 +12,48 @@ struct HeldOutErrors {
     Residuals all; /* the units of those heads, one after another */
 };
 
-static size_t count_distinct(Arena *parent, const RowSet *folds, int count)
+static RowSet distinct_rows(Arena *arena, const RowSet *folds, int count)
 {
-    Arena *arena = arena_new(parent);
     RowSet seen = folds[0];
     for (int i = 1; i < count; i++)
         seen = rows_joined(arena, seen, rows_without(arena, folds[i], seen));
-    arena_free(arena);
-    return seen.count;
+    return seen;
 }
 
-HeldOutErrors *residuals_new(Arena *arena, const Model *model, const RowSet *folds,
-                             Diagnostics *diags)
+static bool rows_suffice(Arena *arena, const Model *model, const Head *head, const Table *table,
+                         RowSet rows, Diagnostics *diags)
+{
+    Batch batch = batch_of_table(arena, table, &model->columns);
+    size_t needed = stage_of(head->interval)->held_out_rows(head->interval);
+    for (int i = head->first_target; i < head->first_target + head->unit_count; i++) {
+        size_t count = count_rows_with_target(&batch, &model->columns, (size_t)i, rows);
+        if (count >= needed)
+            continue;
+        Diag *diag = diag_error(
+            diags, head->interval->span,
+            "this interval needs at least %zu validation rows, and there are %zu", needed, count);
+        if (count < rows.count)
+            diag_note(diag, NO_SPAN, "the others lack `%s`", model->targets.items[i].name);
+        diag_help(diag, "raise `validation` in `train`, or ask for less coverage");
+        return false;
+    }
+    return true;
+}
+
+HeldOutErrors *residuals_new(Arena *arena, const Model *model, const Table *table,
+                             const RowSet *folds, Diagnostics *diags)
 {
     HeldOutErrors *errors = ARENA_NEW(arena, HeldOutErrors);
     size_t units = 0;
+    RowSet rows = {0};
     for (const Head *head = model->heads; head < model->heads + model->head_count; head++) {
-        const Call *call = head->interval;
-        if (!call)
+        if (!head->interval)
             continue;
         if (units == 0)
-            errors->all.distinct_rows = count_distinct(arena, folds, model->member_count);
-        size_t needed = stage_of(call)->held_out_rows(call);
-        if (errors->all.distinct_rows < needed) {
-            diag_help(
-                diag_error(diags, call->span,
-                           "this interval needs at least %zu validation rows, and there are %zu",
-                           needed, errors->all.distinct_rows),
-                "raise `validation` in `train`, or ask for less coverage");
+            rows = distinct_rows(arena, folds, model->member_count);
+        if (!rows_suffice(arena, model, head, table, rows, diags))
             return NULL;
-        }
+        errors->all.distinct_rows = rows.count;
         LIST_PUSH(arena, errors->heads, head);
         units += (size_t)head->unit_count;
     }
@@ -60,6 +72,7 @@ typedef struct {
     Diagnostics *diags;
 } Measurement;
 
+/* An error that overflowed is the largest there is, and that of a missing target is NaN. */
 static Node *lower_errors(void *context, Node *examples, Pass pass)
 {
     const Measurement *it = context;
@@ -69,8 +82,11 @@ static Node *lower_errors(void *context, Node *examples, Pass pass)
     Node **parts = ARENA_ARRAY(examples->graph->arena, Node *, count);
     for (size_t i = 0; i < count; i++) {
         const Head *head = it->errors->heads.items[i];
-        Node *units = head_units(head, outputs);
-        parts[i] = node_unary(OP_ABS, node_sub(units, head_actual(head, examples)));
+        Node *actual = head_actual(head, examples);
+        Node *error = node_unary(OP_ABS, node_sub(head_units(head, outputs), actual));
+        error = node_select(node_less(error, node_number(error, FLT_MAX)), error,
+                            node_number(error, FLT_MAX));
+        parts[i] = node_select(node_is_nan(actual), actual, error);
     }
     return node_concat(parts, count);
 }
@@ -84,7 +100,7 @@ static double record_errors(void *context, const Evidence *evidence)
     const float *error = evidence->values;
     for (size_t row = 0; row < evidence->row_count; row++)
         for (size_t unit = 0; unit < (size_t)evidence->width; unit++, error++)
-            values[unit * all->count + row] = isfinite(*error) ? *error : FLT_MAX;
+            values[unit * all->count + row] = *error;
     return 0;
 }
 

@@ -9,8 +9,8 @@
 typedef struct HeldOutErrors HeldOutErrors;
 
 /* `folds` are the members' validation rows.  NULL, with an error, if they are too few. */
-HeldOutErrors *residuals_new(Arena *arena, const Model *model, const RowSet *folds,
-                             Diagnostics *diags);
+HeldOutErrors *residuals_new(Arena *arena, const Model *model, const Table *table,
+                             const RowSet *folds, Diagnostics *diags);
 
 /* Measure a trained member on its job's validation rows.  Members may do so side by side. */
 bool residuals_measure(const HeldOutErrors *errors, const Member *member, TrainJob training,

@@ -74,7 +74,7 @@ static bool knows_classes(const Model *model, const Table *table, RowSet rows, D
     size_t width = model->targets.count;
     for (size_t i = 0; actual && i < rows.count * width; i++) {
         const Target *target = &model->targets.items[i % width];
-        if (!has_classes(target) || actual[i] >= 0)
+        if (!has_classes(target) || !(actual[i] < 0))
             continue;
         diag_help(diag_error(diags, NO_SPAN,
                              "line %zu of %s has a class of `%s` that the saved model lacks",
@@ -108,6 +108,7 @@ Model *model_resume(Arena *arena, const Model *saved, const BoundProgram *bound,
                                       *setting_value(&old->program.settings, "ensemble"));
     resumed->columns.fields = fields;
     resumed->columns.count = old->columns.count;
+    resumed->columns.targets = old->columns.targets;
     resumed->input_count = old->input_count;
     resumed->heads = old->heads;
 

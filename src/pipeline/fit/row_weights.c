@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* Under `balanced`, each output of classes adds its own. */
+/* Under `balanced`, each output of classes adds its own, or the average of 1 if it is missing. */
 static double weight_of(const Model *model, const Table *table, uint32_t row, const float *example)
 {
     if (model_settings(model)->weighting == WEIGHTING_COLUMN)
@@ -10,8 +10,9 @@ static double weight_of(const Model *model, const Table *table, uint32_t row, co
     double weight = 0;
     for (size_t i = 0; i < model->targets.count; i++) {
         const Target *target = &model->targets.items[i];
-        if (has_classes(target) && example[target->head->in_example] >= 0)
-            weight += balancing_weight(model, target, (int)example[target->head->in_example]);
+        float actual = example[target->head->in_example];
+        if (has_classes(target) && !(actual < 0))
+            weight += isnan(actual) ? 1 : balancing_weight(model, target, (int)actual);
     }
     return weight;
 }

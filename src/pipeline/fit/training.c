@@ -11,6 +11,7 @@
 
 typedef struct {
     const Member *member;
+    bool skips_missing_targets;
     Diagnostics *diags;
 } LossContext;
 
@@ -18,13 +19,18 @@ static Node *lower_loss(void *context, Node *examples, Pass pass)
 {
     const LossContext *it = context;
     const Model *model = it->member->model;
-    Lowering lowering = {examples->graph, &model->tensors, it->diags, pass,
-                         .epoch_count = model_settings(model)->train.epochs};
+    Lowering lowering = {examples->graph,
+                         &model->tensors,
+                         it->diags,
+                         pass,
+                         .epoch_count = model_settings(model)->train.epochs,
+                         .skips_missing_targets = it->skips_missing_targets};
     return member_loss(&lowering, it->member, examples);
 }
 
-static Objective objective_of(Arena *arena, const Member *member, Diagnostics *diags)
+static Objective objective_of(Arena *arena, LossContext context)
 {
+    const Member *member = context.member;
     const Inventory *inventory = &member->model->inventory;
     Parameter *parameters = ARENA_ARRAY(arena, Parameter, inventory->weights.count);
     for (size_t i = 0; i < inventory->weights.count; i++) {
@@ -33,9 +39,20 @@ static Objective objective_of(Arena *arena, const Member *member, Diagnostics *d
         if (parameters[i].rate_factor == 0)
             parameters[i].rate_factor = 1;
     }
-    return (Objective){lower_loss,
-                       ARENA_COPY(arena, LossContext, (&(LossContext){member, diags}), 1),
-                       parameters, inventory->weights.count};
+    return (Objective){lower_loss, ARENA_COPY(arena, LossContext, &context, 1), parameters,
+                       inventory->weights.count};
+}
+
+/* Whether any of the job's rows has only some of the targets. */
+static bool lacks_targets(Arena *arena, const Model *model, const FitJob *job)
+{
+    Batch batch = batch_of_table(arena, job->data->table, &model->columns);
+    for (size_t i = 0; i < model->targets.count && model->targets.count > 1; i++)
+        if (count_rows_with_target(&batch, &model->columns, i, job->train) < job->train.count ||
+            count_rows_with_target(&batch, &model->columns, i, job->validation) <
+                job->validation.count)
+            return true;
+    return false;
 }
 
 /* All but their values.  They are the job's training rows, then its validation rows. */
@@ -78,6 +95,7 @@ typedef struct {
     RowSet rows; /* one for each example */
     Examples examples;
     const RowSet *folds;
+    bool lacks_targets;
     TrainResult *results;
     const HeldOutErrors *errors;
     uint32_t *example_of_row;
@@ -128,10 +146,11 @@ static bool train_member(void *context, const Job *job)
     }
 
     Arena *arena = arena_new(job->arena);
-    TrainJob training = {objective_of(arena, member, job->diags),
-                         member_examples(arena, ensemble, index), member_settings(member),
-                         job->engine, .monitor = job->monitor};
-    Calibration *calibration = calibration_new(arena, member, job->diags);
+    TrainJob training = {
+        objective_of(arena, (LossContext){member, ensemble->lacks_targets, job->diags}),
+        member_examples(arena, ensemble, index), member_settings(member), job->engine,
+        .monitor = job->monitor};
+    Calibration *calibration = calibration_new(arena, member, ensemble->lacks_targets, job->diags);
     if (calibration)
         training.validator = calibration_validator(calibration);
     MemberWatch *watch =
@@ -185,10 +204,11 @@ bool model_train(Model *model, const FitJob *job, FitResult *result, Diagnostics
                          rows,
                          examples_of(arena, model, job),
                          ensemble_folds(arena, settings, job),
+                         lacks_targets(arena, model, job),
                          .results = ARENA_ARRAY(arena, TrainResult, model->member_count)};
     float *values = ARENA_ARRAY(arena, float, rows.count *(size_t)model->example_width);
     ensemble.examples.values = values;
-    ensemble.errors = residuals_new(arena, model, ensemble.folds, diags);
+    ensemble.errors = residuals_new(arena, model, job->data->table, ensemble.folds, diags);
     *result = (FitResult){.kept_epochs = ARENA_ARRAY(model->arena, int, model->member_count),
                           .row_count = folds_differ(settings, job) ? rows.count : job->train.count};
 
@@ -216,8 +236,8 @@ Model *model_fit(Arena *arena, const BoundProgram *bound, const FitJob *job, Fit
 const char *model_listing(const Model *model, const FitJob *job, Listing listing,
                           Diagnostics *diags)
 {
-    TrainJob training = {objective_of(model->arena, model->members, diags),
-                         examples_of(model->arena, model, job), model_settings(model)->train,
-                         .engine = job->engine};
+    LossContext loss = {model->members, lacks_targets(model->arena, model, job), diags};
+    TrainJob training = {objective_of(model->arena, loss), examples_of(model->arena, model, job),
+                         model_settings(model)->train, .engine = job->engine};
     return train_listing(model->arena, &training, listing, diags);
 }

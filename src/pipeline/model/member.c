@@ -77,8 +77,7 @@ Node *member_loss(Lowering *lowering, const Member *member, Node *examples)
     Node *outputs = member_outputs(lowering, member, examples);
     Node *total = NULL;
     for (const Head *head = model->heads; head < model->heads + model->head_count; head++) {
-        Node *predicted = head_units(head, outputs);
-        Node *loss = loss_lower(lowering, head->loss, predicted, head_actual(head, examples));
+        Node *loss = head_loss(lowering, head, outputs, examples);
         total = total ? node_add(total, loss) : loss;
     }
     total = weighted_losses(model, examples, total);

@@ -39,7 +39,8 @@ struct Model {
     Inventory inventory; /* of each member, without its prefix */
 
     /* An example is a row as training keeps it: the input lines' results, then the output lines',
-     * with each slot still one float, and last the row's weight if rows have any. */
+     * with each slot still one float, and last the row's weight if rows have any.  A target that
+     * the row lacks is NaN. */
     int input_width, example_width;
     int network_input_width, network_output_width;
 };

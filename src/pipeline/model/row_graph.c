@@ -100,8 +100,12 @@ Node *row_graph_pack(RowGraph *rows, const Lines *lines)
         Signal signal = row_graph_line(rows, line, line->stages.count);
         Node *x = signal.node;
         if (signal.kind != KIND_SLOT) {
-            Node *fits = node_map(OP_AT_MOST, node_unary(OP_ABS, x), node_number(x, FLT_MAX), NULL);
-            fault_if(&rows->lowering, node_not(fits), &signal,
+            Node *size = node_unary(OP_ABS, x), *most = node_number(x, FLT_MAX);
+            bool may_be_missing = lines == &rows->model->bound->program.outputs;
+            fault_if(&rows->lowering,
+                     may_be_missing ? node_less(most, size)
+                                    : node_not(node_map(OP_AT_MOST, size, most, NULL)),
+                     &signal,
                      (FaultSite){line->span, "the value is too large for the network",
                                  .help = "correct it, or list it under `missing` in `data`"});
         }

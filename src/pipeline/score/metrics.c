@@ -71,6 +71,8 @@ static void add_class(Arena *arena, Tallies *it, const double *answers, double a
 void meter_add(Meter *meter, const double *answers, const double *actuals)
 {
     for (Tallies *it = meter->targets; it < meter->targets + meter->count; it++, actuals++) {
+        if (isnan(*actuals))
+            continue;
         it->rows++;
         it->loss += row_loss(it->target, answers, *actuals);
         if (has_classes(it->target))
@@ -226,7 +228,9 @@ Metrics *meter_read(Meter *meter)
     Metrics *all = ARENA_ARRAY(meter->arena, Metrics, meter->count);
     for (size_t i = 0; i < meter->count; i++) {
         Tallies *it = &meter->targets[i];
-        all[i] = (Metrics){.classes = it->target->classes, .confusion = it->confusion};
+        all[i] = (Metrics){.row_count = (size_t)it->rows,
+                           .classes = it->target->classes,
+                           .confusion = it->confusion};
         for (const MetricInfo *info = metric_table; info < metric_table + COUNT_OF(metric_table);
              info++)
             if (info->applies(it->target))
@@ -246,9 +250,11 @@ double metrics_find(const Metrics *metrics, const char *name)
 Metrics *metrics_copy(Arena *arena, const Metrics *metrics, size_t count)
 {
     Metrics *copies = ARENA_ARRAY(arena, Metrics, count);
-    for (size_t i = 0; metrics && i < count; i++)
+    for (size_t i = 0; metrics && i < count; i++) {
+        copies[i].row_count = metrics[i].row_count;
         for (size_t k = 0; k < metrics[i].metrics.count; k++)
             LIST_PUSH(arena, copies[i].metrics, metrics[i].metrics.items[k]);
+    }
     return copies;
 }
 

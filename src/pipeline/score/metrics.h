@@ -27,6 +27,7 @@ typedef struct {
 /* One target's scores. */
 typedef struct {
     LIST(Metric) metrics; /* the headline one first */
+    size_t row_count;     /* of those that have the target */
     Levels classes;
     const size_t *confusion; /* a row for each actual class, a column for each chosen; or NULL */
 } Metrics;
@@ -50,7 +51,8 @@ typedef struct Meter Meter;
 
 Meter *meter_new(Arena *arena, const Model *model);
 
-/* `actuals` has one for each target.  A class that training never saw counts as a mistake. */
+/* `actuals` has one for each target, or NaN if the row lacks it.  A class that training never saw
+ * counts as a mistake. */
 void meter_add(Meter *meter, const double *answers, const double *actuals);
 
 /* One for each target. */

@@ -58,6 +58,8 @@ static double whole_loss(const Model *model, const RowSource *source, uint32_t r
     double loss = 0;
     for (size_t i = 0; i < model->targets.count; i++) {
         const Target *target = &model->targets.items[i];
+        if (isnan(actuals[i]))
+            continue;
         double scale = model->targets.count > 1 && target->spread > 0 ? target->spread : 1;
         double weight = weighting == WEIGHTING_BALANCED && has_classes(target) && actuals[i] >= 0
                             ? balancing_weight(model, target, (int)actuals[i])

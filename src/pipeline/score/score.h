@@ -28,7 +28,7 @@ typedef struct {
     double *losses;
 } ScoreOptions;
 
-/* The source has all of the model's `columns`.  Its rows that lack a target are passed over. */
+/* The source has all of the model's `columns`.  Its rows that have no target are passed over. */
 bool score_source(Arena *arena, const Model *model, RowSource *source, ScoreOptions options,
                   Scores *scores);
 

@@ -1,4 +1,6 @@
 /* Finds the rows that have their targets, and the class of each. */
+#include <math.h>
+
 #include "data/table/source.h"
 #include "language/stages/statistics.h"
 #include "pipeline/model/row_graph.h"
@@ -36,7 +38,8 @@ static bool find_strata(Arena *arena, Arena *scratch, const BoundProgram *bound,
     LIST(double) distinct = {0};
     uint32_t *strata = ARENA_ARRAY(arena, uint32_t, data->table->row_count);
     for (size_t i = 0; i < data->rows.count; i++) {
-        double label = labels[i] + 0.0; /* -0 is 0 */
+        /* Rows that lack this target are a stratum of their own, and -0 is 0. */
+        double label = isnan(labels[i]) ? INFINITY : labels[i] + 0.0;
         size_t number = dictionary_add(seen, (CellText){(const char *)&label, sizeof label});
         if (number == distinct.count)
             LIST_PUSH(scratch, distinct, label);

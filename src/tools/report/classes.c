@@ -164,7 +164,7 @@ static Ranks ranked_probabilities(Arena *arena, const Model *model, const Scores
         const double *chances = scores->sample.answers + row * model->answers.count +
                                 model->targets.items[target].probabilities;
         double actual = scores->sample.actuals[row * model->targets.count + target];
-        for (int which = first; which < end; which++)
+        for (int which = first; which < end && !isnan(actual); which++)
             LIST_PUSH(arena, all, (Ranked){chances[which], actual == which});
     }
     rank(all);

@@ -16,12 +16,9 @@ static ScoreTable table_of(Arena *arena, const CvTarget *target, const char *con
 
 static void add_target(Text *out, const CvResult *result, const CvTarget *target)
 {
-    size_t rows = 0;
-    for (int i = 0; i < result->fold_count; i++)
-        rows += result->fold_rows[i];
     text_addf(out, "%s%s, on %s in %d folds\n", out->length ? "\n" : "",
-              string_escaped(out->arena, target->name), count_of(out->arena, rows, "held-out row"),
-              result->fold_count);
+              string_escaped(out->arena, target->name),
+              count_of(out->arena, target->row_count, "held-out row"), result->fold_count);
     static const char *const headings[] = {"mean", "sd", "linear", "constant"};
     ScoreTable table = table_of(out->arena, target, headings);
     add_score_table(out, &table);

@@ -72,7 +72,7 @@ void add_scores(const Report *report, const Model *model, const Scores *scores, 
     for (size_t i = 0; i < model->targets.count && i < TARGETS_SHOWN; i++) {
         text_addf(out, "%s%s, on %s\n", out->length ? "\n" : "",
                   string_escaped(out->arena, model->targets.items[i].name),
-                  count_of(out->arena, scores->row_count, rows));
+                  count_of(out->arena, scores->model[i].row_count, rows));
         ScoreTable table = table_of(out->arena, model, scores, i);
         add_score_table(out, &table);
         if (scores->model[i].confusion)
@@ -93,6 +93,7 @@ json_t *metrics_json(const Model *model, const Metrics *metrics)
         for (size_t k = 0; k < metrics[i].metrics.count; k++)
             json_put(object, metrics[i].metrics.items[k].name,
                      number_json(metrics[i].metrics.items[k].value));
+        json_put(object, "rows", count_json(metrics[i].row_count));
         if (metrics[i].confusion)
             put_confusion(object, &metrics[i]);
     }
@@ -116,6 +117,8 @@ static void draw_number_figures(Text *page, const Model *model, const Scores *sc
     for (size_t row = 0; row < scores->sample.count; row++) {
         double answer = scores->sample.answers[row * model->answers.count + target->answer];
         double actual = scores->sample.actuals[row * model->targets.count + position];
+        if (isnan(actual))
+            continue;
         series_add(pairs, answer, actual);
         series_add(errors, answer, actual - answer);
     }
@@ -135,7 +138,7 @@ void draw_scores(const Report *report, const Model *model, const Scores *scores,
     for (size_t i = 0; i < count; i++) {
         const Target *target = &model->targets.items[i];
         page_section(page, string_format(page->arena, "%s, on %s", target->name,
-                                         count_of(page->arena, scores->row_count, rows)));
+                                         count_of(page->arena, scores->model[i].row_count, rows)));
         ScoreTable table = table_of(page->arena, model, scores, i);
         draw_score_table(page, &table, has_classes(target) ? FIGURE_HALF : FIGURE_WHOLE,
                          "The constant baseline ignores the inputs.");

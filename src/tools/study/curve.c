@@ -95,10 +95,11 @@ static bool run_repeat(void *context, const Job *job)
 static Quartiles quartiles_of(double *values, size_t count)
 {
     Quartiles quartiles;
+    count = drop_missing(values, count); /* of the fits whose rows all lacked the target */
     double *places[] = {&quartiles.least, &quartiles.low, &quartiles.median, &quartiles.high,
                         &quartiles.most};
     for (size_t i = 0; i < COUNT_OF(places); i++)
-        *places[i] = select_quantile(values, count, (double)i / 4);
+        *places[i] = count ? select_quantile(values, count, (double)i / 4) : NAN;
     return quartiles;
 }
 

@@ -98,6 +98,8 @@ static CvTarget gather_target(Arena *arena, const Fold *folds, int count, size_t
         if (!folds[i].targets[position].positive)
             plainest = &folds[i];
     CvTarget target = plainest->targets[position];
+    for (int i = 0; i < count; i++)
+        target.row_count += folds[i].scores.model[position].row_count;
     const Metrics *metrics = &plainest->scores.model[position];
     for (size_t k = 0; k < metrics->metrics.count; k++)
         LIST_PUSH(arena, target.scores,

@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *positive; /* of two classes; else NULL */
+    size_t row_count;     /* of the held-out rows that have it */
     LIST(CvScore) scores;
 } CvTarget;
 
