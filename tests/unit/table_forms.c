@@ -1,6 +1,8 @@
 /* Files as people save them: each is read rightly, or gets the message that names its fault. */
 #include "tables.h"
 
+#include <zlib.h>
+
 #include "data/table/limits.h"
 
 typedef struct {
@@ -69,6 +71,10 @@ static void quotes(void **state)
         {"t,n\n5\" disk,1\ntape,2\n3\" card,3\n", "t=<5\" disk>,<tape>,<3\" card> n=1,2,3"},
         {"t,n\n\"open,1\ntape,2\n\"shut\",3\n", "t=<\"open>,<tape>,<shut> n=1,2,3"},
         {"t,n\nx,1\n\"never closed,2\ny,3\n", "t=<x>,<\"never closed>,<y> n=1,2,3"},
+        {"t,n\n\"3\\\", steel\",1\n\"4\\\"\",2\n\"\\\"a\\\" b\",4\n",
+         "t=<3\", steel>,<4\">,<\"a\" b> n=1,2,4"},
+        {"p,t,n\n\"C:\\\",\",x\",1\n\"D:\\\",\"y\",2\n", "p=<C:\\>,<D:\\> t=<,x>,<y> n=1,2"},
+        {"t,n\n\"a\\\"\",b\",1\n\"c\\\\\",2\n", "t=<a\\\",b>,<c\\\\> n=1,2"},
         {"n,t,m\n1,x,2\n3,\",4\n5,\",6\n", "", ":3: a quote opens here"},
     };
     check_cases(*state, cases, COUNT_OF(cases));
@@ -128,12 +134,60 @@ static void odd_rows(void **state)
          ":3: `4,5` has 2 fields, but the header has 3 the row may have been cut"},
         {"a b c\n1 2 3\n4 5\n6 7 8\n7 8 9\n", "", ":3: `4 5` has 2 fields"},
         {"a,b,c\n1,2,3\nPart two\n4,5,6\n", "", ":3: `Part two` has 1 field"},
-        {"a,b\n1,2\n\ufeffa,b\n3,4\n", "", ":3: the header is repeated"},
-        {"t,v\ns,m/s\n1,2\n3,4\n5,7\n", "", ":2: this looks like a row of units"},
+        {"Site,North\ndepth,flow\n1,2\n3,4\n5,7\n", "", ":2: this looks like a row of units"},
         {"k,v\np,1.5\nq,2\nTotal,3.5\n", "", ":4: this is a row of totals"},
         {"u,v\n10,1\n20,7\n30,3\n45,4\n105,15\n", "", ":6: this is a row of totals"},
         {"k,v\nN,1\nN,2\nN Total,3\nS,7\n", "", ":4: this is a row of totals"},
         {"k,v\nShell,1\nBP,2\nTotal,4\n", "k=<Shell>,<BP>,<Total> v=1,2,4", "it is kept"},
+    };
+    check_cases(*state, cases, COUNT_OF(cases));
+}
+
+#define LOG "t=1,3 v=2.5,4"
+
+static void rows_of_units(void **state)
+{
+    static const Case cases[] = {
+        {"t,v\ns,m/s\n1,2.5\n3,4\n", LOG, ":2: passed over the units under the header, `s,m/s`"},
+        {"t;v\n[ticks];[widgets]\n1;2,5\n3;4\n", LOG},
+        {"t v\n- \u00b5g/m\u00b3\n1 2.5\n3 4\n", LOG},
+        {"t,v\n,Deg C\n1,2.5\n3,4\n", LOG},
+        {"Site,North\nt,v\nms,Volts\n1,2.5\n3,4\n", LOG},
+        {"Site,North\nt,v\nms,Volts\n1,2.5\n3,4\n", LOG, NULL, "skip=1"},
+        {"k,v\n,kg\nred,2\nblue,3\n", "k=<red>,<blue> v=2,3"},
+        {"\"TOA5\",\"Plot\",\"CR6\"\n\"t\",\"v\"\n\"RN\",\"\"\n\"\",\"Avg\"\n1,2.5\n", "t=1 v=2.5"},
+        {"k,v\nred,m\nred,2\nblue,3\nred,5\n", "k=<red>,<red>,<blue>,<red> v=!", "`m` is not a"},
+        {"k,v\nOslo,T\nRome,2\nBern,3\nGraz,7\n", "k=<Oslo>,<Rome>,<Bern>,<Graz> v=!"},
+        {"t,v,r\ns,K,1\n2,3,4\n5,6,7\n", "t=2,5 v=3,6 r=4,7"},
+        {"k,v\nm,NA\nf,2\nf,3\n", "k=<m>,<f>,<f> v=,2,3"},
+        {"k,v\np,5 kg\nq,2\nr,3\ns,7\n", "k=<p>,<q>,<r>,<s> v=!", "`5 kg` is not a number"},
+    };
+    check_cases(*state, cases, COUNT_OF(cases));
+}
+
+static void logs(void **state)
+{
+    static const Case cases[] = {
+        {"t,v\n1,2.5\n\ufefft,v \n3,4\n", LOG, ":3: passed over a repeat of the header"},
+        {"t,v\nt,v\n1,2.5\n3,4\n", LOG},
+        {"t,v\n1,2.5\nreset\nsensor found\n\nt,v\n3,4\n", LOG},
+        {"t,v\n1,2.5\nreset\n2,3\nt,v\n3,4\n", "", ":3: `reset` has 1 field"},
+        {"Rig,4,on\nt,v\ns,V\n1,2.5\n1,2.5\nRig,4,on\nt,v\ns,V\n3,4\n3,4\n3,4\n3,4\n3,4\n",
+         "t=1,1,3,3,3,3,3 v=2.5,2.5,4,4,4,4,4"},
+        {"v\n1\n2\nv\n3\n4\n", "v=1,2,3,4"},
+        {"t,v\n1,2.5;\n3,4;", LOG},
+        {"t,v;;\r\n1,2.5;; \r\n3,4;;\r\n", LOG},
+        {"t\tv\n1\t2.5;\n3\t4\t;\n", LOG},
+        {"1,a;\n2,\"b;\";\n", "c1=1,2 c2=<a>,<b;>"},
+        {"t;v\n1,5;\n2,5;\n", "t=1.5,2.5 v=,"},
+        {"09:59:59.900 -> t,v\n10:00:00.000 -> 1,2.5\n10:00:00.100 -> 3,4\n", LOG, "time stamp"},
+        {"t v\n10:00:00.000 > 1 2.5\n10:00:00.050 > t v\n10:00:00.100 > 3 4\n", LOG},
+        {"[2024-01-31 10:00:00] t,v\n[2024-01-31 10:00:01] 1,2.5;\n[2024-01-31 10:00:02] 3,4;\n",
+         LOG},
+        {"k,v\n[10:00] up,1\n[10:05] down,2\n", "k=<[10:00] up>,<[10:05] down> v=1,2"},
+        {"LabVIEW Measurement\t\nWriter_Version\t2\n***End_of_Header***\t\n\t\nChannels\t1\t\n"
+         "X0\t0.0E+0\t\n***End_of_Header***\t\t\nX_Value\tv\tComment\n0.5\t2\n1.5\t3",
+         "X_Value=0.5,1.5 v=2,3"},
     };
     check_cases(*state, cases, COUNT_OF(cases));
 }
@@ -212,6 +266,7 @@ static void encodings_and_other_files(void **state)
     static const Case cases[] = {
         {"k,n\np,1\ncaf\xe9,2\n", "", ":3: byte 0xE9 is not valid UTF-8"},
         {"k,n\ncaf\xe9,2\n", "k=<caf\u00e9> n=2", NULL, "encoding=latin1"},
+        {"n,k\n2,Hanoi", "n=2 k=<Hanoi>", NULL, "encoding=windows-1258"},
         {"k,n\n\x81,2\n", "", ":2: the text is not valid ascii", "encoding=ascii"},
         {"\xff\xfek", "", "`encoding = \"utf-16\"`"},
         {"PK\3\4rest", "", "a spreadsheet"},
@@ -219,6 +274,21 @@ static void encodings_and_other_files(void **state)
         {"\x1f\x8b\x08", "", "cut short"},
     };
     check_cases(*state, cases, COUNT_OF(cases));
+}
+
+static void gzip_may_be_padded_with_zeros(void **state)
+{
+    const char *path = scratch_file(*state);
+    static const char *const members[] = {"t,v\n1,2.5\n", "3,4\n"};
+    for (size_t i = 0; i < COUNT_OF(members); i++) {
+        gzFile file = gzopen(path, "ab");
+        assert_true(gzputs(file, members[i]) > 0);
+        assert_int_equal(gzclose(file), Z_OK);
+        assert_int_equal(truncate(path, (off_t)(i + 1) * 200000), 0);
+    }
+    Diagnostics diags = {.arena = *state};
+    assert_string_equal(picture_of(csv_read(*state, path, &(TableOptions){0}, &diags), &diags),
+                        LOG);
 }
 
 static void check_refusal(Arena *arena, const char *start, const char *piece, size_t times,
@@ -293,10 +363,13 @@ int main(void)
         ARENA_TEST(headers),
         ARENA_TEST(one_column),
         ARENA_TEST(odd_rows),
+        ARENA_TEST(rows_of_units),
+        ARENA_TEST(logs),
         ARENA_TEST(numbers),
         ARENA_TEST(dates),
         ARENA_TEST(gaps_and_levels),
         ARENA_TEST(encodings_and_other_files),
+        ARENA_TEST(gzip_may_be_padded_with_zeros),
         ARENA_TEST(limits),
         ARENA_TEST(labels_can_be_read_as_text),
         ARENA_TEST(bad_options_are_refused),

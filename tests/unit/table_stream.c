@@ -85,7 +85,7 @@ static void training_settles_only_what_is_open(void **state)
 {
     static const char german[] = "separator=; decimal=, skip=2 encoding=latin1 missing=-200";
     static const Case cases[] = {
-        {"x,Hue\n1.234,red\n-200,r\u00f6d\n", "2:1.234,red 3:,?", "`r\u00f6d`", german},
+        {"x,Hue\n1.234,red\n-200,r\xf6\x64\n", "2:1.234,red 3:,?", "`r\u00f6d`", german},
         {"a\nb\nx;Hue\n1.234;r\xf6\x64\n", "4:1234,?", "`r\u00f6d`", german},
         {"x;Hue\n1,234;red\n", "2:1.234,red", NULL, german},
         {"x;Hue\n1.234;red\n2.5;red\n", "2:1.234,red 3:2.5,red", NULL, german},
@@ -108,6 +108,31 @@ static void dates_follow_the_file(void **state)
         {"d\n44289\n", "!", "`44289` is not a date"},
     };
     check_cases(*state, (Schema){&wanted, .count = 1}, cases, COUNT_OF(cases));
+}
+
+static void the_encoding_is_obeyed(void **state)
+{
+    static const Case cases[] = {
+        {"x,Hue\n1,\x90\xd4\n", "2:1,?", "`\u8d64`", "encoding=cp932"},
+        {"x,Hue\n1,\xc3\xbd\n", "2:1,?", "`\uff83\uff7d`", "encoding=cp932"},
+        {"x,Hue\n1,\x1b$B@V\x1b(B\n", "2:1,?", "`\u8d64`", "encoding=iso-2022-jp"},
+        {"x,Hue\n1,red", "2:1,red", NULL, "encoding=windows-1258"},
+        {"x,Hue\n1,\u8d64\n", "2:1,?", "`\u8d64`", "encoding=cp932", "encoding=utf-8"},
+    };
+    check_cases(*state, (Schema){number_and_colour, .count = 2}, cases, COUNT_OF(cases));
+}
+
+static void logs_are_read_as_in_training(void **state)
+{
+    static const Case cases[] = {
+        {"x,Hue\nmm,\n1,red\n", "3:1,red"},
+        {"TOA5,Plot,CR6\nx,Hue\nVolts,\nAvg,Smp\n1,red\n", "5:1,red"},
+        {"x,Hue\n1,red\nx,Hue\n2,blue\n", "2:1,red 4:2,blue"},
+        {"Hue,x\nred,1;\n", "2:1,red"},
+        {"x,Hue\n10:00:00.000 -> 1,red\n", "2:1,red"},
+        {"x,Hue\nlow,red\n1,blue\n", "!", "`low` is not a number"},
+    };
+    check_cases(*state, (Schema){number_and_colour, .count = 2}, cases, COUNT_OF(cases));
 }
 
 static void a_headerless_file_keeps_its_positions(void **state)
@@ -162,6 +187,8 @@ int main(void)
         ARENA_TEST(columns_and_levels_match_by_name),
         ARENA_TEST(training_settles_only_what_is_open),
         ARENA_TEST(dates_follow_the_file),
+        ARENA_TEST(the_encoding_is_obeyed),
+        ARENA_TEST(logs_are_read_as_in_training),
         ARENA_TEST(a_headerless_file_keeps_its_positions),
         ARENA_TEST(text_is_kept_as_written),
         ARENA_TEST(a_late_row_cannot_change_earlier_ones),

@@ -117,11 +117,15 @@ static bool has_value(const Grammar *grammar, const char *at)
     }
 }
 
-static bool repeats_header(const FileLayout *layout, CellText text)
+static inline bool repeats_header(const FileLayout *layout, CellText text)
 {
-    if (*text.bytes & 0x80)
-        cell_text_take(&text, "\ufeff");
-    return layout->header.length && cell_text_equal(text, layout->header);
+    if ((signed char)text.bytes[0] <= ' ' || (signed char)text.bytes[text.length - 1] <= ' ')
+        text = cell_text_trim(text);
+    if (layout->heading_lengths >> text.length % 64 & 1)
+        for (size_t i = 0; i < layout->headings.count; i++)
+            if (cell_text_equal(text, layout->headings.items[i]))
+                return true;
+    return false;
 }
 
 /* ODD_KIND_COUNT for an ordinary row. */
@@ -139,9 +143,9 @@ static inline OddKind judge_row(const Grammar *grammar, CellText text, const Row
     if (row->fields >= layout->used_width && row->fields <= layout->width)
         return ODD_KIND_COUNT;
 
-    CellText start = text;
+    CellText start = cell_text_trim(text);
     bool few = 2 * row->fields < layout->used_width || row->fields == 1;
-    if (cell_text_trim(text).length == 0)
+    if (start.length == 0)
         return ODD_BLANK;
     if (cell_text_take(&start, few ? "#" : "# "))
         return ODD_COMMENT;
@@ -177,6 +181,14 @@ static void keep_row(TextBlock *block, const Grammar *grammar, const char *text,
     block->last_row = text;
 }
 
+/* Remarks between the last row and a repeated header are what a logger says as it restarts. */
+static void forget_banner(TextBlock *block)
+{
+    const uint32_t *lines = block->lines->bytes;
+    if (block->row_count == 0 || lines[block->row_count - 1] < block->odd[ODD_REMARK].line)
+        block->odd[ODD_REMARK] = (OddLines){0};
+}
+
 void block_parse(TextBlock *block, const Grammar *grammar)
 {
     block->row_count = block->line_count = 0;
@@ -196,6 +208,8 @@ void block_parse(TextBlock *block, const Grammar *grammar)
             block->odd[kind] = (OddLines){1, block->line_count, row.fields, at};
         if (kind == ODD_KIND_COUNT || kind <= ODD_LONG)
             keep_row(block, grammar, at, row.fields);
+        else if (kind == ODD_HEADER)
+            forget_banner(block);
         else if (kind >= ODD_TOO_FEW)
             break;
         block->line_count += 1 + row.line_breaks;

@@ -43,12 +43,12 @@ typedef enum {
     ODD_LONG,    /* a row with empty fields to spare */
     ODD_BLANK,   /* passed over */
     ODD_COMMENT, /* passed over */
+    ODD_HEADER,  /* one of the layout's headings again: passed over, with the remarks just above */
     ODD_REMARK,  /* words in too few fields for a row: a footer, unless rows follow */
 
     /* Each of these ends the block. */
     ODD_TOO_FEW,
     ODD_TOO_MANY,
-    ODD_HEADER,
     ODD_SWALLOWED_ROWS,
     ODD_HUGE_FIELD,
     ODD_KIND_COUNT,

@@ -3,6 +3,10 @@
 
 #include <math.h>
 
+#include "data/csv/units.h"
+
+enum { MOST_UNIT_ROWS = 4 };
+
 /* What the later rows of a sample, which are surely data, look like. */
 typedef struct {
     size_t width, used;   /* the most fields, and the most up to the last filled one */
@@ -16,9 +20,66 @@ typedef struct {
     size_t names;              /* cells that could be a column's name */
 } Contrast;
 
+/* The words of a row that stand over a number or a date in a row of data. */
+typedef struct {
+    size_t words, units;
+} Captions;
+
+static Captions captions_of(const SampleRow *row, const SampleRow *data)
+{
+    Captions captions = {0};
+    bool has_label = false;
+    for (size_t i = 0; i < row->record.cells.count && i < data->record.cells.count; i++) {
+        CellText cell = row->record.cells.items[i];
+        if (row->kinds[i] != CELL_WORD || cell_text_equal(cell, cell_text("-")))
+            continue;
+        bool unit = is_unit(cell), over_value = is_typed(data->kinds[i]);
+        captions.words += over_value;
+        captions.units += over_value && unit;
+        has_label |= !over_value && !unit;
+    }
+    /* No list has every unit, so a third of the words are enough.  But `Oslo,T` may be data. */
+    if (3 * captions.units < captions.words || (captions.words == 1 && has_label))
+        captions.units = 0;
+    return captions;
+}
+
+/* Whether row `i` has a number or a date.  Beside other units, `1` is the unit of a ratio. */
+static bool has_values(const LeadingRows *sample, size_t i)
+{
+    const SampleRow *row = &sample->rows.items[i];
+    bool has_one = false;
+    for (size_t j = 0; j < row->record.cells.count; j++) {
+        bool is_one = cell_text_equal(row->record.cells.items[j], cell_text("1"));
+        if (is_typed(row->kinds[j]) && !is_one)
+            return true;
+        has_one |= is_one;
+    }
+    return has_one && !(i + 1 < sample->rows.count && captions_of(row, row + 1).units > 1);
+}
+
+/* The first row from `first` on that has values, if it comes soon; else `first`. */
+static size_t find_values(const LeadingRows *sample, size_t first)
+{
+    for (size_t i = first; i < sample->rows.count && i <= first + MOST_UNIT_ROWS; i++)
+        if (has_values(sample, i))
+            return i;
+    return first;
+}
+
+/* In a short file, rows of units reach into the second half. */
+static size_t first_sure_row(const LeadingRows *sample)
+{
+    size_t half = sample->rows.count / 2, data = find_values(sample, half);
+    for (size_t i = data; i > 1 && !has_values(sample, i - 1); i--)
+        if (captions_of(&sample->rows.items[i - 1], &sample->rows.items[data]).units)
+            return data;
+    return half;
+}
+
 static ColumnLook profile_of(Arena *arena, const LeadingRows *sample)
 {
-    const SampleRow *begin = sample->rows.items + sample->rows.count / 2;
+    const SampleRow *begin = sample->rows.items + first_sure_row(sample);
     const SampleRow *end = sample->rows.items + sample->rows.count;
     ColumnLook profile = {0};
     for (const SampleRow *row = begin; row < end; row++) {
@@ -179,6 +240,45 @@ static TableStart start_of_text(const LeadingRows *sample, const ColumnLook *pro
     return (TableStart){.row = first, .is_header = !cells_recur(sample, first), .unsure = true};
 }
 
+/* Whether a word of `row` comes back in its column among the values, as a level or a marker does.
+ */
+static bool has_recurring_word(const LeadingRows *sample, const SampleRow *row, size_t data)
+{
+    for (size_t i = data; i < sample->rows.count; i++) {
+        const Record *other = &sample->rows.items[i].record;
+        size_t width = has_values(sample, i) ? other->cells.count : 0;
+        for (size_t j = 0; j < width && j < row->record.cells.count; j++)
+            if (row->kinds[j] == CELL_WORD &&
+                cell_text_equal(row->record.cells.items[j], other->cells.items[j]))
+                return true;
+    }
+    return false;
+}
+
+/* Take in the rows of words between the header and the data, if one of them holds units.  The row
+ * just above that one is the header if it is as full, since a title may be as wide as the table. */
+static TableStart with_units(const LeadingRows *sample, TableStart start, bool titles)
+{
+    const SampleRow *rows = sample->rows.items;
+    size_t data = find_values(sample, start.row + 1), end = start.row + 1, units = 0, most = 1;
+    for (; end < data; end++) {
+        Captions captions = captions_of(&rows[end], &rows[data]);
+        if (!captions.words || has_recurring_word(sample, &rows[end], data))
+            break;
+        if (captions.units >= most &&
+            !cell_text_equal(rows[end].record.text, rows[start.row].record.text)) {
+            units = end;
+            most = captions.units;
+        }
+    }
+    if (!units)
+        return start;
+    if (titles && rows[units - 1].record.filled >= rows[start.row].record.filled)
+        start.row = units - 1;
+    start.unit_rows = end - start.row - 1;
+    return start;
+}
+
 TableStart find_table_start(Arena *arena, const LeadingRows *sample, HeaderChoice choice,
                             bool titles)
 {
@@ -187,8 +287,8 @@ TableStart find_table_start(Arena *arena, const LeadingRows *sample, HeaderChoic
     TableStart start = profile.any_typed ? start_of_typed(sample, &profile, limit)
                                          : start_of_text(sample, &profile, limit);
     if (choice != HEADER_DETECT)
-        return (TableStart){.row = start.row, .is_header = choice == HEADER_PRESENT};
-    return start;
+        start = (TableStart){.row = start.row, .is_header = choice == HEADER_PRESENT};
+    return start.is_header && profile.any_typed ? with_units(sample, start, titles) : start;
 }
 
 /* A separator too many in every row could as well be a decimal comma or `Lee, Jo`.  So the first

@@ -1,13 +1,14 @@
-/* A sample's rows are told apart: titles, then perhaps a header, then data. */
+/* A sample's rows are told apart: titles, then perhaps a header and its units, then data. */
 #ifndef NETC_CSV_HEADER_H
 #define NETC_CSV_HEADER_H
 
 #include "data/csv/sample.h"
 
 typedef struct {
-    size_t row;     /* the first that is no title */
-    bool is_header; /* or else it is data */
-    bool unsure;    /* all is text, so a header looks much like any row */
+    size_t row;       /* the first that is no title */
+    bool is_header;   /* or else it is data */
+    bool unsure;      /* all is text, so a header looks much like any row */
+    size_t unit_rows; /* between the header and the data: units, and what comes with them */
 } TableStart;
 
 /* The sample has at least one row.  Unless `titles` may come first, the table starts at row 0. */

@@ -173,8 +173,12 @@ bool input_read(Input *input, char *out, size_t size, size_t *count, Diagnostics
             inflater->next_in = (Bytef *)input->packed;
             inflater->avail_in = (uInt)packed;
         }
-        if (!inflate_some(input, diags))
+        if (!input->within_member && inflater->avail_in && *inflater->next_in == 0) {
+            inflater->next_in++; /* tapes and block devices pad a file with zeros */
+            inflater->avail_in--;
+        } else if (!inflate_some(input, diags)) {
             return false;
+        }
     }
     *count = size - inflater->avail_out;
     return true;

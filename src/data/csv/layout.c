@@ -30,11 +30,26 @@ static bool is_separator_line(CellText line, char *separator)
     return true;
 }
 
+/* LabVIEW's settings look like a table of their own, but the real one starts with `X_Value`. */
+static const char *past_labview_settings(CellText lines)
+{
+    const char *end = lines.bytes + lines.length;
+    CellText line = lines;
+    if (!cell_text_take(&line, "labview measurement"))
+        return lines.bytes;
+    for (const char *at = lines.bytes; at < end; at = past_line_end(find_line_end(at))) {
+        line = cell_text_between(at, end);
+        if (cell_text_take(&line, "x_value"))
+            return at;
+    }
+    return lines.bytes;
+}
+
 static Preamble read_preamble(CellText lines, size_t skip)
 {
     const char *end = lines.bytes + lines.length;
     cell_text_take(&lines, "\ufeff");
-    Preamble preamble = {.at = lines.bytes};
+    Preamble preamble = {.at = skip ? lines.bytes : past_labview_settings(lines)};
     for (; skip && preamble.at < end; skip--)
         preamble.at = past_line_end(find_line_end(preamble.at));
     while (preamble.at < end) {
@@ -59,8 +74,9 @@ static bool shows_enough(const TextWindow *window)
     return at < end || !window->more || window->shown >= WIDEST_VIEW;
 }
 
-bool layout_prepare(TextWindow *window, size_t skip, Diagnostics *diags)
+bool layout_prepare(TextWindow *window, const TableOptions *options, Diagnostics *diags)
 {
+    size_t skip = options->skip;
     for (;;) {
         if (!window_fill(window, FIRST_VIEW, diags))
             return false;
@@ -76,7 +92,11 @@ bool layout_prepare(TextWindow *window, size_t skip, Diagnostics *diags)
     while (!shows_enough(window))
         if (!window_widen(window, diags))
             return false;
-    return true;
+    const char *end = window->lines.bytes + window->lines.length;
+    Preamble preamble = read_preamble(window->lines, 0);
+    window->margins = margins_find(cell_text_between(preamble.at, end));
+    window->margins.semicolon &= options->separator != ';' && preamble.separator != ';';
+    return window_fill(window, window->shown, diags);
 }
 
 static size_t line_of(const TextWindow *window, const char *at)
@@ -144,6 +164,27 @@ static bool has_word(const SampleRow *row)
     return memchr(row->kinds, CELL_WORD, row->record.cells.count);
 }
 
+/* LabVIEW names a last column for comments, and writes no field in rows that have none. */
+static bool has_optional_comment(const FileLayout *layout)
+{
+    return layout->used_width > 2 && strcmp(layout->names[0], "X_Value") == 0 &&
+           strcmp(layout->names[layout->used_width - 1], "Comment") == 0;
+}
+
+/* List the rows above `data` that have a word, nearest first. */
+static void list_headings(Arena *arena, FileLayout *layout, const LeadingRows *sample, size_t data)
+{
+    enum { MOST_HEADINGS = 16 };
+    for (size_t i = data; i-- > 0 && layout->headings.count < MOST_HEADINGS;) {
+        if (!has_word(&sample->rows.items[i]))
+            continue;
+        CellText text = cell_text_trim(sample->rows.items[i].record.text);
+        text.bytes = string_copy(arena, text.bytes, text.length);
+        LIST_PUSH(arena, layout->headings, text);
+        layout->heading_lengths |= UINT64_C(1) << text.length % 64;
+    }
+}
+
 FileLayout layout_find(Arena *arena, const TextWindow *window, const TableOptions *options)
 {
     Arena *scratch = arena_new(arena);
@@ -171,14 +212,16 @@ FileLayout layout_find(Arena *arena, const TextWindow *window, const TableOption
         header = commented ? header : first->record;
     }
 
-    const char *data = start.is_header && !commented ? first->next : first->record.text.bytes;
+    bool headed = start.is_header && !commented;
+    const char *data = headed ? first[start.unit_rows].next : first->record.text.bytes;
     FileLayout layout = {
         .separator = sample.separator,
         .header_line = line_of(window, header.text.bytes),
         .data_offset = window->offset + (size_t)(data - window->lines.bytes),
         .data_line = line_of(window, data),
         .unsure = start.unsure,
-        .row_names = start.is_header && !commented && has_row_names(&sample, start.row),
+        .row_names = headed && has_row_names(&sample, start.row),
+        .stamped = window->margins.stamp,
     };
     layout.form = (TableForm){
         .separator = (char)(sample.separator == NO_SEPARATOR ? 0 : sample.separator),
@@ -190,9 +233,13 @@ FileLayout layout_find(Arena *arena, const TextWindow *window, const TableOption
     layout.used_width =
         layout.form.header ? header.used + layout.row_names : most_used(&sample, layout.width);
     name_columns(arena, &layout, layout.form.header ? &header : NULL);
-    if (start.is_header && !commented && layout.width > 1 && has_word(first))
-        layout.header = (CellText){string_copy(arena, header.text.bytes, header.text.length),
-                                   header.text.length};
+    layout.used_width -= has_optional_comment(&layout);
+    if (headed &&
+        (layout.width > 1 || sample.rows.items[sample.rows.count - 1].kinds[0] != CELL_WORD))
+        list_headings(arena, &layout, &sample, start.row + 1 + start.unit_rows);
+    if (headed && start.unit_rows)
+        layout.units =
+            sighting_of(first[1].record.text, line_of(window, first[1].record.text.bytes));
     if (start.row > 0) {
         CellText title = sample.rows.items[0].record.text;
         layout.title = sighting_of(title, line_of(window, title.bytes));
@@ -221,6 +268,11 @@ bool layout_report(const FileLayout *layout, const TableOptions *options, const 
     if (layout->title.line)
         diag_inform(diags, NO_SPAN, "%s: the table starts on line %zu, below `%s`", file,
                     layout->header_line, layout->title.text);
+    if (layout->units.line)
+        diag_inform(diags, NO_SPAN, "%s:%zu: passed over the units under the header, `%s`", file,
+                    layout->units.line, layout->units.text);
+    if (layout->stamped)
+        diag_inform(diags, NO_SPAN, "%s: passed over the time stamp that starts each line", file);
     if (!layout->form.header && options->header == HEADER_DETECT)
         diag_inform(diags, NO_SPAN,
                     "%s: line %zu looks like data, so the columns are called c1, c2 and so on; "

@@ -15,17 +15,24 @@ typedef struct {
     const char **names;
     bool *unnamed;
 
-    CellText header; /* as written, if a row of data can't be the same */
+    /* The header, its units and its titles, trimmed, where no row of data can be the same.  A
+     * logger writes them again when it restarts. */
+    LIST(CellText) headings;
+    uint64_t heading_lengths; /* a bit for each length, modulo 64 */
+
     size_t header_line;
     size_t data_offset, data_line;
 
     bool unsure;    /* whether it has a header, since all is text */
     bool row_names; /* the first column is one that the header leaves out */
     Sighting title; /* the first line above the table that was passed over unasked */
+    Sighting units; /* the first line between the header and the data */
+    bool stamped;   /* a time stamp was taken off each line */
 } FileLayout;
 
-/* Pass over `skip` lines, and bring enough of the rest into view for `layout_find`. */
-bool layout_prepare(TextWindow *window, size_t skip, Diagnostics *diags);
+/* Pass over `options->skip` lines, and bring enough of the rest into view for `layout_find`, with
+ * their margins blanked. */
+bool layout_prepare(TextWindow *window, const TableOptions *options, Diagnostics *diags);
 
 /* The layout of the lines in view, `options->skip` lines down.  It doesn't move the window, so
  * other options can be tried. */

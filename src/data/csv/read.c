@@ -159,8 +159,8 @@ static CsvOrigin *open_origin(Arena *arena, const char *path, const TableOptions
                               Diagnostics *diags)
 {
     Input *input = input_open(arena, path, true, diags);
-    TextWindow *window = input ? window_open(arena, input, options->encoding, NULL, diags) : NULL;
-    if (!window || !layout_prepare(window, options->skip, diags))
+    TextWindow *window = input ? window_open(arena, input, options->encoding, diags) : NULL;
+    if (!window || !layout_prepare(window, options, diags))
         return NULL;
     FileLayout layout = layout_find(arena, window, options);
     if (!layout_report(&layout, options, input_name(input), diags))

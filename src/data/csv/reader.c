@@ -92,10 +92,7 @@ static bool refuse_line(const Reader *reader, OddKind kind, const Sighting *row,
                         Diagnostics *diags)
 {
     const char *file = reader->name;
-    if (kind == ODD_HEADER)
-        diag_help(diag_error(diags, NO_SPAN, "%s:%zu: the header is repeated", file, row->line),
-                  "to join the two tables, delete this line and any title above it");
-    else if (kind == ODD_HUGE_FIELD)
+    if (kind == ODD_HUGE_FIELD)
         diag_error(diags, NO_SPAN, "%s:%zu: a field is longer than %d MB, the limit", file,
                    row->line, MAX_FIELD_BYTES >> 20);
     else if (kind == ODD_SWALLOWED_ROWS)
@@ -121,6 +118,10 @@ static bool refuse_line(const Reader *reader, OddKind kind, const Sighting *row,
 static bool review_block(Reader *reader, const TextBlock *block, Diagnostics *diags)
 {
     ReadProgress *progress = &reader->progress;
+    const OddLines *header = &block->odd[ODD_HEADER];
+    if (header->count &&
+        (block->row_count == 0 || block->first_line + header->line < block_line(block, 0)))
+        progress->odd[ODD_REMARK] = (Oddity){0}; /* a banner that began in an earlier block */
     for (OddKind kind = 0; kind <= ODD_REMARK; kind++) {
         const OddLines *odd = &block->odd[kind];
         if (odd->count && !progress->odd[kind].count)
@@ -258,6 +259,10 @@ void reader_note_oddities(const Reader *reader, Diagnostics *diags)
         diag_inform(diags, NO_SPAN, "%s:%zu: passed over the comment `%s` (%zu such line%s)", file,
                     odd[ODD_COMMENT].first.line, odd[ODD_COMMENT].first.text,
                     odd[ODD_COMMENT].count, plural_ending(odd[ODD_COMMENT].count));
+    if (odd[ODD_HEADER].count)
+        diag_inform(diags, NO_SPAN, "%s:%zu: passed over a repeat of the header (%zu such line%s)",
+                    file, odd[ODD_HEADER].first.line, odd[ODD_HEADER].count,
+                    plural_ending(odd[ODD_HEADER].count));
     if (odd[ODD_REMARK].count)
         diag_inform(diags, NO_SPAN, "%s:%zu: the table ends above `%s`", file,
                     odd[ODD_REMARK].first.line, odd[ODD_REMARK].first.text);

@@ -21,6 +21,32 @@ size_t count_line_ends(CellText text)
     return count;
 }
 
+/* The first quote from `at` on that no backslash escapes, or else the line's end. */
+static const char *find_unescaped_quote(const char *at)
+{
+    while (*at != '"' && !is_line_end(*at))
+        at += *at == '\\' && !is_line_end(at[1]) ? 2 : 1;
+    return at;
+}
+
+/* The quote at `at` follows a backslash.  It is escaped, as in "3\", steel", if the field then
+ * closes on this line and leaves no stray quote.  Otherwise, as in "C:\", this returns NULL. */
+static const char *find_close_past_backslash(const Scanner *scanner, const char *at)
+{
+    const char *run = at;
+    while (run[-1] == '\\')
+        run--;
+    const char *close = find_unescaped_quote(run);
+    if (close == at || *close != '"' || !field_end(scanner, close + 1))
+        return NULL;
+    const char *next = find_unescaped_quote(close + 1), *before = next - 1;
+    while (*before != scanner->separator && (*before == ' ' || *before == '\t'))
+        before--;
+    bool opens =
+        *before == scanner->separator || (scanner->separator == BLANKS && before < next - 1);
+    return *next != '"' || opens ? close : NULL;
+}
+
 const char *scan_quoted_field(const Scanner *scanner, const char *quote, RawField *field)
 {
     /* A closing quote is sought far enough that a field over the limit is named as such. */
@@ -32,6 +58,12 @@ const char *scan_quoted_field(const Scanner *scanner, const char *quote, RawFiel
         at = memchr(at, '"', (size_t)(limit - at));
         if (!at)
             break;
+        const char *close =
+            at[-1] == '\\' && !escaped ? find_close_past_backslash(scanner, at) : NULL;
+        if (close) {
+            *field = (RawField){cell_text_between(quote + 1, close), true, true};
+            return field_end(scanner, close + 1);
+        }
         if (at[1] != '"') {
             const char *end = field_end(scanner, at + 1);
             *field = (RawField){cell_text_between(quote + 1, at), true, escaped};
@@ -45,8 +77,14 @@ const char *scan_quoted_field(const Scanner *scanner, const char *quote, RawFiel
 CellText unescape_field(CellText text, char *out)
 {
     size_t length = 0;
-    for (size_t i = 0; i < text.length; i += text.bytes[i] == '"' ? 2 : 1)
+    for (size_t i = 0; i < text.length; i++) {
+        bool quote = text.bytes[i] == '"';
+        if (quote && i + 1 < text.length && text.bytes[i + 1] == '"')
+            i++;
+        else if (quote)
+            length--; /* it takes the place of its backslash */
         out[length++] = text.bytes[i];
+    }
     return (CellText){out, length};
 }
 

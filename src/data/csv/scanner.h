@@ -1,5 +1,6 @@
-/* Text becomes fields, by RFC 4180 with two allowances: blanks may pad a field, and a quote that
- * doesn't enclose a whole field is an ordinary character, so it swallows nothing. */
+/* Text becomes fields, by RFC 4180 with three allowances: blanks may pad a field, a backslash may
+ * escape a quote, and a quote that doesn't enclose a whole field is an ordinary character, so it
+ * swallows nothing. */
 #ifndef NETC_CSV_SCANNER_H
 #define NETC_CSV_SCANNER_H
 
@@ -18,7 +19,7 @@ typedef struct {
 typedef struct {
     CellText text; /* within its quotes */
     bool quoted;
-    bool escaped; /* the text holds doubled quotes */
+    bool escaped; /* the text holds doubled or backslashed quotes */
 } RawField;
 
 Scanner scanner_new(char separator, const char *end, bool more);
@@ -100,7 +101,7 @@ static inline const char *scan_field(const Scanner *scanner, const char *at, Raw
     return *at == '"' ? scan_quoted_field(scanner, at, field) : scan_bare_field(scanner, at, field);
 }
 
-/* Copy a field's text to `out` with doubled quotes made single. */
+/* Copy a field's text to `out` with each escaped quote made a plain one. */
 CellText unescape_field(CellText text, char *out);
 
 /* A whole row, for the few that are looked at closely. */

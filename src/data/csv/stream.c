@@ -299,10 +299,9 @@ RowSource *csv_open(Arena *arena, const char *path, const Schema *schema,
     TableOptions merged = table_options_merge(arena, trained, stated);
 
     Input *input = input_open(arena, path, false, diags);
-    TextWindow *window =
-        input ? window_open(arena, input, stated->encoding, trained->encoding, diags) : NULL;
+    TextWindow *window = input ? window_open(arena, input, merged.encoding, diags) : NULL;
     ColumnMatch match;
-    if (!window || !layout_prepare(window, stated->skip, diags) ||
+    if (!window || !layout_prepare(window, stated, diags) ||
         !match_columns(arena, window, schema, stated, &merged, &match, diags))
         return NULL;
 

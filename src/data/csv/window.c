@@ -12,6 +12,7 @@ enum {
     HEAD_SIZE = 4096,
     SKIP_SIZE = 1 << 20,
     MOST_DECODED_GROWTH = 4,
+    HELD_BACK_SIZE = 64, /* a decoder may keep a letter until it knows that no accent follows */
 };
 
 #define SAVE_AS_CSV "save it as CSV"
@@ -108,9 +109,12 @@ static bool read_encoded(TextWindow *window, size_t size, Diagnostics *diags)
     size_t count;
     if (!read_input(window, in + window->encoded_length, size, &count, diags))
         return false;
-    size_t left = window->encoded_length + count, room = MOST_DECODED_GROWTH * left;
+    size_t left = window->encoded_length + count,
+           room = MOST_DECODED_GROWTH * left + HELD_BACK_SIZE;
     char *begin = make_room(window, room), *out = begin;
     int error = iconv(window->decoder, &in, &left, &out, &room) == (size_t)-1 ? errno : 0;
+    if (window->input_ended && left == 0)
+        iconv(window->decoder, NULL, NULL, &out, &room);
     add_text(window, (size_t)(out - begin));
     memmove(window->encoded->bytes, in, left);
     window->encoded_length = left;
@@ -119,7 +123,8 @@ static bool read_encoded(TextWindow *window, size_t size, Diagnostics *diags)
     Diag *diag =
         diag_error(diags, NO_SPAN, "%s:%zu: the text is not valid %s", input_name(window->input),
                    line_at(window, text_end(window)), window->encoding);
-    diag_help(diag, "set `encoding` to the one that the file was saved in");
+    diag_help(diag, "set `encoding` to the one that the file was saved in%s",
+              option_advice(diags, ", as in `{encoding utf-8}`"));
     return false;
 }
 
@@ -189,15 +194,7 @@ static bool check_is_text(const char *name, CellText head, bool decoded, Diagnos
     return false;
 }
 
-/* Whether `encoding` has more than one byte even for a comma. */
-static bool is_wide(const char *encoding)
-{
-    return strstr(encoding, "16") || strstr(encoding, "32") || strstr(encoding, "ucs") ||
-           strstr(encoding, "UCS");
-}
-
-TextWindow *window_open(Arena *arena, Input *input, const char *encoding,
-                        const char *spare_encoding, Diagnostics *diags)
+TextWindow *window_open(Arena *arena, Input *input, const char *encoding, Diagnostics *diags)
 {
     TextWindow *window = ARENA_NEW(arena, TextWindow);
     *window = (TextWindow){.line = 1, .input = input};
@@ -208,11 +205,6 @@ TextWindow *window_open(Arena *arena, Input *input, const char *encoding,
         return NULL;
 
     CellText head = {window->text->bytes, window->text_length};
-    bool wide = wide_encoding(head);
-    if (spare_encoding && is_wide(spare_encoding) == wide)
-        window->spare_encoding = spare_encoding;
-    if (!encoding && wide)
-        encoding = window->spare_encoding;
     if (starts_with(head, "\ufeff"))
         encoding = NULL; /* the mark of UTF-8 is surer than any setting */
     if (!check_is_text(input_name(input), head, encoding, diags) ||
@@ -287,6 +279,7 @@ static void show_lines(TextWindow *window, size_t size)
         if (window->unended)
             begin[length++] = '\n';
     }
+    margins_blank(window->margins, begin, length);
     window->lines = (CellText){begin, length};
 }
 
@@ -321,18 +314,13 @@ bool window_fill(TextWindow *window, size_t size, Diagnostics *diags)
             return false;
         window->shown = size;
         show_lines(window, size);
-        if (!check_utf8(window)) {
-            if (!window->spare_encoding)
-                return not_utf8(window, diags);
-            if (!start_decoding(window, window->spare_encoding, diags))
-                return false;
-        } else if (window->lines.length || !window->more) {
+        if (!check_utf8(window))
+            return not_utf8(window, diags);
+        if (window->lines.length || !window->more)
             return true;
-        } else if (size == MAX_ROW_BYTES) {
+        if (size == MAX_ROW_BYTES)
             return row_too_long(window, diags);
-        } else {
-            size *= 2;
-        }
+        size *= 2;
     }
 }
 

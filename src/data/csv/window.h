@@ -6,7 +6,7 @@
 
 #include "base/buffer.h"
 #include "data/csv/input.h"
-#include "data/table/cell_text.h"
+#include "data/csv/margins.h"
 
 typedef struct {
     /* After `window_fill`: whole lines, followed by bytes that are safe to look at. */
@@ -16,7 +16,8 @@ typedef struct {
     bool more;     /* the file goes on after them */
     bool unended;  /* its last line had no line end, and was given one */
 
-    size_t shown; /* the size that was asked for */
+    size_t shown;    /* the size that was asked for */
+    Margins margins; /* to blank in the lines that are shown */
 
     Input *input;
     Buffer *text; /* holds the decoded file from `text_offset` on */
@@ -25,16 +26,13 @@ typedef struct {
     bool input_ended, text_ended;
 
     const char *encoding; /* NULL while it is UTF-8 */
-    const char *spare_encoding;
     iconv_t decoder;
     Buffer *encoded; /* bytes that wait for the decoder */
     size_t encoded_length;
 } TextWindow;
 
-/* `encoding` is NULL for UTF-8.  Text that proves not to be UTF-8 is then read in `spare_encoding`,
- * if there is one.  Files that are no text at all are refused here. */
-TextWindow *window_open(Arena *arena, Input *input, const char *encoding,
-                        const char *spare_encoding, Diagnostics *diags);
+/* `encoding` is NULL for UTF-8.  Files that are no text at all are refused here. */
+TextWindow *window_open(Arena *arena, Input *input, const char *encoding, Diagnostics *diags);
 
 /* Show about `size` bytes, and at least one line unless the file has ended.  Earlier `lines` are no
  * longer valid. */
