@@ -12,6 +12,12 @@ static inline Table *table_read(Arena *arena, const char *path, const TableOptio
     return csv_read(arena, path, options, diags);
 }
 
+static inline Table *table_read_as(Arena *arena, const char *path, const Schema *schema,
+                                   const TableOptions *options, Diagnostics *diags)
+{
+    return csv_read_as(arena, path, schema, options, diags);
+}
+
 static inline RowSource *source_open(Arena *arena, const char *path, const Schema *schema,
                                      const TableOptions *options, Diagnostics *diags)
 {

@@ -81,31 +81,40 @@ static void columns_and_levels_match_by_name(void **state)
     check_cases(*state, (Schema){number_and_colour, .count = 2}, cases, COUNT_OF(cases));
 }
 
-static void training_settles_only_what_is_open(void **state)
+/* As a model of format version 1 has it: the options of training, and no Reading. */
+static void the_options_of_training_hold(void **state)
 {
     static const char german[] = "separator=; decimal=, skip=2 encoding=latin1 missing=-200";
     static const Case cases[] = {
-        {"x,Hue\n1.234,red\n-200,r\xf6\x64\n", "2:1.234,red 3:,?", "`r\u00f6d`", german},
+        {"x,Hue\n1.5,red\n-200,r\xf6\x64\n", "2:1.5,red 3:,?", "`r\u00f6d`", german},
+        {"x,Hue\n1.234,red\n", "!", "training had no such cell", german},
         {"a\nb\nx;Hue\n1.234;r\xf6\x64\n", "4:1234,?", "`r\u00f6d`", german},
         {"x;Hue\n1,234;red\n", "2:1.234,red", NULL, german},
-        {"x;Hue\n1.234;red\n2.5;red\n", "2:1.234,red 3:2.5,red", NULL, german},
-        {"x\tHue\n1.234\tred\n", "!", "no row settles it", german},
+        {"x;Hue\n2.5;red\n", "2:2.5,red", NULL, german},
+        {"x;Hue\n1.234;red\n2.5;red\n", "!", "another decimal mark than training had", german},
+        {"x\tHue\n1.234\tred\n", "2:1234,red", NULL, german},
         {"x;Hue\n1,234;red\n", "!", "no row settles it"},
+        {"x;Hue\n1,234;red\n2,5;red\n", "2:1.234,red 3:2.5,red"},
         {"x;Hue\n1,234;red\n", "2:1234,red", NULL, german, "decimal=."},
         {"x~Hue\n1~red\n", "2:1,red", NULL, "separator=~"},
     };
     check_cases(*state, (Schema){number_and_colour, .count = 2}, cases, COUNT_OF(cases));
 }
 
-static void dates_follow_the_file(void **state)
+static void the_date_format_of_training_holds(void **state)
 {
-    static const Field wanted = {.name = "d", .kind = KIND_DATE};
+    static const Field wanted = {.name = "d", .kind = KIND_DATE, .has_date = true};
     static const Case cases[] = {
         {"d\n03/04/2021\n", "2:2021-04-03", NULL, "dates=%d/%m/%Y"},
-        {"d\n03/04/2021\n04/13/2021\n", "2:2021-03-04 3:2021-04-13", NULL, "dates=%d/%m/%Y"},
+        {"d\n03/04/2021\n04/13/2021\n", "!",
+         ":3: column `d`: `04/13/2021` does not have the day first", "dates=%d/%m/%Y"},
+        {"d\n03/04/2021\n04/13/2021\n", "2:2021-03-04 3:2021-04-13", NULL, "dates=%d/%m/%Y",
+         "dates=%m/%d/%Y"},
+        {"d\n03/04/2021\n04/13/2021\n", "2:2021-03-04 3:2021-04-13"},
         {"d\n2021-04-03\n\n2021-04-05\n\n", "2:2021-04-03 3: 4:2021-04-05", NULL, "dates=%d/%m/%Y"},
         {"d\n03/04/2021\n", "!", "no row settles it"},
         {"d\n44289\n", "!", "`44289` is not a date"},
+        {"d\n13:30\n", "!", "`13:30` is not a date"},
     };
     check_cases(*state, (Schema){&wanted, .count = 1}, cases, COUNT_OF(cases));
 }
@@ -133,6 +142,108 @@ static void logs_are_read_as_in_training(void **state)
         {"x,Hue\nlow,red\n1,blue\n", "!", "`low` is not a number"},
     };
     check_cases(*state, (Schema){number_and_colour, .count = 2}, cases, COUNT_OF(cases));
+}
+
+/* The columns of a training file, as they come back from a model file. */
+static Schema schema_after(Arena *arena, const char *file)
+{
+    Diagnostics diags = {.arena = arena};
+    const Table *table =
+        csv_read(arena, file_of(arena, file, strlen(file)), &(TableOptions){0}, &diags);
+    assert_non_null(table);
+    Field *fields = ARENA_ARRAY(arena, Field, table->column_count);
+    for (size_t i = 0; i < table->column_count; i++) {
+        assert_null(table->columns[i].problem);
+        fields[i] = table->columns[i].field;
+        assert_true(reading_from_json(json_owned(arena, reading_json(&fields[i].reading)),
+                                      &fields[i].reading));
+    }
+    return (Schema){fields, (int)table->column_count, .every_row = true};
+}
+
+static void cells_are_read_as_in_training(void **state)
+{
+    static const struct {
+        const char *training;
+        Case later;
+    } cases[] = {
+        {"x\tk\n5.000\t1\n2.201,5\t2\n", {"x\tk\n5.000\t1\n", "2:5000,1"}},
+        {"x;k\n1,5;1\n", {"x;k\n2,125;1\n", "2:2.125,1"}},
+        {"x;k\n1,5;1\n", {"x,k\n2.125,1\n", "!", "and training had no such cell"}},
+        {"x;k\n1,5;1\n", {"x,k\n2.125,1\n", "2:2.125,1", .stated = "decimal=."}},
+        {"x,k\n1.5,1\n", {"x;k\n2,5;1\n", "2:2.5,1"}},
+        {"x,k\n1.5,1\n", {"x;k\n2,5;1\n2,125;1\n", "!", "--decimal ,"}},
+        {"x,k\n1.5,1.5\n", {"x;k\n5.000;2,5\n", "!", "another decimal mark than training had"}},
+        {"x,k\n\"1,234.5\",1\n", {"x,k\n\"2,125\",1\n", "2:2125,1"}},
+        {"x,k\n7,1\n", {"x,k\n2.125,1\n", "2:2.125,1"}},
+        {"x,k\n7,1\n", {"x;k\n2.125;1\n", "!", "and training had no such cell"}},
+        {"x,k\n13%,1\n", {"x,k\n14%,1\n,2\n", "2:0.14,1 3:,2"}},
+        {"x,k\n13%,1\n", {"x,k\n14,1\n", "!", "training had `%` in this column, unlike `14`"}},
+        {"x,k\n13,1\n", {"x,k\n14%,1\n", "!", "`14%` is a percentage"}},
+        {"x,k\n$13,1\n", {"x,k\n14,1\n", "2:14,1"}},
+        {"x,k\n$13,1\n", {"x,k\n\u20ac14,1\n", "!", "training had `$`"}},
+        {"d\n13/01/2021\n", {"d\n03/04/2021\n", "2:2021-04-03"}},
+        {"d\n01/13/2021\n", {"d\n03/04/2021\n2021-05-06\n", "2:2021-03-04 3:2021-05-06"}},
+        {"d\n01/13/2021\n", {"d\n13/04/2021\n", "!", "does not have the month first"}},
+        {"d\n2021-01-13\n", {"d\n13/04/2021\n", "2:2021-04-13"}},
+        {"d\n2021-01-13\n", {"d\n13/04/2021\n03/04/2021\n", "!", "training had no such date"}},
+        {"x,k\n1,2\n", {"x,k\n,\n1,2\n\n\"\",\n3,1\n,\n", "2:, 3:1,2 5:, 6:3,1 7:,"}},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        check_cases(*state, schema_after(*state, cases[i].training), &cases[i].later, 1);
+}
+
+static const char *line_or_refusal(Arena *arena, const Schema *schema, const char *header,
+                                   const char *rows, size_t block_size)
+{
+    Diagnostics diags = {.arena = arena};
+    TableOptions options = {.block_size = block_size, .threads = 1};
+    return picture_of_stream(string_format(arena, "%s%s", header, rows), schema, &options, &diags);
+}
+
+/* If a file is read at all, it gives a row for each row, and each as it would be read alone. */
+static void no_row_depends_on_its_neighbours(void **state)
+{
+    static const char *const trainings[] = {
+        "x;d;c\n1.5;13/01/2021;CO\n2;14/01/2021;Co\n",
+        "x;d;c\n1,5;01/13/2021;7\n2;01/14/2021;b\n",
+        "x;d;c\n1.234,5;2021-01-13;\"NA\"\n2;2021-01-14;EU\n",
+        "x;d;c\n1,234.5;13.01.2021;a\n2;14.01.2021;a\n",
+        "x;d;c\n1;2021-01-13;a\n2;2021-01-14;b\n",
+    };
+    static const char *const cells[][8] = {
+        {"", "7", "1.5", "1,5", "5.000", "5,000", "1.234,5", "NA"},
+        {"", "01/12/2023", "13/02/2023", "02/13/2023", "2023-02-01", "01.02.2023", "05/05/2023",
+         "1 Feb 2023"},
+        {"", "CO", "co", "07", "NA", "\"NA\"", "A", "new"},
+    };
+    enum { ROUNDS = 1500, ROWS = 3 };
+    Random random = random_stream(1, "neighbours");
+    int read = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        Arena *arena = arena_new(*state);
+        Schema schema = schema_after(arena, trainings[round % COUNT_OF(trainings)]);
+        char separator = ";\t|"[random_bits(&random) % 3];
+        const char *header = string_format(arena, "x%cd%cc\n", separator, separator);
+        Text file = {.arena = arena}, expected = {.arena = arena};
+        for (int row = 0; row < ROWS; row++) {
+            Text line = {.arena = arena};
+            for (size_t k = 0; k < COUNT_OF(cells); k++)
+                text_addf(&line, "%s%c", cells[k][random_bits(&random) % COUNT_OF(*cells)],
+                          k + 1 < COUNT_OF(cells) ? separator : '\n');
+            text_add(&file, text_string(&line));
+            const char *alone = line_or_refusal(arena, &schema, header, text_string(&line), 0);
+            text_addf(&expected, "%s%d%s", row ? " " : "", row + 2, alone + (*alone == '2'));
+        }
+        const char *together =
+            line_or_refusal(arena, &schema, header, text_string(&file), round % 2);
+        if (strcmp(together, "!") != 0) {
+            assert_string_equal(together, text_string(&expected));
+            read++;
+        }
+        arena_free(arena);
+    }
+    assert_in_range(read, ROUNDS / 10, ROUNDS - ROUNDS / 10);
 }
 
 static void a_headerless_file_keeps_its_positions(void **state)
@@ -185,10 +296,12 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(columns_and_levels_match_by_name),
-        ARENA_TEST(training_settles_only_what_is_open),
-        ARENA_TEST(dates_follow_the_file),
         ARENA_TEST(the_encoding_is_obeyed),
         ARENA_TEST(logs_are_read_as_in_training),
+        ARENA_TEST(the_options_of_training_hold),
+        ARENA_TEST(the_date_format_of_training_holds),
+        ARENA_TEST(cells_are_read_as_in_training),
+        ARENA_TEST(no_row_depends_on_its_neighbours),
         ARENA_TEST(a_headerless_file_keeps_its_positions),
         ARENA_TEST(text_is_kept_as_written),
         ARENA_TEST(a_late_row_cannot_change_earlier_ones),

@@ -135,7 +135,7 @@ static inline OddKind judge_row(const Grammar *grammar, CellText text, const Row
     if (row->huge)
         return ODD_HUGE_FIELD;
     if (row->empty == row->fields && layout->width > 1)
-        return ODD_BLANK;
+        return layout->keeps_empty_rows && row->fields > 1 ? ODD_KIND_COUNT : ODD_BLANK;
     if (repeats_header(layout, text))
         return ODD_HEADER;
     if (row->line_breaks && swallows_rows(grammar, text.bytes, text.bytes + text.length))

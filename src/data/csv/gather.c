@@ -20,11 +20,54 @@ void gatherer_init(Gatherer *gatherer, Arena *arena, size_t column, GatherMode m
     gatherer->unescaped = buffer_new(arena);
 }
 
+/* A stated decimal mark implies its thousands mark, unless the separator suggests a file from
+ * elsewhere.  With no mark to go by, a point is a decimal point, unless the file may be German. */
+static void recall_decimal(Gatherer *gatherer, char separator, const TableOptions *trained)
+{
+    Reading *reading = &gatherer->trained;
+    unsigned stated = decimal_reading(trained->decimal);
+    if (stated && (!reading->decimal || reading->decimal == stated)) {
+        reading->decimal = stated;
+        reading->grouped |= separator != (stated == DECIMAL_COMMA ? ',' : ';');
+    } else if (reading->is_known && !reading->decimal && separator != ';' && separator != '\t') {
+        reading->decimal = DECIMAL_POINT;
+    }
+    gatherer->recalls_decimal = reading->is_known || reading->decimal;
+    gatherer->decimal = reading->decimal;
+}
+
+static void recall_order(Gatherer *gatherer, const TableOptions *trained,
+                         const TableOptions *stated)
+{
+    Reading *reading = &gatherer->trained;
+    gatherer->date_format = stated->dates ? stated->dates : trained->dates;
+    unsigned order = gatherer->date_format ? sole(format_order(gatherer->date_format)) : 0;
+    bool is_new = stated->dates && !(trained->dates && strcmp(stated->dates, trained->dates) == 0);
+    if (order && (is_new || !reading->order))
+        reading->order = order;
+    gatherer->recalls_order = reading->is_known || reading->order;
+    gatherer->order = reading->order;
+}
+
+void gatherer_recall(Gatherer *gatherer, const Gathering *gathering, const Field *field,
+                     const TableOptions *trained, const TableOptions *stated)
+{
+    gatherer->trained = field->reading;
+    gatherer->decimal = gathering->stated_decimal;
+    gatherer->date_format = NULL;
+    if (field->kind == KIND_DATE)
+        recall_order(gatherer, trained, stated);
+    else if (field->kind == KIND_NUMBER && !stated->decimal)
+        recall_decimal(gatherer, gathering->reader->layout.separator, trained);
+}
+
 void gatherer_reset(Gatherer *gatherer, const Gathering *gathering)
 {
     gatherer->tally = (CellCounts){
         .decimal.possible = gathering->stated_decimal ? gathering->stated_decimal : ANY_DECIMAL,
-        .order.possible = ANY_ORDER,
+        .order.possible = gatherer->recalls_order && gatherer->trained.order
+                              ? gatherer->trained.order
+                              : ANY_ORDER,
         .minimum = INFINITY,
         .maximum = -INFINITY,
         .last = NAN,
@@ -85,6 +128,16 @@ static void add_unit(CellCounts *tally, unsigned unit, CellText text, size_t lin
         sight_first(&tally->other_unit, text, line);
 }
 
+static void add_grouping(CellCounts *tally, const CellValue *value, CellText text, size_t line)
+{
+    unsigned decimal = value->used ? value->used : value->allowed;
+    if (!memchr(text.bytes, decimal == DECIMAL_COMMA ? '.' : ',', text.length))
+        return;
+    tally->grouped = true;
+    if (value->used)
+        sight_first(&tally->open_group, text, line);
+}
+
 static void add_value(Gatherer *gatherer, const CellValue *value, CellText text, size_t line)
 {
     CellCounts *tally = &gatherer->tally;
@@ -92,6 +145,8 @@ static void add_value(Gatherer *gatherer, const CellValue *value, CellText text,
     if (value->kind == CELL_NUMBER) {
         add_evidence(&tally->decimal, value, text, line);
         add_unit(tally, value->unit, text, line);
+        if (!value->plain_shape)
+            add_grouping(tally, value, text, line);
         if (isinf(value->number))
             sight_first(&tally->infinity, text, line);
         tally->has_whole |= value->plain_shape == SHAPE_WHOLE;

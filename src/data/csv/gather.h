@@ -28,6 +28,8 @@ typedef struct {
     Sighting other_unit; /* the first number whose unit clashes with the first one's */
     unsigned unit;
     bool has_time, has_whole;
+    bool grouped;        /* a point or a comma parts thousands */
+    Sighting open_group; /* the first open cell that was read so */
 
     /* Of all numbers and dates. */
     double minimum, maximum, sum;
@@ -41,6 +43,10 @@ typedef struct {
     GatherMode mode;
     unsigned decimal, order; /* the readings for open cells, or 0 */
     const char *date_format;
+
+    /* What a model knows of the column, if it is read for one. */
+    Reading trained;
+    bool recalls_decimal, recalls_order; /* so that no row of this file has a say in them */
 
     CellCounts tally;     /* of values */
     unsigned char shapes; /* of plain numbers that have nothing more to show */
@@ -62,6 +68,11 @@ typedef struct {
 
 void gatherer_init(Gatherer *gatherer, Arena *arena, size_t column, GatherMode mode);
 
+/* Prepare to read a column as a model's `field` was read under the options `trained`, but for what
+ * is `stated` of this file. */
+void gatherer_recall(Gatherer *gatherer, const Gathering *gathering, const Field *field,
+                     const TableOptions *trained, const TableOptions *stated);
+
 /* Forget all rows, but keep the mode and the readings. */
 void gatherer_reset(Gatherer *gatherer, const Gathering *gathering);
 
@@ -75,5 +86,11 @@ bool gathering_read(const Gathering *gathering, bool brief, Diagnostics *diags);
 void gathering_take(const Gathering *gathering);
 
 unsigned decimal_reading(char mark);
+
+/* The one reading that is left, or 0. */
+static inline unsigned sole(unsigned readings)
+{
+    return readings & (readings - 1) ? 0 : readings;
+}
 
 #endif

@@ -23,6 +23,8 @@ typedef struct {
     size_t header_line;
     size_t data_offset, data_line;
 
+    bool keeps_empty_rows; /* a line of bare separators is a row of gaps */
+
     bool unsure;    /* whether it has a header, since all is text */
     bool row_names; /* the first column is one that the header leaves out */
     Sighting title; /* the first line above the table that was passed over unasked */

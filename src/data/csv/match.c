@@ -3,6 +3,13 @@
 #include "base/suggest.h"
 #include "data/csv/verdict.h"
 
+typedef struct {
+    FileLayout layout;
+    size_t *positions; /* of each wanted column, or NAME_NOT_FOUND */
+    size_t absent;     /* how many of those the file lacks */
+    bool wrong_width;  /* for a file with no header */
+} ColumnMatch;
+
 /* Without names, a narrower file is safe only if every column in it is wanted: else one may have
  * been taken out of the middle, and the rest have moved. */
 static bool has_wrong_width(Arena *arena, const ColumnMatch *match, const Schema *schema)
@@ -128,9 +135,9 @@ static bool report_absent(Arena *arena, const ColumnMatch *match, const Schema *
     return false;
 }
 
-bool match_columns(Arena *arena, const TextWindow *window, const Schema *schema,
-                   const TableOptions *stated, const TableOptions *merged, ColumnMatch *match,
-                   Diagnostics *diags)
+static bool match_columns(Arena *arena, const TextWindow *window, const Schema *schema,
+                          const TableOptions *stated, const TableOptions *merged,
+                          ColumnMatch *match, Diagnostics *diags)
 {
     const char *file = input_name(window->input);
     *match = find_match(arena, window, schema, stated, merged);
@@ -161,4 +168,46 @@ bool match_columns(Arena *arena, const TextWindow *window, const Schema *schema,
         }
     }
     return true;
+}
+
+/* A declaration can't change the kind that a model takes. */
+static bool check_declarations(Arena *arena, const MatchedFile *file, const Schema *schema,
+                               Diagnostics *diags)
+{
+    const FileLayout *layout = &file->layout;
+    if (file->stated->declared.count == 0)
+        return true;
+    const Kind *kinds = declared_kinds(
+        arena, file->stated, name_index_new(arena, layout->names, layout->width), layout->width);
+    for (int i = 0; i < schema->count; i++) {
+        const Field *field = &schema->fields[i];
+        Kind kind = kinds[file->positions[i]];
+        if (kind && field->kind != KIND_TEXT && kind != field->kind) {
+            diag_error(diags, NO_SPAN, "`%s` is declared a %s, but is a %s in the saved model",
+                       field->name, kind_name(kind), kind_name(field->kind));
+            return false;
+        }
+    }
+    return true;
+}
+
+bool match_open(Arena *arena, const char *path, bool repeatable, const Schema *schema,
+                const TableOptions *stated, MatchedFile *file, Diagnostics *diags)
+{
+    static const TableOptions none = {0};
+    stated = stated ? stated : &none;
+    const TableOptions *trained = schema->options ? schema->options : &none;
+    *file = (MatchedFile){.trained = trained,
+                          .stated = stated,
+                          .merged = table_options_merge(arena, trained, stated)};
+    Input *input = input_open(arena, path, repeatable, diags);
+    file->window = input ? window_open(arena, input, file->merged.encoding, diags) : NULL;
+    ColumnMatch match;
+    if (!file->window || !layout_prepare(file->window, stated, diags) ||
+        !match_columns(arena, file->window, schema, stated, &file->merged, &match, diags))
+        return false;
+    file->layout = match.layout;
+    file->layout.keeps_empty_rows = schema->every_row;
+    file->positions = match.positions;
+    return check_declarations(arena, file, schema, diags);
 }

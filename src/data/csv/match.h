@@ -6,16 +6,17 @@
 #include "data/csv/layout.h"
 #include "data/table/schema.h"
 
+/* A file in which a schema's columns have been found. */
 typedef struct {
+    TextWindow *window;
     FileLayout layout;
-    size_t *positions; /* of each wanted column, or NAME_NOT_FOUND */
-    size_t absent;     /* how many of those the file lacks */
-    bool wrong_width;  /* for a file with no header */
-} ColumnMatch;
+    const size_t *positions; /* of each field */
+    const TableOptions *trained, *stated;
+    TableOptions merged;
+} MatchedFile;
 
-/* `stated` is what the user says of this file; `merged` adds what was said of the training file. */
-bool match_columns(Arena *arena, const TextWindow *window, const Schema *schema,
-                   const TableOptions *stated, const TableOptions *merged, ColumnMatch *match,
-                   Diagnostics *diags);
+/* `stated` is what the user says of this file, or NULL.  `repeatable` is as in `input_open`. */
+bool match_open(Arena *arena, const char *path, bool repeatable, const Schema *schema,
+                const TableOptions *stated, MatchedFile *file, Diagnostics *diags);
 
 #endif

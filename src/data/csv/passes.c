@@ -73,8 +73,9 @@ static bool revise_format(Gatherer *gatherer)
 static bool revise_readings(Gatherer *gatherer, const Habits *habits)
 {
     const CellCounts *tally = &gatherer->tally;
-
-    unsigned decimal = choose_decimal(tally, habits), order = choose_order(tally, habits);
+    if (gatherer->recalls_decimal || gatherer->recalls_order)
+        return false;
+    unsigned decimal = choose_decimal(gatherer, habits), order = choose_order(gatherer, habits);
     bool changes = (decimal != gatherer->decimal && was_misread(&tally->decimal, decimal)) ||
                    (order != gatherer->order && was_misread(&tally->order, order));
     gatherer->decimal = decimal;
@@ -93,7 +94,7 @@ bool look_at_first_rows(const CsvOrigin *origin, Diagnostics *diags)
     for (size_t i = 0; i < all->count; i++) {
         Gatherer *gatherer = all->gatherers[i];
         revise_readings(gatherer, &habits);
-        if (!origin->drafts[i].kind && !revise_format(gatherer) &&
+        if (!origin->drafts[i].given.kind && !revise_format(gatherer) &&
             !is_surely_typed(gatherer->tally.counts))
             switch_mode(gatherer, GATHER_CODES);
     }
@@ -114,7 +115,7 @@ static bool overflow_is_words(const Gatherer *gatherer)
 static void take_census(const CsvOrigin *origin, Draft *draft)
 {
     Markers markers = origin->all.markers;
-    markers.alone = draft->declared;
+    markers.alone = draft->given.declared;
     Census census = census_of(origin->arena, &draft->gatherer, &markers);
     draft->census = ARENA_COPY(origin->arena, Census, &census, 1);
 }
@@ -123,8 +124,8 @@ static void take_census(const CsvOrigin *origin, Draft *draft)
 static bool revise_mode(const CsvOrigin *origin, Draft *draft)
 {
     Gatherer *gatherer = &draft->gatherer;
-    if (draft->kind) {
-        if (draft->kind == KIND_CATEGORY && !gatherer->overflowed && !draft->census)
+    if (draft->given.kind) {
+        if (draft->given.kind == KIND_CATEGORY && !gatherer->overflowed && !draft->census)
             take_census(origin, draft);
         return false;
     }

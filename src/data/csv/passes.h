@@ -8,8 +8,7 @@
 
 typedef struct {
     Gatherer gatherer;
-    Kind kind;          /* if it is known beforehand; else KIND_EMPTY */
-    bool declared;      /* by the user */
+    Field given;        /* what a declaration or a model says of it; of KIND_EMPTY if nothing */
     Census *census;     /* once it has been gathered as codes */
     bool mostly_words;  /* gathering it as values showed that it may be a category */
     bool keeps_problem; /* which reading it as text won't cure */

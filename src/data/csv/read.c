@@ -5,6 +5,7 @@
 
 #include <math.h>
 
+#include "data/csv/match.h"
 #include "data/csv/passes.h"
 #include "data/csv/totals.h"
 #include "data/table/levels.h"
@@ -29,8 +30,9 @@ static void finish_values(const Table *table, const Draft *draft, const Habits *
     const Gatherer *gatherer = &draft->gatherer;
     const CellCounts *tally = &gatherer->tally;
     Column *column = &table->columns[gatherer->column];
-    CellKind kind = draft->kind == KIND_NUMBER ? CELL_NUMBER : main_kind(tally->counts);
+    CellKind kind = draft->given.kind ? cell_kind_of(&draft->given) : main_kind(tally->counts);
     column->numbers = gatherer->out->bytes;
+    column->field.reading = reading_of(gatherer, habits);
     for (size_t i = 0; i < MARKER_PLACES; i++)
         column->field.missing_count += tally->missing[i];
     if (column->field.missing_count == table->row_count) {
@@ -39,7 +41,7 @@ static void finish_values(const Table *table, const Draft *draft, const Habits *
     }
     ColumnSite site = site_of(table, gatherer->column);
     column->field.kind = kind == CELL_NUMBER ? KIND_NUMBER : KIND_DATE;
-    column->problem = value_problem(&site, tally, kind, habits, !draft->kind);
+    column->problem = value_problem(&site, gatherer, kind, habits, !draft->given.kind);
     column->field.minimum = tally->minimum;
     column->field.maximum = tally->maximum;
     column->field.whole = all_whole(column->numbers, table->row_count);
@@ -67,7 +69,7 @@ static void finish_codes(const Table *table, Draft *draft, Diagnostics *diags)
     Gatherer *gatherer = &draft->gatherer;
     Column *column = &table->columns[gatherer->column];
     ColumnSite site = site_of(table, gatherer->column);
-    const Census *census = gatherer->overflowed || draft->kind ? NULL : draft->census;
+    const Census *census = gatherer->overflowed || draft->given.kind ? NULL : draft->census;
     const ColumnProblem *problem = census ? census_problem(&site, census, gatherer, table) : NULL;
     if (!problem) {
         finish_category(table, gatherer, column, diags);
@@ -124,7 +126,7 @@ static bool finish(Table *table, Diagnostics *diags)
     for (size_t i = 0; i < layout->width; i++) {
         Draft *draft = &origin->drafts[i];
         Column *column = &table->columns[i];
-        *column = (Column){{layout->names[i], .declared = draft->declared},
+        *column = (Column){{layout->names[i], .declared = draft->given.declared},
                            .unnamed = layout->unnamed[i]};
         bool values = draft->gatherer.mode == GATHER_VALUES;
         if (values)
@@ -155,17 +157,16 @@ static bool finish(Table *table, Diagnostics *diags)
     return true;
 }
 
-static CsvOrigin *open_origin(Arena *arena, const char *path, const TableOptions *options,
-                              Diagnostics *diags)
+static void give_field(Draft *draft, const Field *field)
 {
-    Input *input = input_open(arena, path, true, diags);
-    TextWindow *window = input ? window_open(arena, input, options->encoding, diags) : NULL;
-    if (!window || !layout_prepare(window, options, diags))
-        return NULL;
-    FileLayout layout = layout_find(arena, window, options);
-    if (!layout_report(&layout, options, input_name(input), diags))
-        return NULL;
+    draft->given = *field;
+    draft->gatherer.mode = field->kind == KIND_CATEGORY ? GATHER_CODES : GATHER_VALUES;
+    draft->gatherer.date_format = NULL;
+}
 
+static CsvOrigin *origin_new(Arena *arena, TextWindow *window, FileLayout layout,
+                             const TableOptions *options)
+{
     CsvOrigin *origin = ARENA_NEW(arena, CsvOrigin);
     origin->arena = arena;
     origin->lines.runs = buffer_new(arena);
@@ -180,10 +181,11 @@ static CsvOrigin *open_origin(Arena *arena, const char *path, const TableOptions
     const Kind *kinds = declared_kinds(
         arena, options, name_index_new(arena, layout.names, layout.width), layout.width);
     for (size_t i = 0; i < layout.width; i++) {
-        origin->drafts[i] = (Draft){.kind = kinds[i], .declared = kinds[i] != KIND_EMPTY};
         Gatherer *gatherer = origin->all.gatherers[i] = &origin->drafts[i].gatherer;
-        gatherer_init(gatherer, arena, i, kinds[i] == KIND_CATEGORY ? GATHER_CODES : GATHER_VALUES);
-        gatherer->date_format = kinds[i] ? NULL : options->dates;
+        gatherer_init(gatherer, arena, i, GATHER_VALUES);
+        gatherer->date_format = options->dates;
+        if (kinds[i])
+            give_field(&origin->drafts[i], &(Field){.kind = kinds[i], .declared = true});
     }
     return origin;
 }
@@ -222,13 +224,10 @@ static size_t line_of(const Table *table, size_t row)
 
 static const TableFormat csv_format = {read_as_text, line_of};
 
-Table *csv_read(Arena *arena, const char *path, const TableOptions *options, Diagnostics *diags)
+static Table *read_table(CsvOrigin *origin, Diagnostics *diags)
 {
-    CsvOrigin *origin = open_origin(arena, path, options, diags);
-    if (!origin)
-        return NULL;
     const Reader *reader = origin->all.reader;
-    Table *table = ARENA_NEW(arena, Table);
+    Table *table = ARENA_NEW(origin->arena, Table);
     *table = (Table){
         .name = reader->name, .form = reader->layout.form, .format = &csv_format, .origin = origin};
     if (!look_at_first_rows(origin, diags) || !read_pass(table, &origin->all, diags))
@@ -239,4 +238,34 @@ Table *csv_read(Arena *arena, const char *path, const TableOptions *options, Dia
         return NULL;
     }
     return settle_columns(table, diags) && finish(table, diags) ? table : NULL;
+}
+
+Table *csv_read(Arena *arena, const char *path, const TableOptions *options, Diagnostics *diags)
+{
+    Input *input = input_open(arena, path, true, diags);
+    TextWindow *window = input ? window_open(arena, input, options->encoding, diags) : NULL;
+    if (!window || !layout_prepare(window, options, diags))
+        return NULL;
+    FileLayout layout = layout_find(arena, window, options);
+    if (!layout_report(&layout, options, input_name(input), diags))
+        return NULL;
+    return read_table(origin_new(arena, window, layout, options), diags);
+}
+
+Table *csv_read_as(Arena *arena, const char *path, const Schema *schema,
+                   const TableOptions *options, Diagnostics *diags)
+{
+    MatchedFile file;
+    if (!match_open(arena, path, true, schema, options, &file, diags))
+        return NULL;
+    CsvOrigin *origin = origin_new(arena, file.window, file.layout, &file.merged);
+    origin->all.stated_decimal = decimal_reading(file.stated->decimal);
+    for (int i = 0; i < schema->count; i++) {
+        Draft *draft = &origin->drafts[file.positions[i]];
+        Field field = schema->fields[i];
+        field.declared |= draft->given.declared;
+        give_field(draft, &field);
+        gatherer_recall(&draft->gatherer, &origin->all, &field, file.trained, file.stated);
+    }
+    return read_table(origin, diags);
 }

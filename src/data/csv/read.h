@@ -8,4 +8,9 @@
  * or merged go to `diags` too.  The table takes 8 bytes for a number and 4 for a category. */
 Table *csv_read(Arena *arena, const char *path, const TableOptions *options, Diagnostics *diags);
 
+/* The same for a file that goes with a model: the schema's columns are found and read as `csv_open`
+ * would, and any others as above. */
+Table *csv_read_as(Arena *arena, const char *path, const Schema *schema,
+                   const TableOptions *options, Diagnostics *diags);
+
 #endif

@@ -1,5 +1,6 @@
-/* Each round of the reader is one batch.  Kinds are given, so only the readings of ambiguous cells
- * are left to find, and a round can be gathered again before it is handed out. */
+/* Each round of the reader is one batch.  Kinds and readings are given.  Only for a model of format
+ * version 1 may the file have to settle its open cells, and then a round is gathered again before
+ * it is handed out. */
 #include "data/csv/stream.h"
 
 #include <sys/stat.h>
@@ -38,15 +39,13 @@ typedef struct {
 typedef struct {
     Arena *arena;
     Gathering gathering;
-    unsigned trained_decimal;
-    bool format_is_trained;
     StreamColumn *columns;
     size_t column_count;
     Buffer *lines;
 } TableStream;
 
 static void add_column(TableStream *stream, StreamColumn *column, size_t position,
-                       const char *date_format)
+                       const MatchedFile *file)
 {
     const Field *wanted = column->wanted;
     Gatherer *gatherer = &column->gatherer;
@@ -54,10 +53,9 @@ static void add_column(TableStream *stream, StreamColumn *column, size_t positio
                       : wanted->kind == KIND_CATEGORY ? GATHER_CODES
                                                       : GATHER_VALUES;
     gatherer_init(gatherer, stream->arena, position, mode);
+    gatherer_recall(gatherer, &stream->gathering, wanted, file->trained, file->stated);
     gatherer_reset(gatherer, &stream->gathering);
     gatherer->most_spellings = SIZE_MAX; /* they are forgotten between rounds */
-    gatherer->decimal = stream->gathering.stated_decimal;
-    gatherer->date_format = wanted->kind == KIND_DATE ? date_format : NULL;
     stream->gathering.gatherers[stream->gathering.count++] = gatherer;
     if (mode == GATHER_CODES) {
         column->levels = levels_index(stream->arena, &wanted->levels);
@@ -71,13 +69,6 @@ static ColumnSite site_of(const TableStream *stream, const StreamColumn *column)
     return (ColumnSite){stream->arena, reader->name, reader->layout.names[column->gatherer.column]};
 }
 
-static Habits stream_habits(const TableStream *stream)
-{
-    Habits habits = habits_of(&stream->gathering);
-    habits.decimals = habits.decimals ? habits.decimals : stream->trained_decimal;
-    return habits;
-}
-
 static void gather_again(const TableStream *stream, StreamColumn *column)
 {
     Gatherer *gatherer = &column->gatherer;
@@ -87,17 +78,6 @@ static void gather_again(const TableStream *stream, StreamColumn *column)
     one.gatherers = &gatherer;
     one.count = 1;
     gathering_take(&one);
-}
-
-/* The training file's date format is dropped if this file's first rows go against it. */
-static void test_trained_format(const TableStream *stream, StreamColumn *column)
-{
-    Gatherer *gatherer = &column->gatherer;
-    if (stream->format_is_trained && gatherer->date_format && gatherer->tally.order.contrary.line &&
-        column->before.counts[CELL_DATE] == 0) {
-        gatherer->date_format = NULL;
-        gather_again(stream, column);
-    }
 }
 
 /* For rows that were handed out under a reading that a later row has ruled out. */
@@ -119,15 +99,13 @@ static bool settle_values(const TableStream *stream, StreamColumn *column, const
     Gatherer *gatherer = &column->gatherer;
     const CellCounts *tally = &gatherer->tally;
     ColumnSite site = site_of(stream, column);
-    CellKind kind = CELL_NUMBER;
-    if (column->wanted->kind == KIND_DATE)
-        kind = tally->counts[CELL_TIME] > tally->counts[CELL_DATE] ? CELL_TIME : CELL_DATE;
-    const ColumnProblem *problem = value_problem(&site, tally, kind, habits, false);
+    const ColumnProblem *problem =
+        value_problem(&site, gatherer, cell_kind_of(column->wanted), habits, false);
     if (problem)
         return problem_report(problem, NO_SPAN, diags);
 
-    gatherer->decimal = choose_decimal(tally, habits);
-    gatherer->order = choose_order(tally, habits);
+    gatherer->decimal = choose_decimal(gatherer, habits);
+    gatherer->order = choose_order(gatherer, habits);
     if (was_misread(&column->before.decimal, gatherer->decimal))
         return too_late(&site, &tally->decimal, "decimal", diags);
     if (was_misread(&column->before.order, gatherer->order))
@@ -210,12 +188,10 @@ static bool gather_round(TableStream *stream, Cells *cells, Diagnostics *diags)
     }
     gathering_take(&stream->gathering);
     list_lines(stream);
-    for (StreamColumn *column = begin; column < end; column++)
-        test_trained_format(stream, column);
     if (stream->gathering.reader->last && !check_last_row(&stream->gathering, diags))
         return false;
 
-    Habits habits = stream_habits(stream);
+    Habits habits = habits_of(&stream->gathering);
     for (StreamColumn *column = begin; column < end; column++) {
         Gatherer *gatherer = &column->gatherer;
         if (gatherer->mode == GATHER_CODES)
@@ -293,28 +269,18 @@ static bool finish(RowSource *source)
 RowSource *csv_open(Arena *arena, const char *path, const Schema *schema,
                     const TableOptions *options, Diagnostics *diags)
 {
-    const TableOptions none = {0};
-    const TableOptions *stated = options ? options : &none;
-    const TableOptions *trained = schema->options ? schema->options : &none;
-    TableOptions merged = table_options_merge(arena, trained, stated);
-
-    Input *input = input_open(arena, path, false, diags);
-    TextWindow *window = input ? window_open(arena, input, merged.encoding, diags) : NULL;
-    ColumnMatch match;
-    if (!window || !layout_prepare(window, stated, diags) ||
-        !match_columns(arena, window, schema, stated, &merged, &match, diags))
+    MatchedFile file;
+    if (!match_open(arena, path, false, schema, options, &file, diags))
         return NULL;
 
     size_t count = (size_t)schema->count;
     TableStream *stream = ARENA_NEW(arena, TableStream);
     *stream = (TableStream){
         .arena = arena,
-        .gathering.reader = reader_new(arena, window, &match.layout, &merged),
-        .gathering.markers = markers_new(arena, &merged),
-        .gathering.stated_decimal = decimal_reading(stated->decimal),
+        .gathering.reader = reader_new(arena, file.window, &file.layout, &file.merged),
+        .gathering.markers = markers_new(arena, &file.merged),
+        .gathering.stated_decimal = decimal_reading(file.stated->decimal),
         .gathering.gatherers = ARENA_ARRAY(arena, Gatherer *, count),
-        .trained_decimal = decimal_reading(trained->decimal),
-        .format_is_trained = !stated->dates,
         .columns = ARENA_ARRAY(arena, StreamColumn, count),
         .column_count = count,
         .lines = buffer_new(arena),
@@ -323,17 +289,18 @@ RowSource *csv_open(Arena *arena, const char *path, const Schema *schema,
     for (size_t i = 0; i < count; i++) {
         valued += schema->fields[i].kind != KIND_TEXT;
         stream->columns[i].wanted = &schema->fields[i];
-        add_column(stream, &stream->columns[i], match.positions[i], merged.dates);
+        add_column(stream, &stream->columns[i], file.positions[i], &file);
     }
 
     RowSource *source = ARENA_NEW(arena, RowSource);
-    *source = (RowSource){*schema,
-                          {input_name(input), .columns = ARENA_ARRAY(arena, Cells, count)},
-                          .arena = arena,
-                          .diags = diags,
-                          .read = read_batch,
-                          .finish = finish,
-                          .context = stream};
+    *source =
+        (RowSource){*schema,
+                    {stream->gathering.reader->name, .columns = ARENA_ARRAY(arena, Cells, count)},
+                    .arena = arena,
+                    .diags = diags,
+                    .read = read_batch,
+                    .finish = finish,
+                    .context = stream};
     if (!read_batch(source))
         return NULL;
     struct stat status;

@@ -7,10 +7,10 @@
 /* Open `path`, or standard input for "-", find the schema's columns by name, and read the first
  * batch: what 4 MB of the file hold.  NULL after an error.  Freeing `arena` closes the file.
  *
- * `options`, which may be NULL, is what the user says of this file, and is obeyed.  Of what the
- * schema says of the training file, its missing markers hold; the rest only settles what this file
- * leaves open, since it may have another form.  If neither has a header, this file must have as
- * many columns, or end early: otherwise c3 might be another column.
+ * `options`, which may be NULL, is what the user says of this file, and is obeyed.  Otherwise
+ * each cell is read by its field's Reading and the schema's missing markers, or refused.  The
+ * file's layout is found afresh.  If neither has a header, this file must have as many columns, or
+ * end early: otherwise c3 might be another column.
  *
  * A name may be wanted more than once, with different kinds.  Finishing the source notes the
  * missing markers, and reports each column's unseen levels. */

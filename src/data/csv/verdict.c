@@ -1,11 +1,5 @@
 #include "data/csv/verdict.h"
 
-/* The one reading that is left, or 0. */
-static unsigned sole(unsigned readings)
-{
-    return readings & (readings - 1) ? 0 : readings;
-}
-
 CellKind main_kind(const size_t counts[CELL_KIND_COUNT])
 {
     CellKind commonest = CELL_NUMBER;
@@ -30,6 +24,8 @@ Habits habits_of(const Gathering *gathering)
         const CellCounts *tally = &gatherer->tally;
         if (gatherer->mode != GATHER_VALUES || !is_surely_typed(tally->counts))
             continue;
+        habits.other_decimal |= gatherer->recalls_decimal && gatherer->trained.decimal &&
+                                !(tally->decimal.possible & gatherer->trained.decimal);
         if (main_kind(tally->counts) == CELL_NUMBER)
             habits.decimals |= tally->decimal.contrary.line ? 0 : sole(tally->decimal.possible);
         else
@@ -38,11 +34,23 @@ Habits habits_of(const Gathering *gathering)
     return habits;
 }
 
+/* Open cells are read as in training, unless the file shows that it is written in another way.
+ * Nor is a mark dropped, which multiplies by a thousand, if training had none to drop. */
+static unsigned recalled_decimal(const Gatherer *gatherer, const Habits *habits)
+{
+    const CellCounts *tally = &gatherer->tally;
+    bool in_doubt = habits->other_decimal || (tally->open_group.line && !gatherer->trained.grouped);
+    return tally->decimal.open.line && in_doubt ? 0 : gatherer->trained.decimal;
+}
+
 /* Dropping a mark multiplies by a thousand, so other columns may vouch for that only where the
  * separator agrees: semicolons go with decimal commas. */
-unsigned choose_decimal(const CellCounts *tally, const Habits *habits)
+unsigned choose_decimal(const Gatherer *gatherer, const Habits *habits)
 {
+    const CellCounts *tally = &gatherer->tally;
     const ReadingEvidence *evidence = &tally->decimal;
+    if (gatherer->recalls_decimal)
+        return recalled_decimal(gatherer, habits);
     if (sole(evidence->possible) || !evidence->open.line)
         return sole(evidence->possible);
     unsigned shown = strchr(evidence->open.text, '.') ? DECIMAL_POINT : DECIMAL_COMMA;
@@ -59,10 +67,27 @@ unsigned choose_decimal(const CellCounts *tally, const Habits *habits)
     return separator == '\t' && tally->has_whole ? 0 : DECIMAL_POINT;
 }
 
-unsigned choose_order(const CellCounts *tally, const Habits *habits)
+unsigned choose_order(const Gatherer *gatherer, const Habits *habits)
 {
-    unsigned possible = tally->order.possible;
+    unsigned possible = gatherer->tally.order.possible;
+    if (gatherer->recalls_order)
+        return gatherer->trained.order;
     return sole(possible) ? possible : sole(habits->orders) & possible;
+}
+
+/* Other columns' habits count only where they were needed. */
+Reading reading_of(const Gatherer *gatherer, const Habits *habits)
+{
+    const CellCounts *tally = &gatherer->tally;
+    return (Reading){
+        .is_known = true,
+        .decimal = tally->decimal.open.line ? choose_decimal(gatherer, habits)
+                                            : sole(tally->decimal.possible),
+        .grouped = tally->grouped,
+        .unit = tally->unit,
+        .order =
+            tally->order.open.line ? choose_order(gatherer, habits) : sole(tally->order.possible),
+    };
 }
 
 ColumnProblem *stranger_problem(const ColumnSite *site, CellKind kind, const Sighting *first,
@@ -104,9 +129,54 @@ static ColumnProblem *contrary_problem(const ColumnSite *site, const ReadingEvid
     return problem;
 }
 
-static ColumnProblem *number_problem(const ColumnSite *site, const CellCounts *tally,
+/* As within a column, an amount may go without its currency sign. */
+static bool has_new_unit(const Gatherer *gatherer)
+{
+    unsigned unit = gatherer->tally.unit, trained = gatherer->trained.unit;
+    return gatherer->trained.is_known && gatherer->tally.counts[CELL_NUMBER] && unit != trained &&
+           ((unit && trained) || unit == UNIT_PERCENT || trained == UNIT_PERCENT);
+}
+
+static ColumnProblem *new_unit_problem(const ColumnSite *site, const Gatherer *gatherer)
+{
+    const Sighting *first = &gatherer->tally.firsts[CELL_NUMBER];
+    const char *trained = unit_symbol(gatherer->trained.unit);
+    ColumnProblem *problem =
+        trained ? problem_new(site, first->line, "training had `%s` in this column, unlike `%s`",
+                              trained, first->text)
+                : problem_new(site, first->line, "`%s` is a percentage, and training had none",
+                              first->text);
+    problem->help = "write the column in the unit that it had in training";
+    return problem;
+}
+
+static ColumnProblem *open_number_problem(const ColumnSite *site, const Gatherer *gatherer,
+                                          const Habits *habits)
+{
+    const CellCounts *tally = &gatherer->tally;
+    bool recalled = gatherer->recalls_decimal;
+    const Sighting *open =
+        recalled && tally->open_group.line ? &tally->open_group : &tally->decimal.open;
+    ColumnProblem *problem = problem_new(
+        site, open->line, "the mark in `%s` may be a decimal mark or a thousands mark, and %s",
+        open->text,
+        !recalled               ? "no row settles it"
+        : habits->other_decimal ? "this file has another decimal mark than training had"
+                                : "training had no such cell");
+    problem->help = "name the decimal mark: `decimal = \".\"` or `decimal = \",\"` in the "
+                    "`data` block";
+    problem->advice = ", or the option `{decimal}`";
+    if (recalled) {
+        problem->help = "name this file's decimal mark";
+        problem->advice = " with `{decimal .}` or `{decimal ,}`";
+    }
+    return problem;
+}
+
+static ColumnProblem *number_problem(const ColumnSite *site, const Gatherer *gatherer,
                                      const Habits *habits)
 {
+    const CellCounts *tally = &gatherer->tally;
     ColumnProblem *problem = NULL;
     if (tally->infinity.line) {
         problem = problem_new(site, tally->infinity.line, "`%s` is infinite", tally->infinity.text);
@@ -122,51 +192,61 @@ static ColumnProblem *number_problem(const ColumnSite *site, const CellCounts *t
         problem->help = "write the whole column in one unit";
     } else if (tally->decimal.contrary.line) {
         problem = contrary_problem(site, &tally->decimal, "decimal mark");
-    } else if (tally->decimal.open.line && !choose_decimal(tally, habits)) {
-        problem = problem_new(site, tally->decimal.open.line,
-                              "the mark in `%s` may be a decimal mark or a thousands mark, and no "
-                              "row settles it",
-                              tally->decimal.open.text);
-        problem->help = "name the decimal mark: `decimal = \".\"` or `decimal = \",\"` in the "
-                        "`data` block";
-        problem->advice = ", or the option `{decimal}`";
+    } else if (has_new_unit(gatherer)) {
+        problem = new_unit_problem(site, gatherer);
+    } else if (tally->decimal.open.line && !choose_decimal(gatherer, habits)) {
+        problem = open_number_problem(site, gatherer, habits);
     }
     return problem;
 }
 
-static ColumnProblem *date_problem(const ColumnSite *site, const CellCounts *tally,
+static ColumnProblem *new_order_problem(const ColumnSite *site, const Gatherer *gatherer)
+{
+    const Sighting *contrary = &gatherer->tally.order.contrary;
+    ColumnProblem *problem = problem_new(
+        site, contrary->line, "`%s` does not have the %s first, as this column's dates must",
+        contrary->text, order_name(gatherer->trained.order));
+    problem->help =
+        "correct it, or if the whole file has another order than training had, give its format";
+    problem->advice = " with `{dates}`";
+    return problem;
+}
+
+static ColumnProblem *date_problem(const ColumnSite *site, const Gatherer *gatherer,
                                    const Habits *habits)
 {
-    static const struct {
-        unsigned order;
-        const char *name;
-    } orders[] = {{DAY_FIRST, "day"}, {MONTH_FIRST, "month"}, {YEAR_FIRST, "year"}};
-    const ReadingEvidence *evidence = &tally->order;
+    const ReadingEvidence *evidence = &gatherer->tally.order;
+    bool recalled = gatherer->recalls_order;
     if (evidence->contrary.line)
-        return contrary_problem(site, evidence, "order of day and month");
-    if (!evidence->open.line || choose_order(tally, habits))
+        return recalled && gatherer->trained.order
+                   ? new_order_problem(site, gatherer)
+                   : contrary_problem(site, evidence, "order of day and month");
+    if (!evidence->open.line || choose_order(gatherer, habits))
         return NULL;
 
     Text firsts = {.arena = site->arena}, help = {.arena = site->arena};
-    for (size_t i = 0; i < COUNT_OF(orders); i++) {
-        const char *format = date_format_for(cell_text(evidence->open.text), orders[i].order);
-        if (!format || !(evidence->possible & orders[i].order))
+    text_add(&help, recalled ? "give this file's format, " : "set ");
+    for (unsigned order = DAY_FIRST; order <= YEAR_FIRST; order *= 2) {
+        const char *format = date_format_for(cell_text(evidence->open.text), order);
+        if (!format || !(recalled || evidence->possible & order))
             continue;
-        text_addf(&firsts, "%sthe %s", firsts.length ? " or " : "", orders[i].name);
-        text_addf(&help, "%s`dates = \"%s\"`", help.length ? " or " : "set ", format);
+        text_addf(&help, recalled ? "%s`%s`" : "%s`dates = \"%s\"`", firsts.length ? " or " : "",
+                  format);
+        text_addf(&firsts, "%sthe %s", firsts.length ? " or " : "", order_name(order));
     }
-    text_add(&help, " in the `data` block");
-    ColumnProblem *problem =
-        problem_new(site, evidence->open.line, "`%s` may have %s first, and no row settles it",
-                    evidence->open.text, text_string(&firsts));
+    text_add(&help, recalled ? "" : " in the `data` block");
+    ColumnProblem *problem = problem_new(
+        site, evidence->open.line, "`%s` may have %s first, and %s", evidence->open.text,
+        text_string(&firsts), recalled ? "training had no such date" : "no row settles it");
     problem->help = text_string(&help);
-    problem->advice = ", or pass the format with `{dates}`";
+    problem->advice = recalled ? ", with `{dates}`" : ", or pass the format with `{dates}`";
     return problem;
 }
 
-ColumnProblem *value_problem(const ColumnSite *site, const CellCounts *tally, CellKind kind,
+ColumnProblem *value_problem(const ColumnSite *site, const Gatherer *gatherer, CellKind kind,
                              const Habits *habits, bool labels)
 {
+    const CellCounts *tally = &gatherer->tally;
     const Sighting *first = NULL;
     size_t count = 0;
     for (CellKind other = 0; other < CELL_KIND_COUNT; other++) {
@@ -177,8 +257,8 @@ ColumnProblem *value_problem(const ColumnSite *site, const CellCounts *tally, Ce
     }
     if (first)
         return stranger_problem(site, kind, first, count, labels);
-    return kind == CELL_NUMBER ? number_problem(site, tally, habits)
-                               : date_problem(site, tally, habits);
+    return kind == CELL_NUMBER ? number_problem(site, gatherer, habits)
+                               : date_problem(site, gatherer, habits);
 }
 
 void note_percentages(const ColumnSite *site, const CellCounts *tally, Diagnostics *diags)

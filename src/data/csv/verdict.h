@@ -9,18 +9,27 @@
 typedef struct {
     char separator;
     unsigned decimals, orders; /* the readings that any column is sure of */
+    bool other_decimal;        /* some column has another decimal mark than in training */
 } Habits;
 
 Habits habits_of(const Gathering *gathering);
 
 /* The reading for a column's open cells, or 0 if the user must be asked. */
-unsigned choose_decimal(const CellCounts *tally, const Habits *habits);
-unsigned choose_order(const CellCounts *tally, const Habits *habits);
+unsigned choose_decimal(const Gatherer *gatherer, const Habits *habits);
+unsigned choose_order(const Gatherer *gatherer, const Habits *habits);
+
+/* What a model should remember of a column of values. */
+Reading reading_of(const Gatherer *gatherer, const Habits *habits);
 
 /* Whether some open cell was read otherwise than by `reading`. */
 static inline bool was_misread(const ReadingEvidence *evidence, unsigned reading)
 {
     return reading && (evidence->used & ~reading);
+}
+
+static inline CellKind cell_kind_of(const Field *field)
+{
+    return field->kind != KIND_DATE ? CELL_NUMBER : field->has_date ? CELL_DATE : CELL_TIME;
 }
 
 /* The commonest of number, date and time. */
@@ -36,7 +45,7 @@ ColumnProblem *stranger_problem(const ColumnSite *site, CellKind kind, const Sig
                                 size_t count, bool labels);
 
 /* What keeps the tallied cells from being values of `kind`, or NULL. */
-ColumnProblem *value_problem(const ColumnSite *site, const CellCounts *tally, CellKind kind,
+ColumnProblem *value_problem(const ColumnSite *site, const Gatherer *gatherer, CellKind kind,
                              const Habits *habits, bool labels);
 
 ColumnProblem *twin_problem(const ColumnSite *site, const FileLayout *layout, size_t one,

@@ -144,6 +144,7 @@ Table *table_of_arrays(Arena *arena, const ColumnArray *arrays, size_t column_co
             return NULL;
         if (column->field.missing_count == row_count)
             column_clear(arena, column, row_count);
+        column->field.reading.is_known = true;
     }
     return table;
 }

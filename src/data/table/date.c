@@ -337,8 +337,7 @@ bool parse_date(CellText text, unsigned reading, CellValue *value)
     return allowed;
 }
 
-/* The order of the numbers in a format, if another could be taken for it. */
-static unsigned format_order(const char *format)
+unsigned format_order(const char *format)
 {
     const char *day = strstr(format, "%d"), *month = strstr(format, "%m");
     const char *year = strstr(format, "%y"), *full_year = strstr(format, "%Y");

@@ -148,11 +148,11 @@ void make_levels(const ColumnSite *site, const Dictionary *spellings, size_t row
                  const Markers *markers, Column *column, Diagnostics *diags)
 {
     bool declared = column->field.declared;
-    *column = (Column){
-        {column->field.name, KIND_CATEGORY, .levels.exact = declared, .declared = declared},
-        column->unnamed,
-        .codes = spellings ? column->codes : NULL,
-        .too_many_levels = !spellings};
+    *column = (Column){{column->field.name, KIND_CATEGORY, .levels.exact = declared,
+                        .declared = declared, .reading.is_known = true},
+                       column->unnamed,
+                       .codes = spellings ? column->codes : NULL,
+                       .too_many_levels = !spellings};
     if (!spellings) {
         ColumnProblem *problem = problem_new(site, 0, "more than %d levels, the limit", MAX_LEVELS);
         problem->help = "leave the column out with `drop`";

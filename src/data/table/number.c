@@ -194,9 +194,18 @@ static bool parse_size(CellText text, unsigned reading, int exponent, double *si
     return true;
 }
 
+static const char *const currencies[] = {"$", "\u20ac", "\u00a3", "\u00a5", "\u20b9"};
+
+const char *unit_symbol(unsigned unit)
+{
+    if (unit < UNIT_FIRST_CURRENCY)
+        return unit == UNIT_PERCENT ? "%" : NULL;
+    unit -= UNIT_FIRST_CURRENCY;
+    return unit < COUNT_OF(currencies) ? currencies[unit] : NULL;
+}
+
 static unsigned take_unit(CellText *text)
 {
-    static const char *const currencies[] = {"$", "\u20ac", "\u00a3", "\u00a5", "\u20b9"};
     if (cell_text_take_last(text, "%"))
         return UNIT_PERCENT;
     for (unsigned i = 0; i < COUNT_OF(currencies); i++)

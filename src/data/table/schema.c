@@ -2,13 +2,14 @@
 
 #include "data/table/format.h"
 
-Schema schema_with_texts(Arena *arena, Schema schema, const char *const *names, size_t count)
+Schema schema_for_each_row(Arena *arena, Schema schema, const char *const *names, size_t count)
 {
     LIST(Field) fields = {(Field *)schema.fields, .count = (size_t)schema.count};
     for (size_t i = 0; i < count; i++)
         LIST_PUSH(arena, fields, (Field){names[i], .kind = KIND_TEXT});
     schema.fields = fields.items;
     schema.count = (int)fields.count;
+    schema.every_row = true;
     return schema;
 }
 

@@ -6,6 +6,7 @@
 
 #include "data/table/names.h"
 #include "data/table/options.h"
+#include "data/table/reading.h"
 
 /* What values mean.  Each is a bit, so that a stage can take several. */
 typedef enum {
@@ -38,6 +39,7 @@ typedef struct {
     bool whole; /* no value has a fraction */
     size_t missing_count;
     bool declared; /* the user stated its kind, so nothing about its values is to be guessed */
+    Reading reading;
 
     /* Of a column that a program is bound to */
     size_t column;  /* its position in the table */
@@ -64,10 +66,12 @@ typedef struct {
     const TableOptions *options; /* what the user said of the file; may be NULL */
     size_t headerless_width;     /* the file's column count if it had no header, else 0 */
     TargetFieldsList targets;    /* of columns that a program is bound to */
+    bool every_row;              /* a line of bare separators is wanted too, as a row of gaps */
 } Schema;
 
-/* The same schema, with columns to be taken as they are written after its own. */
-Schema schema_with_texts(Arena *arena, Schema schema, const char *const *names, size_t count);
+/* The schema for writing out a line for every row of a file, with the named columns, which are
+ * taken as they are written, after its own. */
+Schema schema_for_each_row(Arena *arena, Schema schema, const char *const *names, size_t count);
 
 /* A value as a user would write it, not escaped.  A number gets that many digits. */
 const char *field_value_text(Arena *arena, const Field *field, double value, int digits);

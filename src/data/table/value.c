@@ -23,3 +23,11 @@ bool parse_label_number(CellText text, double *number)
     *number = value.number + 0.0; /* -0 is 0 */
     return !padded && !rounded;
 }
+
+const char *order_name(unsigned order)
+{
+    return order == DAY_FIRST     ? "day"
+           : order == MONTH_FIRST ? "month"
+           : order == YEAR_FIRST  ? "year"
+                                  : NULL;
+}

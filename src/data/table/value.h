@@ -50,6 +50,15 @@ bool parse_label_number(CellText text, double *number);
 /* The format under which `text` is a date in that order, or NULL. */
 const char *date_format_for(CellText text, unsigned order);
 
+/* The order of the numbers in a format; ANY_ORDER if no other could be taken for it. */
+unsigned format_order(const char *format);
+
+/* What comes first in an order: "day", "month" or "year".  NULL unless it is a single order. */
+const char *order_name(unsigned order);
+
+/* NULL for UNIT_NONE, and past the last currency. */
+const char *unit_symbol(unsigned unit);
+
 /* Whether `format` has only known conversions, and enough of them to give a date or a time. */
 bool date_format_is_valid(const char *format);
 

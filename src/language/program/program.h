@@ -64,6 +64,9 @@ const Program *program_resolve(Arena *arena, const Source *source, const Overrid
 /* False, with an error, if an override names a `let` of the recipe that nothing uses. */
 bool program_uses_overrides(const Program *program, Diagnostics *diags);
 
+/* Add the `data` settings of an earlier program that this one does not state. */
+void program_inherit_data(Arena *arena, Program *program, const Program *earlier);
+
 /* Whether the user wrote this, in the program or in an override. */
 bool program_has_span(const Program *program, Span span);
 

@@ -422,6 +422,30 @@ bool program_uses_overrides(const Program *program, Diagnostics *diags)
     return true;
 }
 
+static bool states_data_option(const Program *program, DataOption option)
+{
+    for (size_t i = 0; i < program->data.count; i++) {
+        const DataOption *own = &program->data.items[i];
+        if (strcmp(own->name, option.name) == 0 &&
+            (!table_option_find(own->name)->is_list || strcmp(own->value, option.value) == 0))
+            return true;
+    }
+    return false;
+}
+
+void program_inherit_data(Arena *arena, Program *program, const Program *earlier)
+{
+    DataOptions data = {0};
+    for (size_t i = 0; i < earlier->data.count; i++)
+        if (!states_data_option(program, earlier->data.items[i]))
+            LIST_PUSH(arena, data, earlier->data.items[i]);
+    for (size_t i = 0; i < program->data.count; i++)
+        LIST_PUSH(arena, data, program->data.items[i]);
+    program->data = data;
+    program->table_options =
+        table_options_merge(arena, &earlier->table_options, &program->table_options);
+}
+
 bool program_has_span(const Program *program, Span span)
 {
     for (size_t i = 0; i < program->overrides.sets.count; i++)

@@ -131,7 +131,8 @@ static BoundProgram *bind_lines(Binder *binder, size_t headerless_width)
     const Program *program = binder->program;
     BoundProgram *bound = ARENA_NEW(arena, BoundProgram);
     *bound = (BoundProgram){*program, .columns = {binder->columns, (int)binder->column_count,
-                                                  &program->table_options, headerless_width}};
+                                                  &program->table_options,
+                                                  .headerless_width = headerless_width}};
     Lines inputs, outputs;
     if ((binder->table && !(bind_groups(binder, bound) && bind_weight(binder, bound))) ||
         !select_columns(binder, bound, &inputs, &outputs) ||

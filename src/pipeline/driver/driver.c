@@ -22,7 +22,10 @@ static bool read_table(Arena *arena, const RunRequest *request, Experiment *it, 
     TableOptions *options = ARENA_COPY(arena, TableOptions, &request->program->table_options, 1);
     options->threads = request->engine.threads;
     double start = clock_seconds();
-    it->table = request->table ? request->table : table_read(arena, request->path, options, diags);
+    it->table = request->table ? request->table
+                : request->start
+                    ? table_read_as(arena, request->path, &request->start->columns, options, diags)
+                    : table_read(arena, request->path, options, diags);
     it->read_seconds = clock_seconds() - start;
     return it->table;
 }
@@ -180,7 +183,7 @@ bool run_finish(Arena *arena, RunResult *run, Monitor monitor, Diagnostics *diag
 }
 
 /* Bind the finished program again, to the table with the test file's rows after its own. */
-static bool add_test_file(Arena *arena, const char *path, Experiment *it, Diagnostics *diags)
+static bool add_test_file(Arena *arena, const RunResult *run, Experiment *it, Diagnostics *diags)
 {
     const BoundProgram *bound = it->bound;
     bool *wanted = ARENA_ARRAY(arena, bool, it->table->column_count);
@@ -191,7 +194,8 @@ static bool add_test_file(Arena *arena, const char *path, Experiment *it, Diagno
     if (bound->program.settings.weighting == WEIGHTING_COLUMN)
         wanted[bound->weight_column] = true;
 
-    Table *test = table_read(arena, path, &bound->program.table_options, diags);
+    Table *test = table_read_as(arena, run->request.test_path, &run->model->columns,
+                                run->request.test_options, diags);
     return test && (it->table = table_stack(arena, it->table, test, wanted, diags)) &&
            (it->bound = bind_own_lines(arena, &bound->program, it->table, diags)) &&
            (it->data = dataset_new(arena, it->bound, it->table, diags)) &&
@@ -209,7 +213,7 @@ bool run_prepare_refit(Arena *arena, const RunResult *run, RunResult *again, Dia
     /* Its notes would repeat those of the first run. */
     Diagnostics *own = diagnostics_new(arena);
     own->spell = diags->spell;
-    bool sound = (!run->test || add_test_file(arena, run->request.test_path, it, own)) &&
+    bool sound = (!run->test || add_test_file(arena, run, it, own)) &&
                  split_rows(arena, it->data, it->data->rows, shares, &it->split, own) &&
                  run_fit(arena, again, own);
     diagnostics_add_errors(diags, own);

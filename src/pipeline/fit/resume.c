@@ -12,16 +12,12 @@ static bool attach_field(Field *field, Table *table, Diagnostics *diags)
                    table->name, field->name);
         return false;
     }
-    if ((field->kind == KIND_CATEGORY && !table_read_as_text(table, &field->column, 1, diags)) ||
-        !table_check_column(table, field->column, NO_SPAN, diags))
-        return false;
-    Kind type = table->columns[field->column].field.kind;
-    bool suits = field->kind == KIND_CATEGORY || type == KIND_EMPTY ||
-                 type == (field->kind == KIND_DATE ? KIND_DATE : KIND_NUMBER);
-    if (!suits)
-        diag_error(diags, NO_SPAN, "`%s` is a %s in the saved model, but a %s in %s", field->name,
-                   kind_name(field->kind), kind_name(type), table->name);
-    return suits;
+    const Field *read = &table->columns[field->column].field;
+    if (!field->reading.is_known)
+        field->reading = read->reading;
+    field->declared |= field->kind == KIND_NUMBER && read->declared;
+    return (field->kind != KIND_CATEGORY || table_read_as_text(table, &field->column, 1, diags)) &&
+           table_check_column(table, field->column, NO_SPAN, diags);
 }
 
 static bool predicts_alike(const Model *saved, const BoundProgram *bound, Arena *arena)
@@ -106,6 +102,8 @@ Model *model_resume(Arena *arena, const Model *saved, const BoundProgram *bound,
     program->prelude = old->program.prelude;
     program->settings = settings_with(arena, &program->settings, "ensemble",
                                       *setting_value(&old->program.settings, "ensemble"));
+    program_inherit_data(arena, program, &old->program);
+    resumed->columns.options = &program->table_options;
     resumed->columns.fields = fields;
     resumed->columns.count = old->columns.count;
     resumed->columns.targets = old->columns.targets;

@@ -27,6 +27,8 @@ const char *model_checksum(Arena *arena, json_t *metadata, const TensorStore *te
 static json_t *field_json(const Field *field)
 {
     json_t *json = json_pack("{ss ss}", "name", field->name, "type", kind_name(field->kind));
+    if (field->reading.is_known)
+        json_put(json, "reading", reading_json(&field->reading));
     if (field->declared)
         json_put(json, "declared", json_true());
     if (field->kind == KIND_DATE) {
@@ -105,7 +107,7 @@ static bool read_field(Arena *arena, json_t *json, Field *field)
         if (!names[i])
             return false;
     }
-    return field->kind != 0;
+    return field->kind != 0 && reading_from_json(json_object_get(json, "reading"), &field->reading);
 }
 
 static const char *metadata_text(const json_t *metadata, const char *key)

@@ -49,7 +49,7 @@ RowExplainer *row_explainer_open(Arena *arena, const Model *model, const RowsReq
                                  const char *against, Diagnostics *diags)
 {
     const Schema *inputs = &model->inputs;
-    Schema wanted = schema_with_texts(arena, *inputs, request->kept.items, request->kept.count);
+    Schema wanted = schema_for_each_row(arena, *inputs, request->kept.items, request->kept.count);
     RowSource *input = source_open(arena, request->path, &wanted, request->options, diags);
     if (!input)
         return NULL;

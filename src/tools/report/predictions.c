@@ -18,7 +18,7 @@ bool write_predictions(Arena *arena, const Model *model, const RowsRequest *requ
                        FILE *output, Diagnostics *diags)
 {
     Strings kept = request->kept;
-    Schema wanted = schema_with_texts(arena, model->inputs, kept.items, kept.count);
+    Schema wanted = schema_for_each_row(arena, model->inputs, kept.items, kept.count);
     RowSource *source = source_open(arena, request->path, &wanted, request->options, diags);
     if (!source)
         return false;
