@@ -6,7 +6,9 @@ AC_DEFUN([NETC_TRY_LLVM], [
   llvm_version=$("$1" --version 2>&AS_MESSAGE_LOG_FD)
   llvm_libdir=$("$1" --libdir 2>&AS_MESSAGE_LOG_FD)
   LLVM_CPPFLAGS="-isystem $("$1" --includedir 2>&AS_MESSAGE_LOG_FD)"
-  LLVM_LIBS="-L$llvm_libdir $("$1" --link-shared --libs 2>&AS_MESSAGE_LOG_FD)"
+  # The library goes by its path.  LLVM's folder may hold a libgomp.so that is really libomp, so -L
+  # would give the JIT a second OpenMP runtime.  Libtool passes a path on only after -Wl.
+  LLVM_LIBS="-Wl,$("$1" --link-shared --libfiles 2>&AS_MESSAGE_LOG_FD | tr ' ' ,)"
 
   netc_cppflags=$CPPFLAGS netc_libs=$LIBS
   CPPFLAGS="$CPPFLAGS $LLVM_CPPFLAGS" LIBS="$LLVM_LIBS $LIBS"
