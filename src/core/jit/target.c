@@ -74,6 +74,8 @@ LLVMTargetMachineRef target_machine_new(const JitTarget *target, JitError *error
         error_from_llvm(error, message);
         return NULL;
     }
+    /* The linker may put code and its constants any distance apart.  So this takes LLVM's model for
+     * a JIT, which on x86-64 and AArch64 is the large one, with 64-bit absolute addresses. */
     return LLVMCreateTargetMachine(architecture, target->triple, target->cpu, target->features,
-                                   LLVMCodeGenLevelLess, LLVMRelocPIC, LLVMCodeModelSmall);
+                                   LLVMCodeGenLevelLess, LLVMRelocDefault, LLVMCodeModelJITDefault);
 }
