@@ -1,14 +1,31 @@
 #include "library/entry.h"
 
+#include <omp.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/render.h"
+#include "core/engine/loader.h"
 
 struct netc_log {
     char *text;
     bool out_of_memory;
 };
+
+/* A child has only the thread that forked, and would wait for ever on that thread's idle OpenMP
+ * workers.  So they are ended first, and each process starts new ones when it needs them. */
+static void prepare_to_fork(void)
+{
+    omp_pause_resource(omp_pause_soft, omp_get_initial_device());
+    jit_lock();
+}
+
+/* This runs on loading, since the caller's own use of OpenMP leaves such workers too. */
+__attribute__((constructor)) static void watch_for_forks(void)
+{
+    pthread_atfork(prepare_to_fork, jit_unlock, jit_unlock);
+}
 
 const char *netc_version(void)
 {

@@ -25,7 +25,10 @@ bool engine_has_bfloat16(Engine engine)
 {
     const char *reason;
     const Jit *jit = engine.kind == ENGINE_INTERP ? NULL : jit_load(&reason);
-    return jit && jit->has_bfloat16();
+    jit_lock();
+    bool has_it = jit && jit->has_bfloat16();
+    jit_unlock();
+    return has_it;
 }
 
 static const Jit *require_jit(Diagnostics *diags)
@@ -63,10 +66,12 @@ bool engine_compile(Arena *arena, const Plan *plan, Engine engine, double runs,
     JitError error;
     executable->kind = ENGINE_JIT;
     executable->code = ARENA_ARRAY(arena, KernelCode *, plan->kernel_count);
-    if (jit->compile(plan, engine_threads(engine), executable->code, &error))
-        return true;
-    diag_error(diags, NO_SPAN, "the JIT failed: %s", error.text);
-    return false;
+    jit_lock();
+    bool compiled = jit->compile(plan, engine_threads(engine), executable->code, &error);
+    jit_unlock();
+    if (!compiled)
+        diag_error(diags, NO_SPAN, "the JIT failed: %s", error.text);
+    return compiled;
 }
 
 Machine engine_machine(Arena *arena, const Executable *executable, int threads)
@@ -83,7 +88,9 @@ const char *engine_listing(Arena *arena, const Plan *plan, Listing listing, Diag
     if (!jit)
         return NULL;
     JitError error;
+    jit_lock();
     char *text = jit->listing(plan, listing == LISTING_ASM, &error);
+    jit_unlock();
     if (text)
         arena_defer(arena, free, text);
     else

@@ -1,12 +1,25 @@
 #include "core/engine/loader.h"
 
+#include <pthread.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+void jit_lock(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+void jit_unlock(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
 #ifdef HAVE_LLVM
 
 #include <dlfcn.h>
 #include <libgen.h>
 #include <limits.h>
 #include <link.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -54,8 +67,10 @@ static void load(void)
 
 const Jit *jit_load(const char **reason)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load);
+    jit_lock();
+    if (!loaded && !*failure)
+        load();
+    jit_unlock();
     *reason = failure;
     return loaded;
 }

@@ -7,4 +7,9 @@
 /* The JIT module, loaded at the first call; or NULL, with the reason. */
 const Jit *jit_load(const char **reason);
 
+/* Hold this for each call of the JIT.  It lies outside the module, so that one lock can keep a fork
+ * from copying LLVM while it loads or compiles. */
+void jit_lock(void);
+void jit_unlock(void);
+
 #endif

@@ -4,7 +4,6 @@
 
 #include <llvm-c/LLJIT.h>
 #include <llvm-c/Target.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -16,8 +15,6 @@
 enum { MOST_MODULES = 4, LEAST_ROUTINES_IN_MODULE = 3 };
 
 typedef LIST(Routine *) Routines;
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* Made at the first call, and kept until the process ends. */
 static struct {
@@ -164,11 +161,11 @@ static Routine **find_routines(Cache *cache, Arena *arena, const Plan *plan, Rou
     return routines;
 }
 
-static bool compile_locked(Arena *arena, const Plan *plan, int threads, KernelCode **code,
-                           JitError *error)
+static bool compile(const Plan *plan, int threads, KernelCode **code, JitError *error)
 {
     if (!start(error) || !start_linker(error))
         return false;
+    Arena *arena = arena_new(NULL);
     Routines missing = {0};
     Routine **routines = find_routines(&shared.cache, arena, plan, &missing);
     bool ok = missing.count == 0 || link_routines(missing, threads, error);
@@ -176,36 +173,19 @@ static bool compile_locked(Arena *arena, const Plan *plan, int threads, KernelCo
         missing.items[i]->pending = NULL;
     for (int i = 0; i < plan->kernel_count; i++)
         code[i] = routines[i] ? routines[i]->code : NULL;
-    return ok;
-}
-
-static bool compile(const Plan *plan, int threads, KernelCode **code, JitError *error)
-{
-    Arena *arena = arena_new(NULL);
-    pthread_mutex_lock(&lock);
-    bool ok = compile_locked(arena, plan, threads, code, error);
-    pthread_mutex_unlock(&lock);
     arena_free(arena);
     return ok;
-}
-
-static bool start_unlocked(JitError *error)
-{
-    pthread_mutex_lock(&lock);
-    bool started = start(error);
-    pthread_mutex_unlock(&lock);
-    return started;
 }
 
 static bool has_bfloat16(void)
 {
     JitError error;
-    return start_unlocked(&error) && shared.target.has_bfloat16;
+    return start(&error) && shared.target.has_bfloat16;
 }
 
 static char *listing(const Plan *plan, bool assembly, JitError *error)
 {
-    if (!start_unlocked(error))
+    if (!start(error))
         return NULL;
 
     Cache cache = {.arena = arena_new(NULL)};

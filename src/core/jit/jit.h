@@ -1,5 +1,5 @@
 /* The JIT's whole interface.  It is a module of its own, since loading LLVM takes longer than a
- * small job does.  Any thread may call it. */
+ * small job does.  One thread at a time may call it. */
 #ifndef NETC_JIT_JIT_H
 #define NETC_JIT_JIT_H
 

@@ -71,11 +71,9 @@ static void run_task(JobState *task)
     JobQueue *queue = task->queue;
     if (!arena_try(perform, task))
         queue->out_of_memory = true;
-    if (!task->succeeded) {
-#pragma omp critical(first_failed)
-        if (task->job.index < queue->first_failed)
-            queue->first_failed = task->job.index;
-    }
+    size_t first = queue->first_failed;
+    while (!task->succeeded && task->job.index < first)
+        atomic_compare_exchange_weak(&queue->first_failed, &first, task->job.index);
     if (!queue->list->keeps_arenas)
         arena_free(task->job.arena);
     if (task->diags.list.count == 0) {

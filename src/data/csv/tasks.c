@@ -1,6 +1,7 @@
 #include "data/csv/tasks.h"
 
 #include <omp.h>
+#include <stdatomic.h>
 
 #include "base/arena.h"
 #include "base/clock.h"
@@ -46,9 +47,9 @@ void run_tasks(Throttle *throttle, Task *task, void *context, size_t count)
     }
     int threads = threads_wake(throttle_next(throttle, 1).threads);
     size_t shares = threads > 1 ? SMALLER((size_t)threads * SHARES_A_THREAD, count) : 1;
-    size_t failures = 0;
+    atomic_size_t failures = 0;
     double start = clock_seconds(), busy = 0;
-#pragma omp parallel for schedule(dynamic) num_threads(threads) reduction(+ : failures, busy)
+#pragma omp parallel for schedule(dynamic) num_threads(threads) reduction(+ : busy)
     for (size_t i = 0; i < shares; i++) {
         TaskRange share = {task, context, i * count / shares, (i + 1) * count / shares};
         busy -= busy_seconds();

@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <omp.h>
 #include <string.h>
 
 #include "core/graph/arithmetic.h"
@@ -137,6 +138,7 @@ typedef struct {
     RowSet which;
     Drain *drain;
     void *context;
+    omp_lock_t lock;   /* guards the rest */
     size_t faulty_row; /* the first, or SIZE_MAX */
     int fault_code;
 } Sweep;
@@ -156,11 +158,12 @@ static void drain_block(void *context, const Tensor *outputs, size_t first, size
     for (size_t i = 0; i < count; i++) {
         if (tensor_get(faults, 0, i) == 0)
             continue;
-#pragma omp critical(first_fault)
+        omp_set_lock(&sweep->lock);
         if (sweep->which.items[first + i] < sweep->faulty_row) {
             sweep->faulty_row = sweep->which.items[first + i];
             sweep->fault_code = (int)tensor_get(faults, 0, i);
         }
+        omp_unset_lock(&sweep->lock);
         return;
     }
     if (sweep->drain)
@@ -212,7 +215,9 @@ static void report_fault(const Sweep *sweep)
 bool row_graph_run(RowGraph *rows, const Batch *batch, RowSet which, Drain *drain, void *context)
 {
     Sweep sweep = {rows, batch, which, drain, context, .faulty_row = SIZE_MAX};
+    omp_init_lock(&sweep.lock);
     evaluator_run(rows->evaluator, which.count, (RowStream){feed_block, drain_block, &sweep});
+    omp_destroy_lock(&sweep.lock);
     if (sweep.fault_code)
         report_fault(&sweep);
     return !sweep.fault_code;
