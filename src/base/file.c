@@ -19,9 +19,17 @@ static bool is_same_file(const struct stat *a, const struct stat *b)
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-static void close_input(void *stream)
+static void close_stream(void *stream)
 {
     fclose(stream);
+}
+
+static FILE *open_until_freed(Arena *scope, const char *path, const char *mode)
+{
+    FILE *stream = fopen(path, mode);
+    if (stream)
+        arena_defer(scope, close_stream, stream);
+    return stream;
 }
 
 /* Read to the end, or far enough past `limit` to know.  False if the file is too large. */
@@ -50,9 +58,7 @@ const Source *file_read(Arena *arena, const char *path, size_t limit, Diagnostic
     source->text = "";
 
     Arena *scope = arena_new(arena);
-    FILE *stream = is_standard(path) ? stdin : fopen(path, "rbe");
-    if (stream && stream != stdin)
-        arena_defer(scope, close_input, stream);
+    FILE *stream = is_standard(path) ? stdin : open_until_freed(scope, path, "rbe");
     bool fits = stream && read_all(arena, stream, limit, source);
     bool failed = !stream || ferror(stream);
     if (failed)
@@ -68,6 +74,7 @@ struct OutputFile {
     const char *name;      /* for messages */
     const char *target;    /* the path to rename to; NULL if the stream is written directly */
     const char *temporary; /* the path that the new file has meanwhile, if it has one */
+    bool in_place;         /* the new file is to be copied over the target, and not renamed */
     FILE *stream;
 };
 
@@ -152,6 +159,18 @@ static int create_temporary(OutputFile *file)
     return take_temporary_name(file, -1);
 }
 
+/* False if the file can't have that owner and group, as when another user has the old one.  The
+ * calls also fail on file systems that have no owners or permissions, where nothing is lost. */
+static bool take_ownership(int descriptor, const struct stat *existing)
+{
+    struct stat made;
+    bool taken = fchown(descriptor, existing->st_uid, existing->st_gid) == 0 ||
+                 (fstat(descriptor, &made) == 0 && made.st_uid == existing->st_uid &&
+                  made.st_gid == existing->st_gid);
+    fchmod(descriptor, taken ? existing->st_mode & 0777 : 0600);
+    return taken;
+}
+
 static FILE *open_replacement(OutputFile *file, const char *path, const struct stat *existing)
 {
     if (existing && access(path, W_OK) != 0)
@@ -160,9 +179,7 @@ static FILE *open_replacement(OutputFile *file, const char *path, const struct s
     int descriptor = create_temporary(file);
     if (descriptor < 0)
         return NULL;
-    /* This fails only on file systems that have no permissions to keep. */
-    if (existing)
-        fchmod(descriptor, existing->st_mode & 0777);
+    file->in_place = existing && !take_ownership(descriptor, existing);
     FILE *stream = fdopen(descriptor, "wb");
     if (!stream)
         close(descriptor);
@@ -212,21 +229,99 @@ FILE *output_stream(const OutputFile *file)
     return file->stream;
 }
 
+bool output_replaces_file(const OutputFile *file)
+{
+    struct stat status;
+    return file->target && stat(file->target, &status) == 0 && status.st_size > 0;
+}
+
+/* Some file systems have nothing to sync, and say EINVAL. */
+static bool sync_descriptor(int descriptor)
+{
+    return fsync(descriptor) == 0 || errno == EINVAL;
+}
+
+/* A new name is on the disk only once its folder is.  One that can't be read can't be synced. */
+static bool sync_folder(OutputFile *file)
+{
+    int folder = open(beside(file->arena, file->target, "."), O_RDONLY | O_CLOEXEC);
+    if (folder < 0)
+        return true;
+    bool synced = sync_descriptor(folder);
+    close(folder);
+    return synced;
+}
+
+/* Claim the room first, so that a full disk leaves the old contents whole. */
+static bool grow_to(int descriptor, off_t size)
+{
+    struct stat old;
+    if (fstat(descriptor, &old) != 0)
+        return false;
+    int cause =
+        size > old.st_size ? posix_fallocate(descriptor, old.st_size, size - old.st_size) : 0;
+    if (cause && ftruncate(descriptor, old.st_size) == 0)
+        errno = cause;
+    return !cause;
+}
+
+static bool copy_contents(FILE *from, FILE *to)
+{
+    struct stat status;
+    if (fstat(fileno(from), &status) != 0 || !grow_to(fileno(to), status.st_size))
+        return false;
+    char block[BUFSIZ];
+    for (size_t length; (length = fread(block, 1, sizeof block, from)) > 0;)
+        fwrite(block, 1, length, to);
+    return fflush(to) == 0 && !ferror(from) && !ferror(to) &&
+           ftruncate(fileno(to), status.st_size) == 0 && sync_descriptor(fileno(to));
+}
+
+/* For a target that can be written but not replaced, as a bind-mounted file can't. */
+static bool copy_over_target(OutputFile *file)
+{
+    Arena *scope = arena_new(file->arena);
+    FILE *from = open_until_freed(scope, file->temporary, "rbe");
+    FILE *to = from ? open_until_freed(scope, file->target, "r+be") : NULL;
+    bool copied = to && copy_contents(from, to);
+    int cause = errno;
+    arena_free(scope);
+    errno = cause;
+    return copied;
+}
+
+/* The new file is whole by now, and may have taken hours to make, so no failure removes it. */
+static bool put_in_place(OutputFile *file, Diagnostics *diags)
+{
+    if (!file->in_place && rename(file->temporary, file->target) == 0) {
+        file->temporary = NULL;
+        return sync_folder(file) || fail_output(file, diags);
+    }
+    if (copy_over_target(file)) {
+        discard_output(file);
+        return true;
+    }
+    const char *kept = file->temporary, *cause = strerror(errno);
+    file->temporary = NULL;
+    sync_folder(file);
+    diag_help(diag_error(diags, NO_SPAN, "cannot write %s: %s", file->name, cause),
+              "what was to go there is kept in %s", kept);
+    return false;
+}
+
 bool output_commit(OutputFile *file, Diagnostics *diags)
 {
     if (fflush(file->stream) != 0 || ferror(file->stream))
         return fail_output(file, diags);
     if (file->target) {
         int descriptor = fileno(file->stream);
-        if (fsync(descriptor) != 0 && errno != EINVAL)
-            return fail_output(file, diags);
-        if (!file->temporary && take_temporary_name(file, descriptor) < 0)
+        if (!sync_descriptor(descriptor) ||
+            (!file->temporary && take_temporary_name(file, descriptor) < 0))
             return fail_output(file, diags);
     }
-    if (close_output(file) != 0 || (file->target && rename(file->temporary, file->target) != 0))
+    if (close_output(file) != 0)
         return fail_output(file, diags);
-    file->temporary = NULL;
-    return true;
+    return !file->target || put_in_place(file, diags);
 }
 
 bool file_write(const char *path, const void *bytes, size_t length, Diagnostics *diags)

@@ -16,13 +16,18 @@ typedef struct OutputFile OutputFile;
 
 /* Start to write `path`, or return NULL.  Nothing changes there until `output_commit`, and freeing
  * `arena` before that leaves no trace.  A symbolic link is followed, and an existing file keeps its
- * permissions.  Standard output, devices and pipes are written directly. */
+ * owner, group and permissions.  Standard output, devices and pipes are written directly. */
 OutputFile *output_open(Arena *arena, const char *path, Diagnostics *diags);
 
 /* Write to this, but don't close it.  `output_commit` reports any write that failed. */
 FILE *output_stream(const OutputFile *file);
 
-/* Put the file on the disk and in its place.  After a failure, the path is as it was. */
+/* Whether committing it would replace a file that has something in it. */
+bool output_replaces_file(const OutputFile *file);
+
+/* Put the file on the disk and in its place.  A file that can't be replaced, or not with its owner
+ * kept, is overwritten.  If that fails too, the error names the new file, which is left beside it.
+ * After any earlier failure, the path is as it was. */
 bool output_commit(OutputFile *file, Diagnostics *diags);
 
 /* Open, write and commit. */

@@ -1,6 +1,7 @@
 /* Files are read within a limit, and written whole or not at all. */
 #include "unit.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
 #include <signal.h>
@@ -8,9 +9,34 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/file.h"
+
+enum { OTHER_USER = 12345, OTHER_GROUP = 23456 };
+
+static bool is_mount_point; /* of every file that is renamed over */
+static bool name_is_on_disk;
+
+int __real_rename(const char *from, const char *to),
+    __wrap_rename(const char *from, const char *to);
+int __real_fsync(int descriptor), __wrap_fsync(int descriptor);
+
+int __wrap_rename(const char *from, const char *to)
+{
+    name_is_on_disk = false;
+    errno = EBUSY;
+    return is_mount_point ? -1 : __real_rename(from, to);
+}
+
+int __wrap_fsync(int descriptor)
+{
+    struct stat synced, folder;
+    name_is_on_disk |= fstat(descriptor, &synced) == 0 && stat(".", &folder) == 0 &&
+                       synced.st_ino == folder.st_ino;
+    return __real_fsync(descriptor);
+}
 
 static void remove_folder(void *path)
 {
@@ -112,6 +138,71 @@ static void links_and_permissions_survive(void **state)
     assert_false(file_would_replace("absent", "new"));
 }
 
+static void the_new_name_reaches_the_disk(void **state)
+{
+    Diagnostics diags = enter_folder(*state);
+    assert_true(file_write("new", "x", 1, &diags));
+    assert_true(name_is_on_disk);
+}
+
+static void a_mount_point_is_overwritten(void **state)
+{
+    Diagnostics diags = enter_folder(*state);
+    const char *texts[] = {string_format(*state, "%0*d", 3 * BUFSIZ + 1, 7), "", "after", "before"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        is_mount_point = true;
+        bool written = file_write("old", texts[i], strlen(texts[i]), &diags);
+        is_mount_point = false;
+        assert_true(written);
+        assert_string_equal(file_read(*state, "old", SIZE_MAX / 2, &diags)->text, texts[i]);
+    }
+    assert_untouched(&diags);
+}
+
+static void what_cannot_be_put_in_place_is_kept(void **state)
+{
+    Diagnostics diags = enter_folder(*state);
+    Arena *scope = arena_new(*state);
+    OutputFile *file = output_open(scope, "new", &diags);
+    fputs("precious", output_stream(file));
+    assert_int_equal(mkdir("new", 0700), 0);
+    assert_false(output_commit(file, &diags));
+    arena_free(scope);
+    assert_int_equal(rmdir("new"), 0);
+    assert_string_equal(last_message(&diags), "cannot write new: Is a directory");
+    const char *kept = strrchr(diags.list.items[0]->help, ' ') + 1;
+    assert_string_equal(contents(&diags, kept), "precious");
+    assert_int_equal(unlink(kept), 0);
+}
+
+static void assert_owned(Diagnostics *diags, const char *text)
+{
+    struct stat status;
+    assert_int_equal(stat("old", &status), 0);
+    assert_int_equal(status.st_uid, OTHER_USER);
+    assert_int_equal(status.st_gid, OTHER_GROUP);
+    assert_int_equal(status.st_mode & 0777, 0666);
+    assert_string_equal(contents(diags, "old"), text);
+}
+
+static void the_owner_survives(void **state)
+{
+    Diagnostics diags = enter_folder(*state);
+    if (chown("old", OTHER_USER, OTHER_GROUP) != 0)
+        skip(); /* it takes root */
+    assert_int_equal(chmod("old", 0666) | chmod(".", 0777), 0);
+    assert_true(file_write("old", "by root", 7, &diags));
+    assert_owned(&diags, "by root");
+
+    if (fork() == 0)
+        _exit(setuid(OTHER_USER + 1) != 0 || !file_write("old", "before", 6, &diags));
+    int status;
+    wait(&status);
+    assert_int_equal(status, 0);
+    assert_owned(&diags, "before");
+    assert_untouched(&diags);
+}
+
 static void pipes_and_open_files_are_written_in_place(void **state)
 {
     Diagnostics diags = enter_folder(*state);
@@ -136,6 +227,10 @@ int main(void)
         ARENA_TEST(an_abandoned_output_changes_nothing),
         ARENA_TEST(a_failed_write_changes_nothing),
         ARENA_TEST(links_and_permissions_survive),
+        ARENA_TEST(the_new_name_reaches_the_disk),
+        ARENA_TEST(a_mount_point_is_overwritten),
+        ARENA_TEST(what_cannot_be_put_in_place_is_kept),
+        ARENA_TEST(the_owner_survives),
         ARENA_TEST(pipes_and_open_files_are_written_in_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
