@@ -6,7 +6,7 @@
 
 #include "core/graph/arithmetic.h"
 #include "core/graph/layout.h"
-#include "core/train/train.h"
+#include "core/train/optimizer.h"
 
 /* Three inputs and a target.  The third input is so small that its weight's steps show epsilon. */
 static const float rows[4][4] = {
@@ -78,11 +78,39 @@ static void adamw_takes_the_known_steps(void **state)
     check(*state, 0.9, 0.999, 0.3, wanted);
 }
 
+/* Plain descent hands its rate on, negated, as the first of its scalars. */
+static double rate_at(Arena *arena, double warmup, size_t step, size_t step_count)
+{
+    TrainSettings settings = {
+        .optimizer = {OPTIMIZER_SGD, {SCHEDULE_COSINE, .rate = 2, .warmup = warmup}}};
+    OptimizerState optimizer = optimizer_new(arena, &settings);
+    optimizer_advance(&optimizer, step, step_count, 0);
+    return -tensor_get(optimizer.scalars, 0, 0);
+}
+
+static void cosine_rises_to_its_peak_and_falls_from_there(void **state)
+{
+    static const double wanted[] = {0.5, 1, 1.5, 2, 1.7071068, 1, 0.2928932};
+    for (size_t step = 0; step < COUNT_OF(wanted); step++)
+        assert_float_equal(rate_at(*state, 0.55, step, COUNT_OF(wanted)), wanted[step], 1e-6);
+
+    static const double warmups[] = {0, 0.05, 0.33, 0.99};
+    for (size_t i = 0; i < COUNT_OF(warmups); i++) {
+        for (size_t count = 1; count < 200; count += 13) {
+            double peak = 0;
+            for (size_t step = 0; step < count; step++)
+                peak = fmax(peak, rate_at(*state, warmups[i], step, count));
+            assert_true(peak == 2);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(adam_takes_the_known_steps),
         ARENA_TEST(adamw_takes_the_known_steps),
+        ARENA_TEST(cosine_rises_to_its_peak_and_falls_from_there),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -29,9 +29,13 @@ static double scheduled_rate(const Schedule *schedule, size_t step, size_t step_
     case SCHEDULE_CONSTANT:
         break;
     case SCHEDULE_COSINE: {
-        double risen = (double)(step + 1) / (schedule->warmup * (double)step_count);
-        double fallen = (1 + cos(M_PI * (double)step / (double)step_count)) / 2;
-        return schedule->rate * (risen < 1 ? risen : 1) * fallen;
+        /* The last step of the warm-up has the peak, and the fall starts from there. */
+        double rising = fmax(1, round(schedule->warmup * (double)step_count));
+        double taken = (double)step + 1;
+        if (taken <= rising)
+            return schedule->rate * taken / rising;
+        double fallen = (taken - rising) / ((double)step_count + 1 - rising);
+        return schedule->rate * (1 + cos(M_PI * fallen)) / 2;
     }
     case SCHEDULE_STEP: {
         int drops = epoch / schedule->every;
