@@ -14,12 +14,18 @@
 /* The editor waits while a table is read. */
 enum { MAX_TABLE_MEGABYTES = 128, MOST_CELLS_ADVISED = 1 << 20, LEVELS_SHOWN = 8 };
 
+/* NULL unless it is a local file, which RFC 8089 lets a client write in three ways. */
 static const char *path_of_uri(Arena *arena, const char *uri)
 {
-    if (strncmp(uri, "file:///", strlen("file:///")) != 0)
+    static const char *const starts[] = {"file:///", "file://localhost/", "file:/"};
+    const char *start = NULL;
+    for (size_t i = 0; !start && i < COUNT_OF(starts); i++)
+        if (strncasecmp(uri, starts[i], strlen(starts[i])) == 0)
+            start = uri + strlen(starts[i]) - 1;
+    if (!start || start[1] == '/') /* the second is another host */
         return NULL;
     Text path = {.arena = arena};
-    for (const char *at = uri + strlen("file://"); *at; at++) {
+    for (const char *at = start; *at; at++) {
         char byte = *at;
         if (byte == '%' && strspn(at + 1, "0123456789abcdefABCDEF") >= 2) {
             byte = (char)strtol((char[]){at[1], at[2], 0}, NULL, 16);

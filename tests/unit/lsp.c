@@ -13,6 +13,7 @@
 #define TABLE "age,weekday,Mass (g),y\n1,Mon,5,0.5\n2,Tue,,1.5\n3,Mon,7,2\n"
 
 static char folder[] = "/tmp/netc lsp XXXXXX";
+static const char *uri_start = "file://";
 
 static void add_raw(Text *input, const char *content)
 {
@@ -22,7 +23,7 @@ static void add_raw(Text *input, const char *content)
 /* An `id` of 0 makes a notification.  `params` gains the document. */
 static void add(Text *input, int id, const char *method, const char *text, json_t *params)
 {
-    const char *uri = string_format(input->arena, "file:///tmp/netc%%20lsp%%20%s/m.net",
+    const char *uri = string_format(input->arena, "%s/tmp/netc%%20lsp%%20%s/m.net", uri_start,
                                     strrchr(folder, ' ') + 1);
     params = params ? params : json_object();
     json_put(params, "textDocument", json_pack("{ss ss*}", "uri", uri, "text", text));
@@ -235,6 +236,21 @@ static void advice_is_shown_with_or_without_a_table(void **state)
     assert_holds(at_path(*state, said, "2.params.diagnostics"), "`spare` is never used", true, "");
 }
 
+static void every_form_of_a_local_uri_finds_the_table(void **state)
+{
+    static const struct {
+        const char *start;
+        bool is_local;
+    } forms[] = {{"file:", true},   {"file://localhost", true}, {"FILE://", true},
+                 {"file:/", false}, {"untitled:", false},       {"file://", true}};
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        uri_start = forms[i].start;
+        Text input = opening(*state, "outputs { yy }");
+        assert_holds(at_path(*state, serve(&input, false), "1.params.diagnostics"), "`yy`",
+                     forms[i].is_local, uri_start);
+    }
+}
+
 static void formatting_replaces_only_the_lines_that_change(void **state)
 {
     json_t *edits = ask(*state, "formatting", "@let a = 1\nlet b=2\nlet c = 3\n");
@@ -317,6 +333,7 @@ int main(void)
         ARENA_TEST(a_name_leads_to_its_definition),
         ARENA_TEST(diagnostics_follow_the_text_and_count_utf16),
         ARENA_TEST(advice_is_shown_with_or_without_a_table),
+        ARENA_TEST(every_form_of_a_local_uri_finds_the_table),
         ARENA_TEST(formatting_replaces_only_the_lines_that_change),
         ARENA_TEST(wrong_messages_get_the_protocols_errors),
         ARENA_TEST(any_text_gets_an_answer_at_any_place),
