@@ -67,3 +67,10 @@ assert_contains stderr 'more than 200 times its size'
 awk 'BEGIN { print "id,x"; for (i = 0; i <= 1000000; i++) print "r" i ",1" }' > ids.csv
 assert_status 0 netc inspect ids.csv
 assert_contains stderr 'more than 1000000 levels'
+
+# JSON gives each number as it was read, however many digits that takes, and no more digits.
+printf 'ms,us,s,small\n1700000000123,1700000000123456,1700000000.123456,0.1\n1700000000124,1700000000123457,1700000000.123457,0.3\n' >stamps.csv
+assert_status 0 netc inspect stamps.csv --json
+for number in 1700000000123.0 1700000000123456.0 1700000000.123456 0.1; do
+    assert_contains stdout ": $number,"
+done

@@ -1,4 +1,5 @@
 /* Writes each input's contribution to each prediction, with a row for each row and target. */
+#include <float.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -106,7 +107,7 @@ static OutputColumns columns_of(Arena *arena, const RowExplainer *it, const Shap
     for (int i = 0; i < FIXED_COUNT; i++)
         LIST_PUSH(arena, columns,
                   (OutputColumn){fixed_headings[i], i == OUTPUT ? output : &number,
-                                 .digits = i == LINE ? 0 : DIGITS});
+                                 .digits = i == LINE ? 0 : DBL_DIG});
     FieldSet named = shapley_fields(shapley);
     for (size_t i = 0; i < shapley_feature_count(shapley); i++) {
         const char *name =

@@ -2,14 +2,42 @@
 
 #include <string.h>
 
+#include "language/syntax/print.h"
 #include "pipeline/score/metrics.h"
+
+/* Jansson gives all numbers one count of digits, which either rounds a time stamp or turns 0.1
+ * into 0.10000000000000001.  Here each has the fewest that read back as the same number. */
+static void add_json(Text *out, json_t *json)
+{
+    size_t start = out->length;
+    if (json_is_object(json)) {
+        text_add(out, "{");
+        for (void *it = json_object_iter(json); it; it = json_object_iter_next(json, it)) {
+            text_add(out, out->length > start + 1 ? ", " : "");
+            add_json(out, json_owned(out->arena, json_string(json_object_iter_key(it))));
+            text_add(out, ": ");
+            add_json(out, json_object_iter_value(it));
+        }
+        text_add(out, "}");
+    } else if (json_is_array(json)) {
+        text_add(out, "[");
+        for (size_t i = 0; i < json_array_size(json); i++) {
+            text_add(out, i > 0 ? ", " : "");
+            add_json(out, json_array_get(json, i));
+        }
+        text_add(out, "]");
+    } else if (json_is_real(json)) {
+        print_number(out, json_real_value(json));
+        text_add(out, strpbrk(text_string(out) + start, ".e") ? "" : ".0");
+    } else {
+        text_add(out, json_text(out->arena, json, JSON_ENCODE_ANY | JSON_ENSURE_ASCII));
+    }
+}
 
 void report_json(const Report *report, json_t *json)
 {
-    enum { DIGITS = 10 };
-    json_owned(report->arena, json);
-    text_addf(report->json, "%s\n",
-              json_text(report->arena, json, JSON_ENSURE_ASCII | JSON_REAL_PRECISION(DIGITS)));
+    add_json(report->json, json_owned(report->arena, json));
+    text_add(report->json, "\n");
 }
 
 void add_padded(Text *out, const char *text, size_t width, bool align_right)
