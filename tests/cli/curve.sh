@@ -20,6 +20,11 @@ assert_equal "$(json_value one.json points rows)" 1
 assert_status 0 curve --sizes 30
 assert_contains stdout 'It takes two sizes'
 
+# Each of three classes gets a row, so the sizes 1 to 3 are one size.
+echo 'outputs { species }; network { }; train { epochs = 1 }' >three.net
+assert_status 0 netc curve three.net "$EXAMPLES/data/penguins.csv" --sizes 1..5 --repeats 2 --json
+assert_equal "$(grep -o '"rows": [0-9]*' stdout | tr -dc '0-9')" 345
+
 # A fifth of the labels are wrong, and a linear model soon learns all that there is.
 printf 'inputs { x0, x1 }\noutputs { label }\nnetwork { }\ntrain { optimizer = lbfgs }\n' >flat.net
 assert_status 0 netc curve flat.net noisy.csv --sizes 400,800 --json

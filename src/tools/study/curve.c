@@ -104,9 +104,9 @@ static Quartiles quartiles_of(double *values, size_t count)
 }
 
 /* Compares the largest size that can be judged with the next that is at least a third smaller. */
-static void judge(const CurveStudy *study, Curve *curve)
+static void judge(const CurveStudy *study, Curve *curve, size_t point_count)
 {
-    const CurvePoint *to = &curve->points[study->sizes.count - 1];
+    const CurvePoint *to = &curve->points[point_count - 1];
     while (to > curve->points + 1 &&
            (double)to->size >
                largest_judged_share * (double)study->request->experiment->data->rows.count)
@@ -131,17 +131,23 @@ static void judge(const CurveStudy *study, Curve *curve)
         curve->outlook = OUTLOOK_MORE_HELPS;
 }
 
-static void summarize(Arena *arena, const CurveStudy *study, size_t target)
+/* Returns the number of points.  Whole classes and groups can give several sizes the same rows, and
+ * then only the first is shown. */
+static size_t summarize(Arena *arena, const CurveStudy *study, size_t target)
 {
     size_t repeats = (size_t)study->request->repeats;
     Curve *curve = &study->curves[target];
     curve->points = ARENA_ARRAY(arena, CurvePoint, study->sizes.count);
-    for (size_t i = 0; i < study->sizes.count; i++)
-        curve->points[i] =
-            (CurvePoint){(size_t)select_quantile(study->rows_given + i * repeats, repeats, 0.5),
-                         quartiles_of(errors_at(study, target, SIDE_TRAIN, i), repeats),
-                         quartiles_of(errors_at(study, target, SIDE_TEST, i), repeats)};
-    judge(study, curve);
+    size_t count = 0;
+    for (size_t i = 0; i < study->sizes.count; i++) {
+        size_t size = (size_t)select_quantile(study->rows_given + i * repeats, repeats, 0.5);
+        if (count == 0 || size > curve->points[count - 1].size)
+            curve->points[count++] =
+                (CurvePoint){size, quartiles_of(errors_at(study, target, SIDE_TRAIN, i), repeats),
+                             quartiles_of(errors_at(study, target, SIDE_TEST, i), repeats)};
+    }
+    judge(study, curve, count);
+    return count;
 }
 
 static void name_curves(Arena *arena, const BoundProgram *bound, CurveResult *result)
@@ -181,7 +187,7 @@ bool learning_curves(Arena *arena, const CurveRequest *request, CurveResult *res
                                        : usual_sizes(arena, request->experiment->data->rows.count);
     if (!is_possible(request, sizes, diags))
         return false;
-    *result = (CurveResult){sizes.count, .repeats = request->repeats};
+    *result = (CurveResult){.repeats = request->repeats};
     name_curves(arena, request->experiment->bound, result);
 
     size_t fits = sizes.count * (size_t)request->repeats;
@@ -196,6 +202,6 @@ bool learning_curves(Arena *arena, const CurveRequest *request, CurveResult *res
     if (jobs_run(arena, &list, diags) != JOBS_DONE)
         return false;
     for (size_t i = 0; i < study.target_count; i++)
-        summarize(arena, &study, i);
+        result->point_count = summarize(arena, &study, i);
     return true;
 }
