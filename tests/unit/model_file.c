@@ -3,6 +3,7 @@
 
 #include "core/graph/layout.h"
 #include "pipeline/model/model_file.h"
+#include "pipeline/model/safetensors.h"
 
 static Model *kept_model(Arena *arena, const char *name)
 {
@@ -13,7 +14,7 @@ static Model *kept_model(Arena *arena, const char *name)
     return model;
 }
 
-static Model *saved_and_loaded(Arena *arena, const Model *model, Diagnostics *diags)
+static Source *encoded(Arena *arena, const Model *model)
 {
     char *bytes;
     size_t length;
@@ -21,8 +22,12 @@ static Model *saved_and_loaded(Arena *arena, const Model *model, Diagnostics *di
     model_encode(model, stream);
     assert_int_equal(fclose(stream), 0);
     arena_defer(arena, free, bytes);
-    return model_decode(
-        arena, ARENA_COPY(arena, Source, (&(Source){"test.netm", bytes, length}), 1), diags);
+    return ARENA_COPY(arena, Source, (&(Source){"test.netm", bytes, length}), 1);
+}
+
+static Model *saved_and_loaded(Arena *arena, const Model *model, Diagnostics *diags)
+{
+    return model_decode(arena, encoded(arena, model), diags);
 }
 
 typedef enum { ABSENT, LONGER, WIDER, OTHER_TYPE, DAMAGE_COUNT } Damage;
@@ -117,12 +122,38 @@ static void stages_list_their_tensors(void **state)
     assert_true(count > 50);
 }
 
+/* JSON takes six bytes for each control code, so this text alone would make a header of 102 MB. */
+static void a_header_stays_within_the_limit_of_safetensors(void **state)
+{
+    enum { LENGTH = 17000000 };
+    Model *model = kept_model(*state, "numbers");
+    model->test_scores = memset(ARENA_ARRAY(*state, char, LENGTH + 1), 1, LENGTH);
+    Source *file = encoded(*state, model);
+    uint64_t header_length;
+    memcpy(&header_length, file->text, sizeof header_length);
+    assert_in_range(header_length, 1, 100000000);
+    json_t *entry = json_object_get(safetensors_header(*state, file), "__metadata__.scores");
+    size_t end = file->length - sizeof header_length - header_length;
+    assert_string_equal(
+        json_text(*state, entry, JSON_COMPACT),
+        string_format(*state, "{\"dtype\":\"U8\",\"shape\":[%d],\"data_offsets\":[%zu,%zu]}",
+                      LENGTH, end - LENGTH, end));
+
+    Diagnostics diags = {.arena = *state};
+    const Model *loaded = model_decode(*state, file, &diags);
+    require(loaded, &diags);
+    assert_true(strcmp(loaded->test_scores, model->test_scores) == 0);
+    file->length--;
+    assert_null(model_decode(*state, file, &diags));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(stages_list_their_tensors),
         ARENA_TEST(a_tensor_that_does_not_suit_is_refused),
         ARENA_TEST(a_tiny_weight_survives),
+        ARENA_TEST(a_header_stays_within_the_limit_of_safetensors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

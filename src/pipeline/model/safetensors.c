@@ -9,7 +9,11 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are copied as they are");
 
-enum { LENGTH_BYTES = 8 };
+/* Other readers refuse a longer header.  A text of the metadata that would make it so goes after
+ * the tensors instead, as a tensor of bytes whose name is this prefix and its key. */
+enum { LENGTH_BYTES = 8, LONGEST_HEADER = 100000000 };
+#define METADATA "__metadata__"
+#define TEXT_PREFIX METADATA "."
 
 static size_t byte_size(const Tensor *tensor)
 {
@@ -51,6 +55,35 @@ static json_t *describe(const Tensor *tensor, size_t offset)
                      (json_int_t)offset + (json_int_t)byte_size(tensor));
 }
 
+static const char *longest_key(json_t *texts)
+{
+    void *longest = json_object_iter(texts);
+    for (void *it = longest; it; it = json_object_iter_next(texts, it))
+        if (json_string_length(json_object_iter_value(it)) >
+            json_string_length(json_object_iter_value(longest)))
+            longest = it;
+    return json_object_iter_key(longest);
+}
+
+/* Returns the texts that it took out, whose bytes are to start at `offset`. */
+static json_t *shorten_header(Arena *arena, json_t *header, size_t offset)
+{
+    json_t *metadata = json_object_get(header, METADATA), *moved = json_owned(arena, json_array());
+    while (json_object_size(metadata) > 0 &&
+           json_dumpb(header, NULL, 0, JSON_COMPACT) > LONGEST_HEADER) {
+        const char *key = string_format(arena, "%s", longest_key(metadata));
+        json_t *text = json_object_get(metadata, key);
+        json_int_t begin = (json_int_t)offset, length = (json_int_t)json_string_length(text);
+        json_put(header, string_format(arena, TEXT_PREFIX "%s", key),
+                 json_pack("{ss s[I] s[II]}", "dtype", "U8", "shape", length, "data_offsets", begin,
+                           begin + length));
+        offset += (size_t)length;
+        json_push(moved, json_incref(text));
+        json_object_del(metadata, key);
+    }
+    return moved;
+}
+
 void safetensors_write(Arena *arena, FILE *stream, const TensorStore *store, json_t *metadata)
 {
     /* The widest type goes first, so that every tensor is aligned. */
@@ -61,9 +94,11 @@ void safetensors_write(Arena *arena, FILE *stream, const TensorStore *store, jso
             if (store->tensors.items[i]->type == types[k])
                 LIST_PUSH(arena, order, store->tensors.items[i]);
 
-    json_t *header = json_owned(arena, json_pack("{sO}", "__metadata__", metadata));
-    for (size_t i = 0, offset = 0; i < order.count; offset += byte_size(order.items[i++]))
+    json_t *header = json_owned(arena, json_pack("{so}", METADATA, json_copy(metadata)));
+    size_t offset = 0;
+    for (size_t i = 0; i < order.count; offset += byte_size(order.items[i++]))
         json_put(header, order.items[i]->name, describe(order.items[i], offset));
+    json_t *moved = shorten_header(arena, header, offset);
     const char *text = json_text(arena, header, JSON_COMPACT);
     int padding = (int)(-strlen(text) % LENGTH_BYTES);
     uint64_t length = strlen(text) + (size_t)padding;
@@ -75,6 +110,8 @@ void safetensors_write(Arena *arena, FILE *stream, const TensorStore *store, jso
         fwrite(file_bytes(scratch, order.items[i]), 1, byte_size(order.items[i]), stream);
         arena_free(scratch);
     }
+    for (size_t i = 0; i < json_array_size(moved); i++)
+        fputs(json_string_value(json_array_get(moved, i)), stream);
 }
 
 static uint64_t header_length(const Source *file)
@@ -94,6 +131,15 @@ json_t *safetensors_header(Arena *arena, const Source *file)
 }
 
 /* `unclaimed` counts the bytes of `data` that no tensor has taken yet. */
+static bool claim_bytes(const Source *data, json_int_t begin, json_int_t end, size_t *unclaimed)
+{
+    if (begin < 0 || end < begin || (size_t)end > data->length ||
+        (size_t)(end - begin) > *unclaimed)
+        return false;
+    *unclaimed -= (size_t)(end - begin);
+    return true;
+}
+
 static const char *read_tensor(TensorStore *store, const char *name, json_t *entry,
                                const Source *data, size_t *unclaimed)
 {
@@ -109,8 +155,7 @@ static const char *read_tensor(TensorStore *store, const char *name, json_t *ent
         return "a tensor's entry is malformed";
     if (strcmp(type_name, "F32") != 0 && strcmp(type_name, "F64") != 0)
         return "a tensor has an unknown type";
-    if (begin < 0 || end < begin || (size_t)end > data->length ||
-        (size_t)(end - begin) > *unclaimed)
+    if (!claim_bytes(data, begin, end, unclaimed))
         return "it is cut short";
 
     ElementType type = strcmp(type_name, "F32") == 0 ? TYPE_F32 : TYPE_F64;
@@ -118,10 +163,22 @@ static const char *read_tensor(TensorStore *store, const char *name, json_t *ent
     if (extent[0] < 1 || extent[1] < 1 || extent[0] > INT32_MAX || extent[1] > INT32_MAX ||
         (end - begin) % size != 0 || extent[0] * extent[1] != (end - begin) / size)
         return "a tensor's shape does not match its size";
-    *unclaimed -= (size_t)(end - begin);
     Tensor *tensor = store_add(store, name, type, (int)extent[0], (int)extent[1]);
     transfer(tensor, (char *)data->text + begin, FROM_FILE);
     return tensor_is_finite(tensor) ? NULL : "it holds a number that is not finite";
+}
+
+static const char *read_text(json_t *metadata, const char *key, json_t *entry, const Source *data,
+                             size_t *unclaimed)
+{
+    json_int_t begin;
+    json_int_t end;
+    if (json_unpack(entry, "{s[II!]}", "data_offsets", &begin, &end) != 0)
+        return "a tensor's entry is malformed";
+    if (!claim_bytes(data, begin, end, unclaimed))
+        return "it is cut short";
+    json_t *text = json_stringn(data->text + begin, (size_t)(end - begin));
+    return json_object_set_new(metadata, key, text) == 0 ? NULL : "a text in it is malformed";
 }
 
 const char *safetensors_read(const Source *file, json_t *header, TensorStore *store)
@@ -131,10 +188,13 @@ const char *safetensors_read(const Source *file, json_t *header, TensorStore *st
     size_t unclaimed = data.length;
     for (void *it = json_object_iter(header); it; it = json_object_iter_next(header, it)) {
         const char *name = json_object_iter_key(it);
-        if (strcmp(name, "__metadata__") == 0)
-            continue;
-        const char *problem =
-            read_tensor(store, name, json_object_iter_value(it), &data, &unclaimed);
+        json_t *entry = json_object_iter_value(it);
+        const char *problem = NULL;
+        if (strncmp(name, TEXT_PREFIX, strlen(TEXT_PREFIX)) == 0)
+            problem = read_text(json_object_get(header, METADATA), name + strlen(TEXT_PREFIX),
+                                entry, &data, &unclaimed);
+        else if (strcmp(name, METADATA) != 0)
+            problem = read_tensor(store, name, entry, &data, &unclaimed);
         if (problem)
             return problem;
     }

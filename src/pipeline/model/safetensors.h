@@ -15,7 +15,8 @@ void safetensors_write(Arena *arena, FILE *stream, const TensorStore *store, jso
 /* The file's header, or NULL if it has none. */
 json_t *safetensors_header(Arena *arena, const Source *file);
 
-/* Add the file's tensors to `store`.  Returns what is wrong with them, or NULL. */
+/* Add the file's tensors to `store`, and to the header's metadata any text that was too long to be
+ * there.  Returns what is wrong with them, or NULL. */
 const char *safetensors_read(const Source *file, json_t *header, TensorStore *store);
 
 /* The sum of the CRC-32 of each tensor's name and contents. */
