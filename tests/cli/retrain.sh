@@ -57,8 +57,39 @@ for name in ensemble members; do
     assert_status 1 netc run bare.net "$penguins" --from small.netm --set $name=3
     assert_contains stderr 'has another `ensemble`'
 done
-assert_status 0 netc run bare.net "$penguins" --from small.netm --set sines=1
-assert_contains stderr 'those of the saved model are kept'
+for change in depth=3 activation=tanh masking=0.123 sines=1 pitch=4.5 waves=quantile; do
+    assert_status 1 netc run bare.net "$penguins" --from small.netm --set width=4 --set $change
+    assert_contains stderr 'the saved model has'
+done
+
+# Those that the saved model has are accepted, though the recipe sizes the rest for another table.
+awk 'BEGIN { print "x,y"; for (i = 0; i < 6000; i++) print i * 37 % 1009 / 7 "," i * 37 % 1009 }' >long.csv
+head -n 100 long.csv >short.csv
+echo 'outputs { y }; train { epochs = 1 }' >y.net
+assert_status 0 netc run y.net short.csv --set depth=1 --set pitch=2
+assert_status 0 netc run y.net long.csv --from y.netm --set depth=1 --set pitch=2 -o next.netm
+
+# So it is with a `let` anywhere in a program's own lines, even if it is set to its written value.
+cat >lets.net <<'PROGRAM'
+let edge = 3; let power = 2; let shift = 1; let pattern = "bill*"; let cover = 0.9
+fn moved(x) = x + shift
+inputs {
+  like(pattern) | standardize | clip(-edge, edge)
+  flipper_length_mm | standardize | moved
+  square = flipper_length_mm ^ power | standardize
+}
+outputs { body_mass_g | standardize | interval(cover) }
+network { dense(2) }
+train { epochs = 1 }
+PROGRAM
+saved='--set edge=4 --set power=3 --set shift=2 --set pattern="bill_d*" --set cover=0.8'
+set -f
+assert_status 0 netc run lets.net "$penguins" $saved
+assert_status 0 netc run lets.net "$penguins" $saved --from lets.netm -o next.netm
+for change in edge=3 power=2 shift=1 'pattern="bill*"' cover=0.9; do
+    assert_status 1 netc run lets.net "$penguins" $saved --set $change --from lets.netm -o next.netm
+    assert_contains stderr 'puts than lets.net with these settings'
+done
 
 # The baseline finds a linear rule among inputs that nearly repeat each other, whatever the stages.
 awk 'BEGIN { print "a,b,kind,y"

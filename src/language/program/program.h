@@ -47,7 +47,7 @@ typedef struct {
     const Source *recipe; /* else NULL */
     Lines recipe_inputs;  /* its lines, for the columns that have no stages */
     const struct Scope *recipe_scope;
-    bool states_inputs, states_network; /* by writing them, or by overriding a `let` of theirs */
+    bool states_network; /* by writing it, or by overriding a `let` that it uses */
 
     Selectors let_uses; /* `let`s named in derived columns, which must not be columns too */
     const struct Scope *prelude;

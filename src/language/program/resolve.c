@@ -320,12 +320,10 @@ static void resolve_blocks(Resolver *resolver, const Unit *unit, const Unit *rec
                            Closure *chosen)
 {
     Program *program = resolver->program;
-    resolver->used_override = !program->recipe;
     if (program->recipe) {
         resolve_functions(resolver, recipe->scope);
         resolve_lines(resolver, recipe, BLOCK_INPUTS, &program->recipe_inputs);
     }
-    program->states_inputs = resolver->used_override;
     if (unit->blocks[BLOCK_INPUTS]) {
         resolve_lines(resolver, unit, BLOCK_INPUTS, &program->inputs);
     } else {

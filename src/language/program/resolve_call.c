@@ -176,6 +176,8 @@ bool resolve_value(Resolver *resolver, Closure closure, const Param *param, Plac
     if (!expand(resolver, &closure))
         return false;
     const Expr *expr = closure.expr;
+    value->is_recipes = expr->kind == EXPR_NUMBER && resolver->program &&
+                        expr->span.source == resolver->program->recipe;
     unsigned accepts = param->accepts;
     if (accepts & ACCEPTS_PIPELINE) {
         value->kind = VALUE_PIPELINE;

@@ -94,10 +94,15 @@ static const Function *function_of(Resolver *resolver, ScopeEntry *entry, Span u
         Line *derived = resolver->derived;
         resolver->derived = NULL;
         entry->state = ENTRY_RESOLVING;
+        bool used_override = resolver->used_override;
+        resolver->used_override = false;
         entry->function = define_function(resolver, entry);
+        entry->is_overridden = resolver->used_override;
+        resolver->used_override = used_override;
         entry->state = ENTRY_RESOLVED;
         resolver->derived = derived;
     }
+    resolver->used_override |= entry->is_overridden;
     return entry->function;
 }
 

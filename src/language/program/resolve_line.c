@@ -155,12 +155,15 @@ bool resolve_line(Resolver *resolver, const Binding *binding, const Environment 
     bool piped = value->kind == EXPR_PIPE;
     Closure head = {piped ? value->items.items[0] : value, environment};
     *line = (Line){head.expr->span, .name = binding->name};
+    resolver->used_override = false;
     bool sound = binding->name ? resolve_derived(resolver, head, line)
                                : resolve_selector(resolver, head, line);
+    line->columns_are_overridden = resolver->used_override;
     for (size_t i = 1; piped && i < value->items.count; i++) {
         Closure stage = {value->items.items[i], environment};
         sound &= resolve_pipeline(resolver, stage, place, &line->stages);
     }
+    line->is_overridden = resolver->used_override;
     return sound && check_order(resolver, &line->stages) &&
            (place == IN_INPUTS || check_inverses(resolver, &line->stages));
 }

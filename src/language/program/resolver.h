@@ -12,7 +12,8 @@ typedef struct {
     const Scope *scope;
     enum { ENTRY_WAITING, ENTRY_RESOLVING, ENTRY_RESOLVED } state; /* of a `fn` */
     const Function *function;                                      /* NULL if it has errors */
-    bool is_used, is_overridden;                                   /* of a `let` */
+    bool is_used;                                                  /* of a `let` */
+    bool is_overridden; /* a `let` by the caller, or a `fn` through a `let` that it uses */
 } ScopeEntry;
 
 /* The definitions of one source. */

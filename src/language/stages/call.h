@@ -72,6 +72,7 @@ typedef struct Value {
     ValueKind kind;
     Span span;
     double number;
+    bool is_recipes; /* the default recipe chose this number for the table at hand */
     const char *text;
     LIST(struct Value) list;
     const Call *choice;

@@ -57,8 +57,9 @@ static bool calls_equal(const Call *a, const Call *b);
 
 static bool values_equal(const Value *a, const Value *b)
 {
-    bool equal = a->kind == b->kind && a->number == b->number && texts_equal(a->text, b->text) &&
-                 a->list.count == b->list.count && pipelines_equal(&a->pipeline, &b->pipeline) &&
+    bool equal = a->kind == b->kind && (a->number == b->number || a->is_recipes) &&
+                 texts_equal(a->text, b->text) && a->list.count == b->list.count &&
+                 pipelines_equal(&a->pipeline, &b->pipeline) &&
                  formulas_equal(a->formula, b->formula) &&
                  (!a->choice || calls_equal(a->choice, b->choice));
     for (size_t i = 0; equal && i < a->list.count; i++)
@@ -82,18 +83,21 @@ bool pipelines_equal(const Pipeline *a, const Pipeline *b)
     return equal;
 }
 
+bool line_equal(const Line *a, const Line *b)
+{
+    bool equal = texts_equal(a->name, b->name) && formulas_equal(a->formula, b->formula) &&
+                 pipelines_equal(&a->stages, &b->stages) &&
+                 a->selectors.count == b->selectors.count;
+    for (size_t i = 0; equal && i < a->selectors.count; i++)
+        equal = texts_equal(a->selectors.items[i].name, b->selectors.items[i].name);
+    return equal;
+}
+
 bool lines_equal(const Lines *a, const Lines *b)
 {
     bool equal = a->count == b->count;
-    for (size_t i = 0; equal && i < a->count; i++) {
-        const Line *one = &a->items[i], *other = &b->items[i];
-        equal = texts_equal(one->name, other->name) &&
-                formulas_equal(one->formula, other->formula) &&
-                pipelines_equal(&one->stages, &other->stages) &&
-                one->selectors.count == other->selectors.count;
-        for (size_t k = 0; equal && k < one->selectors.count; k++)
-            equal = texts_equal(one->selectors.items[k].name, other->selectors.items[k].name);
-    }
+    for (size_t i = 0; equal && i < a->count; i++)
+        equal = line_equal(&a->items[i], &b->items[i]);
     return equal;
 }
 

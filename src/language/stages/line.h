@@ -24,6 +24,9 @@ typedef struct {
     const char *name;
     const Formula *formula;
 
+    /* Whether a `let` that the caller overrode has a part in it, and in choosing its columns. */
+    bool is_overridden, columns_are_overridden;
+
     /* Once bound, when all selectors are names */
     const int *fields; /* for each selector */
     const char *scope; /* such as "input2"; its tensors' names start so */
@@ -44,8 +47,9 @@ const char *stage_scope(Arena *arena, const Line *line, size_t stage);
 const Call *lowering_enter_stage(Lowering *lowering, const Line *line, size_t stage);
 
 /* Whether two compute the same, wherever they were written and whatever their functions are called.
- */
+ * A number that the default recipe chose in `a` matches any in `b`. */
 bool pipelines_equal(const Pipeline *a, const Pipeline *b);
+bool line_equal(const Line *a, const Line *b);
 bool lines_equal(const Lines *a, const Lines *b);
 
 #endif

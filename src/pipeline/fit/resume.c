@@ -34,6 +34,35 @@ static bool predicts_alike(const Model *saved, const BoundProgram *bound, Arena 
     return at == saved->targets.count;
 }
 
+static bool share_a_column(const Line *a, const Line *b)
+{
+    for (size_t i = 0; i < a->selectors.count; i++)
+        for (size_t k = 0; k < b->selectors.count; k++)
+            if (strcmp(a->selectors.items[i].name, b->selectors.items[k].name) == 0)
+                return true;
+    return false;
+}
+
+/* Whether what an override set in `line` is so in `old`.  Its other columns may come and go. */
+static bool is_kept_by(const Line *line, const Line *old)
+{
+    return line->columns_are_overridden
+               ? line_equal(line, old)
+               : pipelines_equal(&line->stages, &old->stages) && share_a_column(line, old);
+}
+
+static bool overrides_are_kept(const Lines *lines, const Lines *old)
+{
+    for (size_t i = 0; i < lines->count; i++) {
+        bool kept = !lines->items[i].is_overridden;
+        for (size_t k = 0; !kept && k < old->count; k++)
+            kept = is_kept_by(&lines->items[i], &old->items[k]);
+        if (!kept)
+            return false;
+    }
+    return true;
+}
+
 /* The recipe is sized for each table, so only what a program states has to agree. */
 static bool check_agreement(Arena *arena, const Model *saved, const BoundProgram *bound,
                             Diagnostics *diags)
@@ -48,13 +77,18 @@ static bool check_agreement(Arena *arena, const Model *saved, const BoundProgram
     else if ((!program->recipe || setting_is_stated(&program->settings, "ensemble")) &&
              program->settings.ensemble != saved->member_count)
         problem = "has another `ensemble`";
+    else if (!overrides_are_kept(&program->inputs, &old->inputs))
+        problem = "has other inputs";
+    else if (!overrides_are_kept(&program->outputs, &old->outputs))
+        problem = "has other outputs";
 
     if (problem)
-        diag_help(diag_error(diags, NO_SPAN, "the saved model %s than %s", problem,
-                             program->source->name),
+        diag_help(diag_error(diags, NO_SPAN, "the saved model %s than %s%s", problem,
+                             program->source->name,
+                             program->overrides.sets.count ? " with these settings" : ""),
                   "`netc inspect` shows a saved model; only `train` and `data` can change");
     else if (!lines_equal(&program->outputs, &old->outputs) ||
-             (program->states_inputs && !lines_equal(&program->inputs, &old->inputs)))
+             (!program->recipe && !lines_equal(&program->inputs, &old->inputs)))
         diag_warning(
             diags, NO_SPAN,
             "%s gives other inputs or outputs for this table; those of the saved model are kept",
