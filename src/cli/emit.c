@@ -58,6 +58,12 @@ static bool emit_c(Invocation *invocation, const Model *model, const char *stem)
                   "give `-o` a name of letters, digits, `_` and `-`");
         return false;
     }
+    if (c_file_name_is_taken(arena, base_name(stem))) {
+        diag_help(diag_error(diags, NO_SPAN, "%s.h would hide the system's header of that name",
+                             base_name(stem)),
+                  "name the files with `-o %s_model`", stem);
+        return false;
+    }
     EmittedC it = {.model = model};
     OutputFile *files[COUNT_OF(endings)];
     size_t count = COUNT_OF(endings) - !options.with_main;

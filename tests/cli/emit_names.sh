@@ -62,3 +62,16 @@ fi
 
 assert_status 1 netc emit m.netm -o 'a"b'
 assert_contains stderr "can't be the name of a C file"
+
+# With `-I`, these would be found in place of the system's headers.
+cp m.netm math.netm
+assert_status 1 netc emit math.netm
+assert_contains stderr 'name the files with `-o math_model`'
+[ ! -e math.h ] || fail 'math.h was written'
+included=$($CC -M m.c m_main.c | tr ' ' '\n' | sed -n 's|.*/include/\([^/]*\)\.h$|\1|p' | sort -u)
+for name in $included time Signal src/string; do
+    assert_status 1 netc emit m.netm -o "$name"
+    assert_contains stderr "would hide the system's header"
+done
+assert_status 0 netc emit m.netm -o math_model
+$CC -I. -c math_model.c

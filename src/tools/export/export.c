@@ -31,9 +31,20 @@ CModule *c_export(Arena *arena, const Model *model, const char *file, Precision 
                   Diagnostics *diags)
 {
     Graph *graph = exported_graph(arena, model, diags);
-    if (!graph || (precision.single && !model_suits_float(arena, model, diags)))
+    if (!graph)
         return NULL;
-    CModule module = {file, graph, precision, .inputs = &model->inputs, .answers = &model->answers};
+    WideColumns wide = columns_needing_double(arena, model, diags);
+    if (precision.single && wide.count > 0) {
+        for (size_t i = 0; i < wide.count; i++)
+            refuse_float(&wide.items[i], diags);
+        return NULL;
+    }
+    CModule module = {file,
+                      graph,
+                      precision,
+                      .inputs = &model->inputs,
+                      .answers = &model->answers,
+                      .needs_double = wide.count > 0 ? wide.items[0].field->name : NULL};
     return ARENA_COPY(arena, CModule, &module, 1);
 }
 

@@ -14,8 +14,18 @@ CModule *c_export(Arena *arena, const Model *model, const char *file, Precision 
 /* Fill `file`, from whose arena all memory comes. */
 bool onnx_export(Text *file, const Model *model, Diagnostics *diags);
 
-/* Whether single precision is enough for every column.  Those that need more are reported. */
-bool model_suits_float(Arena *arena, const Model *model, Diagnostics *diags);
+/* A column for which single precision is too little, and how large its values get. */
+typedef struct {
+    const Field *field;
+    double size;
+} WideColumn;
+
+typedef LIST(WideColumn) WideColumns;
+
+WideColumns columns_needing_double(Arena *arena, const Model *model, Diagnostics *diags);
+
+/* Report that the column rules `--float` out. */
+void refuse_float(const WideColumn *column, Diagnostics *diags);
 
 /* One target, by the model itself and by the generated code. */
 typedef struct {

@@ -105,36 +105,37 @@ static const bool *find_culprits(Arena *arena, const Model *model, Diagnostics *
     return is_culprit;
 }
 
-static void refuse(Diagnostics *diags, const Field *field, double size)
+void refuse_float(const WideColumn *column, Diagnostics *diags)
 {
+    const Field *field = column->field;
     if (diags->error_count >= COLUMNS_REPORTED)
         return;
     Diag *diag =
         diag_error(diags, NO_SPAN, "`%s` needs more digits than `%s` keeps: it reaches %.9g%s",
-                   field->name, option_text(diags, "float", ""), size,
+                   field->name, option_text(diags, "float", ""), column->size,
                    field->has_time ? " days since 1970, with times of day" : "");
     diag_help(diag, "leave out `%s`, or train on %s", option_text(diags, "float", ""),
               field->has_time ? "the date and the time as two columns"
                               : "a table in which that column has smaller values, such as offsets");
 }
 
-bool model_suits_float(Arena *arena, const Model *model, Diagnostics *diags)
+WideColumns columns_needing_double(Arena *arena, const Model *model, Diagnostics *diags)
 {
     Arena *scratch = arena_new(arena);
     const bool *is_culprit = find_culprits(scratch, model, diags);
-    size_t errors = diags->error_count;
+    WideColumns wide = {0};
     for (int i = 0; i < model->inputs.count; i++) {
         double size = magnitude(&model->inputs.fields[i]);
         if (is_culprit[i] || (isfinite(size) && size > FLT_MAX))
-            refuse(diags, &model->inputs.fields[i], size);
+            LIST_PUSH(arena, wide, (WideColumn){&model->inputs.fields[i], size});
     }
     for (int i = 0; i < model->answers.count; i++) {
         const Field *field = &model->answers.fields[i];
         double size = fabs(model->constant[i]) + field->spread;
         if (field->role == ANSWER_VALUE && field->spread > 0 &&
             (size > FLT_MAX || size * FLT_EPSILON / 2 > TOLERANCE * field->spread))
-            refuse(diags, field, size);
+            LIST_PUSH(arena, wide, (WideColumn){field, size});
     }
     arena_free(scratch);
-    return diags->error_count == errors;
+    return wide;
 }

@@ -2,6 +2,8 @@
  * interface and from the steps. */
 #include "tools/export/c/module.h"
 
+#include <string.h>
+
 #include "tools/export/c/steps.h"
 
 static const char header[] = {
@@ -23,6 +25,19 @@ static const char products[] = {
 #include "src/tools/export/c/templates/products.inc"
     0};
 
+/* The headers of ISO C, of POSIX, and those that common C libraries and compilers include by
+ * themselves.  With `-I`, a model's header of such a name would be found first. */
+static const char system_headers[] =
+    " assert complex ctype errno fenv float inttypes iso646 limits locale math setjmp signal"
+    " stdalign stdarg stdatomic stdbit stdbool stdckdint stddef stdint stdio stdlib stdnoreturn"
+    " string tgmath threads time uchar wchar wctype"
+    " aio cpio devctl dirent dlfcn endian fcntl fmtmsg fnmatch ftw glob grp iconv langinfo libgen"
+    " libintl monetary mqueue ndbm netdb nl_types poll pthread pwd regex sched search semaphore "
+    "spawn"
+    " strings stropts syslog tar termios trace ulimit unistd utime utmpx wordexp"
+    " _ansi _newlib_version alloca arduino availability corecrt features features-time64 getopt"
+    " malloc memory newlib reent sal stdc-predef syslimits vadefs vcruntime ";
+
 static bool is_in_word(char c)
 {
     return ascii_is_letter(c) || ascii_is_digit(c) || c == '_';
@@ -34,6 +49,12 @@ bool c_file_name_is_valid(const char *file)
         if (!is_in_word(*at) && !strchr("-+. ", *at) && (unsigned char)*at < 128)
             return false;
     return *file != 0;
+}
+
+bool c_file_name_is_taken(Arena *arena, const char *file)
+{
+    /* Some file systems ignore case. */
+    return !strchr(file, ' ') && strcasestr(system_headers, string_format(arena, " %s ", file));
 }
 
 /* Returns the prefix of public identifiers. */
@@ -97,6 +118,8 @@ CFiles c_module_print(const CModule *module)
     template_setf(&values, "constant_bytes", "%zu", size.constant_bytes);
     template_setf(&values, "scratch_bytes", "%zu", size.scratch_bytes);
     describe_comments(module, &values);
+    if (module->needs_double)
+        template_set(&values, "needs_double", c_comment(values.arena, module->needs_double));
 
     template_set(&values, "matching", template_fill(matching, &values));
     template_set(&values, "markers", template_fill(markers, &values));

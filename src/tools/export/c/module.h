@@ -29,6 +29,7 @@ typedef struct {
     Precision precision;
     const Schema *inputs, *answers;
 
+    const char *needs_double;   /* a column for which single precision is too little, or NULL */
     LIST(const char *) remarks; /* lines for the top of the header */
     LIST(CSample) samples;
 } CModule;
@@ -43,6 +44,9 @@ typedef struct {
 
 /* Whether `#include` and a comment can take the name as it is. */
 bool c_file_name_is_valid(const char *file);
+
+/* Whether a header of that name would hide one of the system's. */
+bool c_file_name_is_taken(Arena *arena, const char *file);
 
 /* The texts are owned by the graph's arena. */
 CFiles c_module_print(const CModule *module);
