@@ -1,12 +1,10 @@
 /* Trains with checkpoints on the way, and saves the best weights so far after an interrupt.
  *
  * Both go to a file of a new name beside the output, so neither replaces anything. */
-#include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "cli/cli.h"
 #include "pipeline/fit/checkpoint.h"
 #include "pipeline/model/model_file.h"
@@ -14,55 +12,16 @@
 typedef struct {
     Invocation *invocation;
     const char *stem;
+    const atomic_int *signal;
     Checkpoint *checkpoint;
     const char *path; /* NULL until a checkpoint is written */
     bool has_warned;
 } CheckpointFile;
 
-static atomic_int caught_signal;
-static atomic_llong caught_milliseconds;
-
-static void die_of(int number)
-{
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
-/* Some tools send a signal twice at once.  A later one is a person who will not wait. */
-static void ask_to_stop(int number)
-{
-    enum { PATIENCE = 500 };
-    long long now = (long long)(1000 * clock_seconds());
-    if (!caught_signal) {
-        caught_milliseconds = now;
-        caught_signal = number;
-    } else if (now - caught_milliseconds > PATIENCE) {
-        die_of(number);
-    }
-}
-
-static void catch_signals(void)
-{
-    struct sigaction action = {.sa_handler = ask_to_stop, .sa_flags = SA_RESTART}, hangup;
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) /* as by nohup */
-        sigaction(SIGHUP, &action, NULL);
-}
-
-static const char *unused_path(Arena *arena, const char *stem)
-{
-    const char *path = string_format(arena, "%s.unfinished.netm", stem);
-    struct stat status;
-    for (int number = 2; lstat(path, &status) == 0; number++)
-        path = string_format(arena, "%s.unfinished-%d.netm", stem, number);
-    return path;
-}
-
 /* Uses no arena but the model's, since other threads may be training. */
 static bool save(CheckpointFile *it, const Model *model, Diagnostics *diags)
 {
-    const char *path = it->path ? it->path : unused_path(model->arena, it->stem);
+    const char *path = it->path ? it->path : unfinished_path(model->arena, it->stem, "netm");
     Arena *scratch = arena_new(model->arena);
     OutputFile *file = output_open(scratch, path, diags);
     bool saved = file && model_save(model, file, diags);
@@ -117,7 +76,7 @@ static _Noreturn void exit_interrupted(CheckpointFile *it)
     Invocation *invocation = it->invocation;
     point_to_file(it, save(it, checkpoint_model(it->checkpoint), invocation->diags));
     show_diagnostics(invocation);
-    int number = caught_signal;
+    int number = *it->signal;
     arena_free(invocation->arena);
     die_of(number);
     _exit(EXIT_FAILURE);
@@ -137,14 +96,13 @@ bool train_and_save(Invocation *invocation, RunResult *run, RunResult *refit, Ou
                     double seconds)
 {
     Arena *arena = invocation->arena;
-    CheckpointFile it = {invocation, .stem = stem_of(invocation)};
-    CheckpointPlan plan = {&caught_signal, seconds, save_checkpoint, &it};
+    CheckpointFile it = {invocation, .stem = stem_of(invocation), .signal = catch_signals()};
+    CheckpointPlan plan = {it.signal, seconds, save_checkpoint, &it};
     run->job.checkpoint = it.checkpoint = checkpoint_new(arena, run->model, plan);
     /* A refit has seen the test rows, so only the first model is fit to go on from. */
     if (refit)
-        refit->job.checkpoint = checkpoint_new(
-            arena, refit->model, (CheckpointPlan){&caught_signal, .seconds = INFINITY});
-    catch_signals();
+        refit->job.checkpoint =
+            checkpoint_new(arena, refit->model, (CheckpointPlan){it.signal, .seconds = INFINITY});
 
     bool saved = train_with_progress(&it, run) && (!refit || train_with_progress(&it, refit)) &&
                  model_save(refit ? refit->model : run->model, file, invocation->diags);

@@ -2,6 +2,8 @@
 #ifndef NETC_CLI_CLI_H
 #define NETC_CLI_CLI_H
 
+#include <stdatomic.h>
+
 #include "base/file.h"
 #include "pipeline/driver/driver.h"
 #include "tools/report/report.h"
@@ -19,6 +21,7 @@ typedef struct {
     const Command *command;
     char **operands;   /* NULL after the last */
     ExitStatus status; /* if it were to end here */
+    int signal;        /* that cut the work short, and that the process is to die of; or 0 */
     double start;      /* by `clock_seconds` */
     bool shows_progress;
 
@@ -129,6 +132,9 @@ const char *default_output(const Invocation *invocation, const char *ending);
 /* The path without that extension, if it has it. */
 const char *without_extension(Arena *arena, const char *path, const char *extension);
 
+/* STEM.unfinished.EXTENSION, with a number in it if that is taken. */
+const char *unfinished_path(Arena *arena, const char *stem, const char *extension);
+
 /* Start to write `path`, unless it is one of the command's inputs or its page. */
 OutputFile *open_file(Invocation *invocation, const char *path);
 
@@ -139,6 +145,14 @@ OutputFile *open_output(Invocation *invocation, const char *ending);
 /* The file of `--report` is opened before the command starts, and written once it has succeeded. */
 OutputFile *open_page(Invocation *invocation);
 bool write_page(Invocation *invocation, OutputFile *file);
+
+/* signals.c */
+
+/* From now on, the first SIGINT, SIGTERM or SIGHUP only leaves its number in the result. */
+const atomic_int *catch_signals(void);
+
+/* End the process by that signal, as a shell expects of one that was interrupted. */
+void die_of(int number);
 
 /* checkpoints.c */
 

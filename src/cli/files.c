@@ -67,6 +67,15 @@ const char *default_output(const Invocation *invocation, const char *ending)
     return string_format(invocation->arena, "%.*s%s", length, name, ending);
 }
 
+const char *unfinished_path(Arena *arena, const char *stem, const char *extension)
+{
+    const char *path = string_format(arena, "%s.unfinished.%s", stem, extension);
+    struct stat status;
+    for (int number = 2; lstat(path, &status) == 0; number++)
+        path = string_format(arena, "%s.unfinished-%d.%s", stem, number, extension);
+    return path;
+}
+
 static OutputFile *open_apart_from_inputs(Invocation *invocation, const char *path,
                                           const char *option)
 {

@@ -132,5 +132,7 @@ int main(int count, char **arguments)
         process.invocation.status = STATUS_FAILED;
     }
     arena_free(process.invocation.arena);
+    if (process.invocation.signal)
+        die_of(process.invocation.signal);
     return (int)process.invocation.status;
 }

@@ -19,6 +19,15 @@ static const Option own_options[] = {
     {0},
 };
 
+/* The file that is there may be the result of a whole search, so part of one goes beside it. */
+static OutputFile *spare_earlier_result(Invocation *invocation, OutputFile *file)
+{
+    if (!output_replaces_file(file))
+        return file;
+    const char *stem = without_extension(invocation->arena, invocation->written, "net");
+    return open_file(invocation, unfinished_path(invocation->arena, stem, "net"));
+}
+
 static bool tune_program(Invocation *invocation)
 {
     const Program *program = read_program(invocation);
@@ -28,11 +37,16 @@ static bool tune_program(Invocation *invocation)
         return false;
 
     int usual_trials = isfinite(options.seconds) ? INT_MAX - 1 : DEFAULT_TRIALS;
-    TuneRequest request = {&experiment, options.trials ? options.trials : usual_trials,
+    TuneRequest request = {&experiment,
+                           options.trials ? options.trials : usual_trials,
                            fmax(options.seconds - (clock_seconds() - invocation->start), 0),
-                           invocation->engine, show_progress(invocation, 0)};
+                           invocation->engine,
+                           show_progress(invocation, 0),
+                           catch_signals()};
     TuneResult result;
-    if (!tune(invocation->arena, &request, &result, invocation->diags))
+    bool searched = tune(invocation->arena, &request, &result, invocation->diags);
+    invocation->signal = *request.interrupt;
+    if (!searched || (result.was_interrupted && !(file = spare_earlier_result(invocation, file))))
         return false;
     show_diagnostics(invocation);
     fputs(result.program, output_stream(file));

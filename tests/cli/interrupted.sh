@@ -77,3 +77,38 @@ assert_status 0 netc run model.net data.csv --set epochs=3000 --set ensemble=2 -
 assert_contains stderr 'keeping a checkpoint in often.unfinished.netm'
 [ ! -e often.unfinished.netm ] || fail 'the checkpoint was left behind'
 cmp plain.netm often.netm
+
+# An interrupted search writes its best values.  Only a bend can fit this table, and the search has
+# no end.  It is given longer and longer, until it has got that far.
+awk 'BEGIN { print "x,y"; for (i = -60; i < 60; i++) print i / 30 "," (i / 30) ^ 2 }' >bent.csv
+cat >search.net <<'NET'
+fn straight(x) = x
+let bend = straight in [tanh, relu]
+let rate = 0.05 in 0.03..0.06
+outputs { y }
+network { dense(8) | bend }
+train { epochs = 30; optimizer = adam(rate) }
+NET
+search_until() {
+    for seconds in 0.5 1 2 4 8 16 32; do
+        rm -f "$1"
+        assert_status 130 timeout --preserve-status -s INT $seconds \
+            "$NETC" tune search.net bent.csv --time 1h --engine interp --json --report search.html
+        [ ! -e "$1" ] || grep -q 'bend = straight' "$1" || return 0
+    done
+    fail "$1 never got better values"
+}
+search_until search.tuned.net
+assert_contains stderr 'the best values so far are in search.tuned.net'
+assert_equal "$(json_value stdout interrupted) $(json_value stdout gain)" 'true null'
+assert_equal "$(json_value stdout chosen)" "$(json_value stdout trials trial)"
+assert_contains search.tuned.net "bend = $(json_value stdout values bend) in"
+assert_contains search.html 'The search was interrupted'
+
+# It never replaces an earlier result, and writes nothing if no trial has finished.
+cp search.tuned.net earlier
+search_until search.tuned.unfinished.net
+assert_same search.tuned.net earlier
+assert_status 143 timeout --preserve-status 0.5 "$NETC" tune search.net bent.csv -o none.net \
+    --set epochs=2000000000
+[ ! -e none.net ] || fail 'a search with no trials wrote a program'

@@ -47,6 +47,8 @@ static void add_verdict(Text *out, const TuneResult *result)
 {
     if (result->trials.items[0].number == 0)
         text_add(out, "No finished trial beat the program's own values, so they stay");
+    else if (result->was_interrupted)
+        text_add(out, "The best trial's values are taken, but were not checked on fresh folds");
     else if (isnan(result->gain))
         text_add(out,
                  "The best trial did not hold up on fresh folds, so the program's own values stay");
@@ -98,11 +100,12 @@ static json_t *tune_json(const TuneResult *result, double seconds)
                                     number_json(trial->score), "values", values_json(result, trial),
                                     "problem", trial->problem));
     }
-    return json_pack("{ss sI si sf so so si so so}", "metric", result->metric, "rows",
-                     (json_int_t)result->row_count, "folds", result->fold_count, "seconds", seconds,
-                     "gain", number_json(result->gain), "gain_error",
-                     number_json(result->gain_error), "chosen", result->chosen->number, "values",
-                     values_json(result, result->chosen), "trials", trials);
+    return json_pack("{ss sb sI si sf so so si so so}", "metric", result->metric, "interrupted",
+                     result->was_interrupted, "rows", (json_int_t)result->row_count, "folds",
+                     result->fold_count, "seconds", seconds, "gain", number_json(result->gain),
+                     "gain_error", number_json(result->gain_error), "chosen",
+                     result->chosen->number, "values", values_json(result, result->chosen),
+                     "trials", trials);
 }
 
 static void draw_trial_chart(Text *page, const TuneResult *result)
@@ -150,6 +153,9 @@ static void draw_search(Text *page, const TuneResult *result)
     page_element(page, "p", "%s on %s, none of them a test row.",
                  count_of(page->arena, result->trials.count, "trial"),
                  count_of(page->arena, result->row_count, "row"));
+    if (result->was_interrupted)
+        page_element(page, "p",
+                     "The search was interrupted, so no gain was checked on fresh folds.");
     if (!isnan(result->gain))
         page_element(page, "p", "On fresh folds the best one gained %.1f%%, give or take %.1f%%.",
                      100 * result->gain, 100 * result->gain_error);
@@ -175,6 +181,9 @@ static void warn_of_failures(const TuneResult *result, Diagnostics *diags)
 void report_tune(const Report *report, const TuneResult *result)
 {
     warn_of_failures(result, report->diags);
+    if (result->was_interrupted)
+        diag_warning(report->diags, NO_SPAN,
+                     "the search was interrupted; the best values so far are in %s", report->path);
     if (report->text)
         add_search(report->text, result, report->path, report->seconds);
     if (report->json)

@@ -63,22 +63,24 @@ typedef struct {
     Monitor inner;
 } Timer;
 
-static bool out_of_time(const SearchRound *round)
+static bool must_stop(const SearchRound *round)
 {
-    return !round->must_finish && clock_seconds() > round->search->deadline;
+    const Search *search = round->search;
+    return *search->request->interrupt ||
+           (!round->must_finish && clock_seconds() > search->deadline);
 }
 
 static bool keep_time(void *context, const Progress *progress)
 {
     const Timer *timer = context;
-    return timer->inner.report(timer->inner.context, progress) && !out_of_time(timer->round);
+    return timer->inner.report(timer->inner.context, progress) && !must_stop(timer->round);
 }
 
 static bool run_task(void *context, const Job *job)
 {
     SearchRound *round = context;
     FoldTask *task = &round->tasks[job->index];
-    if (out_of_time(round))
+    if (must_stop(round))
         return true;
     Diagnostics own = {.arena = job->arena};
     Job timed = *job;
@@ -88,7 +90,7 @@ static bool run_task(void *context, const Job *job)
     task->done = folds_run(round->folds, task->bound, task->fold, &timed, task->losses);
     arena_free(timed.arena);
     task->problem = first_error(&own);
-    return task->done || !round->must_finish;
+    return task->done || !round->must_finish || must_stop(round);
 }
 
 static double score_of(const Search *search, double loss)
@@ -116,6 +118,14 @@ static bool run_round(Arena *arena, SearchRound *round, Diagnostics *diags)
     JobList list = {round->count,         run_task, round,
                     .keeps_arenas = true, engine,   {show_progress, round->search}};
     return jobs_run(arena, &list, diags) == JOBS_DONE;
+}
+
+static bool is_complete(const SearchRound *round)
+{
+    for (size_t i = 0; i < round->count; i++)
+        if (!round->tasks[i].done)
+            return false;
+    return true;
 }
 
 static void add_all_folds(SearchRound *round, const BoundProgram *bound, FoldLosses *losses)
@@ -284,7 +294,8 @@ static void fill_round(Search *search, SearchRound *round)
 
 static bool race(Search *search, Diagnostics *diags)
 {
-    for (set_deadline(search); clock_seconds() < search->deadline; set_deadline(search)) {
+    for (set_deadline(search); !*search->request->interrupt && clock_seconds() < search->deadline;
+         set_deadline(search)) {
         SearchRound round = {search, .folds = &search->folds};
 
         fill_round(search, &round);
@@ -311,6 +322,12 @@ static bool run_own_values(Search *search, Diagnostics *diags)
     add_all_folds(&round, candidate->bound, &candidate->losses);
     if (!run_round(search->arena, &round, diags))
         return false;
+    if (!is_complete(&round)) {
+        diag_warning(
+            diags, NO_SPAN,
+            "the search was interrupted before any trial had finished, so nothing is written");
+        return false;
+    }
     search->leader = candidate;
     settle(search, candidate, TRIAL_FINISHED, NULL);
     return true;
@@ -331,6 +348,10 @@ static bool confirm_best(Search *search, TuneResult *result, Diagnostics *diags)
     Diagnostics muted = {.arena = search->arena};
     if (!run_round(search->arena, &round, &muted))
         return muted.error_count > 0; /* values that fail now and then are no gain */
+    if (!is_complete(&round)) {
+        result->was_interrupted = true;
+        return true;
+    }
 
     Gain ahead = gain_over(&folds, &both[0], &both[1]);
     double loss = mean_loss(&folds, &both[1]);
@@ -393,17 +414,20 @@ bool tune(Arena *arena, const TuneRequest *request, TuneResult *result, Diagnost
     RowSet rows =
         rows_without(arena, request->experiment->data->rows, request->experiment->split.test);
     if (!folds_new(arena, bound, request->experiment->data, rows, seed, &search.folds, diags) ||
-        !run_own_values(&search, diags) || !race(&search, diags) ||
-        (search.leader->trial.number > 0 && !confirm_best(&search, result, diags)))
+        !run_own_values(&search, diags) || !race(&search, diags))
+        return false;
+    result->was_interrupted = *request->interrupt;
+    if (search.leader->trial.number > 0 && !confirm_best(&search, result, diags))
         return false;
 
     result->spaces = search.spaces;
     result->row_count = rows.count;
     result->fold_count = search.folds.fold_count;
     rank_trials(&search, result);
-    const Candidate *chosen = result->gain > SIGNIFICANCE * result->gain_error
-                                  ? search.leader
-                                  : search.candidates.items[0];
+    const Candidate *chosen =
+        result->was_interrupted || result->gain > SIGNIFICANCE * result->gain_error
+            ? search.leader
+            : search.candidates.items[0];
     for (size_t i = 0; i < result->trials.count; i++)
         if (result->trials.items[i].number == chosen->trial.number)
             result->chosen = &result->trials.items[i];

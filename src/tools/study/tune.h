@@ -2,6 +2,8 @@
 #ifndef NETC_STUDY_TUNE_H
 #define NETC_STUDY_TUNE_H
 
+#include <stdatomic.h>
+
 #include "pipeline/driver/driver.h"
 #include "tools/study/space.h"
 
@@ -11,11 +13,12 @@ typedef struct {
     double seconds; /* may be INFINITY */
     Engine engine;
     Monitor monitor;
+    const atomic_int *interrupt; /* once this is not 0, the search ends with what it has */
 } TuneRequest;
 
 typedef enum {
     TRIAL_FINISHED,
-    TRIAL_UNFINISHED, /* when time ran out */
+    TRIAL_UNFINISHED, /* when time ran out, or at an interrupt */
     TRIAL_STOPPED,    /* for trailing the best */
     TRIAL_FAILED,
 } TrialEnd;
@@ -40,9 +43,12 @@ typedef struct {
     double gain, gain_error; /* as shares of trial 0's score */
     const Trial *chosen;     /* the best if that gain is beyond noise, else trial 0 */
     const char *program;     /* with the chosen values */
+
+    /* There is then no `gain`, and the best trial is chosen unchecked. */
+    bool was_interrupted;
 } TuneResult;
 
-/* Fails if the program's own values do, or if the monitor cancels it. */
+/* Fails if the program's own values do or are interrupted, or if the monitor cancels it. */
 bool tune(Arena *arena, const TuneRequest *request, TuneResult *result, Diagnostics *diags);
 
 #endif
