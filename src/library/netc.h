@@ -57,7 +57,8 @@ typedef enum { NETC_NUMBER, NETC_DATE, NETC_CATEGORY } netc_type;
 typedef struct {
     const char *name;
     netc_type type;
-    const double *numbers;    /* of numbers, or of dates as days since 1970; NaN is missing */
+    const double
+        *numbers; /* of numbers, or of dates as wall-clock days since 1970; NaN is missing */
     const char *const *texts; /* of a category, in UTF-8; NULL or "" is missing */
     size_t stride;            /* the elements from one row to the next; 0 stands for 1 */
 } netc_column;

@@ -174,6 +174,7 @@ static void logs(void **state)
         {"t,v\n1,2.5\nreset\n2,3\nt,v\n3,4\n", "", ":3: `reset` has 1 field"},
         {"Rig,4,on\nt,v\ns,V\n1,2.5\n1,2.5\nRig,4,on\nt,v\ns,V\n3,4\n3,4\n3,4\n3,4\n3,4\n",
          "t=1,1,3,3,3,3,3 v=2.5,2.5,4,4,4,4,4"},
+        {"North,\nk,v\na,1\nb,\n,\nSouth,\n,\nk,v\nc,3\nd,5\n", "k=<a>,<b>,<c>,<d> v=1,,3,5"},
         {"v\n1\n2\nv\n3\n4\n", "v=1,2,3,4"},
         {"t,v\n1,2.5;\n3,4;", LOG},
         {"t,v;;\r\n1,2.5;; \r\n3,4;;\r\n", LOG},
@@ -236,12 +237,109 @@ static void dates(void **state)
          "dates=%Y%m%d"},
         {"d,n\n\"Sept. 3rd, 2021\",1\n3-Apr-21,2\n\"Sat, 3 April 2021\",4\n",
          "d=2021-09-03,2021-04-03,2021-04-03 n=1,2,4"},
-        {"d\n2021-04-03T23:30:00-02:00\n2021-04-03\n", "d=2021-04-04 01:30:00,2021-04-03 00:00:00"},
+        {"d\n2021-04-03T23:30:00-02:00\n2021-04-03\n", "d=2021-04-03 23:30:00,2021-04-03 00:00:00"},
         {"t,n\n12:15 am,1\n1:30:05 PM,2\n", "t=00:15:00,13:30:05 n=1,2"},
         {"d\n2020-02-29\n2021-02-28\n2021-02-29\n", "d=!", "`2021-02-29` is not a date"},
         {"v,n\n1.2.10,1\n1.3.11,2\n", "v=<1.2.10>,<1.3.11> n=1,2"},
     };
     check_cases(*state, cases, COUNT_OF(cases));
+}
+
+static void time_stamps(void **state)
+{
+    static const char *const stamps[] = {
+        "2023/5/10 7:5:0",
+        "2023-05-10 7:5",
+        "10MAY2023:07:05:00",
+        "10may23:07:05:00.000",
+        "10/May/2023:07:05:00 +0200",
+        "2023-05-10 07:05:00 CEST",
+        "2023-05-10 07:05 America/New_York",
+        "2023-05-10 07:05:00 -0700 PDT",
+        "2023-05-10T07:05:00+02:00[Europe/Paris]",
+        "Wed May 10 2023 07:05:00 GMT+0200 (Central European Summer Time)",
+        "Wed May 10 07:05:00 EDT 2023",
+        "Wed May 10 07:05:00 +0000 2023",
+        "May 10, 2023 at 7:05 AM GMT+2",
+        "10-MAY-23 07.05.00.000000 AM",
+        "2023-05-10_07-05-00",
+        "2023:05:10 07:05:00",
+        "20230510T070500Z",
+    };
+    for (size_t i = 0; i < COUNT_OF(stamps); i++) {
+        Case test = {string_format(*state, "d;n\n%s;1\n", stamps[i]), "d=2023-05-10 07:05:00 n=1"};
+        check_cases(*state, &test, 1);
+    }
+    static const Case cases[] = {
+        {"d,n\n2023-05-10 7 pm,1\n", "d=2023-05-10 19:00:00 n=1"},
+        {"d,n\n10 May 07:00:00,1\n", "d=<10 May 07:00:00> n=1"},
+        {"d\n1.5.2023 7h05\n2.5.2023 8h05\n3.5.2023 9h05\n", "d=!", "`dates = "},
+    };
+    check_cases(*state, cases, COUNT_OF(cases));
+}
+
+static void two_digit_years(void **state)
+{
+    static const Case cases[] = {
+        {"d\n23/05/30\n23/06/01\n23/06/30\n23/07/01\n23/07/30\n23/08/01\n",
+         "d=2023-05-30,2023-06-01,2023-06-30,2023-07-01,2023-07-30,2023-08-01"},
+        {"d\n30/05/23\n01/06/23\n30/06/23\n", "d=2023-05-30,2023-06-01,2023-06-30"},
+        {"d\n30.12.22\n02.01.23\n13.01.23\n", "d=2022-12-30,2023-01-02,2023-01-13"},
+        {"d\n98.05.10\n99.05.11\n", "d=1998-05-10,1999-05-11"},
+        {"d\n23/05/10\n23/05/11\n23/05/12\n", "d=!", "or `dates = \"%y/%m/%d\"`"},
+        {"d\n23/05/10\n23/05/11\n", "d=2023-05-10,2023-05-11", NULL, "dates=%y/%m/%d"},
+        {"d\n05/14/93\n08/11/49\n01/02/68\n01/02/04\n",
+         "d=1993-05-14,1949-08-11,1968-01-02,2004-01-02", "read as 1927 to 2026"},
+        {"d\n14-May-41\n29-Feb-60\n", "d=1941-05-14,1960-02-29"},
+        {"d\n14-May-24\n14-May-39\n14-May-54\n", "d=2024-05-14,2039-05-14,2054-05-14"},
+    };
+    check_cases(*state, cases, COUNT_OF(cases));
+
+    Text file = {.arena = *state};
+    for (int year = 0; year < 100; year++)
+        text_addf(&file, "14-May-%02d\n", year);
+    check_cases(*state, &(Case){text_string(&file), "c1=!", "with four digits"}, 1);
+}
+
+static void durations(void **state)
+{
+    static const Case cases[] = {
+        {"t,n\n23:10,1\n25:47,2\n1:02:03,4\n", "t=1390,1547,3723 n=1,2,4", "holds durations"},
+        {"t;n\n1:23,5;1\n-0:30;2\n100:00:00;4\n", "t=83.5,-30,360000 n=1,2,4"},
+        {"t,n\n2h 50m,1\n19h,2\n1 hr 5 mins,4\n", "t=10200,68400,3900 n=1,2,4"},
+        {"t,n\n1 days 02:00:00,1\nPT25M47S,2\n", "t=93600,1547 n=1,2"},
+        {"t,n\n23:10,1\n7:5:0,2\n", "t=23:10:00,07:05:00 n=1,2"},
+        {"t,n\n5m,1\n16:9,2\n", "t=<5m>,<16:9> n=1,2"},
+    };
+    check_cases(*state, cases, COUNT_OF(cases));
+}
+
+static void numbers_among_words(void **state)
+{
+    static const struct {
+        const char *before, *after[2], *message;
+    } columns[] = {
+        {"temp:", {".5", ".25"}, "`temp:10.5` is a number with a name before it"},
+        {"rh = ", {"", ""}, "`rh = 10` is a number with a name before it"},
+        {"", {".50 DR", ".00 CR"}, "`10.50 DR` is a number with a word beside it"},
+        {"USD ", {".50", ".00"}, "`USD 10.50` is a number with a word beside it"},
+        {"Room ", {"", ""}},
+        {"E", {".1", ".9"}},
+        {"", {"A", "B"}},
+    };
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+        Text file = {.arena = *state};
+        text_add(&file, "x,n\n");
+        for (int row = 10; row < 40; row++)
+            text_addf(&file, "%s%d%s,1\n", columns[i].before, row, columns[i].after[row % 2]);
+        Diagnostics diags = {.arena = *state};
+        const Table *table =
+            csv_read(*state, file_of(*state, file.bytes, file.length), &(TableOptions){0}, &diags);
+        if (columns[i].message)
+            assert_says(table->columns[0].problem->message, columns[i].message);
+        else
+            assert_int_equal(table->columns[0].field.levels.count, 30);
+    }
 }
 
 static void gaps_and_levels(void **state)
@@ -367,6 +465,10 @@ int main(void)
         ARENA_TEST(logs),
         ARENA_TEST(numbers),
         ARENA_TEST(dates),
+        ARENA_TEST(time_stamps),
+        ARENA_TEST(two_digit_years),
+        ARENA_TEST(durations),
+        ARENA_TEST(numbers_among_words),
         ARENA_TEST(gaps_and_levels),
         ARENA_TEST(encodings_and_other_files),
         ARENA_TEST(gzip_may_be_padded_with_zeros),

@@ -128,6 +128,23 @@ static inline bool repeats_header(const FileLayout *layout, CellText text)
     return false;
 }
 
+/* A spreadsheet fills a title out with separators, so only a header below tells it from a row.
+ * ODD_REMARK if the row that ends at `end` is such a title. */
+static OddKind judge_lone_cell(const Grammar *grammar, const char *end)
+{
+    const Scanner *scanner = &grammar->scanner;
+    for (const char *at = past_line_end(end); at < scanner->end; at = past_line_end(end)) {
+        end = find_line_end(at);
+        const char *filled = at;
+        while (filled < end && (*filled == scanner->separator || *filled == ' '))
+            filled++;
+        if (filled < end)
+            return repeats_header(grammar->layout, cell_text_between(at, end)) ? ODD_REMARK
+                                                                               : ODD_KIND_COUNT;
+    }
+    return scanner->more ? ODD_UNDECIDED : ODD_KIND_COUNT;
+}
+
 /* ODD_KIND_COUNT for an ordinary row. */
 static inline OddKind judge_row(const Grammar *grammar, CellText text, const RowShape *row)
 {
@@ -140,8 +157,11 @@ static inline OddKind judge_row(const Grammar *grammar, CellText text, const Row
         return ODD_HEADER;
     if (row->line_breaks && swallows_rows(grammar, text.bytes, text.bytes + text.length))
         return ODD_SWALLOWED_ROWS;
-    if (row->fields >= layout->used_width && row->fields <= layout->width)
-        return ODD_KIND_COUNT;
+    if (row->fields >= layout->used_width && row->fields <= layout->width) {
+        bool lone = row->empty && row->empty + 1 == row->fields && layout->title.line &&
+                    *text.bytes != layout->separator && !has_value(grammar, text.bytes);
+        return lone ? judge_lone_cell(grammar, text.bytes + text.length) : ODD_KIND_COUNT;
+    }
 
     CellText start = cell_text_trim(text);
     bool few = 2 * row->fields < layout->used_width || row->fields == 1;
@@ -204,6 +224,8 @@ void block_parse(TextBlock *block, const Grammar *grammar)
             break;
 
         OddKind kind = judge_row(grammar, cell_text_between(at, end), &row);
+        if (kind == ODD_UNDECIDED)
+            break;
         if (kind != ODD_KIND_COUNT && block->odd[kind].count++ == 0)
             block->odd[kind] = (OddLines){1, block->line_count, row.fields, at};
         if (kind == ODD_KIND_COUNT || kind <= ODD_LONG)

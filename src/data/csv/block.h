@@ -52,6 +52,7 @@ typedef enum {
     ODD_SWALLOWED_ROWS,
     ODD_HUGE_FIELD,
     ODD_KIND_COUNT,
+    ODD_UNDECIDED, /* until more of the file is in view */
 } OddKind;
 
 typedef struct {

@@ -4,16 +4,77 @@
 
 #include "data/table/levels.h"
 
-/* The `kg` of `5.2 kg`, or nothing. */
-static CellText unit_of(CellText text)
+enum { FEW = 8, MANY = 20, MOST_AFFIXES = 8 };
+
+/* A number with words on one side: `5.2 kg`, `temp:19.9`, `USD 12.50`. */
+typedef struct {
+    CellText words; /* empty if the text is no such thing */
+    bool leads;     /* they come first */
+    bool measured;  /* a decimal mark, or a space before the words, sets it apart from a code: `12B`
+                     */
+} Affix;
+
+static Affix affix_of(CellText text)
 {
-    size_t length = text.length;
-    while (length && !ascii_is_digit(text.bytes[length - 1]))
-        length--;
+    size_t end = text.length, start = 0;
+    while (end && !ascii_is_digit(text.bytes[end - 1]))
+        end--;
+    while (end == text.length && start < end && !strchr(":= ", text.bytes[start++]))
+        continue;
+    while (start && start < end && strchr(":= ", text.bytes[start]))
+        start++;
     CellValue value;
-    if (length == text.length || !parse_number((CellText){text.bytes, length}, 0, &value))
-        length = text.length;
-    return cell_text_trim((CellText){text.bytes + length, text.length - length});
+    if (!parse_number((CellText){text.bytes + start, end - start}, 0, &value) ||
+        (start && !ascii_is_letter(*text.bytes)))
+        return (Affix){0};
+    CellText words =
+        start ? (CellText){text.bytes, start} : (CellText){text.bytes + end, text.length - end};
+    return (Affix){cell_text_trim(words), start > 0,
+                   value.allowed != ANY_DECIMAL || value.used || (!start && *words.bytes == ' ')};
+}
+
+/* Whether `text` has a year and a time among few letters, as a time stamp in an unknown format
+ * does. */
+static bool looks_like_stamp(CellText text)
+{
+    enum { MOST_LETTERS = 16 };
+    size_t letters = 0, numbers = 0;
+    bool has_year = false, has_clock = false;
+    for (const char *at = text.bytes, *end = at + text.length; at < end;) {
+        CellText digits = {at, 0};
+        for (; at < end && ascii_is_digit(*at); at++)
+            digits.length++;
+        if (digits.length == 0) {
+            letters += ascii_is_letter(*at++);
+            continue;
+        }
+        numbers++;
+        has_clock |= end - at > 1 && (*at == ':' || *at == 'h') && ascii_is_digit(at[1]);
+        has_year |=
+            digits.length == 4 && (cell_text_take(&digits, "19") || cell_text_take(&digits, "20"));
+    }
+    return has_year && has_clock && numbers >= 4 && letters <= MOST_LETTERS;
+}
+
+static void add_spelling(Spellings *spellings, size_t spelling)
+{
+    if (spellings->count++ == 0)
+        spellings->first = spelling;
+}
+
+static void add_word(Census *census, Dictionary *affixes, CellText text, size_t spelling)
+{
+    if (looks_like_stamp(text))
+        add_spelling(&census->stamps, spelling);
+    Affix affix = affix_of(text);
+    if (!affix.words.length || dictionary_count(affixes) > MOST_AFFIXES)
+        return;
+    size_t number = dictionary_add(affixes, affix.words);
+    char last = affix.words.bytes[affix.words.length - 1];
+    if (affix.leads ? last == ':' || last == '=' : number == 0)
+        add_spelling(affix.leads ? &census->named : &census->measures, spelling);
+    if (affix.measured)
+        add_spelling(&census->amounts, spelling);
 }
 
 Census census_of(Arena *arena, const Gatherer *gatherer, const Markers *markers)
@@ -22,7 +83,7 @@ Census census_of(Arena *arena, const Gatherer *gatherer, const Markers *markers)
     const size_t *rows =
         count_spellings(scratch, gatherer->spellings, gatherer->out->bytes, gatherer->row_count);
     Census census = {0};
-    CellText first_unit = {0};
+    Dictionary *affixes = dictionary_new(scratch);
     for (size_t i = 0; i < dictionary_count(gatherer->spellings); i++) {
         CellText text = dictionary_text(gatherer->spellings, i);
         int marker = marker_of_cell(markers, text);
@@ -33,15 +94,12 @@ Census census_of(Arena *arena, const Gatherer *gatherer, const Markers *markers)
         CellValue value = parse_value(text, 0, gatherer->date_format);
         CellKind kind = value.kind;
         census.has_fractions |= kind == CELL_NUMBER && value.number != floor(value.number);
+        census.has_duration |= value.is_duration;
         census.counts[kind] += rows[i];
         if (census.distinct[kind]++ == 0)
             census.first_spelling[kind] = i;
-        CellText unit = kind == CELL_WORD ? unit_of(text) : (CellText){0};
-        if (unit.length && !first_unit.length) {
-            first_unit = unit;
-            census.first_measure = i;
-        }
-        census.measures += unit.length && cell_text_equal(unit, first_unit);
+        if (kind == CELL_WORD)
+            add_word(&census, affixes, text, i);
     }
     arena_free(scratch);
     return census;
@@ -56,12 +114,45 @@ static Sighting sight_spelling(const Gatherer *gatherer, size_t spelling, const 
     return sighting_of(dictionary_text(gatherer->spellings, spelling), table_line(table, row));
 }
 
+/* A column of words that nearly all hold a value is no category, unless they recur as labels do. */
+static ColumnProblem *disguise_problem(const ColumnSite *site, const Census *census,
+                                       const Gatherer *gatherer, const Table *table)
+{
+    size_t words = census->distinct[CELL_WORD], rows = census->counts[CELL_WORD];
+    bool varied = words > FEW || (words > 2 && words == rows);
+    const struct {
+        const Spellings *spellings;
+        bool applies;
+        const char *what, *fix;
+    } disguises[] = {
+        {&census->stamps, varied, "a time stamp in no format that netc knows",
+         "give its format, such as `dates = \"%d.%m.%Y %Hh%M\"`, in the `data` block"},
+        {&census->measures, varied, "a number with a unit", "move the unit to the column's name"},
+        {&census->named, varied, "a number with a name before it",
+         "put the names in a header line, and only numbers in the rows"},
+        {&census->amounts, words >= MANY && 4 * words > rows, "a number with a word beside it",
+         "write plain numbers, in one unit and with a minus where it is meant"},
+    };
+    for (size_t i = 0; i < COUNT_OF(disguises); i++) {
+        const Spellings *spellings = disguises[i].spellings;
+        if (!disguises[i].applies || 10 * spellings->count < 9 * words)
+            continue;
+        Sighting cell = sight_spelling(gatherer, spellings->first, table);
+        ColumnProblem *problem =
+            problem_new(site, cell.line, "`%s` is %s", cell.text, disguises[i].what);
+        problem->help = string_format(
+            site->arena, "%s; if the column holds labels, give it `onehot` or `classes`",
+            disguises[i].fix);
+        return problem;
+    }
+    return NULL;
+}
+
 /* Readings mix numbers with a few words, such as `<0.5`.  Ticket numbers mix them with many, but
  * are whole. */
 ColumnProblem *census_problem(const ColumnSite *site, const Census *census,
                               const Gatherer *gatherer, const Table *table)
 {
-    enum { FEW = 8, MANY = 20 };
     CellKind kind = main_kind(census->counts);
     size_t cells = 0, spellings = 0, first = SIZE_MAX;
     for (CellKind other = 0; other < CELL_KIND_COUNT; other++) {
@@ -79,15 +170,5 @@ ColumnProblem *census_problem(const ColumnSite *site, const Census *census,
         Sighting stranger = sight_spelling(gatherer, first, table);
         return stranger_problem(site, kind, &stranger, cells, true);
     }
-
-    size_t words = census->distinct[CELL_WORD];
-    bool varied = census->measures > FEW || (words > 2 && words == census->counts[CELL_WORD]);
-    if (!varied || 10 * census->measures < 9 * words)
-        return NULL;
-    Sighting measure = sight_spelling(gatherer, census->first_measure, table);
-    ColumnProblem *problem =
-        problem_new(site, measure.line, "`%s` is a number with a unit", measure.text);
-    problem->help = "move the unit to the column's name; if the column holds labels, give it "
-                    "`onehot` or `classes`";
-    return problem;
+    return disguise_problem(site, census, gatherer, table);
 }

@@ -4,14 +4,23 @@
 
 #include "data/csv/verdict.h"
 
+typedef struct {
+    size_t count, first;
+} Spellings;
+
 /* What a column of codes holds. */
 typedef struct {
     size_t counts[CELL_KIND_COUNT]; /* of cells */
     size_t distinct[CELL_KIND_COUNT];
     size_t missing[MARKER_PLACES];
     size_t first_spelling[CELL_KIND_COUNT];
-    bool has_fractions;
-    size_t measures, first_measure; /* spellings such as `5 kg`, all in the first one's unit */
+    bool has_fractions, has_duration;
+
+    /* Words that hold a value. */
+    Spellings measures; /* such as `5 kg`, all in the first one's unit */
+    Spellings named;    /* such as `temp:19.9` */
+    Spellings amounts;  /* such as `12.50 DR` and `USD 3.20`, with a few different words */
+    Spellings stamps;   /* dates and times in no known format */
 } Census;
 
 Census census_of(Arena *arena, const Gatherer *gatherer, const Markers *markers);

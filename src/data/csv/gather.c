@@ -53,6 +53,7 @@ void gatherer_recall(Gatherer *gatherer, const Gathering *gathering, const Field
                      const TableOptions *trained, const TableOptions *stated)
 {
     gatherer->trained = field->reading;
+    gatherer->date_style = field->reading.dates;
     gatherer->decimal = gathering->stated_decimal;
     gatherer->date_format = NULL;
     if (field->kind == KIND_DATE)
@@ -95,12 +96,6 @@ static inline CellText trimmed_text(Gatherer *gatherer, const Reader *reader, Ce
     bool bare = text.length && (signed char)text.bytes[0] > ' ' &&
                 (signed char)text.bytes[text.length - 1] > ' ';
     return bare ? text : cell_text_trim(text);
-}
-
-static void sight_first(Sighting *sighting, CellText text, size_t line)
-{
-    if (!sighting->line)
-        *sighting = sighting_of(text, line);
 }
 
 static void add_evidence(ReadingEvidence *evidence, const CellValue *value, CellText text,
@@ -165,6 +160,8 @@ static double read_text(Gatherer *gatherer, const Markers *markers, CellText tex
     if (marker == NO_MARKER) {
         CellValue value =
             parse_value(text, gatherer->decimal | gatherer->order, gatherer->date_format);
+        if (value.kind != CELL_NUMBER)
+            date_style_apply(&gatherer->date_style, text, line, &value, &gatherer->tally.dates);
         marker = value.kind == CELL_NUMBER ? marker_of_number(markers, value.number) : NO_MARKER;
         if (marker == NO_MARKER) {
             add_value(gatherer, &value, text, line);

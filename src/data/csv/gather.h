@@ -6,6 +6,7 @@
 #define NETC_CSV_GATHER_H
 
 #include "data/csv/reader.h"
+#include "data/table/date_style.h"
 #include "data/table/dictionary.h"
 #include "data/table/missing.h"
 #include "data/table/value.h"
@@ -24,6 +25,7 @@ typedef struct {
     Sighting firsts[CELL_KIND_COUNT];
     size_t missing[MARKER_PLACES];
     ReadingEvidence decimal, order;
+    DateEvidence dates;
     Sighting infinity;
     Sighting other_unit; /* the first number whose unit clashes with the first one's */
     unsigned unit;
@@ -43,6 +45,7 @@ typedef struct {
     GatherMode mode;
     unsigned decimal, order; /* the readings for open cells, or 0 */
     const char *date_format;
+    DateStyle date_style;
 
     /* What a model knows of the column, if it is read for one. */
     Reading trained;

@@ -69,6 +69,22 @@ static bool revise_format(Gatherer *gatherer)
     return true;
 }
 
+/* A column of times holds durations if any can be no time of day. */
+static bool are_durations(const size_t counts[CELL_KIND_COUNT], bool has_duration)
+{
+    return has_duration && main_kind(counts) == CELL_TIME && counts[CELL_TIME] > counts[CELL_WORD];
+}
+
+/* True if the column turns out to hold them. */
+static bool revise_durations(Gatherer *gatherer)
+{
+    const CellCounts *tally = &gatherer->tally;
+    bool found =
+        !gatherer->date_style.durations && are_durations(tally->counts, tally->dates.duration.line);
+    gatherer->date_style.durations |= found;
+    return found;
+}
+
 /* Choose the readings that the tally calls for.  True if any value would change. */
 static bool revise_readings(Gatherer *gatherer, const Habits *habits)
 {
@@ -80,7 +96,13 @@ static bool revise_readings(Gatherer *gatherer, const Habits *habits)
                    (order != gatherer->order && was_misread(&tally->order, order));
     gatherer->decimal = decimal;
     gatherer->order = order;
-    return changes;
+    if (changes || gatherer->date_style.to_utc)
+        return changes;
+
+    /* Only under the right order are the years known. */
+    int first_year = gatherer->date_style.first_year;
+    choose_first_year(&tally->dates, &gatherer->date_style.first_year);
+    return gatherer->date_style.first_year != first_year;
 }
 
 bool look_at_first_rows(const CsvOrigin *origin, Diagnostics *diags)
@@ -127,10 +149,11 @@ static bool revise_mode(const CsvOrigin *origin, Draft *draft)
     if (draft->given.kind) {
         if (draft->given.kind == KIND_CATEGORY && !gatherer->overflowed && !draft->census)
             take_census(origin, draft);
-        return false;
+        return draft->given.kind == KIND_NUMBER && draft->given.declared &&
+               !gatherer->trained.is_known && revise_durations(gatherer);
     }
     if (gatherer->mode == GATHER_VALUES) {
-        if (revise_format(gatherer))
+        if (revise_format(gatherer) || revise_durations(gatherer))
             return true;
         if (is_surely_typed(gatherer->tally.counts) || draft->census)
             return false;
@@ -142,7 +165,9 @@ static bool revise_mode(const CsvOrigin *origin, Draft *draft)
         return false;
     if (!gatherer->overflowed) {
         take_census(origin, draft);
-        if (!is_surely_typed(draft->census->counts))
+        const Census *census = draft->census;
+        if (!is_surely_typed(census->counts) &&
+            !are_durations(census->counts, census->has_duration))
             return false;
     } else if (overflow_is_words(gatherer)) {
         return false;

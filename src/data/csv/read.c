@@ -47,6 +47,10 @@ static void finish_values(const Table *table, const Draft *draft, const Habits *
     column->field.whole = all_whole(column->numbers, table->row_count);
     column->field.has_date = kind == CELL_DATE;
     column->field.has_time = tally->has_time;
+    if (!column->problem && !draft->given.kind)
+        column->problem = century_problem(&site, tally);
+    if (!column->problem)
+        note_date_style(&site, &gatherer->date_style, diags);
     if (kind == CELL_NUMBER && !column->problem)
         note_percentages(&site, tally, diags);
 }

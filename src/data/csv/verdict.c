@@ -16,6 +16,15 @@ bool is_surely_typed(const size_t counts[CELL_KIND_COUNT])
     return 10 * counts[main_kind(counts)] >= 9 * filled;
 }
 
+/* The order that a column's own cells show, or 0. */
+static unsigned own_order(const CellCounts *tally)
+{
+    unsigned possible = tally->order.possible;
+    if (possible == (DAY_FIRST | YEAR_FIRST))
+        return choose_year_end(&tally->dates);
+    return sole(possible);
+}
+
 Habits habits_of(const Gathering *gathering)
 {
     Habits habits = {.separator = gathering->reader->layout.separator};
@@ -29,7 +38,7 @@ Habits habits_of(const Gathering *gathering)
         if (main_kind(tally->counts) == CELL_NUMBER)
             habits.decimals |= tally->decimal.contrary.line ? 0 : sole(tally->decimal.possible);
         else
-            habits.orders |= tally->order.contrary.line ? 0 : sole(tally->order.possible);
+            habits.orders |= tally->order.contrary.line ? 0 : own_order(tally);
     }
     return habits;
 }
@@ -69,17 +78,20 @@ unsigned choose_decimal(const Gatherer *gatherer, const Habits *habits)
 
 unsigned choose_order(const Gatherer *gatherer, const Habits *habits)
 {
-    unsigned possible = gatherer->tally.order.possible;
     if (gatherer->recalls_order)
         return gatherer->trained.order;
-    return sole(possible) ? possible : sole(habits->orders) & possible;
+    unsigned own = own_order(&gatherer->tally);
+    return own ? own : sole(habits->orders) & gatherer->tally.order.possible;
 }
 
 /* Other columns' habits count only where they were needed. */
 Reading reading_of(const Gatherer *gatherer, const Habits *habits)
 {
     const CellCounts *tally = &gatherer->tally;
+    DateStyle dates = gatherer->date_style;
+    dates.zone = choose_zone(&tally->dates);
     return (Reading){
+        .dates = dates,
         .is_known = true,
         .decimal = tally->decimal.open.line ? choose_decimal(gatherer, habits)
                                             : sole(tally->decimal.possible),
@@ -200,6 +212,23 @@ static ColumnProblem *number_problem(const ColumnSite *site, const Gatherer *gat
     return problem;
 }
 
+static ColumnProblem *style_problem(const ColumnSite *site, const DateEvidence *dates)
+{
+    ColumnProblem *problem = NULL;
+    if (dates->duration.line) {
+        problem = problem_new(site, dates->duration.line, "`%s` is a duration, not a time of day",
+                              dates->duration.text);
+        problem->help = "correct it, or write the whole column in seconds and train on that";
+    } else if (dates->other_zone.line) {
+        problem = problem_new(site, dates->other_zone.line,
+                              "`%s` is on another clock than the times in training, and one of the "
+                              "two is UTC",
+                              dates->other_zone.text);
+        problem->help = "convert the times to the zone of the training file";
+    }
+    return problem;
+}
+
 static ColumnProblem *new_order_problem(const ColumnSite *site, const Gatherer *gatherer)
 {
     const Sighting *contrary = &gatherer->tally.order.contrary;
@@ -222,7 +251,7 @@ static ColumnProblem *date_problem(const ColumnSite *site, const Gatherer *gathe
                    ? new_order_problem(site, gatherer)
                    : contrary_problem(site, evidence, "order of day and month");
     if (!evidence->open.line || choose_order(gatherer, habits))
-        return NULL;
+        return style_problem(site, &gatherer->tally.dates);
 
     Text firsts = {.arena = site->arena}, help = {.arena = site->arena};
     text_add(&help, recalled ? "give this file's format, " : "set ");
@@ -259,6 +288,32 @@ ColumnProblem *value_problem(const ColumnSite *site, const Gatherer *gatherer, C
         return stranger_problem(site, kind, first, count, labels);
     return kind == CELL_NUMBER ? number_problem(site, gatherer, habits)
                                : date_problem(site, gatherer, habits);
+}
+
+ColumnProblem *century_problem(const ColumnSite *site, const CellCounts *tally)
+{
+    int first_year;
+    if (choose_first_year(&tally->dates, &first_year))
+        return NULL;
+    const Sighting *first = &tally->dates.short_year;
+    ColumnProblem *problem = problem_new(
+        site, first->line,
+        "the two-digit years, as in `%s`, fill a century, so no row shows where it starts",
+        first->text);
+    problem->help = "write the years with four digits";
+    return problem;
+}
+
+void note_date_style(const ColumnSite *site, const DateStyle *style, Diagnostics *diags)
+{
+    if (style->durations)
+        diag_inform(diags, NO_SPAN,
+                    "%s: column `%s` holds durations, so 1:30 is read as 90 seconds", site->file,
+                    site->column);
+    if (style->first_year)
+        diag_inform(diags, NO_SPAN,
+                    "%s: column `%s` has two-digit years, which are read as %d to %d", site->file,
+                    site->column, style->first_year, style->first_year + 99);
 }
 
 void note_percentages(const ColumnSite *site, const CellCounts *tally, Diagnostics *diags)

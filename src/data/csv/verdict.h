@@ -51,6 +51,10 @@ ColumnProblem *value_problem(const ColumnSite *site, const Gatherer *gatherer, C
 ColumnProblem *twin_problem(const ColumnSite *site, const FileLayout *layout, size_t one,
                             size_t other);
 
+/* For a training column whose two-digit years settle no century; else NULL. */
+ColumnProblem *century_problem(const ColumnSite *site, const CellCounts *tally);
+
+void note_date_style(const ColumnSite *site, const DateStyle *style, Diagnostics *diags);
 void note_percentages(const ColumnSite *site, const CellCounts *tally, Diagnostics *diags);
 
 #endif

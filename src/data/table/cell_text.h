@@ -69,4 +69,10 @@ typedef struct {
 
 Sighting sighting_of(CellText text, size_t line);
 
+static inline void sight_first(Sighting *sighting, CellText text, size_t line)
+{
+    if (!sighting->line)
+        *sighting = sighting_of(text, line);
+}
+
 #endif

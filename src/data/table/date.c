@@ -3,14 +3,15 @@
 #include "base/arena.h"
 #include "data/table/value.h"
 
-enum { LONGEST_DATE = 64, SECONDS_A_DAY = 86400 };
+enum { LONGEST_DATE = 80, SECONDS_A_DAY = 86400 };
 
 typedef struct {
     int year, month, day, day_of_year;
     int hour, minute, second, offset_minutes;
     double fraction;
     enum { CLOCK_24, CLOCK_AM, CLOCK_PM } clock;
-    bool has_date, has_time;
+    CellZone zone;
+    bool has_date, has_time, has_offset, has_short_year;
 } Moment;
 
 static const struct {
@@ -27,13 +28,19 @@ static const struct {
     {"%m-%d-%Y", MONTH_FIRST, 0},
     {"%d/%m/%y", DAY_FIRST, 0},
     {"%m/%d/%y", MONTH_FIRST, 0},
+    {"%y/%m/%d", YEAR_FIRST, 8},
     {"%d.%m.%y", DAY_FIRST, 8},
     {"%m.%d.%y", MONTH_FIRST, 8},
+    {"%y.%m.%d", YEAR_FIRST, 8},
     {"%d-%m-%y", DAY_FIRST, 8},
     {"%m-%d-%y", MONTH_FIRST, 8},
     {"%y-%m-%d", YEAR_FIRST, 8},
     {"%Y/%m/%d", ANY_ORDER, 0},
     {"%Y.%m.%d", ANY_ORDER, 0},
+    {"%Y:%m:%d", ANY_ORDER, 10},
+    {"%Y%m%dT%H%M%S", ANY_ORDER, 15},
+    {"%Y%m%d_%H%M%S", ANY_ORDER, 15},
+    {"%Y%m%d %H:%M:%S", ANY_ORDER, 17},
     {"%Y\u5e74%m\u6708%d\u65e5", ANY_ORDER, 0},
     {"%d %b %Y", ANY_ORDER, 0},
     {"%d %b %y", ANY_ORDER, 0},
@@ -41,10 +48,12 @@ static const struct {
     {"%d-%b-%y", ANY_ORDER, 0},
     {"%d/%b/%Y", ANY_ORDER, 0},
     {"%d%b%Y", ANY_ORDER, 0},
+    {"%d%b%y", ANY_ORDER, 7},
     {"%Y-%b-%d", ANY_ORDER, 0},
     {"%b %d %Y", ANY_ORDER, 0},
     {"%b-%d-%Y", ANY_ORDER, 0},
     {"%b %d %H:%M:%S %Y", ANY_ORDER, 0},
+    {"%b %d %H:%M:%S %z %Y", ANY_ORDER, 0},
     {"%b %Y", ANY_ORDER, 0},
     {"%b-%Y", ANY_ORDER, 0},
     {"%Y-%m", ANY_ORDER, 7},
@@ -123,6 +132,11 @@ static bool take_fraction(CellText *text, Moment *moment)
     return true;
 }
 
+static bool take_any_fraction(CellText *text, Moment *moment)
+{
+    return !(take_character(text, '.') || take_character(text, ',')) || take_fraction(text, moment);
+}
+
 static bool take_clock(CellText *text, Moment *moment)
 {
     if (cell_text_take(text, "am") || cell_text_take(text, "a.m."))
@@ -132,34 +146,73 @@ static bool take_clock(CellText *text, Moment *moment)
     return moment->clock != CLOCK_24;
 }
 
-static bool take_zone(CellText *text, Moment *moment)
+static bool take_offset(CellText *text, Moment *moment)
 {
-    bool named =
-        take_character(text, 'z') || cell_text_take(text, "utc") || cell_text_take(text, "gmt");
-    int sign = take_character(text, '-') ? -1 : take_character(text, '+');
+    CellText rest = *text;
+    int sign = take_character(&rest, '-') ? -1 : take_character(&rest, '+');
     int hours, minutes = 0;
-    if (!sign)
-        return named;
-    if (!take_integer(text, 2, 2, &hours) ||
-        ((take_character(text, ':') || text->length) && !take_integer(text, 2, 2, &minutes)))
+    if (!sign || !take_integer(&rest, moment->has_offset ? 1 : 2, 2, &hours))
+        return false;
+    bool has_minutes = take_character(&rest, ':') || (rest.length && ascii_is_digit(*rest.bytes));
+    if ((has_minutes && !take_integer(&rest, 2, 2, &minutes)) || hours > 14 || minutes > 59)
         return false;
     moment->offset_minutes = sign * (hours * 60 + minutes);
-    return hours <= 14 && minutes < 60;
+    *text = rest;
+    return true;
+}
+
+/* CET, AEDT, MSK or Europe/Berlin.  The name is not looked up, since the wall clock is what counts.
+ */
+static bool take_zone_name(CellText *text)
+{
+    size_t length = 0, capitals = 0;
+    bool has_area = false;
+    for (; length < text->length; length++) {
+        char c = text->bytes[length];
+        if (!ascii_is_letter(c) && !(length && (c == '/' || (has_area && (c == '_' || c == '-')))))
+            break;
+        has_area |= c == '/';
+        capitals += c >= 'A' && c <= 'Z';
+    }
+    if (!has_area && (capitals != length || length < 3 || length > 5))
+        return false;
+    advance(text, length);
+    return true;
+}
+
+/* Z, UTC, +02:00, GMT+2 or a name.  An offset may have its name after it, perhaps in brackets. */
+static bool take_zone(CellText *text, Moment *moment)
+{
+    moment->has_offset =
+        cell_text_take(text, "utc") || cell_text_take(text, "gmt") || take_character(text, 'z');
+    moment->has_offset |= take_offset(text, moment);
+    if (!moment->has_offset) {
+        moment->zone = ZONE_LOCAL;
+        return take_zone_name(text);
+    }
+    int offset = moment->offset_minutes;
+    moment->zone = offset == 0 ? ZONE_UTC : offset == 60 ? ZONE_NEAR_UTC : ZONE_LOCAL;
+    CellText name = cell_text_trim(*text);
+    if ((cell_text_take(&name, "[") && cell_text_take_last(&name, "]")) ||
+        (cell_text_take(&name, "(") && cell_text_take_last(&name, ")")))
+        advance(text, text->length);
+    else if (take_zone_name(&name))
+        *text = name;
+    return true;
 }
 
 static bool take_conversion(CellText *text, char conversion, Moment *moment)
 {
-    enum { FIRST_SHORT_YEAR = 69 }; /* as in POSIX, 68 is 2068 and 69 is 1969 */
     int ignored;
     switch (conversion) {
     case 'Y':
         moment->has_date = true;
         return take_integer(text, 4, 4, &moment->year);
     case 'y':
-        moment->has_date = true;
+        moment->has_date = moment->has_short_year = true;
         if (!take_integer(text, 2, 2, &moment->year))
             return false;
-        moment->year += moment->year < FIRST_SHORT_YEAR ? 2000 : 1900;
+        moment->year += moment->year < USUAL_FIRST_YEAR % 100 ? 2000 : 1900;
         return true;
     case 'm':
         return take_integer(text, 1, 2, &moment->month);
@@ -179,9 +232,9 @@ static bool take_conversion(CellText *text, char conversion, Moment *moment)
         moment->has_time = true;
         return take_integer(text, 1, 2, &moment->hour);
     case 'M':
-        return take_integer(text, 2, 2, &moment->minute);
+        return take_integer(text, 1, 2, &moment->minute);
     case 'S':
-        return take_integer(text, 2, 2, &moment->second);
+        return take_integer(text, 1, 2, &moment->second);
     case 'f':
         return take_fraction(text, moment);
     case 'p':
@@ -195,7 +248,12 @@ static bool take_conversion(CellText *text, char conversion, Moment *moment)
 
 static bool take_format(CellText *text, const char *format, Moment *moment)
 {
-    for (; *format; format++) {
+    for (const char *begin = text->bytes; *format; format++) {
+        /* Minutes and seconds may lack their zero only where a mark sets them apart. */
+        const char *at = text->bytes;
+        if (*format == '%' && (format[1] == 'M' || format[1] == 'S') && at > begin &&
+            ascii_is_digit(at[-1]) && (text->length < 2 || !ascii_is_digit(at[1])))
+            return false;
         bool taken = *format == '%'   ? take_conversion(text, *++format, moment)
                      : *format == ' ' ? take_gap(text)
                                       : take_character(text, *format);
@@ -205,24 +263,36 @@ static bool take_format(CellText *text, const char *format, Moment *moment)
     return true;
 }
 
-/* All of `text` is a time of day: 13:30, 1:30:15.25 pm, 13:30:00+02:00. */
-static bool match_time(CellText text, Moment *moment)
+/* All of `text` is what may end a time: nothing, `pm`, a zone, or both. */
+static bool match_time_ending(CellText text, Moment *moment)
 {
-    if (!take_format(&text, "%H:%M", moment))
-        return false;
-    if (take_character(&text, ':')) {
-        if (!take_conversion(&text, 'S', moment))
-            return false;
-        if ((take_character(&text, '.') || take_character(&text, ',')) &&
-            !take_fraction(&text, moment))
-            return false;
-    }
-    if (text.length == 0)
-        return true;
     text = cell_text_trim(text);
     take_clock(&text, moment);
     text = cell_text_trim(text);
     return text.length == 0 || (moment->has_date && take_zone(&text, moment) && text.length == 0);
+}
+
+/* All of `text` is a time of day: 13:30, 1:30:15.25 pm, 13:30:00+02:00.  After a date there is less
+ * doubt, so it may also be 13.30.15, 13-30-15, 13:5 or 1 pm. */
+static bool match_time(CellText text, Moment *moment)
+{
+    if (!take_conversion(&text, 'H', moment) || text.length == 0)
+        return false;
+    char mark = *text.bytes;
+    if (mark != ':' && !(moment->has_date && (mark == '.' || mark == '-')))
+        return moment->has_date && match_time_ending(text, moment) && moment->clock != CLOCK_24;
+    advance(&text, 1);
+    size_t length = text.length;
+    if (!take_conversion(&text, 'M', moment))
+        return false;
+    bool padded = length - text.length == 2;
+    if (take_character(&text, mark)) {
+        if (!take_conversion(&text, 'S', moment) || !take_any_fraction(&text, moment))
+            return false;
+    } else if (mark == '-' || (!padded && (mark == '.' || !moment->has_date))) {
+        return false;
+    }
+    return text.length == 0 || match_time_ending(text, moment);
 }
 
 static bool is_leap(int year)
@@ -266,17 +336,34 @@ static bool moment_value(const Moment *moment, CellValue *value)
     int days = days_before_year(moment->year) - days_before_year(1970) +
                days_before_month(moment->year, moment->month) + moment->day - 1 +
                moment->day_of_year - 1;
-    double total = (double)days * SECONDS_A_DAY + seconds - 60 * moment->offset_minutes;
+    double total = (double)days * SECONDS_A_DAY + seconds;
     *value = (CellValue){
         .kind = moment->has_date ? CELL_DATE : CELL_TIME,
         .number = (total + moment->fraction) / SECONDS_A_DAY,
         .allowed = ANY_ORDER,
         .has_time = moment->has_time,
+        .has_offset = moment->has_offset,
+        .zone = (unsigned char)moment->zone,
+        .offset_minutes = (short)moment->offset_minutes,
+        .short_year = (short)(moment->has_short_year ? moment->year : 0),
     };
     return true;
 }
 
 static const Moment epoch = {.year = 1970, .month = 1, .day = 1, .day_of_year = 1};
+
+/* What stands between a date and its time.  SAS and Apache write a colon, but the 07 of
+ * `10 May 07:00:00` is no year. */
+static bool take_time_mark(CellText *text, const char *date_format)
+{
+    if (take_character(text, 'T') || take_character(text, '_') ||
+        (!strchr(date_format, ' ') && take_character(text, ':')))
+        return true;
+    if (!take_gap(text))
+        return false;
+    (void)(cell_text_take(text, "at ") || cell_text_take(text, "- "));
+    return true;
+}
 
 static bool match_date(CellText text, const char *format, size_t length, CellValue *value)
 {
@@ -284,8 +371,9 @@ static bool match_date(CellText text, const char *format, size_t length, CellVal
     CellText rest = text;
     if (!take_format(&rest, format, &moment) || (length && text.length - rest.length != length))
         return false;
-    if (rest.length && (moment.has_time || !(take_character(&rest, 'T') || take_gap(&rest)) ||
-                        !match_time(rest, &moment)))
+    if (rest.length &&
+        !(moment.has_time ? take_any_fraction(&rest, &moment) && match_time_ending(rest, &moment)
+                          : take_time_mark(&rest, format) && match_time(rest, &moment)))
         return false;
     return moment_value(&moment, value);
 }

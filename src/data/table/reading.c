@@ -12,6 +12,11 @@ static const char *decimal_name(unsigned decimal)
     return decimal == DECIMAL_POINT ? "." : decimal == DECIMAL_COMMA ? "," : NULL;
 }
 
+static const char *zone_name(unsigned zone)
+{
+    return zone == ZONE_UTC ? "utc" : zone == ZONE_LOCAL ? "local" : NULL;
+}
+
 static const char *marker_name(unsigned place)
 {
     return usual_marker(place);
@@ -34,6 +39,17 @@ static void put_markers(json_t *json, const char *key, uint32_t places)
             json_push(list, json_string(usual_marker(place)));
 }
 
+static void put_date_style(json_t *json, const DateStyle *style)
+{
+    put_name(json, "zone", zone_name(style->zone));
+    if (style->to_utc)
+        json_put(json, "to_utc", json_true());
+    if (style->first_year)
+        json_put(json, "first_year", json_integer(style->first_year));
+    if (style->durations)
+        json_put(json, "durations", json_true());
+}
+
 json_t *reading_json(const Reading *reading)
 {
     json_t *json = json_object();
@@ -42,6 +58,7 @@ json_t *reading_json(const Reading *reading)
         json_put(json, "grouped", json_true());
     put_name(json, "unit", unit_symbol(reading->unit));
     put_name(json, "first", order_name(reading->order));
+    put_date_style(json, &reading->dates);
     put_markers(json, "quoted_labels", reading->quoted_labels);
     put_markers(json, "bare_labels", reading->bare_labels);
     return json;
@@ -71,6 +88,20 @@ static bool get_markers(const json_t *list, uint32_t *places)
     return true;
 }
 
+static bool get_date_style(const json_t *json, DateStyle *style)
+{
+    json_int_t year = json_integer_value(json_object_get(json, "first_year"));
+    unsigned zone = ZONE_NONE;
+    if ((year && (year <= 1900 || year > USUAL_FIRST_YEAR)) ||
+        !get_named(json_object_get(json, "zone"), zone_name, &zone))
+        return false;
+    *style = (DateStyle){.first_year = (int)year,
+                         .durations = json_is_true(json_object_get(json, "durations")),
+                         .zone = (CellZone)zone,
+                         .to_utc = !json || json_is_true(json_object_get(json, "to_utc"))};
+    return true;
+}
+
 bool reading_from_json(json_t *json, Reading *reading)
 {
     *reading = (Reading){.is_known = json != NULL,
@@ -78,6 +109,7 @@ bool reading_from_json(json_t *json, Reading *reading)
     return get_named(json_object_get(json, "decimal"), decimal_name, &reading->decimal) &&
            get_named(json_object_get(json, "unit"), unit_symbol, &reading->unit) &&
            get_named(json_object_get(json, "first"), order_name, &reading->order) &&
+           get_date_style(json, &reading->dates) &&
            get_markers(json_object_get(json, "quoted_labels"), &reading->quoted_labels) &&
            get_markers(json_object_get(json, "bare_labels"), &reading->bare_labels);
 }

@@ -4,7 +4,7 @@
 #define NETC_TABLE_READING_H
 
 #include "base/json.h"
-#include "data/table/value.h"
+#include "data/table/date_style.h"
 
 typedef struct {
     bool is_known; /* false in a model of format version 1, which did not keep it */
@@ -13,6 +13,7 @@ typedef struct {
     bool grouped;     /* the other of those marks parted thousands */
     unsigned unit;    /* as a CellValue's */
     unsigned order;   /* DAY_FIRST, MONTH_FIRST or YEAR_FIRST; 0 if no cell needed one */
+    DateStyle dates;
 
     /* A bit for the place of each usual missing marker that is a label in this category: within
      * quotes, and without them. */

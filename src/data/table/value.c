@@ -8,6 +8,9 @@ CellValue parse_value(CellText text, unsigned reading, const char *format)
     if ((format && parse_date_as(text, format, &value)) || parse_number(text, reading, &value) ||
         parse_date(text, reading, &value))
         return value;
+    double seconds;
+    if (parse_duration(text, &seconds) > 1)
+        return (CellValue){CELL_TIME, seconds / 86400, .allowed = ANY_ORDER, .is_duration = true};
     return (CellValue){.kind = CELL_WORD, .number = NAN};
 }
 

@@ -21,6 +21,12 @@ enum {
 
 typedef enum { UNIT_NONE, UNIT_PERCENT, UNIT_FIRST_CURRENCY } CellUnit;
 
+/* What a time says of its zone.  One hour east is apart, since London has that and UTC by turns. */
+typedef enum { ZONE_NONE, ZONE_UTC = 1, ZONE_LOCAL = 2, ZONE_NEAR_UTC = 4 } CellZone;
+
+/* As in POSIX, 68 is 2068 and 69 is 1969. */
+enum { USUAL_FIRST_YEAR = 1969 };
+
 typedef struct {
     CellKind kind;
     double number;        /* for a date, days since 1970; infinite if the text is */
@@ -29,6 +35,13 @@ typedef struct {
     unsigned plain_shape; /* as in plain_number.h, if the short path gives the same; else 0 */
     unsigned unit;        /* a CellUnit; each currency has its own */
     bool has_time;
+
+    /* For date_style.h.  `number` has the time on the wall clock, whatever its zone. */
+    bool is_duration; /* a CELL_TIME that can be no time of day, such as 25:47 */
+    bool has_offset;
+    unsigned char zone; /* a CellZone */
+    short offset_minutes;
+    short short_year; /* the year, if it was written with two digits; else 0 */
 } CellValue;
 
 /* Each of these takes trimmed text.  `reading` may be 0, or one that the text doesn't allow. */
@@ -40,7 +53,11 @@ bool parse_date(CellText text, unsigned reading, CellValue *value);
 /* A date in `format`, which a time of day may follow. */
 bool parse_date_as(CellText text, const char *format, CellValue *value);
 
-/* Any of the three, with `format` first unless it is NULL; otherwise a word. */
+/* A length of time; 25:47 is minutes and seconds.  Returns 0 if it is none, 1 if it has one part
+ * and so may be something else, as `5m` may, and otherwise more. */
+int parse_duration(CellText text, double *seconds);
+
+/* Any of these, with `format` first unless it is NULL; otherwise a word. */
 CellValue parse_value(CellText text, unsigned reading, const char *format);
 
 /* Whether `text` is a number with no mark but a decimal point, no unit and no padding of zeros.

@@ -189,12 +189,22 @@ static const char *training_range(Arena *arena, const Field *field)
                          field_value_text(arena, field, field->maximum, DBL_DIG));
 }
 
+/* The zones that a date's text may name, as main.in spells them. */
+static const char *allowed_zones(const DateStyle *style)
+{
+    return style->to_utc               ? "UTC"
+           : style->zone == ZONE_UTC   ? "UTC | UTC_PLUS_ONE"
+           : style->zone == ZONE_LOCAL ? "LOCAL | UTC_PLUS_ONE"
+                                       : "UTC | LOCAL | UTC_PLUS_ONE";
+}
+
 static CInput describe_input(const CInterface *it, const CMember *member, const char *is_marker)
 {
     const Field *field = member->field;
     describe_member(it, member);
     template_setf(member->values, "held", "%s%s", training_range(it->arena, field),
                   field->missing_count ? ", with gaps" : "");
+    template_set(member->values, "zones", allowed_zones(&field->reading.dates));
     const char *value = string_format(it->arena, "in->%s", member->name);
     if (field->kind == KIND_CATEGORY)
         value = string_format(it->arena, "level_code((long)%s, %d)", value, field->levels.count);

@@ -1,0 +1,77 @@
+# What training settles about a column of dates holds for new rows, even one at a time.
+. "$TESTS_DIR/harness/generated_c.sh"
+
+# train NAME INPUT: a straight line through NAME.csv, from the column `x` to `y`.
+train() {
+    cat >"$1.net" <<NET
+inputs { x | $2 }
+outputs { y }
+network { }
+train { optimizer = adam(cosine(0.05)); epochs = 400; batch = 256; validation = 0; test = 0 }
+NET
+    netc run "$1.net" "$1.csv" --threads 1 >/dev/null
+}
+
+# predicts NAME CELL VALUE
+predicts() {
+    printf 'x\n%s\n' "$2" >new.csv
+    assert_status 0 netc predict "$1.netm" new.csv
+    assert_near "$(tail -n 1 stdout)" "$3" 0.2
+}
+
+# refuses NAME CELL TEXT
+refuses() {
+    printf 'x\n%s\n' "$2" >new.csv
+    assert_status 1 netc predict "$1.netm" new.csv
+    assert_contains stderr "$3"
+}
+
+# table NAME STATEMENT: a row for each i from 0 to 59.
+table() {
+    awk 'BEGIN { print "x,y"; for (i = 0; i < 60; i++) '"$2"' }' >"$1.csv"
+}
+
+table hours 'printf "2023-05-%02dT%02d:00:00-07:00,%d\n", 1 + i / 24, i % 24, i % 24'
+train hours 'time_of_day | standardize'
+predicts hours 2023-06-01T10:00:00 10
+predicts hours 2023-12-01T10:00:00-08:00 10
+predicts hours '2023-06-01 10:00 PDT' 10
+refuses hours 2023-06-01T17:00:00Z UTC
+netc emit hours.netm -o hours --main
+printf 'x\n2023-06-01T10:00:00\n2023-06-01T20:00:00-07:00\n2023-06-01 03:30+0530\n' >zones.csv
+assert_agreement hours zones.csv 1e-5
+printf 'x\n2023-06-01T17:00:00Z\n' >utc.csv
+assert_status 1 ./hours <utc.csv
+
+table clock 'printf "%d:30,%d\n", i % 24, i % 24'
+train clock 'time_of_day | standardize'
+refuses clock 25:47 'is a duration'
+
+table births 'printf "05/14/%02d,%d\n", 40 + i, 83 - i'
+train births 'days | standardize'
+predicts births 05/14/49 74
+predicts births 05/14/01 22
+
+table days 'printf "23/%02d/%02d,%d\n", 7 + i / 31, 1 + i % 31, i'
+train days 'days | standardize'
+predicts days 23/07/11 10
+
+table laps 'printf "%d:30,%d\n", i, 60 * i + 30'
+train laps standardize
+predicts laps 12:30 750
+predicts laps 750 750
+
+# A model of version 1 was trained on times in UTC, and is still given them.
+cp "$TESTS_DIR/formats/numbers.netm" .
+row() {
+    printf 'x,y,z,day,kind,size\n2.89,9.03,1.6,%s,red,medium\n' "$1" >row.csv
+}
+row '2023-01-14 12:00'
+netc predict numbers.netm row.csv >expected.csv
+for day in 2023-01-14T05:00-07:00 '14/01/23 12:00'; do
+    row "$day"
+    netc predict numbers.netm row.csv >actual.csv
+    assert_same actual.csv expected.csv
+done
+row '2023-01-14 13:00 CET'
+assert_status 1 netc predict numbers.netm row.csv
