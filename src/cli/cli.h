@@ -120,7 +120,7 @@ const Model *read_model(Invocation *invocation);
 /* False if `program` is NULL, as it is after an error. */
 bool open_experiment(Invocation *invocation, const Program *program, Experiment *experiment);
 
-/* A table with all of the model's columns. */
+/* A table with all of the model's columns, and its weights if it has them. */
 RowSource *open_rows(Invocation *invocation, const char *path, const Model *model);
 
 /* Read up to `size` of a regular file's first bytes, and return their count.  A pipe gives none. */

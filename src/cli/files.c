@@ -3,9 +3,9 @@
 #include <sys/stat.h>
 
 #include "cli/cli.h"
-#include "data/open.h"
 #include "language/syntax/parse.h"
 #include "pipeline/model/model_file.h"
+#include "pipeline/model/weight_column.h"
 #include "tools/report/page.h"
 
 const Program *read_program(Invocation *invocation)
@@ -36,8 +36,8 @@ bool open_experiment(Invocation *invocation, const Program *program, Experiment 
 
 RowSource *open_rows(Invocation *invocation, const char *path, const Model *model)
 {
-    return source_open(invocation->arena, path, &model->columns, &invocation->table_options,
-                       invocation->diags);
+    return open_scored_rows(invocation->arena, model, path, &invocation->table_options,
+                            invocation->diags);
 }
 
 size_t peek_file(const char *path, char *bytes, size_t size)

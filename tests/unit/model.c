@@ -236,7 +236,7 @@ static void assert_metrics(Meter *meter, const double *wanted, size_t count)
 
 static Meter *meter_for(Arena *arena, const char *program)
 {
-    Fixture fixture = fixture_of(arena, program, "x,y\n1,0\n2,1\n");
+    Fixture fixture = fixture_of(arena, program, "x,w,y\n1,1,0\n2,1,1\n");
     return meter_new(arena, model_prepare(arena, fixture.bound, &fixture.job, fixture.diags));
 }
 
@@ -245,15 +245,43 @@ static void scores_follow_their_definitions(void **state)
     Meter *numbers = meter_for(*state, "outputs { y | standardize }");
     const double pairs[][2] = {{1, 2}, {4, 4}, {9, 6}};
     for (size_t i = 0; i < COUNT_OF(pairs); i++)
-        meter_add(numbers, &pairs[i][0], &pairs[i][1]);
-    assert_metrics(numbers, (double[]){sqrt(10.0 / 3), 4.0 / 3, 1 - 10.0 / 8}, 3);
+        meter_add(numbers, &pairs[i][0], &pairs[i][1], 1);
+    assert_metrics(numbers, (double[]){sqrt(10.0 / 3), 4.0 / 3, 1 - 10.0 / 8, 2.0 / 3}, 4);
 
     Meter *classes = meter_for(*state, "outputs { y | classes }");
     const double rows[][2] = {{0.1, 0}, {0.4, 0}, {0.4, 1}, {0.2, 1}, {0.9, 1}};
     for (size_t i = 0; i < COUNT_OF(rows); i++)
-        meter_add(classes, (double[]){rows[i][0] > 0.5, 1 - rows[i][0], rows[i][0]}, &rows[i][1]);
+        meter_add(classes, (double[]){rows[i][0] > 0.5, 1 - rows[i][0], rows[i][0]}, &rows[i][1],
+                  1);
     double log_loss = -log(0.9 * 0.6 * 0.4 * 0.2 * 0.9) / 5;
     assert_metrics(classes, (double[]){0.6, log_loss, (4.0 / 6 + 0.5) / 2, 4.5 / 6, 1, 1.0 / 3}, 6);
+}
+
+/* A row of weight n scores as n copies of it do. */
+static void weights_count_as_copies(void **state)
+{
+    Random random = {1};
+    for (int has_classes = 0; has_classes < 2; has_classes++) {
+        const char *outputs =
+            has_classes ? "outputs { y | classes }" : "outputs { y | standardize }";
+        Meter *copies = meter_for(*state, outputs);
+        Meter *weighted =
+            meter_for(*state, string_format(*state, "%s train { weight = w }", outputs));
+        for (int row = 0; row < 200; row++) {
+            double chance = random_below(&random, 9) / 10.0 + 0.1,
+                   actual = random_below(&random, 2);
+            double answers[] = {has_classes ? chance > 0.5 : chance, 1 - chance, chance};
+            uint32_t weight = random_below(&random, 3 + 3 * (answers[0] == actual));
+            meter_add(weighted, answers, &actual, weight);
+            while (weight-- > 0)
+                meter_add(copies, answers, &actual, 1);
+        }
+        Metrics plain = *meter_read(copies);
+        double wanted[8];
+        for (size_t i = 0; i < plain.metrics.count; i++)
+            wanted[i] = plain.metrics.items[i].value;
+        assert_metrics(weighted, wanted, plain.metrics.count);
+    }
 }
 
 int main(void)
@@ -266,6 +294,7 @@ int main(void)
         ARENA_TEST(an_input_stage_can_train),
         ARENA_TEST(splits_are_stratified),
         ARENA_TEST(scores_follow_their_definitions),
+        ARENA_TEST(weights_count_as_copies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -49,7 +49,7 @@ static ColumnMatch try_options(Arena *arena, const TextWindow *window, const Sch
         if (*position != NAME_NOT_FOUND && wanted->kind != KIND_TEXT &&
             strcmp(owners[*position], wanted->name) != 0)
             *position = NAME_NOT_FOUND;
-        match.absent += *position == NAME_NOT_FOUND;
+        match.absent += *position == NAME_NOT_FOUND && !wanted->is_optional;
     }
     match.wrong_width = has_wrong_width(scratch, &match, schema);
     arena_free(scratch);
@@ -111,7 +111,7 @@ static bool report_absent(Arena *arena, const ColumnMatch *match, const Schema *
     for (size_t i = 0; i < (size_t)schema->count; i++) {
         if (match->positions[i] != NAME_NOT_FOUND)
             taken[match->positions[i]] = true;
-        else
+        else if (!schema->fields[i].is_optional)
             LIST_PUSH(arena, absent, schema->fields[i].name);
     }
     Diag *diag =

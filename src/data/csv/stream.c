@@ -274,6 +274,7 @@ RowSource *csv_open(Arena *arena, const char *path, const Schema *schema,
         return NULL;
 
     size_t count = (size_t)schema->count;
+    count -= count > 0 && file.positions[count - 1] == NAME_NOT_FOUND; /* it is optional */
     TableStream *stream = ARENA_NEW(arena, TableStream);
     *stream = (TableStream){
         .arena = arena,
@@ -301,6 +302,7 @@ RowSource *csv_open(Arena *arena, const char *path, const Schema *schema,
                     .read = read_batch,
                     .finish = finish,
                     .context = stream};
+    source->schema.count = (int)count;
     if (!read_batch(source))
         return NULL;
     struct stat status;

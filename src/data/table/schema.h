@@ -40,6 +40,7 @@ typedef struct {
     size_t missing_count;
     bool declared; /* the user stated its kind, so nothing about its values is to be guessed */
     Reading reading;
+    bool is_optional; /* of a schema's last field: the source of a file that lacks it drops it */
 
     /* Of a column that a program is bound to */
     size_t column;  /* its position in the table */

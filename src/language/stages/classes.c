@@ -26,14 +26,62 @@ static void fit_classes(Fit *fit, const Call *call)
     store_slots(fit, call, &tally, (Quota){MAX_CLASSES, 1});
 }
 
+/* Each class's share of the rows that have one, or of their weights. */
+static const double *class_shares(Fit *fit)
+{
+    double *shares = ARENA_ARRAY(fit->arena, double, fit->input.levels->count);
+    double total = 0;
+    for (FitBlock block = {0}; fit_next_rows(fit, &block);) {
+        for (size_t row = 0; row < block.row_count; row++) {
+            if (!(block.values[row] >= 0))
+                continue;
+            double weight = fit->weights ? fit->weights[block.first_row + row] : 1;
+            shares[(int)block.values[row]] += weight;
+            total += weight;
+        }
+    }
+    for (int i = 0; i < fit->input.levels->count && total > 0; i++)
+        shares[i] /= total;
+    return shares;
+}
+
 static void fit_class_shares(Fit *fit, const Head *head)
 {
     (void)head;
-    const Tally *tally = fit_tallies(fit);
-    Tensor *shares = fit_store(fit, "mean", fit->input.levels->count, 1);
-    for (int i = 0; i < tally->count; i++)
-        tensor_set(shares, (size_t)tally->values[i], 0,
-                   (double)tally->rows[i] / (double)(fit->row_count - tally->missing_rows));
+    const double *shares = class_shares(fit);
+    Tensor *stored = fit_store(fit, "mean", fit->input.levels->count, 1);
+    for (int i = 0; i < fit->input.levels->count; i++)
+        tensor_set(stored, i, 0, shares[i]);
+}
+
+static bool is_affirmative(Arena *arena, const char *label)
+{
+    static const char *const words[] = {"1", "true", "yes"};
+    return name_index_find(name_index_new(arena, words, COUNT_OF(words)), label) != NAME_NOT_FOUND;
+}
+
+/* Of two classes, the positive one is `1`, `true` or `yes`, or else the rarer, or else the second.
+ * The second was once always taken, so a `threshold` that was written for it must not move. */
+static void choose_positive(Fit *fit, const Head *head)
+{
+    const Levels *classes = fit->input.levels;
+    if (fit->failed || classes->count != 2 ||
+        call_argument(head->call, "positive")->kind != VALUE_NONE)
+        return;
+    int positive = is_affirmative(fit->arena, classes->names[1]);
+    if (positive == is_affirmative(fit->arena, classes->names[0])) {
+        const double *shares = class_shares(fit);
+        positive = shares[1] <= shares[0];
+    }
+    tensor_set(fit_store(fit, "positive", 1, 1), 0, 0, positive);
+    if (fit->failed || positive == 1 || call_number(head->call, "threshold") == EVEN_ODDS)
+        return;
+    diag_help(diag_error(fit->diags, head->call->span,
+                         "`threshold` could be for either class of %s, \"%s\" or \"%s\"",
+                         fit_unit_name(fit, 0), classes->names[0], classes->names[1]),
+              "add `positive = \"%s\"` or `positive = \"%s\"`; netc 0.1 took the latter",
+              classes->names[0], classes->names[1]);
+    fit->failed = true;
 }
 
 static size_t find_class(Arena *arena, const Levels *classes, const Value *value, Text *label)
@@ -60,8 +108,12 @@ static int find_positive(Lowering *lowering, const Head *head)
         lowering_fail(lowering, head->call->span,
                       "`positive` and `threshold` are for two classes, and `%s` has %d", name,
                       classes->count);
-    if (positive->kind == VALUE_NONE || lowering->failed)
+    if (lowering->failed)
         return 1;
+    if (positive->kind == VALUE_NONE)
+        return classes->count == 2 && store_findf(lowering->tensors, "%s.positive", lowering->scope)
+                   ? *fitted_wholes(lowering, "positive", 1, 0, 1)
+                   : 1;
 
     Text label = {.arena = lowering->graph->arena};
     size_t position = find_class(label.arena, classes, positive, &label);
@@ -119,13 +171,15 @@ static Node *answers(Lowering *lowering, const Head *head, const Target *target,
     return node_concat((Node *[]){chosen, probabilities}, 2);
 }
 
-const HeadType class_head = {"accuracy", "log_loss", true, fit_class_shares, describe, answers};
+const HeadType class_head = {"accuracy", "log_loss", true,           fit_class_shares,
+                             describe,   answers,    choose_positive};
 
 static const Stage stages[] = {
     {
         {"classes",
          "One unit for each class, in sorted order.  Predictions are a label and probabilities.  "
-         "Of two classes, the `positive` one is chosen once its probability passes `threshold`.",
+         "Of two classes, the `positive` one is chosen once its probability passes `threshold`.  "
+         "By default that is `1`, `true` or `yes`, or else the rarer.",
          .params = {{"positive", ACCEPTS_TEXT | ACCEPTS_NUMBER | ACCEPTS_TRUTH | ACCEPTS_NONE,
                      .fallback = "none"},
                     {"threshold", ACCEPTS_SHARE, .fallback = "0.5"}}},

@@ -33,7 +33,8 @@ typedef struct {
 
     Signal input; /* for its width, kind, names and levels */
     size_t row_count;
-    size_t budget; /* bytes, for whole columns */
+    const double *weights; /* of the rows, for a head; NULL if they count alike */
+    size_t budget;         /* bytes, for whole columns */
 
     /* Fill in a window's values. */
     bool (*read)(void *context, const FitBlock *window);

@@ -53,17 +53,21 @@ typedef struct {
     LIST(double) constant; /* the answers of a model that ignores its inputs */
 } Outputs;
 
+typedef void HeadFit(Fit *fit, const Head *head);
+
 struct HeadType {
     const char *headline; /* the metric that leads its scores */
     const char *error;    /* the one by which models are compared, lower being better */
     /* Its actual values are what its transform gives; else they are the columns as they come. */
     bool has_labels;
     /* Store what `describe` needs of the actual values, which are the fit's input. */
-    void (*fit)(Fit *fit, const Head *head);
+    HeadFit *fit;
     /* Add its targets and their answers.  `fields` are those that its line is bound to. */
     void (*describe)(Lowering *lowering, const Head *head, const Field *fields, Outputs *outputs);
     /* Its answers in float64, from its units of the last layer. */
     Node *(*answers)(Lowering *lowering, const Head *head, const Target *targets, Node *units);
+    /* Like `fit`, but on all of the table's rows, for what no split may change.  May be NULL. */
+    HeadFit *survey;
 };
 
 extern const HeadType number_head, class_head;

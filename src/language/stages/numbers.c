@@ -5,6 +5,27 @@
 #include "language/stages/head.h"
 #include "language/stages/statistics.h"
 
+/* The best constant is the weighted mean. */
+static void weigh_means(Fit *fit)
+{
+    const Tensor *means = store_findf(fit->tensors, "%s.mean", fit->scope);
+    double *totals = ARENA_ARRAY(fit->arena, double, fit->input.width);
+    for (FitBlock block = {0}; fit_next_rows(fit, &block);) {
+        const double *weights = fit->weights + block.first_row;
+        for (int unit = 0; unit < block.unit_count; unit++) {
+            const double *values = block_unit(&block, unit);
+            double mean = tensor_get(means, unit, 0);
+            for (size_t row = 0; row < block.row_count; row++) {
+                if (isnan(values[row]) || weights[row] == 0)
+                    continue;
+                totals[unit] += weights[row];
+                mean += (values[row] - mean) * (weights[row] / totals[unit]);
+            }
+            tensor_set(means, unit, 0, mean);
+        }
+    }
+}
+
 static void fit_target_moments(Fit *fit, const Head *head)
 {
     const Moments *moments = fit_store_moments(fit);
@@ -16,6 +37,8 @@ static void fit_target_moments(Fit *fit, const Head *head)
             fit->failed = true;
         }
     }
+    if (fit->weights)
+        weigh_means(fit);
 }
 
 static void describe(Lowering *lowering, const Head *head, const Field *fields, Outputs *outputs)
@@ -95,4 +118,4 @@ static Node *answers(Lowering *lowering, const Head *head, const Target *targets
     return head->interval ? bounded_answers(lowering, head, units) : decoded(lowering, head, units);
 }
 
-const HeadType number_head = {"rmse", "rmse", false, fit_target_moments, describe, answers};
+const HeadType number_head = {"rmse", "rmse", false, fit_target_moments, describe, answers, NULL};

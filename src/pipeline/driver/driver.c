@@ -8,6 +8,7 @@
 #include "pipeline/advice/advice.h"
 #include "pipeline/driver/rows_seen.h"
 #include "pipeline/fit/resume.h"
+#include "pipeline/model/weight_column.h"
 #include "pipeline/recipe/recipe.h"
 #include "pipeline/score/linear.h"
 
@@ -114,9 +115,8 @@ bool run_fit(Arena *arena, RunResult *run, Diagnostics *diags)
         !model_check_rows(run->model, &run->job,
                           request->shapes_only ? it->data->rows : it->split.test, diags))
         return false;
-    if (request->test_path &&
-        !(run->test = source_open(arena, request->test_path, &run->model->columns,
-                                  request->test_options, diags)))
+    if (request->test_path && !(run->test = open_scored_rows(arena, run->model, request->test_path,
+                                                             request->test_options, diags)))
         return false;
     if (!request->shapes_only)
         rows_seen_extend(run->model, &run->job);

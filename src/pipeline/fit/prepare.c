@@ -6,6 +6,7 @@
 #include "pipeline/fit/calibration.h"
 #include "pipeline/fit/ensemble.h"
 #include "pipeline/fit/line_fit.h"
+#include "pipeline/model/weight_column.h"
 
 /* Keep the levels that the rows have, and any that a formula names. */
 static Levels levels_seen(Arena *arena, const Field *field, const Column *column, RowSet rows)
@@ -73,17 +74,32 @@ static bool fit_lines(const FitRows *sample, const Lines *lines)
     return true;
 }
 
-/* The targets as they are, for the baseline and for the precision of predictions. */
-static bool fit_heads(const FitRows *sample, const BoundProgram *bound)
+/* Hand a head's actual values on some rows to one of its hooks. */
+static bool fit_head(const FitRows *sample, const double *weights, const Head *head, HeadFit *hook)
 {
-    for (const Head *head = bound->heads; head < bound->heads + bound->program.outputs.count;
-         head++) {
-        Fit *fit = line_fit_begin(sample, head->line, head_actual_stages(head));
-        fit->scope = head->line->scope;
-        head->type->fit(fit, head);
-        if (!line_fit_end(fit))
+    Fit *fit = line_fit_begin(sample, head->line, head_actual_stages(head));
+    fit->scope = head->line->scope;
+    fit->weights = weights;
+    hook(fit, head);
+    return line_fit_end(fit);
+}
+
+/* The targets as they are, for the baseline and for the precision of predictions. */
+static bool fit_heads(const FitRows *sample, RowSet all_rows)
+{
+    const Model *model = sample->model;
+    const double *weights = NULL;
+    if (model_settings(model)->weighting == WEIGHTING_COLUMN &&
+        !(weights = read_weights(model->arena, model, sample->batch, &model->columns, sample->rows,
+                                 sample->diags)))
+        return false;
+    FitRows whole = *sample;
+    whole.rows = all_rows;
+    const Head *heads = model->bound->heads;
+    for (const Head *head = heads; head < heads + model->bound->program.outputs.count; head++)
+        if (!fit_head(sample, weights, head, head->type->fit) ||
+            (head->type->survey && !fit_head(&whole, NULL, head, head->type->survey)))
             return false;
-    }
     return true;
 }
 
@@ -159,7 +175,7 @@ Model *model_prepare(Arena *arena, const BoundProgram *bound, const FitJob *job,
     Batch batch = batch_of_table(arena, table, &columns);
     FitRows sample = {model, &model->tensors, &batch, rows, job->engine, diags};
     if (!fit_ranges(&sample) || !fit_lines(&sample, &program->inputs) ||
-        !fit_lines(&sample, &program->outputs) || !fit_heads(&sample, bound) ||
+        !fit_lines(&sample, &program->outputs) || !fit_heads(&sample, job->data->rows) ||
         !model_describe(model, diags) || !check_bounds(&sample))
         return NULL;
     for (int i = 0; i < model->member_count; i++)

@@ -2,11 +2,11 @@
 
 #include <math.h>
 
-/* Under `balanced`, each output of classes adds its own, or the average of 1 if it is missing. */
-static double weight_of(const Model *model, const Table *table, uint32_t row, const float *example)
+#include "pipeline/model/weight_column.h"
+
+/* Each output of classes adds its own, or the average of 1 if it is missing. */
+static double balanced_weight(const Model *model, const float *example)
 {
-    if (model_settings(model)->weighting == WEIGHTING_COLUMN)
-        return table->columns[model->bound->weight_column].numbers[row];
     double weight = 0;
     for (size_t i = 0; i < model->targets.count; i++) {
         const Target *target = &model->targets.items[i];
@@ -17,30 +17,27 @@ static double weight_of(const Model *model, const Table *table, uint32_t row, co
     return weight;
 }
 
-bool row_weights_fill(const Model *model, const Table *table, RowSet rows, size_t learnt,
-                      float *examples, Diagnostics *diags)
+bool row_weights_fill(Arena *arena, const Model *model, const Table *table, RowSet rows,
+                      size_t learnt, float *examples, Diagnostics *diags)
 {
     size_t width = (size_t)model->example_width;
-    const Value *setting = setting_value(model_settings(model), "weight");
+    const Settings *settings = model_settings(model);
+    Batch batch = batch_of_table(arena, table, &model->columns);
+    double *weights = read_weights(arena, model, &batch, &model->columns, rows, diags);
+    if (!weights)
+        return false;
+    for (size_t i = 0; i < rows.count && settings->weighting == WEIGHTING_BALANCED; i++)
+        weights[i] = balanced_weight(model, examples + i * width);
     double mean = 0;
-    for (size_t i = 0; i < rows.count; i++) {
-        double weight = weight_of(model, table, rows.items[i], examples + i * width);
-        if (!(weight >= 0)) {
-            diag_help(diag_error(diags, setting->span, "the weight `%s` is %s on line %zu of %s",
-                                 setting->text, isnan(weight) ? "missing" : "negative",
-                                 table_line(table, rows.items[i]), table->name),
-                      "give each row a weight of 0 or more");
-            return false;
-        }
-        mean += i < learnt ? weight / (double)learnt : 0;
-    }
+    for (size_t i = 0; i < learnt; i++)
+        mean += weights[i] / (double)learnt;
     if (mean == 0) {
-        diag_error(diags, setting->span, "every training row has a weight of 0");
+        diag_error(diags, setting_value(settings, "weight")->span,
+                   "every training row has a weight of 0");
         return false;
     }
     for (size_t i = 0; i < rows.count; i++)
-        examples[(i + 1) * width - 1] =
-            (float)(weight_of(model, table, rows.items[i], examples + i * width) / mean);
+        examples[(i + 1) * width - 1] = (float)(weights[i] / mean);
     return true;
 }
 

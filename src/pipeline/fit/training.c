@@ -8,6 +8,7 @@
 #include "pipeline/fit/residuals.h"
 #include "pipeline/fit/row_weights.h"
 #include "pipeline/model/row_graph.h"
+#include "pipeline/model/weight_column.h"
 
 typedef struct {
     const Member *member;
@@ -79,7 +80,8 @@ static bool make_examples(const Model *model, const FitJob *job, RowSet rows, fl
                      node_concat((Node *[]){inputs, targets, weight}, 2 + is_weighted),
                      ORDER_BY_ROW);
     Batch batch = batch_of_table(arena, job->data->table, &model->columns);
-    bool sound = row_graph_run_once(graph, job->engine, &batch, rows, values);
+    bool sound = row_graph_run_once(graph, job->engine, &batch, rows, values) &&
+                 (values || read_weights(arena, model, &batch, &model->columns, rows, diags));
     arena_free(arena);
     return sound;
 }
@@ -212,11 +214,11 @@ bool model_train(Model *model, const FitJob *job, FitResult *result, Diagnostics
     *result = (FitResult){.kept_epochs = ARENA_ARRAY(model->arena, int, model->member_count),
                           .row_count = folds_differ(settings, job) ? rows.count : job->train.count};
 
-    bool sound =
-        ensemble.errors && make_examples(model, job, rows, values, diags) &&
-        (settings->weighting == WEIGHTING_NONE ||
-         row_weights_fill(model, job->data->table, rows, result->row_count, values, diags)) &&
-        train_members(arena, &ensemble, &result->overall, diags);
+    bool sound = ensemble.errors && make_examples(model, job, rows, values, diags) &&
+                 (settings->weighting == WEIGHTING_NONE ||
+                  row_weights_fill(arena, model, job->data->table, rows, result->row_count, values,
+                                   diags)) &&
+                 train_members(arena, &ensemble, &result->overall, diags);
     if (sound)
         run_after_training(model, ensemble.errors);
     for (int i = 0; i < model->member_count; i++)

@@ -1,23 +1,40 @@
 #include "pipeline/score/metrics.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "language/stages/statistics.h"
 
 #define LEAST_PROBABILITY 1e-15
 
-/* What one target's metrics are made from. */
+/* The weights of one class's rows. */
+typedef struct {
+    double right, actual, chosen;
+    double loss; /* summed over those that are actually of it */
+} ClassTally;
+
+/* Some rows' probabilities of being positive. */
+typedef struct {
+    LIST(double) chances;
+    LIST(double) weights; /* empty unless the model has a column of them */
+} RankedRows;
+
+/* What one target's metrics are made from.  All sums are weighted. */
 struct Tallies {
     const Target *target;
-    double rows, loss;
+    Weighting weighting;
+    size_t row_count;
+    double weight, loss;
 
-    double absolute_error;
+    double error, absolute_error;
     double mean, squared_deviation; /* of the actual values */
     double covered, width;
 
-    size_t *confusion;       /* with a last row for classes that training never saw */
-    LIST(double) chances[2]; /* of being positive, for negative and for positive rows */
+    /* These two have a last row for classes that training never saw. */
+    size_t *confusion;
+    ClassTally *classes;
+    RankedRows ranked[2]; /* the negative and the positive rows */
 };
 
 struct Meter {
@@ -31,9 +48,10 @@ Meter *meter_new(Arena *arena, const Model *model)
     Meter meter = {arena, model->targets.count, ARENA_ARRAY(arena, Tallies, model->targets.count)};
     for (size_t i = 0; i < meter.count; i++) {
         size_t classes = (size_t)model->targets.items[i].classes.count;
-        meter.targets[i].target = &model->targets.items[i];
-        meter.targets[i].confusion =
-            classes ? ARENA_ARRAY(arena, size_t, (classes + 1) * classes) : NULL;
+        meter.targets[i] = (Tallies){
+            &model->targets.items[i], model_settings(model)->weighting,
+            .confusion = classes ? ARENA_ARRAY(arena, size_t, (classes + 1) * classes) : NULL,
+            .classes = ARENA_ARRAY(arena, ClassTally, classes + 1)};
     }
     return ARENA_COPY(arena, Meter, &meter, 1);
 }
@@ -46,45 +64,60 @@ double row_loss(const Target *target, const double *answers, double actual)
         fmax(actual < 0 ? 0 : answers[target->probabilities + (int)actual], LEAST_PROBABILITY));
 }
 
-static void add_number(Tallies *it, const double *answers, double actual)
+static void add_number(Tallies *it, const double *answers, double actual, double weight)
 {
     const Target *target = it->target;
     if (target->head->interval) {
-        it->covered += answers[target->low] <= actual && actual <= answers[target->high];
-        it->width += answers[target->high] - answers[target->low];
+        it->covered += weight * (answers[target->low] <= actual && actual <= answers[target->high]);
+        it->width += weight * (answers[target->high] - answers[target->low]);
     }
-    it->absolute_error += fabs(answers[target->answer] - actual);
+    it->error += weight * (answers[target->answer] - actual);
+    it->absolute_error += weight * fabs(answers[target->answer] - actual);
     double shift = actual - it->mean;
-    it->mean += shift / it->rows;
-    it->squared_deviation += shift * (actual - it->mean);
+    it->mean += shift * (weight / it->weight);
+    it->squared_deviation += weight * shift * (actual - it->mean);
 }
 
-static void add_class(Arena *arena, Tallies *it, const double *answers, double actual)
+static void add_class(Arena *arena, Tallies *it, const double *answers, double actual,
+                      double weight, double loss)
 {
     const Target *target = it->target;
     int row = actual < 0 ? target->classes.count : (int)actual;
-    it->confusion[row * target->classes.count + (int)answers[target->answer]]++;
-    if (positive_class(target))
-        LIST_PUSH(arena, it->chances[row == target->positive], answers[target->explained]);
+    int chosen = (int)answers[target->answer];
+    it->confusion[row * target->classes.count + chosen]++;
+    it->classes[row].actual += weight;
+    it->classes[row].right += row == chosen ? weight : 0;
+    it->classes[row].loss += loss;
+    it->classes[chosen].chosen += weight;
+    if (!positive_class(target))
+        return;
+    RankedRows *side = &it->ranked[row == target->positive];
+    LIST_PUSH(arena, side->chances, answers[target->explained]);
+    if (it->weighting == WEIGHTING_COLUMN)
+        LIST_PUSH(arena, side->weights, weight);
 }
 
-void meter_add(Meter *meter, const double *answers, const double *actuals)
+void meter_add(Meter *meter, const double *answers, const double *actuals, double weight)
 {
     for (Tallies *it = meter->targets; it < meter->targets + meter->count; it++, actuals++) {
-        if (isnan(*actuals))
+        if (isnan(*actuals) || weight == 0)
             continue;
-        it->rows++;
-        it->loss += row_loss(it->target, answers, *actuals);
+        double loss = weight * row_loss(it->target, answers, *actuals);
+        it->row_count++;
+        it->weight += weight;
+        it->loss += loss;
         if (has_classes(it->target))
-            add_class(meter->arena, it, answers, *actuals);
+            add_class(meter->arena, it, answers, *actuals, weight, loss);
         else
-            add_number(it, answers, *actuals);
+            add_number(it, answers, *actuals, weight);
     }
 }
 
+/* A score that the rows leave undefined comes to 0 / 0, which is NaN. */
+
 static double mean_loss(Tallies *it)
 {
-    return it->loss / it->rows;
+    return it->loss / it->weight;
 }
 
 static double rmse(Tallies *it)
@@ -94,7 +127,7 @@ static double rmse(Tallies *it)
 
 static double mae(Tallies *it)
 {
-    return it->absolute_error / it->rows;
+    return it->absolute_error / it->weight;
 }
 
 static double r2(Tallies *it)
@@ -102,117 +135,172 @@ static double r2(Tallies *it)
     return it->squared_deviation > 0 ? 1 - it->loss / it->squared_deviation : NAN;
 }
 
+static double bias(Tallies *it)
+{
+    return it->error / it->weight;
+}
+
 static double coverage(Tallies *it)
 {
-    return isnan(it->width) ? NAN : it->covered / it->rows;
+    return isnan(it->width) ? NAN : it->covered / it->weight;
 }
 
 static double width(Tallies *it)
 {
-    return it->width / it->rows;
-}
-
-typedef struct {
-    double right, actual, chosen;
-} ClassCounts;
-
-static ClassCounts class_counts(const Tallies *it, int which)
-{
-    int count = it->target->classes.count;
-    ClassCounts counts = {.right =
-                              which < count ? (double)it->confusion[which * count + which] : 0};
-    for (int other = 0; other < count; other++)
-        counts.actual += (double)it->confusion[which * count + other];
-    for (int other = 0; other <= count && which < count; other++)
-        counts.chosen += (double)it->confusion[other * count + which];
-    return counts;
+    return it->width / it->weight;
 }
 
 static double accuracy(Tallies *it)
 {
     double right = 0;
     for (int which = 0; which < it->target->classes.count; which++)
-        right += class_counts(it, which).right;
-    return right / it->rows;
+        right += it->classes[which].right;
+    return right / it->weight;
+}
+
+/* The mean of a score over the classes for which it is defined. */
+static double macro_average(const Tallies *it, double (*score)(ClassTally tally))
+{
+    double sum = 0;
+    double count = 0;
+    for (int which = 0; which <= it->target->classes.count; which++) {
+        double value = score(it->classes[which]);
+        sum += isnan(value) ? 0 : value;
+        count += !isnan(value);
+    }
+    return sum / count;
+}
+
+static double class_f1(ClassTally tally)
+{
+    return 2 * tally.right / (tally.actual + tally.chosen);
+}
+
+static double class_recall(ClassTally tally)
+{
+    return tally.right / tally.actual;
+}
+
+static double class_loss(ClassTally tally)
+{
+    return tally.loss / tally.actual;
 }
 
 static double macro_f1(Tallies *it)
 {
-    double sum = 0;
-    int present = 0;
-    for (int which = 0; which <= it->target->classes.count; which++) {
-        ClassCounts counts = class_counts(it, which);
-        if (counts.actual + counts.chosen > 0) {
-            sum += 2 * counts.right / (counts.actual + counts.chosen);
-            present++;
-        }
+    return macro_average(it, class_f1);
+}
+
+static double balanced_accuracy(Tallies *it)
+{
+    return macro_average(it, class_recall);
+}
+
+static double balanced_log_loss(Tallies *it)
+{
+    return macro_average(it, class_loss);
+}
+
+static int by_value(const void *left, const void *right)
+{
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+/* Put the rows in rising order.  Rows that tie may pool their weights. */
+static void sort_rows(Arena *arena, RankedRows *rows)
+{
+    size_t count = rows->weights.count;
+    const double *chances = ARENA_COPY(arena, double, rows->chances.items, count);
+    const double *weights = ARENA_COPY(arena, double, rows->weights.items, count);
+    sort_values(rows->chances.items, rows->chances.count);
+    for (size_t i = 0; i < count; i++)
+        rows->weights.items[i] = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double *place =
+            bsearch(&chances[i], rows->chances.items, count, sizeof *chances, by_value);
+        rows->weights.items[place - rows->chances.items] += weights[i];
     }
-    return sum / present;
+}
+
+static double weight_at(const RankedRows *rows, size_t position)
+{
+    return rows->weights.count ? rows->weights.items[position] : 1;
 }
 
 /* The share of the pairs of a positive and a negative row that are in order; a tie is half. */
 static double auc(Tallies *it)
 {
-    size_t negative_count = it->chances[0].count;
-    size_t positive_count = it->chances[1].count;
-    double *negatives = it->chances[0].items;
-    double *positives = it->chances[1].items;
-    sort_values(negatives, negative_count);
-    sort_values(positives, positive_count);
-    double pairs = 0;
-    for (size_t i = 0, below = 0, up_to = 0; i < positive_count; i++) {
-        while (below < negative_count && negatives[below] < positives[i])
-            below++;
-        while (up_to < negative_count && negatives[up_to] <= positives[i])
-            up_to++;
-        pairs += (double)(below + up_to) / 2;
+    const RankedRows *negatives = &it->ranked[0], *positives = &it->ranked[1];
+    size_t count = negatives->chances.count;
+    double pairs = 0, weight_below = 0, weight_up_to = 0;
+    for (size_t i = 0, below = 0, up_to = 0; i < positives->chances.count; i++) {
+        double chance = positives->chances.items[i];
+        while (below < count && negatives->chances.items[below] < chance)
+            weight_below += weight_at(negatives, below++);
+        while (up_to < count && negatives->chances.items[up_to] <= chance)
+            weight_up_to += weight_at(negatives, up_to++);
+        pairs += weight_at(positives, i) * (weight_below + weight_up_to) / 2;
     }
-    return negative_count && positive_count
-               ? pairs / (double)negative_count / (double)positive_count
-               : NAN;
+    int positive = it->target->positive;
+    return pairs / (it->classes[!positive].actual + it->classes[2].actual) /
+           it->classes[positive].actual;
 }
 
 static double precision(Tallies *it)
 {
-    ClassCounts positive = class_counts(it, it->target->positive);
-    return positive.right / fmax(positive.chosen, 1);
+    ClassTally positive = it->classes[it->target->positive];
+    return positive.right / positive.chosen;
 }
 
 static double recall(Tallies *it)
 {
-    ClassCounts positive = class_counts(it, it->target->positive);
-    return positive.right / fmax(positive.actual, 1);
+    return class_recall(it->classes[it->target->positive]);
 }
 
-static bool is_number(const Target *target)
+static bool is_number(const Tallies *it)
 {
-    return !has_classes(target);
+    return !has_classes(it->target);
 }
 
-static bool has_interval(const Target *target)
+static bool has_interval(const Tallies *it)
 {
-    return target->head->interval;
+    return it->target->head->interval;
 }
 
-static bool is_binary(const Target *target)
+static bool is_class(const Tallies *it)
 {
-    return positive_class(target);
+    return has_classes(it->target);
+}
+
+static bool is_balanced(const Tallies *it)
+{
+    return is_class(it) && it->weighting == WEIGHTING_BALANCED;
+}
+
+static bool is_binary(const Tallies *it)
+{
+    return positive_class(it->target);
 }
 
 static const MetricInfo metric_table[] = {
     {"rmse", "RMSE", "typical error; large ones count more", false, is_number, rmse},
     {"mae", "MAE", "average error", false, is_number, mae},
     {"r2", "R2", "share of the variance explained", false, is_number, r2},
+    {"bias", "bias", "mean of predicted less actual", false, is_number, bias},
     {"coverage", "coverage", "rows within their interval", true, has_interval, coverage},
     {"width", "width", "of the average interval", false, has_interval, width},
-    {"accuracy", "accuracy", "rows given the right class", true, has_classes, accuracy},
-    {"log_loss", "log loss", "error of the probabilities; 0 is perfect", false, has_classes,
+    {"accuracy", "accuracy", "rows given the right class", true, is_class, accuracy},
+    {"log_loss", "log loss", "error of the probabilities; 0 is perfect", false, is_class,
      mean_loss},
-    {"macro_f1", "macro F1", "weighs all classes alike; 1 is perfect", false, has_classes,
-     macro_f1},
+    {"macro_f1", "macro F1", "weighs all classes alike; 1 is perfect", false, is_class, macro_f1},
     {"auc", "AUC", "ranking of the two classes; 1 is perfect", false, is_binary, auc},
     {"precision", "precision", "right, of the rows predicted as ", true, is_binary, precision},
     {"recall", "recall", "found, of the rows that are ", true, is_binary, recall},
+    {"balanced_accuracy", "bal. acc.", "accuracy if all classes were equally common", true,
+     is_balanced, balanced_accuracy},
+    {"balanced_log_loss", "bal. loss", "log loss if all classes were equally common", false,
+     is_balanced, balanced_log_loss},
 };
 
 const MetricInfo *metric_info(const char *name)
@@ -228,12 +316,13 @@ Metrics *meter_read(Meter *meter)
     Metrics *all = ARENA_ARRAY(meter->arena, Metrics, meter->count);
     for (size_t i = 0; i < meter->count; i++) {
         Tallies *it = &meter->targets[i];
-        all[i] = (Metrics){.row_count = (size_t)it->rows,
-                           .classes = it->target->classes,
-                           .confusion = it->confusion};
+        sort_rows(meter->arena, &it->ranked[0]);
+        sort_rows(meter->arena, &it->ranked[1]);
+        all[i] = (Metrics){
+            .row_count = it->row_count, .classes = it->target->classes, .confusion = it->confusion};
         for (const MetricInfo *info = metric_table; info < metric_table + COUNT_OF(metric_table);
              info++)
-            if (info->applies(it->target))
+            if (info->applies(it))
                 LIST_PUSH(meter->arena, all[i].metrics, (Metric){info->name, info->value(it)});
     }
     return all;

@@ -12,7 +12,7 @@ typedef struct {
     const char *label;
     const char *meaning; /* if it ends with a blank, the positive class follows */
     bool is_share;
-    bool (*applies)(const Target *target);
+    bool (*applies)(const Tallies *tallies);
     double (*value)(Tallies *tallies);
 } MetricInfo;
 
@@ -27,9 +27,9 @@ typedef struct {
 /* One target's scores. */
 typedef struct {
     LIST(Metric) metrics; /* the headline one first */
-    size_t row_count;     /* of those that have the target */
+    size_t row_count;     /* of those that have the target, and a weight above 0 */
     Levels classes;
-    const size_t *confusion; /* a row for each actual class, a column for each chosen; or NULL */
+    const size_t *confusion; /* counts of rows, by actual and then chosen class; or NULL */
 } Metrics;
 
 /* NaN if there is none of that name. */
@@ -53,7 +53,7 @@ Meter *meter_new(Arena *arena, const Model *model);
 
 /* `actuals` has one for each target, or NaN if the row lacks it.  A class that training never saw
  * counts as a mistake. */
-void meter_add(Meter *meter, const double *answers, const double *actuals);
+void meter_add(Meter *meter, const double *answers, const double *actuals, double weight);
 
 /* One for each target. */
 Metrics *meter_read(Meter *meter);

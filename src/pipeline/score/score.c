@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "pipeline/model/weight_column.h"
 #include "runtime/counts.h"
 
 enum { MOST_ROWS_SAMPLED = 5000, MOST_ANSWERS_SAMPLED = 500000 };
@@ -26,7 +27,7 @@ static bool scorer_start(Arena *arena, Scorer *scorer, const Predictions *predic
                              predictor->expected_rows);
 }
 
-static bool scorer_add(Scorer *scorer, const Predictions *predictions)
+static bool scorer_add(Scorer *scorer, const Predictions *predictions, const double *weights)
 {
     const RowSource *source = predictions->source;
     const Model *model = predictions->predictor.model;
@@ -34,25 +35,25 @@ static bool scorer_add(Scorer *scorer, const Predictions *predictions)
         return false;
     for (size_t row = 0; row < source->rows.count; row++)
         meter_add(scorer->meter, predictions->answers + row * model->answers.count,
-                  scorer->actuals + row * model->targets.count);
+                  scorer->actuals + row * model->targets.count, weights[row]);
     return true;
 }
 
 /* The linear baseline sees the rows at hand as a source of its own.  If it fails, it is dropped. */
-static bool add_linear(Arena *arena, Scorer *scorer, Predictions *linear, const RowSource *source)
+static bool add_linear(Arena *arena, Scorer *scorer, Predictions *linear, const RowSource *source,
+                       const double *weights)
 {
     Arena *scratch = arena_new(arena);
     Diagnostics *muted = scorer->graph->lowering.diags;
     linear->source = source_of_batch(scratch, &source->batch, &source->schema, source->rows, muted);
-    while (predictions_next(linear))
-        linear->source->failed = !scorer_add(scorer, linear);
+    for (; predictions_next(linear); weights += linear->source->rows.count)
+        linear->source->failed = !scorer_add(scorer, linear, weights);
     bool sound = !linear->source->failed;
     arena_free(scratch);
     return sound;
 }
 
-static double whole_loss(const Model *model, const RowSource *source, uint32_t row,
-                         const double *answers, const double *actuals)
+static double whole_loss(const Model *model, const double *answers, const double *actuals)
 {
     Weighting weighting = model_settings(model)->weighting;
     double loss = 0;
@@ -66,8 +67,6 @@ static double whole_loss(const Model *model, const RowSource *source, uint32_t r
                             : 1;
         loss += weight * row_loss(target, answers, actuals[i]) / scale / scale;
     }
-    if (weighting == WEIGHTING_COLUMN)
-        loss *= fmax(source->batch.table->columns[model->bound->weight_column].numbers[row], 0);
     return loss;
 }
 
@@ -93,26 +92,33 @@ bool score_source(Arena *arena, const Model *model, RowSource *source, ScoreOpti
                          ARENA_ARRAY(arena, double, reservoir.capacity *targets)};
     Meter *constant = meter_new(arena, model);
     while (predictions_next(&predictions)) {
-        if (!scorer_add(&own, &predictions))
+        Arena *scratch = arena_new(arena);
+        const double *weights = read_weights(scratch, model, &source->batch, &source->schema,
+                                             source->rows, source->diags);
+        if (!weights || !scorer_add(&own, &predictions, weights))
             return false;
-        has_linear = has_linear && add_linear(arena, &baseline, &linear, source);
+        has_linear = has_linear && add_linear(arena, &baseline, &linear, source, weights);
         for (size_t row = 0; row < source->rows.count; row++) {
             const double *answers = predictions.answers + row * width;
             const double *actuals = own.actuals + row * targets;
-            meter_add(constant, model->constant, actuals);
+            meter_add(constant, model->constant, actuals, weights[row]);
             if (options.losses)
-                *options.losses++ =
-                    whole_loss(model, source, source->rows.items[row], answers, actuals);
+                *options.losses++ = weights[row] * whole_loss(model, answers, actuals);
             size_t place = reservoir_place(&reservoir);
             if (place < reservoir.capacity) {
                 memcpy(sample.answers + place * width, answers, width * sizeof *answers);
                 memcpy(sample.actuals + place * targets, actuals, targets * sizeof *actuals);
             }
         }
+        arena_free(scratch);
     }
     sample.count = SMALLER(reservoir.seen, reservoir.capacity);
-    *scores = (Scores){source->count, meter_read(own.meter), meter_read(constant),
-                       has_linear ? meter_read(baseline.meter) : NULL, sample};
+    *scores = (Scores){source->count,
+                       meter_read(own.meter),
+                       meter_read(constant),
+                       has_linear ? meter_read(baseline.meter) : NULL,
+                       sample,
+                       weight_column_name(model, &source->batch, &source->schema)};
     return predictions_finish(&predictions, is_file ? SEVERITY_WARNING : SEVERITY_NOTE);
 }
 

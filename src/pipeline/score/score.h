@@ -17,6 +17,7 @@ typedef struct {
     Metrics *constant; /* the same, for always answering with the training mean or class shares */
     Metrics *linear;   /* the same, for the linear baseline; NULL if that gave no answers */
     ScoredRows sample;
+    const char *weight; /* the column that the scores are weighted by, or NULL */
 } Scores;
 
 typedef struct {
@@ -28,7 +29,8 @@ typedef struct {
     double *losses;
 } ScoreOptions;
 
-/* The source has all of the model's `columns`.  Its rows that have no target are passed over. */
+/* The source has all of the model's `columns`, and perhaps its weights.  Its rows that have no
+ * target are passed over. */
 bool score_source(Arena *arena, const Model *model, RowSource *source, ScoreOptions options,
                   Scores *scores);
 

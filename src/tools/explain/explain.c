@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "pipeline/model/weight_column.h"
 #include "pipeline/score/score.h"
 #include "runtime/counts.h"
 #include "tools/explain/dependence.h"
@@ -27,10 +28,11 @@ typedef struct {
     Arena *arena;
     const Model *model;
     const Batch *batch;
-    RowSet rows; /* in a random order */
+    const Schema *schema; /* the batch's */
+    RowSet rows;          /* in a random order */
     Permuter *permuter;
     const double *answers;
-    const double *actuals;
+    const double *actuals, *weights;
 } ImportanceJob;
 
 static size_t within(double count, size_t least, size_t most)
@@ -49,7 +51,9 @@ static bool start_job(ImportanceJob *job, Engine engine, size_t passes, Diagnost
         job->answers = permuter_answer(job->permuter, arena, job->batch, rows);
     if (job->answers)
         job->actuals = read_actuals(arena, model, job->batch, rows, diags);
-    return job->actuals != NULL;
+    if (job->actuals)
+        job->weights = read_weights(arena, model, job->batch, job->schema, rows, diags);
+    return job->weights != NULL;
 }
 
 /* Fill in each target's error, `stride` apart. */
@@ -61,7 +65,7 @@ static void measure_errors(const ImportanceJob *job, const double *answers, doub
     Meter *meter = meter_new(scratch, model);
     for (size_t row = 0; row < job->rows.count; row++)
         meter_add(meter, answers + row * model->answers.count,
-                  job->actuals + row * model->targets.count);
+                  job->actuals + row * model->targets.count, job->weights[row]);
     const Metrics *metrics = meter_read(meter);
     for (size_t i = 0; i < model->targets.count; i++)
         errors[i * stride] = target_error(&model->targets.items[i], &metrics[i]);
@@ -169,7 +173,7 @@ bool explain_source(Arena *arena, const Model *model, RowSource *source, Engine 
     size_t wanted = within(cells / LEAST_ROWS, LEAST_RANKED, total);
     RowSet rows = rows_part(rows_in_order(arena, sample.row_count), 0,
                             within(cells / (double)wanted, LEAST_ROWS, MOST_ROWS));
-    ImportanceJob job = {arena, model, &sample, .rows = rows};
+    ImportanceJob job = {arena, model, &sample, &source->schema, .rows = rows};
     if (!start_job(&job, engine, wanted * SHUFFLES, diags))
         return false;
     FieldSet fields = screen_fields(arena, job.permuter, job.batch, rows, job.answers, wanted);
@@ -190,7 +194,8 @@ bool explain_briefly(Arena *arena, const Model *model, const Table *table, RowSe
         return true;
 
     Batch batch = batch_of_table(arena, table, &model->columns);
-    ImportanceJob job = {arena, model, &batch, .rows = rows_sample(arena, rows, count)};
+    ImportanceJob job = {arena, model, &batch, &model->columns,
+                         .rows = rows_sample(arena, rows, count)};
     if (!start_job(&job, engine_for_pass(engine), total, diags))
         return false;
     explanation->rankings =

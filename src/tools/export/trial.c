@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "pipeline/model/prediction.h"
+#include "pipeline/model/weight_column.h"
 #include "tools/export/export.h"
 
 enum { SAMPLES = 4, ROWS_AT_ONCE = 1024 };
@@ -59,17 +60,23 @@ bool c_trial(Arena *arena, const Model *model, CModule *module, RowSource *sourc
         for (int i = 0; i < GRAPH_COUNT; i++)
             if (!row_graph_run(graphs[i], &source->batch, source->rows, drain_rows, results[i]))
                 return false;
+        Arena *scratch = arena_new(arena);
+        const double *weights =
+            read_weights(scratch, model, &source->batch, &source->schema, source->rows, diags);
+        if (!weights)
+            return false;
         for (size_t row = 0; row < source->rows.count; row++) {
             const double *generated = results[GENERATED] + row * width;
             for (int i = EXACT; i <= GENERATED; i++)
                 meter_add(meters[i], results[i] + row * width,
-                          results[ACTUAL] + row * model->targets.count);
+                          results[ACTUAL] + row * model->targets.count, weights[row]);
             compare_row(model, results[EXACT] + row * width, generated, trial);
             size_t place = reservoir_place(&reservoir);
             if (place < SAMPLES)
                 keep_sample(arena, model, module, place, &source->batch, source->rows.items[row],
                             generated);
         }
+        arena_free(scratch);
     }
     trial->row_count = source->count;
     trial->exact = meter_read(meters[EXACT]);

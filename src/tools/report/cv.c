@@ -16,9 +16,10 @@ static ScoreTable table_of(Arena *arena, const CvTarget *target, const char *con
 
 static void add_target(Text *out, const CvResult *result, const CvTarget *target)
 {
-    text_addf(out, "%s%s, on %s in %d folds\n", out->length ? "\n" : "",
+    text_addf(out, "%s%s, on %s in %d folds%s\n", out->length ? "\n" : "",
               string_escaped(out->arena, target->name),
-              count_of(out->arena, target->row_count, "held-out row"), result->fold_count);
+              count_of(out->arena, target->row_count, "held-out row"), result->fold_count,
+              weighting_text(out->arena, result->weight));
     static const char *const headings[] = {"mean", "sd", "linear", "constant"};
     ScoreTable table = table_of(out->arena, target, headings);
     add_score_table(out, &table);

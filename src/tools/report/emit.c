@@ -7,6 +7,11 @@
 /* The default limit on a hosted system, in src/tools/export/c/templates/header.in. */
 enum { STACK_LIMIT = 65536 };
 
+static const char *precise_score(Arena *arena, double value)
+{
+    return isnan(value) ? "-" : string_format(arena, "%.6g", value);
+}
+
 static void add_trial(Text *out, const EmittedC *emitted)
 {
     const CTrial *trial = &emitted->trial;
@@ -18,9 +23,9 @@ static void add_trial(Text *out, const EmittedC *emitted)
                   string_escaped(arena, target->name), count_of(arena, trial->row_count, "row"),
                   string_escaped(arena, emitted->table), "", "model", "this code");
         for (size_t k = 0; k < trial->exact[i].metrics.count; k++)
-            text_addf(out, "  %-10s %12.6g %12.6g\n", trial->exact[i].metrics.items[k].name,
-                      trial->exact[i].metrics.items[k].value,
-                      trial->generated[i].metrics.items[k].value);
+            text_addf(out, "  %-10s %12s %12s\n", trial->exact[i].metrics.items[k].name,
+                      precise_score(out->arena, trial->exact[i].metrics.items[k].value),
+                      precise_score(out->arena, trial->generated[i].metrics.items[k].value));
         if (has_classes(target))
             text_addf(out, "  %s changed, and no probability by more than %.2g\n",
                       count_of(arena, own->labels_changed, "label"), own->largest_change);

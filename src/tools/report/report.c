@@ -60,9 +60,10 @@ const char *score_text(Arena *arena, double value, bool is_share)
         return "-";
     if (is_share)
         return string_format(arena, "%.1f%%", 100 * value);
-    if (value >= 1e3 && value < 1e9)
-        return count_text(arena, (size_t)round(value));
-    /* An R2 just below 0 would be too long for its column. */
+    if (fabs(value) >= 1e3 && fabs(value) < 1e9)
+        return string_format(arena, "%s%s", value < 0 ? "-" : "",
+                             count_text(arena, (size_t)round(fabs(value))));
+    /* A score just below 0 would be too long for its column. */
     return string_format(arena, value < 0 && value > -1e-3 ? "%#.3g" : "%#.4g", value);
 }
 

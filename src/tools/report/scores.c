@@ -66,13 +66,19 @@ static ScoreTable table_of(Arena *arena, const Model *model, const Scores *score
     return table;
 }
 
+const char *weighting_text(Arena *arena, const char *weight)
+{
+    return weight ? string_format(arena, ", weighted by %s", string_escaped(arena, weight)) : "";
+}
+
 void add_scores(const Report *report, const Model *model, const Scores *scores, const char *rows)
 {
     Text *out = report->text;
     for (size_t i = 0; i < model->targets.count && i < TARGETS_SHOWN; i++) {
-        text_addf(out, "%s%s, on %s\n", out->length ? "\n" : "",
+        text_addf(out, "%s%s, on %s%s\n", out->length ? "\n" : "",
                   string_escaped(out->arena, model->targets.items[i].name),
-                  count_of(out->arena, scores->model[i].row_count, rows));
+                  count_of(out->arena, scores->model[i].row_count, rows),
+                  weighting_text(out->arena, scores->weight));
         ScoreTable table = table_of(out->arena, model, scores, i);
         add_score_table(out, &table);
         if (scores->model[i].confusion)
@@ -94,6 +100,8 @@ json_t *metrics_json(const Model *model, const Metrics *metrics)
             json_put(object, metrics[i].metrics.items[k].name,
                      number_json(metrics[i].metrics.items[k].value));
         json_put(object, "rows", count_json(metrics[i].row_count));
+        if (positive_class(&model->targets.items[i]))
+            json_put(object, "positive", json_string(positive_class(&model->targets.items[i])));
         if (metrics[i].confusion)
             put_confusion(object, &metrics[i]);
     }
@@ -137,8 +145,9 @@ void draw_scores(const Report *report, const Model *model, const Scores *scores,
     size_t count = scores->row_count > 0 ? page_target_count(report, model->targets.count) : 0;
     for (size_t i = 0; i < count; i++) {
         const Target *target = &model->targets.items[i];
-        page_section(page, string_format(page->arena, "%s, on %s", target->name,
-                                         count_of(page->arena, scores->model[i].row_count, rows)));
+        page_section(page, string_format(page->arena, "%s, on %s%s", target->name,
+                                         count_of(page->arena, scores->model[i].row_count, rows),
+                                         weighting_text(page->arena, scores->weight)));
         ScoreTable table = table_of(page->arena, model, scores, i);
         draw_score_table(page, &table, has_classes(target) ? FIGURE_HALF : FIGURE_WHOLE,
                          "The constant baseline ignores the inputs.");

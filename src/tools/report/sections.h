@@ -27,6 +27,9 @@ typedef struct {
 void add_score_table(Text *out, const ScoreTable *table);
 void draw_score_table(Text *page, const ScoreTable *table, FigureWidth width, const char *note);
 
+/* What ends a heading of scores that are weighted by that column; "" if it is NULL. */
+const char *weighting_text(Arena *arena, const char *weight);
+
 /* A section for each target.  `rows` says which were scored, such as "test row". */
 void add_scores(const Report *report, const Model *model, const Scores *scores, const char *rows);
 void draw_scores(const Report *report, const Model *model, const Scores *scores, const char *rows);

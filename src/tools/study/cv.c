@@ -123,7 +123,7 @@ bool cross_validate(Arena *arena, const CvRequest *request, CvResult *result, Di
     size_t *rows = ARENA_ARRAY(arena, size_t, count);
     for (int i = 0; i < count; i++)
         rows[i] = study.held[i].count;
-    *result = (CvResult){count, .fold_rows = rows};
+    *result = (CvResult){count, .fold_rows = rows, .weight = study.folds[0].scores.weight};
     for (size_t i = 0; i < study.folds[0].target_count; i++)
         LIST_PUSH(arena, result->targets, gather_target(arena, study.folds, count, i));
     return true;

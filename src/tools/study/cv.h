@@ -35,6 +35,7 @@ typedef struct {
     int fold_count;
     const size_t *fold_rows; /* how many each one tested */
     LIST(CvTarget) targets;
+    const char *weight; /* as in Scores */
 } CvResult;
 
 bool cross_validate(Arena *arena, const CvRequest *request, CvResult *result, Diagnostics *diags);

@@ -43,7 +43,7 @@ bool prune_and_score(Arena *arena, const Model *model, RowSource *source, double
         result->parameters[i] = model_parameter_count(models[i]);
         result->bytes[i] = tensor_bytes(models[i]);
         if (!score_source(arena, models[i],
-                          source_of_batch(arena, &batch, &model->columns, rows, diags),
+                          source_of_batch(arena, &batch, &source->schema, rows, diags),
                           (ScoreOptions){.engine = engine}, &scores[i]))
             return false;
     }
