@@ -54,6 +54,7 @@ void gatherer_recall(Gatherer *gatherer, const Gathering *gathering, const Field
 {
     gatherer->trained = field->reading;
     gatherer->date_style = field->reading.dates;
+    gatherer->trained_maximum = field->maximum;
     gatherer->decimal = gathering->stated_decimal;
     gatherer->date_format = NULL;
     if (field->kind == KIND_DATE)

@@ -49,6 +49,7 @@ typedef struct {
 
     /* What a model knows of the column, if it is read for one. */
     Reading trained;
+    double trained_maximum;              /* 0 if it is not known */
     bool recalls_decimal, recalls_order; /* so that no row of this file has a say in them */
 
     CellCounts tally;     /* of values */

@@ -141,12 +141,18 @@ static ColumnProblem *contrary_problem(const ColumnSite *site, const ReadingEvid
     return problem;
 }
 
-/* As within a column, an amount may go without its currency sign. */
+/* As within a column, an amount may go without its currency sign.  13% may stand where training had
+ * 0.13, but not where it could have had 13. */
 static bool has_new_unit(const Gatherer *gatherer)
 {
-    unsigned unit = gatherer->tally.unit, trained = gatherer->trained.unit;
-    return gatherer->trained.is_known && gatherer->tally.counts[CELL_NUMBER] && unit != trained &&
-           ((unit && trained) || unit == UNIT_PERCENT || trained == UNIT_PERCENT);
+    const CellCounts *tally = &gatherer->tally;
+    unsigned unit = tally->unit, trained = gatherer->trained.unit;
+    double most = gatherer->trained_maximum;
+    if (!gatherer->trained.is_known || tally->counts[CELL_NUMBER] == 0 || unit == trained)
+        return false;
+    if (unit == UNIT_PERCENT && !trained)
+        return !(most > 0 && (most <= 1 || 100 * tally->minimum > most));
+    return (unit && trained) || trained == UNIT_PERCENT;
 }
 
 static ColumnProblem *new_unit_problem(const ColumnSite *site, const Gatherer *gatherer)

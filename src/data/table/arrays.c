@@ -64,6 +64,8 @@ static void take_numbers(const ColumnSite *site, const ColumnArray *array, size_
         column->field.maximum = value > column->field.maximum ? value : column->field.maximum;
         column->field.whole = column->field.whole && value == floor(value);
     }
+    if (array->kind == KIND_NUMBER && !column->field.whole)
+        column->field.reading.decimal = DECIMAL_POINT;
     column->field.has_date = array->kind == KIND_DATE;
     column->field.has_time = column->field.has_date && !column->field.whole;
 }
