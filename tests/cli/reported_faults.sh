@@ -65,7 +65,10 @@ netc run model.net data.csv -o clean.netm >/dev/null
     sed 's/,/;/g; s/\./,/g; s/^100/100./; s/$/;\r/' data.csv
     printf ';;;;;\r\n'
 } | gzip | netc run model.net - -o other.netm >/dev/null
-cmp clean.netm other.netm
+tensors clean.netm >clean.bytes
+tensors other.netm >other.bytes
+assert_between "$(wc -c <clean.bytes)" 100 1000
+cmp clean.bytes other.bytes
 
 # Weights under 3e-8 are all that this model has.
 printf 'inputs { big = a * 1e4 | raw }\noutputs { y | raw }\n' >tiny.net
