@@ -75,3 +75,11 @@ for name in $included time Signal src/string; do
 done
 assert_status 0 netc emit m.netm -o math_model
 $CC -I. -c math_model.c
+
+# No model's name, as a prefix, can make a public name equal to one of the fixed code.
+templates=$TESTS_DIR/../src/tools/export/c/templates
+assert_status 1 grep -E '(^|[^$a-z_])[a-z][a-z_]*_(input|output|scratch|predict|date|time)\(' "$templates"/*.in
+for name in read print; do
+    netc emit m.netm -o $name --main -q >/dev/null
+    $CC -fsyntax-only $name.c ${name}_main.c
+done
