@@ -1,5 +1,6 @@
 /* netc eval: scores a saved model on a table with known targets. */
 #include "cli/cli.h"
+#include "pipeline/driver/evaluate.h"
 #include "tools/report/results.h"
 
 static bool evaluate(Invocation *invocation)
@@ -7,8 +8,8 @@ static bool evaluate(Invocation *invocation)
     const Model *model = read_model(invocation);
     RowSource *rows = model ? open_rows(invocation, invocation->operands[1], model) : NULL;
     Scores scores;
-    if (!rows || !score_source(invocation->arena, model, rows,
-                               (ScoreOptions){.engine = invocation->engine}, &scores))
+    if (!rows || !evaluate_model(invocation->arena, model, rows,
+                                 (ScoreOptions){.engine = invocation->engine}, &scores))
         return false;
     report_scores(report_begin(invocation), model, &scores);
     return true;

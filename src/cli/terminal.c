@@ -111,6 +111,8 @@ const Report *report_begin(Invocation *invocation)
             page_open(arena, invocation->command->name,
                       string_format(arena, "%s on %s", base_name(invocation->operands[0]),
                                     base_name(invocation->operands[1])));
+    if (report->page)
+        draw_warnings(report->page, invocation->diags);
     return report;
 }
 

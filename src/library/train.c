@@ -3,6 +3,7 @@
 
 #include "language/syntax/parse.h"
 #include "library/entry.h"
+#include "pipeline/advice/advice.h"
 #include "pipeline/driver/driver.h"
 #include "pipeline/model/model_file.h"
 
@@ -36,8 +37,13 @@ static bool compile(ApiCall *call, void *arguments)
                              call->diags))
             diag_error(call->diags, NO_SPAN, "the setting `%s` should be written NAME=EXPR",
                        *setting);
-    return call->diags->error_count == 0 &&
-           resolve(call->arena, program->source, &program->overrides, call->diags);
+    if (call->diags->error_count > 0)
+        return false;
+    const Program *resolved =
+        resolve(call->arena, program->source, &program->overrides, call->diags);
+    if (resolved)
+        advise_on_program(call->arena, resolved, call->diags);
+    return resolved;
 }
 
 netc_status netc_compile(const char *source, const char *const *settings, netc_program **program,
@@ -63,6 +69,7 @@ void netc_program_free(netc_program *program)
 typedef struct {
     const netc_program *program;
     const netc_options *options;
+    bool has_log; /* else no one would read the advice */
     bool from_file;
     const char *path;
     const netc_column *columns;
@@ -130,7 +137,7 @@ static bool train_model(ApiCall *call, void *arguments)
 {
     TrainArguments *it = arguments;
     it->call = call;
-    RunRequest request = {0};
+    RunRequest request = {.with_linear = it->has_log, .with_advice = it->has_log};
     RunResult run;
     Monitor monitor = {it->options && it->options->progress ? pass_progress : NULL, it};
     if (!require_argument(call, it->program, "program") || !make_request(call, it, &request) ||
@@ -148,7 +155,11 @@ netc_status netc_train(const netc_program *program, const netc_column *columns, 
                        size_t row_count, const netc_options *options, netc_model **model,
                        netc_log *log)
 {
-    TrainArguments it = {program, options, .columns = columns, .column_count = column_count,
+    TrainArguments it = {program,
+                         options,
+                         log != NULL,
+                         .columns = columns,
+                         .column_count = column_count,
                          .row_count = row_count};
     return enter_to_make("model", model, train_model, &it, log);
 }
@@ -156,6 +167,6 @@ netc_status netc_train(const netc_program *program, const netc_column *columns, 
 netc_status netc_train_file(const netc_program *program, const char *path,
                             const netc_options *options, netc_model **model, netc_log *log)
 {
-    TrainArguments it = {program, options, .from_file = true, .path = path};
+    TrainArguments it = {program, options, log != NULL, .from_file = true, .path = path};
     return enter_to_make("model", model, train_model, &it, log);
 }

@@ -38,18 +38,19 @@ silent "inputs { x | raw; small = big / 5000 | raw }; outputs { y }; $net"
 advised 'must predict `big` unscaled' "inputs { x }; outputs { big | raw }; $net"
 advised 'the same goes for `twice`' "inputs { big | raw; twice = 2 * big | raw }; outputs { y }; $net"
 
-advised '`skewed | log1p | standardize`' "inputs { x, skewed }; outputs { y }; $net"
-silent "inputs { x; skewed | log1p | standardize }; outputs { y }; $net"
-advised '`quantile`' "inputs { x, spiked }; outputs { y }; $net"
-silent "inputs { x; spiked | standardize | quantile }; outputs { y }; $net"
-advised '`loss(huber)`' "inputs { x }; outputs { spiked }; $net"
-silent "inputs { x }; outputs { spiked | standardize | loss(huber) }; $net"
+# Logarithms, ranks and robust losses do as much harm as good to heavy tails, so none is advised.
+silent "inputs { x, skewed, spiked }; outputs { y }; $net"
+silent 'inputs { x }; outputs { skewed; spiked }'
 
 advised '`windDir | cyclic(360)`' "inputs { x, windDir }; outputs { y }; $net"
 advised '`c7 | cyclic(24)`' "inputs { x, c7 }; outputs { y }; $net"
 silent "inputs { x, c7; c7 | cyclic(24); windDir | cyclic(360) }; outputs { y }; $net"
 
-advised '`stars | classes`' 'inputs { x, z }; outputs { stars }'
+silent 'inputs { x, z }; outputs { stars }'
+assert_status 0 netc check model.net data.csv
+assert_contains stderr 'note: `stars` is predicted as an amount'
+sed 1s/stars/star_class/ data.csv >numbered.csv
+advised '`star_class | classes`' 'inputs { x, z }; outputs { star_class }' numbered.csv
 silent 'inputs { x, z }; outputs { stars | classes }'
 silent 'inputs { x, z }; outputs { stars | standardize }'
 
@@ -101,7 +102,8 @@ assert_equal "$(grep -c 'does not beat' stderr)" 1
 
 luck='inputs { a, b, c, d }; outputs { luck }; network { repeat(2, dense(64) | relu) }
 train { optimizer = adam(0.01); epochs = 200 }'
-after 'while its validation loss rose' "$luck"
+after 'no better than a constant on `luck`' "$luck"
+assert_lacks stderr overfits
 after 'on training rows, and' "$luck" --set validation=0
 
 # A number that stands for a gap is named by every command that learns from it.

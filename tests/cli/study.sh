@@ -65,7 +65,7 @@ assert_between "$(json_value stdout test y r2)" 0.9 1
 awk -F, 'NR > 321 { $0 = $1 + 5 "," 7 - $2 } 1' curve.csv >changed.csv
 assert_status 0 netc tune model.net changed.csv --trials 16 --json --set epochs=20
 untimed stdout >changed.json
-assert_same 1.json changed.json
+assert_equal "$(sed 's/"warnings".*//' changed.json)" "$(sed 's/"warnings".*//' 1.json)" # advice sees every row
 
 # Poor trials are stopped, faulty ones are survived, and a short list is not tried twice.
 assert_status 0 netc tune model.tuned.net curve.csv --trials 25 -o again.net --json

@@ -365,6 +365,29 @@ static void threads_share_a_program_and_a_model(void **state)
     netc_program_free(program);
 }
 
+static void the_log_has_the_commands_advice(void **state)
+{
+    (void)state;
+    enum { COUNT = 200 };
+    double x[COUNT], y[COUNT];
+    for (int row = 0; row < COUNT; row++) {
+        x[row] = 20;
+        y[row] = row % 10 == 0;
+    }
+    netc_program *program;
+    succeeds(netc_compile("let spare = 1; inputs { x | raw }; outputs { y }; network { }", NULL,
+                          &program, said));
+    assert_non_null(strstr(netc_log_text(said), "`spare` is never used"));
+    netc_column columns[] = {{"x", NETC_NUMBER, .numbers = x}, {"y", NETC_NUMBER, .numbers = y}};
+    netc_model *model;
+    succeeds(netc_train(program, columns, 2, COUNT, NULL, &model, said));
+    assert_non_null(strstr(netc_log_text(said), "`x` reaches the network unscaled"));
+    assert_non_null(strstr(netc_log_text(said), "no better than a constant on `y`"));
+    assert_non_null(strstr(netc_log_text(said), "never predicts"));
+    netc_model_free(model);
+    netc_program_free(program);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -375,6 +398,7 @@ int main(void)
         ARENA_TEST(odd_rows_are_flagged_and_invalid_ones_refused),
         ARENA_TEST(wrong_programs_and_arrays_are_explained),
         ARENA_TEST(messages_name_no_option_of_the_command),
+        ARENA_TEST(the_log_has_the_commands_advice),
         ARENA_TEST(the_callback_can_cancel),
         ARENA_TEST(the_callers_surroundings_change_nothing_and_are_kept),
         ARENA_TEST(threads_share_a_program_and_a_model),

@@ -91,6 +91,16 @@ static bool was_said(const Diagnostics *diags, const Diag *diag)
     return false;
 }
 
+static bool has_quorum(const JobList *list, const JobState *tasks, const Diag *diag)
+{
+    if (diag->severity != SEVERITY_WARNING)
+        return true;
+    size_t count = 0;
+    for (size_t i = 0; i < list->count && count < list->quorum; i++)
+        count += was_said(&tasks[i].diags, diag);
+    return count == list->quorum;
+}
+
 static void copy_diagnostic(Diagnostics *diags, const Diag *diag)
 {
     Diag *copy = diag_warning(diags, diag->message.span, "%s", diag->message.text);
@@ -147,7 +157,8 @@ JobsOutcome jobs_run(Arena *arena, const JobList *list, Diagnostics *diags)
 
     for (size_t i = 0; i < list->count && i <= queue.first_failed; i++)
         for (size_t k = 0; k < tasks[i].diags.list.count; k++)
-            if (!was_said(diags, tasks[i].diags.list.items[k]))
+            if (!was_said(diags, tasks[i].diags.list.items[k]) &&
+                has_quorum(list, tasks, tasks[i].diags.list.items[k]))
                 copy_diagnostic(diags, tasks[i].diags.list.items[k]);
     arena_free(scratch);
     if (queue.first_failed < list->count)

@@ -24,6 +24,7 @@ typedef struct {
     bool keeps_arenas; /* the jobs' arenas last as long as the caller's; else each ends with it */
     Engine engine;
     Monitor monitor; /* its `share_done` is of the whole list, and its `epoch` is 0 */
+    size_t quorum;   /* a warning that fewer jobs give is put down to chance, and dropped */
 } JobList;
 
 typedef enum { JOBS_DONE, JOBS_FAILED, JOBS_CANCELLED } JobsOutcome;

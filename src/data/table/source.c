@@ -65,35 +65,56 @@ bool source_finish(RowSource *source)
            (!source->finish || source->finish(source));
 }
 
+struct Sampler {
+    size_t most;
+    LIST(double) * columns;
+    LIST(size_t) lines;
+    Reservoir reservoir;
+};
+
+Sampler *sampler_new(const RowSource *source, size_t most)
+{
+    Sampler sampler = {most, .reservoir.random = random_stream(0, "excerpt")};
+    sampler.columns =
+        arena_alloc(source->arena, (size_t)source->schema.count, sizeof *sampler.columns);
+    return ARENA_COPY(source->arena, Sampler, &sampler, 1);
+}
+
+/* The nth row draws one of n places.  Whatever stood there moves to the end, or once there is no
+ * room, is lost: a shuffle of all the rows, of which only the front is kept. */
+void sampler_add(Sampler *it, const RowSource *source)
+{
+    int width = source->schema.count;
+    for (size_t i = 0; i < source->rows.count; i++) {
+        size_t place = it->most == SIZE_MAX ? it->lines.count : reservoir_place(&it->reservoir);
+        if (it->lines.count < it->most) {
+            for (int field = 0; field < width; field++)
+                LIST_PUSH(source->arena, it->columns[field], it->columns[field].items[place]);
+            LIST_PUSH(source->arena, it->lines, it->lines.items[place]);
+        }
+        if (place >= it->most)
+            continue;
+        for (int field = 0; field < width; field++)
+            it->columns[field].items[place] =
+                batch_value(&source->batch, field, source->rows.items[i]);
+        it->lines.items[place] = batch_line(&source->batch, source->rows.items[i]);
+    }
+}
+
+Batch sampler_rows(const Sampler *it, const RowSource *source)
+{
+    Batch sample = {source->batch.name, it->lines.count,
+                    ARENA_ARRAY(source->arena, Cells, source->schema.count),
+                    .lines = it->lines.items};
+    for (int field = 0; field < source->schema.count; field++)
+        sample.columns[field].numbers = it->columns[field].items;
+    return sample;
+}
+
 Batch source_sample(RowSource *source, size_t most)
 {
-    Arena *arena = source->arena;
-    int width = source->schema.count;
-    LIST(double) *columns = arena_alloc(arena, (size_t)width, sizeof *columns);
-    LIST(size_t) lines = {0};
-
-    /* The nth row draws one of n places.  Whatever stood there moves to the end, or once there is
-     * no room, is lost: a shuffle of all the rows, of which only the front is kept. */
-    Reservoir reservoir = {0, .random = random_stream(0, "excerpt")};
-    while (source_next(source, SIZE_MAX)) {
-        for (size_t i = 0; i < source->rows.count; i++) {
-            size_t place = most == SIZE_MAX ? lines.count : reservoir_place(&reservoir);
-            if (lines.count < most) {
-                for (int field = 0; field < width; field++)
-                    LIST_PUSH(arena, columns[field], columns[field].items[place]);
-                LIST_PUSH(arena, lines, lines.items[place]);
-            }
-            if (place >= most)
-                continue;
-            for (int field = 0; field < width; field++)
-                columns[field].items[place] =
-                    batch_value(&source->batch, field, source->rows.items[i]);
-            lines.items[place] = batch_line(&source->batch, source->rows.items[i]);
-        }
-    }
-    Batch sample = {source->batch.name, lines.count, ARENA_ARRAY(arena, Cells, width),
-                    .lines = lines.items};
-    for (int field = 0; field < width; field++)
-        sample.columns[field].numbers = columns[field].items;
-    return sample;
+    Sampler *sampler = sampler_new(source, most);
+    while (source_next(source, SIZE_MAX))
+        sampler_add(sampler, source);
+    return sampler_rows(sampler, source);
 }

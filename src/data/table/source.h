@@ -56,4 +56,10 @@ bool report_lacking_targets(const char *file, size_t kept, size_t lacking, Diagn
  * all of them in order.  The sample does not depend on how the rows are cut into batches. */
 Batch source_sample(RowSource *source, size_t most);
 
+/* The same in steps, for a source that another loop reads: add the rows at hand each time. */
+typedef struct Sampler Sampler;
+Sampler *sampler_new(const RowSource *source, size_t most);
+void sampler_add(Sampler *it, const RowSource *source);
+Batch sampler_rows(const Sampler *it, const RowSource *source);
+
 #endif

@@ -25,7 +25,10 @@ typedef struct {
 /* This includes all that `advise_on_program` says. */
 void advise_before_training(Arena *arena, AdviceInput input, Diagnostics *diags);
 
-/* What training, and the scores on the test rows, have shown. */
+/* What scores on rows that it has not learnt from say of a model. */
+void advise_on_scores(const Model *model, const Scores *scores, Diagnostics *diags);
+
+/* What training, and the scores on the test rows, have shown.  It includes that. */
 void advise_after_training(Arena *arena, AdviceInput input, const TrainResult *training,
                            const Scores *scores, Diagnostics *diags);
 

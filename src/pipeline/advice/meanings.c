@@ -128,11 +128,15 @@ static bool is_bare(const Line *line)
     return !line->formula;
 }
 
+/* Counts and ratings are as common as numbered classes, and do well as amounts.  So only a name
+ * that speaks of classes makes this a warning. */
 void advise_on_whole_targets(const Adviser *adviser)
 {
     const Model *model = adviser->model;
     double *values = ARENA_ARRAY(adviser->arena, double, adviser->sample.count);
-    SharedWarning warning = {0};
+    static const char class_words[] = " cat category class classes cluster code digit group id "
+                                      "kind label labels species state status type ";
+    SharedWarning warnings[2] = {0};
     for (const Head *head = model->heads; head < model->heads + model->head_count; head++) {
         const Line *line = head->line;
         for (size_t i = 0; i < line->selectors.count && is_bare(line) && head->type == &number_head;
@@ -145,19 +149,22 @@ void advise_on_whole_targets(const Adviser *adviser)
             size_t rows = drop_missing(values, adviser->sample.count);
             size_t count = sort_distinct(values, rows);
             Span place = column_place(adviser->program, line, i);
+            bool is_likely = name_has_word(field->name, class_words);
+            SharedWarning *warning = &warnings[is_likely];
             if (count < 3 || count > MOST_CLASSES || rows < LEAST_ROWS_IN_CLASS * count ||
-                !warning_add(&warning, field->name, place))
+                !warning_add(warning, field->name, place))
                 continue;
             const char *name = name_in_program(adviser->arena, field->name);
-            warning.diag =
-                diag_warning(adviser->diags, place,
-                             "`%s` is predicted as an amount, but it has only a few whole "
-                             "values, from %.0f to %.0f, which may be classes",
-                             field->name, column->field.minimum, column->field.maximum);
-            diag_help(warning.diag,
+            warning->diag = (is_likely ? diag_warning : diag_inform)(
+                adviser->diags, place,
+                "`%s` is predicted as an amount, but it has only a few whole "
+                "values, from %.0f to %.0f, which may be classes",
+                field->name, column->field.minimum, column->field.maximum);
+            diag_help(warning->diag,
                       "write `%s | classes` if they are labels, or `%s | standardize` if not", name,
                       name);
         }
     }
-    warning_end(&warning);
+    warning_end(&warnings[0]);
+    warning_end(&warnings[1]);
 }

@@ -73,7 +73,7 @@ void advise_on_size(const Adviser *adviser)
         facts += classes > 2 ? (size_t)classes - 1 : 1;
     }
     size_t most = (regularized ? MOST_REGULARIZED : MOST_UNREGULARIZED) * rows * facts;
-    if (parameters <= FEW_PARAMETERS || parameters <= most)
+    if (adviser->program->recipe || parameters <= FEW_PARAMETERS || parameters <= most)
         return;
 
     const Program *program = adviser->program;
@@ -82,10 +82,7 @@ void advise_on_size(const Adviser *adviser)
         "%s are far too few for %s", count_of(adviser->arena, rows, "training row"),
         count_of(adviser->arena, parameters, "parameter"));
     diag_note(diag, NO_SPAN, "the network can learn the rows by heart, and then fail on new ones");
-    if (program->recipe)
-        diag_help(diag, "gather more rows, or write a small network, such as "
-                        "`network { dense(8) | tanh }`");
-    else
-        diag_help(diag, "gather more rows, or use narrower layers%s",
-                  regularized ? "" : ", or add `dropout(0.2)` after them");
+    diag_help(diag, regularized ? "gather more rows, or leave out `network` and `train` to use the "
+                                  "default recipe"
+                                : "add `dropout(0.2)` after its layers, or gather more rows");
 }

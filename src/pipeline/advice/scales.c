@@ -1,4 +1,4 @@
-/* Numbers that reach the network too large, or with heavy tails.  They are judged by what their
+/* Numbers that reach the network too large.  They are judged by what their
  * lines make of the sample, so any stage that tames them counts. */
 #include <math.h>
 
@@ -6,13 +6,7 @@
 #include "pipeline/advice/adviser.h"
 #include "pipeline/model/row_graph.h"
 
-enum { LARGE_SIZE = 15, HEAVY_KURTOSIS = 30, FAR_OUT = 8, FEW_VALUES = 20 };
-
-typedef struct {
-    double size;         /* the mean of the magnitudes */
-    double kurtosis;     /* 3 for a bell curve */
-    double sd, farthest; /* the latter from the mean, with its sign */
-} Shape;
+enum { LARGE_SIZE = 15 };
 
 /* A line that gives numbers. */
 typedef struct {
@@ -21,83 +15,9 @@ typedef struct {
     bool is_output;
 } Part;
 
-typedef struct {
-    const Adviser *adviser;
-    SharedWarning large[2], heavy[2]; /* among inputs, and among outputs */
-} ScaleWarnings;
-
-static Shape shape_of(const double *values, size_t count)
+static void judge_unit(const Adviser *adviser, SharedWarning *warning, const Part *part, int unit,
+                       double *values)
 {
-    Shape shape = {0};
-    double mean = 0;
-    for (size_t i = 0; i < count; i++) {
-        mean += values[i];
-        shape.size += fabs(values[i]);
-    }
-    mean /= (double)count;
-    shape.size /= (double)count;
-    double squares = 0;
-    double fourths = 0;
-    for (size_t i = 0; i < count; i++) {
-        double gap = values[i] - mean;
-        squares += gap * gap;
-        fourths += gap * gap * gap * gap;
-        shape.farthest = fabs(gap) > fabs(shape.farthest) ? gap : shape.farthest;
-    }
-    shape.sd = sqrt(squares / (double)count);
-    shape.kurtosis = squares > 0 ? fourths * (double)count / squares / squares : 0;
-    return shape;
-}
-
-/* A rare flag, or a pixel that is mostly blank, has a high kurtosis too, and nothing to mend. */
-static bool has_heavy_tail(Shape shape, double *values, size_t count)
-{
-    if (!(shape.kurtosis > HEAVY_KURTOSIS))
-        return false;
-    sort_values(values, count);
-    bool has_bulk = values[count / 4] < values[3 * count / 4];
-    return (has_bulk || fabs(shape.farthest) >= FAR_OUT) &&
-           sort_distinct(values, count) > FEW_VALUES;
-}
-
-/* A shortcut is a linear model, which wants its columns unbent; and a loss other than the squared
- * error was chosen with the tails in mind. */
-static bool bears_tails(const Line *line)
-{
-    const Call *last = line->stages.items[line->stages.count - 1];
-    return call_has(last, TRAIT_LOSS) ? loss_is_robust(last) : call_has(last, TRAIT_LINEAR);
-}
-
-/* Whether `log1p` can take the column, and would take its tail in: it does not mend an outlier. */
-static bool suits_logarithm(const Adviser *adviser, const Line *line, size_t at)
-{
-    const Column *column =
-        &adviser->input.table->columns[adviser->model->columns.fields[line->fields[at]].column];
-    if (line->formula || column->field.kind != KIND_NUMBER || column->field.minimum < 0)
-        return false;
-    double *values = ARENA_ARRAY(adviser->arena, double, adviser->sample.count);
-    batch_read(&adviser->batch, line->fields[at], adviser->sample, values, 1);
-    size_t count = drop_missing(values, adviser->sample.count);
-    for (size_t i = 0; i < count; i++)
-        values[i] = log1p(values[i]);
-    return shape_of(values, count).kurtosis < HEAVY_KURTOSIS / 2.0;
-}
-
-static void offer_taming(const Adviser *adviser, Diag *diag, const Part *part, size_t at,
-                         const char *name)
-{
-    if (part->signal.names && suits_logarithm(adviser, part->line, at))
-        diag_help(diag, "take its logarithm in `%s`: `%s | log1p | standardize`",
-                  part->is_output ? "outputs" : "inputs", name_in_program(adviser->arena, name));
-    else if (part->is_output)
-        diag_help(diag, "end its line with `loss(huber)`, so that outliers count for less");
-    else
-        diag_help(diag, "spread it evenly by rank: end its line of `inputs` with `quantile`");
-}
-
-static void judge_unit(ScaleWarnings *warnings, const Part *part, int unit, double *values)
-{
-    const Adviser *adviser = warnings->adviser;
     const Line *line = part->line;
     size_t at = (size_t)unit % line->selectors.count;
     const char *const *names = part->signal.names;
@@ -107,27 +27,18 @@ static void judge_unit(ScaleWarnings *warnings, const Part *part, int unit, doub
     Span place = written_or(adviser->program, column_place(adviser->program, line, at),
                             network_place(adviser->program));
     size_t count = drop_missing(values, adviser->sample.count);
-    Shape shape = shape_of(values, count);
-    SharedWarning *large = &warnings->large[part->is_output];
-    SharedWarning *heavy = &warnings->heavy[part->is_output];
-
-    if (!bears_tails(line) && has_heavy_tail(shape, values, count)) {
-        if (!warning_add(heavy, name, place))
-            return;
-        heavy->diag =
-            diag_warning(adviser->diags, place,
-                         "`%s` has a heavy tail, with values %.0f standard deviations out", name,
-                         fabs(shape.farthest) / shape.sd);
-        offer_taming(adviser, heavy->diag, part, at, name);
-    } else if (shape.size > LARGE_SIZE && warning_add(large, name, place)) {
-        large->diag =
-            diag_warning(adviser->diags, place,
-                         part->is_output ? "the network must predict `%s` unscaled, at around %.6g"
-                                         : "`%s` reaches the network unscaled, at around %.6g",
-                         name, round(shape.size));
-        diag_help(large->diag, "add `| standardize`: a network learns best %s values near 1",
-                  part->is_output ? "to give" : "from");
-    }
+    double size = 0;
+    for (size_t i = 0; i < count; i++)
+        size += fabs(values[i]) / (double)count;
+    if (size <= LARGE_SIZE || !warning_add(warning, name, place))
+        return;
+    warning->diag =
+        diag_warning(adviser->diags, place,
+                     part->is_output ? "the network must predict `%s` unscaled, at around %.6g"
+                                     : "`%s` reaches the network unscaled, at around %.6g",
+                     name, round(size));
+    diag_help(warning->diag, "add `| standardize`: a network learns best %s values near 1",
+              part->is_output ? "to give" : "from");
 }
 
 typedef LIST(Part) Parts;
@@ -180,12 +91,10 @@ void advise_on_scales(const Adviser *adviser)
         !row_graph_run(graph, &adviser->batch, adviser->sample, drain_units, &units))
         return;
 
-    ScaleWarnings warnings = {.adviser = adviser};
+    SharedWarning warnings[2] = {0}; /* among inputs, and among outputs */
     for (const Part *part = parts.items; part < parts.items + parts.count; part++)
         for (int unit = 0; unit < part->signal.width; unit++, units.values += count)
-            judge_unit(&warnings, part, unit, units.values);
-    for (int side = 0; side < 2; side++) {
-        warning_end(&warnings.large[side]);
-        warning_end(&warnings.heavy[side]);
-    }
+            judge_unit(adviser, &warnings[part->is_output], part, unit, units.values);
+    warning_end(&warnings[0]);
+    warning_end(&warnings[1]);
 }

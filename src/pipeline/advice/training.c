@@ -1,5 +1,4 @@
-/* Warns of what a finished training's losses and scores show: overfitting, too few epochs, or no
- * gain over the baseline. */
+/* Warns of what a finished training's losses and scores show: overfitting, or too few epochs. */
 #include <math.h>
 
 #include "pipeline/advice/adviser.h"
@@ -12,7 +11,6 @@ typedef struct {
     double of_itself, of_ignorance;
 } Margin;
 
-static const Margin overfitting = {0.2, 0.1};
 static const Margin improving = {0.05, 0.01};
 static const Margin generalising = {1, 0.2};
 
@@ -38,18 +36,17 @@ static double lowest_loss(const TrainResult *training, size_t first, size_t end)
     return lowest;
 }
 
-/* The last part of training is compared with all before it.  True if it gave advice. */
-static bool advise_on_history(const Program *program, const TrainResult *training,
+/* The last part of training is compared with all before it. */
+static void advise_on_history(const Program *program, const TrainResult *training,
                               Diagnostics *diags)
 {
     size_t count = training->history.count;
     if (count < 2)
-        return false;
+        return;
     size_t tail = count - (count + PARTS_OF_TRAINING - 1) / PARTS_OF_TRAINING;
     const EpochLoss *history = training->history.items;
     double earlier = lowest_loss(training, 0, tail);
     double late = lowest_loss(training, tail, count);
-    int kept = training->kept_epoch;
 
     if (training->stop == STOP_FINISHED && exceeds(earlier, late, history->train, improving)) {
         Diag *diag = diag_warning(diags, epochs_place(program),
@@ -59,23 +56,7 @@ static bool advise_on_history(const Program *program, const TrainResult *trainin
                   count);
         diag_help(diag, "train for longer%s",
                   option_advice(diags, ": try `{set epochs=%zu}`", count < 25 ? 100 : 4 * count));
-        return true;
     }
-    if (isnan(history->validation) || kept < 1 ||
-        history[count - 1].train >= history[kept - 1].train ||
-        !exceeds(late, earlier, history->train, overfitting))
-        return false;
-    Diag *diag = diag_warning(diags, network_place(program), "the network overfits");
-    diag_note(diag, NO_SPAN,
-              "after epoch %d, which was kept, its training loss fell from %.3g to %.3g while its "
-              "validation loss rose from %.3g to %.3g",
-              kept, history[kept - 1].train, history[count - 1].train, history[kept - 1].validation,
-              history[count - 1].validation);
-    diag_help(diag,
-              program->recipe
-                  ? "more rows would help most; `netc tune` can try more restraint"
-                  : "add `dropout(0.2)` after its layers, make them narrower, or gather more rows");
-    return true;
 }
 
 /* With no validation rows, only the test rows can show overfitting.  True if they do. */
@@ -102,48 +83,15 @@ static bool advise_on_gap(Arena *arena, AdviceInput input, const Scores *scores,
     return false;
 }
 
-static void advise_on_baseline(const Model *model, const Scores *scores, bool has_cause,
-                               Diagnostics *diags)
-{
-    SharedWarning warning = {0};
-    for (size_t i = 0; i < model->targets.count; i++) {
-        const Target *target = &model->targets.items[i];
-        double own = target_error(target, &scores->model[i]);
-        double rival = target_error(target, &scores->linear[i]);
-        Span place = target->head->line->span;
-        if (own == 0 || !(own >= rival) || !warning_add(&warning, target->name, place))
-            continue;
-        warning.diag = diag_warning(
-            diags, place, "the network does not beat a linear model on `%s`", target->name);
-        diag_note(warning.diag, NO_SPAN, "its %s on the test rows is %.4g, against %.4g",
-                  error_words(target), own, rival);
-        diag_help(warning.diag, "%sthe simpler model may do: `network { output }`",
-                  has_cause ? "follow the advice above first; failing that, "
-                            : "try `netc tune`; failing that, ");
-    }
-    warning_end(&warning);
-}
-
-static bool has_hidden_layer(const Model *model)
-{
-    for (size_t i = 0; i < model->inventory.layers.count; i++)
-        if (call_has(model->inventory.layers.items[i].call, TRAIT_HIDDEN))
-            return true;
-    return false;
-}
-
 void advise_after_training(Arena *arena, AdviceInput input, const TrainResult *training,
                            const Scores *scores, Diagnostics *diags)
 {
     const Model *model = input.model;
-    if (training->history.count == 0)
-        return;
-    bool tested = scores->row_count > 0;
     Arena *scratch = arena_new(arena);
-    bool has_cause = (tested && isnan(training->history.items->validation) &&
-                      advise_on_gap(scratch, input, scores, diags)) ||
-                     advise_on_history(&model->bound->program, training, diags);
+    if (training->history.count > 0 &&
+        !(scores->row_count > 0 && isnan(training->history.items->validation) &&
+          advise_on_gap(scratch, input, scores, diags)))
+        advise_on_history(&model->bound->program, training, diags);
     arena_free(scratch);
-    if (tested && scores->linear && has_hidden_layer(model))
-        advise_on_baseline(model, scores, has_cause, diags);
+    advise_on_scores(model, scores, diags);
 }

@@ -71,6 +71,18 @@ bool experiment_open(Arena *arena, const RunRequest *request, Experiment *it, Di
     return sound;
 }
 
+void experiment_advise(Arena *arena, const Experiment *it, Engine engine, Diagnostics *diags)
+{
+    Arena *scratch = arena_new(arena);
+    FitJob job = {it->data, it->split.train, it->split.validation, engine, .shapes_only = true};
+    const Model *model = model_prepare(scratch, it->bound, &job, diagnostics_new(scratch));
+    if (model)
+        advise_before_training(scratch, (AdviceInput){model, it->table, .split = it->split}, diags);
+    else
+        advise_on_program(scratch, &it->bound->program, diags);
+    arena_free(scratch);
+}
+
 const BoundProgram *experiment_bind(Arena *arena, const Experiment *experiment,
                                     const Program *program, int small_width, Diagnostics *diags)
 {

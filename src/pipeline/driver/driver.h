@@ -38,6 +38,9 @@ typedef struct {
 
 bool experiment_open(Arena *arena, const RunRequest *request, Experiment *it, Diagnostics *diags);
 
+/* The advice that a run gives before it trains, for a command that makes fits of its own. */
+void experiment_advise(Arena *arena, const Experiment *it, Engine engine, Diagnostics *diags);
+
 /* Bind a variant of its program to the same table and split.  `small_width` is as in recipe.h. */
 const BoundProgram *experiment_bind(Arena *arena, const Experiment *experiment,
                                     const Program *program, int small_width, Diagnostics *diags);

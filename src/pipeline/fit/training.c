@@ -185,7 +185,8 @@ static bool train_members(Arena *arena, Ensemble *ensemble, TrainResult *result,
         ensemble->example_of_row[ensemble->rows.items[i]] = (uint32_t)i;
 
     double start = clock_seconds();
-    JobList list = {(size_t)count, train_member, ensemble, true, job->engine, job->monitor};
+    JobList list = {(size_t)count, train_member, ensemble,
+                    true,          job->engine,  .monitor = job->monitor};
     JobsOutcome outcome = jobs_run(arena, &list, diags);
     *result = ensemble_result(lasting, ensemble->results, count);
     result->train_seconds = clock_seconds() - start - result->compile_seconds;

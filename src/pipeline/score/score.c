@@ -95,7 +95,8 @@ bool score_source(Arena *arena, const Model *model, RowSource *source, ScoreOpti
         Arena *scratch = arena_new(arena);
         const double *weights = read_weights(scratch, model, &source->batch, &source->schema,
                                              source->rows, source->diags);
-        if (!weights || !scorer_add(&own, &predictions, weights))
+        if (!weights || !scorer_add(&own, &predictions, weights) ||
+            (options.visit && !options.visit(options.visitor, source)))
             return false;
         has_linear = has_linear && add_linear(arena, &baseline, &linear, source, weights);
         for (size_t row = 0; row < source->rows.count; row++) {

@@ -27,6 +27,9 @@ typedef struct {
     /* If set, it gets each row's loss: the log loss or the squared error, times the row's weight.
      * Several targets' are added, with each number's over its training variance. */
     double *losses;
+    /* If set, it sees the source whenever new rows are at hand.  False after an error. */
+    bool (*visit)(void *visitor, const RowSource *source);
+    void *visitor;
 } ScoreOptions;
 
 /* The source has all of the model's `columns`, and perhaps its weights.  Its rows that have no

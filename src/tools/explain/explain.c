@@ -5,8 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "pipeline/driver/evaluate.h"
 #include "pipeline/model/weight_column.h"
-#include "pipeline/score/score.h"
 #include "runtime/counts.h"
 #include "tools/explain/dependence.h"
 #include "tools/explain/screen.h"
@@ -156,9 +156,9 @@ static void add_dependences(const ImportanceJob *job, Explanation *explanation)
 bool explain_source(Arena *arena, const Model *model, RowSource *source, Engine engine,
                     Explanation *explanation, Diagnostics *diags)
 {
-    source->needs_targets = true;
-    Batch sample = source_sample(source, rows_to_sample(&source->schema, MOST_ROWS));
-    if (!source_finish(source))
+    Batch sample;
+    if (!evaluate_and_sample(arena, model, source, engine,
+                             rows_to_sample(&source->schema, MOST_ROWS), &sample))
         return false;
     if (source->count < 2) {
         diag_help(diag_error(diags, NO_SPAN, "%s has one row, so there is nothing to shuffle",

@@ -1,11 +1,12 @@
 /* Sends each row of a table through the model and through the arithmetic of its generated code. */
 #include <math.h>
 
+#include "pipeline/driver/evaluate.h"
 #include "pipeline/model/prediction.h"
 #include "pipeline/model/weight_column.h"
 #include "tools/export/export.h"
 
-enum { SAMPLES = 4, ROWS_AT_ONCE = 1024 };
+enum { SAMPLES = 4 };
 enum { EXACT, GENERATED, ACTUAL, GRAPH_COUNT };
 
 static void compare_row(const Model *model, const double *exact, const double *generated,
@@ -35,51 +36,71 @@ static void keep_sample(Arena *arena, const Model *model, CModule *module, size_
         (CSample){inputs, ARENA_COPY(arena, double, answers, model->answers.count)};
 }
 
+typedef struct {
+    Arena *arena;
+    const Model *model;
+    CModule *module;
+    CTrial *trial;
+    RowGraph *graphs[GRAPH_COUNT];
+    Meter *meter; /* of the generated code */
+    Reservoir reservoir;
+} Comparison;
+
+static bool compare_rows(void *context, const RowSource *source)
+{
+    Comparison *it = context;
+    const Model *model = it->model;
+    size_t width = (size_t)model->answers.count;
+    Arena *scratch = arena_new(it->arena);
+    const double *weights =
+        read_weights(scratch, model, &source->batch, &source->schema, source->rows, source->diags);
+    double *results[GRAPH_COUNT];
+    for (int i = 0; i < GRAPH_COUNT; i++) {
+        results[i] = ARENA_ARRAY(scratch, double, source->rows.count *width);
+        if (!row_graph_run(it->graphs[i], &source->batch, source->rows, drain_rows, results[i]))
+            return false;
+    }
+    for (size_t row = 0; row < source->rows.count; row++) {
+        const double *generated = results[GENERATED] + row * width;
+        meter_add(it->meter, generated, results[ACTUAL] + row * model->targets.count, weights[row]);
+        compare_row(model, results[EXACT] + row * width, generated, it->trial);
+        size_t place = reservoir_place(&it->reservoir);
+        if (place < SAMPLES)
+            keep_sample(it->arena, model, it->module, place, &source->batch,
+                        source->rows.items[row], generated);
+    }
+    arena_free(scratch);
+    return true;
+}
+
 bool c_trial(Arena *arena, const Model *model, CModule *module, RowSource *source, Engine engine,
              CTrial *trial, Diagnostics *diags)
 {
     *trial = (CTrial){.targets = ARENA_ARRAY(arena, TargetTrial, model->targets.count)};
-    size_t width = (size_t)model->answers.count;
-    RowGraph *graphs[GRAPH_COUNT] = {[EXACT] = prediction_graph(arena, model, diags),
-                                     [ACTUAL] = actuals_graph(arena, model, diags)};
+    Comparison it = {arena,
+                     model,
+                     module,
+                     trial,
+                     {[EXACT] = prediction_graph(arena, model, diags),
+                      [ACTUAL] = actuals_graph(arena, model, diags)},
+                     meter_new(arena, model),
+                     {SAMPLES, .random = random_stream(1, "samples")}};
+    RowGraph **graphs = it.graphs;
     if (!graphs[EXACT] || !row_graph_finish(graphs[ACTUAL]))
         return false;
     graphs[GENERATED] = ARENA_COPY(arena, RowGraph, graphs[EXACT], 1);
     graphs[GENERATED]->lowering.graph =
         specialize_for_trial(graphs[EXACT]->lowering.graph, module->precision);
-    double *results[GRAPH_COUNT];
-    for (int i = 0; i < GRAPH_COUNT; i++) {
-        results[i] = ARENA_ARRAY(arena, double, ROWS_AT_ONCE *width);
+    for (int i = 0; i < GRAPH_COUNT; i++)
         if (!row_graph_compile(graphs[i], engine, source->expected_rows))
             return false;
-    }
 
-    Meter *meters[] = {meter_new(arena, model), meter_new(arena, model)};
-    Reservoir reservoir = {SAMPLES, .random = random_stream(1, "samples")};
-    for (source->needs_targets = true; source_next(source, ROWS_AT_ONCE);) {
-        for (int i = 0; i < GRAPH_COUNT; i++)
-            if (!row_graph_run(graphs[i], &source->batch, source->rows, drain_rows, results[i]))
-                return false;
-        Arena *scratch = arena_new(arena);
-        const double *weights =
-            read_weights(scratch, model, &source->batch, &source->schema, source->rows, diags);
-        if (!weights)
-            return false;
-        for (size_t row = 0; row < source->rows.count; row++) {
-            const double *generated = results[GENERATED] + row * width;
-            for (int i = EXACT; i <= GENERATED; i++)
-                meter_add(meters[i], results[i] + row * width,
-                          results[ACTUAL] + row * model->targets.count, weights[row]);
-            compare_row(model, results[EXACT] + row * width, generated, trial);
-            size_t place = reservoir_place(&reservoir);
-            if (place < SAMPLES)
-                keep_sample(arena, model, module, place, &source->batch, source->rows.items[row],
-                            generated);
-        }
-        arena_free(scratch);
-    }
+    Scores exact;
+    if (!evaluate_model(arena, model, source,
+                        (ScoreOptions){engine, .visit = compare_rows, .visitor = &it}, &exact))
+        return false;
     trial->row_count = source->count;
-    trial->exact = meter_read(meters[EXACT]);
-    trial->generated = meter_read(meters[GENERATED]);
-    return source_finish(source);
+    trial->exact = exact.model;
+    trial->generated = meter_read(it.meter);
+    return true;
 }

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/render.h"
 #include "data/open.h"
+#include "pipeline/model/predictor.h"
 #include "tools/explain/shapley.h"
 #include "tools/report/row_writer.h"
 
@@ -162,12 +163,17 @@ bool write_attributions(RowExplainer *explainer, FILE *output)
     RowWriter *writer = row_writer_new(arena, explainer->request,
                                        columns_of(arena, explainer, shapley), members, output);
     size_t step = 1 + (ROWS_WRITTEN_AT_ONCE - 1) / explainer->model->targets.count;
-    while (!ferror(output) && source_next(input, step))
+    Predictions watched =
+        predictions_open(arena, explainer->model, input,
+                         engine_for_pass(explainer->request->engine), CAUTIONS_OF_A_FILE);
+    watched.capacity = SMALLER(watched.capacity, step);
+    while (!ferror(output) && predictions_next(&watched))
         if (!write_rows(explainer, shapley, writer))
             return false;
     if (input->failed)
         return false;
-    row_writer_end(writer);
     shapley_report(shapley, input->diags);
-    return source_finish(input);
+    bool sound = predictions_finish(&watched, SEVERITY_WARNING);
+    row_writer_end(writer, input->diags);
+    return sound;
 }

@@ -31,6 +31,22 @@ Text *page_open(Arena *arena, const char *command, const char *title)
     return page;
 }
 
+void draw_warnings(Text *page, const Diagnostics *diags)
+{
+    for (size_t i = 0; i < diags->list.count; i++) {
+        const Diag *diag = diags->list.items[i];
+        if (diag->severity != SEVERITY_WARNING)
+            continue;
+        text_add(page, "<figure class=\"whole warning\">");
+        page_element(page, "h3", "Warning: %s", diag->message.text);
+        for (size_t k = 0; k < diag->notes.count; k++)
+            page_element(page, "small", "%s", diag->notes.items[k].text);
+        if (diag->help)
+            page_element(page, "div", "%s", diag->help);
+        text_add(page, "</figure>\n");
+    }
+}
+
 const char *page_close(Text *page)
 {
     text_add(page, "</section>\n</html>\n");

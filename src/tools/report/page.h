@@ -6,6 +6,7 @@
 #include "tools/report/report.h"
 
 Text *page_open(Arena *arena, const char *command, const char *title);
+void draw_warnings(Text *page, const Diagnostics *diags);
 const char *page_close(Text *page);
 
 /* Safe in an element and in a quoted attribute. */

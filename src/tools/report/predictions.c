@@ -36,7 +36,8 @@ bool write_predictions(Arena *arena, const Model *model, const RowsRequest *requ
     Predictions it = predictions_open(arena, model, source, request->engine, CAUTIONS_OF_A_FILE);
     while (!ferror(output) && predictions_next(&it))
         row_writer_add(writer, source->rows, it.answers);
+    bool sound = predictions_finish(&it, strict ? SEVERITY_ERROR : SEVERITY_WARNING);
     if (!source->failed)
-        row_writer_end(writer);
-    return predictions_finish(&it, strict ? SEVERITY_ERROR : SEVERITY_WARNING);
+        row_writer_end(writer, diags);
+    return sound;
 }

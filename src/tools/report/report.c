@@ -34,9 +34,51 @@ static void add_json(Text *out, json_t *json)
     }
 }
 
+static json_t *text_json(Arena *arena, const char *text)
+{
+    return json_string(string_escaped(arena, text));
+}
+
+static json_t *warning_json(Arena *arena, const Diag *diag)
+{
+    json_t *json = json_object(), *notes = json_array();
+    json_put(json, "message", text_json(arena, diag->message.text));
+    Span span = diag->message.span;
+    if (span.source) {
+        json_put(json, "file", text_json(arena, span.source->name));
+        json_put(json, "line", count_json(span_position(span).line));
+        json_put(json, "column", count_json(span_position(span).column));
+    }
+    json_put(json, "notes", notes);
+    for (size_t i = 0; i < diag->notes.count; i++)
+        json_push(notes, text_json(arena, diag->notes.items[i].text));
+    if (diag->help)
+        json_put(json, "help", text_json(arena, diag->help));
+    return json;
+}
+
+json_t *warnings_json(Arena *arena, const Diagnostics *diags)
+{
+    json_t *all = NULL;
+    for (size_t i = 0; i < diags->list.count; i++) {
+        if (diags->list.items[i]->severity != SEVERITY_WARNING)
+            continue;
+        all = all ? all : json_owned(arena, json_array());
+        json_push(all, warning_json(arena, diags->list.items[i]));
+    }
+    return all;
+}
+
 void report_json(const Report *report, json_t *json)
 {
-    add_json(report->json, json_owned(report->arena, json));
+    json_owned(report->arena, json);
+    json_t *warnings = warnings_json(report->arena, report->diags);
+    const char *key = "warnings";
+    while (json_object_get(json, key)) /* the keys of `eval` are the user's names */
+        key = string_format(report->arena, "_%s", key);
+    if (warnings)
+        json_put(json, key, json_incref(warnings));
+    add_json(report->json, json);
     text_add(report->json, "\n");
 }
 

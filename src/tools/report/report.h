@@ -18,7 +18,10 @@ typedef struct {
     bool pictures, colour; /* whether the text may have them */
 } Report;
 
-/* Write the result's object on one line, and release it. */
+/* An array that the arena owns, or NULL if there are none. */
+json_t *warnings_json(Arena *arena, const Diagnostics *diags);
+
+/* Write the result's object on one line, with any warnings so far, and release it. */
 void report_json(const Report *report, json_t *json);
 
 /* Text and pages show only the first so many targets, and say so. */

@@ -7,6 +7,7 @@
 #include "base/threads.h"
 #include "data/csv/write.h"
 #include "runtime/counts.h"
+#include "tools/report/report.h"
 
 enum { FLOAT_DIGITS = 8, ROWS_IN_CHUNK = 4096 };
 
@@ -214,7 +215,12 @@ void row_writer_add(RowWriter *writer, RowSet rows, const double *values)
         write_json_row(writer, rows.items[n], values + n * writer->value_count);
 }
 
-void row_writer_end(RowWriter *writer)
+void row_writer_end(RowWriter *writer, const Diagnostics *diags)
 {
-    fprintf(writer->output, "%s%s", writer->opening, writer->request->json ? "\n]}\n" : "");
+    fputs(writer->opening, writer->output);
+    if (!writer->request->json)
+        return;
+    const json_t *warnings = warnings_json(writer->arena, diags);
+    fprintf(writer->output, "\n]%s%s}\n", warnings ? ", \"warnings\": " : "",
+            warnings ? json_text(writer->arena, warnings, JSON_ENSURE_ASCII) : "");
 }

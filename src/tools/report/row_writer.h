@@ -23,6 +23,7 @@ RowWriter *row_writer_new(Arena *arena, const RowsRequest *request, OutputColumn
 
 /* `values` has one row after another, and `rows` says where each has its kept cells. */
 void row_writer_add(RowWriter *writer, RowSet rows, const double *values);
-void row_writer_end(RowWriter *writer);
+/* JSON ends with the warnings. */
+void row_writer_end(RowWriter *writer, const Diagnostics *diags);
 
 #endif

@@ -68,6 +68,8 @@ static bool measure(const CurveStudy *study, size_t point, int repeat, const Job
         if (!score_rows(job->arena, fit.model, it->table, sides[side],
                         (ScoreOptions){.engine = job->engine}, &scores, job->diags))
             return false;
+        if (side == SIDE_TEST && point + 1 == study->sizes.count)
+            holdout_advise(&fit, &scores, job);
         for (size_t i = 0; i < study->target_count; i++) {
             double headline = scores.model[i].metrics.items[0].value;
             errors_at(study, i, side, point)[repeat] =
@@ -197,8 +199,12 @@ bool learning_curves(Arena *arena, const CurveRequest *request, CurveResult *res
                         result->curves.count,
                         ARENA_ARRAY(arena, double, SIDE_COUNT *fits * result->curves.count),
                         ARENA_ARRAY(arena, double, fits)};
-    JobList list = {fits, run_repeat, &study, .engine = request->engine,
-                    .monitor = request->monitor};
+    JobList list = {fits,
+                    run_repeat,
+                    &study,
+                    .engine = request->engine,
+                    .monitor = request->monitor,
+                    .quorum = (size_t)request->repeats / 2 + 1};
     if (jobs_run(arena, &list, diags) != JOBS_DONE)
         return false;
     for (size_t i = 0; i < study.target_count; i++)

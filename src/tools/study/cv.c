@@ -54,6 +54,8 @@ static bool run_fold(void *context, const Job *job)
             &scores, job->diags);
     if (sound)
         study->folds[job->index] = keep_fold(job->arena, fit.model, scores);
+    if (sound)
+        holdout_advise(&fit, &scores, &own);
     arena_free(own.arena);
     return sound;
 }
@@ -116,7 +118,8 @@ bool cross_validate(Arena *arena, const CvRequest *request, CvResult *result, Di
                                  it->bound->program.settings.train.seed, diags),
                      ARENA_ARRAY(arena, Fold, count)};
     JobList list = {(size_t)count,        run_fold,        &study,
-                    .keeps_arenas = true, request->engine, request->monitor};
+                    .keeps_arenas = true, request->engine, request->monitor,
+                    (size_t)count / 2 + 1};
     if (!study.held || jobs_run(arena, &list, diags) != JOBS_DONE)
         return false;
 

@@ -1,5 +1,7 @@
 #include "tools/study/holdout.h"
 
+#include "pipeline/advice/advice.h"
+
 bool holdout_fit(const BoundProgram *bound, const Dataset *data, RowSet rows, SplitShares shares,
                  const Job *job, Holdout *holdout, RowSet *test)
 {
@@ -24,4 +26,11 @@ bool holdout_fit_fold(const BoundProgram *bound, const Dataset *data, RowSet row
     return holdout_fit(bound, data, rows_beside_fold(job->arena, data, rows, fold),
                        (SplitShares){bound->program.settings.validation, .seed = seed}, job,
                        holdout, NULL);
+}
+
+void holdout_advise(const Holdout *holdout, const Scores *scores, const Job *job)
+{
+    AdviceInput input = {holdout->model, holdout->job.data->table,
+                         .split = {holdout->job.train, holdout->job.validation}};
+    advise_after_training(job->arena, input, &holdout->result.overall, scores, job->diags);
 }

@@ -4,6 +4,7 @@
 
 #include "core/train/jobs.h"
 #include "pipeline/fit/fit.h"
+#include "pipeline/score/score.h"
 
 typedef struct {
     const Model *model;
@@ -19,5 +20,8 @@ bool holdout_fit(const BoundProgram *bound, const Dataset *data, RowSet rows, Sp
 /* The same for the rows beside one of the folds of `rows`.  Validation rows come out of those. */
 bool holdout_fit_fold(const BoundProgram *bound, const Dataset *data, RowSet rows, RowSet fold,
                       uint64_t seed, const Job *job, Holdout *holdout);
+
+/* The advice that a run gives once it has trained and scored. */
+void holdout_advise(const Holdout *holdout, const Scores *scores, const Job *job);
 
 #endif

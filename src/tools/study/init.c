@@ -67,6 +67,7 @@ const Source *init_program(Arena *arena, const InitRequest *request, Diagnostics
         !experiment_open(arena, &(RunRequest){program, request->path, .engine = request->engine},
                          &experiment, diags))
         return NULL;
+    experiment_advise(arena, &experiment, request->engine, diags);
 
     Text out = {.arena = arena};
     const BoundProgram *bound = experiment.bound;

@@ -1,6 +1,6 @@
 #include "tools/study/prune.h"
 
-#include "pipeline/score/score.h"
+#include "pipeline/driver/evaluate.h"
 
 /* On fewer, units seem idle by chance, and a score cannot show the harm. */
 enum { LEAST_ROWS = 20 };
@@ -28,13 +28,13 @@ static size_t tensor_bytes(const Model *model)
 bool prune_and_score(Arena *arena, const Model *model, RowSource *source, double threshold,
                      Engine engine, PruneResult *result, Diagnostics *diags)
 {
-    source->needs_targets = true;
-    Batch batch = source_sample(source, SIZE_MAX);
+    Batch batch;
+    if (!evaluate_and_sample(arena, model, source, engine, SIZE_MAX, &batch))
+        return false;
     RowSet rows = rows_in_order(arena, batch.row_count);
     *result = (PruneResult){.row_count = rows.count};
     PruneRequest request = {model, &batch, rows, threshold, engine};
-    if (!source_finish(source) || !rows_suffice(&batch, rows, diags) ||
-        !model_prune(arena, &request, &result->pruned, diags))
+    if (!rows_suffice(&batch, rows, diags) || !model_prune(arena, &request, &result->pruned, diags))
         return false;
 
     const Model *models[] = {model, result->pruned.model};

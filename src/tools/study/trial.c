@@ -42,8 +42,8 @@ static int block_count(RowSet held)
     return held.count < BLOCKS_IN_FOLD ? (int)held.count : BLOCKS_IN_FOLD;
 }
 
-bool folds_run(const Folds *folds, const BoundProgram *bound, int fold, const Job *job,
-               FoldLosses *losses)
+bool folds_run(const Folds *folds, const BoundProgram *bound, int fold, bool advises,
+               const Job *job, FoldLosses *losses)
 {
     double start = clock_seconds();
     BoundProgram tried = *bound;
@@ -52,13 +52,15 @@ bool folds_run(const Folds *folds, const BoundProgram *bound, int fold, const Jo
 
     RowSet held = folds->held[fold];
     Holdout fit;
+    Scores scores;
     ScoreOptions options = {job->engine, .losses = ARENA_ARRAY(job->arena, double, held.count)};
     if (!holdout_fit_fold(&tried, folds->data, folds->rows, held, folds->seed + (uint64_t)fold, job,
                           &fit) ||
         fit.result.overall.stop == STOP_CANCELLED ||
-        !score_rows(job->arena, fit.model, folds->data->table, held, options, &(Scores){0},
-                    job->diags))
+        !score_rows(job->arena, fit.model, folds->data->table, held, options, &scores, job->diags))
         return false;
+    if (advises)
+        holdout_advise(&fit, &scores, job);
     memset(losses->blocks[fold], 0, sizeof losses->blocks[fold]);
     for (size_t row = 0; row < held.count; row++)
         losses->blocks[fold][row * (size_t)block_count(held) / held.count] += options.losses[row];

@@ -30,8 +30,8 @@ bool folds_new(Arena *arena, const BoundProgram *bound, const Dataset *data, Row
                uint64_t seed, Folds *folds, Diagnostics *diags);
 
 /* Fill in one fold of the losses.  False after an error, or if the job's monitor stopped it. */
-bool folds_run(const Folds *folds, const BoundProgram *bound, int fold, const Job *job,
-               FoldLosses *losses);
+bool folds_run(const Folds *folds, const BoundProgram *bound, int fold, bool advises,
+               const Job *job, FoldLosses *losses);
 
 /* The mean for a row, over the folds done. */
 double mean_loss(const Folds *folds, const FoldLosses *losses);

@@ -25,6 +25,7 @@ typedef struct {
     Arena *arena; /* of its program; freed once it is out of the race */
     const BoundProgram *bound;
     FoldLosses losses;
+    Diagnostics advice; /* from a round on all folds, for if it is chosen */
 } Candidate;
 
 /* One fold of one trial. */
@@ -33,7 +34,7 @@ typedef struct {
     FoldLosses *losses;
     int fold;
     Candidate *candidate; /* in the race */
-    bool done;
+    bool advises, done;
     const char *problem;
 } FoldTask;
 
@@ -87,7 +88,8 @@ static bool run_task(void *context, const Job *job)
     timed.monitor = (Monitor){keep_time, &(Timer){round, job->monitor}};
     timed.diags = round->must_finish ? job->diags : &own;
     timed.arena = arena_new(job->arena);
-    task->done = folds_run(round->folds, task->bound, task->fold, &timed, task->losses);
+    task->done =
+        folds_run(round->folds, task->bound, task->fold, task->advises, &timed, task->losses);
     arena_free(timed.arena);
     task->problem = first_error(&own);
     return task->done || !round->must_finish || must_stop(round);
@@ -115,8 +117,13 @@ static bool run_round(Arena *arena, SearchRound *round, Diagnostics *diags)
 {
     Engine engine = round->search->request->engine;
     engine.jobs = MOST_TRIAL_FOLDS; /* later rounds reuse the code */
-    JobList list = {round->count,         run_task, round,
-                    .keeps_arenas = true, engine,   {show_progress, round->search}};
+    JobList list = {round->count,
+                    run_task,
+                    round,
+                    .keeps_arenas = true,
+                    engine,
+                    {show_progress, round->search},
+                    (size_t)round->folds->fold_count / 2 + 1};
     return jobs_run(arena, &list, diags) == JOBS_DONE;
 }
 
@@ -128,10 +135,11 @@ static bool is_complete(const SearchRound *round)
     return true;
 }
 
-static void add_all_folds(SearchRound *round, const BoundProgram *bound, FoldLosses *losses)
+static void add_all_folds(SearchRound *round, const BoundProgram *bound, FoldLosses *losses,
+                          bool advises)
 {
     for (int fold = 0; fold < round->folds->fold_count; fold++)
-        round->tasks[round->count++] = (FoldTask){bound, losses, .fold = fold};
+        round->tasks[round->count++] = (FoldTask){bound, losses, fold, .advises = advises};
     losses->folds_done = round->folds->fold_count;
 }
 
@@ -319,9 +327,12 @@ static bool run_own_values(Search *search, Diagnostics *diags)
     Candidate *candidate = add_candidate(search, values);
     candidate->bound = search->request->experiment->bound;
     SearchRound round = {search, &search->folds, .must_finish = true};
-    add_all_folds(&round, candidate->bound, &candidate->losses);
-    if (!run_round(search->arena, &round, diags))
+    add_all_folds(&round, candidate->bound, &candidate->losses, true);
+    candidate->advice = (Diagnostics){.arena = search->arena, .spell = diags->spell};
+    if (!run_round(search->arena, &round, &candidate->advice)) {
+        diagnostics_add_errors(diags, &candidate->advice);
         return false;
+    }
     if (!is_complete(&round)) {
         diag_warning(
             diags, NO_SPAN,
@@ -343,11 +354,12 @@ static bool confirm_best(Search *search, TuneResult *result, Diagnostics *diags)
         return false;
     FoldLosses *both = ARENA_ARRAY(search->arena, FoldLosses, 2);
     SearchRound round = {search, &folds, .must_finish = true};
-    add_all_folds(&round, search->leader->bound, &both[0]);
-    add_all_folds(&round, own, &both[1]);
-    Diagnostics muted = {.arena = search->arena};
-    if (!run_round(search->arena, &round, &muted))
-        return muted.error_count > 0; /* values that fail now and then are no gain */
+    add_all_folds(&round, search->leader->bound, &both[0], true);
+    add_all_folds(&round, own, &both[1], false);
+    Diagnostics *advice = &search->leader->advice;
+    *advice = (Diagnostics){.arena = search->arena, .spell = diags->spell};
+    if (!run_round(search->arena, &round, advice))
+        return advice->error_count > 0; /* values that fail now and then are no gain */
     if (!is_complete(&round)) {
         result->was_interrupted = true;
         return true;
@@ -431,6 +443,8 @@ bool tune(Arena *arena, const TuneRequest *request, TuneResult *result, Diagnost
     for (size_t i = 0; i < result->trials.count; i++)
         if (result->trials.items[i].number == chosen->trial.number)
             result->chosen = &result->trials.items[i];
+    for (size_t i = 0; i < chosen->advice.list.count && chosen->advice.error_count == 0; i++)
+        LIST_PUSH(diags->arena, diags->list, chosen->advice.list.items[i]);
     result->program = bound_source(arena, chosen->bound, request->experiment);
     return true;
 }

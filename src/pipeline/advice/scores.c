@@ -1,0 +1,173 @@
+/* Warns of what a model's scores show: no gain over a baseline, a class that it never predicts, or
+ * totals that are off. */
+#include <math.h>
+
+#include "base/render.h"
+#include "pipeline/advice/adviser.h"
+
+enum { LEAST_ROWS_MISSED = 3 };
+
+/* Twice the log likelihood, over all rows, that a model gains by luck once in forty times. */
+static const double lucky_gain = 4;
+/* However few the rows, an error below this share of the constant's is a gain. */
+static const double clear_gain = 0.9;
+
+/* The share of its own error, and of the constant's, by which a network may trail the linear model.
+ */
+static const double linear_margin = 0.05;
+
+/* The share of the total, and the standard errors, by which a bias counts. */
+static const double bias_share = 0.1;
+static const double bias_errors = 3;
+
+/* One target's scores. */
+typedef struct {
+    const Model *model;
+    const Target *target;
+    const Metrics *own, *constant, *linear;
+    Span place;
+    Diagnostics *diags;
+} TargetScores;
+
+static bool is_balanced(const TargetScores *it)
+{
+    return has_classes(it->target) && model_settings(it->model)->weighting == WEIGHTING_BALANCED;
+}
+
+/* A model is judged by what it was trained for. */
+static double error_of(const TargetScores *it, const Metrics *metrics)
+{
+    return is_balanced(it) ? metrics_find(metrics, "balanced_log_loss")
+                           : target_error(it->target, metrics);
+}
+
+/* Of balanced classes, the best constant gives each the same probability. */
+static double constant_error(const TargetScores *it)
+{
+    return is_balanced(it) ? log(it->target->classes.count) : error_of(it, it->constant);
+}
+
+static void note_errors(Diag *diag, const TargetScores *it, double rival)
+{
+    diag_note(diag, NO_SPAN, "its %s%s is %.4g, against %.4g", is_balanced(it) ? "balanced " : "",
+              error_words(it->target), error_of(it, it->own), rival);
+}
+
+static void advise_on_constant(const TargetScores *it, SharedWarning *warning)
+{
+    double own = error_of(it, it->own), rival = constant_error(it);
+    double gain = has_classes(it->target) ? rival - own : log(rival / own);
+    if (!(own > clear_gain * rival && 2 * gain * (double)it->own->row_count < lucky_gain) ||
+        !warning_add(warning, it->target->name, it->place))
+        return;
+    warning->diag = diag_warning(
+        it->diags, it->place, "the model is no better than a constant on `%s`", it->target->name);
+    note_errors(warning->diag, it, rival);
+    diag_help(warning->diag,
+              "don't rely on it: the inputs may not tell `%s`, or these rows may be "
+              "unlike those that it learnt from",
+              it->target->name);
+}
+
+static bool has_hidden_layer(const Model *model)
+{
+    for (size_t i = 0; i < model->inventory.layers.count; i++)
+        if (call_has(model->inventory.layers.items[i].call, TRAIT_HIDDEN))
+            return true;
+    return false;
+}
+
+static void advise_on_linear(const TargetScores *it, SharedWarning *warning)
+{
+    if (!it->linear || !has_hidden_layer(it->model))
+        return;
+    double own = error_of(it, it->own), rival = error_of(it, it->linear);
+    double noise = rival / sqrt((double)it->own->row_count);
+    if (!(own - rival > fmax(noise, linear_margin * constant_error(it))) ||
+        !warning_add(warning, it->target->name, it->place))
+        return;
+    warning->diag = diag_warning(
+        it->diags, it->place, "the network does not beat a linear model on `%s`", it->target->name);
+    note_errors(warning->diag, it, rival);
+    diag_help(warning->diag, it->model->bound->program.recipe
+                                 ? "`netc tune` may find better settings"
+                                 : "leave out `network` and `train` to try the default recipe, "
+                                   "which has a linear part");
+}
+
+/* How many rows are of a class, if none at all was predicted to be; else 0. */
+static size_t rows_missed(const Metrics *metrics, int which)
+{
+    int count = metrics->classes.count;
+    size_t rows = 0;
+    for (int other = 0; other <= count; other++) {
+        if (metrics->confusion[other * count + which] > 0)
+            return 0;
+        rows += other < count ? metrics->confusion[which * count + other] : 0;
+    }
+    return rows;
+}
+
+static void advise_on_classes(const TargetScores *it)
+{
+    const Levels *classes = &it->target->classes;
+    SharedWarning warning = {0};
+    for (int which = 0; which < classes->count; which++) {
+        size_t rows = rows_missed(it->own, which);
+        if (rows < LEAST_ROWS_MISSED || !warning_add(&warning, classes->names[which], NO_SPAN))
+            continue;
+        warning.diag =
+            diag_warning(it->diags, it->place, "the model never predicts \"%s\" for `%s`",
+                         classes->names[which], it->target->name);
+        diag_note(warning.diag, NO_SPAN, "that class has %s of the %s scored",
+                  count_text(it->diags->arena, rows),
+                  count_of(it->diags->arena, it->own->row_count, "row"));
+        diag_help(warning.diag, "go by its probability%s",
+                  classes->count == 2
+                      ? ", or give `classes` a `positive` and a `threshold` that suit the costs"
+                  : is_balanced(it) ? ""
+                                    : "; or set `weight = balanced`, which gives up accuracy to "
+                                      "find rare classes");
+    }
+    warning_end(&warning);
+}
+
+/* The mean of logarithms, once decoded, is not the mean; and so for any function that bends. */
+static void advise_on_total(const TargetScores *it)
+{
+    const Head *head = it->target->head;
+    const Call *bend = NULL;
+    for (size_t i = 0; i < head->transform_count; i++)
+        if (call_has(head->line->stages.items[i], TRAIT_FUNCTION))
+            bend = head->line->stages.items[i];
+    double bias = metrics_find(it->own, "bias");
+    double mean = it->model->constant[it->target->answer] - metrics_find(it->constant, "bias");
+    double noise = error_of(it, it->own) / sqrt((double)it->own->row_count);
+    if (!bend || !(fabs(bias) > bias_share * fabs(mean) && fabs(bias) > bias_errors * noise))
+        return;
+    Diag *diag = diag_warning(it->diags, it->place, "the predictions of `%s` add up to too %s",
+                              it->target->name, bias < 0 ? "little" : "much");
+    diag_note(diag, NO_SPAN, "their mean is %.4g, and the actual mean is %.4g", mean + bias, mean);
+    diag_help(diag, "if totals matter, leave out `%s`, which predicts typical values, not means",
+              call_summary(it->diags->arena, bend));
+}
+
+void advise_on_scores(const Model *model, const Scores *scores, Diagnostics *diags)
+{
+    SharedWarning useless = {0}, trailing = {0};
+    for (size_t i = 0; scores->model && i < model->targets.count; i++) {
+        const Target *target = &model->targets.items[i];
+        TargetScores it = {model,
+                           target,
+                           &scores->model[i],
+                           &scores->constant[i],
+                           scores->linear ? &scores->linear[i] : NULL,
+                           written_or(&model->bound->program, target->head->line->span, NO_SPAN),
+                           diags};
+        advise_on_constant(&it, &useless);
+        advise_on_linear(&it, &trailing);
+        (has_classes(target) ? advise_on_classes : advise_on_total)(&it);
+    }
+    warning_end(&useless);
+    warning_end(&trailing);
+}
