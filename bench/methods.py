@@ -300,7 +300,8 @@ def pruned(lab: Lab, name: str, penalty: str, l2: float, optimizer: str) -> str:
     units, scores = [], []
     for seed in range(1, 11):
         lab.fit(text, lab.table(name), seed)
-        result = lab.netc("prune", model, lab.folder / "train.csv", "-o", small, "--tolerance", 1)
+        limits = ("--threshold", 0.05, "--tolerance", 1e9)
+        result = lab.netc("prune", model, lab.folder / "train.csv", "-o", small, *limits)
         units.append(result["units"]["dense1"]["after"])
         scores.append(score(lab.netc("eval", small, lab.folder / "test.csv")))
     return f"{spread(units)} ({median(scores):.1f})"

@@ -243,11 +243,14 @@ LINES = {
         "standardize | periodic(3)",
         "standardize | shortcut",
         "is_missing",
+        "valid(-1, 1.5)",
+        "valid(-9, 9, required = true) | center",
     ],
     "size": ["log | standardize", "sqrt | robust", "log1p | f", "auto"],
     "offset": ["standardize", "center"],
-    "`Mass (g)`": ["onehot", "standardize", "impute(median) | raw"],
+    "`Mass (g)`": ["onehot", "standardize", "impute(median) | raw", "as_missing(3, 8)"],
     "day": ["auto", "day_of_year | cyclic(365.25)", "weekday | onehot", "days | standardize"],
+    "p0": ["is_value(2)"],
     "time": ["time_of_day | cyclic(24)"],
     "grade": ['ordinal(["C", "B", "A"])', "onehot | shortcut"],
     "colour": ["onehot", "impute(mode) | onehot", "embed(2)"],
@@ -282,6 +285,7 @@ def stage_cases(chance: random.Random) -> Iterator[Case]:
     plain = {"inputs": "a, b | standardize", "outputs": "y; kind", "network": "dense(n) | tanh"}
     changes = [("inputs", f"{names} | {it}") for names, lines in LINES.items() for it in lines]
     changes += [("inputs", "offset | drop; a"), ("outputs", "time | days | standardize")]
+    changes += [("outputs", "y | keep_sign | center; z | keep_sign | raw | interval(0.9)")]
     changes += [("outputs", it) for lines in OUTPUTS for it in lines]
     changes += [("network", f"dense(n) | {it} | output") for it in ACTIVATIONS.split()]
     changes += [("network", f"dense(n) | tanh {it}") for it in EXTRAS if it]

@@ -1,16 +1,21 @@
 /* netc prune: saves a model without its idle units. */
+#include <math.h>
+
 #include "cli/cli.h"
 #include "pipeline/model/model_file.h"
 #include "tools/report/results.h"
 
+#define DEFAULT_THRESHOLD 0.05
+
 static struct {
     double threshold, tolerance;
-} options = {.threshold = 0.05, .tolerance = 0.01};
+} options = {.threshold = NAN, .tolerance = 0.01};
 
 static const Option own_options[] = {
-    {"threshold", "SD", "remove units that vary less than this; the default is 0.05",
+    {"threshold", "SD",
+     "remove units that vary less than this; by default, 0.05 or what is tolerable",
      .amount = &options.threshold, .expects = "a number of 0 or more"},
-    {"tolerance", "LOSS", "the most accuracy or R2 to give up; the default is 0.01",
+    {"tolerance", "SHARE", "the most that RMSE or log loss may rise; the default is 0.01",
      .amount = &options.tolerance, .expects = "a number of 0 or more"},
     {0},
 };
@@ -23,10 +28,11 @@ static bool prune(Invocation *invocation)
     const Model *model = read_model(invocation);
     OutputFile *file = model ? open_output(invocation, NULL) : NULL;
     RowSource *rows = file ? open_rows(invocation, invocation->operands[1], model) : NULL;
+    bool backs_off = isnan(options.threshold);
+    PruneOptions how = {backs_off ? DEFAULT_THRESHOLD : options.threshold, options.tolerance,
+                        backs_off, invocation->engine};
     PruneResult result;
-    if (!rows ||
-        !prune_and_score(invocation->arena, model, rows, options.threshold, invocation->engine,
-                         &result, diags) ||
+    if (!rows || !prune_and_score(invocation->arena, model, rows, how, &result, diags) ||
         !prune_is_tolerable(&result, options.tolerance, diags) ||
         !model_save(result.pruned.model, file, diags))
         return false;

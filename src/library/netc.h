@@ -143,7 +143,7 @@ enum {
     NETC_IMPUTED = 1,       /* a cell is missing */
     NETC_NEWLY_MISSING = 2, /* the same, in a column that had no gaps in training */
     NETC_UNSEEN_LEVEL = 4,
-    NETC_OUT_OF_RANGE = 8 /* a value misses the training range by more than its width */
+    NETC_OUT_OF_RANGE = 8 /* a value is far outside the training range, or not `valid` */
 };
 
 /* Predict for `row_count` rows, one after another, each with a value for every input.  A category

@@ -57,7 +57,7 @@ static unsigned public_cautions(unsigned cautions)
     return (cautions & CAUTION_IMPUTED ? NETC_IMPUTED : 0) |
            (cautions & CAUTION_NEWLY_MISSING ? NETC_NEWLY_MISSING : 0) |
            (cautions & (CAUTION_UNSEEN_LEVEL | CAUTION_UNSEEN_NUMBER) ? NETC_UNSEEN_LEVEL : 0) |
-           (cautions & CAUTION_OUT_OF_RANGE ? NETC_OUT_OF_RANGE : 0);
+           (cautions & RANGE_CAUTIONS ? NETC_OUT_OF_RANGE : 0);
 }
 
 typedef struct {
@@ -68,6 +68,7 @@ typedef struct {
     size_t column_count, row_count;
     double *answers;
     unsigned *cautions;
+    bool has_log;
 } PredictArguments;
 
 /* Rows start `row_step` apart in `cells`, and a row's values are `field_step` apart. */
@@ -133,7 +134,12 @@ static bool predict(ApiCall *call, void *arguments)
         if (predict_one_by_one(it, source->batch.columns->numbers, 1, it->row_count))
             return true;
     }
+    DriftWatch *drift = it->has_log && it->row_count >= DRIFT_LEAST_ROWS
+                            ? drift_new(call->arena, predictor->model)
+                            : NULL;
     for (size_t first = 0; source_next(source, SIZE_MAX); first = source->count) {
+        if (drift)
+            drift_add(drift, &source->batch, source->rows);
         unsigned *cautions = it->cautions ? it->cautions + first : NULL;
         if (!predictor_run(predictor, &source->batch, source->rows,
                            it->answers + first * predictor->model->answers.count, cautions,
@@ -142,14 +148,14 @@ static bool predict(ApiCall *call, void *arguments)
         for (size_t row = 0; cautions && row < source->rows.count; row++)
             cautions[row] = public_cautions(cautions[row]);
     }
-    return source_finish(source);
+    return source_finish(source) && (!drift || drift_report(drift, SEVERITY_WARNING, call->diags));
 }
 
 netc_status netc_predict(netc_predictor *predictor, const double *rows, size_t row_count,
                          double *answers, unsigned *cautions, netc_log *log)
 {
-    PredictArguments it = {predictor, .rows = rows, .row_count = row_count, .answers = answers,
-                           .cautions = cautions};
+    PredictArguments it = {predictor,          .rows = rows,         .row_count = row_count,
+                           .answers = answers, .cautions = cautions, .has_log = log != NULL};
     bool is_quick =
         predictor && predictor->predictor.one_row.plan && rows && answers && row_count <= FEW_ROWS;
     if (!is_quick ||
@@ -163,8 +169,8 @@ netc_status netc_predict_columns(netc_predictor *predictor, const netc_column *c
                                  size_t column_count, size_t row_count, double *answers,
                                  unsigned *cautions, netc_log *log)
 {
-    PredictArguments it = {predictor,    true,      NULL,    columns,
-                           column_count, row_count, answers, cautions};
+    PredictArguments it = {predictor, true,    NULL,     columns,    column_count,
+                           row_count, answers, cautions, log != NULL};
     return enter(predict, &it, log);
 }
 

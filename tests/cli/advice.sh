@@ -7,7 +7,7 @@ awk 'BEGIN {
         x = rand(); z = rand(); y = x + z + 0.3 * rand()
         printf "%.5f,%.5f,%.1f,%.2f,%.3f,%d,%d,%d,%d,%.5f,%d,%s,%.4f,k%d,%s\n", x, z,
             5000 + 900 * rand(), exp(3 + 2 * sqrt(-2 * log(1 - rand())) * cos(6.283 * rand())),
-            i % 100 ? rand() : -60, 360 * rand(), i % 24, 23.9 * rand() ^ 4, i % 150 == 0, y,
+            i % 100 ? rand() : -60 - i / 1000, 360 * rand(), i % 24, 23.9 * rand() ^ 4, i % 150 == 0, y,
             1 + 2 * y, (y > 1.1 ? "yes" : "no"), exp(-y), 2 * (y > 1.1) + i % 2,
             (y > 1.1 ? "2024-03-" 10 + i % 19 : "")
     }
@@ -106,14 +106,15 @@ after 'no better than a constant on `luck`' "$luck"
 assert_lacks stderr overfits
 after 'on training rows, and' "$luck" --set validation=0
 
-# A number that stands for a gap is named by every command that learns from it.
-awk -F, -v OFS=, 'NR % 9 == 2 { $1 = $5 = -200 } { print }' curved.csv >marked.csv
-advised '`wave` is -200 in 45 rows' 'inputs { a, b }; outputs { wave }' marked.csv
-assert_contains stderr 'the same goes for `a`'
-silent 'inputs { a, b }; outputs { wave }; data { missing = [-200] }' marked.csv
+# A missing-value code that the program's own stages take for a value is named by every command
+# that learns from it.
+awk -F, -v OFS=, 'NR % 9 == 2 { $1 = $2 = -200 } { print }' curved.csv >marked.csv
+advised '`a` is -200 in 45 rows' 'inputs { a, b | standardize }; outputs { wave }' marked.csv
+assert_contains stderr 'the same goes for `b`'
+silent 'inputs { a, b | standardize }; outputs { wave }; data { missing = [-200] }' marked.csv
 silent 'inputs { b; known = if(a < 0, 0, a) }; outputs { luck }' marked.csv
 echo 'inputs { b }; outputs { wave }; network { }; train { epochs = 1 }' >model.net
-for call in 'init --target wave' 'cv model.net' 'run model.net'; do
+for call in 'cv model.net' 'run model.net'; do
     # shellcheck disable=SC2086
     assert_status 0 netc $call marked.csv -q
     assert_equal "$(grep -c 'missing = \[-200\]' stderr)" 1

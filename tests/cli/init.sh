@@ -29,7 +29,7 @@ done
 netc fmt --check full.net
 tr -s ' ' <full.net >lines
 assert_contains lines 'row_id, same | drop'
-assert_contains lines 'price | standardize | loss(mse)'
+assert_contains lines 'price | keep_sign | standardize | loss(mse)'
 assert_contains lines 'gappy | is_missing'
 assert_contains lines 'town | levels('
 assert_contains lines 'when | weekday'

@@ -52,7 +52,7 @@ assert_between "$(json_value stdout accuracy)" 0.97 1
 assert_status 1 netc prune entropy.netm "$penguins" -o none.netm --threshold 9
 assert_contains stderr 'beyond the tolerance of 0.01'
 [ ! -e none.netm ] || fail 'a refused model was written'
-assert_status 0 netc prune entropy.netm "$penguins" -o one.netm --threshold 9 --tolerance 1 --json
+assert_status 0 netc prune entropy.netm "$penguins" -o one.netm --threshold 9 --tolerance 1000 --json
 assert_equal "$(json_value stdout dense1 after)" 1
 
 printf 'outputs { species }\nnetwork { }\n' >linear.net
@@ -74,3 +74,25 @@ assert_contains stderr 'and few.csv has 1'
 sed '2,$s/,.*/,7/' square.csv >flat.csv
 assert_status 1 netc prune square.netm flat.csv -o ruined.netm
 assert_contains stderr '`y` is constant in these rows'
+
+# The tolerance is on the error, which can grow many times over while R2 stays near 1.
+sums() {
+    LC_ALL=C awk -v seed="$1" 'function uniform() { return (seed = seed * 16807 % 2147483647) / 2147483647 }
+        BEGIN { print "a,b,y"
+                for (i = 0; i < 1000; i++) { a = uniform(); b = uniform(); print a "," b "," 10 * a + b * b + uniform() / 20 } }'
+}
+sums 12345 >sums.csv
+sums 54321 >fresh.csv
+echo 'outputs { y | interval(0.9) }; network { dense(32) | relu }; train { optimizer = lbfgs; epochs = 150; validation = 0.3 }' >sums.net
+assert_status 0 netc run sums.net sums.csv
+assert_status 0 netc prune sums.netm sums.csv -o rough.netm --threshold 0.05 --tolerance 100 --json
+error=$(json_value stdout rmse before)
+holds 'a > 1.5 * b && c > 0.99' "$(json_value stdout rmse after)" "$error" "$(json_value stdout r2 after)" ||
+    fail 'this is no case of a harm that R2 hides'
+assert_status 0 netc eval rough.netm fresh.csv --json
+assert_between "$(json_value stdout coverage)" 0.87 0.95
+assert_status 1 netc prune sums.netm sums.csv -o none.netm --threshold 0.05
+assert_contains stderr 'pruning takes the RMSE of `y`'
+assert_status 0 netc prune sums.netm sums.csv -o gentle.netm --json
+holds 'a <= c * b' "$(json_value stdout rmse after)" "$error" 1.01 || fail 'the error rose by over 1%'
+assert_between "$(json_value stdout threshold)" 0 0.025

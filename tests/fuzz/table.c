@@ -54,7 +54,7 @@ static void assert_stream_agrees(Arena *arena, const Table *table, const TableOp
     LIST(const Column *) columns = {0};
     for (size_t i = 0; i < table->column_count; i++) {
         const Column *column = &table->columns[i];
-        find_sentinel(table, i);
+        find_sentinels(table, i, NULL);
         if (!table_check_column(table, i, NO_SPAN, diags) || column->field.kind == KIND_EMPTY)
             continue;
         LIST_PUSH(arena, columns, column);

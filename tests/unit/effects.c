@@ -89,10 +89,10 @@ static bool is_varied(const Survey *survey, const Param *param)
 }
 
 /* `precision` needs a certain processor, and unit/train.c has it.  A glyph's width and height can
- * only change together. */
+ * only change together.  `required` changes no result but refuses rows, as cli/valid.sh shows. */
 static bool is_excused(const char *owner, const Param *param)
 {
-    return strcmp(param->name, "precision") == 0 ||
+    return strcmp(param->name, "precision") == 0 || strcmp(param->name, "required") == 0 ||
            (strcmp(owner, "glyph") == 0 && !param->fallback);
 }
 

@@ -89,7 +89,7 @@ void batch_hash(const Batch *batch, RowSet rows, int first, int end, uint64_t *h
 static bool has_target(const Batch *batch, const TargetFields *target, uint32_t row)
 {
     for (size_t i = 0; i < target->count; i++)
-        if (isnan(batch_value(batch, target->fields[i], row)))
+        if (!screen_admits(target->screen, batch_value(batch, target->fields[i], row)))
             return false;
     return true;
 }

@@ -1,6 +1,8 @@
 #include "data/table/names.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 #include <utf8proc.h>
 
 #include "data/table/dictionary.h"
@@ -165,4 +167,53 @@ size_t name_index_find(const NameIndex *index, const char *name)
     if (!finished)
         arena_out_of_memory();
     return search.position;
+}
+
+static bool is_listed(const char *word, size_t length, const char *words)
+{
+    for (size_t size; (size = strcspn(words, " ")) > 0; words += size + (words[size] == ' '))
+        if (size == length && strncasecmp(word, words, length) == 0)
+            return true;
+    return false;
+}
+
+typedef struct {
+    int count;
+    bool any_listed, last_listed;
+} NameWords;
+
+static bool is_small(char letter)
+{
+    return letter >= 'a' && letter <= 'z';
+}
+
+static NameWords words_of(const char *name, const char *words)
+{
+    NameWords it = {0};
+    for (const char *at = name, *end; *at; at = end) {
+        end = at + 1;
+        if (!ascii_is_letter(*at))
+            continue;
+        while (is_small(*end) || (ascii_is_letter(*end) && !is_small(end[-1]) && !is_small(end[1])))
+            end++;
+        it.count++;
+        it.any_listed |= it.last_listed = is_listed(at, (size_t)(end - at), words);
+    }
+    return it;
+}
+
+bool name_has_word(const char *name, const char *words)
+{
+    return words_of(name, words).any_listed;
+}
+
+bool name_ends_in_word(const char *name, const char *words)
+{
+    return words_of(name, words).last_listed;
+}
+
+bool name_is_word(const char *name, const char *words)
+{
+    NameWords it = words_of(name, words);
+    return it.count == 1 && it.last_listed;
 }

@@ -20,6 +20,12 @@ const char *name_tidy(Arena *arena, const char *name);
 /* A cell as a string: its accents are composed, and its NULs become spaces. */
 const char *name_from_cell(Arena *arena, CellText cell);
 
+/* Whether any word of a name, its last or its only one is among `words`, which are in lower case
+ * with blanks between.  "PassengerId", "passenger_id" and "Passenger ID 2" have the same two. */
+bool name_has_word(const char *name, const char *words);
+bool name_ends_in_word(const char *name, const char *words);
+bool name_is_word(const char *name, const char *words);
+
 typedef struct NameIndex NameIndex;
 
 /* An index over `names`, which must outlive it. */

@@ -7,6 +7,7 @@
 #include "data/table/names.h"
 #include "data/table/options.h"
 #include "data/table/reading.h"
+#include "data/table/screen.h"
 
 /* What values mean.  Each is a bit, so that a stage can take several. */
 typedef enum {
@@ -43,8 +44,9 @@ typedef struct {
     bool is_optional; /* of a schema's last field: the source of a file that lacks it drops it */
 
     /* Of a column that a program is bound to */
-    size_t column;  /* its position in the table */
-    bool is_target; /* an output reads it */
+    size_t column;        /* its position in the table */
+    bool is_target;       /* an output reads it */
+    const Screen *screen; /* of the first line that starts with one, or NULL */
     bool *
         kept_levels; /* those that the program names, which stay even if no training row has them */
 
@@ -57,6 +59,7 @@ typedef struct {
 typedef struct {
     const int *fields;
     size_t count;
+    const Screen *screen; /* may be NULL */
 } TargetFields;
 
 typedef LIST(TargetFields) TargetFieldsList;

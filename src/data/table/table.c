@@ -109,3 +109,16 @@ NumberFacts number_facts(const Table *table, size_t column, const RowSet *rows)
     facts.is_binary = distinct == 2;
     return facts;
 }
+
+const Table *table_screened(Arena *arena, const Table *table, size_t column, const Screen *screen)
+{
+    Column *copy = ARENA_COPY(arena, Column, &table->columns[column], 1);
+    if (screen) {
+        copy->numbers = ARENA_COPY(arena, double, copy->numbers, table->row_count);
+        for (size_t row = 0; row < table->row_count; row++)
+            if (!screen_admits(screen, copy->numbers[row]))
+                copy->numbers[row] = NAN;
+    }
+    Table one = {table->name, .row_count = table->row_count, .column_count = 1, .columns = copy};
+    return ARENA_COPY(arena, Table, &one, 1);
+}

@@ -90,6 +90,9 @@ typedef struct {
 /* What some rows, or with NULL all, hold in a column of numbers or dates. */
 NumberFacts number_facts(const Table *table, size_t column, const RowSet *rows);
 
+/* A table of that one column of numbers, with gaps for all that the screen keeps out. */
+const Table *table_screened(Arena *arena, const Table *table, size_t column, const Screen *screen);
+
 /* Where a message about a column points. */
 typedef struct {
     Arena *arena;

@@ -148,6 +148,22 @@ static bool check_inverses(Resolver *resolver, const Pipeline *stages)
     return true;
 }
 
+/* Which rows have a target is told from their cells, before anything is computed. */
+static bool check_screens(Resolver *resolver, const Line *line)
+{
+    size_t first = line->formula ? 0 : leading_screens(&line->stages);
+    for (size_t i = first; i < line->stages.count; i++) {
+        const Call *call = line->stages.items[i];
+        if (stage_of(call)->screen) {
+            resolver_error(resolver, call->span,
+                           "in `outputs`, `%s` must come straight after the table's own columns",
+                           call->signature->name);
+            return false;
+        }
+    }
+    return true;
+}
+
 bool resolve_line(Resolver *resolver, const Binding *binding, const Environment *environment,
                   Place place, Line *line)
 {
@@ -165,5 +181,6 @@ bool resolve_line(Resolver *resolver, const Binding *binding, const Environment 
     }
     line->is_overridden = resolver->used_override;
     return sound && check_order(resolver, &line->stages) &&
-           (place == IN_INPUTS || check_inverses(resolver, &line->stages));
+           (place == IN_INPUTS ||
+            (check_screens(resolver, line) && check_inverses(resolver, &line->stages)));
 }

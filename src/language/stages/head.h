@@ -6,7 +6,7 @@
 #ifndef NETC_STAGES_HEAD_H
 #define NETC_STAGES_HEAD_H
 
-#include "language/stages/line.h"
+#include "language/stages/screens.h"
 
 typedef struct {
     const HeadType *type;
@@ -78,7 +78,7 @@ Head head_of_line(const Line *line);
 /* How many of the line's stages give the values that predictions are scored against. */
 static inline size_t head_actual_stages(const Head *head)
 {
-    return head->type->has_labels ? head->transform_count : 0;
+    return head->type->has_labels ? head->transform_count : leading_screens(&head->line->stages);
 }
 
 /* What its units should be, from whole examples.  Classes are expanded. */
@@ -86,6 +86,9 @@ Node *head_actual(const Head *head, Node *examples);
 
 /* Its loss on each row, from the whole last layer and whole examples. */
 Node *head_loss(Lowering *lowering, const Head *head, Node *outputs, Node *examples);
+
+/* Let a unit's predictions fall below 0, once a model goes on to learn from such values. */
+void head_allow_negative(const Head *head, int unit, const TensorStore *tensors, Arena *arena);
 
 /* Its units of the last layer. */
 static inline Node *head_units(const Head *head, Node *outputs)

@@ -30,24 +30,42 @@ static size_t held_out_rows(const Call *call)
     return (size_t)fmax(1, ceil(coverage / (1 - coverage) - ROUNDING));
 }
 
-/* A new row's error is at most the kth least of n others with a chance of k / (n + 1).  Where the
- * errors are not known, the radius is the width of the training range. */
+/* A new row's error is at most the kth least of n others with a chance of k / (n + 1). */
+static double error_bound(const Call *call, Residuals residuals, int unit)
+{
+    double *values = residuals.values + unit * residuals.count;
+    double count = (double)drop_missing(values, residuals.count);
+    if (count == 0)
+        return 0;
+    double rows = (double)residuals.distinct_rows * count / (double)residuals.count;
+    double share = ceil((rows + 1) * call_number(call, "coverage") - ROUNDING) / rows;
+    sort_values(values, (size_t)count);
+    return values[(size_t)fmin(fmax(ceil(share * count - ROUNDING), 1), count) - 1];
+}
+
+/* Where the errors are not known, the radius is the width of the training range. */
 static void set_radii(const Call *call, const TensorStore *tensors, const char *scope,
                       Residuals residuals)
 {
     const Tensor *radii = store_findf(tensors, "%s.radius", scope);
     for (int unit = 0; unit < radii->extent[0]; unit++) {
-        double radius = tensor_get(store_findf(tensors, "%s.maximum", scope), unit, 0) -
-                        tensor_get(store_findf(tensors, "%s.minimum", scope), unit, 0);
-        if (residuals.count > 0) {
-            double *values = residuals.values + unit * residuals.count;
-            double count = (double)drop_missing(values, residuals.count);
-            double rows = (double)residuals.distinct_rows * count / (double)residuals.count;
-            double share = ceil((rows + 1) * call_number(call, "coverage") - ROUNDING) / rows;
-            sort_values(values, (size_t)count);
-            radius = values[(size_t)fmin(fmax(ceil(share * count - ROUNDING), 1), count) - 1];
-        }
-        tensor_set(radii, unit, 0, radius);
+        double width = tensor_get(store_findf(tensors, "%s.maximum", scope), unit, 0) -
+                       tensor_get(store_findf(tensors, "%s.minimum", scope), unit, 0);
+        tensor_set(radii, unit, 0,
+                   residuals.count > 0 ? error_bound(call, residuals, unit) : width);
+    }
+}
+
+/* The rows may be training rows, whose errors are too small to set a radius by themselves.  So the
+ * old radius also gains what the change has added, as independent errors add up. */
+static void widen_radii(const Call *call, const TensorStore *tensors, const char *scope,
+                        Residuals before, Residuals after)
+{
+    const Tensor *radii = store_findf(tensors, "%s.radius", scope);
+    for (int unit = 0; unit < radii->extent[0]; unit++) {
+        double was = error_bound(call, before, unit), is = error_bound(call, after, unit);
+        double added = sqrt(fmax(0, is * is - was * was));
+        tensor_set(radii, unit, 0, fmax(is, hypot(tensor_get(radii, unit, 0), added)));
     }
 }
 
@@ -69,6 +87,7 @@ static const Stage stages[] = {
         .gaps = GAPS_PASSED,
         .fit = fit_interval,
         .after_training = set_radii,
+        .after_change = widen_radii,
         .held_out_rows = held_out_rows,
     },
 };

@@ -31,8 +31,11 @@ typedef enum {
     CAUTION_UNSEEN_LEVEL = 4,
     CAUTION_UNSEEN_NUMBER = 8,  /* where numbers serve as categories */
     CAUTION_NEWLY_MISSING = 16, /* in a column that had no gaps in training */
-    CAUTION_LAST = CAUTION_NEWLY_MISSING,
+    CAUTION_NOT_VALID = 32,     /* outside the range that the program states */
+    CAUTION_LAST = CAUTION_NOT_VALID,
 } Caution;
+
+enum { RANGE_CAUTIONS = CAUTION_OUT_OF_RANGE | CAUTION_NOT_VALID };
 
 typedef struct {
     Caution caution;

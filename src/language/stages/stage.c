@@ -3,10 +3,10 @@
 #include <string.h>
 
 const Choices *const stage_families[] = {
-    &basic_stages,   &scaling_stages,    &impute_stages,  &category_stages,
-    &class_stages,   &calendar_stages,   &layer_stages,   &interval_stages,
-    &loss_stages,    &rank_stages,       &feature_stages, &shaping_stages,
-    &ordinal_stages, &projection_stages, &glyph_stages,   &entropy_stages,
+    &basic_stages,    &scaling_stages, &impute_stages,   &category_stages,   &class_stages,
+    &calendar_stages, &layer_stages,   &interval_stages, &loss_stages,       &rank_stages,
+    &feature_stages,  &shaping_stages, &ordinal_stages,  &projection_stages, &glyph_stages,
+    &entropy_stages,  &screen_stages,  &sign_stages,
 };
 const size_t stage_family_count = COUNT_OF(stage_families);
 

@@ -16,6 +16,7 @@ typedef enum {
     GAPS_REFUSED,   /* `impute(median)` is put before it */
     GAPS_TOLERATED, /* the same, unless the line has an `impute` further on */
     GAPS_PASSED,    /* missing in, missing out */
+    GAPS_MADE,      /* the same, and some values come out missing too */
     GAPS_FILLED,    /* nothing is missing after it */
 } Gaps;
 
@@ -31,10 +32,10 @@ typedef enum {
     TRAIT_INTERVAL = 1 << 6,
     TRAIT_LOSS = 1 << 7,
     /* In a line or the network */
-    TRAIT_FUNCTION = 1 << 8, /* its one argument is a formula, applied to each value */
+    TRAIT_FUNCTION = 1 << 8,   /* its one argument is a formula, applied to each value */
+    TRAIT_KEEPS_SIGN = 1 << 9, /* what is never negative stays so */
     /* In the network */
-    TRAIT_PER_UNIT = 1 << 9,    /* each unit's result depends on that unit alone */
-    TRAIT_KEEPS_SIGN = 1 << 10, /* what is never negative stays so */
+    TRAIT_PER_UNIT = 1 << 10, /* each unit's result depends on that unit alone */
     TRAIT_NORMALIZES = 1 << 11,
     TRAIT_HIDDEN = 1 << 12,  /* a fully connected layer of `n` units */
     TRAIT_OUTPUT = 1 << 13,  /* the last fully connected layer */
@@ -77,6 +78,8 @@ typedef struct {
     /* Whether it can take a column of the table.  It may add levels that the field must keep. */
     bool (*check)(Arena *arena, const Call *call, const Table *table, Field *field,
                   Diagnostics *diags);
+    /* Adds to a screen the numbers that it turns into gaps. */
+    void (*screen)(Arena *arena, const Call *call, Screen *screen);
     /* The stages that it stands for on such a column, as program text.  Its line is repeated for
      * each, and their count is returned. */
     int (*expand)(Place place, const Field *field, bool is_binary,
@@ -87,6 +90,10 @@ typedef struct {
     /* Completes its tensors, which are in `scope`.  It needs so many held-out rows. */
     void (*after_training)(const Call *call, const TensorStore *tensors, const char *scope,
                            Residuals residuals);
+    /* Fits them again, from the errors that a model had on some rows and has now that it is
+     * changed. */
+    void (*after_change)(const Call *call, const TensorStore *tensors, const char *scope,
+                         Residuals before, Residuals after);
     size_t (*held_out_rows)(const Call *call);
     bool (*regularizes)(const Call *call);
     bool (*fits_slowly)(const Call *call);
@@ -98,7 +105,8 @@ extern const size_t stage_family_count;
 
 extern const Choices basic_stages, scaling_stages, impute_stages, category_stages, calendar_stages,
     layer_stages, class_stages, interval_stages, loss_stages, rank_stages, feature_stages,
-    shaping_stages, ordinal_stages, projection_stages, glyph_stages, entropy_stages;
+    shaping_stages, ordinal_stages, projection_stages, glyph_stages, entropy_stages, screen_stages,
+    sign_stages;
 
 /* A stage's weights learn at this many times the optimiser's rate. */
 #define RATE_FACTOR_PARAM                                \

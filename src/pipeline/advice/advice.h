@@ -11,8 +11,8 @@
 /* What can be told with no table. */
 void advise_on_program(Arena *arena, const Program *program, Diagnostics *diags);
 
-/* What matters to every use of a table: its gaps and, in a file, its missing-value codes. */
-void advise_on_table(Arena *arena, const BoundProgram *bound, const Table *table, bool is_file,
+/* What matters to every use of a table: its gaps and its missing-value codes. */
+void advise_on_table(Arena *arena, const BoundProgram *bound, const Table *table,
                      Diagnostics *diags);
 
 typedef struct {

@@ -19,30 +19,10 @@ typedef struct {
 
 static const Cycle cycles[] = {
     {"an angle in degrees", 360,
-     " angle azimuth bearing deg degree degrees dir direction heading hue phase wd winddir ", 2},
-    {"an angle in radians", 2 * M_PI, " angle azimuth bearing heading phase rad radians theta ", 0},
-    {"an hour of the day", 24, " hour hr hourofday hod ", 1},
+     "angle azimuth bearing deg degree degrees dir direction heading hue phase wd winddir", 2},
+    {"an angle in radians", 2 * M_PI, "angle azimuth bearing heading phase rad radians theta", 0},
+    {"an hour of the day", 24, "hour hr hourofday hod", 1},
 };
-
-/* Words end at anything but a letter, and before a capital that follows a small letter. */
-static bool name_has_word(const char *name, const char *words)
-{
-    enum { LONGEST_WORD = 12 };
-    for (const char *at = name; *at;) {
-        char word[LONGEST_WORD + 3] = " ";
-        size_t length = 0;
-        for (; ascii_is_letter(at[length]); length++) {
-            if (length > 0 && at[length] < 'a' && at[length - 1] >= 'a')
-                break;
-            if (length < LONGEST_WORD)
-                memcpy(word + 1 + length, (char[]){ascii_lower(at[length]), ' '}, 2);
-        }
-        if (length > 0 && strstr(words, word))
-            return true;
-        at += length ? length : 1;
-    }
-    return false;
-}
 
 /* Whether no sector is nearly empty, as the top end of a count would be. */
 static bool fills_circle(const Adviser *adviser, const Column *column, double period)

@@ -119,10 +119,21 @@ static void set_outputs(Arena *arena, BoundProgram *bound, Lines outputs)
         heads[i] = head_of_line(line);
         size_t step = line->formula ? line->selectors.count : 1;
         for (size_t first = 0; first < line->selectors.count; first += step)
-            LIST_PUSH(arena, bound->columns.targets, (TargetFields){line->fields + first, step});
+            LIST_PUSH(arena, bound->columns.targets,
+                      (TargetFields){line->fields + first, step, line_screen(arena, line)});
     }
     bound->program.outputs = outputs;
     bound->heads = heads;
+}
+
+/* Whether the line says nothing of its columns, or only which of their numbers are values. */
+static bool is_left_to_recipe(const Binder *binder, const Line *line)
+{
+    for (size_t i = 0; i < line->selectors.count && line->stages.count > 0; i++)
+        if (binder->columns[line->fields[i]].kind != KIND_NUMBER)
+            return false;
+    return binder->program->recipe && !line->formula &&
+           leading_screens(&line->stages) == line->stages.count;
 }
 
 static BoundProgram *bind_lines(Binder *binder, size_t headerless_width)
@@ -141,8 +152,7 @@ static BoundProgram *bind_lines(Binder *binder, size_t headerless_width)
 
     Lines own = {0}, heads = {0};
     for (const Line *line = inputs.items; line < inputs.items + inputs.count; line++) {
-        Lines *lines =
-            program->recipe && !line->stages.count && !line->formula ? &bound->for_recipe : &own;
+        Lines *lines = is_left_to_recipe(binder, line) ? &bound->for_recipe : &own;
         LIST_PUSH(arena, *lines, *line);
     }
     bound->program.inputs = (Lines){0};
@@ -162,12 +172,24 @@ static BoundProgram *bind_lines(Binder *binder, size_t headerless_width)
         binder->columns[i].is_target = is_target[i];
     if (binder->table)
         warn_of_leaks(binder, &heads, columns_used(binder, &inputs));
-    return bound;
+    return !binder->table || check_sentinels(binder, &own, &heads) ? bound : NULL;
+}
+
+static void set_screens(const Binder *binder, const Lines *lines)
+{
+    for (size_t i = lines->count; i-- > 0;) {
+        const Line *line = &lines->items[i];
+        const Screen *screen = line_screen(binder->arena, line);
+        for (size_t k = 0; screen && k < line->selectors.count; k++)
+            binder->columns[line->fields[k]].screen = screen;
+    }
 }
 
 static BoundProgram *keep_used_columns(const Binder *binder, BoundProgram *bound)
 {
     Arena *arena = binder->arena;
+    set_screens(binder, &bound->program.outputs);
+    set_screens(binder, &bound->program.inputs);
     const bool *is_input = columns_used(binder, &bound->program.inputs);
     LIST(Field) fields = {0};
     int *kept = ARENA_ARRAY(arena, int, binder->column_count);

@@ -7,6 +7,7 @@
 #ifndef NETC_BIND_BIND_H
 #define NETC_BIND_BIND_H
 
+#include "data/table/sentinel.h"
 #include "language/program/program.h"
 #include "language/stages/head.h"
 
@@ -43,6 +44,9 @@ BoundProgram *bind_to_schema(Arena *arena, const Program *program, const Schema 
 
 /* A copy with another seed, for one fit of a study. */
 BoundProgram *bound_with_seed(Arena *arena, const BoundProgram *bound, uint64_t seed);
+
+/* Missing-value codes as a program lists them: "-127, 9.9e37". */
+const char *sentinels_text(Arena *arena, const Sentinels *codes);
 
 /* Whether any output has classes. */
 bool bound_has_classes(const BoundProgram *bound);

@@ -32,6 +32,9 @@ bool check_formulas(Binder *binder, const Lines *lines);
 bool check_output_names(const Binder *binder, const Lines *outputs);
 bool check_sizes(const Lines *lines, Diagnostics *diags);
 
+/* sentinels.c: whether targets and formulas are free of missing-value codes. */
+bool check_sentinels(const Binder *binder, const Lines *inputs, const Lines *outputs);
+
 /* complete.c: split each line into runs of one kind, check what its stages take, and write out what
  * is implied. */
 bool complete_lines(Binder *binder, const Lines *lines, Place place, Lines *completed);

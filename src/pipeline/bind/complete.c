@@ -1,5 +1,6 @@
 /* Splits lines into runs of columns of one kind, and writes out the stages that they imply. */
 #include "language/stages/losses.h"
+#include "language/stages/screens.h"
 #include "pipeline/bind/binder.h"
 
 typedef struct {
@@ -17,14 +18,18 @@ typedef struct {
 static ColumnForm form_of(const Completion *completion, const Line *line, size_t at)
 {
     const Binder *binder = completion->binder;
+    size_t first = leading_screens(&line->stages);
     bool may_be_classes =
-        completion->place == IN_OUTPUTS && stage_of(line->stages.items[0])->expand;
+        completion->place == IN_OUTPUTS && stage_of(line->stages.items[first])->expand;
     if (line->formula && line->formula->kind != FORMULA_INPUT)
         return (ColumnForm){{.kind = KIND_NUMBER},
                             may_be_classes && formula_is_truth(line->formula)};
     Field field = binder->columns[line->fields[at]];
-    const Table *table = may_be_classes && field.kind == KIND_NUMBER ? binder->table : NULL;
-    return (ColumnForm){field, table && number_facts(table, field.column, NULL).is_binary};
+    if (!may_be_classes || field.kind != KIND_NUMBER || !binder->table)
+        return (ColumnForm){field, false};
+    const Table *values = table_screened(binder->arena, binder->table, field.column,
+                                         line_screen(binder->arena, line));
+    return (ColumnForm){field, number_facts(values, 0, NULL).is_binary};
 }
 
 static bool same_form(ColumnForm a, ColumnForm b)
@@ -46,6 +51,20 @@ static void add_implied(const Completion *completion, Pipeline *pipeline, const 
     const Binder *binder = completion->binder;
     Pipeline stages = program_stages(binder->arena, binder->program, text, completion->place, span);
     add_stages(completion, pipeline, stages.items, stages.count);
+}
+
+/* The line's stages, with more before the `at`th. */
+static Pipeline with_implied(const Completion *completion, const Line *line, size_t at,
+                             const char *text)
+{
+    Pipeline stages = {0};
+    for (size_t i = 0; i <= line->stages.count; i++) {
+        if (i == at)
+            add_implied(completion, &stages, text, line->span);
+        if (i < line->stages.count)
+            add_stages(completion, &stages, &line->stages.items[i], 1);
+    }
+    return stages;
 }
 
 static const char *line_name(const Line *line)
@@ -108,7 +127,8 @@ static bool finish_input(const Completion *completion, Line line, Kind kind)
         if (may_have_gaps && needs_values)
             add_implied(completion, &stages,
                         kind == KIND_CATEGORY ? "impute(mode)" : "impute(median)", call->span);
-        may_have_gaps &= !needs_values && gaps != GAPS_FILLED;
+        may_have_gaps =
+            gaps == GAPS_MADE || (may_have_gaps && !needs_values && gaps != GAPS_FILLED);
         if (!pass_through(completion, &line, call, &kind))
             return false;
         add_stages(completion, &stages, &call, 1);
@@ -131,8 +151,20 @@ static Line part_of(Line line, size_t first, size_t count)
     return line;
 }
 
+/* The default recipe keeps the sign of every target that is an amount. */
+static bool wants_sign_kept(const Completion *completion, const Line *line, Kind kind)
+{
+    for (size_t i = 0; i < line->stages.count; i++)
+        if (call_has(line->stages.items[i], TRAIT_KEEPS_SIGN))
+            return false;
+    return completion->binder->program->recipe && kind == KIND_NUMBER &&
+           head_of_line(line).type == &number_head;
+}
+
 static bool finish_output(const Completion *completion, Line line, Kind kind)
 {
+    if (wants_sign_kept(completion, &line, kind))
+        line.stages = with_implied(completion, &line, leading_screens(&line.stages), "keep_sign");
     Pipeline stages = {0};
     add_stages(completion, &stages, line.stages.items, line.stages.count);
     for (size_t i = 0; i < stages.count; i++) {
@@ -209,12 +241,9 @@ static bool may_split(const Completion *completion, const Line *line, size_t end
 
 static bool complete_line(const Completion *completion, Line line)
 {
-    if (line.stages.count == 0 || call_has(line.stages.items[0], TRAIT_LOSS | TRAIT_INTERVAL)) {
-        Pipeline given = line.stages;
-        line.stages = (Pipeline){0};
-        add_implied(completion, &line.stages, "auto", line.span);
-        add_stages(completion, &line.stages, given.items, given.count);
-    }
+    size_t at = leading_screens(&line.stages);
+    if (at == line.stages.count || call_has(line.stages.items[at], TRAIT_LOSS | TRAIT_INTERVAL))
+        line.stages = with_implied(completion, &line, at, "auto");
     if (line.formula)
         return complete_run(completion, line, form_of(completion, &line, 0));
 

@@ -67,7 +67,7 @@ bool experiment_open(Arena *arena, const RunRequest *request, Experiment *it, Di
                  split(arena, it, !request->test_path, diags) &&
                  (it->bound = apply_recipe(arena, it, it->bound, 0, diags));
     if (sound)
-        advise_on_table(arena, it->bound, it->table, request->path, diags);
+        advise_on_table(arena, it->bound, it->table, diags);
     return sound;
 }
 
@@ -176,6 +176,10 @@ static bool score(Arena *arena, RunResult *run, Diagnostics *diags)
                   : source_of_table(arena, it->table, &model->columns, it->split.test, diags);
     if (!score_source(arena, model, test, options, &run->scores))
         return false;
+    if (run->request.with_linear && !run->scores.linear)
+        diag_inform(diags, NO_SPAN,
+                    "there is no linear baseline: some column's values are too large or too small "
+                    "for one");
     model->test_scores = scores_text(arena, model, &run->scores);
     return true;
 }

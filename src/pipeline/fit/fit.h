@@ -14,8 +14,8 @@ typedef struct {
     Engine engine;
     Monitor monitor;
     Checkpoint *checkpoint; /* kept up to date during training; may be NULL */
-    bool keeps_levels;      /* the bound program's, even those that the rows lack */
-    bool shapes_only;       /* it will not be trained, so the weights may stay 0 */
+    bool is_baseline; /* it keeps all of the bound program's levels, and will never be saved */
+    bool shapes_only; /* it will not be trained, so the weights may stay 0 */
 } FitJob;
 
 typedef struct {

@@ -5,7 +5,7 @@
 #include "language/stages/statistics.h"
 #include "pipeline/fit/calibration.h"
 #include "pipeline/fit/ensemble.h"
-#include "pipeline/fit/line_fit.h"
+#include "pipeline/fit/reference.h"
 #include "pipeline/model/weight_column.h"
 
 /* Keep the levels that the rows have, and any that a formula names. */
@@ -49,9 +49,15 @@ static bool fit_ranges(const FitRows *sample)
     Tensor *maxima = fit_store(fit, "maximum", count, 1);
     Tensor *gaps = fit_store(fit, "missing", count, 1);
     for (int i = 0; i < count; i++) {
-        tensor_set(minima, i, 0, moments[i].minimum);
-        tensor_set(maxima, i, 0, moments[i].maximum);
-        tensor_set(gaps, i, 0, (double)(fit->row_count - moments[i].count));
+        const Field *field = &sample->model->columns.fields[i];
+        NumberFacts facts = {moments[i].count, moments[i].minimum, .maximum = moments[i].maximum};
+        if (field->screen)
+            facts = number_facts(
+                table_screened(fit->arena, sample->batch->table, field->column, field->screen), 0,
+                &sample->rows);
+        tensor_set(minima, i, 0, facts.count ? facts.minimum : 0);
+        tensor_set(maxima, i, 0, facts.count ? facts.maximum : 0);
+        tensor_set(gaps, i, 0, (double)(fit->row_count - facts.count));
     }
     return line_fit_end(fit);
 }
@@ -170,7 +176,7 @@ Model *model_prepare(Arena *arena, const BoundProgram *bound, const FitJob *job,
     const Table *table = job->data->table;
     RowSet rows = ensemble_training_rows(arena, &program->settings, job);
     Schema columns =
-        job->keeps_levels ? bound->columns : fit_levels(arena, bound->columns, table, rows);
+        job->is_baseline ? bound->columns : fit_levels(arena, bound->columns, table, rows);
     Model *model = model_new(arena, bound, &columns);
     Batch batch = batch_of_table(arena, table, &columns);
     FitRows sample = {model, &model->tensors, &batch, rows, job->engine, diags};
@@ -178,6 +184,8 @@ Model *model_prepare(Arena *arena, const BoundProgram *bound, const FitJob *job,
         !fit_lines(&sample, &program->outputs) || !fit_heads(&sample, job->data->rows) ||
         !model_describe(model, diags) || !check_bounds(&sample))
         return NULL;
+    if (!job->is_baseline)
+        fit_reference(&sample);
     for (int i = 0; i < model->member_count; i++)
         create_weights(model, &model->members[i], job);
     temperatures_create(model);

@@ -96,7 +96,8 @@ static bool check_agreement(Arena *arena, const Model *saved, const BoundProgram
     return !problem;
 }
 
-static bool knows_classes(const Model *model, const Table *table, RowSet rows, Diagnostics *diags)
+/* The model may come to predict negative values, but it can't gain classes. */
+static bool admit_targets(const Model *model, const Table *table, RowSet rows, Diagnostics *diags)
 {
     Arena *arena = arena_new(model->arena);
     Batch batch = batch_of_table(arena, table, &model->columns);
@@ -104,8 +105,13 @@ static bool knows_classes(const Model *model, const Table *table, RowSet rows, D
     size_t width = model->targets.count;
     for (size_t i = 0; actual && i < rows.count * width; i++) {
         const Target *target = &model->targets.items[i % width];
-        if (!has_classes(target) || !(actual[i] < 0))
+        if (!(actual[i] < 0))
             continue;
+        if (!has_classes(target)) {
+            head_allow_negative(target->head, (int)(i % width) - target->head->first_target,
+                                &model->tensors, arena);
+            continue;
+        }
         diag_help(diag_error(diags, NO_SPAN,
                              "line %zu of %s has a class of `%s` that the saved model lacks",
                              table_line(table, rows.items[i / width]), table->name, target->name),
@@ -147,7 +153,7 @@ Model *model_resume(Arena *arena, const Model *saved, const BoundProgram *bound,
     Model *model = model_clone(arena, saved, resumed);
     model->columns = resumed->columns;
     model->test_scores = NULL;
-    if (!model_describe(model, diags) || !knows_classes(model, table, rows, diags))
+    if (!model_describe(model, diags) || !admit_targets(model, table, rows, diags))
         return NULL;
     temperatures_create(model);
     return model;

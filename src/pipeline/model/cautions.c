@@ -90,11 +90,22 @@ static const char *caution_words(Caution caution)
         return "is far outside its training range";
     case CAUTION_NEWLY_MISSING:
         return "had no gaps in training, but is missing";
+    case CAUTION_NOT_VALID:
+        return "is outside its valid range";
     case CAUTION_UNSEEN_LEVEL:
     case CAUTION_UNSEEN_NUMBER:
         break;
     }
     return "has a level that training never saw";
+}
+
+/* Several lines may find the same in one column. */
+static bool is_repeat(const CautionCounts *counts, const CautionCount *it)
+{
+    for (const CautionCount *other = counts->columns.items; other < it; other++)
+        if (other->column == it->column && other->caution == it->caution && other->rows == it->rows)
+            return true;
+    return false;
 }
 
 bool cautions_report(const CautionCounts *counts, Severity severity)
@@ -106,7 +117,7 @@ bool cautions_report(const CautionCounts *counts, Severity severity)
     size_t found = 0;
     for (size_t i = 0; i < counts->columns.count; i++) {
         const CautionCount *it = &counts->columns.items[i];
-        if (it->rows > 0 && found++ < CAUTIONS_SHOWN)
+        if (it->rows > 0 && !is_repeat(counts, it) && found++ < CAUTIONS_SHOWN)
             report(counts->diags, NO_SPAN, "`%s` %s in %zu row%s of %s, %s line %zu", it->column,
                    caution_words(it->caution), it->rows, plural_ending(it->rows), counts->file_name,
                    it->rows == 1 ? "on" : "first on", it->first_line);

@@ -8,7 +8,10 @@
 #include "pipeline/model/prediction.h"
 
 /* All that a file's reader does not report by itself. */
-enum { CAUTIONS_OF_A_FILE = CAUTION_OUT_OF_RANGE | CAUTION_UNSEEN_NUMBER | CAUTION_NEWLY_MISSING };
+enum {
+    CAUTIONS_OF_A_FILE =
+        CAUTION_OUT_OF_RANGE | CAUTION_UNSEEN_NUMBER | CAUTION_NEWLY_MISSING | CAUTION_NOT_VALID
+};
 
 typedef struct CautionCounts CautionCounts;
 

@@ -10,7 +10,26 @@ static Node *either(Node *a, Node *b)
     return node_select(a, a, b);
 }
 
-/* A value is far out if it misses the training range by more than that range's width. */
+/* The columns as the input lines screen them: a slice for each run that is screened alike. */
+static Node *screened_columns(const RowGraph *rows)
+{
+    const Field *fields = rows->model->columns.fields;
+    int count = rows->columns->extent[0];
+    LIST(Node *) runs = {0};
+    for (int start = 0, end; start < count; start = end) {
+        const Screen *screen = fields[start].screen;
+        end = start + 1;
+        while (end < count && fields[end].screen == screen)
+            end++;
+        Node *run = node_slice(rows->columns, start, end - start);
+        LIST_PUSH(run->graph->arena, runs, screen ? screen_lower(screen, run) : run);
+    }
+    return node_concat(runs.items, runs.count);
+}
+
+/* A value is far out if it misses the training range by more than that range's width.  So is a 0
+ * in a column that kept well clear of it, since that is what an unset field or a dead sensor gives.
+ */
 static void note_column_cautions(RowGraph *rows)
 {
     Lowering *lowering = &rows->lowering;
@@ -24,16 +43,19 @@ static void note_column_cautions(RowGraph *rows)
     columns.names = names;
 
     lowering_enter(lowering, "columns");
-    Node *x = columns.node;
+    Node *x = screened_columns(rows);
     Node *zero = node_number(x, 0);
     Node *is_category = graph_tensor(lowering->graph, categories);
     Node *least = fitted(lowering, "minimum", columns.width);
     Node *most = fitted(lowering, "maximum", columns.width);
     Node *range = node_sub(most, least);
     Node *far = either(node_less(x, node_sub(least, range)), node_less(node_add(most, range), x));
+    if (store_find(lowering->tensors, "columns.nonzero"))
+        far =
+            either(far, node_mul(node_equal(x, zero), fitted(lowering, "nonzero", columns.width)));
     Node *had_gaps = fitted(lowering, "missing", columns.width);
     caution_if(lowering, node_is_nan(x), &columns, CAUTION_IMPUTED);
-    caution_if(lowering, node_select(had_gaps, zero, node_is_nan(x)), &columns,
+    caution_if(lowering, node_select(had_gaps, zero, node_is_nan(columns.node)), &columns,
                CAUTION_NEWLY_MISSING);
     caution_if(lowering, node_select(is_category, zero, far), &columns, CAUTION_OUT_OF_RANGE);
     caution_if(lowering, node_select(is_category, node_less(x, zero), zero), &columns,
@@ -69,18 +91,32 @@ static Node *pooled_units(Lowering *lowering, const Model *model, const Head *he
     return node_times(sum, 1.0 / count);
 }
 
+/* Each member's last layer; NULL if the lowering fails. */
+static Node **members_outputs(RowGraph *rows, Node *inputs)
+{
+    const Model *model = rows->model;
+    Node **outputs = ARENA_ARRAY(inputs->graph->arena, Node *, model->member_count);
+    for (int i = 0; i < model->member_count && !rows->lowering.failed; i++)
+        outputs[i] = member_outputs(&rows->lowering, &model->members[i], inputs);
+    return rows->lowering.failed ? NULL : outputs;
+}
+
+Node *prediction_units(RowGraph *rows, const Head *head)
+{
+    Node **outputs =
+        members_outputs(rows, row_graph_pack(rows, &rows->model->bound->program.inputs));
+    return outputs ? pooled_units(&rows->lowering, rows->model, head, outputs) : NULL;
+}
+
 Node *prediction_answers(RowGraph *rows)
 {
     const Model *model = rows->model;
     Lowering *lowering = &rows->lowering;
-    Node *inputs = prediction_inputs(rows);
-    Node **outputs = ARENA_ARRAY(inputs->graph->arena, Node *, model->member_count);
-    for (int i = 0; i < model->member_count && !lowering->failed; i++)
-        outputs[i] = member_outputs(lowering, &model->members[i], inputs);
-    if (lowering->failed)
+    Node **outputs = members_outputs(rows, prediction_inputs(rows));
+    if (!outputs)
         return NULL;
 
-    Node **answers = ARENA_ARRAY(inputs->graph->arena, Node *, model->head_count);
+    Node **answers = ARENA_ARRAY(lowering->graph->arena, Node *, model->head_count);
     for (size_t i = 0; i < model->head_count; i++) {
         const Head *head = &model->heads[i];
         answers[i] = head->type->answers(lowering, head, &model->targets.items[head->first_target],

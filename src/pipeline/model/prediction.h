@@ -20,6 +20,9 @@ RowGraph *prediction_graph(Arena *arena, const Model *model, Diagnostics *diags)
 Node *prediction_inputs(RowGraph *rows);
 Node *prediction_answers(RowGraph *rows);
 
+/* One head's units before they are decoded, with no cautions noted; or NULL. */
+Node *prediction_units(RowGraph *rows, const Head *head);
+
 /* From all of a model's `columns` to each target's actual value: a number, or the position of a
  * class, which is -1 for one that training never saw.  It is yet to be finished. */
 RowGraph *actuals_graph(Arena *arena, const Model *model, Diagnostics *diags);

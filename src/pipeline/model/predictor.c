@@ -72,7 +72,8 @@ Predictions predictions_open(Arena *arena, const Model *model, RowSource *source
                          capacity,
                          {arena, model, engine, .expected_rows = source->expected_rows},
                          cautions_new(arena, model, watched, source->diags),
-                         ARENA_ARRAY(arena, uint32_t, capacity)};
+                         ARENA_ARRAY(arena, uint32_t, capacity),
+                         watched & CAUTION_OUT_OF_RANGE ? drift_new(arena, model) : NULL};
 }
 
 bool predictions_next(Predictions *predictions)
@@ -80,6 +81,8 @@ bool predictions_next(Predictions *predictions)
     RowSource *source = predictions->source;
     if (!source_next(source, predictions->capacity))
         return false;
+    if (predictions->drift)
+        drift_add(predictions->drift, &source->batch, source->rows);
     source->failed =
         !predictor_run(&predictions->predictor, &source->batch, source->rows, predictions->answers,
                        predictions->cautions, source->diags) ||
@@ -93,5 +96,7 @@ bool predictions_finish(Predictions *predictions, Severity severity)
     if (predictions->source->failed)
         return false;
     bool sound = source_finish(predictions->source);
+    if (predictions->drift)
+        sound &= drift_report(predictions->drift, severity, predictions->source->diags);
     return cautions_report(predictions->counts, severity) && sound;
 }

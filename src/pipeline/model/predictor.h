@@ -4,6 +4,7 @@
 
 #include "data/table/source.h"
 #include "pipeline/model/cautions.h"
+#include "pipeline/model/drift.h"
 #include "runtime/machine.h"
 
 /* Start one with its first four fields.  It plans and compiles when it is first asked to. */
@@ -34,6 +35,7 @@ typedef struct {
     Predictor predictor;
     CautionCounts *counts;
     uint32_t *cautions;
+    DriftWatch *drift; /* NULL unless ranges are watched */
 } Predictions;
 
 Predictions predictions_open(Arena *arena, const Model *model, RowSource *source, Engine engine,

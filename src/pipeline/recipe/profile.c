@@ -63,6 +63,17 @@ static void judge_date(const Profile *profile, const Column *column, NumberFacts
     joins[GROUP_BUSY_DAYS] = joins[GROUP_WEEKS] && rows >= LEAST_ROWS_IN_BUSY_DAY * days;
 }
 
+/* Note a column's missing-value codes, and return it as a table of its real values. */
+static const Table *real_values(Arena *arena, const Profile *profile, size_t position)
+{
+    ColumnScreens *it = &profile->screens[position];
+    const Table *values = table_screened(arena, profile->table, position,
+                                         it->line ? line_screen(arena, it->line) : NULL);
+    it->codes = find_sentinels(values, 0, &profile->rows);
+    Screen others = {.low = it->codes.low, .high = it->codes.high};
+    return it->codes.count ? table_screened(arena, values, 0, &others) : values;
+}
+
 /* Put a column in its groups. */
 static void profile_column(Arena *arena, Profile *profile, size_t position)
 {
@@ -72,7 +83,8 @@ static void profile_column(Arena *arena, Profile *profile, size_t position)
         joins[has_many_levels(arena, profile, column) ? GROUP_LARGE_CATEGORIES : GROUP_CATEGORIES] =
             true;
     } else {
-        NumberFacts facts = number_facts(profile->table, position, &profile->rows);
+        const Table *values = real_values(arena, profile, position);
+        NumberFacts facts = number_facts(values, 0, &profile->rows);
         joins[GROUP_GAPPY] = facts.count < profile->rows.count;
         if (column->field.kind == KIND_DATE)
             judge_date(profile, column, facts, joins);
@@ -80,7 +92,7 @@ static void profile_column(Arena *arena, Profile *profile, size_t position)
             joins[facts.is_binary ? GROUP_FLAGS : GROUP_NUMBERS] = true;
         joins[GROUP_CODES] = joins[GROUP_NUMBERS] && facts.whole &&
                              profile->groups[GROUP_NUMBERS].count < MOST_TELLING_NUMBERS &&
-                             holds_codes(arena, profile, column);
+                             holds_codes(arena, profile, values->columns);
     }
 
     for (ColumnGroup group = 0; group < GROUP_COUNT; group++)
@@ -97,6 +109,12 @@ Profile profile_rows(Arena *arena, const BoundProgram *own, const Table *table, 
     lines_mark_fields(&own->program.outputs, is_used);
 
     Profile profile = {.table = table, .rows = rows};
+    profile.screens = ARENA_ARRAY(arena, ColumnScreens, table->column_count);
+    for (size_t i = 0; i < own->for_recipe.count; i++) {
+        const Line *line = &own->for_recipe.items[i];
+        for (size_t k = 0; k < line->selectors.count && line->stages.count > 0; k++)
+            profile.screens[line->fields[k]].line = line;
+    }
     for (size_t i = 0; i < table->column_count; i++) {
         if (is_wanted[i])
             profile_column(arena, &profile, i);

@@ -4,6 +4,7 @@
 #ifndef NETC_RECIPE_PROFILE_H
 #define NETC_RECIPE_PROFILE_H
 
+#include "data/table/sentinel.h"
 #include "pipeline/bind/bind.h"
 
 /* Sets of columns that are treated alike.  A column may be in several. */
@@ -26,10 +27,17 @@ typedef enum {
 /* Past this many, numbers are taken for pixels, counts of words or the like, and none is a code. */
 enum { MOST_TELLING_NUMBERS = 100 };
 
+/* Which of a column's numbers are no values.  Its groups go by the others. */
+typedef struct {
+    const Line *line; /* the program's, whose stages all screen; or NULL */
+    Sentinels codes;  /* among the numbers that those let through */
+} ColumnScreens;
+
 typedef struct {
     const Table *table;
     RowSet rows; /* those to go by */
     ColumnList groups[GROUP_COUNT];
+    ColumnScreens *screens; /* for each of the table's columns */
 } Profile;
 
 /* The columns that a program, as `bind_own_lines` gives it, leaves to the recipe. */

@@ -45,10 +45,9 @@ static size_t run_length(const size_t *positions, size_t count)
     return length >= SHORTEST_RUN ? length : 1;
 }
 
-/* Returns how many they are.  An empty group sets no variable, so its line is left out. */
-static size_t put_columns(RecipeWriter *writer, const char *name, ColumnGroup group)
+/* NULL for no columns, which sets no variable, so that their line is left out. */
+static const char *columns_text(const RecipeWriter *writer, const ColumnList *list)
 {
-    const ColumnList *list = &writer->profile->groups[group];
     const Column *columns = writer->profile->table->columns;
     Text text = {.arena = writer->arena};
     for (size_t i = 0, line_start = 0, length; i < list->count; i += length) {
@@ -66,9 +65,73 @@ static size_t put_columns(RecipeWriter *writer, const char *name, ColumnGroup gr
             print_name(&text, columns[list->items[i + length - 1]].field.name);
         }
     }
-    if (list->count > 0)
-        put_text(writer, name, text_string(&text));
-    return list->count;
+    return list->count > 0 ? text_string(&text) : NULL;
+}
+
+/* Returns how many they are. */
+static size_t put_columns(RecipeWriter *writer, const char *name, ColumnGroup group)
+{
+    put_text(writer, name, columns_text(writer, &writer->profile->groups[group]));
+    return writer->profile->groups[group].count;
+}
+
+/* The stages that all of a column's lines start with, each after a `|`. */
+static const char *screen_text(Arena *arena, const ColumnScreens *screens)
+{
+    Text text = {.arena = arena};
+    for (size_t i = 0; screens->line && i < screens->line->stages.count; i++)
+        text_addf(&text, " | %s", call_summary(arena, screens->line->stages.items[i]));
+    if (screens->codes.count > 0)
+        text_addf(&text, " | as_missing(%s)", sentinels_text(arena, &screens->codes));
+    return text_string(&text);
+}
+
+/* Columns of numbers that are screened alike, and so can share their lines. */
+typedef struct {
+    const char *screen;
+    ColumnList all, groups[GROUP_COUNT];
+} NumberSet;
+
+static void put_number_set(RecipeWriter *writer, const NumberSet *set, bool many, bool embeds)
+{
+    TemplateValues *item = template_add_item(&writer->values, "number_sets");
+    template_set(item, "screen", set->screen);
+    template_set(item, many ? "many_numbers" : "numbers",
+                 columns_text(writer, &set->groups[GROUP_NUMBERS]));
+    template_set(item, "codes", embeds ? columns_text(writer, &set->groups[GROUP_CODES]) : NULL);
+    template_set(item, "gappy", columns_text(writer, &set->groups[GROUP_GAPPY]));
+    template_set(item, "flags", columns_text(writer, &set->groups[GROUP_FLAGS]));
+    if (set->all.count == 0)
+        return;
+    const Sentinels *codes = &writer->profile->screens[set->all.items[0]].codes;
+    for (int i = 0; i < codes->count; i++) {
+        TemplateValues *flag = template_add_item(item, "sentinels");
+        template_set(flag, "columns", columns_text(writer, &set->all));
+        template_set(flag, "sentinel",
+                     sentinels_text(writer->arena, &(Sentinels){1, .items = {codes->items[i]}}));
+    }
+}
+
+static void put_number_sets(RecipeWriter *writer, bool many, bool embeds)
+{
+    static const ColumnGroup groups[] = {GROUP_NUMBERS, GROUP_FLAGS, GROUP_CODES, GROUP_GAPPY};
+    Arena *arena = writer->arena;
+    Dictionary *seen = dictionary_new(arena);
+    LIST(NumberSet) sets = {0};
+    for (const ColumnGroup *group = groups; group < groups + COUNT_OF(groups); group++) {
+        const ColumnList *columns = &writer->profile->groups[*group];
+        for (size_t i = 0; i < columns->count; i++) {
+            const char *screen = screen_text(arena, &writer->profile->screens[columns->items[i]]);
+            size_t at = dictionary_add(seen, cell_text(screen));
+            if (at == sets.count)
+                LIST_PUSH(arena, sets, (NumberSet){.screen = screen});
+            LIST_PUSH(arena, sets.items[at].groups[*group], columns->items[i]);
+            if (*group == GROUP_NUMBERS || *group == GROUP_FLAGS)
+                LIST_PUSH(arena, sets.items[at].all, columns->items[i]);
+        }
+    }
+    for (size_t i = 0; i < sets.count; i++)
+        put_number_set(writer, &sets.items[i], many, embeds);
 }
 
 static void put_outputs(RecipeWriter *writer, const BoundProgram *own)
@@ -107,18 +170,17 @@ static void put_waves(RecipeWriter *writer, size_t columns)
 static void put_inputs(RecipeWriter *writer)
 {
     bool small = writer->small_width > 0;
-    bool many = writer->profile->groups[GROUP_NUMBERS].count > MOST_TELLING_NUMBERS;
-    size_t numbers = put_columns(writer, many ? "many_numbers" : "numbers", GROUP_NUMBERS);
+    size_t numbers = writer->profile->groups[GROUP_NUMBERS].count;
+    bool many = numbers > MOST_TELLING_NUMBERS;
+    put_number_sets(writer, many, !small && !many);
     size_t trends = (many ? 0 : numbers) + put_columns(writer, "dates", GROUP_DATES);
     size_t waves = trends + put_columns(writer, "times", GROUP_TIMES);
     size_t embedded = put_columns(writer, "large_categories", GROUP_LARGE_CATEGORIES);
     if (!small && !many)
-        embedded += put_columns(writer, "codes", GROUP_CODES);
+        embedded += writer->profile->groups[GROUP_CODES].count;
     if (!small && !writer->forecasts)
         embedded += put_columns(writer, "busy_days", GROUP_BUSY_DAYS);
     put_columns(writer, "unused", GROUP_UNUSED);
-    put_columns(writer, "flags", GROUP_FLAGS);
-    put_columns(writer, "gappy", GROUP_GAPPY);
     put_columns(writer, "categories", GROUP_CATEGORIES);
     put_columns(writer, "years", GROUP_YEARS);
     put_columns(writer, "weeks", GROUP_WEEKS);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "pipeline/model/row_graph.h"
+#include "runtime/counts.h"
 
 enum {
     ITERATIONS = 100,
@@ -11,6 +12,8 @@ enum {
     ENOUGH_ROWS = 10000,
     ENOUGH_ROWS_FOR_INPUT = 60,
     LEAST_ROWS = 1000,
+    FEW_LEVELS = 64,
+    MOST_WEIGHTS = 1 << 17, /* for the levels of all categories that have more than a few */
 };
 
 /* It may take so many multiplications, or this share of those that the model's training takes. */
@@ -18,9 +21,9 @@ enum {
 #define SHARE_OF_TRAINING 0.05
 
 /* In hundredths, over the count of rows: the `l2` that keeps weights finite.  The first is
- * scikit-learn's. */
-#define CLASS_RIDGE 100
-#define NUMBER_RIDGE 1
+ * scikit-learn's, for classes and for levels that may each have few rows. */
+#define FIRM_RIDGE 100
+#define SLIGHT_RIDGE 1
 
 /* Every choice of `count` rows is as likely, and they stay in order. */
 static RowSet sample_of(Arena *arena, RowSet rows, size_t count, uint64_t seed)
@@ -35,11 +38,20 @@ static RowSet sample_of(Arena *arena, RowSet rows, size_t count, uint64_t seed)
     return (RowSet){items, count};
 }
 
+/* How many of a category's levels get weights of their own. */
+static int most_levels(const Model *model)
+{
+    int categories = 0;
+    for (int i = 0; i < model->inputs.count; i++)
+        categories += model->inputs.fields[i].levels.count > FEW_LEVELS;
+    return LARGER(FEW_LEVELS, MOST_WEIGHTS / model->network_output_width / LARGER(categories, 1));
+}
+
 static size_t rows_to_fit(const Model *model, const FitJob *job, size_t rows)
 {
-    double inputs = 1;
+    double inputs = 1, most = most_levels(model);
     for (int i = 0; i < model->inputs.count; i++)
-        inputs += fmax(1, fmin(model->columns.fields[i].levels.count, 64));
+        inputs += fmax(1, fmin(model->columns.fields[i].levels.count, most));
     double training = (double)model_parameter_count(model) * (double)job->train.count *
                       model_settings(model)->train.epochs;
     double weights = (double)model->inputs.count * model->network_output_width;
@@ -48,16 +60,79 @@ static size_t rows_to_fit(const Model *model, const FitJob *job, size_t rows)
     return (size_t)fmin((double)rows, fmax(LEAST_ROWS, fmin(enough, affordable)));
 }
 
-/* The line with no stages but those that define its classes or make a number of its date. */
+/* The line's first `kept` stages, and then those of `text`. */
+static Pipeline stages_after(Arena *arena, const Program *plain, const Line *line, size_t kept,
+                             const char *text, Place place)
+{
+    Pipeline stages = {LIST_SLICE(line->stages, 0, kept)};
+    Pipeline more = program_stages(arena, plain, text, place, line->span);
+    for (size_t i = 0; i < more.count; i++)
+        LIST_PUSH(arena, stages, more.items[i]);
+    return stages;
+}
+
+/* The line with no stages but those that define its values or make a number of its date. */
 static Line plain_output(Arena *arena, const Model *model, const Program *plain, const Head *head)
 {
     Line line = *head->line;
     bool is_date = line_shape(arena, &line, model->columns.fields).kind == KIND_DATE;
+    size_t kept = head_actual_stages(head);
     line.stages = head->type->has_labels
-                      ? (Pipeline){LIST_SLICE(line.stages, 0, head->transform_count)}
-                      : program_stages(arena, plain, is_date ? "days | standardize" : "standardize",
-                                       IN_OUTPUTS, line.span);
+                      ? (Pipeline){LIST_SLICE(line.stages, 0, kept)}
+                      : stages_after(arena, plain, &line, kept,
+                                     is_date ? "days | standardize" : "standardize", IN_OUTPUTS);
     return line;
+}
+
+/* The model's first line that screens this input, or else one with no stages. */
+static const Line *screening_line(const Model *model, int field)
+{
+    static const Line none;
+    const Lines *lines = &model->bound->program.inputs;
+    for (size_t i = 0; model->inputs.fields[field].screen && i < lines->count; i++) {
+        const Line *line = &lines->items[i];
+        for (size_t k = 0; !line->formula && k < line->selectors.count; k++)
+            if (line->fields[k] == field && leading_screens(&line->stages) > 0)
+                return line;
+    }
+    return &none;
+}
+
+/* A line for each run of like columns.  Numbers are clipped as the default recipe's trend is, or
+ * one wild cell in a test row would decide the score. */
+static Lines plain_inputs(Arena *arena, const Model *model, const Program *plain)
+{
+    const Field *fields = model->inputs.fields;
+    const char *onehot = string_format(arena, "onehot(%d)", most_levels(model));
+    Lines lines = {0};
+    for (int first = 0, end = 0; first < model->inputs.count; first = end) {
+        Kind kind = fields[first].kind;
+        Line line = {0};
+        for (; end < model->inputs.count && fields[end].kind == kind &&
+               fields[end].screen == fields[first].screen;
+             end++)
+            LIST_PUSH(arena, line.selectors, (Selector){SELECT_NAME, .name = fields[end].name});
+        const Line *own = screening_line(model, first);
+        size_t screens = leading_screens(&own->stages);
+        const char *text = kind == KIND_NUMBER     ? "rescale | clip(-1, 2) | standardize"
+                           : kind == KIND_CATEGORY ? onehot
+                                                   : "auto";
+        line.stages = stages_after(arena, plain, own, screens, text, IN_INPUTS);
+        LIST_PUSH(arena, lines, line);
+        if (screens > 0) {
+            line.stages = stages_after(arena, plain, own, screens, "is_missing", IN_INPUTS);
+            LIST_PUSH(arena, lines, line);
+        }
+    }
+    return lines;
+}
+
+static bool needs_firm_ridge(const Model *model)
+{
+    for (int i = 0; i < model->inputs.count; i++)
+        if (model->inputs.fields[i].levels.count > FEW_LEVELS)
+            return true;
+    return bound_has_classes(model->bound);
 }
 
 static const BoundProgram *linear_program(Arena *arena, const Model *model, size_t rows,
@@ -68,19 +143,14 @@ static const BoundProgram *linear_program(Arena *arena, const Model *model, size
     Source *source = source_new(arena, "the linear baseline", text);
     Program *plain =
         ARENA_COPY(arena, Program, program_resolve(arena, source, NULL, NULL, diags), 1);
-    double ridge =
-        (bound_has_classes(model->bound) ? CLASS_RIDGE : NUMBER_RIDGE) / (100 * (double)rows);
+    double ridge = (needs_firm_ridge(model) ? FIRM_RIDGE : SLIGHT_RIDGE) / (100 * (double)rows);
     plain->network.items[0] = call_with(arena, plain->network.items[0], "l2", ridge);
     plain->settings = settings_with(arena, &plain->settings, "weight",
                                     *setting_value(model_settings(model), "weight"));
     plain->settings.train.epochs = ITERATIONS;
 
-    Line inputs = {0};
-    for (int i = 0; i < model->inputs.count; i++)
-        LIST_PUSH(arena, inputs.selectors,
-                  (Selector){SELECT_NAME, .name = model->inputs.fields[i].name});
-    plain->inputs = plain->outputs = (Lines){0};
-    LIST_PUSH(arena, plain->inputs, inputs);
+    plain->inputs = plain_inputs(arena, model, plain);
+    plain->outputs = (Lines){0};
     for (size_t i = 0; i < model->head_count; i++)
         LIST_PUSH(arena, plain->outputs, plain_output(arena, model, plain, &model->heads[i]));
 
@@ -98,7 +168,7 @@ const Model *linear_baseline(Arena *arena, const Model *model, const FitJob *job
         sample_of(arena, rows_joined(arena, job->train, job->validation), MOST_ROWS_PREPARED, seed);
     size_t count = rows_to_fit(model, job, rows.count);
     const BoundProgram *bound = linear_program(arena, model, count, muted);
-    FitJob plain = {job->data, rows, .engine = engine_for_pass(job->engine), .keeps_levels = true};
+    FitJob plain = {job->data, rows, .engine = engine_for_pass(job->engine), .is_baseline = true};
     Model *linear = bound ? model_prepare(arena, bound, &plain, muted) : NULL;
     plain.train = sample_of(arena, rows, count, seed);
     return linear && model_train(linear, &plain, &(FitResult){0}, muted) ? linear : NULL;

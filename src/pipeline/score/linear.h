@@ -1,8 +1,8 @@
 /* Fits the linear baseline that a model should beat.
  *
  * That is least squares for numbers and logistic regression for classes, on the columns that the
- * model reads, coded by `auto`.  It owes nothing to the model's stages, so it is one yardstick for
- * every program that reads those columns. */
+ * model reads, standardized or one-hot.  It takes from the model's stages only which numbers are
+ * gaps, so it is one yardstick for every program that reads those columns. */
 #ifndef NETC_SCORE_LINEAR_H
 #define NETC_SCORE_LINEAR_H
 

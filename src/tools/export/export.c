@@ -2,10 +2,32 @@
 
 #include "core/graph/arithmetic.h"
 #include "pipeline/model/prediction.h"
+#include "tools/export/c/text.h"
 #include "tools/export/onnx/onnx.h"
 
-/* The graph that both back ends take: the answers, and then a flag for each status. */
-static Graph *exported_graph(Arena *arena, const Model *model, Diagnostics *diags)
+/* 1 by ROWS: 0, or the place in `names`, counted from 1, of a column that is out of range. */
+static Node *range_culprit(const Lowering *lowering, CTexts *names)
+{
+    Graph *graph = lowering->graph;
+    Node *culprit = NULL;
+    for (size_t i = 0; i < lowering->checks.caution_sites.count; i++) {
+        const CautionSite *site = &lowering->checks.caution_sites.items[i];
+        if (!(site->caution & RANGE_CAUTIONS))
+            continue;
+        int width = site->mask->extent[0];
+        Node *places = node_plus(graph_iota(graph, TYPE_F64, width), (double)names->count + 1);
+        Node *here = node_largest(node_mul(site->mask, places), 0);
+        for (int unit = 0; unit < width; unit++)
+            LIST_PUSH(graph->arena, *names, site->names ? site->names[unit] : "an input");
+        culprit = culprit ? node_max(culprit, here) : here;
+    }
+    return culprit;
+}
+
+/* The graph that both back ends take: the answers, and then a flag for each status.  Given
+ * `range_names` to fill, the flag for a value out of range also says which. */
+static Graph *exported_graph(Arena *arena, const Model *model, CTexts *range_names,
+                             Diagnostics *diags)
 {
     RowGraph *rows = row_graph_new(arena, model, model->inputs.count, diags);
     TensorLabels labels = {.names = dictionary_new(arena)};
@@ -19,7 +41,8 @@ static Graph *exported_graph(Arena *arena, const Model *model, Diagnostics *diag
         [C_PORT_ANSWERS] = answers,
         [C_PORT_INVALID] = lowering->checks.fault,
         [C_PORT_IMPUTED] = any_caution(lowering, CAUTION_IMPUTED),
-        [C_PORT_OUT_OF_RANGE] = any_caution(lowering, CAUTION_OUT_OF_RANGE),
+        [C_PORT_OUT_OF_RANGE] = range_names ? range_culprit(lowering, range_names)
+                                            : any_caution(lowering, RANGE_CAUTIONS),
         [C_PORT_UNSEEN_LEVEL] = any_caution(lowering, CAUTION_UNSEEN_LEVEL | CAUTION_UNSEEN_NUMBER),
     };
     for (int i = 0; i < C_PORT_COUNT; i++)
@@ -30,7 +53,8 @@ static Graph *exported_graph(Arena *arena, const Model *model, Diagnostics *diag
 CModule *c_export(Arena *arena, const Model *model, const char *file, Precision precision,
                   Diagnostics *diags)
 {
-    Graph *graph = exported_graph(arena, model, diags);
+    CTexts names = {0};
+    Graph *graph = exported_graph(arena, model, &names, diags);
     if (!graph)
         return NULL;
     WideColumns wide = columns_needing_double(arena, model, diags);
@@ -44,12 +68,13 @@ CModule *c_export(Arena *arena, const Model *model, const char *file, Precision 
                       precision,
                       .inputs = &model->inputs,
                       .answers = &model->answers,
+                      .range_names = {LIST_SLICE(names, 0, names.count)},
                       .needs_double = wide.count > 0 ? wide.items[0].field->name : NULL};
     return ARENA_COPY(arena, CModule, &module, 1);
 }
 
 bool onnx_export(Text *file, const Model *model, Diagnostics *diags)
 {
-    const Graph *graph = exported_graph(file->arena, model, diags);
+    const Graph *graph = exported_graph(file->arena, model, NULL, diags);
     return graph && onnx_write(file, graph, &model->inputs, &model->answers, diags);
 }

@@ -21,14 +21,14 @@ bool prune_is_tolerable(const PruneResult *result, double tolerance, Diagnostics
                       "prune on a table like the one that the model was trained on");
             return false;
         }
-        if (!(it->before - it->after > tolerance))
+        if (change_is_tolerable(it, tolerance))
             continue;
         diag_help(
             diag_error(diags, NO_SPAN,
-                       "pruning takes the %s of `%s` from %s to %s, a loss beyond the "
+                       "pruning takes the %s of `%s` from %s to %s, a rise beyond the "
                        "tolerance of %g, so nothing was written",
-                       score_name(it), it->target, score_text(arena, it->before, it->has_classes),
-                       score_text(arena, it->after, it->has_classes), tolerance),
+                       it->error_words, it->target, score_text(arena, it->error_before, false),
+                       score_text(arena, it->error_after, false), tolerance),
             "%s",
             option_advice(diags,
                           "remove fewer units with a lower `{threshold}`, or raise `{tolerance}`"));
@@ -54,7 +54,8 @@ static void add_counts(Text *out, const char *label, const size_t counts[2], con
 static void add_changes(Text *out, const PruneResult *result, const char *path)
 {
     Arena *arena = out->arena;
-    text_addf(out, "Measured on %s\n", count_of(arena, result->row_count, "row"));
+    text_addf(out, "Measured on %s, with a threshold of %.3g\n",
+              count_of(arena, result->row_count, "row"), result->threshold);
     add_change(out, "", "before", "after", "");
     for (size_t i = 0; i < result->pruned.layers.count; i++) {
         const PrunedLayer *layer = &result->pruned.layers.items[i];
@@ -69,6 +70,9 @@ static void add_changes(Text *out, const PruneResult *result, const char *path)
         add_change(out, string_format(arena, "%s of %s", score_name(it), it->target),
                    score_text(arena, it->before, it->has_classes),
                    score_text(arena, it->after, it->has_classes), "");
+        add_change(out, string_format(arena, "%s of %s", it->error_words, it->target),
+                   score_text(arena, it->error_before, false),
+                   score_text(arena, it->error_after, false), "");
     }
     if (result->parameters[1] >= result->parameters[0])
         text_add(out,
@@ -96,13 +100,16 @@ static json_t *prune_json(const PruneResult *result)
     json_t *scores = json_object();
     for (size_t i = 0; i < result->scores.count; i++) {
         const ScoreChange *it = &result->scores.items[i];
-        json_put(scores, it->target,
-                 json_pack("{so}", it->has_classes ? "accuracy" : "r2",
-                           change_json(number_json(it->before), number_json(it->after))));
+        json_put(
+            scores, it->target,
+            json_pack("{so so}", it->has_classes ? "accuracy" : "r2",
+                      change_json(number_json(it->before), number_json(it->after)), it->error_name,
+                      change_json(number_json(it->error_before), number_json(it->error_after))));
     }
-    return json_pack("{sI so so so so}", "rows", (json_int_t)result->row_count, "units", units,
-                     "parameters", counts_json(result->parameters[0], result->parameters[1]),
-                     "bytes", counts_json(result->bytes[0], result->bytes[1]), "scores", scores);
+    return json_pack("{sI sf so so so so}", "rows", (json_int_t)result->row_count, "threshold",
+                     result->threshold, "units", units, "parameters",
+                     counts_json(result->parameters[0], result->parameters[1]), "bytes",
+                     counts_json(result->bytes[0], result->bytes[1]), "scores", scores);
 }
 
 void report_prune(const Report *report, const PruneResult *result)

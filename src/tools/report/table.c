@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     const Field *field;
     const char *problem;
-    Sentinel sentinel;
+    Sentinels sentinels;
     LevelCount *counts; /* the commonest first */
 } ColumnSummary;
 
@@ -33,7 +33,7 @@ static ColumnSummary column_summary(const Report *report, const Table *table, si
 {
     const Column *column = &table->columns[position];
     const Levels *levels = &column->field.levels;
-    ColumnSummary summary = {&column->field, .sentinel = find_sentinel(table, position),
+    ColumnSummary summary = {&column->field, .sentinels = find_sentinels(table, position, NULL),
                              .counts = ARENA_ARRAY(report->arena, LevelCount, levels->count)};
     Diagnostics found = {.arena = report->arena, .spell = report->diags->spell};
     if (!table_check_column(table, position, NO_SPAN, &found)) {
@@ -122,10 +122,10 @@ static void add_column(Text *out, const ColumnSummary *column, size_t width)
         text_addf(out, "%s to %s", value_text(arena, field, field->minimum),
                   value_text(arena, field, field->maximum));
     }
-    if (column->sentinel.rows) {
-        const char *value = value_text(arena, field, column->sentinel.value);
+    if (column->sentinels.count) {
+        const char *value = sentinels_text(arena, &column->sentinels);
         text_addf(out, "; %s in %s may mean missing: `missing = [%s]`", value,
-                  count_of(arena, column->sentinel.rows, "row"), value);
+                  count_of(arena, sentinel_rows(&column->sentinels), "row"), value);
     }
     text_add(out, "\n");
 }
@@ -168,10 +168,16 @@ static json_t *column_json(Arena *arena, const ColumnSummary *column)
         json_put(json, "minimum", value_json(arena, field, field->minimum));
         json_put(json, "maximum", value_json(arena, field, field->maximum));
     }
-    if (column->sentinel.rows)
-        json_put(json, "sentinel",
-                 json_pack("{sf sI}", "value", column->sentinel.value, "rows",
-                           (json_int_t)column->sentinel.rows));
+    json_t *codes = column->sentinels.count ? json_array() : NULL;
+    for (int i = 0; i < column->sentinels.count; i++) {
+        Sentinel code = column->sentinels.items[i];
+        json_array_append_new(
+            codes, json_pack("{sf sI}", "value", code.value, "rows", (json_int_t)code.rows));
+    }
+    if (codes) {
+        json_put(json, "sentinel", json_incref(json_array_get(codes, 0)));
+        json_put(json, "sentinels", codes);
+    }
     return json;
 }
 

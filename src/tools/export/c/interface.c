@@ -296,6 +296,8 @@ const CInput *c_describe_interface(const CModule *module, const char *prefix,
         describe_output(&it, &outputs.items[i], i + 1 == outputs.count);
     template_set(values, "has_header", module->inputs->headerless_width ? "0" : "1");
     template_set(values, "input_names", field_names(arena, module->inputs, false));
+    template_set(values, "range_names",
+                 string_items(arena, module->range_names.items, module->range_names.count, false));
     template_set(values, "headings", field_names(arena, module->answers, true));
 
     template_setf(values, "sample_count", "%zu", module->samples.count);

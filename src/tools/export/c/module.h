@@ -28,6 +28,7 @@ typedef struct {
     const Graph *graph;
     Precision precision;
     const Schema *inputs, *answers;
+    LIST(const char *) range_names; /* C_PORT_OUT_OF_RANGE is a place among these, from 1 */
 
     const char *needs_double;   /* a column for which single precision is too little, or NULL */
     LIST(const char *) remarks; /* lines for the top of the header */

@@ -210,6 +210,10 @@ static void describe_outputs(CSteps *steps, TemplateValues *values)
     template_set(values, "invalid", port_unit(steps, &ports[C_PORT_INVALID], 0));
     template_set(values, "imputed", port_unit(steps, &ports[C_PORT_IMPUTED], 0));
     template_set(values, "out_of_range", port_unit(steps, &ports[C_PORT_OUT_OF_RANGE], 0));
+    CArray place = c_array(&steps->tables, ports[C_PORT_OUT_OF_RANGE].buffer,
+                           ports[C_PORT_OUT_OF_RANGE].offset);
+    template_setf(values, "range_place", "%s[%zu]", place.type == C_DOUBLE ? "doubles" : "floats",
+                  place.offset);
     template_set(values, "unseen_level", port_unit(steps, &ports[C_PORT_UNSEEN_LEVEL], 0));
 }
 
