@@ -151,6 +151,8 @@ static void rows_of_units(void **state)
         {"t,v\ns,m/s\n1,2.5\n3,4\n", LOG, ":2: passed over the units under the header, `s,m/s`"},
         {"t;v\n[ticks];[widgets]\n1;2,5\n3;4\n", LOG},
         {"t v\n- \u00b5g/m\u00b3\n1 2.5\n3 4\n", LOG},
+        {"# t,v\n# s,V\n1,2.5\n# t,v\n# s,V\n3,4\n", LOG},
+        {"#t v\n#s m/s\n1 2.5\n3 4\n", "#t=1,3 v=2.5,4"},
         {"t,v\n,Deg C\n1,2.5\n3,4\n", LOG},
         {"Site,North\nt,v\nms,Volts\n1,2.5\n3,4\n", LOG},
         {"Site,North\nt,v\nms,Volts\n1,2.5\n3,4\n", LOG, NULL, "skip=1"},
@@ -175,6 +177,8 @@ static void logs(void **state)
         {"Rig,4,on\nt,v\ns,V\n1,2.5\n1,2.5\nRig,4,on\nt,v\ns,V\n3,4\n3,4\n3,4\n3,4\n3,4\n",
          "t=1,1,3,3,3,3,3 v=2.5,2.5,4,4,4,4,4"},
         {"North,\nk,v\na,1\nb,\n,\nSouth,\n,\nk,v\nc,3\nd,5\n", "k=<a>,<b>,<c>,<d> v=1,,3,5"},
+        {"Rig,on\nDate,2024-01-31\nt,v,note\n1,2.5\n3,4\n1,2\n3,4\n",
+         "t=1,3,1,3 v=2.5,4,2,4 note=,,,"},
         {"v\n1\n2\nv\n3\n4\n", "v=1,2,3,4"},
         {"t,v\n1,2.5;\n3,4;", LOG},
         {"t,v;;\r\n1,2.5;; \r\n3,4;;\r\n", LOG},
@@ -285,6 +289,7 @@ static void two_digit_years(void **state)
          "d=2023-05-30,2023-06-01,2023-06-30,2023-07-01,2023-07-30,2023-08-01"},
         {"d\n30/05/23\n01/06/23\n30/06/23\n", "d=2023-05-30,2023-06-01,2023-06-30"},
         {"d\n30.12.22\n02.01.23\n13.01.23\n", "d=2022-12-30,2023-01-02,2023-01-13"},
+        {"d\n23/5/30\n23/6/1\n23/7/30\n", "d=2023-05-30,2023-06-01,2023-07-30"},
         {"d\n98.05.10\n99.05.11\n", "d=1998-05-10,1999-05-11"},
         {"d\n23/05/10\n23/05/11\n23/05/12\n", "d=!", "or `dates = \"%y/%m/%d\"`"},
         {"d\n23/05/10\n23/05/11\n", "d=2023-05-10,2023-05-11", NULL, "dates=%y/%m/%d"},
@@ -309,6 +314,7 @@ static void durations(void **state)
         {"t,n\n2h 50m,1\n19h,2\n1 hr 5 mins,4\n", "t=10200,68400,3900 n=1,2,4"},
         {"t,n\n1 days 02:00:00,1\nPT25M47S,2\n", "t=93600,1547 n=1,2"},
         {"t,n\n23:10,1\n7:5:0,2\n", "t=23:10:00,07:05:00 n=1,2"},
+        {"t,n\n1:2:4,1\n1:3:6,2\n", "t=<1:2:4>,<1:3:6> n=1,2"},
         {"t,n\n5m,1\n16:9,2\n", "t=<5m>,<16:9> n=1,2"},
     };
     check_cases(*state, cases, COUNT_OF(cases));
@@ -320,6 +326,7 @@ static void numbers_among_words(void **state)
         const char *before, *after[2], *message;
     } columns[] = {
         {"temp:", {".5", ".25"}, "`temp:10.5` is a number with a name before it"},
+        {"Temp: ", {".5 C", ".0 C"}, "`Temp: 10.5 C` is a number with a name before it"},
         {"rh = ", {"", ""}, "`rh = 10` is a number with a name before it"},
         {"", {".50 DR", ".00 CR"}, "`10.50 DR` is a number with a word beside it"},
         {"USD ", {".50", ".00"}, "`USD 10.50` is a number with a word beside it"},

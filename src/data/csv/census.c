@@ -3,8 +3,9 @@
 #include <math.h>
 
 #include "data/table/levels.h"
+#include "runtime/counts.h"
 
-enum { FEW = 8, MANY = 20, MOST_AFFIXES = 8 };
+enum { FEW = 8, MANY = 20, VERY_MANY = 100, MOST_AFFIXES = 8 };
 
 /* A number with words on one side: `5.2 kg`, `temp:19.9`, `USD 12.50`. */
 typedef struct {
@@ -19,18 +20,23 @@ static Affix affix_of(CellText text)
     size_t end = text.length, start = 0;
     while (end && !ascii_is_digit(text.bytes[end - 1]))
         end--;
-    while (end == text.length && start < end && !strchr(":= ", text.bytes[start++]))
-        continue;
-    while (start && start < end && strchr(":= ", text.bytes[start]))
-        start++;
+    if (end && ascii_is_letter(*text.bytes)) {
+        while (start < end && text.bytes[start] != ':' && text.bytes[start] != '=')
+            start++;
+        if (start == end && end == text.length)
+            for (start = 0; start < end && text.bytes[start] != ' ';)
+                start++;
+        if (start++ == end)
+            return (Affix){0};
+    }
     CellValue value;
-    if (!parse_number((CellText){text.bytes + start, end - start}, 0, &value) ||
-        (start && !ascii_is_letter(*text.bytes)))
+    if (!parse_number(cell_text_trim((CellText){text.bytes + start, end - start}), 0, &value))
         return (Affix){0};
     CellText words =
         start ? (CellText){text.bytes, start} : (CellText){text.bytes + end, text.length - end};
+    bool marked = value.allowed != ANY_DECIMAL || value.used;
     return (Affix){cell_text_trim(words), start > 0,
-                   value.allowed != ANY_DECIMAL || value.used || (!start && *words.bytes == ' ')};
+                   marked || (!start && words.length && *words.bytes == ' ')};
 }
 
 /* Whether `text` has a year and a time among few letters, as a time stamp in an unknown format
@@ -66,8 +72,8 @@ static void add_word(Census *census, Dictionary *affixes, CellText text, size_t 
 {
     if (looks_like_stamp(text))
         add_spelling(&census->stamps, spelling);
-    Affix affix = affix_of(text);
-    if (!affix.words.length || dictionary_count(affixes) > MOST_AFFIXES)
+    Affix affix = dictionary_count(affixes) > MOST_AFFIXES ? (Affix){0} : affix_of(text);
+    if (!affix.words.length)
         return;
     size_t number = dictionary_add(affixes, affix.words);
     char last = affix.words.bytes[affix.words.length - 1];
@@ -77,12 +83,21 @@ static void add_word(Census *census, Dictionary *affixes, CellText text, size_t 
         add_spelling(&census->amounts, spelling);
 }
 
+/* Whether nine in ten words could still turn out to hold a value. */
+static bool may_be_disguised(const Census *census, size_t spellings)
+{
+    size_t most = LARGER(LARGER(census->measures.count, census->named.count),
+                         LARGER(census->amounts.count, census->stamps.count));
+    return 10 * (census->distinct[CELL_WORD] - 1 - most) <= spellings;
+}
+
 Census census_of(Arena *arena, const Gatherer *gatherer, const Markers *markers)
 {
     Arena *scratch = arena_new(arena);
     const size_t *rows =
         count_spellings(scratch, gatherer->spellings, gatherer->out->bytes, gatherer->row_count);
     Census census = {0};
+    bool has_sure_time = false;
     Dictionary *affixes = dictionary_new(scratch);
     for (size_t i = 0; i < dictionary_count(gatherer->spellings); i++) {
         CellText text = dictionary_text(gatherer->spellings, i);
@@ -98,8 +113,17 @@ Census census_of(Arena *arena, const Gatherer *gatherer, const Markers *markers)
         census.counts[kind] += rows[i];
         if (census.distinct[kind]++ == 0)
             census.first_spelling[kind] = i;
-        if (kind == CELL_WORD)
+        has_sure_time |= kind == CELL_TIME && !value.may_be_ratio;
+        if (kind == CELL_WORD && may_be_disguised(&census, dictionary_count(gatherer->spellings)))
             add_word(&census, affixes, text, i);
+    }
+    if (census.counts[CELL_TIME] && !has_sure_time) {
+        if (!census.counts[CELL_WORD] ||
+            census.first_spelling[CELL_TIME] < census.first_spelling[CELL_WORD])
+            census.first_spelling[CELL_WORD] = census.first_spelling[CELL_TIME];
+        census.counts[CELL_WORD] += census.counts[CELL_TIME];
+        census.distinct[CELL_WORD] += census.distinct[CELL_TIME];
+        census.counts[CELL_TIME] = census.distinct[CELL_TIME] = 0;
     }
     arena_free(scratch);
     return census;
@@ -130,7 +154,8 @@ static ColumnProblem *disguise_problem(const ColumnSite *site, const Census *cen
         {&census->measures, varied, "a number with a unit", "move the unit to the column's name"},
         {&census->named, varied, "a number with a name before it",
          "put the names in a header line, and only numbers in the rows"},
-        {&census->amounts, words >= MANY && 4 * words > rows, "a number with a word beside it",
+        {&census->amounts, varied && (words > VERY_MANY || 2 * words > rows),
+         "a number with a word beside it",
          "write plain numbers, in one unit and with a minus where it is meant"},
     };
     for (size_t i = 0; i < COUNT_OF(disguises); i++) {

@@ -58,6 +58,11 @@ static bool has_values(const LeadingRows *sample, size_t i)
     return has_one && !(i + 1 < sample->rows.count && captions_of(row, row + 1).units > 1);
 }
 
+bool holds_units(const SampleRow *row, const SampleRow *data)
+{
+    return captions_of(row, data).units;
+}
+
 /* The first row from `first` on that has values, if it comes soon; else `first`. */
 static size_t find_values(const LeadingRows *sample, size_t first)
 {
@@ -72,7 +77,7 @@ static size_t first_sure_row(const LeadingRows *sample)
 {
     size_t half = sample->rows.count / 2, data = find_values(sample, half);
     for (size_t i = data; i > 1 && !has_values(sample, i - 1); i--)
-        if (captions_of(&sample->rows.items[i - 1], &sample->rows.items[data]).units)
+        if (holds_units(&sample->rows.items[i - 1], &sample->rows.items[data]))
             return data;
     return half;
 }
@@ -191,6 +196,12 @@ static TableStart start_of_typed(const LeadingRows *sample, const ColumnLook *pr
         const SampleRow *row = &sample->rows.items[i];
         Contrast contrast = contrast_of(row, profile);
         yields |= row->after_gap && start.row == i - 1;
+        bool above_data = i + 1 < sample->rows.count && !row[1].after_gap &&
+                          is_data(contrast_of(row + 1, profile));
+        if (above_data && !row->after_gap && holds_units(row, row + 1))
+            yields = false; /* not to its own units */
+        if (above_data && row->record.filled == profile->width + 1 && !has_values(sample, i))
+            contrast.names = row->record.filled; /* the rows leave their last cell out */
         if (could_be_header(sample, i, profile) && contrast.names + yields > most_names) {
             start = (TableStart){.row = i, .is_header = true};
             most_names = contrast.names;

@@ -15,6 +15,9 @@ typedef struct {
 TableStart find_table_start(Arena *arena, const LeadingRows *sample, HeaderChoice choice,
                             bool titles);
 
+/* Whether the words of `row` are units for the numbers of `data`. */
+bool holds_units(const SampleRow *row, const SampleRow *data);
+
 /* Whether each row under that header starts with a name that the header leaves out, as R's do. */
 bool has_row_names(const LeadingRows *sample, size_t header);
 

@@ -9,8 +9,8 @@ enum { FIRST_VIEW = 64 << 10, WIDEST_VIEW = 8 << 20, ENOUGH_LINES = 8 };
 /* Where the sample starts, and what the lines above it say. */
 typedef struct {
     const char *at;
-    char separator;   /* from a `sep=;` line */
-    CellText comment; /* the last, which may be a header */
+    char separator;       /* from a `sep=;` line */
+    CellText comments[2]; /* the last and the one before it, which may be a header and its units */
 } Preamble;
 
 /* `#id` and `#N/A` may be cells; if not, they are found to be titles later. */
@@ -55,11 +55,13 @@ static Preamble read_preamble(CellText lines, size_t skip)
     while (preamble.at < end) {
         const char *line_end = find_line_end(preamble.at);
         CellText line = cell_text_between(preamble.at, line_end), trimmed = cell_text_trim(line);
-        if (is_comment(trimmed))
-            preamble.comment = trimmed;
-        else if (trimmed.length && !cell_text_take(&trimmed, "```") &&
-                 !is_separator_line(line, &preamble.separator))
+        if (is_comment(trimmed)) {
+            preamble.comments[1] = preamble.comments[0];
+            preamble.comments[0] = trimmed;
+        } else if (trimmed.length && !cell_text_take(&trimmed, "```") &&
+                   !is_separator_line(line, &preamble.separator)) {
             break;
+        }
         preamble.at = past_line_end(line_end);
     }
     return preamble;
@@ -130,10 +132,12 @@ static void name_columns(Arena *arena, FileLayout *layout, const Record *header)
 }
 
 /* NumPy and gnuplot write the header as a comment: `# x,y`.  But `# of rooms` is a name. */
-static bool read_commented_header(Arena *arena, CellText comment, const SampleSource *source,
-                                  const LeadingRows *sample, Record *header)
+static const SampleRow *split_comment(Arena *arena, CellText comment, const SampleSource *source,
+                                      const LeadingRows *sample)
 {
     CellText names = comment;
+    if (comment.length == 0)
+        return NULL;
     if (!cell_text_take(&names, "# of "))
         while (cell_text_take(&names, "#"))
             comment = names;
@@ -141,13 +145,25 @@ static bool read_commented_header(Arena *arena, CellText comment, const SampleSo
     line.lines = cell_text_between(comment.bytes, past_line_end(find_line_end(comment.bytes)));
     line.more = false;
     LeadingRows split = sample_split(arena, &line, sample->separator);
-    if (split.rows.count == 0)
-        return false;
-    *header = split.rows.items[0].record;
-    for (size_t i = 0; i < header->cells.count; i++)
-        if (split.rows.items[0].kinds[i] != CELL_WORD)
-            return false;
-    return header->cells.count == sample->rows.items[0].record.cells.count;
+    const SampleRow *row = split.rows.items;
+    if (split.rows.count == 0 ||
+        row->record.cells.count != sample->rows.items[0].record.cells.count)
+        return NULL;
+    for (size_t i = 0; i < row->record.cells.count; i++)
+        if (row->kinds[i] != CELL_WORD)
+            return NULL;
+    return row;
+}
+
+static bool read_commented_header(Arena *arena, const Preamble *preamble,
+                                  const SampleSource *source, const LeadingRows *sample,
+                                  Record *header)
+{
+    const SampleRow *last = split_comment(arena, preamble->comments[0], source, sample);
+    const SampleRow *above = split_comment(arena, preamble->comments[1], source, sample);
+    if (last)
+        *header = (above && holds_units(last, sample->rows.items) ? above : last)->record;
+    return last;
 }
 
 static size_t most_used(const LeadingRows *sample, size_t limit)
@@ -171,18 +187,21 @@ static bool has_optional_comment(const FileLayout *layout)
            strcmp(layout->names[layout->used_width - 1], "Comment") == 0;
 }
 
-/* List the rows above `data` that have a word, nearest first. */
+static void add_heading(Arena *arena, FileLayout *layout, CellText line)
+{
+    line = cell_text_trim(line);
+    line.bytes = string_copy(arena, line.bytes, line.length);
+    LIST_PUSH(arena, layout->headings, line);
+    layout->heading_lengths |= UINT64_C(1) << line.length % 64;
+}
+
+/* Add the rows above `data` that have a word, nearest first. */
 static void list_headings(Arena *arena, FileLayout *layout, const LeadingRows *sample, size_t data)
 {
     enum { MOST_HEADINGS = 16 };
-    for (size_t i = data; i-- > 0 && layout->headings.count < MOST_HEADINGS;) {
-        if (!has_word(&sample->rows.items[i]))
-            continue;
-        CellText text = cell_text_trim(sample->rows.items[i].record.text);
-        text.bytes = string_copy(arena, text.bytes, text.length);
-        LIST_PUSH(arena, layout->headings, text);
-        layout->heading_lengths |= UINT64_C(1) << text.length % 64;
-    }
+    for (size_t i = data; i-- > 0 && layout->headings.count < MOST_HEADINGS;)
+        if (has_word(&sample->rows.items[i]))
+            add_heading(arena, layout, sample->rows.items[i].record.text);
 }
 
 FileLayout layout_find(Arena *arena, const TextWindow *window, const TableOptions *options)
@@ -206,10 +225,9 @@ FileLayout layout_find(Arena *arena, const TextWindow *window, const TableOption
     const SampleRow *first = &sample.rows.items[start.row];
     Record header = first->record;
     bool commented = false;
-    if (preamble.comment.length && start.row == 0 && options->header != HEADER_ABSENT &&
+    if (preamble.comments[0].length && start.row == 0 && options->header != HEADER_ABSENT &&
         !find_table_start(scratch, &sample, HEADER_DETECT, false).is_header) {
-        commented = read_commented_header(scratch, preamble.comment, &source, &sample, &header);
-        header = commented ? header : first->record;
+        commented = read_commented_header(scratch, &preamble, &source, &sample, &header);
     }
 
     bool headed = start.is_header && !commented;
@@ -237,12 +255,14 @@ FileLayout layout_find(Arena *arena, const TextWindow *window, const TableOption
     if (headed &&
         (layout.width > 1 || sample.rows.items[sample.rows.count - 1].kinds[0] != CELL_WORD))
         list_headings(arena, &layout, &sample, start.row + 1 + start.unit_rows);
+    for (size_t i = 0; i < COUNT_OF(preamble.comments) && preamble.comments[i].length; i++)
+        add_heading(arena, &layout, preamble.comments[i]);
     if (headed && start.unit_rows)
         layout.units =
             sighting_of(first[1].record.text, line_of(window, first[1].record.text.bytes));
     if (start.row > 0) {
         CellText title = sample.rows.items[0].record.text;
-        layout.title = sighting_of(title, line_of(window, title.bytes));
+        layout.title = sighting_of(cell_text_trim(title), line_of(window, title.bytes));
     }
     arena_free(scratch);
     return layout;

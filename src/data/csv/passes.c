@@ -155,7 +155,9 @@ static bool revise_mode(const CsvOrigin *origin, Draft *draft)
     if (gatherer->mode == GATHER_VALUES) {
         if (revise_format(gatherer) || revise_durations(gatherer))
             return true;
-        if (is_surely_typed(gatherer->tally.counts) || draft->census)
+        const CellCounts *tally = &gatherer->tally;
+        bool ratios = main_kind(tally->counts) == CELL_TIME && !tally->dates.has_sure_time;
+        if ((is_surely_typed(tally->counts) && !ratios) || draft->census)
             return false;
         draft->mostly_words = true;
         switch_mode(gatherer, GATHER_CODES);

@@ -28,7 +28,7 @@ static const struct {
     {"%m-%d-%Y", MONTH_FIRST, 0},
     {"%d/%m/%y", DAY_FIRST, 0},
     {"%m/%d/%y", MONTH_FIRST, 0},
-    {"%y/%m/%d", YEAR_FIRST, 8},
+    {"%y/%m/%d", YEAR_FIRST, 0},
     {"%d.%m.%y", DAY_FIRST, 8},
     {"%m.%d.%y", MONTH_FIRST, 8},
     {"%y.%m.%d", YEAR_FIRST, 8},
@@ -393,14 +393,30 @@ static bool could_be_date(CellText text)
             take_name(&text, month_names, COUNT_OF(month_names), &ignored));
 }
 
+/* A quick test of a usual format against text that starts with so many digits and then `mark`. */
+static bool may_start(const char *format, size_t digits, char mark)
+{
+    bool is_marked = format[2] == '-' || format[2] == '/' || format[2] == '.';
+    return format[1] == 'b'
+               ? digits == 0
+               : (format[1] == 'Y') == (digits > 2) && (!is_marked || format[2] == mark);
+}
+
 bool parse_date(CellText text, unsigned reading, CellValue *value)
 {
     text = without_weekday(text);
     if (!could_be_date(text))
         return false;
     Moment time = epoch;
-    if (match_time(text, &time))
-        return moment_value(&time, value);
+    if (match_time(text, &time)) {
+        bool valid = moment_value(&time, value);
+        value->may_be_ratio = text.length < strlen("1:02:03") && text.bytes[text.length - 2] == ':';
+        return valid;
+    }
+
+    size_t digits = 0;
+    while (digits + 1 < text.length && ascii_is_digit(text.bytes[digits]))
+        digits++;
 
     unsigned allowed = 0, used = 0;
     bool differ = false;
@@ -409,7 +425,8 @@ bool parse_date(CellText text, unsigned reading, CellValue *value)
         if (allowed && (order == DAY_FIRST || order == ANY_ORDER))
             break; /* past the other orders of the same spelling */
         CellValue found;
-        if (!match_date(text, usual_dates[i].format, usual_dates[i].length, &found))
+        if (!may_start(usual_dates[i].format, digits, text.bytes[digits]) ||
+            !match_date(text, usual_dates[i].format, usual_dates[i].length, &found))
             continue;
         differ |= allowed && found.number != value->number;
         if (!allowed || (order & reading)) {

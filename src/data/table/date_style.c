@@ -13,6 +13,11 @@ static void add_end(DateEnd *end, int year, int month, int day)
     end->seen |= UINT32_C(1) << year;
 }
 
+static int two_digits(const char *at)
+{
+    return (at[0] - '0') * 10 + (at[1] - '0');
+}
+
 static void apply_year(const DateStyle *style, CellText text, CellValue *value,
                        DateEvidence *evidence)
 {
@@ -24,13 +29,13 @@ static void apply_year(const DateStyle *style, CellText text, CellValue *value,
     if (!(value->allowed & DAY_FIRST) || !(value->allowed & YEAR_FIRST))
         return;
 
-    /* Only eight characters such as 23/05/10 allow both. */
+    /* Only three numbers such as 23/5/10 allow both, and the first and the last have two digits. */
     const char *at = text.bytes;
     while (!ascii_is_digit(*at))
         at++;
-    int parts[3];
-    for (size_t i = 0; i < 3; i++)
-        parts[i] = (at[3 * i] - '0') * 10 + (at[3 * i + 1] - '0');
+    const char *last = at + (ascii_is_digit(at[4]) ? 6 : 5);
+    int parts[] = {two_digits(at), last == at + 6 ? two_digits(at + 3) : at[3] - '0',
+                   two_digits(last)};
     if (style->to_utc && at[2] != '-') { /* version 1 had the year first only between dashes */
         value->allowed &= ~(unsigned)YEAR_FIRST;
         value->used = value->allowed == DAY_FIRST || parts[0] == parts[1] ? 0 : value->used;
@@ -54,6 +59,7 @@ void date_style_apply(const DateStyle *style, CellText text, size_t line, CellVa
         sight_first(&evidence->short_year, text, line);
         apply_year(style, text, value, evidence);
     }
+    evidence->has_sure_time |= value->kind == CELL_TIME && !value->may_be_ratio;
     evidence->zones |= value->zone;
     if (style->to_utc ? value->zone && !value->has_offset
                       : (value->zone | style->zone) == (ZONE_UTC | ZONE_LOCAL))

@@ -26,7 +26,8 @@ typedef struct {
 typedef struct {
     bool years[100]; /* those that were written with two digits */
     DateEnd ends[2];
-    bool dashed;                   /* as in 23-05-10, where neither order is the usual one */
+    bool dashed; /* as in 23-05-10, where neither order is the usual one */
+    bool has_sure_time;
     unsigned zones;                /* CellZones */
     Sighting other_zone;           /* the first cell in a zone that the style rules out */
     Sighting short_year, duration; /* the first of each */

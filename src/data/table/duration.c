@@ -65,6 +65,8 @@ static int take_unit(CellText *text)
 
 int parse_duration(CellText text, double *seconds)
 {
+    if (text.length == 0 || (ascii_is_letter(*text.bytes) && *text.bytes != 'P'))
+        return 0;
     double sign = cell_text_take(&text, "-") ? -1 : 1, total = 0, amount;
     bool iso = cell_text_take(&text, "p"), timed = !iso;
     int parts = 0;

@@ -5,8 +5,10 @@
 CellValue parse_value(CellText text, unsigned reading, const char *format)
 {
     CellValue value;
-    if ((format && parse_date_as(text, format, &value)) || parse_number(text, reading, &value) ||
-        parse_date(text, reading, &value))
+    bool dashed =
+        text.length > 7 && text.bytes[4] == '-' && text.bytes[7] == '-'; /* no number is */
+    if ((format && parse_date_as(text, format, &value)) ||
+        (!dashed && parse_number(text, reading, &value)) || parse_date(text, reading, &value))
         return value;
     double seconds;
     if (parse_duration(text, &seconds) > 1)

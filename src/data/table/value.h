@@ -37,7 +37,8 @@ typedef struct {
     bool has_time;
 
     /* For date_style.h.  `number` has the time on the wall clock, whatever its zone. */
-    bool is_duration; /* a CELL_TIME that can be no time of day, such as 25:47 */
+    bool is_duration;  /* a CELL_TIME that can be no time of day, such as 25:47 */
+    bool may_be_ratio; /* a CELL_TIME such as 1:2:4, which is one only among surer times */
     bool has_offset;
     unsigned char zone; /* a CellZone */
     short offset_minutes;
