@@ -153,6 +153,7 @@ static void rows_of_units(void **state)
         {"t v\n- \u00b5g/m\u00b3\n1 2.5\n3 4\n", LOG},
         {"# t,v\n# s,V\n1,2.5\n# t,v\n# s,V\n3,4\n", LOG},
         {"#t v\n#s m/s\n1 2.5\n3 4\n", "#t=1,3 v=2.5,4"},
+        {"t,v\n-,-\n1,2.5\n3,4\n", LOG},
         {"t,v\n,Deg C\n1,2.5\n3,4\n", LOG},
         {"Site,North\nt,v\nms,Volts\n1,2.5\n3,4\n", LOG},
         {"Site,North\nt,v\nms,Volts\n1,2.5\n3,4\n", LOG, NULL, "skip=1"},

@@ -28,16 +28,23 @@ typedef struct {
 static Captions captions_of(const SampleRow *row, const SampleRow *data)
 {
     Captions captions = {0};
+    size_t dashes = 0;
     bool has_label = false;
     for (size_t i = 0; i < row->record.cells.count && i < data->record.cells.count; i++) {
         CellText cell = row->record.cells.items[i];
-        if (row->kinds[i] != CELL_WORD || cell_text_equal(cell, cell_text("-")))
+        if (row->kinds[i] != CELL_WORD)
             continue;
+        if (cell_text_equal(cell, cell_text("-"))) { /* no unit */
+            dashes++;
+            continue;
+        }
         bool unit = is_unit(cell), over_value = is_typed(data->kinds[i]);
         captions.words += over_value;
         captions.units += over_value && unit;
         has_label |= !over_value && !unit;
     }
+    if (dashes > 1 && dashes == row->record.filled)
+        return (Captions){dashes, dashes};
     /* No list has every unit, so a third of the words are enough.  But `Oslo,T` may be data. */
     if (3 * captions.units < captions.words || (captions.words == 1 && has_label))
         captions.units = 0;

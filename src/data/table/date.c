@@ -201,7 +201,15 @@ static bool take_zone(CellText *text, Moment *moment)
     return true;
 }
 
-static bool take_conversion(CellText *text, char conversion, Moment *moment)
+/* Minutes or seconds, which may lack their zero only where a mark sets them apart. */
+static bool take_sixtieths(CellText *text, const char *begin, int *value)
+{
+    bool run_on = text->bytes > begin && ascii_is_digit(text->bytes[-1]);
+    return take_integer(text, run_on ? 2 : 1, 2, value);
+}
+
+/* `begin` is where the format's text starts. */
+static bool take_conversion(CellText *text, const char *begin, char conversion, Moment *moment)
 {
     int ignored;
     switch (conversion) {
@@ -232,9 +240,9 @@ static bool take_conversion(CellText *text, char conversion, Moment *moment)
         moment->has_time = true;
         return take_integer(text, 1, 2, &moment->hour);
     case 'M':
-        return take_integer(text, 1, 2, &moment->minute);
+        return take_sixtieths(text, begin, &moment->minute);
     case 'S':
-        return take_integer(text, 1, 2, &moment->second);
+        return take_sixtieths(text, begin, &moment->second);
     case 'f':
         return take_fraction(text, moment);
     case 'p':
@@ -249,12 +257,7 @@ static bool take_conversion(CellText *text, char conversion, Moment *moment)
 static bool take_format(CellText *text, const char *format, Moment *moment)
 {
     for (const char *begin = text->bytes; *format; format++) {
-        /* Minutes and seconds may lack their zero only where a mark sets them apart. */
-        const char *at = text->bytes;
-        if (*format == '%' && (format[1] == 'M' || format[1] == 'S') && at > begin &&
-            ascii_is_digit(at[-1]) && (text->length < 2 || !ascii_is_digit(at[1])))
-            return false;
-        bool taken = *format == '%'   ? take_conversion(text, *++format, moment)
+        bool taken = *format == '%'   ? take_conversion(text, begin, *++format, moment)
                      : *format == ' ' ? take_gap(text)
                                       : take_character(text, *format);
         if (!taken)
@@ -276,18 +279,19 @@ static bool match_time_ending(CellText text, Moment *moment)
  * doubt, so it may also be 13.30.15, 13-30-15, 13:5 or 1 pm. */
 static bool match_time(CellText text, Moment *moment)
 {
-    if (!take_conversion(&text, 'H', moment) || text.length == 0)
+    moment->has_time = true;
+    if (!take_integer(&text, 1, 2, &moment->hour) || text.length == 0)
         return false;
     char mark = *text.bytes;
     if (mark != ':' && !(moment->has_date && (mark == '.' || mark == '-')))
         return moment->has_date && match_time_ending(text, moment) && moment->clock != CLOCK_24;
     advance(&text, 1);
     size_t length = text.length;
-    if (!take_conversion(&text, 'M', moment))
+    if (!take_integer(&text, 1, 2, &moment->minute))
         return false;
     bool padded = length - text.length == 2;
     if (take_character(&text, mark)) {
-        if (!take_conversion(&text, 'S', moment) || !take_any_fraction(&text, moment))
+        if (!take_integer(&text, 1, 2, &moment->second) || !take_any_fraction(&text, moment))
             return false;
     } else if (mark == '-' || (!padded && (mark == '.' || !moment->has_date))) {
         return false;
@@ -407,16 +411,15 @@ bool parse_date(CellText text, unsigned reading, CellValue *value)
     text = without_weekday(text);
     if (!could_be_date(text))
         return false;
+    size_t digits = 0;
+    while (digits + 1 < text.length && ascii_is_digit(text.bytes[digits]))
+        digits++;
     Moment time = epoch;
-    if (match_time(text, &time)) {
+    if (text.bytes[digits] == ':' && match_time(text, &time)) {
         bool valid = moment_value(&time, value);
         value->may_be_ratio = text.length < strlen("1:02:03") && text.bytes[text.length - 2] == ':';
         return valid;
     }
-
-    size_t digits = 0;
-    while (digits + 1 < text.length && ascii_is_digit(text.bytes[digits]))
-        digits++;
 
     unsigned allowed = 0, used = 0;
     bool differ = false;
