@@ -429,9 +429,9 @@ static void labels_can_be_read_as_text(void **state)
         csv_read(*state, file_of(*state, file, strlen(file)), &(TableOptions){0}, &diags);
     assert_non_null(table->columns[1].problem);
     assert_true(table_read_as_text(table, (size_t[]){0, 1}, 2, &diags));
-    assert_string_equal(picture_of(table, &diags), "n=<10>,<2>,<2>,<007> k=<1>,<2>,<2>,<3+>");
-    assert_string_equal(table->columns[0].field.levels.names[2], "10");
-    assert_int_equal(table->columns[0].level_rows[0], 2);
+    assert_string_equal(picture_of(table, &diags), "n=<10>,<2>,<2.0>,<007> k=<1>,<2>,<2>,<3+>");
+    assert_string_equal(table->columns[0].field.levels.names[3], "10");
+    assert_int_equal(table->columns[0].level_rows[0], 1);
     assert_int_equal(table_find_column(table, " K"), 1);
 }
 

@@ -2,6 +2,7 @@
 #include "tables.h"
 
 #include "data/csv/stream.h"
+#include "data/table/array_source.h"
 
 typedef struct {
     const char *file;
@@ -194,6 +195,34 @@ static void cells_are_read_as_in_training(void **state)
         check_cases(*state, schema_after(*state, cases[i].training), &cases[i].later, 1);
 }
 
+/* Arrays have no quotes, and a number among them stands for the label that spells it. */
+static void arrays_match_labels_as_files_do(void **state)
+{
+    Schema schema = schema_after(*state, "c,x\n\"NA\",1\nCO,1\nCo,1\n\u00dcber,1\n7,1\n");
+    schema.options = &(TableOptions){0};
+    Coder coder = coder_new(*state, &schema);
+    static const char *const texts[][2] = {
+        {"NA", "NA"}, {" NA ", "NA"}, {"Co.", "Co"}, {"u\u0308ber", "\u00dcber"}, {"7.0", "7"}};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        assert_string_equal(
+            field_value_text(*state, schema.fields, coder_code(&coder, 0, texts[i][0]), 1),
+            texts[i][1]);
+    assert_true(coder_code(&coder, 0, "co") == CODE_UNSEEN);
+    assert_true(isnan(coder_code(&coder, 0, "null")));
+
+    Diagnostics diags = {.arena = *state};
+    const ColumnArray arrays[] = {{"c", KIND_NUMBER, (double[]){7, 0.1}, .stride = 1},
+                                  {"x", KIND_NUMBER, (double[]){1, 2}, .stride = 1}};
+    RowSource *source = source_of_arrays(
+        *state, &coder, arrays_matched(*state, &schema, arrays, 2, &diags), 2, &diags);
+    assert_string_equal(
+        field_value_text(*state, schema.fields, batch_value(&source->batch, 0, 0), 1), "7");
+    assert_true(batch_value(&source->batch, 0, 1) == CODE_UNSEEN);
+    TableOptions options = options_of(*state, "category=c");
+    assert_string_equal(picture_of(table_of_arrays(*state, arrays, 2, 2, &options, &diags), &diags),
+                        "c=<7>,<0.1> x=1,2");
+}
+
 static const char *line_or_refusal(Arena *arena, const Schema *schema, const char *header,
                                    const char *rows, size_t block_size)
 {
@@ -302,6 +331,7 @@ int main(void)
         ARENA_TEST(the_options_of_training_hold),
         ARENA_TEST(the_date_format_of_training_holds),
         ARENA_TEST(cells_are_read_as_in_training),
+        ARENA_TEST(arrays_match_labels_as_files_do),
         ARENA_TEST(no_row_depends_on_its_neighbours),
         ARENA_TEST(a_headerless_file_keeps_its_positions),
         ARENA_TEST(text_is_kept_as_written),

@@ -49,7 +49,7 @@ static inline const char *parse_row(const Grammar *grammar, const char *at, Cell
                                     size_t stride, RowShape *row)
 {
     const Scanner *scanner = &grammar->scanner;
-    const unsigned char *shapes = grammar->shapes;
+    const Shapes *shapes = grammar->shapes;
     const size_t width = grammar->layout->width;
     const char other_mark = scanner->separator == ',' ? '.' : ',';
     const bool simple = scanner->separator != BLANKS && scanner->separator != NO_SEPARATOR;
@@ -60,7 +60,7 @@ static inline const char *parse_row(const Grammar *grammar, const char *at, Cell
         if (column < width && shapes[column]) {
             while (*at == ' ')
                 at++;
-            unsigned shape;
+            Shapes shape;
             end = scan_plain_number(at, other_mark, &cell->number, &shape);
             if (end && !(shape & shapes[column]))
                 end = NULL;

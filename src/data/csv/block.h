@@ -33,8 +33,8 @@ static inline CellText cell_raw_text(Cell cell, const char *base)
 typedef struct {
     const FileLayout *layout;
     Scanner scanner;
-    const char *base;            /* where the text starts */
-    const unsigned char *shapes; /* for each column, those of plain_number.h to convert */
+    const char *base;       /* where the text starts */
+    const uint64_t *shapes; /* for each column, those of plain_number.h to convert */
 } Grammar;
 
 /* Lines that are no ordinary row. */

@@ -98,14 +98,18 @@ Census census_of(Arena *arena, const Gatherer *gatherer, const Markers *markers)
         count_spellings(scratch, gatherer->spellings, gatherer->out->bytes, gatherer->row_count);
     Census census = {0};
     bool has_sure_time = false;
+    size_t labels = 0, codes = 0;
     Dictionary *affixes = dictionary_new(scratch);
     for (size_t i = 0; i < dictionary_count(gatherer->spellings); i++) {
         CellText text = dictionary_text(gatherer->spellings, i);
-        int marker = marker_of_cell(markers, text);
+        int marker = marker_of_spelling(markers, text);
         if (marker != NO_MARKER) {
             census.missing[marker] += rows[i];
+            census.quoted[marker] += is_quoted_marker(text) ? rows[i] : 0;
             continue;
         }
+        codes += text.length == 2 && strspn(text.bytes, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == 2;
+        labels++;
         CellValue value = parse_value(text, 0, gatherer->date_format);
         CellKind kind = value.kind;
         census.has_fractions |= kind == CELL_NUMBER && value.number != floor(value.number);
@@ -125,6 +129,7 @@ Census census_of(Arena *arena, const Gatherer *gatherer, const Markers *markers)
         census.distinct[CELL_WORD] += census.distinct[CELL_TIME];
         census.counts[CELL_TIME] = census.distinct[CELL_TIME] = 0;
     }
+    census.is_of_codes = codes > 1 && codes == labels;
     arena_free(scratch);
     return census;
 }

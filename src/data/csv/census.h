@@ -13,6 +13,8 @@ typedef struct {
     size_t counts[CELL_KIND_COUNT]; /* of cells */
     size_t distinct[CELL_KIND_COUNT];
     size_t missing[MARKER_PLACES];
+    size_t quoted[MARKER_PLACES]; /* those of the missing that are usual markers within quotes */
+    bool is_of_codes;             /* the others are several pairs of capitals, like EU and AS */
     size_t first_spelling[CELL_KIND_COUNT];
     bool has_fractions, has_duration;
 

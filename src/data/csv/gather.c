@@ -4,6 +4,7 @@
 
 #include "data/table/limits.h"
 #include "data/table/plain_number.h"
+#include "runtime/counts.h"
 
 unsigned decimal_reading(char mark)
 {
@@ -70,6 +71,7 @@ void gatherer_reset(Gatherer *gatherer, const Gathering *gathering)
         .order.possible = gatherer->recalls_order && gatherer->trained.order
                               ? gatherer->trained.order
                               : ANY_ORDER,
+        .fewest_digits = SIZE_MAX,
         .minimum = INFINITY,
         .maximum = -INFINITY,
         .last = NAN,
@@ -97,6 +99,13 @@ static inline CellText trimmed_text(Gatherer *gatherer, const Reader *reader, Ce
     bool bare = text.length && (signed char)text.bytes[0] > ' ' &&
                 (signed char)text.bytes[text.length - 1] > ' ';
     return bare ? text : cell_text_trim(text);
+}
+
+/* For a cell that is not empty.  No separator is a quote. */
+static inline bool was_quoted(const Reader *reader, Cell cell)
+{
+    const char *start = cell_raw_text(cell, reader->grammar.base).bytes;
+    return start > reader->grammar.base && start[-1] == '"';
 }
 
 static void add_evidence(ReadingEvidence *evidence, const CellValue *value, CellText text,
@@ -134,6 +143,22 @@ static void add_grouping(CellCounts *tally, const CellValue *value, CellText tex
         sight_first(&tally->open_group, text, line);
 }
 
+static void add_digits(CellCounts *tally, const CellValue *value, CellText text)
+{
+    size_t start = *text.bytes == '-',
+           end = value->plain_shape > SHAPE_SCALED ? text.length : start;
+    while (!value->plain_shape && end < text.length && ascii_is_digit(text.bytes[end]))
+        end++; /* too many for the short path, perhaps */
+    size_t count = end - start;
+    if (end < text.length) {
+        tally->has_other_than_digits = true;
+        return;
+    }
+    tally->fewest_digits = SMALLER(tally->fewest_digits, count);
+    if (count > 1 && text.bytes[start] == '0')
+        tally->longest_padded = LARGER(tally->longest_padded, count);
+}
+
 static void add_value(Gatherer *gatherer, const CellValue *value, CellText text, size_t line)
 {
     CellCounts *tally = &gatherer->tally;
@@ -145,7 +170,8 @@ static void add_value(Gatherer *gatherer, const CellValue *value, CellText text,
             add_grouping(tally, value, text, line);
         if (isinf(value->number))
             sight_first(&tally->infinity, text, line);
-        tally->has_whole |= value->plain_shape == SHAPE_WHOLE;
+        tally->has_whole |= value->plain_shape >= SHAPE_SCALED;
+        add_digits(tally, value, text);
         gatherer->shapes |= value->plain_shape;
     } else if (value->kind != CELL_WORD) {
         add_evidence(&tally->order, value, text, line);
@@ -195,9 +221,15 @@ static double take_other(Gatherer *gatherer, const Gathering *gathering, const T
                          size_t row)
 {
     Cell cell = block_column(block, gatherer->column)[row];
-    if (cell_is_text(cell))
-        return read_text(gatherer, &gathering->markers,
-                         trimmed_text(gatherer, gathering->reader, cell), block_line(block, row));
+    if (cell_is_text(cell)) {
+        CellText text = trimmed_text(gatherer, gathering->reader, cell);
+        double value = read_text(gatherer, &gathering->markers, text, block_line(block, row));
+        if (text.length && was_quoted(gathering->reader, cell))
+            gatherer->tally.has_quoted_gap |= isnan(value);
+        else
+            gatherer->tally.has_bare_value |= text.length > 0;
+        return value;
+    }
     int marker = marker_of_number(&gathering->markers, cell.number);
     if (marker != NO_MARKER) {
         gatherer->tally.missing[marker]++;
@@ -233,8 +265,11 @@ static void take_codes(Gatherer *gatherer, const Reader *reader, const TextBlock
     const Cell *cells = block_column(block, gatherer->column);
     int32_t *out = (int32_t *)gatherer->out->bytes + gatherer->row_count;
     for (size_t row = 0; row < block->row_count && !gatherer->overflowed; row++) {
-        size_t code =
-            dictionary_add(gatherer->spellings, trimmed_text(gatherer, reader, cells[row]));
+        CellText text = trimmed_text(gatherer, reader, cells[row]);
+        char room[QUOTED_MARKER_ROOM];
+        if (text.length && starts_like_marker(text) && was_quoted(reader, cells[row]))
+            text = spell_as_quoted(text, room);
+        size_t code = dictionary_add(gatherer->spellings, text);
         out[row] = (int32_t)code;
         gatherer->overflowed = code >= gatherer->most_spellings;
     }
@@ -285,10 +320,10 @@ void gathering_take(const Gathering *gathering)
 
 bool gathering_read(const Gathering *gathering, bool brief, Diagnostics *diags)
 {
-    unsigned char *shapes = gathering->reader->shapes;
-    memset(shapes, 0, gathering->reader->layout.width);
+    Shapes *shapes = gathering->reader->shapes;
+    memset(shapes, 0, gathering->reader->layout.width * sizeof *shapes);
     for (size_t i = 0; i < gathering->count; i++)
-        shapes[gathering->gatherers[i]->column] = UINT8_MAX;
+        shapes[gathering->gatherers[i]->column] = UINT64_MAX;
     for (size_t i = 0; i < gathering->count; i++)
         shapes[gathering->gatherers[i]->column] &= gathering->gatherers[i]->shapes;
     return reader_next(gathering->reader, brief, diags);

@@ -30,6 +30,12 @@ typedef struct {
     Sighting other_unit; /* the first number whose unit clashes with the first one's */
     unsigned unit;
     bool has_time, has_whole;
+    bool has_bare_value, has_quoted_gap; /* an empty cell is neither */
+
+    /* Of numbers that are only digits, after any minus.  Padding is a leading zero. */
+    size_t fewest_digits, longest_padded;
+    bool has_other_than_digits;
+
     bool grouped;        /* a point or a comma parts thousands */
     Sighting open_group; /* the first open cell that was read so */
 
@@ -52,9 +58,9 @@ typedef struct {
     double trained_maximum;              /* 0 if it is not known */
     bool recalls_decimal, recalls_order; /* so that no row of this file has a say in them */
 
-    CellCounts tally;     /* of values */
-    unsigned char shapes; /* of plain numbers that have nothing more to show */
-    Buffer *out;          /* doubles, codes of `spellings`, or CellTexts */
+    CellCounts tally; /* of values */
+    uint64_t shapes;  /* of plain numbers that have nothing more to show */
+    Buffer *out;      /* doubles, codes of `spellings`, or CellTexts */
     size_t row_count;
     Dictionary *spellings; /* trimmed; missing markers are among them */
     size_t most_spellings;

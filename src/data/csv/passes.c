@@ -136,8 +136,7 @@ static bool overflow_is_words(const Gatherer *gatherer)
 
 static void take_census(const CsvOrigin *origin, Draft *draft)
 {
-    Markers markers = origin->all.markers;
-    markers.alone = draft->given.declared;
+    Markers markers = markers_in_file(origin->all.markers, &draft->given);
     Census census = census_of(origin->arena, &draft->gatherer, &markers);
     draft->census = ARENA_COPY(origin->arena, Census, &census, 1);
 }

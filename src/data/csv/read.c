@@ -24,6 +24,22 @@ static bool all_whole(const double *numbers, size_t count)
     return true;
 }
 
+static bool always_rises(const double *numbers, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        if (!(numbers[i] > numbers[i - 1]))
+            return false;
+    return true;
+}
+
+static void judge_spellings(const CellCounts *tally, size_t row_count, Column *column)
+{
+    bool rounded = fmax(-tally->minimum, tally->maximum) >= 0x1p53;
+    column->may_be_respelt = tally->has_other_than_digits || tally->longest_padded || rounded;
+    column->may_merge_codes =
+        !tally->has_other_than_digits && (rounded || tally->longest_padded > tally->fewest_digits) && !always_rises(column->numbers, row_count);
+}
+
 static void finish_values(const Table *table, const Draft *draft, const Habits *habits,
                           Diagnostics *diags)
 {
@@ -45,6 +61,8 @@ static void finish_values(const Table *table, const Draft *draft, const Habits *
     column->field.minimum = tally->minimum;
     column->field.maximum = tally->maximum;
     column->field.whole = all_whole(column->numbers, table->row_count);
+    if (kind == CELL_NUMBER && !draft->given.kind && !gatherer->date_style.durations)
+        judge_spellings(tally, table->row_count, column);
     column->field.has_date = kind == CELL_DATE;
     column->field.has_time = tally->has_time;
     if (!column->problem && !draft->given.kind)
@@ -68,7 +86,35 @@ static void finish_category(const Table *table, Gatherer *gatherer, Column *colu
         buffer_release(gatherer->out);
 }
 
-static void finish_codes(const Table *table, Draft *draft, Diagnostics *diags)
+/* A file that quotes some cells and not others, as R's do, tells the label "NA" from the gap NA.
+ * One that quotes its gaps too, or every cell, does not. */
+static bool quotes_only_text(const Gathering *all)
+{
+    bool bare = false;
+    for (size_t i = 0; i < all->count; i++) {
+        const Gatherer *gatherer = all->gatherers[i];
+        if (gatherer->mode == GATHER_VALUES && gatherer->tally.has_quoted_gap)
+            return false;
+        bare |= gatherer->mode == GATHER_VALUES && gatherer->tally.has_bare_value;
+    }
+    return bare;
+}
+
+/* Settle which markers are labels in a category, and so are not counted as missing. */
+static void choose_labels(Census *census, bool quotes_tell, Reading *reading)
+{
+    for (int place = 0; usual_marker((size_t)place); place++) {
+        size_t quoted = census->quoted[place], bare = census->missing[place] - quoted;
+        bool is_code = census->is_of_codes && strcmp(usual_marker((size_t)place), "NA") == 0;
+        if (!quoted || !(quotes_tell || bare || is_code))
+            continue;
+        reading->quoted_labels |= UINT32_C(1) << place;
+        reading->bare_labels |= (uint32_t)!bare << place;
+        census->missing[place] = bare;
+    }
+}
+
+static void finish_codes(const Table *table, Draft *draft, bool quotes_tell, Diagnostics *diags)
 {
     Gatherer *gatherer = &draft->gatherer;
     Column *column = &table->columns[gatherer->column];
@@ -76,6 +122,9 @@ static void finish_codes(const Table *table, Draft *draft, Diagnostics *diags)
     const Census *census = gatherer->overflowed || draft->given.kind ? NULL : draft->census;
     const ColumnProblem *problem = census ? census_problem(&site, census, gatherer, table) : NULL;
     if (!problem) {
+        column->field.reading = draft->given.reading;
+        if (census)
+            choose_labels(draft->census, quotes_tell, &column->field.reading);
         finish_category(table, gatherer, column, diags);
         if (column->field.missing_count == table->row_count)
             column_clear(site.arena, column, table->row_count);
@@ -125,6 +174,7 @@ static bool finish(Table *table, Diagnostics *diags)
     Habits habits = habits_of(&origin->all);
     const size_t *twins = layout_twins(origin->arena, layout);
     size_t missing[MARKER_PLACES] = {0};
+    bool quotes_tell = quotes_only_text(&origin->all);
     table->form.decimal = habits.decimals == DECIMAL_COMMA ? ',' : '.';
     table->columns = ARENA_ARRAY(origin->arena, Column, layout->width);
     for (size_t i = 0; i < layout->width; i++) {
@@ -136,7 +186,7 @@ static bool finish(Table *table, Diagnostics *diags)
         if (values)
             finish_values(table, draft, &habits, diags);
         else
-            finish_codes(table, draft, diags);
+            finish_codes(table, draft, quotes_tell, diags);
 
         const size_t *counts = values          ? draft->gatherer.tally.missing
                                : draft->census ? draft->census->missing
@@ -194,30 +244,28 @@ static CsvOrigin *origin_new(Arena *arena, TextWindow *window, FileLayout layout
     return origin;
 }
 
-static bool read_as_text(Table *table, const size_t *columns, size_t count, Diagnostics *diags)
+static const Column *as_text(const Table *table, const size_t *columns, size_t count,
+                             Diagnostics *diags)
 {
     CsvOrigin *origin = table->origin;
     Gathering again = origin->all;
     again.gatherers = ARENA_ARRAY(origin->arena, Gatherer *, count);
-    again.count = 0;
+    again.count = count;
     for (size_t i = 0; i < count; i++) {
-        if (table->columns[columns[i]].field.kind == KIND_CATEGORY)
-            continue;
-        buffer_release(origin->drafts[columns[i]].gatherer.out);
-        table->columns[columns[i]].numbers = NULL;
-        Gatherer *gatherer = again.gatherers[again.count++] = ARENA_NEW(origin->arena, Gatherer);
-        gatherer_init(gatherer, origin->arena, columns[i], GATHER_CODES);
+        again.gatherers[i] = ARENA_NEW(origin->arena, Gatherer);
+        gatherer_init(again.gatherers[i], origin->arena, columns[i], GATHER_CODES);
     }
-    if (again.count && !read_pass(table, &again, diags))
-        return false;
-    for (size_t i = 0; i < again.count; i++) {
-        Column *column = &table->columns[again.gatherers[i]->column];
-        const ColumnProblem *problem = column->problem;
-        finish_category(table, again.gatherers[i], column, diags);
-        if (origin->drafts[again.gatherers[i]->column].keeps_problem)
-            column->problem = problem;
+    if (!read_pass(table, &again, diags))
+        return NULL;
+    Column *labels = ARENA_ARRAY(origin->arena, Column, count);
+    for (size_t i = 0; i < count; i++) {
+        const Column *column = &table->columns[columns[i]];
+        labels[i] = *column;
+        finish_category(table, again.gatherers[i], &labels[i], diags);
+        if (origin->drafts[columns[i]].keeps_problem)
+            labels[i].problem = column->problem;
     }
-    return true;
+    return labels;
 }
 
 static size_t line_of(const Table *table, size_t row)
@@ -226,7 +274,7 @@ static size_t line_of(const Table *table, size_t row)
     return line_map_find(&origin->lines, row);
 }
 
-static const TableFormat csv_format = {read_as_text, line_of};
+static const TableFormat csv_format = {as_text, line_of};
 
 static Table *read_table(CsvOrigin *origin, Diagnostics *diags)
 {

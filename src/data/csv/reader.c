@@ -11,7 +11,7 @@ Reader *reader_new(Arena *arena, TextWindow *window, const FileLayout *layout,
     reader->name = input_name(window->input);
     reader->window = window;
     reader->layout = *layout;
-    reader->shapes = ARENA_ARRAY(arena, unsigned char, layout->width);
+    reader->shapes = ARENA_ARRAY(arena, uint64_t, layout->width);
     reader->arena = arena;
     reader->block_size = options->block_size ? options->block_size : BLOCK_SIZE;
     reader->throttle = tasks_throttle(options->threads);

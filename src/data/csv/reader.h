@@ -25,7 +25,7 @@ typedef struct {
     const char *name;
     TextWindow *window;
     FileLayout layout;
-    unsigned char *shapes; /* of the grammar; the caller sets them before each round */
+    uint64_t *shapes; /* of the grammar; the caller sets them before each round */
 
     /* The round in hand. */
     Grammar grammar;

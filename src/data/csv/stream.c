@@ -133,10 +133,11 @@ static void add_example(Unseen *unseen, CellText text, size_t line)
 static Meaning meaning_of(const TableStream *stream, StreamColumn *column, CellText text,
                           size_t line)
 {
-    Markers markers = markers_among(stream->gathering.markers, &column->wanted->levels);
-    int marker = marker_of_cell(&markers, text);
+    Markers markers = markers_in_file(stream->gathering.markers, column->wanted);
+    int marker = marker_of_spelling(&markers, text);
     if (marker != NO_MARKER)
         return (Meaning){LEVEL_MISSING, marker};
+    text = cell_text_trim(text);
     Arena *scratch = arena_new(stream->arena);
     size_t level = name_index_find(column->levels, name_from_cell(scratch, text));
     arena_free(scratch);

@@ -30,7 +30,7 @@ double coder_code(const Coder *coder, int field, const char *text)
     size_t level = dictionary_find(coder->exact[field], cell);
     if (level != NOT_IN_DICTIONARY)
         return (double)level;
-    Markers markers = markers_among(coder->markers, &coder->schema->fields[field].levels);
+    Markers markers = markers_in_text(coder->markers, &coder->schema->fields[field]);
     if (marker_of_cell(&markers, cell_text_trim(cell)) != NO_MARKER)
         return NAN;
     level = is_utf8(text) ? name_index_find(coder->loose[field], text) : NAME_NOT_FOUND;

@@ -13,29 +13,30 @@ typedef struct {
     size_t spelling;
 } SortedSpelling;
 
-static bool is_one_character(const char *text)
+/* CO and Co, or mW and MW, are different things; No and NO are not. */
+static bool keeps_case(const char *key)
 {
-    utf8proc_int32_t code;
-    utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &code);
-    return length > 0 && code != 0 && text[length] == '\0';
+    size_t characters = 0;
+    for (const char *at = key; *at && characters <= 2; at++)
+        characters += (*at & 0xc0) != 0x80;
+    return characters > 0 && characters <= 2 && strcmp(key, "no") != 0 && strcmp(key, "ok") != 0;
 }
 
 static SortedSpelling number_entry(Arena *arena, CellText text, size_t spelling)
 {
     CellValue value;
     parse_number(text, 0, &value);
-    bool by_value = parse_label_number(text, &value.number);
-    return (SortedSpelling){value.number, by_value ? "" : name_key(arena, text.bytes), spelling};
+    return (SortedSpelling){value.number, name_key(arena, text.bytes), spelling};
 }
 
-/* A single letter's key goes on with a tab and the letter as written. */
+/* A short label's key goes on with a tab and the label in its own case. */
 static SortedSpelling text_entry(Arena *arena, CellText text, size_t spelling)
 {
     enum { RANKED_BYTES = 6 };
     const char *name = strlen(text.bytes) < text.length ? name_from_cell(arena, text) : text.bytes;
     const char *key = name_key(arena, name);
-    if (is_one_character(key))
-        key = string_format(arena, "%s\t%s", key, name_tidy(arena, name));
+    if (keeps_case(key))
+        key = string_format(arena, "%s\t%s", key, name_cased(arena, name));
     double rank = 0;
     for (size_t i = 0, length = strlen(key); i < RANKED_BYTES; i++)
         rank = rank * 256 + (i < length ? (unsigned char)key[i] : 0);
@@ -64,7 +65,7 @@ static int compare_entries(const void *left, const void *right)
 
 /* The spellings that are no missing markers, in order. */
 static SortedSpelling *sort_spellings(Arena *arena, const Dictionary *spellings,
-                                      const Markers *markers, size_t *count)
+                                      const Markers *markers, bool exact, size_t *count)
 {
     SortedSpelling *entries = ARENA_ARRAY(arena, SortedSpelling, dictionary_count(spellings));
     bool all_numbers = true;
@@ -72,7 +73,7 @@ static SortedSpelling *sort_spellings(Arena *arena, const Dictionary *spellings,
     for (size_t i = 0; i < dictionary_count(spellings); i++) {
         CellText text = dictionary_text(spellings, i);
         CellValue value;
-        if (marker_of_cell(markers, text) != NO_MARKER)
+        if (marker_of_spelling(markers, text) != NO_MARKER)
             continue;
         entries[(*count)++].spelling = i;
         all_numbers = all_numbers && parse_number(text, 0, &value);
@@ -80,7 +81,7 @@ static SortedSpelling *sort_spellings(Arena *arena, const Dictionary *spellings,
     for (SortedSpelling *entry = entries; entry < entries + *count; entry++) {
         CellText text = dictionary_text(spellings, entry->spelling);
         *entry = (all_numbers ? number_entry : text_entry)(arena, text, entry->spelling);
-        if (markers->alone)
+        if (exact)
             *entry = kept_apart(arena, *entry, text);
     }
     qsort(entries, *count, sizeof *entries, compare_entries);
@@ -105,7 +106,7 @@ void sort_levels(Arena *arena, const char **levels, size_t count)
 static bool differ_in_case(const SortedSpelling *a, const SortedSpelling *b)
 {
     const char *tab = strchr(a->key, '\t');
-    return tab && strncmp(a->key, b->key, (size_t)(tab - a->key) + 1) == 0;
+    return tab && !strchr(tab, '\n') && strncmp(a->key, b->key, (size_t)(tab - a->key) + 1) == 0;
 }
 
 static void note_pair(const ColumnSite *site, const Dictionary *spellings,
@@ -124,6 +125,9 @@ static void note_lookalikes(const ColumnSite *site, const Dictionary *spellings,
     const SortedSpelling *merged = NULL, *apart = NULL;
     size_t merged_count = 0, apart_count = 0;
     for (const SortedSpelling *entry = entries + 1; entry < entries + count; entry++) {
+        if (is_quoted_marker(dictionary_text(spellings, entry[-1].spelling)) ||
+            is_quoted_marker(dictionary_text(spellings, entry->spelling)))
+            continue;
         if (compare_levels(entry - 1, entry) == 0)
             merged = merged_count++ ? merged : entry;
         else if (differ_in_case(entry - 1, entry))
@@ -132,7 +136,7 @@ static void note_lookalikes(const ColumnSite *site, const Dictionary *spellings,
     if (merged)
         note_pair(site, spellings, merged, "taken as one level", merged_count, diags);
     if (apart)
-        note_pair(site, spellings, apart, "kept apart, being single letters", apart_count, diags);
+        note_pair(site, spellings, apart, "kept apart, being so short", apart_count, diags);
 }
 
 size_t *count_spellings(Arena *arena, const Dictionary *spellings, const int32_t *codes,
@@ -148,8 +152,10 @@ void make_levels(const ColumnSite *site, const Dictionary *spellings, size_t row
                  const Markers *markers, Column *column, Diagnostics *diags)
 {
     bool declared = column->field.declared;
+    Reading reading = {true, .quoted_labels = column->field.reading.quoted_labels,
+                       .bare_labels = column->field.reading.bare_labels};
     *column = (Column){{column->field.name, KIND_CATEGORY, .levels.exact = declared,
-                        .declared = declared, .reading.is_known = true},
+                        .declared = declared, .reading = reading},
                        column->unnamed,
                        .codes = spellings ? column->codes : NULL,
                        .too_many_levels = !spellings};
@@ -161,8 +167,8 @@ void make_levels(const ColumnSite *site, const Dictionary *spellings, size_t row
     }
     Arena *arena = site->arena, *scratch = arena_new(arena);
     size_t count;
-    Markers own = markers_among(*markers, &column->field.levels);
-    const SortedSpelling *entries = sort_spellings(scratch, spellings, &own, &count);
+    Markers own = markers_in_file(*markers, &column->field);
+    const SortedSpelling *entries = sort_spellings(scratch, spellings, &own, declared, &count);
     const size_t *rows = count_spellings(scratch, spellings, column->codes, row_count);
     int32_t *codes = ARENA_ARRAY(scratch, int32_t, dictionary_count(spellings));
     for (size_t i = 0; i < dictionary_count(spellings); i++)
@@ -182,7 +188,7 @@ void make_levels(const ColumnSite *site, const Dictionary *spellings, size_t row
             column->level_rows[level] += rows[spelling];
             commonest = rows[spelling] > rows[commonest] ? spelling : commonest;
         }
-        names[level] = name_from_cell(arena, dictionary_text(spellings, commonest));
+        names[level] = name_from_cell(arena, cell_text_trim(dictionary_text(spellings, commonest)));
         column->field.missing_count -= column->level_rows[level];
     }
     for (size_t row = 0; row < row_count; row++)

@@ -30,6 +30,20 @@ Markers markers_new(Arena *arena, const TableOptions *options)
     return (Markers){items, .count = options->missing.count};
 }
 
+Markers markers_in_file(Markers markers, const Field *field)
+{
+    markers.quoted_labels = field->declared ? UINT32_MAX : field->reading.quoted_labels;
+    markers.bare_labels = field->declared ? UINT32_MAX : field->reading.bare_labels;
+    return markers;
+}
+
+Markers markers_in_text(Markers markers, const Field *field)
+{
+    markers = markers_in_file(markers, field);
+    markers.bare_labels = markers.quoted_labels;
+    return markers;
+}
+
 const char *marker_spelling(const Markers *markers, size_t number)
 {
     if (number < USUAL_COUNT)
@@ -53,23 +67,31 @@ static bool equal_but_for_case(CellText a, CellText b)
     return a.length == b.length && same == a.length;
 }
 
+/* For text that is not empty. */
+static int usual_place(CellText text)
+{
+    if (text.length > LONGEST_USUAL || !starts_like_marker(text))
+        return NO_MARKER;
+    char padded[sizeof *usual] = {0};
+    memcpy(padded, text.bytes, text.length);
+    for (int i = 0; i < USUAL_COUNT; i++)
+        if (memcmp(padded, usual[i], sizeof padded) == 0)
+            return i;
+    return NO_MARKER;
+}
+
 int marker_of_text(const Markers *markers, CellText text)
 {
     if (text.length == 0)
         return EMPTY_MARKER;
-    if (!markers->alone && text.length <= LONGEST_USUAL && !ascii_is_digit(*text.bytes)) {
-        char padded[sizeof *usual] = {0};
-        memcpy(padded, text.bytes, text.length);
-        for (int i = 0; i < USUAL_COUNT; i++)
-            if (memcmp(padded, usual[i], sizeof padded) == 0)
-                return i;
-    }
+    /* The user's come first, so that `missing` settles a quoted "NA". */
     for (size_t i = 0; i < markers->count; i++) {
         CellText marker = markers->items[i].text;
         if (text.length == 1 ? cell_text_equal(text, marker) : equal_but_for_case(text, marker))
             return place_of(i);
     }
-    return NO_MARKER;
+    int place = usual_place(text);
+    return place != NO_MARKER && markers->bare_labels >> place & 1 ? NO_MARKER : place;
 }
 
 int marker_of_number(const Markers *markers, double number)
@@ -83,10 +105,28 @@ int marker_of_number(const Markers *markers, double number)
 int marker_of_cell(const Markers *markers, CellText text)
 {
     int marker = marker_of_text(markers, text);
-    CellValue value;
-    if (marker == NO_MARKER && markers->count && parse_number(text, 0, &value))
-        return marker_of_number(markers, value.number);
+    double number;
+    if (marker == NO_MARKER && markers->count && parse_plain_label(text, &number))
+        return marker_of_number(markers, number);
     return marker;
+}
+
+CellText spell_as_quoted(CellText text, char room[QUOTED_MARKER_ROOM])
+{
+    if (text.length == 0 || usual_place(text) == NO_MARKER)
+        return text;
+    room[0] = ' ';
+    memcpy(room + 1, text.bytes, text.length);
+    return (CellText){room, text.length + 1};
+}
+
+int marker_of_spelling(const Markers *markers, CellText spelling)
+{
+    if (!is_quoted_marker(spelling))
+        return marker_of_cell(markers, spelling);
+    Markers quoted = *markers;
+    quoted.bare_labels = markers->quoted_labels;
+    return marker_of_cell(&quoted, cell_text_trim(spelling));
 }
 
 void note_missing(const Markers *markers, const size_t counts[MARKER_PLACES], const char *file,

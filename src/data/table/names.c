@@ -1,5 +1,6 @@
 #include "data/table/names.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -9,7 +10,7 @@
 #include "data/table/value.h"
 
 /* Ways to match, from the strictest. */
-typedef enum { AS_WRITTEN, BY_TIDY_FORM, BY_KEY, BY_VALUE, MATCH_COUNT } Match;
+typedef enum { AS_WRITTEN, BY_TIDY_FORM, BY_CASED_FORM, BY_KEY, BY_VALUE, MATCH_COUNT } Match;
 
 struct NameIndex {
     Match loosest;
@@ -28,11 +29,21 @@ static bool is_ascii(const char *text)
  */
 static utf8proc_int32_t plain_character(utf8proc_int32_t code, void *unused)
 {
-    enum { FULL_WIDTH_FIRST = 0xff01, FULL_WIDTH_LAST = 0xff5e };
+    enum { FULL_WIDTH_SHIFT = 0xfee0 };
     (void)unused;
-    if (code >= FULL_WIDTH_FIRST && code <= FULL_WIDTH_LAST)
-        return code - FULL_WIDTH_FIRST + '!';
+    if (is_full_width(code))
+        return code - FULL_WIDTH_SHIFT;
     return utf8proc_category(code) == UTF8PROC_CATEGORY_ZS ? ' ' : code;
+}
+
+CharacterForm character_form(int32_t code, bool fold_case)
+{
+    CharacterForm form;
+    int options = UTF8PROC_STABLE | UTF8PROC_DECOMPOSE | UTF8PROC_IGNORE |
+                  (fold_case ? UTF8PROC_CASEFOLD : 0);
+    form.count = (int)utf8proc_decompose_char(plain_character(code, NULL), form.codes,
+                                              LONGEST_CHARACTER_FORM, options, NULL);
+    return form;
 }
 
 /* A copy in normal form C.  Text that is not UTF-8 is copied as it is. */
@@ -49,8 +60,9 @@ static char *normalize(Arena *arena, const char *text, int options, utf8proc_cus
     return (char *)mapped;
 }
 
-static const char *simplify(Arena *arena, const char *name, bool fold)
+static const char *simplify(Arena *arena, const char *name, Match match)
 {
+    bool fold = match == BY_KEY;
     char *text =
         normalize(arena, name, UTF8PROC_IGNORE | (fold ? UTF8PROC_CASEFOLD : 0), plain_character);
     char *out = text;
@@ -65,7 +77,7 @@ static const char *simplify(Arena *arena, const char *name, bool fold)
         gap = false;
         *out++ = (char)(fold ? ascii_lower(*at) : *at);
     }
-    if (fold && out - text > 1 && out[-1] == '.' && out[-2] != '.')
+    if (match >= BY_CASED_FORM && out - text > 1 && out[-1] == '.' && out[-2] != '.')
         out--;
     *out = '\0';
     return text;
@@ -73,12 +85,17 @@ static const char *simplify(Arena *arena, const char *name, bool fold)
 
 const char *name_key(Arena *arena, const char *name)
 {
-    return simplify(arena, name, true);
+    return simplify(arena, name, BY_KEY);
+}
+
+const char *name_cased(Arena *arena, const char *name)
+{
+    return simplify(arena, name, BY_CASED_FORM);
 }
 
 const char *name_tidy(Arena *arena, const char *name)
 {
-    return simplify(arena, name, false);
+    return simplify(arena, name, BY_TIDY_FORM);
 }
 
 const char *name_from_cell(Arena *arena, CellText cell)
@@ -95,12 +112,10 @@ static CellText form_of(Arena *arena, const char *name, Match match)
     if (match == AS_WRITTEN)
         return cell_text(name);
     if (match != BY_VALUE)
-        return cell_text(simplify(arena, name, match == BY_KEY));
-    CellValue value;
-    if (!parse_number(cell_text_trim(cell_text(name)), 0, &value) || !value.plain_shape ||
-        value.used == DECIMAL_COMMA || !(value.number > -0x1p53 && value.number < 0x1p53))
+        return cell_text(simplify(arena, name, match));
+    double number;
+    if (!parse_plain_label(cell_text_trim(cell_text(name)), &number) || fabs(number) >= 0x1p53)
         return (CellText){0};
-    double number = value.number + 0.0; /* -0 is 0 */
     return (CellText){arena_copy(arena, &number, 1, sizeof number), sizeof number};
 }
 
@@ -119,7 +134,7 @@ static NameIndex *index_new(Arena *arena, const char *const *names, size_t count
             size_t known = dictionary_count(forms), number = dictionary_add(forms, form);
             if (number == known)
                 positions[number] = i;
-            else if (match >= BY_KEY)
+            else if (match >= BY_CASED_FORM)
                 positions[number] = NAME_NOT_FOUND;
         }
     }

@@ -14,6 +14,9 @@
  * blanks are trimmed and squeezed, and a final full stop is dropped. */
 const char *name_key(Arena *arena, const char *name);
 
+/* The same with its case kept. */
+const char *name_cased(Arena *arena, const char *name);
+
 /* The same with its case and full stop kept.  Two columns can't share this. */
 const char *name_tidy(Arena *arena, const char *name);
 
@@ -25,6 +28,21 @@ const char *name_from_cell(Arena *arena, CellText cell);
 bool name_has_word(const char *name, const char *words);
 bool name_ends_in_word(const char *name, const char *words);
 bool name_is_word(const char *name, const char *words);
+
+/* What a character comes to in such a form, with its accents apart and yet to be put in order. */
+enum { LONGEST_CHARACTER_FORM = 8 };
+typedef struct {
+    int32_t codes[LONGEST_CHARACTER_FORM];
+    int count;
+} CharacterForm;
+
+CharacterForm character_form(int32_t code, bool fold_case);
+
+/* Whether it is a wide twin of an ASCII character. */
+static inline bool is_full_width(int32_t code)
+{
+    return code >= 0xff01 && code <= 0xff5e;
+}
 
 typedef struct NameIndex NameIndex;
 

@@ -112,7 +112,7 @@ static bool parse_plain(CellText text, unsigned reading, CellValue *value)
     if (text.length > LONGEST_PLAIN)
         return false;
     memcpy(padded, text.bytes, text.length);
-    unsigned shape;
+    Shapes shape;
     if (scan_plain_number(padded, ',', &value->number, &shape) != padded + text.length)
         return false;
 
@@ -120,7 +120,7 @@ static bool parse_plain(CellText text, unsigned reading, CellValue *value)
     bool open = shape & (SHAPE_POINT_OPEN | SHAPE_COMMA_OPEN);
     if (open && (reading & ANY_DECIMAL & ~mark))
         return false;
-    value->allowed = open || shape == SHAPE_WHOLE ? ANY_DECIMAL : mark;
+    value->allowed = open || shape >= SHAPE_SCALED ? ANY_DECIMAL : mark;
     value->used = open ? mark : 0;
     value->plain_shape = shape;
     return true;

@@ -12,12 +12,16 @@ enum { NUMBER_OVERREAD = 16 };
 
 /* What a number shows of its file's decimal mark.  An open one might be a thousands mark. */
 enum {
-    SHAPE_WHOLE = 1,
-    SHAPE_POINT = 2,       /* 1.5 */
-    SHAPE_POINT_OPEN = 4,  /* 1.500 */
-    SHAPE_COMMA = 8,       /* 1,5 */
-    SHAPE_COMMA_OPEN = 16, /* 1,500 */
+    SHAPE_POINT = 1,      /* 1.5 */
+    SHAPE_POINT_OPEN = 2, /* 1.500 */
+    SHAPE_COMMA = 4,      /* 1,5 */
+    SHAPE_COMMA_OPEN = 8, /* 1,500 */
+    SHAPE_SCALED = 16,    /* 15e2; it and all higher bits have no mark */
 };
+
+/* A set of them.  Past SHAPE_SCALED, each count of bare digits has two bits: one for 100, and one
+ * for 007. */
+typedef uint64_t Shapes;
 
 enum { MOST_EXACT_POWER = 22, MOST_EXACT_DIGITS = 15, MOST_PLAIN_DIGITS = 19 };
 extern const double exact_powers_of_ten[MOST_EXACT_POWER + 1];
@@ -72,7 +76,7 @@ static inline const char *scan_exponent(const char *at, int *exponent)
 /* Read the number at `at`, whose decimal mark is a point or `other_mark`.  Returns its end, or NULL
  * if this path can't read it.  The caller checks that the field ends there. */
 __attribute__((always_inline)) static inline const char *
-scan_plain_number(const char *at, char other_mark, double *value, unsigned *shape)
+scan_plain_number(const char *at, char other_mark, double *value, Shapes *shape)
 {
     uint64_t negative = *at == '-';
     const char *first = at + negative;
@@ -85,7 +89,6 @@ scan_plain_number(const char *at, char other_mark, double *value, unsigned *shap
     }
     size_t count = (size_t)(at - first);
     int exponent = 0;
-    *shape = SHAPE_WHOLE;
 
     if (*at == '.' || *at == other_mark) {
         const char *mark = at;
@@ -95,6 +98,10 @@ scan_plain_number(const char *at, char other_mark, double *value, unsigned *shap
         *shape = (*mark == '.' ? SHAPE_POINT : SHAPE_COMMA) << open;
         exponent = -(int)places;
         count += places;
+    } else {
+        if (count > MOST_PLAIN_DIGITS)
+            return NULL;
+        *shape = (Shapes)SHAPE_SCALED << (2 * count + (*first == '0'));
     }
     if (count - 1 >= MOST_PLAIN_DIGITS) {
         /* Leading zeros, as in 0.00123, add nothing that could wrap. */
@@ -104,8 +111,11 @@ scan_plain_number(const char *at, char other_mark, double *value, unsigned *shap
         if (count == 0 || count - zeros > MOST_PLAIN_DIGITS)
             return NULL;
     }
-    if ((*at | 0x20) == 'e' && !(at = scan_exponent(at, &exponent)))
-        return NULL;
+    if ((*at | 0x20) == 'e') {
+        *shape = *shape > SHAPE_SCALED ? SHAPE_SCALED : *shape;
+        if (!(at = scan_exponent(at, &exponent)))
+            return NULL;
+    }
 
     /* When both operands are exact, one division rounds correctly.  Going by the count of digits,
      * not their value, sends nearly all of a column the same way. */

@@ -86,6 +86,13 @@ NameIndex *levels_index(Arena *arena, const Levels *levels);
 const Kind *declared_kinds(Arena *arena, const TableOptions *options, const NameIndex *names,
                            size_t count);
 
+/* Whether it holds one number and gaps, as a column of ticked boxes does.  A gap then means 0. */
+static inline bool is_checkbox(const Field *field)
+{
+    return field->kind == KIND_NUMBER && field->minimum == field->maximum && field->minimum != 0 &&
+           field->missing_count > 0;
+}
+
 /* "number", "date", "category" or "empty". */
 const char *kind_name(Kind kind);
 

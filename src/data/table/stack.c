@@ -95,6 +95,7 @@ Table *table_stack(Arena *arena, const Table *top, Table *bottom, const bool *wa
         const Column *below = continuation(top, i, bottom, diags);
         if (!below)
             return NULL;
+        column->may_be_respelt = column->may_merge_codes = false; /* no one file has its rows */
         column->field.missing_count += below->field.missing_count;
         if (column->field.kind == KIND_CATEGORY && below->field.kind == KIND_CATEGORY)
             stack_levels(arena, column, top->row_count, below, bottom->row_count);

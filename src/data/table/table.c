@@ -47,7 +47,16 @@ bool table_check_column(const Table *table, size_t column, Span use, Diagnostics
 
 bool table_read_as_text(Table *table, const size_t *columns, size_t count, Diagnostics *diags)
 {
-    return !table->format || table->format->read_as_text(table, columns, count, diags);
+    LIST(size_t) others = {0};
+    for (size_t i = 0; table->format && i < count; i++)
+        if (table->columns[columns[i]].field.kind != KIND_CATEGORY)
+            LIST_PUSH(diags->arena, others, columns[i]);
+    if (others.count == 0)
+        return true;
+    const Column *labels = table->format->as_text(table, others.items, others.count, diags);
+    for (size_t i = 0; labels && i < others.count; i++)
+        table->columns[others.items[i]] = labels[i];
+    return labels;
 }
 
 void column_clear(Arena *arena, Column *column, size_t row_count)

@@ -26,6 +26,10 @@ typedef struct {
 
     double *numbers; /* or dates.  NaN is missing, and fills an empty column */
 
+    /* What the numbers may have lost of the cells' text. */
+    bool may_be_respelt;  /* some cell is no plain whole number: 1.10, 007 */
+    bool may_merge_codes; /* all are whole, and two of one value may have other digits: 007 and 7 */
+
     /* Of a category.  Every level occurs, and they are sorted: by value if all are numbers. */
     int32_t *codes;
     size_t *level_rows;   /* how many rows have each */
@@ -43,9 +47,11 @@ typedef struct {
 
 typedef struct Table Table;
 
-/* What a table may ask of the file that it came from, as the functions below describe. */
+/* What a table may ask of the file that it came from. */
 typedef struct {
-    bool (*read_as_text)(Table *table, const size_t *columns, size_t count, Diagnostics *diags);
+    /* Those columns as categories, which leaves the table as it is.  NULL after an error. */
+    const Column *(*as_text)(const Table *table, const size_t *columns, size_t count,
+                             Diagnostics *diags);
     size_t (*line)(const Table *table, size_t row);
 } TableFormat;
 

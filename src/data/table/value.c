@@ -29,6 +29,15 @@ bool parse_label_number(CellText text, double *number)
     return !padded && !rounded;
 }
 
+bool parse_plain_label(CellText text, double *number)
+{
+    CellValue value;
+    if (!parse_number(text, 0, &value) || !value.plain_shape || value.used == DECIMAL_COMMA)
+        return false;
+    *number = value.number + 0.0; /* -0 is 0 */
+    return true;
+}
+
 const char *order_name(unsigned order)
 {
     return order == DAY_FIRST     ? "day"

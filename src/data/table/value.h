@@ -32,7 +32,7 @@ typedef struct {
     double number;        /* for a date, days since 1970; infinite if the text is */
     unsigned allowed;     /* the readings under which the text is valid */
     unsigned used;        /* the one that gave `number`, if they differ; else 0 */
-    unsigned plain_shape; /* as in plain_number.h, if the short path gives the same; else 0 */
+    uint64_t plain_shape; /* as in plain_number.h, if the short path gives the same; else 0 */
     unsigned unit;        /* a CellUnit; each currency has its own */
     bool has_time;
 
@@ -61,9 +61,12 @@ int parse_duration(CellText text, double *seconds);
 /* Any of these, with `format` first unless it is NULL; otherwise a word. */
 CellValue parse_value(CellText text, unsigned reading, const char *format);
 
-/* Whether `text` is a number with no mark but a decimal point, no unit and no padding of zeros.
- * Two such texts with one value are one label. */
+/* Whether `text` is a number with no mark but a decimal point, no unit and no padding of zeros. */
 bool parse_label_number(CellText text, double *number);
+
+/* A plain number, with either decimal mark unless that may part thousands: what a category's cell
+ * must be to match a level or a marker by value. */
+bool parse_plain_label(CellText text, double *number);
 
 /* The format under which `text` is a date in that order, or NULL. */
 const char *date_format_for(CellText text, unsigned order);

@@ -41,6 +41,8 @@ static int expand_auto(Place place, const Field *field, bool is_binary,
     int count = 0;
     if (field->kind == KIND_CATEGORY || is_binary) {
         texts[count++] = place == IN_INPUTS ? "onehot" : "classes";
+    } else if (place == IN_INPUTS && is_checkbox(field)) {
+        texts[count++] = "impute(0) | standardize";
     } else if (field->kind != KIND_DATE) {
         texts[count++] = "standardize";
     } else if (place == IN_OUTPUTS) {

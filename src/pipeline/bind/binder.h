@@ -24,6 +24,9 @@ Lines select_named(Binder *binder, const Lines *lines);
 /* A column's position, or -1 after an error. */
 int binder_find_column(const Binder *binder, const char *name, Span span);
 
+/* labels.c: turn the columns that hold labels, though they look like numbers, into categories. */
+bool reread_labels(Binder *binder, const Lines *inputs, const Lines *outputs);
+
 /* check.c: whether the table's columns suit the stages that read them. */
 bool check_table(Binder *binder, const Lines *inputs, const Lines *outputs);
 

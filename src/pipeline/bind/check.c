@@ -4,37 +4,6 @@
 #include "base/suggest.h"
 #include "pipeline/bind/binder.h"
 
-static bool codes_categories(const Line *line)
-{
-    for (size_t i = 0; !line->formula && i < line->stages.count; i++)
-        if (!call_has(line->stages.items[i], TRAIT_IMPUTES))
-            return stage_of(line->stages.items[i])->takes & KIND_CATEGORY;
-    return false;
-}
-
-/* Labels such as 1, 2 and 3+ are faulty as numbers, but sound where a line asks for categories. */
-static bool reread_labels(Binder *binder, const Lines *lines)
-{
-    LIST(size_t) faulty = {0};
-    bool *listed = ARENA_ARRAY(binder->arena, bool, binder->column_count);
-    for (size_t i = 0; i < lines->count; i++) {
-        const Line *line = &lines->items[i];
-        for (size_t k = 0; k < line->selectors.count && codes_categories(line); k++) {
-            size_t position = (size_t)line->fields[k];
-            if (binder->table->columns[position].problem && !binder->columns[position].declared &&
-                !listed[position])
-                LIST_PUSH(binder->arena, faulty, position);
-            listed[position] = true;
-        }
-    }
-    if (faulty.count > 0 &&
-        !table_read_as_text(binder->table, faulty.items, faulty.count, binder->diags))
-        return false;
-    for (size_t i = 0; i < faulty.count; i++)
-        binder->columns[faulty.items[i]] = field_of_column(binder->table, faulty.items[i]);
-    return true;
-}
-
 /* A stage's `check` gives one error for its line. */
 static bool check_stages(Binder *binder, const Lines *lines)
 {
@@ -76,7 +45,7 @@ static bool check_columns(const Binder *binder, const Lines *lines, bool *checke
 
 bool check_table(Binder *binder, const Lines *inputs, const Lines *outputs)
 {
-    if (!reread_labels(binder, inputs) || !reread_labels(binder, outputs))
+    if (!reread_labels(binder, inputs, outputs))
         return false;
     bool *checked = ARENA_ARRAY(binder->arena, bool, binder->column_count);
     bool sound = check_stages(binder, inputs) && check_columns(binder, inputs, checked);

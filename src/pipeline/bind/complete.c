@@ -35,7 +35,7 @@ static ColumnForm form_of(const Completion *completion, const Line *line, size_t
 static bool same_form(ColumnForm a, ColumnForm b)
 {
     return a.field.kind == b.field.kind && a.field.has_date == b.field.has_date &&
-           a.field.has_time == b.field.has_time && a.is_binary == b.is_binary;
+           a.field.has_time == b.field.has_time && a.is_binary == b.is_binary && is_checkbox(&a.field) == is_checkbox(&b.field);
 }
 
 static void add_stages(const Completion *completion, Pipeline *pipeline, const Call *const *stages,

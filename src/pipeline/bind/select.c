@@ -125,8 +125,10 @@ static Usability usability(const Binder *binder, size_t position)
                        is_named_like_id(column->field.name);
         return distinct && telling ? UNUSABLE_IDENTIFIER : USABLE;
     }
-    if (column->field.minimum == column->field.maximum)
-        return UNUSABLE_CONSTANT;
+    if (column->field.minimum == column->field.maximum) {
+        bool gaps_tell = binder->program->recipe ? present < rows : is_checkbox(&column->field);
+        return gaps_tell || column->may_merge_codes ? USABLE : UNUSABLE_CONSTANT;
+    }
     bool suspect = column->field.kind == KIND_NUMBER && column->field.whole &&
                    (column->unnamed || is_named_like_id(column->field.name));
     return suspect && all_distinct(binder->arena, column, rows) ? UNUSABLE_IDENTIFIER : USABLE;

@@ -6,6 +6,7 @@
 #include "base/render.h"
 #include "data/csv/write.h"
 #include "data/table/missing.h"
+#include "tools/export/c/spelling.h"
 
 /* Remarks stand in a column beside declarations of this width. */
 enum { DECLARATION_WIDTH = 35 };
@@ -102,7 +103,6 @@ static void name_category(const CInterface *it, CMember *member)
             claim_joined(it, stem, c_upper(arena, c_words(arena, levels->names[i], "level"))));
     if (unseen)
         LIST_PUSH(arena, member->constants, unseen);
-    template_set(member->values, "unseen", unseen);
 }
 
 static const char *csv_cell(Arena *arena, const char *text)
@@ -154,6 +154,13 @@ static void describe_category(const CInterface *it, const CMember *member)
     template_setf(values, "count", "%d", levels->count);
     template_set(values, "list", claim_joined(it, c_words(arena, member->name, NULL), "levels"));
     template_set(values, "labels", string_items(arena, levels->names, levels->count, false));
+    template_setf(values, "marker_labels", "%#lx", (unsigned long)markers_in_text((Markers){0}, member->field).bare_labels);
+    template_set(values, "exact", levels->exact ? "1" : "0");
+    for (int i = 0; i < levels->count && member->is_input && !levels->exact; i++)
+        if (parse_number(cell_text(levels->names[i]), 0, &(CellValue){0})) {
+            template_set(it->values, "number_labels", "");
+            break;
+        }
     if (!member->is_input)
         template_set(values, "cells", string_items(arena, levels->names, levels->count, true));
 }
@@ -234,16 +241,19 @@ static const char *describe_markers(const CInterface *it, const TableOptions *op
     for (size_t i = 0; usual_marker(i); i++)
         LIST_PUSH(arena, usual, usual_marker(i));
     template_set(it->values, "usual_markers", string_items(arena, usual.items, usual.count, false));
-    template_set(it->values, "own_markers",
-                 string_items(arena, options->missing.items, options->missing.count, false));
-
     Markers markers = markers_new(arena, options);
+    CTexts own = {0};
+    for (size_t i = 0; i < markers.count; i++)
+        LIST_PUSH(arena, own, markers.items[i].text.bytes);
+    template_set(it->values, "own_markers", string_items(arena, own.items, own.count, false));
+
     Text test = {.arena = arena};
     for (size_t i = 0; i < markers.count; i++)
         if (!isnan(markers.items[i].number))
             text_addf(&test, "%sx == %s", test.length ? " || " : "",
                       c_number(arena, markers.items[i].number, it->real));
     template_set(it->values, "is_marker", test.bytes);
+    template_set(it->values, "number_labels", test.bytes);
     return test.bytes;
 }
 
@@ -294,6 +304,7 @@ const CInput *c_describe_interface(const CModule *module, const char *prefix,
         result[i] = describe_input(&it, &inputs.items[i], is_marker);
     for (size_t i = 0; i < outputs.count; i++)
         describe_output(&it, &outputs.items[i], i + 1 == outputs.count);
+    template_set(values, "characters", c_character_rows(arena, module->inputs));
     template_set(values, "has_header", module->inputs->headerless_width ? "0" : "1");
     template_set(values, "input_names", field_names(arena, module->inputs, false));
     template_set(values, "range_names",

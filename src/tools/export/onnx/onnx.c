@@ -60,15 +60,15 @@ static void add_cases(OnnxSpellings *spellings, const char *text, const NameInde
 }
 
 static const char *category_input(Arena *arena, OnnxBuilder *builder, const char *input,
-                                  const Levels *levels, const Markers *markers)
+                                  const Levels *levels, Markers markers)
 {
     Arena *scratch = arena_new(arena);
     OnnxSpellings spellings = {arena, .known = dictionary_new(scratch)};
     const NameIndex *index = levels_index(scratch, levels);
     for (int i = 0; i < levels->count; i++)
-        add_cases(&spellings, levels->names[i], index, markers);
-    for (size_t i = 0; marker_spelling(markers, i); i++)
-        add_cases(&spellings, marker_spelling(markers, i), index, markers);
+        add_cases(&spellings, levels->names[i], index, &markers);
+    for (size_t i = 0; marker_spelling(&markers, i); i++)
+        add_cases(&spellings, marker_spelling(&markers, i), index, &markers);
     arena_free(scratch);
     const char *codes = onnx_encode(builder, input, spellings.texts.items, spellings.codes.items,
                                     spellings.texts.count, CODE_UNSEEN);
@@ -157,7 +157,7 @@ bool onnx_write(Text *file, const Graph *graph, const Schema *inputs, const Sche
     for (int i = 0; i < inputs->count; i++) {
         const Field *field = &inputs->fields[i];
         if (field->kind == KIND_CATEGORY)
-            columns[i] = category_input(arena, builder, columns[i], &field->levels, &markers);
+            columns[i] = category_input(arena, builder, columns[i], &field->levels, markers_in_text(markers, field));
         else if (field->kind == KIND_NUMBER)
             columns[i] = number_input(builder, columns[i], &markers);
     }

@@ -1,0 +1,121 @@
+/* Reads columns again as text where a program takes their cells for labels.
+ *
+ * 1, 2 and 3+ are faulty as numbers, but sound as labels.  007 and 7 are one number, but two
+ * labels. Otherwise numbers serve as their own levels, and the column stays one of numbers. */
+#include <math.h>
+
+#include "data/table/arrays.h"
+#include "language/stages/statistics.h"
+#include "pipeline/bind/binder.h"
+
+/* How the lines use a column; a bit for each way. */
+enum {
+    AS_LABELS = 1,  /* a stage takes it as a category, perhaps once its gaps are filled */
+    AS_LEVELS = 2,  /* the first stage does so */
+    AS_IT_IS = 4,   /* no stage says what it is */
+    AS_NUMBERS = 8, /* anything else */
+    AS_TARGET = 16,
+};
+
+static unsigned use_of(const Line *line)
+{
+    for (size_t i = 0; !line->formula && i < line->stages.count; i++) {
+        const Call *call = line->stages.items[i];
+        if (call_has(call, TRAIT_IMPUTES))
+            continue;
+        if (call_has(call, TRAIT_LOSS))
+            return AS_IT_IS;
+        if (!(stage_of(call)->takes & KIND_CATEGORY))
+            return AS_NUMBERS;
+        return AS_LABELS | (i > 0 ? AS_IT_IS : stage_of(call)->gives == KIND_SLOT ? AS_LEVELS : 0);
+    }
+    return line->formula || line->stages.count ? AS_NUMBERS : AS_IT_IS;
+}
+
+static void add_uses(const Lines *lines, unsigned role, unsigned *uses)
+{
+    for (const Line *line = lines->items; line != lines->items + lines->count; line++)
+        for (size_t k = 0; k < line->selectors.count; k++)
+            uses[line->fields[k]] |= use_of(line) | role;
+}
+
+static bool predicts_labels(const Table *table, size_t position, unsigned use)
+{
+    return use & AS_TARGET && (use & AS_LEVELS || number_facts(table, position, NULL).is_binary);
+}
+
+static bool is_worth_reading(const Table *table, size_t position, unsigned use)
+{
+    const Column *column = &table->columns[position];
+    if (column->field.declared || column->field.kind == KIND_CATEGORY)
+        return false;
+    if (column->problem)
+        return use & AS_LABELS;
+    if (use & AS_NUMBERS || !(use & (AS_LEVELS | AS_IT_IS)))
+        return false;
+    return column->may_merge_codes ||
+           (column->may_be_respelt && (use & AS_LEVELS || predicts_labels(table, position, use)));
+}
+
+/* Whether the column's numbers lose something that `labels`, its cells as text, have. */
+static bool loses_spellings(Arena *arena, const Table *table, size_t position, const Column *labels,
+                            unsigned use)
+{
+    const Column *column = &table->columns[position];
+    const Levels *levels = &labels->field.levels;
+    double *values = ARENA_ARRAY(arena, double, levels->count);
+    for (size_t row = 0; row < table->row_count; row++)
+        if (labels->codes[row] >= 0)
+            values[labels->codes[row]] = column->numbers[row];
+    bool respelt = false;
+    for (int i = 0; i < levels->count; i++) {
+        const char *label = number_as_label(values[i], (char[NUMBER_ROOM + 1]){0});
+        respelt |= !label || strcmp(label, levels->names[i]) != 0;
+    }
+    size_t count = drop_missing(values, (size_t)levels->count);
+    if (sort_distinct(values, count) < count)
+        return use & AS_LEVELS || column->may_merge_codes;
+    bool rounded = fmax(-column->field.minimum, column->field.maximum) >= 0x1p53;
+    return respelt && (predicts_labels(table, position, use) || (rounded && use & AS_LEVELS));
+}
+
+bool reread_labels(Binder *binder, const Lines *inputs, const Lines *outputs)
+{
+    Table *table = binder->table;
+    unsigned *uses = ARENA_ARRAY(binder->arena, unsigned, binder->column_count);
+    add_uses(inputs, 0, uses);
+    add_uses(outputs, AS_TARGET, uses);
+    const Value *keys = binder->program->settings.groups;
+    for (size_t i = 0; keys && i < keys->list.count; i++)
+        uses[table_find_column(table, keys->list.items[i].text)] |= AS_LEVELS;
+    if (binder->program->settings.weighting == WEIGHTING_COLUMN)
+        uses[table_find_column(table, setting_value(&binder->program->settings, "weight")->text)] |=
+            AS_NUMBERS;
+
+    LIST(size_t) doubtful = {0};
+    for (size_t i = 0; i < binder->column_count; i++)
+        if (is_worth_reading(table, i, uses[i]))
+            LIST_PUSH(binder->arena, doubtful, i);
+    if (doubtful.count == 0 || !table->format)
+        return true;
+    const Column *labels =
+        table->format->as_text(table, doubtful.items, doubtful.count, binder->diags);
+    for (size_t i = 0; labels && i < doubtful.count; i++) {
+        size_t position = doubtful.items[i];
+        Column *column = &table->columns[position];
+        if (column->problem) {
+            *column = labels[i];
+        } else if (!labels[i].problem &&
+                   loses_spellings(binder->arena, table, position, &labels[i], uses[position])) {
+            if (uses[position] & AS_IT_IS && column->may_merge_codes)
+                diag_inform(binder->diags, NO_SPAN,
+                            "%s: column `%s` is read as a category, since numbers would not tell "
+                            "its cells apart; `number` in the `data` block overrides that",
+                            table->name, column->field.name);
+            *column = labels[i];
+        }
+        column->may_be_respelt = column->may_merge_codes = false;
+        binder->columns[position] = field_of_column(table, position);
+    }
+    return labels;
+}
