@@ -1,5 +1,8 @@
 #include "base/rows.h"
 
+#include <math.h>
+#include <stdlib.h>
+
 #include "runtime/counts.h"
 
 RowSet rows_in_order(Arena *arena, size_t count)
@@ -43,6 +46,34 @@ RowSet rows_sample(Arena *arena, RowSet rows, size_t count)
     }
     random_shuffle(&random, items, count);
     return (RowSet){items, count};
+}
+
+typedef struct {
+    double value;
+    size_t position;
+} SortEntry;
+
+static int by_value_and_position(const void *left, const void *right)
+{
+    const SortEntry *a = left;
+    const SortEntry *b = right;
+    if (a->value != b->value)
+        return a->value < b->value ? -1 : 1;
+    return a->position < b->position ? -1 : 1;
+}
+
+RowSet rows_sorted(Arena *arena, RowSet rows, const double *values)
+{
+    uint32_t *items = ARENA_ARRAY(arena, uint32_t, rows.count);
+    Arena *scratch = arena_new(arena);
+    SortEntry *entries = ARENA_ARRAY(scratch, SortEntry, rows.count);
+    for (size_t i = 0; i < rows.count; i++)
+        entries[i] = (SortEntry){fmax(values[rows.items[i]], -INFINITY), i};
+    qsort(entries, rows.count, sizeof *entries, by_value_and_position);
+    for (size_t i = 0; i < rows.count; i++)
+        items[i] = rows.items[entries[i].position];
+    arena_free(scratch);
+    return (RowSet){items, rows.count};
 }
 
 RowSet rows_without(Arena *arena, RowSet rows, RowSet unwanted)

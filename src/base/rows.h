@@ -24,6 +24,10 @@ RowSet rows_shuffled(Arena *arena, RowSet rows, Random *random);
  * same arguments give the same sample. */
 RowSet rows_sample(Arena *arena, RowSet rows, size_t count);
 
+/* In the rising order of `values`, which has one for each row of the table.  Rows with NaN come
+ * first, and ties keep their order. */
+RowSet rows_sorted(Arena *arena, RowSet rows, const double *values);
+
 /* Those of `rows` that are not in `unwanted`. */
 RowSet rows_without(Arena *arena, RowSet rows, RowSet unwanted);
 

@@ -92,10 +92,10 @@ static bool train_with_progress(CheckpointFile *it, RunResult *run)
     return sound;
 }
 
-bool train_and_save(Invocation *invocation, RunResult *run, RunResult *refit, OutputFile *file,
-                    double seconds)
+bool train_and_save(Invocation *invocation, RunResult *run, OutputFile *file, double seconds)
 {
     Arena *arena = invocation->arena;
+    RunResult *refit = run->refit;
     CheckpointFile it = {invocation, .stem = stem_of(invocation), .signal = catch_signals()};
     CheckpointPlan plan = {it.signal, seconds, save_checkpoint, &it};
     run->job.checkpoint = it.checkpoint = checkpoint_new(arena, run->model, plan);
@@ -105,7 +105,7 @@ bool train_and_save(Invocation *invocation, RunResult *run, RunResult *refit, Ou
             checkpoint_new(arena, refit->model, (CheckpointPlan){it.signal, .seconds = INFINITY});
 
     bool saved = train_with_progress(&it, run) && (!refit || train_with_progress(&it, refit)) &&
-                 model_save(refit ? refit->model : run->model, file, invocation->diags);
+                 model_save(run_final_model(run), file, invocation->diags);
     if (!saved)
         point_to_file(&it, false);
     else if (it.path)

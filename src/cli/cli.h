@@ -159,8 +159,7 @@ void die_of(int number);
 /* Finish the run, and then `refit` unless it is NULL, and save the last model to `file`, which is
  * the command's output.  A checkpoint is kept every so many seconds.  After SIGINT, SIGTERM or
  * SIGHUP it saves one, and dies of the signal. */
-bool train_and_save(Invocation *invocation, RunResult *run, RunResult *refit, OutputFile *file,
-                    double seconds);
+bool train_and_save(Invocation *invocation, RunResult *run, OutputFile *file, double seconds);
 
 /* man_page.c and completions.c */
 

@@ -32,20 +32,16 @@ static bool run_program(Invocation *invocation)
                           .engine = invocation->engine,
                           .test_path = options.test,
                           .test_options = &invocation->table_options,
+                          .refits_on_test = options.refit,
                           .with_linear = true,
                           .with_advice = true};
     OutputFile *file = request.program ? open_output(invocation, ".netm") : NULL;
     RunResult run;
     if (!file || (options.from && !(request.start = model_load(arena, options.from, diags))) ||
-        !run_prepare(arena, &request, &run, diags))
+        !run_prepare(arena, &request, &run, diags) ||
+        !train_and_save(invocation, &run, file, options.checkpoint))
         return false;
-
-    bool has_test_rows = run.test || run.experiment.split.test.count > 0;
-    RunResult *refit = options.refit && has_test_rows ? ARENA_NEW(arena, RunResult) : NULL;
-    if ((refit && !run_prepare_refit(arena, &run, refit, diags)) ||
-        !train_and_save(invocation, &run, refit, file, options.checkpoint))
-        return false;
-    report_run(report_begin(invocation), &run, refit);
+    report_run(report_begin(invocation), &run);
     return true;
 }
 

@@ -6,6 +6,7 @@
 #include "pipeline/advice/advice.h"
 #include "pipeline/driver/driver.h"
 #include "pipeline/model/model_file.h"
+#include "tools/report/results.h"
 
 /* Each training resolves it afresh, in memory of its own, so threads share nothing that changes. */
 struct netc_program {
@@ -75,6 +76,7 @@ typedef struct {
     const netc_column *columns;
     size_t column_count, row_count;
     ApiCall *call;
+    int fits_done, fit_count; /* a refit is a second */
 } TrainArguments;
 
 /* The callback is the caller's code, so it runs in the caller's environment. */
@@ -82,8 +84,8 @@ static bool pass_progress(void *context, const Progress *progress)
 {
     const TrainArguments *it = context;
     ApiCall *call = it->call;
-    netc_progress told = {progress->share_done, progress->epoch, progress->latest.train,
-                          progress->latest.validation};
+    netc_progress told = {(it->fits_done + progress->share_done) / it->fit_count, progress->epoch,
+                          progress->latest.train, progress->latest.validation};
     if (!call->cancelled) {
         environment_swap(&call->callers);
         call->cancelled = it->options->progress(it->options->context, &told) != 0;
@@ -141,11 +143,17 @@ static bool train_model(ApiCall *call, void *arguments)
     RunResult run;
     Monitor monitor = {it->options && it->options->progress ? pass_progress : NULL, it};
     if (!require_argument(call, it->program, "program") || !make_request(call, it, &request) ||
-        !run_prepare(call->arena, &request, &run, call->diags) ||
-        !run_finish(call->arena, &run, monitor, call->diags) || call->cancelled)
+        !run_prepare(call->arena, &request, &run, call->diags))
         return false;
+    const Dataset *data = run.experiment.data;
+    if (data->rule.kind != SPLIT_RANDOM || data->originals)
+        diag_inform(call->diags, NO_SPAN, "held out %s", split_words(call->arena, data));
+    it->fit_count = 1 + (run.refit != NULL);
+    for (RunResult *fit = &run; fit; fit = fit->refit, it->fits_done++)
+        if (!run_finish(call->arena, fit, monitor, call->diags) || call->cancelled)
+            return false;
 
-    netc_model *handle = handle_of(call, run.model);
+    netc_model *handle = handle_of(call, run_final_model(&run));
     if (handle && run.scores.model)
         handle->scores = metrics_copy(handle->arena, run.scores.model, run.model->targets.count);
     return handle;

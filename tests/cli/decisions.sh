@@ -8,7 +8,7 @@ outputs { y }
 network { }
 train { epochs = 40; optimizer = adam(0.03) }
 PROGRAM
-assert_status 0 netc run model.net groups.csv --json
+assert_status 0 netc run model.net groups.csv --json --set split=random
 assert_between "$(json_value stdout test y r2)" 0.99 1
 assert_status 0 netc run model.net groups.csv --json --set 'split=by(site)' --set ensemble=3
 assert_equal "$(json_value stdout rows test) $(json_value stdout rows validation)" '120 60'

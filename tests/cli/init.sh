@@ -5,7 +5,8 @@ awk 'BEGIN {
     for (i = 0; i < 240; i++) {
         mass = rand()
         printf "%d,%.3f,%s,%d,c%d,t%d,2024-01-%02d %02d:30,1,k%d,%.3f\n", i, mass,
-            i % 9 ? int(50 * rand()) : -200, i % 2, i % 3, i % 40, 1 + i % 28, i % 24,
+            i % 9 ? int(50 * rand()) : -200, i % 2, i % 3, i % 40,
+            1 + int(28 * rand()), int(24 * rand()),
             int(3 * mass), 5 * mass + i % 3
     }
 }' >table.csv
@@ -39,7 +40,7 @@ assert_lacks full.net '$'
 
 assert_status 0 netc init table.csv --target gappy --classes
 assert_contains stdout 'gappy | classes'
-assert_contains stdout 'calibrate  = true'
+tr -s ' ' <stdout | grep -q 'calibrate = true' || fail "classes are not calibrated"
 
 # A day has its own numbers, unless the rows to predict are of later days.
 assert_contains lines 'when | days | floor | levels('

@@ -73,6 +73,7 @@ static void test_rows_change_nothing(void **state)
         "epochs = 3; ensemble = 3; calibrate = true; average = true; weight = balanced",
         "epochs = 3; ensemble = 3; calibrate = true; split = by(site)",
         "epochs = 3; ensemble = 2; split = ordered",
+        "epochs = 3; ensemble = 2; split = time(a)",
     };
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         const char *program = program_with(*state, "| interval(0.8)", settings[i]);
@@ -84,6 +85,8 @@ static void test_rows_change_nothing(void **state)
             same_tensors(model, fitted_to(*state, program, split, rows_part(split.train, 0, 1))));
     }
 }
+
+static const char bare_program[] = "outputs { y }; train { split = random }";
 
 /* In the test rows a flag takes a third value, a gap opens, and levels multiply. */
 static const char *recipe_with(Arena *arena, RowSet changed)
@@ -98,12 +101,12 @@ static const char *recipe_with(Arena *arena, RowSet changed)
         else
             text_addf(&csv, "%u,%u,c%u,%u\n", row % 2, row % 13, row % 5, row % 11);
     }
-    return fixture_of(arena, "outputs { y }", text_string(&csv)).bound->program.recipe->text;
+    return fixture_of(arena, bare_program, text_string(&csv)).bound->program.recipe->text;
 }
 
 static void test_rows_do_not_shape_the_recipe(void **state)
 {
-    Fixture fixture = fixture_of(*state, "outputs { y }", table_text(*state, (RowSet){0}));
+    Fixture fixture = fixture_of(*state, bare_program, table_text(*state, (RowSet){0}));
     Split split = fixture.split;
     const char *recipe = recipe_with(*state, (RowSet){0});
     assert_string_equal(recipe, recipe_with(*state, split.test));

@@ -3,7 +3,7 @@ if exists('b:current_syntax')
   finish
 endif
 
-syntax match netcChoice /\v<%(pi|number|category|date|mean|median|mode|random|autoassoc|glorot|sparse|sparse_glorot|he|lecun|uniform|normal|zeros|cross_entropy|sse|sgd|adam|adamw|lbfgs|cosine|step|all|ordered|by|balanced|float32|bfloat16|true|false|none)>/
+syntax match netcChoice /\v<%(pi|number|category|date|mean|median|mode|random|autoassoc|glorot|sparse|sparse_glorot|he|lecun|uniform|normal|zeros|cross_entropy|sse|sgd|adam|adamw|lbfgs|cosine|step|all|auto|ordered|by|time|balanced|float32|bfloat16|true|false|none)>/
 highlight default link netcChoice Constant
 syntax match netcFunction /\v<%(if|min|max|learn|abs|sqrt|exp|expm1|log|log1p|sigmoid|tanh|sin|cos|atan|erf|floor|clip|softsign|relu|leaky_relu|prelu|elu|selu|gelu|silu|softplus|mish|mse|mae|huber)>/
 highlight default link netcFunction Function

@@ -217,7 +217,8 @@ static void begin_batch(Descent *descent)
     *(float *)descent->row_share->data = 1.0F / (float)rows;
     const TrainSettings *settings = &descent->job->settings;
     optimizer_advance(&descent->optimizer, descent->batches_done++,
-                      descent->batches_in_epoch * (settings->earlier_epochs + settings->epochs),
+                      descent->batches_in_epoch *
+                          (settings->earlier_epochs + settings->epochs + settings->later_epochs),
                       descent->epoch);
 }
 

@@ -1,9 +1,20 @@
 #include "data/table/table.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/suggest.h"
 #include "runtime/counts.h"
+
+uint64_t column_bits(const Column *column, uint32_t row)
+{
+    if (column->field.kind == KIND_CATEGORY)
+        return (uint64_t)column->codes[row];
+    double value = isnan(column->numbers[row]) ? NAN : column->numbers[row] + 0.0;
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
 
 size_t table_find_column(const Table *table, const char *name)
 {

@@ -2,6 +2,7 @@
 #ifndef NETC_TABLE_TABLE_H
 #define NETC_TABLE_TABLE_H
 
+#include <math.h>
 #include <stdint.h>
 
 #include "base/rows.h"
@@ -35,6 +36,17 @@ typedef struct {
     size_t *level_rows;   /* how many rows have each */
     bool too_many_levels; /* to list, as in a column of identifiers; it then has a problem */
 } Column;
+
+/* A row's number, date or code; NaN if it is missing. */
+static inline double column_value(const Column *column, uint32_t row)
+{
+    if (column->field.kind != KIND_CATEGORY)
+        return column->numbers[row];
+    return column->codes[row] < 0 ? NAN : (double)column->codes[row];
+}
+
+/* Bits that are equal where the values are.  Missing is a value like any other, and -0 is 0. */
+uint64_t column_bits(const Column *column, uint32_t row);
 
 /* How the file turned out to be written. */
 typedef struct {

@@ -112,6 +112,9 @@ static const char *by_objection(const Call *call)
 }
 
 static const Signature split_rows[] = {
+    [SPLIT_AUTO] = {.name = "auto",
+                    .doc = "As in real use: by series, by time or by key if the table has any, and "
+                           "otherwise by chance.  Copied rows stay together."},
     [SPLIT_RANDOM] = {.name = "random", .doc = "By chance, keeping each class's share."},
     [SPLIT_ORDERED] = {.name = "ordered",
                        .doc = "Training, validation and then test rows, in the table's order."},
@@ -119,6 +122,9 @@ static const Signature split_rows[] = {
                       .params = {{"columns",
                                   .accepts = ACCEPTS_LIST | ACCEPTS_LOOSE | ACCEPTS_COLUMN}},
                       by_objection},
+    [SPLIT_TIME] = {"time",
+                    "Training, validation and then test rows, in the order of a date or a number.",
+                    .params = {{"column", .accepts = ACCEPTS_COLUMN}}},
 };
 static const Choices splits = CHOICES(split_rows);
 
@@ -144,7 +150,7 @@ const Setting setting_table[] = {
     {{"validation", ACCEPTS_SHARE, .fallback = "0.1"},
      "The share of the rows that picks the best epoch, whose weights are kept."},
     {{"test", ACCEPTS_SHARE, .fallback = "0.2"}, "The share of the rows held back for the scores."},
-    {{"split", .fallback = "random", &splits},
+    {{"split", .fallback = "auto", &splits},
      "How rows are split into training, validation and test sets."},
     {{"weight", ACCEPTS_COLUMN | ACCEPTS_NONE, "none", &weights},
      "What each row counts for in the loss: `balanced`, or a column."},
@@ -201,6 +207,7 @@ Settings settings_from(const Value *values, unsigned stated)
     const Call *split = setting_value(&it, "split")->choice;
     it.split = (SplitKind)(split->signature - split_rows);
     it.groups = it.split == SPLIT_GROUPS ? call_argument(split, "columns") : NULL;
+    it.clock = it.split == SPLIT_TIME ? call_argument(split, "column") : NULL;
     ValueKind weight = setting_value(&it, "weight")->kind;
     it.weighting = weight == VALUE_COLUMN   ? WEIGHTING_COLUMN
                    : weight == VALUE_CHOICE ? WEIGHTING_BALANCED

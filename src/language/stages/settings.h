@@ -6,7 +6,17 @@
 #include "core/train/train.h"
 #include "language/stages/call.h"
 
-typedef enum { SPLIT_RANDOM, SPLIT_ORDERED, SPLIT_GROUPS } SplitKind;
+typedef enum {
+    SPLIT_AUTO,
+    SPLIT_RANDOM,
+    SPLIT_ORDERED,
+    SPLIT_GROUPS,
+    SPLIT_TIME,
+    /* Only `auto` gives these. */
+    SPLIT_ENDS, /* the latest rows of each series */
+    SPLIT_KEY,  /* half of each share in whole groups, and half at random */
+} SplitKind;
+
 typedef enum { WEIGHTING_NONE, WEIGHTING_BALANCED, WEIGHTING_COLUMN } Weighting;
 
 typedef struct {
@@ -14,6 +24,7 @@ typedef struct {
     double validation, test; /* shares of the rows */
     SplitKind split;
     const Value *groups; /* the list of columns in `by`, or NULL */
+    const Value *clock;  /* the column in `time`, or NULL */
     Weighting weighting;
     int ensemble;
     bool calibrate;

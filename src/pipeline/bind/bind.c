@@ -37,20 +37,31 @@ static bool bind_groups(Binder *binder, BoundProgram *bound)
     return true;
 }
 
-static bool bind_weight(Binder *binder, BoundProgram *bound)
+/* The column that a setting names, which must be of one of those kinds. */
+static bool bind_setting(Binder *binder, const Value *name, unsigned kinds, const char *demand,
+                         size_t *column)
 {
-    const Value *name = setting_value(&binder->program->settings, "weight");
-    if (binder->program->settings.weighting != WEIGHTING_COLUMN)
+    if (!name || name->kind != VALUE_COLUMN)
         return true;
-    int column = binder_find_column(binder, name->text, name->span);
-    if (column < 0 || !table_check_column(binder->table, (size_t)column, name->span, binder->diags))
+    int found = binder_find_column(binder, name->text, name->span);
+    if (found < 0 || !table_check_column(binder->table, (size_t)found, name->span, binder->diags))
         return false;
-    bound->weight_column = (size_t)column;
-    Kind type = binder->table->columns[column].field.kind;
-    if (type != KIND_NUMBER)
-        diag_error(binder->diags, name->span, "a weight is a number, but `%s` is %s%s", name->text,
-                   type == KIND_EMPTY ? "" : "a ", kind_name(type));
-    return type == KIND_NUMBER;
+    *column = (size_t)found;
+    Kind kind = binder->table->columns[found].field.kind;
+    if (!(kind & kinds))
+        diag_error(binder->diags, name->span, "%s, but `%s` is %s%s", demand, name->text,
+                   kind == KIND_EMPTY ? "" : "a ", kind_name(kind));
+    return kind & kinds;
+}
+
+static bool bind_settings(Binder *binder, BoundProgram *bound)
+{
+    const Settings *settings = &binder->program->settings;
+    return bind_groups(binder, bound) &&
+           bind_setting(binder, settings->clock, KIND_DATE | KIND_NUMBER,
+                        "a time is a date or a number", &bound->clock_column) &&
+           bind_setting(binder, setting_value(settings, "weight"), KIND_NUMBER,
+                        "a weight is a number", &bound->weight_column);
 }
 
 bool bound_has_classes(const BoundProgram *bound)
@@ -145,7 +156,7 @@ static BoundProgram *bind_lines(Binder *binder, size_t headerless_width)
                                                   &program->table_options,
                                                   .headerless_width = headerless_width}};
     Lines inputs, outputs;
-    if ((binder->table && !(bind_groups(binder, bound) && bind_weight(binder, bound))) ||
+    if ((binder->table && !bind_settings(binder, bound)) ||
         !select_columns(binder, bound, &inputs, &outputs) ||
         (binder->table && !check_table(binder, &inputs, &outputs)))
         return NULL;

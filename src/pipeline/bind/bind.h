@@ -19,9 +19,9 @@ typedef struct {
     int input_count;
     const Head *heads; /* for each output line, not yet fitted */
 
-    /* The table's columns that `split = by(...)` and `weight` name.  A saved model has none. */
+    /* The table's columns that `split` and `weight` name.  A saved model has none. */
     ColumnList group_columns;
-    size_t weight_column;
+    size_t clock_column, weight_column;
 
     Lines for_recipe; /* until `bind_finish`: input lines that leave their stages to the recipe */
 } BoundProgram;

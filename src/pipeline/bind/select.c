@@ -1,5 +1,4 @@
 /* Finds the columns that each selector stands for. */
-#include <ctype.h>
 #include <fnmatch.h>
 #include <string.h>
 
@@ -80,21 +79,6 @@ static void select_glob(const Binder *binder, const Selector *glob, Positions *p
                   "it has %s", column_names(binder, NULL, binder->column_count));
 }
 
-/* "id", "user_id", "PassengerId", "ID number"; not "humid" or "idle". */
-static bool is_named_like_id(const char *name)
-{
-    for (const char *at = name; at[0] && at[1]; at++) {
-        if (!strchr("iI", at[0]) || !strchr("dD", at[1]))
-            continue;
-        bool starts = at == name || !isalpha((unsigned char)at[-1]) ||
-                      (at[0] == 'I' && islower((unsigned char)at[-1]));
-        if (starts && !islower((unsigned char)at[2]) &&
-            !(at[1] == 'D' && isupper((unsigned char)at[2])))
-            return true;
-    }
-    return false;
-}
-
 static bool all_distinct(Arena *parent, const Column *column, size_t rows)
 {
     Arena *arena = arena_new(parent);
@@ -122,7 +106,7 @@ static Usability usability(const Binder *binder, size_t position)
         bool distinct =
             (double)column->field.levels.count > IDENTIFIER_DISTINCT_SHARE * (double)present;
         bool telling = present >= LEAST_IDENTIFIER_ROWS || column->unnamed ||
-                       is_named_like_id(column->field.name);
+                       name_has_word(column->field.name, "id");
         return distinct && telling ? UNUSABLE_IDENTIFIER : USABLE;
     }
     if (column->field.minimum == column->field.maximum) {
@@ -130,7 +114,7 @@ static Usability usability(const Binder *binder, size_t position)
         return gaps_tell || column->may_merge_codes ? USABLE : UNUSABLE_CONSTANT;
     }
     bool suspect = column->field.kind == KIND_NUMBER && column->field.whole &&
-                   (column->unnamed || is_named_like_id(column->field.name));
+                   (column->unnamed || name_has_word(column->field.name, "id"));
     return suspect && all_distinct(binder->arena, column, rows) ? UNUSABLE_IDENTIFIER : USABLE;
 }
 

@@ -1,16 +1,19 @@
 #include "pipeline/driver/driver.h"
 
+#include <inttypes.h>
+#include <string.h>
+
 #include "base/clock.h"
 #include "base/render.h"
 #include "data/open.h"
 #include "data/table/format.h"
 #include "data/table/stack.h"
 #include "pipeline/advice/advice.h"
-#include "pipeline/driver/rows_seen.h"
 #include "pipeline/fit/resume.h"
 #include "pipeline/model/weight_column.h"
 #include "pipeline/recipe/recipe.h"
 #include "pipeline/score/linear.h"
+#include "pipeline/split/choose.h"
 
 const Program *resolve(Arena *arena, const Source *source, const Overrides *overrides,
                        Diagnostics *diags)
@@ -31,10 +34,19 @@ static bool read_table(Arena *arena, const RunRequest *request, Experiment *it, 
     return it->table;
 }
 
+static bool choose_split(Arena *arena, const RunRequest *request, Experiment *it,
+                         Diagnostics *diags)
+{
+    Dataset *data = dataset_new(arena, it->bound, it->table, diags);
+    if (data)
+        split_choose(arena, it->bound, data, request->test_path, request->test_options, diags);
+    return (it->data = data);
+}
+
 static bool split(Arena *arena, Experiment *it, bool holds_test_rows, Diagnostics *diags)
 {
     const Program *program = &it->bound->program;
-    SplitShares shares = {validation_share(program, it->table->row_count),
+    SplitShares shares = {validation_share(program, it->data),
                           holds_test_rows ? program->settings.test : 0,
                           program->settings.train.seed};
     return split_rows(arena, it->data, it->data->rows, shares, &it->split, diags);
@@ -49,8 +61,7 @@ static const BoundProgram *apply_recipe(Arena *arena, const Experiment *it, cons
         return bind_finish(arena, own, NULL, it->table, diags);
 
     Arena *scratch = arena_new(arena);
-    Profile profile = profile_rows(scratch, own, it->table,
-                                   rows_without(scratch, it->data->rows, it->split.test));
+    Profile profile = profile_rows(scratch, own, it->data, &it->split);
     const Source *recipe = recipe_for(arena, &profile, own, small_width);
     arena_free(scratch);
     program = program_resolve(arena, program->source, &program->overrides, recipe, diags);
@@ -63,7 +74,7 @@ bool experiment_open(Arena *arena, const RunRequest *request, Experiment *it, Di
 {
     bool sound = read_table(arena, request, it, diags) &&
                  (it->bound = bind_own_lines(arena, request->program, it->table, diags)) &&
-                 (it->data = dataset_new(arena, it->bound, it->table, diags)) &&
+                 choose_split(arena, request, it, diags) &&
                  split(arena, it, !request->test_path, diags) &&
                  (it->bound = apply_recipe(arena, it, it->bound, 0, diags));
     if (sound)
@@ -90,21 +101,40 @@ const BoundProgram *experiment_bind(Arena *arena, const Experiment *experiment,
     return own ? apply_recipe(arena, experiment, own, small_width, diags) : NULL;
 }
 
-/* Rows that the saved model learnt from would flatter it, so then none are held back. */
+/* A hash of the rows that the model is to learn from, in any order. */
+static const char *training_digest(const Model *model, const Experiment *it)
+{
+    Arena *arena = arena_new(model->arena);
+    RowSet rows = rows_joined(arena, it->split.train, it->split.validation);
+    Batch batch = batch_of_table(arena, it->table, &model->columns);
+    uint64_t *hashes = ARENA_ARRAY(arena, uint64_t, rows.count);
+    batch_hash(&batch, rows, 0, model->columns.count, hashes);
+    uint64_t sum = 0;
+    for (size_t i = 0; i < rows.count; i++)
+        sum += hashes[i];
+    arena_free(arena);
+    return string_format(model->arena, "%016" PRIx64, sum);
+}
+
+/* No trace of a model's rows could tell them once they are rounded or edited.  So test rows count
+ * as new only if the saved model has learnt from just the rows that this run trains on. */
 static bool resume(Arena *arena, RunResult *run, Diagnostics *diags)
 {
     Experiment *it = &run->experiment;
-    run->model =
+    Model *model = run->model =
         model_resume(arena, run->request.start, it->bound, it->table, it->data->rows, diags);
-    if (!run->model || !rows_were_seen(run->model, it->table, it->split.test))
-        return run->model;
+    if (!model ||
+        (model->training_digest && strcmp(model->training_digest, training_digest(model, it)) == 0))
+        return model;
+    model->training_digest = NULL;
+    if (it->split.test.count == 0 && !run->request.test_path)
+        return true;
     diag_help(diag_warning(diags, NO_SPAN,
-                           "the saved model has learnt from rows of %s that would be test rows, so "
-                           "none are held back",
-                           it->table->name),
-              "%s",
-              option_advice(diags, "for scores, give rows that it has never seen with `{test}`"));
-    return split(arena, it, false, diags);
+                           "the saved model has learnt from other rows than this run trains on, "
+                           "and the test rows may be among them, so there are no scores"),
+              "score the result with `netc eval`, on rows that you know to be new to it");
+    run->is_unscored = true;
+    return it->split.test.count == 0 || split(arena, it, false, diags);
 }
 
 static AdviceInput advice_input(const RunResult *run)
@@ -127,20 +157,107 @@ bool run_fit(Arena *arena, RunResult *run, Diagnostics *diags)
         !model_check_rows(run->model, &run->job,
                           request->shapes_only ? it->data->rows : it->split.test, diags))
         return false;
-    if (request->test_path && !(run->test = open_scored_rows(arena, run->model, request->test_path,
-                                                             request->test_options, diags)))
+    if (request->test_path && !run->is_unscored &&
+        !(run->test = open_scored_rows(arena, run->model, request->test_path, request->test_options,
+                                       diags)))
         return false;
-    if (!request->shapes_only)
-        rows_seen_extend(run->model, &run->job);
+    if (!request->shapes_only && !request->start)
+        run->model->training_digest = training_digest(run->model, it);
     if (request->with_advice)
         advise_before_training(arena, advice_input(run), diags);
     return true;
 }
 
+/* Bind the finished program again, to the table with the test file's rows after its own. */
+static bool add_test_file(Arena *arena, const RunResult *run, Experiment *it, Diagnostics *diags)
+{
+    const BoundProgram *bound = it->bound;
+    bool *wanted = ARENA_ARRAY(arena, bool, it->table->column_count);
+    for (int i = 0; i < bound->columns.count; i++)
+        wanted[bound->columns.fields[i].column] = true;
+    if (bound->program.settings.weighting == WEIGHTING_COLUMN)
+        wanted[bound->weight_column] = true;
+
+    Table *test = table_read_as(arena, run->request.test_path, &run->model->columns,
+                                run->request.test_options, diags);
+    if (!test)
+        return false;
+    SplitRule rule = it->data->rule;
+    if (splits_in_time(&rule))
+        rule = (SplitRule){.kind = SPLIT_ORDERED}; /* no rows will be held out, so any order does */
+    for (size_t i = 0; i < rule.groups.count; i++) {
+        size_t column = rule.groups.items[i];
+        const char *name = it->table->columns[column].field.name;
+        if (!bound->program.settings.groups && table_find_column(test, name) == NAME_NOT_FOUND)
+            rule = (SplitRule){.kind = SPLIT_RANDOM};
+        else
+            wanted[column] = true;
+    }
+    if (bound->program.settings.clock)
+        wanted[bound->clock_column] = true;
+
+    Dataset *data = NULL;
+    bool sound = (it->table = table_stack(arena, it->table, test, wanted, diags)) &&
+                 (it->bound = bind_own_lines(arena, &bound->program, it->table, diags)) &&
+                 (it->data = data = dataset_new(arena, it->bound, it->table, diags));
+    if (sound)
+        dataset_set_rule(arena, data, rule);
+    return sound && (it->bound = bind_finish(arena, it->bound, NULL, it->table, diags));
+}
+
+/* After a split in time it holds out no rows, since the newest are the ones that matter most. */
+static bool prepare_refit(Arena *arena, RunResult *run, Diagnostics *diags)
+{
+    const RunRequest *request = &run->request;
+    const Split *held = &run->experiment.split;
+    bool in_time = splits_in_time(&run->experiment.data->rule);
+    bool adds_file = request->refits_on_test && request->test_path;
+    if (!adds_file && !((in_time || request->refits_on_test) && held->test.count > 0) &&
+        !(in_time && held->validation.count > 0))
+        return true;
+
+    RunResult *again = run->refit = ARENA_NEW(arena, RunResult);
+    *again = (RunResult){{.engine = request->engine, .start = request->start},
+                         .experiment = run->experiment};
+    Experiment *it = &again->experiment;
+    const Settings *settings = &it->bound->program.settings;
+    SplitShares shares = {in_time ? 0 : settings->validation, .seed = settings->train.seed};
+
+    /* Its notes would repeat those of the first run. */
+    Diagnostics *own = diagnostics_new(arena);
+    own->spell = diags->spell;
+    bool sound = (!adds_file || add_test_file(arena, run, it, own)) &&
+                 split_rows(arena, it->data, it->data->rows, shares, &it->split, own) &&
+                 run_fit(arena, again, own);
+    diagnostics_add_errors(diags, own);
+    if (in_time) {
+        again->job.scored_model = run->model;
+        again->job.scored_fit = &run->fit;
+    }
+    return sound;
+}
+
+/* A split that the user never wrote can leave too little to learn from, such as one class. */
+static bool blame_split(const RunResult *run, Diagnostics *diags)
+{
+    const Experiment *it = &run->experiment;
+    if (run->model || run->request.start || it->bound->program.settings.split != SPLIT_AUTO ||
+        it->data->rule.kind == SPLIT_RANDOM)
+        return false;
+    FitJob job = {it->data, it->data->rows, .engine = run->request.engine, .shapes_only = true};
+    if (model_prepare(diags->arena, it->bound, &job, diagnostics_new(diags->arena)))
+        diag_note(diags->list.items[diags->list.count - 1], NO_SPAN,
+                  "that is for want of the rows that `split = auto` holds out; choose another "
+                  "`split`, or a smaller share for `test`");
+    return false;
+}
+
 bool run_prepare(Arena *arena, const RunRequest *request, RunResult *run, Diagnostics *diags)
 {
     *run = (RunResult){.request = *request};
-    return experiment_open(arena, request, &run->experiment, diags) && run_fit(arena, run, diags);
+    return experiment_open(arena, request, &run->experiment, diags) &&
+           (run_fit(arena, run, diags) || blame_split(run, diags)) &&
+           (request->shapes_only || prepare_refit(arena, run, diags));
 }
 
 static const char *scores_text(Arena *arena, const Model *model, const Scores *scores)
@@ -171,16 +288,23 @@ static bool score(Arena *arena, RunResult *run, Diagnostics *diags)
     ScoreOptions options = {
         run->job.engine, run->request.with_linear ? linear_baseline(arena, model, &run->job) : NULL,
         .noted = CAUTION_UNSEEN_LEVEL | CAUTION_UNSEEN_NUMBER};
-    RowSource *test =
-        run->test ? run->test
-                  : source_of_table(arena, it->table, &model->columns, it->split.test, diags);
-    if (!score_source(arena, model, test, options, &run->scores))
+    Scores scores[KEY_KINDS] = {0};
+    if (run->test
+            ? !score_source(arena, model, run->test, options, scores)
+            : !score_held_out(arena, model, &run->job, it->split.test, options, scores, diags))
         return false;
+    run->leading_kind = worse_kind(model, scores);
+    run->scores = scores[run->leading_kind];
+    run->other_scores = scores[!run->leading_kind];
     if (run->request.with_linear && !run->scores.linear)
         diag_inform(diags, NO_SPAN,
                     "there is no linear baseline: some column's values are too large or too small "
                     "for one");
     model->test_scores = scores_text(arena, model, &run->scores);
+    if (run->refit && run->refit->job.scored_model)
+        run->refit->model->test_scores =
+            string_format(arena, "%sIt was scored so before it learnt from the newest rows.\n",
+                          model->test_scores);
     return true;
 }
 
@@ -196,42 +320,4 @@ bool run_finish(Arena *arena, RunResult *run, Monitor monitor, Diagnostics *diag
     if (run->request.with_advice)
         advise_after_training(arena, advice_input(run), &run->fit.overall, &run->scores, diags);
     return true;
-}
-
-/* Bind the finished program again, to the table with the test file's rows after its own. */
-static bool add_test_file(Arena *arena, const RunResult *run, Experiment *it, Diagnostics *diags)
-{
-    const BoundProgram *bound = it->bound;
-    bool *wanted = ARENA_ARRAY(arena, bool, it->table->column_count);
-    for (int i = 0; i < bound->columns.count; i++)
-        wanted[bound->columns.fields[i].column] = true;
-    for (size_t i = 0; i < bound->group_columns.count; i++)
-        wanted[bound->group_columns.items[i]] = true;
-    if (bound->program.settings.weighting == WEIGHTING_COLUMN)
-        wanted[bound->weight_column] = true;
-
-    Table *test = table_read_as(arena, run->request.test_path, &run->model->columns,
-                                run->request.test_options, diags);
-    return test && (it->table = table_stack(arena, it->table, test, wanted, diags)) &&
-           (it->bound = bind_own_lines(arena, &bound->program, it->table, diags)) &&
-           (it->data = dataset_new(arena, it->bound, it->table, diags)) &&
-           (it->bound = bind_finish(arena, it->bound, NULL, it->table, diags));
-}
-
-bool run_prepare_refit(Arena *arena, const RunResult *run, RunResult *again, Diagnostics *diags)
-{
-    *again = (RunResult){{.engine = run->request.engine, .start = run->request.start},
-                         .experiment = run->experiment};
-    Experiment *it = &again->experiment;
-    const Settings *settings = &it->bound->program.settings;
-    SplitShares shares = {settings->validation, .seed = settings->train.seed};
-
-    /* Its notes would repeat those of the first run. */
-    Diagnostics *own = diagnostics_new(arena);
-    own->spell = diags->spell;
-    bool sound = (!run->test || add_test_file(arena, run, it, own)) &&
-                 split_rows(arena, it->data, it->data->rows, shares, &it->split, own) &&
-                 run_fit(arena, again, own);
-    diagnostics_add_errors(diags, own);
-    return sound;
 }

@@ -8,7 +8,7 @@
 #define NETC_DRIVER_DRIVER_H
 
 #include "pipeline/fit/fit.h"
-#include "pipeline/score/score.h"
+#include "pipeline/score/held_out.h"
 
 /* Until a table is known, a program with no network draws on an outline of the recipe. */
 const Program *resolve(Arena *arena, const Source *source, const Overrides *overrides,
@@ -22,6 +22,7 @@ typedef struct {
     const char *test_path;            /* a file to score on in place of the test share, or NULL */
     const TableOptions *test_options; /* may be NULL */
     const Model *start;               /* a saved model to go on from, or NULL */
+    bool refits_on_test;              /* after scoring, learn from the test rows too */
     bool with_linear;                 /* score the linear baseline too */
     bool with_advice;                 /* warn of likely mistakes, before and after training */
     bool shapes_only;                 /* it is only checked, and will not be trained */
@@ -45,18 +46,35 @@ void experiment_advise(Arena *arena, const Experiment *it, Engine engine, Diagno
 const BoundProgram *experiment_bind(Arena *arena, const Experiment *experiment,
                                     const Program *program, int small_width, Diagnostics *diags);
 
-typedef struct {
+typedef struct RunResult RunResult;
+
+struct RunResult {
     RunRequest request;
     Experiment experiment;
     FitJob job;
     RowSource *test; /* the test file, if there is one */
     Model *model;
     FitResult fit;
-    Scores scores;
-} RunResult;
+    bool is_unscored; /* a saved model may have learnt from the test rows */
+    Scores scores;    /* those that lead */
+
+    /* Under a split by a key, `scores` are of this kind of row, and these of the other. */
+    KeyKind leading_kind;
+    Scores other_scores;
+
+    /* The same run with the held-out rows to learn from too, and so with none to score; or NULL.
+     * It follows a split in time, and `refits_on_test`.  Finish it after this one. */
+    RunResult *refit;
+};
+
+/* The model to keep, once the run and its refit are finished. */
+static inline Model *run_final_model(const RunResult *run)
+{
+    return run->refit ? run->refit->model : run->model;
+}
 
 /* All that comes before training, so that a faulty test row or a wrong test file is found before
- * the time is spent. */
+ * the time is spent.  To refit on a test file reads it twice, so it must be no pipe. */
 bool run_prepare(Arena *arena, const RunRequest *request, RunResult *run, Diagnostics *diags);
 
 /* The part of that which follows `experiment_open`, for a caller that may stop there. */
@@ -64,9 +82,5 @@ bool run_fit(Arena *arena, RunResult *run, Diagnostics *diags);
 
 /* Train and, unless that is cancelled, score. */
 bool run_finish(Arena *arena, RunResult *run, Monitor monitor, Diagnostics *diags);
-
-/* Prepare the same run with the test rows to learn from too, and so with none to score.  A test
- * file is read a second time, so it must be no pipe. */
-bool run_prepare_refit(Arena *arena, const RunResult *run, RunResult *again, Diagnostics *diags);
 
 #endif

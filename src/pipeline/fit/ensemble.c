@@ -2,11 +2,11 @@
 
 #include "pipeline/split/split.h"
 
-/* With ordered rows, no member may train on what comes after its validation rows.  Earlier folds
+/* With rows in time, no member may train on what comes after its validation rows.  Earlier folds
  * would cost members the latest rows, which matter most, so all validate on the same ones. */
 bool folds_differ(const Settings *settings, const FitJob *job)
 {
-    return settings->ensemble > 1 && job->validation.count > 0 && settings->split != SPLIT_ORDERED;
+    return settings->ensemble > 1 && job->validation.count > 0 && !splits_in_time(&job->data->rule);
 }
 
 RowSet ensemble_training_rows(Arena *arena, const Settings *settings, const FitJob *job)
@@ -42,7 +42,9 @@ const RowSet *ensemble_folds(Arena *arena, const Settings *settings, const FitJo
             continue;
         Arena *next = arena_new(arena);
         uint64_t seed = random_bits(&random);
-        if (!take_fold(next, job, seed, &unused, &folds[member])) {
+        /* A key is new only with all of its rows, some of which earlier folds have taken. */
+        if (job->data->rule.kind == SPLIT_KEY ||
+            !take_fold(next, job, seed, &unused, &folds[member])) {
             unused = rows_joined(next, job->train, job->validation);
             take_fold(next, job, seed, &unused, &folds[member]);
         }

@@ -9,20 +9,25 @@
 #include "pipeline/split/split.h"
 
 typedef struct {
+    TrainResult overall; /* mean losses, the longest run, and the first member's kept epoch */
+    int *kept_epochs;    /* of each member, with those before an interruption */
+    size_t row_count;    /* that some member trained on */
+} FitResult;
+
+typedef struct {
     const Dataset *data;      /* of the table that the program was bound to */
     RowSet train, validation; /* fastest in rising order */
     Engine engine;
     Monitor monitor;
     Checkpoint *checkpoint; /* kept up to date during training; may be NULL */
     bool is_baseline; /* it keeps all of the bound program's levels, and will never be saved */
-    bool shapes_only; /* it will not be trained, so the weights may stay 0 */
-} FitJob;
+    bool shapes_only;       /* it will not be trained, so the weights may stay 0 */
 
-typedef struct {
-    TrainResult overall; /* mean losses, the longest run, and the first member's kept epoch */
-    int *kept_epochs;    /* of each member */
-    size_t row_count;    /* that some member trained on */
-} FitResult;
+    /* A fit of the same program, or NULLs.  In place of validation rows, it gives each member its
+     * epochs, and the model its temperatures and intervals. */
+    const Model *scored_model;
+    const FitResult *scored_fit;
+} FitJob;
 
 /* Fit the preprocessing to the training rows, and give the network its first weights. */
 Model *model_prepare(Arena *arena, const BoundProgram *bound, const FitJob *job,

@@ -1,8 +1,10 @@
 /* Trains a prepared model's members side by side: it makes the examples, and an objective for each.
  */
 #include <math.h>
+#include <string.h>
 
 #include "base/clock.h"
+#include "core/graph/layout.h"
 #include "core/train/jobs.h"
 #include "pipeline/fit/ensemble.h"
 #include "pipeline/fit/residuals.h"
@@ -120,12 +122,19 @@ static Examples member_examples(Arena *arena, const Ensemble *ensemble, int memb
 }
 
 /* The settings for what is left of this member's training. */
-static TrainSettings member_settings(const Member *member)
+static TrainSettings member_settings(const Member *member, const FitJob *job)
 {
     const Model *model = member->model;
     TrainSettings settings = model_settings(model)->train;
     if (member != model->members)
         settings.seed = random_stream(settings.seed, member->prefix).state;
+    if (job->scored_fit) {
+        settings.later_epochs =
+            settings.epochs - job->scored_fit->kept_epochs[member - model->members];
+        settings.epochs -= settings.later_epochs;
+        settings.patience = 0;
+        return settings;
+    }
     if (model->is_unfinished)
         settings.earlier_epochs = (int)fmin(member->epochs_done, settings.epochs);
     settings.first_eligible_epoch =
@@ -150,9 +159,12 @@ static bool train_member(void *context, const Job *job)
     Arena *arena = arena_new(job->arena);
     TrainJob training = {
         objective_of(arena, (LossContext){member, ensemble->lacks_targets, job->diags}),
-        member_examples(arena, ensemble, index), member_settings(member), job->engine,
-        .monitor = job->monitor};
-    Calibration *calibration = calibration_new(arena, member, ensemble->lacks_targets, job->diags);
+        member_examples(arena, ensemble, index), member_settings(member, ensemble->job),
+        job->engine, .monitor = job->monitor};
+    Calibration *calibration =
+        ensemble->job->scored_model
+            ? NULL
+            : calibration_new(arena, member, ensemble->lacks_targets, job->diags);
     if (calibration)
         training.validator = calibration_validator(calibration);
     MemberWatch *watch =
@@ -164,7 +176,8 @@ static bool train_member(void *context, const Job *job)
         calibration_keep(calibration, result->kept_epoch, &model->tensors);
     if (sound && watch)
         checkpoint_record_end(watch, result);
-    sound = sound && residuals_measure(ensemble->errors, member, training, arena, job->diags);
+    sound = sound && (!ensemble->errors ||
+                      residuals_measure(ensemble->errors, member, training, arena, job->diags));
     arena_free(arena);
     return sound;
 }
@@ -197,6 +210,31 @@ static bool train_members(Arena *arena, Ensemble *ensemble, TrainResult *result,
     return outcome != JOBS_FAILED;
 }
 
+static void adopt_tensors(Model *model, const Model *scored, const char *prefix)
+{
+    for (size_t i = 0; i < scored->tensors.tensors.count; i++) {
+        const Tensor *theirs = scored->tensors.tensors.items[i];
+        if (strncmp(theirs->name, prefix, strlen(prefix)) != 0)
+            continue;
+        Tensor *own = store_find(&model->tensors, theirs->name);
+        *own = *tensor_like(model->arena, theirs, "");
+        tensor_copy(own, theirs);
+    }
+}
+
+/* An interval is in the network's units, so the stages that code its target come with it. */
+static void adopt_held_out_tensors(Model *model, const Model *scored)
+{
+    for (const Head *head = model->heads; head < model->heads + model->head_count; head++) {
+        for (size_t i = 0; head->interval && i <= head->transform_count; i++)
+            adopt_tensors(
+                model, scored,
+                string_format(model->arena, "%s.", stage_scope(model->arena, head->line, i)));
+        for (int i = 0; i < model->member_count && head_is_calibrated(model, head); i++)
+            adopt_tensors(model, scored, temperature_name(model->arena, &model->members[i], head));
+    }
+}
+
 bool model_train(Model *model, const FitJob *job, FitResult *result, Diagnostics *diags)
 {
     Arena *arena = arena_new(model->arena);
@@ -211,19 +249,24 @@ bool model_train(Model *model, const FitJob *job, FitResult *result, Diagnostics
                          .results = ARENA_ARRAY(arena, TrainResult, model->member_count)};
     float *values = ARENA_ARRAY(arena, float, rows.count *(size_t)model->example_width);
     ensemble.examples.values = values;
-    ensemble.errors = residuals_new(arena, model, job->data->table, ensemble.folds, diags);
+    if (job->scored_model)
+        adopt_held_out_tensors(model, job->scored_model);
+    else
+        ensemble.errors = residuals_new(arena, model, job->data->table, ensemble.folds, diags);
     *result = (FitResult){.kept_epochs = ARENA_ARRAY(model->arena, int, model->member_count),
                           .row_count = folds_differ(settings, job) ? rows.count : job->train.count};
 
-    bool sound = ensemble.errors && make_examples(model, job, rows, values, diags) &&
+    bool sound = (ensemble.errors || job->scored_model) &&
+                 make_examples(model, job, rows, values, diags) &&
                  (settings->weighting == WEIGHTING_NONE ||
                   row_weights_fill(arena, model, job->data->table, rows, result->row_count, values,
                                    diags)) &&
                  train_members(arena, &ensemble, &result->overall, diags);
-    if (sound)
+    if (sound && ensemble.errors)
         run_after_training(model, ensemble.errors);
     for (int i = 0; i < model->member_count; i++)
-        result->kept_epochs[i] = ensemble.results[i].kept_epoch;
+        result->kept_epochs[i] = member_settings(&model->members[i], job).earlier_epochs +
+                                 ensemble.results[i].kept_epoch;
     model->is_unfinished = false;
     arena_free(arena);
     return sound;

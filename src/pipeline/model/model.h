@@ -26,7 +26,8 @@ struct Model {
     int member_count;
     bool is_unfinished;      /* its training was cut short */
     const char *test_scores; /* a line for each target, for people; NULL if it was not tested */
-    const char *rows_seen;   /* a trace of the rows that it learnt from, or NULL */
+    /* A hash of the one set of rows that it has learnt from; NULL if there were several. */
+    const char *training_digest;
 
     /* The rest is set by `model_describe`. */
     Schema inputs; /* the first of `columns` */

@@ -70,8 +70,8 @@ void model_encode(const Model *model, FILE *stream)
         json_put(metadata, "epochs_done", json_string(epochs_text(arena, model)));
     if (model->test_scores)
         json_put(metadata, "scores", json_string(model->test_scores));
-    if (model->rows_seen)
-        json_put(metadata, "rows_seen", json_string(model->rows_seen));
+    if (model->training_digest)
+        json_put(metadata, "training_digest", json_string(model->training_digest));
     json_put(metadata, "checksum", json_string(model_checksum(arena, metadata, &model->tensors)));
     safetensors_write(arena, stream, &model->tensors, metadata);
     arena_free(arena);
@@ -168,7 +168,7 @@ static const char *read_model(Arena *arena, const Source *file, json_t *header, 
         Model *model = *result = model_new(arena, bound, NULL);
         model->tensors = tensors;
         model->test_scores = json_string_value(json_object_get(metadata, "scores"));
-        model->rows_seen = json_string_value(json_object_get(metadata, "rows_seen"));
+        model->training_digest = json_string_value(json_object_get(metadata, "training_digest"));
         const char *epochs_done = metadata_text(metadata, "epochs_done");
         if (*epochs_done && !read_epochs_done(model, epochs_done))
             return "its `epochs_done` is malformed";

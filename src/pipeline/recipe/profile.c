@@ -100,15 +100,42 @@ static void profile_column(Arena *arena, Profile *profile, size_t position)
             LIST_PUSH(arena, profile->groups[group], position);
 }
 
-Profile profile_rows(Arena *arena, const BoundProgram *own, const Table *table, RowSet rows)
+static bool names_groups(const SplitRule *rule, size_t position)
 {
+    return rule->groups.count == 1 && rule->groups.items[0] == position;
+}
+
+/* Whether the rows to predict will have values that training lacks, as for a recording's number or
+ * a batch's label.  In time, the validation rows show that. */
+static bool will_be_new(Arena *parent, const Dataset *data, const Split *split, size_t position)
+{
+    const double nearly_all = 0.9;
+    const Column *column = &data->table->columns[position];
+    if (names_groups(&data->rule, position))
+        return data->rule.ignores_groups;
+    if (!splits_in_time(&data->rule) || column->field.kind != KIND_CATEGORY)
+        return false;
+    Arena *arena = arena_new(parent);
+    size_t count = rows_with_new_values(arena, column, split->train, split->validation).count;
+    arena_free(arena);
+    return (double)count > nearly_all * (double)split->validation.count;
+}
+
+Profile profile_rows(Arena *arena, const BoundProgram *own, const Dataset *data, const Split *split)
+{
+    const Table *table = data->table;
     bool *is_wanted = ARENA_ARRAY(arena, bool, table->column_count);
     bool *is_used = ARENA_ARRAY(arena, bool, table->column_count);
     lines_mark_fields(&own->for_recipe, is_wanted);
     lines_mark_fields(&own->program.inputs, is_used);
     lines_mark_fields(&own->program.outputs, is_used);
 
-    Profile profile = {.table = table, .rows = rows};
+    /* One input must stay, however little it can tell. */
+    size_t left = own->program.inputs.count;
+    for (size_t i = 0; i < table->column_count; i++)
+        left += is_wanted[i];
+
+    Profile profile = {table, rows_without(arena, data->rows, split->test), .rule = data->rule};
     profile.screens = ARENA_ARRAY(arena, ColumnScreens, table->column_count);
     for (size_t i = 0; i < own->for_recipe.count; i++) {
         const Line *line = &own->for_recipe.items[i];
@@ -116,7 +143,13 @@ Profile profile_rows(Arena *arena, const BoundProgram *own, const Table *table, 
             profile.screens[line->fields[k]].line = line;
     }
     for (size_t i = 0; i < table->column_count; i++) {
-        if (is_wanted[i])
+        if (is_wanted[i] && left > 1 && will_be_new(arena, data, split, i)) {
+            is_wanted[i] = false;
+            left--;
+        }
+        if (is_wanted[i] && data->rule.kind == SPLIT_KEY && names_groups(&data->rule, i))
+            LIST_PUSH(arena, profile.groups[GROUP_KEYS], i);
+        else if (is_wanted[i])
             profile_column(arena, &profile, i);
         else if (!is_used[i])
             LIST_PUSH(arena, profile.groups[GROUP_UNUSED], i);

@@ -5,7 +5,7 @@
 #define NETC_RECIPE_PROFILE_H
 
 #include "data/table/sentinel.h"
-#include "pipeline/bind/bind.h"
+#include "pipeline/split/split.h"
 
 /* Sets of columns that are treated alike.  A column may be in several. */
 typedef enum {
@@ -16,6 +16,7 @@ typedef enum {
     GROUP_GAPPY,   /* numbers and dates with missing values */
     GROUP_CATEGORIES,
     GROUP_LARGE_CATEGORIES,
+    GROUP_KEYS, /* whose values may or may not recur */
     GROUP_DATES,
     GROUP_YEARS,     /* dates that span over a year */
     GROUP_WEEKS,     /* dates that span over two weeks */
@@ -36,11 +37,13 @@ typedef struct {
 typedef struct {
     const Table *table;
     RowSet rows; /* those to go by */
+    SplitRule rule;
     ColumnList groups[GROUP_COUNT];
     ColumnScreens *screens; /* for each of the table's columns */
 } Profile;
 
 /* The columns that a program, as `bind_own_lines` gives it, leaves to the recipe. */
-Profile profile_rows(Arena *arena, const BoundProgram *own, const Table *table, RowSet rows);
+Profile profile_rows(Arena *arena, const BoundProgram *own, const Dataset *data,
+                     const Split *split);
 
 #endif

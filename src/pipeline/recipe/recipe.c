@@ -176,6 +176,7 @@ static void put_inputs(RecipeWriter *writer)
     size_t trends = (many ? 0 : numbers) + put_columns(writer, "dates", GROUP_DATES);
     size_t waves = trends + put_columns(writer, "times", GROUP_TIMES);
     size_t embedded = put_columns(writer, "large_categories", GROUP_LARGE_CATEGORIES);
+    embedded += put_columns(writer, "keys", GROUP_KEYS);
     if (!small && !many)
         embedded += writer->profile->groups[GROUP_CODES].count;
     if (!small && !writer->forecasts)
@@ -213,12 +214,12 @@ static double share_for_members(size_t row_count)
     return within(round(100.0 * VALIDATION_ROWS / (double)row_count), 4, 10) / 100;
 }
 
-double validation_share(const Program *program, size_t row_count)
+double validation_share(const Program *program, const Dataset *data)
 {
     const Settings *settings = &program->settings;
-    bool is_sized = program->recipe && settings->split == SPLIT_RANDOM &&
+    bool is_sized = program->recipe && data->rule.kind == SPLIT_RANDOM &&
                     !setting_is_stated(settings, "validation");
-    return is_sized ? share_for_members(row_count) : settings->validation;
+    return is_sized ? share_for_members(data->table->row_count) : settings->validation;
 }
 
 /* Small tables gain most from more members, and pay least for them.  Members come in pairs, so that
@@ -246,7 +247,7 @@ const Source *recipe_for(Arena *arena, const Profile *profile, const BoundProgra
     RecipeWriter writer = {arena,
                            profile,
                            small_width,
-                           own->program.settings.split != SPLIT_RANDOM,
+                           profile->rule.kind != SPLIT_RANDOM,
                            .most_features = fmin(most_features, MOST_FEATURES),
                            .values = {.arena = arena}};
     put_outputs(&writer, own);
@@ -258,6 +259,6 @@ const Source *recipe_for(Arena *arena, const Profile *profile, const BoundProgra
 
 const Source *recipe_outline(Arena *arena)
 {
-    Profile profile = {.table = &(Table){.row_count = OUTLINE_ROWS}};
+    Profile profile = {.table = &(Table){.row_count = OUTLINE_ROWS}, .rule.kind = SPLIT_RANDOM};
     return recipe_for(arena, &profile, &(BoundProgram){0}, 0);
 }

@@ -16,6 +16,6 @@ const Source *recipe_outline(Arena *arena);
 
 /* The share of a table's rows that will validate, which the split needs before there is a recipe.
  */
-double validation_share(const Program *program, size_t row_count);
+double validation_share(const Program *program, const Dataset *data);
 
 #endif

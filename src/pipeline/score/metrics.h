@@ -43,6 +43,13 @@ Metrics *metrics_copy(Arena *arena, const Metrics *metrics, size_t count);
 double target_error(const Target *target, const Metrics *metrics);
 const char *error_words(const Target *target);
 
+/* The share of wrong classes, or the RMSE. */
+static inline double headline_error(const Target *target, const Metrics *metrics)
+{
+    return has_classes(target) ? 1 - metrics->metrics.items[0].value
+                               : metrics->metrics.items[0].value;
+}
+
 /* What a row adds to the squared error or to the log loss. */
 double row_loss(const Target *target, const double *answers, double actual);
 

@@ -1,10 +1,10 @@
-/* Finds the rows that have their targets, and the class of each. */
+#include "pipeline/split/dataset.h"
+
 #include <math.h>
 
 #include "data/table/source.h"
 #include "language/stages/statistics.h"
 #include "pipeline/model/row_graph.h"
-#include "pipeline/split/split.h"
 
 /* The first head whose classes can be told with nothing fitted yet, or NULL. */
 static const Head *stratifying_head(const BoundProgram *bound)
@@ -19,6 +19,21 @@ static const Head *stratifying_head(const BoundProgram *bound)
             return head;
     }
     return NULL;
+}
+
+/* A class of one row can give no share of its own, so all such classes give one together. */
+static void pool_lone_classes(Arena *scratch, Dataset *data, uint32_t *strata)
+{
+    size_t *sizes = ARENA_ARRAY(scratch, size_t, data->stratum_count);
+    for (size_t i = 0; i < data->rows.count; i++)
+        sizes[strata[data->rows.items[i]]]++;
+    uint32_t pool = (uint32_t)data->stratum_count;
+    for (size_t i = 0; i < data->rows.count; i++) {
+        if (sizes[strata[data->rows.items[i]]] == 1) {
+            strata[data->rows.items[i]] = pool;
+            data->stratum_count = (int)pool + 1;
+        }
+    }
 }
 
 static bool find_strata(Arena *arena, Arena *scratch, const BoundProgram *bound, const Head *head,
@@ -54,11 +69,44 @@ static bool find_strata(Arena *arena, Arena *scratch, const BoundProgram *bound,
         strata[data->rows.items[i]] = ranks[strata[data->rows.items[i]]];
     data->strata = strata;
     data->stratum_count = (int)distinct.count;
+    if (distinct.count > 2)
+        pool_lone_classes(scratch, data, strata);
     return true;
 }
 
-const Dataset *dataset_new(Arena *arena, const BoundProgram *bound, const Table *table,
-                           Diagnostics *diags)
+/* How far through its series each row is, from 0 to 1. */
+static const double *times_in_series(Arena *arena, const Dataset *data)
+{
+    double *times = ARENA_ARRAY(arena, double, data->table->row_count);
+    Arena *scratch = arena_new(arena);
+    const Column *key = &data->table->columns[data->rule.groups.items[0]];
+    RowSet rows = rows_sorted(scratch, data->rows, data->table->columns[data->rule.clock].numbers);
+    Dictionary *keys = dictionary_new(scratch);
+    size_t *series = ARENA_ARRAY(scratch, size_t, rows.count);
+    double *sizes = ARENA_ARRAY(scratch, double, rows.count);
+    for (size_t i = 0; i < rows.count; i++) {
+        series[i] =
+            dictionary_add(keys, dictionary_key(&(uint64_t){column_bits(key, rows.items[i])}));
+        times[rows.items[i]] = sizes[series[i]]++;
+    }
+    for (size_t i = 0; i < rows.count; i++)
+        times[rows.items[i]] /= sizes[series[i]];
+    arena_free(scratch);
+    return times;
+}
+
+void dataset_set_rule(Arena *arena, Dataset *data, SplitRule rule)
+{
+    data->rule = rule;
+    data->times = rule.kind == SPLIT_TIME   ? data->table->columns[rule.clock].numbers
+                  : rule.kind == SPLIT_ENDS ? times_in_series(arena, data)
+                                            : NULL;
+    if (data->times)
+        data->rows = rows_sorted(arena, data->rows, data->times);
+}
+
+Dataset *dataset_new(Arena *arena, const BoundProgram *bound, const Table *table,
+                     Diagnostics *diags)
 {
     Dataset *data = ARENA_NEW(arena, Dataset);
     const Settings *settings = &bound->program.settings;
@@ -66,13 +114,12 @@ const Dataset *dataset_new(Arena *arena, const BoundProgram *bound, const Table 
     Batch batch = batch_of_table(scratch, table, &bound->columns);
     RowSet rows =
         rows_with_targets(arena, &batch, &bound->columns, rows_in_order(scratch, table->row_count));
-    *data = (Dataset){table,
-                      rows,
-                      settings->split,
-                      bound->group_columns,
-                      settings->groups ? settings->groups->span : NO_SPAN,
+    *data = (Dataset){table, rows, .rule_span = setting_value(settings, "split")->span,
                       .stratum_count = 1};
-    const Head *head = settings->split == SPLIT_ORDERED ? NULL : stratifying_head(bound);
+    SplitRule rule = {settings->split == SPLIT_AUTO ? SPLIT_RANDOM : settings->split,
+                      bound->group_columns, bound->clock_column, .reason = "the program says so"};
+    dataset_set_rule(arena, data, rule);
+    const Head *head = splits_in_time(&rule) ? NULL : stratifying_head(bound);
     bool sound =
         report_lacking_targets(table->name, rows.count, table->row_count - rows.count, diags) &&
         (!head || find_strata(arena, scratch, bound, head, &batch, data, diags));

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct {
     uint64_t key;
@@ -11,17 +10,6 @@ typedef struct {
 } RowGroup;
 
 typedef LIST(RowGroup) RowGroups;
-
-/* Missing is a value like any other, and -0 is 0. */
-static uint64_t cell_bits(const Column *column, uint32_t row)
-{
-    if (column->field.kind == KIND_CATEGORY)
-        return (uint64_t)column->codes[row];
-    double value = isnan(column->numbers[row]) ? NAN : column->numbers[row] + 0.0;
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
 
 static uint64_t mix(uint64_t key, uint64_t bits)
 {
@@ -33,9 +21,9 @@ static uint64_t key_of(const GroupSplit *request, uint32_t row)
 {
     const Dataset *data = request->data;
     uint64_t key = request->random.state;
-    for (size_t i = 0; i < data->group_columns.count; i++)
-        key = mix(key, cell_bits(&data->table->columns[data->group_columns.items[i]], row));
-    return data->group_columns.count > 0 ? key : mix(key, row);
+    for (size_t i = 0; i < data->rule.groups.count; i++)
+        key = mix(key, column_bits(&data->table->columns[data->rule.groups.items[i]], row));
+    return data->rule.groups.count > 0 ? key : mix(key, row);
 }
 
 static RowGroups find_groups(Arena *arena, const GroupSplit *request, uint32_t *group_of_row)
@@ -46,7 +34,7 @@ static RowGroups find_groups(Arena *arena, const GroupSplit *request, uint32_t *
         uint32_t row = request->rows.items[i];
         uint64_t key = key_of(request, row);
         size_t number =
-            request->data->group_columns.count ? dictionary_add(keys, dictionary_key(&key)) : i;
+            request->data->rule.groups.count ? dictionary_add(keys, dictionary_key(&key)) : i;
         if (number == groups.count)
             LIST_PUSH(arena, groups,
                       (RowGroup){key, stratum_of(request->data, row), .number = (uint32_t)number});
@@ -85,10 +73,18 @@ static RowSet *gather_parts(Arena *arena, Arena *scratch, const GroupSplit *requ
 {
     size_t *sizes = ARENA_ARRAY(scratch, size_t, request->part_count);
     int *part_of_group = ARENA_ARRAY(scratch, int, groups.count);
+    bool *is_trained = ARENA_ARRAY(scratch, bool, request->data->stratum_count);
+    int last = request->part_count - 1;
     for (size_t i = 0, rows = 0; i < groups.count; i++) {
         const RowGroup *group = &groups.items[i];
         rows += group->size;
         int part = neediest(request, sizes, rows, groups.count - i == empty_parts);
+        bool is_last_of_several = i > 0 && group[-1].stratum == group->stratum &&
+                                  (i + 1 == groups.count || group[1].stratum != group->stratum);
+        if (request->last_part_trains && is_last_of_several && !is_trained[group->stratum] &&
+            groups.count - i > empty_parts)
+            part = last;
+        is_trained[group->stratum] |= part == last;
         empty_parts -= sizes[part] == 0;
         sizes[part] += group->size;
         part_of_group[group->number] = part;

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "data/table/dictionary.h"
 #include "pipeline/split/groups.h"
 
 typedef enum { PART_TEST, PART_VALIDATION, PART_TRAIN, PART_COUNT } SplitPart;
@@ -11,7 +12,7 @@ typedef struct {
     size_t parts[PART_COUNT], size;
 } Places;
 
-/* What one stratum cannot give to a part, the next makes up. */
+/* What rounding takes from one stratum, the next makes up. */
 static Places *find_places(Arena *arena, const Dataset *data, RowSet rows, SplitShares wanted,
                            size_t totals[PART_COUNT])
 {
@@ -19,14 +20,15 @@ static Places *find_places(Arena *arena, const Dataset *data, RowSet rows, Split
     Places *places = ARENA_ARRAY(arena, Places, data->stratum_count);
     for (size_t i = 0; i < rows.count; i++)
         places[stratum_of(data, rows.items[i])].size++;
-    size_t so_far = 0;
+    size_t so_far = 0, asked[PART_COUNT] = {0};
     for (Places *it = places; it < places + data->stratum_count; it++) {
         size_t left = it->size;
         so_far += left;
         for (SplitPart part = 0; part < PART_COUNT && left > 0; part++) {
             size_t quota = left;
             if (part != PART_TRAIN) {
-                size_t owed = (size_t)round(shares[part] * (double)so_far) - totals[part];
+                size_t owed = (size_t)round(shares[part] * (double)so_far) - asked[part];
+                asked[part] += owed;
                 quota = owed < left ? owed : left - 1;
             }
             it->parts[part] = quota;
@@ -61,68 +63,205 @@ static Split split_at_random(Arena *arena, const Dataset *data, RowSet rows, Spl
                    {items[PART_TEST], counts[PART_TEST]}};
 }
 
-static Split split_in_order(RowSet rows, SplitShares shares)
+/* The place nearest to `wanted` at which the time changes, with some rows on each side. */
+static size_t cut_in_time(const Dataset *data, RowSet rows, size_t wanted)
 {
-    double spare = (double)rows.count - 1;
-    double test = fmin(round(shares.test * (double)rows.count), spare);
-    size_t validation = (size_t)fmin(round(shares.validation * (double)rows.count), spare - test);
-    size_t train = rows.count - validation - (size_t)test;
-    return (Split){rows_part(rows, 0, train), rows_part(rows, train, validation),
-                   rows_part(rows, train + validation, (size_t)test)};
+    for (size_t away = 0; data->times && wanted < rows.count && away < rows.count; away++) {
+        const size_t places[] = {wanted + away, wanted - away};
+        for (const size_t *at = places; at < places + COUNT_OF(places); at++)
+            if (*at > 0 && *at < rows.count &&
+                data->times[rows.items[*at - 1]] < data->times[rows.items[*at]])
+                return *at;
+    }
+    return wanted;
+}
+
+/* Take that many rows off the end, as nearly as can be, but never all. */
+static RowSet take_latest(const Dataset *data, RowSet *rows, double count)
+{
+    RowSet all = *rows;
+    rows->count =
+        cut_in_time(data, all, all.count - (size_t)fmin(round(count), (double)all.count - 1));
+    return rows_part(all, rows->count, all.count);
+}
+
+static Split split_in_time(const Dataset *data, RowSet rows, SplitShares shares)
+{
+    Split split = {.train = rows};
+    split.test = take_latest(data, &split.train, shares.test * (double)rows.count);
+    split.validation = take_latest(data, &split.train, shares.validation * (double)rows.count);
+    return split;
+}
+
+/* False if the groups, which it counts, are too few. */
+static bool split_groups(Arena *arena, const Dataset *data, RowSet rows, SplitShares shares,
+                         Split *split, size_t *count)
+{
+    const double sizes[] = {[PART_TEST] = shares.test,
+                            [PART_VALIDATION] = shares.validation,
+                            [PART_TRAIN] = 1 - shares.test - shares.validation};
+    GroupSplit request = {data,
+                          rows,
+                          sizes,
+                          PART_COUNT,
+                          random_stream(shares.seed, "split"),
+                          .last_part_trains = true};
+    const RowSet *parts = assign_groups(arena, &request, count);
+    if (parts)
+        *split = (Split){parts[PART_TRAIN], parts[PART_VALIDATION], parts[PART_TEST]};
+    return parts;
+}
+
+/* Those of `rows` that are in either set. */
+static RowSet in_either(Arena *arena, RowSet rows, RowSet first, RowSet second)
+{
+    return rows_without(arena, rows, rows_without(arena, rows, rows_joined(arena, first, second)));
+}
+
+static Split split_both_ways(Arena *arena, const Dataset *data, RowSet rows, SplitShares shares)
+{
+    Split whole = {.train = rows};
+    SplitShares halves = {shares.validation / 2, shares.test / 2, shares.seed};
+    if (split_groups(arena, data, rows, halves, &whole, &(size_t){0})) {
+        double left = 1 - halves.validation - halves.test;
+        shares = (SplitShares){halves.validation / left, halves.test / left, shares.seed};
+    }
+    Split mixed = split_at_random(arena, data, whole.train, shares);
+    return (Split){mixed.train, in_either(arena, rows, whole.validation, mixed.validation),
+                   in_either(arena, rows, whole.test, mixed.test)};
+}
+
+/* The rows that are no copy of an earlier one among them. */
+static RowSet without_copies(Arena *arena, const Dataset *data, RowSet rows)
+{
+    if (!keeps_copies_together(data))
+        return rows;
+    bool *is_taken = ARENA_ARRAY(arena, bool, data->table->row_count);
+    LIST(uint32_t) firsts = {0};
+    for (const uint32_t *row = rows.items; row < rows.items + rows.count; row++) {
+        if (!is_taken[data->originals[*row]])
+            LIST_PUSH(arena, firsts, *row);
+        is_taken[data->originals[*row]] = true;
+    }
+    return (RowSet){firsts.items, firsts.count};
+}
+
+/* A part of what that gave, with the copies of its rows back in it. */
+static RowSet with_copies(Arena *arena, const Dataset *data, RowSet rows, RowSet part)
+{
+    if (!keeps_copies_together(data))
+        return part;
+    Arena *scratch = arena_new(arena);
+    bool *is_taken = ARENA_ARRAY(scratch, bool, data->table->row_count);
+    for (size_t i = 0; i < part.count; i++)
+        is_taken[data->originals[part.items[i]]] = true;
+    LIST(uint32_t) all = {0};
+    for (const uint32_t *row = rows.items; row < rows.items + rows.count; row++)
+        if (is_taken[data->originals[*row]])
+            LIST_PUSH(arena, all, *row);
+    arena_free(scratch);
+    return (RowSet){all.items, all.count};
 }
 
 bool split_rows(Arena *arena, const Dataset *data, RowSet rows, SplitShares shares, Split *split,
                 Diagnostics *diags)
 {
-    if (data->kind != SPLIT_GROUPS) {
-        *split = data->kind == SPLIT_ORDERED ? split_in_order(rows, shares)
-                                             : split_at_random(arena, data, rows, shares);
-        return true;
-    }
-    const double sizes[] = {[PART_TEST] = shares.test,
-                            [PART_VALIDATION] = shares.validation,
-                            [PART_TRAIN] = 1 - shares.test - shares.validation};
-    GroupSplit request = {data, rows, sizes, PART_COUNT, random_stream(shares.seed, "split")};
+    RowSet distinct = without_copies(arena, data, rows);
     size_t count;
-    const RowSet *parts = assign_groups(arena, &request, &count);
-    if (parts)
-        *split = (Split){parts[PART_TRAIN], parts[PART_VALIDATION], parts[PART_TEST]};
-    else
-        diag_help(diag_error(diags, data->groups_span,
+    if (splits_in_time(&data->rule)) {
+        *split = split_in_time(data, distinct, shares);
+    } else if (data->rule.kind == SPLIT_RANDOM) {
+        *split = split_at_random(arena, data, distinct, shares);
+    } else if (data->rule.kind == SPLIT_KEY) {
+        *split = split_both_ways(arena, data, distinct, shares);
+    } else if (!split_groups(arena, data, distinct, shares, split, &count)) {
+        diag_help(diag_error(diags, data->rule_span,
                              "the rows make only %zu group%s, too few to hold any out", count,
                              plural_ending(count)),
                   "training, validation and test rows need a group each, unless their share is 0");
-    return parts;
+        return false;
+    }
+    *split = (Split){with_copies(arena, data, rows, split->train),
+                     with_copies(arena, data, rows, split->validation),
+                     with_copies(arena, data, rows, split->test)};
+    return true;
 }
 
-static const RowSet *folds_in_order(Arena *arena, RowSet rows, size_t count)
+static RowSet *folds_in_time(Arena *arena, const Dataset *data, RowSet rows, int count)
 {
     RowSet *folds = ARENA_ARRAY(arena, RowSet, count);
-    size_t size = rows.count / (count + 1);
-    for (size_t i = 0; i < count; i++)
-        folds[i] = rows_part(rows, rows.count - (count - i) * size, size);
-    return size > 0 ? folds : NULL;
+    size_t size = rows.count / ((size_t)count + 1);
+    for (int i = count; i-- > 0;) {
+        size_t wanted = data->times ? rows.count / ((size_t)i + 2) : size;
+        if ((folds[i] = take_latest(data, &rows, (double)wanted)).count == 0)
+            return NULL;
+    }
+    return folds;
+}
+
+static RowSet *folds_by_chance(Arena *arena, const Dataset *data, RowSet rows, int count,
+                               uint64_t seed, size_t *units)
+{
+    double *shares = ARENA_ARRAY(arena, double, count);
+    for (int i = 0; i < count; i++)
+        shares[i] = 1.0 / count;
+    GroupSplit request = {data, rows, shares, count, .random = random_stream(seed, "folds")};
+    return assign_groups(arena, &request, units);
+}
+
+/* Half of the keys go to the folds whole, and the rows of the others one by one. */
+static RowSet *folds_both_ways(Arena *arena, const Dataset *data, RowSet rows, int count,
+                               uint64_t seed, size_t *units)
+{
+    Dataset ungrouped = *data;
+    ungrouped.rule.groups = (ColumnList){0};
+    const RowSet *halves = folds_by_chance(arena, data, rows, 2, seed, units);
+    if (!halves)
+        return folds_by_chance(arena, &ungrouped, rows, count, seed, units);
+    RowSet *folds = folds_by_chance(arena, &ungrouped, halves[0], count, seed, units);
+    const RowSet *whole = NULL;
+    int filled = count + 1;
+    while (folds && !whole)
+        whole = folds_by_chance(arena, data, halves[1], --filled, seed + 1, units);
+    for (int i = 0; whole && i < filled; i++)
+        folds[i] = in_either(arena, rows, folds[i], whole[i]);
+    return folds;
 }
 
 const RowSet *split_folds(Arena *arena, const Dataset *data, RowSet rows, int count, uint64_t seed,
                           Diagnostics *diags)
 {
-    double *shares = ARENA_ARRAY(arena, double, count);
-    for (int i = 0; i < count; i++)
-        shares[i] = 1.0 / count;
-    GroupSplit request = {data, rows, shares, count, random_stream(seed, "folds")};
-    size_t units = rows.count;
-    const RowSet *folds = data->kind == SPLIT_ORDERED ? folds_in_order(arena, rows, (size_t)count)
-                                                      : assign_groups(arena, &request, &units);
+    RowSet distinct = without_copies(arena, data, rows);
+    size_t units = distinct.count;
+    RowSet *folds = splits_in_time(&data->rule) ? folds_in_time(arena, data, distinct, count)
+                    : data->rule.kind == SPLIT_KEY
+                        ? folds_both_ways(arena, data, distinct, count, seed, &units)
+                        : folds_by_chance(arena, data, distinct, count, seed, &units);
     if (!folds)
         diag_error(diags, NO_SPAN, "%zu %s%s too few for %d folds", units,
-                   data->kind == SPLIT_GROUPS ? "group" : "row", units == 1 ? " is" : "s are",
+                   data->rule.kind == SPLIT_GROUPS ? "group" : "row", units == 1 ? " is" : "s are",
                    count);
+    for (int i = 0; folds && i < count; i++)
+        folds[i] = with_copies(arena, data, rows, folds[i]);
     return folds;
 }
 
 RowSet rows_beside_fold(Arena *arena, const Dataset *data, RowSet rows, RowSet fold)
 {
-    return data->kind == SPLIT_ORDERED ? rows_part(rows, 0, (size_t)(fold.items - rows.items))
+    return splits_in_time(&data->rule) ? rows_part(rows, 0, (size_t)(fold.items - rows.items))
                                        : rows_without(arena, rows, fold);
+}
+
+RowSet rows_with_new_values(Arena *arena, const Column *column, RowSet learnt, RowSet held)
+{
+    Dictionary *known = dictionary_new(arena);
+    for (size_t i = 0; i < learnt.count; i++)
+        dictionary_add(known, dictionary_key(&(uint64_t){column_bits(column, learnt.items[i])}));
+    LIST(uint32_t) rows = {0};
+    for (const uint32_t *row = held.items; row < held.items + held.count; row++)
+        if (dictionary_find(known, dictionary_key(&(uint64_t){column_bits(column, *row)})) ==
+            NOT_IN_DICTIONARY)
+            LIST_PUSH(arena, rows, *row);
+    dictionary_clear(known);
+    return (RowSet){rows.items, rows.count};
 }

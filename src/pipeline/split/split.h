@@ -2,24 +2,9 @@
 #ifndef NETC_SPLIT_SPLIT_H
 #define NETC_SPLIT_SPLIT_H
 
-#include "pipeline/bind/bind.h"
+#include "pipeline/split/dataset.h"
 
-/* The rows that a program can learn from, and what a split of them must respect. */
-typedef struct {
-    const Table *table;
-    RowSet rows; /* those that have their targets */
-    SplitKind kind;
-    ColumnList group_columns; /* rows that agree in all of these stay together */
-    Span groups_span;
-    const uint32_t *strata; /* each table row's class, in the first output that has any; or NULL */
-    int stratum_count;
-} Dataset;
-
-/* Notes how many rows lack their targets.  If all do, it is an error. */
-const Dataset *dataset_new(Arena *arena, const BoundProgram *bound, const Table *table,
-                           Diagnostics *diags);
-
-/* Each in rising order. */
+/* Each in the dataset's order. */
 typedef struct {
     RowSet train, validation, test;
 } Split;
@@ -29,22 +14,20 @@ typedef struct {
     uint64_t seed;
 } SplitShares;
 
-/* At random, each stratum keeps its share in each part; unless groups forbid, it also has at least
- * one row to train on. */
+/* Needs: rows in the dataset's order.  At random, each stratum gives its share to each part, and
+ * keeps a row or a group to train on.  In time, rows of one time stay together if they can. */
 bool split_rows(Arena *arena, const Dataset *data, RowSet rows, SplitShares shares, Split *split,
                 Diagnostics *diags);
 
-/* The test rows of each of `count` folds, chosen likewise; NULL after an error.  Ordered rows are
+/* The test rows of each of `count` folds, chosen likewise; NULL after an error.  Rows in time are
  * cut into one stretch more than that, and the first is never tested. */
 const RowSet *split_folds(Arena *arena, const Dataset *data, RowSet rows, int count, uint64_t seed,
                           Diagnostics *diags);
 
-/* What may be learnt from to predict such a fold: the other rows, or in order the earlier ones. */
+/* What may be learnt from to predict such a fold: the other rows, or in time the earlier ones. */
 RowSet rows_beside_fold(Arena *arena, const Dataset *data, RowSet rows, RowSet fold);
 
-static inline uint32_t stratum_of(const Dataset *data, uint32_t row)
-{
-    return data->strata ? data->strata[row] : 0;
-}
+/* Those of the `held` rows whose value none of the `learnt` rows has. */
+RowSet rows_with_new_values(Arena *arena, const Column *column, RowSet learnt, RowSet held);
 
 #endif

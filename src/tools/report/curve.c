@@ -2,6 +2,7 @@
 #include "runtime/counts.h"
 #include "tools/report/chart.h"
 #include "tools/report/results.h"
+#include "tools/report/sections.h"
 
 enum { ROWS_WIDTH = 8, MEDIAN_WIDTH = 12, RANGE_WIDTH = 24, SIZES_ON_PAGE = 12 };
 
@@ -135,6 +136,8 @@ void report_curves(const Report *report, const CurveResult *result)
 {
     const Curve *curves = result->curves.items;
     size_t count = result->curves.count;
+    if (report->text)
+        add_split(report, result->data);
     for (size_t i = 0; report->text && i < count && i < TARGETS_SHOWN; i++)
         add_curve(report->text, result, &curves[i]);
     if (report->text && count > TARGETS_SHOWN)
@@ -145,9 +148,13 @@ void report_curves(const Report *report, const CurveResult *result)
         json_t *all = json_object();
         for (size_t i = 0; i < count; i++)
             json_put(all, curves[i].name, curve_json(&curves[i], result->point_count));
-        report_json(report, json_pack("{si so}", "repeats", result->repeats, "curves", all));
+        report_json(report,
+                    with_split(report->arena,
+                               json_pack("{si so}", "repeats", result->repeats, "curves", all),
+                               result->data));
     }
     if (report->page) {
+        draw_split(report, result->data);
         page_element(report->page, "p",
                      "Each size was fitted %s, and tested on the rows left over.",
                      count_of(report->arena, (size_t)result->repeats, "time"));

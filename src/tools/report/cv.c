@@ -14,11 +14,20 @@ static ScoreTable table_of(Arena *arena, const CvTarget *target, const char *con
     return table;
 }
 
-static void add_target(Text *out, const CvResult *result, const CvTarget *target)
+/* What follows "rows", to say which kind they are. */
+static const char *kind_words(Arena *arena, const CvResult *result, KeyKind kind)
 {
-    text_addf(out, "%s%s, on %s in %d folds%s\n", out->length ? "\n" : "",
+    return result->data->rule.kind == SPLIT_KEY
+               ? string_format(arena, " %s", key_kind_words(arena, result->data, kind))
+               : "";
+}
+
+static void add_target(Text *out, const CvResult *result, KeyKind kind, const CvTarget *target)
+{
+    text_addf(out, "%s%s, on %s%s in %d folds%s\n", out->length ? "\n" : "",
               string_escaped(out->arena, target->name),
-              count_of(out->arena, target->row_count, "held-out row"), result->fold_count,
+              count_of(out->arena, target->row_count, "held-out row"),
+              string_escaped(out->arena, kind_words(out->arena, result, kind)), result->fold_count,
               weighting_text(out->arena, result->weight));
     static const char *const headings[] = {"mean", "sd", "linear", "constant"};
     ScoreTable table = table_of(out->arena, target, headings);
@@ -34,26 +43,40 @@ static json_t *spread_json(const Spread *spread, int count)
                      "folds", folds);
 }
 
+typedef enum { OF_MODEL, OF_CONSTANT, OF_LINEAR } ScoreColumn;
+
+static json_t *targets_json(const CvResult *result, KeyKind kind, ScoreColumn which)
+{
+    json_t *all = json_object();
+    for (size_t i = 0; i < result->targets[kind].count; i++) {
+        const CvTarget *target = &result->targets[kind].items[i];
+        json_t *scores = json_object();
+        json_put(all, target->name, scores);
+        for (size_t k = 0; k < target->scores.count; k++) {
+            const CvScore *score = &target->scores.items[k];
+            const Spread *spreads[] = {&score->model, &score->constant, &score->linear};
+            json_put(scores, score->name, spread_json(spreads[which], result->fold_count));
+        }
+    }
+    return all;
+}
+
 static json_t *cv_json(const CvResult *result, double seconds)
 {
     json_t *rows = json_array();
     for (int i = 0; i < result->fold_count; i++)
         json_push(rows, count_json(result->fold_rows[i]));
-    json_t *all[] = {json_object(), json_object(), json_object()};
-    for (size_t which = 0; which < COUNT_OF(all); which++) {
-        for (size_t i = 0; i < result->targets.count; i++) {
-            const CvTarget *target = &result->targets.items[i];
-            json_t *scores = json_object();
-            json_put(all[which], target->name, scores);
-            for (size_t k = 0; k < target->scores.count; k++) {
-                const CvScore *score = &target->scores.items[k];
-                const Spread *spreads[] = {&score->model, &score->constant, &score->linear};
-                json_put(scores, score->name, spread_json(spreads[which], result->fold_count));
-            }
-        }
-    }
-    return json_pack("{si so sf so s{so so}}", "folds", result->fold_count, "rows", rows, "seconds",
-                     seconds, "test", all[0], "baseline", "constant", all[1], "linear", all[2]);
+    KeyKind lead = result->leading_kind;
+    json_t *json = json_pack("{si so sf so s{so so}}", "folds", result->fold_count, "rows", rows,
+                             "seconds", seconds, "test", targets_json(result, lead, OF_MODEL),
+                             "baseline", "constant", targets_json(result, lead, OF_CONSTANT),
+                             "linear", targets_json(result, lead, OF_LINEAR));
+    if (result->data->rule.kind == SPLIT_KEY)
+        json_put(json, "by_key",
+                 json_pack("{s{so} s{so}}", key_kind_name(KEYS_NEW), "test",
+                           targets_json(result, KEYS_NEW, OF_MODEL), key_kind_name(KEYS_KNOWN),
+                           "test", targets_json(result, KEYS_KNOWN, OF_MODEL)));
+    return json;
 }
 
 static void draw_folds(Text *page, const CvScore *score, int fold_count)
@@ -70,16 +93,15 @@ static void draw_folds(Text *page, const CvScore *score, int fold_count)
     draw_chart(page, &chart);
 }
 
-static void draw_cv(const Report *report, const CvResult *result)
+static void draw_targets(const Report *report, const CvResult *result, KeyKind kind)
 {
     static const char *const headings[] = {"model", "spread", "linear", "constant"};
     Text *page = report->page;
-    page_element(page, "p",
-                 "Each of %d folds was scored by a model fitted afresh to the other rows.",
-                 result->fold_count);
-    for (size_t i = 0, count = page_target_count(report, result->targets.count); i < count; i++) {
-        const CvTarget *target = &result->targets.items[i];
-        page_section(page, target->name);
+    const CvTargets *targets = &result->targets[kind];
+    for (size_t i = 0, count = page_target_count(report, targets->count); i < count; i++) {
+        const CvTarget *target = &targets->items[i];
+        page_section(page, string_format(page->arena, "%s%s", target->name,
+                                         kind_words(page->arena, result, kind)));
         ScoreTable table = table_of(page->arena, target, headings);
         draw_score_table(page, &table, FIGURE_HALF,
                          "Means over the folds, and the model's standard deviation.");
@@ -89,10 +111,22 @@ static void draw_cv(const Report *report, const CvResult *result)
 
 void report_cv(const Report *report, const CvResult *result)
 {
-    for (size_t i = 0; report->text && i < result->targets.count; i++)
-        add_target(report->text, result, &result->targets.items[i]);
+    if (report->text)
+        add_split(report, result->data);
     if (report->json)
-        report_json(report, cv_json(result, report->seconds));
-    if (report->page)
-        draw_cv(report, result);
+        report_json(report,
+                    with_split(report->arena, cv_json(result, report->seconds), result->data));
+    if (report->page) {
+        draw_split(report, result->data);
+        page_element(report->page, "p",
+                     "Each of %d folds was scored by a model fitted afresh without it.",
+                     result->fold_count);
+    }
+    for (KeyKind i = 0; i < KEY_KINDS; i++) {
+        KeyKind kind = i ^ result->leading_kind;
+        for (size_t k = 0; report->text && k < result->targets[kind].count; k++)
+            add_target(report->text, result, kind, &result->targets[kind].items[k]);
+        if (report->page)
+            draw_targets(report, result, kind);
+    }
 }

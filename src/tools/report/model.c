@@ -131,14 +131,15 @@ static json_t *steps_json(Arena *arena, const Model *model)
                      list);
 }
 
-void report_sizes(const Report *report, const Model *model)
+void report_sizes(const Report *report, const Model *model, const Dataset *data)
 {
     if (report->text) {
         add_model_summary(report->text, model, true);
+        add_split(report, data);
         add_steps(report->text, model);
     }
     if (report->json)
-        report_json(report, steps_json(report->arena, model));
+        report_json(report, with_split(report->arena, steps_json(report->arena, model), data));
 }
 
 static void add_saved_model(Text *out, const Model *model, const char *program)

@@ -10,16 +10,18 @@
 #include "tools/study/prune.h"
 #include "tools/study/tune.h"
 
-/* `refit` is NULL unless the model was trained again with the test rows. */
-void report_run(const Report *report, const RunResult *run, const RunResult *refit);
+void report_run(const Report *report, const RunResult *run);
 void report_scores(const Report *report, const Model *model, const Scores *scores);
 void report_explanation(const Report *report, const Model *model, const Explanation *explanation);
 void report_cv(const Report *report, const CvResult *result);
 void report_curves(const Report *report, const CurveResult *result);
 void report_tune(const Report *report, const TuneResult *result);
 
+/* Which rows are held out, and why, to follow "held out".  Names in it are not escaped. */
+const char *split_words(Arena *arena, const Dataset *data);
+
 /* These have no page. */
-void report_sizes(const Report *report, const Model *model);
+void report_sizes(const Report *report, const Model *model, const Dataset *data);
 void report_saved_model(const Report *report, const Model *model);
 void report_table(const Report *report, const Table *table);
 void report_prune(const Report *report, const PruneResult *result);

@@ -95,10 +95,42 @@ static void add_bars(Text *out, const RunResult *run, bool colour)
     }
 }
 
-static void add_run(const Report *report, const RunResult *run, const RunResult *refit)
+static bool scores_apart(const RunResult *run)
+{
+    return run->experiment.data->rule.kind == SPLIT_KEY && !run->test && run->scores.row_count > 0;
+}
+
+/* Add or draw the scores, the worse kind first if there are two. */
+static void show_scores(const Report *report, const RunResult *run,
+                        void (*show)(const Report *, const Model *, const Scores *, const char *,
+                                     const char *))
+{
+    const Scores *both[] = {&run->scores, &run->other_scores};
+    for (KeyKind i = 0; i < KEY_KINDS && both[i]->row_count > 0; i++)
+        show(report, run->model, both[i], "test row",
+             scores_apart(run)
+                 ? key_kind_words(report->arena, run->experiment.data, i ^ run->leading_kind)
+                 : NULL);
+}
+
+static const char *refit_sentence(Arena *arena, const RunResult *run)
+{
+    const char *rows = count_of(arena, rows_in_all(run->refit), "row");
+    if (!run->refit->job.scored_model)
+        return string_format(
+            arena, "Trained again with the test rows, on %s in all; that model has no scores",
+            rows);
+    return string_format(arena,
+                         "Trained again on all %s, to know the newest; its epochs, temperatures "
+                         "and intervals are the first fit's",
+                         rows);
+}
+
+static void add_run(const Report *report, const RunResult *run)
 {
     Text *out = report->text;
     add_model_summary(out, run->model, true);
+    add_split(report, run->experiment.data);
     add_training(out, run);
     if (report->pictures && run->fit.overall.history.count > 1) {
         text_addf(out, "\nLoss by epoch: o training%s\n",
@@ -108,18 +140,28 @@ static void add_run(const Report *report, const RunResult *run, const RunResult 
     }
     if (report->pictures)
         add_bars(out, run, report->colour);
-    if (run->scores.row_count > 0)
-        add_scores(report, run->model, &run->scores, "test row");
-    else
+    show_scores(report, run, add_scores);
+    if (run->scores.row_count == 0)
         text_add(out, "No rows were held back for testing, so there are no scores\n");
     text_add(out, "\n");
-    if (refit)
-        text_addf(out, "Trained again with the test rows, on %s in all; that model has no scores\n",
-                  count_of(out->arena, rows_in_all(refit), "row"));
+    if (run->refit)
+        text_addf(out, "%s\n", refit_sentence(out->arena, run));
     text_addf(out, "Saved %s\n", string_escaped(out->arena, report->path));
 }
 
-static json_t *run_json(const RunResult *run, const RunResult *refit, double seconds)
+static json_t *by_key_json(const RunResult *run)
+{
+    json_t *json = json_object();
+    for (KeyKind kind = 0; kind < KEY_KINDS; kind++) {
+        const Scores *scores = kind == run->leading_kind ? &run->scores : &run->other_scores;
+        json_put(json, key_kind_name(kind),
+                 json_pack("{so so}", "rows", count_json(scores->row_count), "test",
+                           metrics_json(run->model, scores->model)));
+    }
+    return json;
+}
+
+static json_t *run_json(const RunResult *run, double seconds)
 {
     const TrainResult *training = &run->fit.overall;
     json_t *history = json_array();
@@ -147,10 +189,12 @@ static json_t *run_json(const RunResult *run, const RunResult *refit, double sec
     json_put(json, "baseline",
              json_pack("{so so}", "constant", metrics_json(run->model, run->scores.constant),
                        "linear", metrics_json(run->model, run->scores.linear)));
-    if (refit)
+    if (scores_apart(run))
+        json_put(json, "by_key", by_key_json(run));
+    if (run->refit)
         json_put(json, "refit",
-                 json_pack("{sI sf}", "rows", (json_int_t)rows_in_all(refit), "seconds",
-                           training_seconds(refit)));
+                 json_pack("{sI sf}", "rows", (json_int_t)rows_in_all(run->refit), "seconds",
+                           training_seconds(run->refit)));
     return json;
 }
 
@@ -161,19 +205,23 @@ static void draw_run(const Report *report, const RunResult *run)
                  count_of(report->arena, model_parameter_count(run->model), "parameter"),
                  count_of(report->arena, epochs, "epoch"), training_seconds(run),
                  run->scores.row_count > 0 ? "" : " No rows were held back for testing.");
-    draw_scores(report, run->model, &run->scores, "test row");
+    draw_split(report, run->experiment.data);
+    if (run->refit)
+        page_element(report->page, "p", "%s.", refit_sentence(report->arena, run));
+    show_scores(report, run, draw_scores);
     draw_model(report->page, run->model);
     Chart losses = loss_chart(report->arena, run);
     if (epochs > 0)
         draw_chart(report->page, &losses);
 }
 
-void report_run(const Report *report, const RunResult *run, const RunResult *refit)
+void report_run(const Report *report, const RunResult *run)
 {
     if (report->text)
-        add_run(report, run, refit);
+        add_run(report, run);
     if (report->json)
-        report_json(report, run_json(run, refit, report->seconds));
+        report_json(report, with_split(report->arena, run_json(run, report->seconds),
+                                       run->experiment.data));
     if (report->page)
         draw_run(report, run);
 }

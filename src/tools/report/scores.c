@@ -71,14 +71,22 @@ const char *weighting_text(Arena *arena, const char *weight)
     return weight ? string_format(arena, ", weighted by %s", string_escaped(arena, weight)) : "";
 }
 
-void add_scores(const Report *report, const Model *model, const Scores *scores, const char *rows)
+static const char *heading_of(Arena *arena, const Model *model, const Scores *scores, size_t target,
+                              const char *rows, const char *kind)
+{
+    return string_format(
+        arena, "%s, on %s%s%s%s", string_escaped(arena, model->targets.items[target].name),
+        count_of(arena, scores->model[target].row_count, rows), kind ? " " : "",
+        kind ? string_escaped(arena, kind) : "", weighting_text(arena, scores->weight));
+}
+
+void add_scores(const Report *report, const Model *model, const Scores *scores, const char *rows,
+                const char *kind)
 {
     Text *out = report->text;
     for (size_t i = 0; i < model->targets.count && i < TARGETS_SHOWN; i++) {
-        text_addf(out, "%s%s, on %s%s\n", out->length ? "\n" : "",
-                  string_escaped(out->arena, model->targets.items[i].name),
-                  count_of(out->arena, scores->model[i].row_count, rows),
-                  weighting_text(out->arena, scores->weight));
+        text_addf(out, "%s%s\n", out->length ? "\n" : "",
+                  heading_of(out->arena, model, scores, i, rows, kind));
         ScoreTable table = table_of(out->arena, model, scores, i);
         add_score_table(out, &table);
         if (scores->model[i].confusion)
@@ -137,7 +145,8 @@ static void draw_number_figures(Text *page, const Model *model, const Scores *sc
     draw_chart(page, &residuals);
 }
 
-void draw_scores(const Report *report, const Model *model, const Scores *scores, const char *rows)
+void draw_scores(const Report *report, const Model *model, const Scores *scores, const char *rows,
+                 const char *kind)
 {
     Text *page = report->page;
     if (scores->sample.count < scores->row_count)
@@ -145,9 +154,7 @@ void draw_scores(const Report *report, const Model *model, const Scores *scores,
     size_t count = scores->row_count > 0 ? page_target_count(report, model->targets.count) : 0;
     for (size_t i = 0; i < count; i++) {
         const Target *target = &model->targets.items[i];
-        page_section(page, string_format(page->arena, "%s, on %s%s", target->name,
-                                         count_of(page->arena, scores->model[i].row_count, rows),
-                                         weighting_text(page->arena, scores->weight)));
+        page_section(page, heading_of(page->arena, model, scores, i, rows, kind));
         ScoreTable table = table_of(page->arena, model, scores, i);
         draw_score_table(page, &table, has_classes(target) ? FIGURE_HALF : FIGURE_WHOLE,
                          "The constant baseline ignores the inputs.");
@@ -158,11 +165,11 @@ void draw_scores(const Report *report, const Model *model, const Scores *scores,
 void report_scores(const Report *report, const Model *model, const Scores *scores)
 {
     if (report->text)
-        add_scores(report, model, scores, "row");
+        add_scores(report, model, scores, "row", NULL);
     if (report->json)
         report_json(report, metrics_json(model, scores->model));
     if (report->page) {
-        draw_scores(report, model, scores, "row");
+        draw_scores(report, model, scores, "row", NULL);
         draw_model(report->page, model);
     }
 }

@@ -3,7 +3,7 @@
 #ifndef NETC_REPORT_SECTIONS_H
 #define NETC_REPORT_SECTIONS_H
 
-#include "pipeline/score/score.h"
+#include "pipeline/score/held_out.h"
 #include "tools/explain/explain.h"
 #include "tools/report/chart.h"
 
@@ -30,9 +30,12 @@ void draw_score_table(Text *page, const ScoreTable *table, FigureWidth width, co
 /* What ends a heading of scores that are weighted by that column; "" if it is NULL. */
 const char *weighting_text(Arena *arena, const char *weight);
 
-/* A section for each target.  `rows` says which were scored, such as "test row". */
-void add_scores(const Report *report, const Model *model, const Scores *scores, const char *rows);
-void draw_scores(const Report *report, const Model *model, const Scores *scores, const char *rows);
+/* A section for each target.  `rows` says which were scored, such as "test row", and `kind`, unless
+ * it is NULL, which of those. */
+void add_scores(const Report *report, const Model *model, const Scores *scores, const char *rows,
+                const char *kind);
+void draw_scores(const Report *report, const Model *model, const Scores *scores, const char *rows,
+                 const char *kind);
 
 /* An object with a key for each target; empty if `metrics` is NULL. */
 json_t *metrics_json(const Model *model, const Metrics *metrics);
@@ -52,6 +55,18 @@ void add_model_summary(Text *out, const Model *model, bool says_origin);
 
 /* A section that draws the pipeline and the network. */
 void draw_model(Text *page, const Model *model);
+
+/* split.c */
+
+void add_split(const Report *report, const Dataset *data);
+void draw_split(const Report *report, const Dataset *data);
+
+/* Adds the key "split" to a result's object, and returns that. */
+json_t *with_split(Arena *arena, json_t *result, const Dataset *data);
+
+/* "new" or "known"; and the same as in "with a new `patient`", not escaped. */
+const char *key_kind_name(KeyKind kind);
+const char *key_kind_words(Arena *arena, const Dataset *data, KeyKind kind);
 
 /* table.c */
 

@@ -1,6 +1,7 @@
 /* Reports a search: its trials, best first, and whether the best one's values are taken. */
 #include "tools/report/chart.h"
 #include "tools/report/results.h"
+#include "tools/report/sections.h"
 
 enum { TRIALS_SHOWN = 10, TRIALS_ON_PAGE = 20, SCORE_WIDTH = 10, GAP = 2 };
 
@@ -184,10 +185,15 @@ void report_tune(const Report *report, const TuneResult *result)
     if (result->was_interrupted)
         diag_warning(report->diags, NO_SPAN,
                      "the search was interrupted; the best values so far are in %s", report->path);
-    if (report->text)
+    if (report->text) {
+        add_split(report, result->data);
         add_search(report->text, result, report->path, report->seconds);
+    }
     if (report->json)
-        report_json(report, tune_json(result, report->seconds));
-    if (report->page)
+        report_json(report,
+                    with_split(report->arena, tune_json(result, report->seconds), result->data));
+    if (report->page) {
+        draw_split(report, result->data);
         draw_search(report->page, result);
+    }
 }

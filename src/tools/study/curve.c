@@ -52,29 +52,33 @@ static bool measure(const CurveStudy *study, size_t point, int repeat, const Job
 {
     const Experiment *it = study->request->experiment;
     const Settings *settings = &it->bound->program.settings;
-    double share = (double)study->sizes.items[point] / (double)it->data->rows.count;
+    size_t size = study->sizes.items[point];
+    /* In time, every size is tested on the same rows, and learns from those just before them. */
+    size_t skipped =
+        splits_in_time(&it->data->rule) ? study->sizes.items[study->sizes.count - 1] - size : 0;
+    RowSet rows = rows_part(it->data->rows, skipped, SIZE_MAX);
+    double share = (double)size / (double)rows.count;
     SplitShares shares = {settings->validation * share, 1 - share,
                           settings->train.seed + (uint64_t)repeat};
     Holdout fit;
     RowSet sides[SIDE_COUNT];
-    if (!holdout_fit(it->bound, it->data, it->data->rows, shares, job, &fit, &sides[SIDE_TEST]))
+    if (!holdout_fit(it->bound, it->data, rows, shares, job, &fit, &sides[SIDE_TEST]))
         return false;
     sides[SIDE_TRAIN] = fit.job.train;
     study->rows_given[point * study->request->repeats + repeat] =
         (double)(fit.job.train.count + fit.job.validation.count);
 
     for (int side = 0; side < SIDE_COUNT; side++) {
-        Scores scores;
-        if (!score_rows(job->arena, fit.model, it->table, sides[side],
-                        (ScoreOptions){.engine = job->engine}, &scores, job->diags))
+        Scores scores[KEY_KINDS];
+        if (!score_held_out(job->arena, fit.model, &fit.job, sides[side],
+                            (ScoreOptions){.engine = job->engine}, scores, job->diags))
             return false;
+        const Scores *worse = &scores[worse_kind(fit.model, scores)];
         if (side == SIDE_TEST && point + 1 == study->sizes.count)
-            holdout_advise(&fit, &scores, job);
-        for (size_t i = 0; i < study->target_count; i++) {
-            double headline = scores.model[i].metrics.items[0].value;
+            holdout_advise(&fit, worse, job);
+        for (size_t i = 0; i < study->target_count; i++)
             errors_at(study, i, side, point)[repeat] =
-                study->curves[i].has_classes ? 1 - headline : headline;
-        }
+                headline_error(&fit.model->targets.items[i], &worse->model[i]);
     }
     return true;
 }
@@ -189,7 +193,7 @@ bool learning_curves(Arena *arena, const CurveRequest *request, CurveResult *res
                                        : usual_sizes(arena, request->experiment->data->rows.count);
     if (!is_possible(request, sizes, diags))
         return false;
-    *result = (CurveResult){.repeats = request->repeats};
+    *result = (CurveResult){request->experiment->data, .repeats = request->repeats};
     name_curves(arena, request->experiment->bound, result);
 
     size_t fits = sizes.count * (size_t)request->repeats;

@@ -40,12 +40,14 @@ typedef struct {
 } Curve;
 
 typedef struct {
+    const Dataset *data;
     size_t point_count;
     int repeats;
     LIST(Curve) curves; /* for each target */
 } CurveResult;
 
-/* Each fit has rows of its own, chosen as the program's `split` says, and the rest test it. */
+/* Each fit has rows of its own, chosen as the program's `split` says, and the rest test it.  Of two
+ * kinds of test row, the worse counts. */
 bool learning_curves(Arena *arena, const CurveRequest *request, CurveResult *result,
                      Diagnostics *diags);
 

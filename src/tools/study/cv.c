@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
     const CvRequest *request;
     const RowSet *held;
-    Fold *folds;
+    Fold *folds[KEY_KINDS];
+    double *shortfalls; /* of each fold; 0 unless it has both kinds */
 } CvStudy;
 
 static Fold keep_fold(Arena *arena, const Model *model, Scores scores)
@@ -44,18 +45,20 @@ static bool run_fold(void *context, const Job *job)
     Job own = *job;
     own.arena = arena_new(job->arena);
     Holdout fit;
-    Scores scores;
+    Scores scores[KEY_KINDS];
     bool sound =
         holdout_fit_fold(it->bound, it->data, it->data->rows, held,
                          it->bound->program.settings.train.seed, &own, &fit) &&
-        score_rows(
-            own.arena, fit.model, it->table, held,
+        score_held_out(
+            own.arena, fit.model, &fit.job, held,
             (ScoreOptions){job->engine, .linear = linear_baseline(own.arena, fit.model, &fit.job)},
-            &scores, job->diags);
+            scores, job->diags);
+    for (KeyKind kind = 0; sound && kind < KEY_KINDS; kind++)
+        study->folds[kind][job->index] = keep_fold(job->arena, fit.model, scores[kind]);
+    if (sound && scores[KEYS_NEW].row_count > 0 && scores[KEYS_KNOWN].row_count > 0)
+        study->shortfalls[job->index] = shortfall(fit.model, scores);
     if (sound)
-        study->folds[job->index] = keep_fold(job->arena, fit.model, scores);
-    if (sound)
-        holdout_advise(&fit, &scores, &own);
+        holdout_advise(&fit, &scores[worse_kind(fit.model, scores)], &own);
     arena_free(own.arena);
     return sound;
 }
@@ -97,7 +100,8 @@ static CvTarget gather_target(Arena *arena, const Fold *folds, int count, size_t
 {
     const Fold *plainest = folds;
     for (int i = 1; i < count; i++)
-        if (!folds[i].targets[position].positive)
+        if (folds[i].scores.row_count > 0 &&
+            (plainest->scores.row_count == 0 || !folds[i].targets[position].positive))
             plainest = &folds[i];
     CvTarget target = plainest->targets[position];
     for (int i = 0; i < count; i++)
@@ -109,6 +113,17 @@ static CvTarget gather_target(Arena *arena, const Fold *folds, int count, size_t
     return target;
 }
 
+static CvTargets gather_targets(Arena *arena, const Fold *folds, int count)
+{
+    size_t rows = 0;
+    for (int i = 0; i < count; i++)
+        rows += folds[i].scores.row_count;
+    CvTargets targets = {0};
+    for (size_t i = 0; rows > 0 && i < folds->target_count; i++)
+        LIST_PUSH(arena, targets, gather_target(arena, folds, count, i));
+    return targets;
+}
+
 bool cross_validate(Arena *arena, const CvRequest *request, CvResult *result, Diagnostics *diags)
 {
     int count = request->fold_count;
@@ -116,7 +131,8 @@ bool cross_validate(Arena *arena, const CvRequest *request, CvResult *result, Di
     CvStudy study = {request,
                      split_folds(arena, it->data, it->data->rows, count,
                                  it->bound->program.settings.train.seed, diags),
-                     ARENA_ARRAY(arena, Fold, count)};
+                     {ARENA_ARRAY(arena, Fold, count), ARENA_ARRAY(arena, Fold, count)},
+                     ARENA_ARRAY(arena, double, count)};
     JobList list = {(size_t)count,        run_fold,        &study,
                     .keeps_arenas = true, request->engine, request->monitor,
                     (size_t)count / 2 + 1};
@@ -124,10 +140,17 @@ bool cross_validate(Arena *arena, const CvRequest *request, CvResult *result, Di
         return false;
 
     size_t *rows = ARENA_ARRAY(arena, size_t, count);
-    for (int i = 0; i < count; i++)
+    double gap = 0;
+    for (int i = 0; i < count; i++) {
         rows[i] = study.held[i].count;
-    *result = (CvResult){count, .fold_rows = rows, .weight = study.folds[0].scores.weight};
-    for (size_t i = 0; i < study.folds[0].target_count; i++)
-        LIST_PUSH(arena, result->targets, gather_target(arena, study.folds, count, i));
+        gap += study.shortfalls[i];
+    }
+    *result = (CvResult){it->data, count, .fold_rows = rows};
+    for (KeyKind kind = 0; kind < KEY_KINDS; kind++) {
+        result->targets[kind] = gather_targets(arena, study.folds[kind], count);
+        if (study.folds[kind]->scores.weight)
+            result->weight = study.folds[kind]->scores.weight;
+    }
+    result->leading_kind = gap < 0 || result->targets[KEYS_NEW].count == 0 ? KEYS_KNOWN : KEYS_NEW;
     return true;
 }

@@ -31,10 +31,14 @@ typedef struct {
     LIST(CvScore) scores;
 } CvTarget;
 
+typedef LIST(CvTarget) CvTargets;
+
 typedef struct {
+    const Dataset *data;
     int fold_count;
-    const size_t *fold_rows; /* how many each one tested */
-    LIST(CvTarget) targets;
+    const size_t *fold_rows;      /* how many each one tested */
+    CvTargets targets[KEY_KINDS]; /* as in `score_held_out`; none for a kind that has no rows */
+    KeyKind leading_kind;
     const char *weight; /* as in Scores */
 } CvResult;
 

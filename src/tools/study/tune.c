@@ -418,7 +418,8 @@ bool tune(Arena *arena, const TuneRequest *request, TuneResult *result, Diagnost
 {
     const BoundProgram *bound = request->experiment->bound;
     uint64_t seed = bound->program.settings.train.seed;
-    *result = (TuneResult){.metric = metric_of(bound), .gain = NAN, .gain_error = NAN};
+    *result = (TuneResult){request->experiment->data, .metric = metric_of(bound), .gain = NAN,
+                           .gain_error = NAN};
     Search search = {arena, request, .random = random_stream(seed, "tune"),
                      .start = clock_seconds(), .as_root = strcmp(result->metric, "rmse") == 0};
     if (!spaces_find(arena, &bound->program, &search.spaces, diags))

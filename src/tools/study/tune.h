@@ -33,6 +33,7 @@ typedef struct {
 } Trial;
 
 typedef struct {
+    const Dataset *data;
     Spaces spaces;
     const char *metric; /* "rmse", "log_loss", or "loss" for several outputs; lower is better */
     size_t row_count;

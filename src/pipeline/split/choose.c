@@ -1,0 +1,155 @@
+/* Each rule below either applies, or leaves the table to the next.  Without a test file its shares
+ * are NaN, so no comparison with them holds. */
+#include "pipeline/split/choose.h"
+
+#include <math.h>
+
+#include "base/file.h"
+#include "pipeline/split/copies.h"
+#include "pipeline/split/structure.h"
+#include "pipeline/split/test_file.h"
+
+static const double most = 0.5, nearly_all = 0.8; /* of a test file's rows */
+
+typedef struct {
+    Arena *arena; /* of the rule */
+    Surveyor surveyor;
+    TestFile test;
+    SeriesFacts series;
+    SplitRule rule;
+} Chooser;
+
+static ColumnList only(Arena *arena, size_t column)
+{
+    ColumnList list = {0};
+    LIST_PUSH(arena, list, column);
+    return list;
+}
+
+static bool adopt(Chooser *it, SplitRule rule)
+{
+    it->rule = rule;
+    return true;
+}
+
+/* A rule that the test file overrides leaves that as the reason for a random split. */
+static bool pass_over(Chooser *it, const char *reason)
+{
+    it->rule.reason = reason;
+    return false;
+}
+
+static bool by_recording(Chooser *it)
+{
+    const SeriesFacts *series = &it->series;
+    if (series->key == NO_COLUMN || series->share_calendar)
+        return false;
+    TimeShares shares = test_series_times(&it->test, series->key, series->clock);
+    if (shares.among > most)
+        return pass_over(it, "the test file's rows are mixed in among each series'");
+    SplitRule rule = {SPLIT_GROUPS, only(it->arena, series->key), series->clock,
+                      series->key_is_label, "each is a recording with a clock of its own"};
+    if (shares.later > most) {
+        rule.kind = SPLIT_ENDS;
+        rule.ignores_groups = false;
+        rule.reason = "the test file goes on from them";
+    } else if (series->are_few) {
+        rule.kind = SPLIT_ENDS;
+        rule.reason = "the series are too few to hold out whole";
+    }
+    return adopt(it, rule);
+}
+
+static bool by_time(Chooser *it)
+{
+    bool rows_follow = true;
+    size_t clock =
+        it->series.share_calendar ? it->series.clock : find_row_time(&it->surveyor, &rows_follow);
+    SplitRule rule = {SPLIT_TIME, .clock = clock, .reason = "the test file is later"};
+    if (clock == NO_COLUMN) {
+        for (rule.clock = 0; it->test.path && rule.clock < it->test.data->table->column_count;
+             rule.clock++)
+            if (may_be_row_time(&it->surveyor, rule.clock) &&
+                test_times(&it->test, rule.clock).later > most)
+                return adopt(it, rule);
+        return false;
+    }
+    TimeShares shares = test_times(&it->test, clock);
+    if (shares.among > most)
+        return pass_over(it, "the test file's times are mixed in among these");
+    if (!(shares.later > most))
+        rule.reason = it->series.share_calendar ? "the series share that calendar"
+                      : rows_follow             ? "the rows follow it"
+                                                : "near dates have like targets";
+    return adopt(it, rule);
+}
+
+static bool by_key(Chooser *it)
+{
+    size_t key = find_key(&it->surveyor);
+    if (key == NO_COLUMN)
+        return false;
+    double known = test_known_keys(&it->test, key);
+    if (known > nearly_all)
+        return pass_over(it, "the test file has the keys that these rows have");
+    if (1 - known > nearly_all)
+        return adopt(it, (SplitRule){SPLIT_GROUPS, only(it->arena, key), .ignores_groups = true,
+                                     .reason = "the test file has new ones"});
+    return adopt(it, (SplitRule){SPLIT_KEY, only(it->arena, key),
+                                 .reason = isnan(known) ? "its values may or may not recur in use"
+                                                        : "the test file has both kinds"});
+}
+
+static double share_of_copies(const Dataset *data)
+{
+    double copies = 0;
+    for (size_t i = 0; i < data->rows.count; i++)
+        copies += data->originals[data->rows.items[i]] != data->rows.items[i];
+    return copies / (double)data->rows.count;
+}
+
+/* `ordered` asks that later rows be held out, which the table's order may not give. */
+static void check_order(Chooser *it, Dataset *data, Diagnostics *diags)
+{
+    bool rows_follow;
+    size_t clock = find_row_time(&it->surveyor, &rows_follow);
+    if (clock == NO_COLUMN)
+        return;
+    const Column *column = &data->table->columns[clock];
+    RowSet sorted = rows_sorted(it->surveyor.arena, data->rows, column->numbers);
+    RowSet last = rows_part(sorted, sorted.count / 2, sorted.count);
+    RowSet strays = rows_without(it->surveyor.arena, last,
+                                 rows_part(data->rows, sorted.count / 2, sorted.count));
+    if (strays.count <= last.count / 10)
+        return;
+    diag_help(diag_warning(diags, data->rule_span,
+                           "the rows are not in the order of `%s`, so they are split by it instead",
+                           column->field.name),
+              "say which column gives their order with `split = time(column)`");
+    dataset_set_rule(it->arena, data,
+                     (SplitRule){SPLIT_TIME, .clock = clock,
+                                 .reason = "the program asks for order, and the table has none"});
+}
+
+void split_choose(Arena *arena, const BoundProgram *own, Dataset *data, const char *test_path,
+                  const TableOptions *test_options, Diagnostics *diags)
+{
+    Arena *scratch = arena_new(arena);
+    bool can_peek = test_path && file_can_be_read_twice(test_path);
+    Chooser it = {arena,
+                  {scratch, own, .data = data},
+                  {scratch, can_peek ? test_path : NULL, test_options, own, data},
+                  .rule = {SPLIT_RANDOM, .reason = "the rows have no time, series or key"}};
+    if (own->program.settings.split == SPLIT_ORDERED) {
+        check_order(&it, data, diags);
+    } else if (own->program.settings.split == SPLIT_AUTO) {
+        Schema columns = copied_columns(scratch, own, data);
+        data->originals = find_originals(arena, data, &columns);
+        it.series = find_series(&it.surveyor);
+        (void)(by_recording(&it) || by_time(&it) || by_key(&it));
+        if (data->originals && test_repeats(&it.test, &columns) > share_of_copies(data) / 2)
+            data->originals = NULL;
+        dataset_set_rule(arena, data, it.rule);
+    }
+    arena_free(scratch);
+}

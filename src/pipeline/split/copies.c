@@ -1,0 +1,140 @@
+/* Rows of a few coarse columns coincide by nature, and so will the rows to be predicted.  A repeat
+ * is therefore a copy only if the table is too short for chance to have made its inputs twice. */
+#include "pipeline/split/copies.h"
+
+#include <math.h>
+
+#include "data/table/batch.h"
+#include "data/table/dictionary.h"
+
+enum { SAMPLE_ROWS = 16384, LEAST_COPIES = 5 };
+static const double most_twins_by_chance = 0.1;
+static const double least_share = 0.01; /* of the rows of some class */
+
+/* Row numbers, time stamps and the like, which are often added after the copies are made. */
+static bool numbers_the_rows(Arena *parent, const Dataset *data, const Column *column)
+{
+    const Field *field = &column->field;
+    if (field->kind != KIND_DATE && !(field->kind == KIND_NUMBER && field->whole))
+        return false;
+    Arena *arena = arena_new(parent);
+    Dictionary *seen = dictionary_new(arena);
+    size_t count = 0;
+    while (count < data->rows.count &&
+           dictionary_add(seen, dictionary_key(&(uint64_t){
+                                    column_bits(column, data->rows.items[count])})) == count)
+        count++;
+    arena_free(arena);
+    return count == data->rows.count;
+}
+
+Schema copied_columns(Arena *arena, const BoundProgram *own, const Dataset *data)
+{
+    bool *is_input = ARENA_ARRAY(arena, bool, own->columns.count);
+    lines_mark_fields(&own->program.inputs, is_input);
+    lines_mark_fields(&own->for_recipe, is_input);
+    LIST(Field) fields = {0};
+    const Field *all = own->columns.fields;
+    for (int i = 0; i < own->columns.count; i++)
+        if (is_input[i] && !all[i].is_target && !name_has_word(all[i].name, "id") &&
+            !numbers_the_rows(arena, data, &data->table->columns[i]))
+            LIST_PUSH(arena, fields, all[i]);
+    for (int i = 0; i < own->columns.count; i++)
+        if (all[i].is_target)
+            LIST_PUSH(arena, fields, all[i]);
+    Schema schema = own->columns;
+    schema.fields = fields.items;
+    schema.count = (int)fields.count;
+    return schema;
+}
+
+typedef struct {
+    LIST(uint32_t) distinct; /* the first row of each kind */
+    LIST(uint32_t) repeated; /* those of them that come again */
+    uint32_t *firsts;        /* for each row of the table */
+} Repeats;
+
+static Repeats find_repeats(Arena *arena, const Dataset *data, const Schema *columns)
+{
+    Batch batch = batch_of_table(arena, data->table, columns);
+    uint64_t *hashes = ARENA_ARRAY(arena, uint64_t, data->rows.count);
+    batch_hash(&batch, data->rows, 0, columns->count, hashes);
+
+    Repeats it = {.firsts = ARENA_ARRAY(arena, uint32_t, data->table->row_count)};
+    bool *is_listed = ARENA_ARRAY(arena, bool, data->rows.count);
+    Dictionary *seen = dictionary_new(arena);
+    for (size_t i = 0; i < data->rows.count; i++) {
+        size_t number = dictionary_add(seen, dictionary_key(&hashes[i]));
+        if (number == it.distinct.count) {
+            LIST_PUSH(arena, it.distinct, data->rows.items[i]);
+        } else if (!is_listed[number]) {
+            is_listed[number] = true;
+            LIST_PUSH(arena, it.repeated, it.distinct.items[number]);
+        }
+        it.firsts[data->rows.items[i]] = it.distinct.items[number];
+    }
+    return it;
+}
+
+/* Multiply each row's item of `twins` by the share of the sample that has its value. */
+static void apply_shares(Arena *parent, const Column *column, RowSet sample, RowSet rows,
+                         double *twins)
+{
+    Arena *arena = arena_new(parent);
+    Dictionary *values = dictionary_new(arena);
+    uint32_t *counts = ARENA_ARRAY(arena, uint32_t, sample.count);
+    for (size_t i = 0; i < sample.count; i++)
+        counts[dictionary_add(values,
+                              dictionary_key(&(uint64_t){column_bits(column, sample.items[i])}))]++;
+    for (size_t i = 0; i < rows.count; i++) {
+        size_t found = dictionary_find(
+            values, dictionary_key(&(uint64_t){column_bits(column, rows.items[i])}));
+        twins[rows.items[i]] *=
+            (found == NOT_IN_DICTIONARY ? 1.0 : counts[found]) / (double)sample.count;
+    }
+    arena_free(arena);
+}
+
+/* For each repeated row, how many would have its inputs if the columns were unrelated.  A value
+ * that few distinct rows have counts as rare, however often those rows are repeated. */
+static const double *twins_by_chance(Arena *arena, const Dataset *data, const Schema *columns,
+                                     const Repeats *repeats)
+{
+    RowSet repeated = {repeats->repeated.items, repeats->repeated.count};
+    RowSet sample =
+        rows_sample(arena, (RowSet){repeats->distinct.items, repeats->distinct.count}, SAMPLE_ROWS);
+    double *twins = ARENA_ARRAY(arena, double, data->table->row_count);
+    for (size_t i = 0; i < repeated.count; i++)
+        twins[repeated.items[i]] = (double)data->rows.count;
+    for (int i = 0; i < columns->count && repeated.count > 0; i++)
+        if (!columns->fields[i].is_target)
+            apply_shares(arena, &data->table->columns[columns->fields[i].column], sample, repeated,
+                         twins);
+    return twins;
+}
+
+const uint32_t *find_originals(Arena *arena, const Dataset *data, const Schema *columns)
+{
+    Arena *scratch = arena_new(arena);
+    Repeats repeats = find_repeats(scratch, data, columns);
+    const double *twins = twins_by_chance(scratch, data, columns, &repeats);
+    double *sizes = ARENA_ARRAY(scratch, double, data->stratum_count);
+    double *copies = ARENA_ARRAY(scratch, double, data->stratum_count);
+    for (size_t i = 0; i < data->rows.count; i++) {
+        uint32_t row = data->rows.items[i];
+        if (twins[repeats.firsts[row]] > most_twins_by_chance)
+            repeats.firsts[row] = row;
+        sizes[stratum_of(data, row)]++;
+        copies[stratum_of(data, row)] += repeats.firsts[row] != row;
+    }
+
+    double telling = 0;
+    for (int i = 0; i < data->stratum_count; i++)
+        telling += copies[i] >= least_share * sizes[i] ? copies[i] : 0;
+    const uint32_t *originals =
+        telling >= LEAST_COPIES
+            ? ARENA_COPY(arena, uint32_t, repeats.firsts, data->table->row_count)
+            : NULL;
+    arena_free(scratch);
+    return originals;
+}

@@ -1,0 +1,54 @@
+/* The rows that a program can learn from, and the rule by which some of them are held out. */
+#ifndef NETC_SPLIT_DATASET_H
+#define NETC_SPLIT_DATASET_H
+
+#include "pipeline/bind/bind.h"
+
+typedef struct {
+    SplitKind kind;      /* never `auto` */
+    ColumnList groups;   /* the columns of `by`; or the one that names the series or the key */
+    size_t clock;        /* the column that gives a row's time, in a split that sorts by one */
+    bool ignores_groups; /* the rows to predict will have new ones, so the recipe leaves them out */
+    const char *reason;  /* a clause for the summary */
+} SplitRule;
+
+typedef struct {
+    const Table *table;
+    RowSet rows; /* those that have their targets: by `times`, or else in the table's order */
+    SplitRule rule;
+    Span rule_span;
+    int stratum_count;
+
+    /* Each of these is NULL, or has an item for each row of the table. */
+    const uint32_t *strata;    /* its class, in the first output that has any */
+    const double *times;       /* of a split that sorts by a clock */
+    const uint32_t *originals; /* the first row of which it is a copy, or else itself */
+} Dataset;
+
+/* Its rule is the program's, with `auto` taken for `random`; see choose.h.  It notes how many rows
+ * lack their targets.  If all do, it is an error. */
+Dataset *dataset_new(Arena *arena, const BoundProgram *bound, const Table *table,
+                     Diagnostics *diags);
+
+/* Needs: rows that are still in the table's order. */
+void dataset_set_rule(Arena *arena, Dataset *data, SplitRule rule);
+
+/* Whether held-out rows come after those that are learnt from. */
+static inline bool splits_in_time(const SplitRule *rule)
+{
+    return rule->kind == SPLIT_ORDERED || rule->kind == SPLIT_TIME || rule->kind == SPLIT_ENDS;
+}
+
+/* In time there is no need: a row that comes again later is what real use will bring. */
+static inline bool keeps_copies_together(const Dataset *data)
+{
+    return data->originals && !splits_in_time(&data->rule);
+}
+
+/* Classes of one row share the last stratum. */
+static inline uint32_t stratum_of(const Dataset *data, uint32_t row)
+{
+    return data->strata ? data->strata[row] : 0;
+}
+
+#endif

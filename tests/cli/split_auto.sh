@@ -1,0 +1,142 @@
+# `split = auto` holds rows out as real use will, so that no score rewards learning by heart.
+
+# table NAME HEADER COUNT AWK: row `i` of NAME.csv is what the AWK statements print.
+table() {
+    awk -v count="$3" "function day(n) {
+            return sprintf(\"%d-%02d-%02d\", 2020 + int(n / 336), 1 + int(n / 28) % 12, 1 + n % 28) }
+        function coin(n) { return int(n * n * 7919 % 10007 / 50) % 2 ? \"a\" : \"b\" }
+        BEGIN { srand(1); OFS = \",\"; print \"$2\"; for (i = 0; i < count; i++) { $4 } }" >"$1.csv"
+}
+shuffle() {
+    awk 'BEGIN { srand(2) } { print (NR > 1) * (1 + rand()) "\t" $0 }' "$1" | sort -n | cut -f2
+}
+# splits NAME EXPECTED [OPTION...]: the kind of split, and its first column.
+splits() {
+    name=$1 expected=$2
+    shift 2
+    assert_status 0 netc run model.net "$name.csv" --json "$@"
+    found=$(sed 's/.*"kind": "\([a-z]*\)", "columns": \["*\([^]"]*\).*/\1 \2/' stdout)
+    assert_equal "$name: ${found% }" "$name: $expected"
+}
+printf 'outputs { y }\ntrain { epochs = 8; ensemble = 2 }\n' >model.net
+
+# Time, however it is written and however the rows lie.
+table walk when,x,y 600 'level += rand() - 0.5; print day(i), rand(), level'
+splits walk 'time when'
+assert_equal "$(json_value stdout rows test) $(json_value stdout refit rows)" '120 600'
+assert_between "$(json_value stdout test y r2)" -1000 0.3
+loss=$(json_value stdout test y rmse)
+shuffle walk.csv >shuffled.csv
+{ head -n 1 walk.csv && tail -n +2 walk.csv | sort -r; } >backwards.csv
+for name in shuffled backwards; do
+    for split in auto ordered 'time(when)'; do
+        splits $name 'time when' --set "split=$split"
+        assert_near "$(json_value stdout test y rmse)" "$loss" 0.001
+    done
+done
+splits walk random --set split=random
+assert_between "$(json_value stdout test y r2)" 0.5 1
+table stamps timestamp,x,y 200 'print 1700000000 + 60 * i, rand(), rand()'
+splits stamps 'time timestamp'
+table panel zone,day,x,y 300 'print "z" int(i / 100), day(i % 100), rand(), rand()'
+splits panel 'time day'
+table short shop,day,x,y 600 'print "s" int(i / 6), day(28 * (i % 6)), rand(), rand()'
+splits short 'time day'
+assert_equal "$(json_value stdout rows test)" 100
+assert_status 1 netc run model.net panel.csv --set 'split=time(zone)'
+assert_contains stderr 'a time is a date or a number, but `zone` is a category'
+
+# Dates that tell nothing, or that describe the subject, are not the rows' time.
+table idle when,x,y 400 'print day(int(300 * rand())), rand(), rand()'
+splits idle random
+table born birth_date,x,y 400 'print day(i), rand(), i + rand()'
+splits born random
+
+# Recordings, whose number gives the label away.
+table takes take,t,x,y 1200 'n = int(i / 20); print n, i % 20, rand(), coin(n)'
+splits takes 'by take'
+assert_between "$(json_value stdout test y accuracy)" 0 0.8
+assert_status 0 netc check model.net takes.csv --show model
+assert_lacks stdout 'take |'
+table few recording,t,x,y 400 'n = int(i / 100); print n, i % 100, n + rand(), "k" n'
+splits few 'ends recording'
+assert_equal "$(json_value stdout rows test)" 80
+table grid a,b,y 400 'print int(i / 20), i % 20, rand()'
+splits grid random
+
+# A key: new ones are scored apart from known ones, and the worse leads.
+table visits PatientID,x,y 1500 'n = i % 150; print n, rand(), coin(n)'
+splits visits 'key PatientID' --set epochs=40 --set rate=0.015
+assert_between "$(json_value stdout by_key known accuracy)" 0.95 1
+assert_between "$(json_value stdout test y accuracy)" 0 0.8
+assert_equal "$(json_value stdout by_key new accuracy)" "$(json_value stdout test y accuracy)"
+assert_equal "$(json_value stdout by_key new rows)" 150
+assert_between "$(json_value stdout by_key known rows)" 148 152
+assert_status 0 netc cv model.net visits.csv --json --folds 3 --set epochs=40 --set rate=0.015
+assert_between "$(json_value stdout test y accuracy mean)" 0.3 0.7
+assert_between "$(json_value stdout by_key known accuracy mean)" 0.9 1
+table ages patient_age,x,y 600 'print 20 + i % 60, rand(), i % 60 + rand()'
+splits ages random
+
+# Copies stay together, even behind a row number; rows that coincide by nature need not.
+cat >memory.net <<'PROGRAM'
+outputs { y }
+network { dense(64) | tanh }
+train { epochs = 300; validation = 0; optimizer = adam(0.02) }
+PROGRAM
+table copies row,a,b,c,d,y 800 'n = i % 200; if (i < 200) v[n] = rand() "," rand() "," rand() "," rand()
+    print i, v[n], coin(n)'
+assert_status 0 netc cv memory.net copies.csv --json
+assert_between "$(json_value stdout test y accuracy mean)" 0.35 0.65
+assert_status 0 netc run memory.net copies.csv
+assert_contains stdout 'copied rows stay together'
+table xor a,b,y 200 'a = i % 2; b = int(i / 2) % 2; print a, b, a == b ? "same" : "other"'
+assert_status 0 netc run memory.net xor.csv --json
+assert_equal "$(json_value stdout test y accuracy)" 1.0
+
+# Classes of one row are a fifth of the table, and so of the test rows.
+table rare x,y 500 'print i % 2 + rand() / 9, i % 5 ? "k" i % 2 : "lone" i'
+assert_status 0 netc run memory.net rare.csv --json --set epochs=30
+assert_near "$(json_value stdout test y accuracy)" 0.8 0.001
+
+# Validation rows stand to the training rows as a test file does.
+part() {
+    awk "NR == 1 || $2" "$1.csv"
+}
+part walk 'NR <= 500' >early.csv && part walk 'NR > 500' >late.csv
+splits early 'time when' --test late.csv
+assert_equal "$(json_value stdout refit rows)" 499
+splits early 'time when' --test late.csv --refit
+assert_equal "$(json_value stdout refit rows)" 600
+part walk 'NR % 5' >most.csv && part walk 'NR % 5 == 0' >rest.csv
+splits most random --test rest.csv
+splits idle 'time when' --test late.csv
+part visits 'NR <= 1200' >first.csv && part visits 'NR > 1200' >again.csv
+splits first random --test again.csv
+part visits '$0 + 0 < 120' >some.csv && part visits '$0 + 0 >= 120' >others.csv
+splits some 'by PatientID' --test others.csv
+part takes '(NR - 2) % 20 < 15' >starts.csv && part takes '(NR - 2) % 20 >= 15' >ends.csv
+splits starts 'ends take' --test ends.csv
+splits takes 'by take' --test takes.csv
+
+# The saved model knows the newest rows, and has the intervals of the scored fit.
+cat >newest.net <<'PROGRAM'
+inputs { x; kind }
+outputs { y | interval(0.9) }
+network { }
+train { split = ordered; epochs = 60; optimizer = adam(0.05) }
+PROGRAM
+table change x,kind,y 500 'x = rand(); late = i >= 475; print x, late ? "new" : "k" i % 2, x + 5 * late + rand() / 10'
+assert_status 0 netc run newest.net change.csv --json
+width=$(json_value stdout test y width)
+printf 'x,kind\n0.5,new\n' >new.csv
+assert_status 0 netc predict newest.netm new.csv --json
+assert_near "$(json_value stdout y)" 5.55 0.5
+assert_near "$(json_value stdout y:low)" "$(awk "BEGIN { print $(json_value stdout y:high) - $width }")" 0.001
+assert_status 0 netc run newest.net change.csv --set test=0 --json
+assert_equal "$(json_value stdout refit rows)" 500
+
+# A split that leaves one class to learn from is named as the cause.
+table failing when,x,y 100 'print day(i), rand(), i < 90 ? "sound" : "broken"'
+assert_status 1 netc run model.net failing.csv
+assert_contains stderr 'split = auto'
