@@ -138,11 +138,11 @@ value
     ;
 
 columns
-    : column_list                       { $$ = new_list(parser, @$, $1); }
+    : column_list   { $$ = new_expr(parser, (Expr){EXPR_LIST, @$, .items = $1}); }
     ;
 
 column_list
-    : expr ',' expr                     { $$ = with_item(parser, one_item(parser, $1), $3); }
+    : expr ',' expr     { $$ = with_item(parser, with_item(parser, (Exprs){0}, $1), $3); }
     | column_list ',' expr              { $$ = with_item(parser, $1, $3); }
     ;
 
@@ -152,16 +152,17 @@ pipeline
     ;
 
 stages
-    : expr                              { $$ = one_item(parser, $1); }
+    : expr                              { $$ = with_item(parser, (Exprs){0}, $1); }
     | stages '|' expr                   { $$ = with_item(parser, $1, $3); }
     ;
 
 expr
-    : NUMBER                  { $$ = new_number(parser, @$, $1); }
-    | STRING                  { $$ = new_string(parser, @$, $1); }
+    : NUMBER                  { $$ = new_expr(parser, (Expr){EXPR_NUMBER, @$, .number = $1}); }
+    | STRING                  { $$ = new_expr(parser, (Expr){EXPR_STRING, @$, .text = $1}); }
     | NAME                    { $$ = new_name(parser, @$, $1); }
-    | NAME '(' arguments ')'  { $$ = new_call(parser, @$, $1, @1, $3); }
-    | '[' items ']'           { $$ = new_list(parser, @$, $2); }
+    | NAME '(' arguments ')'
+        { $$ = new_expr(parser, (Expr){EXPR_CALL, @$, @1, .text = $1, .arguments = $3}); }
+    | '[' items ']'           { $$ = new_expr(parser, (Expr){EXPR_LIST, @$, .items = $2}); }
     | '(' pipeline ')'        { $$ = $2; }
     | "not" expr              { $$ = new_operation(parser, @$, NULL, OPERATOR_NOT, @1, $2); }
     | '-' expr %prec NEGATE   { $$ = new_operation(parser, @$, NULL, OPERATOR_NEGATE, @1, $2); }
@@ -178,7 +179,8 @@ expr
     | expr '*' expr           { $$ = new_operation(parser, @$, $1, OPERATOR_MULTIPLY, @2, $3); }
     | expr '/' expr           { $$ = new_operation(parser, @$, $1, OPERATOR_DIVIDE, @2, $3); }
     | expr '^' expr           { $$ = new_operation(parser, @$, $1, OPERATOR_POWER, @2, $3); }
-    | expr ".." expr          { $$ = new_range(parser, @$, $1, @2, $3); }
+    | expr ".." expr
+        { $$ = new_expr(parser, (Expr){EXPR_RANGE, @$, @2, .left = $1, .right = $3}); }
     ;
 
 items
@@ -187,7 +189,7 @@ items
     ;
 
 item_list
-    : pipeline                          { $$ = one_item(parser, $1); }
+    : pipeline                          { $$ = with_item(parser, (Exprs){0}, $1); }
     | item_list ',' pipeline            { $$ = with_item(parser, $1, $3); }
     ;
 

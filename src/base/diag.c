@@ -7,17 +7,6 @@ Source *source_new(Arena *arena, const char *name, const char *text)
     return ARENA_COPY(arena, Source, (&(Source){name, text, strlen(text)}), 1);
 }
 
-/* Formats the variable arguments that follow `format` into `result`. */
-#define FORMAT_ARGUMENTS(result, owner, format)   \
-    do {                                          \
-        Text formatted = {.arena = (owner)};      \
-        va_list arguments;                        \
-        va_start(arguments, format);              \
-        text_addv(&formatted, format, arguments); \
-        va_end(arguments);                        \
-        (result) = text_string(&formatted);       \
-    } while (0)
-
 static Diag *add(Diagnostics *diags, Severity severity, Span span)
 {
     Diag *diag = ARENA_NEW(diags->arena, Diag);
@@ -59,6 +48,12 @@ void diag_help(Diag *diag, const char *format, ...)
 {
     FORMAT_ARGUMENTS(diag->help, diag->arena, format);
     diag->help = *diag->help ? diag->help : NULL;
+}
+
+void diag_suggest(Diag *diag, const char *name)
+{
+    if (name)
+        diag_help(diag, "did you mean `%s`?", name);
 }
 
 static const char *spelling(const Diagnostics *diags, const char *name, const char *value)

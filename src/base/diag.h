@@ -68,6 +68,9 @@ Diag *diag_inform(Diagnostics *diags, Span span, const char *format, ...) PRINTF
 void diag_note(Diag *diag, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
 void diag_help(Diag *diag, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Replace the fix by the name that was probably meant, unless that is NULL. */
+void diag_suggest(Diag *diag, const char *name);
+
 /* An option that the user gave, as the front end spells it, or else its bare name. */
 const char *option_text(const Diagnostics *diags, const char *name, const char *value);
 

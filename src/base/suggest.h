@@ -3,8 +3,7 @@
  *     Suggestion suggestion = {.wanted = name};
  *     for (each candidate)
  *         suggest_consider(&suggestion, candidate);
- *     if (suggestion.best)
- *         diag_help(diag, "did you mean `%s`?", suggestion.best);
+ *     diag_suggest(diag, suggestion.best);
  */
 #ifndef NETC_BASE_SUGGEST_H
 #define NETC_BASE_SUGGEST_H

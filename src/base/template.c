@@ -33,12 +33,9 @@ void template_set(TemplateValues *values, const char *name, const char *text)
 
 void template_setf(TemplateValues *values, const char *name, const char *format, ...)
 {
-    Text text = {.arena = values->arena};
-    va_list arguments;
-    va_start(arguments, format);
-    text_addv(&text, format, arguments);
-    va_end(arguments);
-    template_set(values, name, text_string(&text));
+    const char *text;
+    FORMAT_ARGUMENTS(text, values->arena, format);
+    template_set(values, name, text);
 }
 
 TemplateValues *template_add_item(TemplateValues *values, const char *name)

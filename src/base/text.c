@@ -82,10 +82,7 @@ const char *string_copy(Arena *arena, const char *bytes, size_t length)
 
 const char *string_format(Arena *arena, const char *format, ...)
 {
-    Text text = {.arena = arena};
-    va_list arguments;
-    va_start(arguments, format);
-    text_addv(&text, format, arguments);
-    va_end(arguments);
-    return text_string(&text);
+    const char *text;
+    FORMAT_ARGUMENTS(text, arena, format);
+    return text;
 }

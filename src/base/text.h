@@ -35,6 +35,17 @@ typedef LIST(const char *) Strings;
 const char *string_copy(Arena *arena, const char *bytes, size_t length);
 const char *string_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* In a function like `printf`: sets `result` to its formatted arguments, in the arena `owner`. */
+#define FORMAT_ARGUMENTS(result, owner, format)   \
+    do {                                          \
+        Text formatted = {.arena = (owner)};      \
+        va_list arguments;                        \
+        va_start(arguments, format);              \
+        text_addv(&formatted, format, arguments); \
+        va_end(arguments);                        \
+        (result) = text_string(&formatted);       \
+    } while (0)
+
 /* The ending of "row" or "cell" for that many. */
 static inline const char *plural_ending(size_t count)
 {

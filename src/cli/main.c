@@ -65,10 +65,8 @@ static bool run_command_named(Invocation *invocation, int count, char **argument
         return true;
     }
     Diag *diag = diag_error(invocation->diags, NO_SPAN, "there is no command `%s`", arguments[0]);
-    if (suggestion.best)
-        diag_help(diag, "did you mean `%s`?", suggestion.best);
-    else
-        diag_help(diag, "`netc --help` lists them");
+    diag_help(diag, "`netc --help` lists them");
+    diag_suggest(diag, suggestion.best);
     return false;
 }
 

@@ -129,13 +129,10 @@ void print_command_help(Invocation *invocation)
 
 bool wrong_call(Invocation *invocation, const char *format, ...)
 {
-    Text message = {.arena = invocation->arena};
-    va_list arguments;
-    va_start(arguments, format);
-    text_addv(&message, format, arguments);
-    va_end(arguments);
+    const char *message;
+    FORMAT_ARGUMENTS(message, invocation->arena, format);
     const Command *command = invocation->command;
-    diag_help(diag_error(invocation->diags, NO_SPAN, "%s", text_string(&message)),
+    diag_help(diag_error(invocation->diags, NO_SPAN, "%s", message),
               "the call is `netc %s %s`; `--help` lists its options", command->name,
               command->operands);
     invocation->status = STATUS_WRONG_CALL;

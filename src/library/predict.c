@@ -2,7 +2,6 @@
  *
  * A few rows go one by one, on a path that allocates nothing.  If anything is wrong with them, they
  * go the way of many, which can say what. */
-#include <math.h>
 
 #include "base/file.h"
 #include "library/entry.h"

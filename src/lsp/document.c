@@ -4,7 +4,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/file.h"
 #include "data/open.h"
+#include "language/syntax/literal.h"
 #include "language/syntax/parse.h"
 #include "language/syntax/print.h"
 #include "language/syntax/tokens.h"
@@ -44,8 +46,7 @@ void document_set_text(Document *document, const char *text, size_t length)
 {
     arena_free(document->text_arena);
     document->text_arena = arena_new(document->arena);
-    const char *slash = document->path ? strrchr(document->path, '/') : NULL;
-    document->source = (Source){slash ? slash + 1 : "the program",
+    document->source = (Source){document->path ? base_name(document->path) : "the program",
                                 string_copy(document->text_arena, text, length), length};
 }
 
@@ -95,24 +96,22 @@ static const char *table_path(Arena *arena, const Document *document, Span named
 
 static const char *column_doc(Arena *arena, const Table *table, const Column *column)
 {
+    const Field *field = &column->field;
     Text doc = {.arena = arena};
-    text_addf(&doc, "%zu of %zu rows are missing.", column->field.missing_count, table->row_count);
+    text_addf(&doc, "%zu of %zu rows are missing.", field->missing_count, table->row_count);
     if (column->problem)
         return text_string(&doc);
-    if (column->field.kind == KIND_NUMBER) {
-        text_add(&doc, " From ");
-        print_number(&doc, column->field.minimum);
-        text_add(&doc, " to ");
-        print_number(&doc, column->field.maximum);
-        text_add(&doc, ".");
-    } else if (column->field.kind == KIND_CATEGORY) {
+    if (field->kind == KIND_NUMBER) {
+        text_addf(&doc, " From %s to %s.", number_literal(arena, field->minimum),
+                  number_literal(arena, field->maximum));
+    } else if (field->kind == KIND_CATEGORY) {
         /* As code, which is indented, a level is never taken for Markdown. */
-        text_addf(&doc, " Levels: %d.\n\n    ", column->field.levels.count);
-        for (int i = 0; i < column->field.levels.count && i < LEVELS_SHOWN; i++) {
+        text_addf(&doc, " Levels: %d.\n\n    ", field->levels.count);
+        for (int i = 0; i < field->levels.count && i < LEVELS_SHOWN; i++) {
             text_add(&doc, i ? ", " : "");
-            print_string(&doc, column->field.levels.names[i]);
+            literal_quote(&doc, field->levels.names[i], '"');
         }
-        text_add(&doc, column->field.levels.count > LEVELS_SHOWN ? ", ..." : "");
+        text_add(&doc, field->levels.count > LEVELS_SHOWN ? ", ..." : "");
     }
     return text_string(&doc);
 }
@@ -173,9 +172,8 @@ static void read_table(Document *document, Arena *scratch, const char *path,
     document->table = table_read(arena, string_copy(arena, path, strlen(path)), options, &diags);
     if (document->table)
         list_columns(document);
-    for (size_t i = 0; !document->table && i < diags.list.count; i++)
-        if (diags.list.items[i]->severity == SEVERITY_ERROR)
-            document->table_fault = diags.list.items[i]->message.text;
+    else
+        document->table_fault = first_error(&diags);
 }
 
 static void refresh_table(Document *document, const Program *program, Diagnostics *diags)

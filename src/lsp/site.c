@@ -285,11 +285,9 @@ static void read_site(TokenReader *reader, const Token *first, const Token *toke
 
 static const Source *with_word_at(Arena *arena, const Source *source, size_t offset)
 {
-    Source changed = {
-        source->name,
-        string_format(arena, "%.*s _ %s", (int)offset, source->text, source->text + offset),
-        source->length + strlen(" _ ")};
-    return ARENA_COPY(arena, Source, &changed, 1);
+    return source_new(
+        arena, source->name,
+        string_format(arena, "%.*s _ %s", (int)offset, source->text, source->text + offset));
 }
 
 static bool is_literal(const Source *source, const Token *token)

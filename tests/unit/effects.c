@@ -154,8 +154,8 @@ static void every_argument_and_setting_is_changed(void **state)
 {
     Survey survey = {*state, .lacking.arena = *state};
     resolve_changes(&survey);
-    for (size_t i = 0; i < stage_family_count; i++)
-        check_choices(&survey, stage_families[i]);
+    for (size_t i = 0; stage_at(i); i++)
+        check_choices(&survey, &(Choices){stage_at(i), 1, sizeof(Stage)});
     for (size_t i = 0; i < setting_count; i++)
         check_param(&survey, "train", &setting_table[i].param);
     if (survey.lacking.length)

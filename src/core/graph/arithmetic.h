@@ -85,6 +85,17 @@ static inline Node *node_sign(Node *x)
     return node_select(negative, node_number(x, -1), positive);
 }
 
+/* In these two, NULL stands for 0: their sum, and the first of them that is not 0. */
+static inline Node *node_accumulate(Node *a, Node *b)
+{
+    return a && b ? node_add(a, b) : a ? a : b;
+}
+
+static inline Node *node_either(Node *a, Node *b)
+{
+    return a && b ? node_select(a, a, b) : a ? a : b;
+}
+
 /* Unlike fmin and fmax, these keep a NaN in `a`. */
 static inline Node *node_min(Node *a, Node *b)
 {

@@ -23,11 +23,6 @@ typedef struct {
     Node **region;        /* room for all of them */
 } Differentiation;
 
-static Node *add_to(Node *sum, Node *term)
-{
-    return sum ? node_add(sum, term) : term;
-}
-
 static void reduce_pending(Derivatives *entry, const Node *node)
 {
     Node *term = entry->unreduced;
@@ -36,7 +31,7 @@ static void reduce_pending(Derivatives *entry, const Node *node)
     for (int axis = 0; axis < 2; axis++)
         if (node->extent[axis] == 1)
             term = node_sum(term, axis);
-    entry->adjoint = add_to(entry->adjoint, term);
+    entry->adjoint = node_accumulate(entry->adjoint, term);
     entry->unreduced = NULL;
 }
 
@@ -47,12 +42,12 @@ static void send(Differentiation *state, Node *node, Node *term)
     if (!entry->varies)
         return;
     if (node_has_shape(term, node->extent)) {
-        entry->adjoint = add_to(entry->adjoint, term);
+        entry->adjoint = node_accumulate(entry->adjoint, term);
         return;
     }
     if (entry->unreduced && !node_has_shape(term, entry->unreduced->extent))
         reduce_pending(entry, node);
-    entry->unreduced = add_to(entry->unreduced, term);
+    entry->unreduced = node_accumulate(entry->unreduced, term);
 }
 
 static Node *in_shape_of(const Node *node, Node *value)

@@ -39,11 +39,10 @@ Node *graph_random(Graph *graph, ElementType type, int units)
     return row_source(graph, NODE_RANDOM, type, units, graph->random_sites++);
 }
 
-int graph_output(Graph *graph, Node *node, Order order)
+void graph_output(Graph *graph, Node *node, Order order)
 {
     node = node_broadcast(node, node->type, node->extent[0], ROWS);
     LIST_PUSH(graph->arena, graph->outputs, (Port){node, order});
-    return (int)graph->outputs.count - 1;
 }
 
 void graph_assign(Graph *graph, const Tensor *tensor, Node *value)
@@ -82,8 +81,7 @@ Node *graph_tensor(Graph *graph, const Tensor *tensor)
 
 Node *graph_iota(Graph *graph, ElementType type, int units)
 {
-    Tensor *counts = tensor_new(graph->arena, type, units, 1);
-    counts->name = "iota";
+    Tensor *counts = tensor_named(graph->arena, "iota", type, units);
     for (int i = 0; i < units; i++)
         tensor_set(counts, i, 0, i);
     return graph_tensor(graph, counts);

@@ -88,8 +88,8 @@ Graph *graph_new_for_one_row(Arena *arena);
 /* `units` by ROWS, supplied at each run.  Ports are numbered in the order of these calls. */
 Node *graph_input(Graph *graph, ElementType type, int units, Order order);
 
-/* Deliver `node`, which is some units by ROWS, at each run.  Returns its port. */
-int graph_output(Graph *graph, Node *node, Order order);
+/* Deliver `node`, which is some units by ROWS, at each run, as the next port. */
+void graph_output(Graph *graph, Node *node, Order order);
 
 /* Write `value` into `tensor` at each run.  Every read of the tensor sees what it held before. */
 void graph_assign(Graph *graph, const Tensor *tensor, Node *value);

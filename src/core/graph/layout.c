@@ -51,6 +51,13 @@ Tensor *tensor_new(Arena *arena, ElementType type, int extent0, int extent1)
     return ARENA_COPY(arena, Tensor, &buffer.tensor, 1);
 }
 
+Tensor *tensor_named(Arena *arena, const char *name, ElementType type, int count)
+{
+    Tensor *tensor = tensor_new(arena, type, count, 1);
+    tensor->name = name;
+    return tensor;
+}
+
 Tensor *tensor_like(Arena *arena, const Tensor *tensor, const char *suffix)
 {
     Tensor *like = tensor_new(arena, tensor->type, tensor->extent[0], tensor->extent[1]);
@@ -80,9 +87,9 @@ void tensor_swap(const Tensor *a, const Tensor *b)
 
 void tensor_copy(const Tensor *to, const Tensor *from)
 {
-    assert(to->type == from->type);
     assert(to->extent[0] == from->extent[0] && to->extent[1] == from->extent[1]);
-    if (to->stride[0] == from->stride[0] && to->stride[1] == from->stride[1]) {
+    if (to->type == from->type && to->stride[0] == from->stride[0] &&
+        to->stride[1] == from->stride[1]) {
         memcpy(to->data, from->data, bytes_spanned(from));
         return;
     }

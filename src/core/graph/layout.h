@@ -17,10 +17,13 @@ PlanBuffer layout_compact(ElementType type, const int extent[2], int inner);
 /* A zeroed tensor, laid out and padded as kernels expect.  Graphs take no other kind. */
 Tensor *tensor_new(Arena *arena, ElementType type, int extent0, int extent1);
 
+/* The same, `count` by 1, with a name for listings and generated code. */
+Tensor *tensor_named(Arena *arena, const char *name, ElementType type, int count);
+
 /* A zeroed tensor of the same type and shape, whose name, if it has one, ends in `suffix`. */
 Tensor *tensor_like(Arena *arena, const Tensor *tensor, const char *suffix);
 
-/* Needs: one type and shape. */
+/* Converts, if the types differ.  Needs: one shape. */
 void tensor_copy(const Tensor *to, const Tensor *from);
 
 /* Exchange the contents of two tensors of one type and shape. */

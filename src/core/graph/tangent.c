@@ -4,11 +4,6 @@
 
 #include "core/graph/arithmetic.h"
 
-static Node *sum(Node *a, Node *b)
-{
-    return a && b ? node_add(a, b) : a ? a : b;
-}
-
 /* A branch with no slope stays at 0 even where the factor is infinite, as in sqrt(relu(x)). */
 static Node *scaled(Node *tangent, Node *factor)
 {
@@ -61,8 +56,8 @@ static Node *power_tangent(Node *power, Node *base_tangent, Node *exponent_tange
     Node *base = power->args[0];
     Node *exponent = power->args[1];
     Node *lower = node_map(OP_POW, base, node_plus(exponent, -1), NULL);
-    return sum(scaled(base_tangent, node_mul(exponent, lower)),
-               scaled(exponent_tangent, node_mul(power, node_unary(OP_LOG, base))));
+    return node_accumulate(scaled(base_tangent, node_mul(exponent, lower)),
+                           scaled(exponent_tangent, node_mul(power, node_unary(OP_LOG, base))));
 }
 
 Node *map_tangent(Node *map, Node *const tangents[3])
@@ -72,15 +67,15 @@ Node *map_tangent(Node *map, Node *const tangents[3])
     Node *db = tangents[1];
     switch (map->op) {
     case OP_ADD:
-        return sum(da, db);
+        return node_accumulate(da, db);
     case OP_SUB:
-        return sum(da, negated(db));
+        return node_accumulate(da, negated(db));
     case OP_MUL:
         if (a == map->args[1])
             return scaled(da, node_add(a, a));
-        return sum(scaled(da, map->args[1]), scaled(db, a));
+        return node_accumulate(scaled(da, map->args[1]), scaled(db, a));
     case OP_DIV:
-        return scaled(sum(da, negated(scaled(db, map))), reciprocal(map->args[1]));
+        return scaled(node_accumulate(da, negated(scaled(db, map))), reciprocal(map->args[1]));
     case OP_NEG:
         return negated(da);
     case OP_ABS:

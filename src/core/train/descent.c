@@ -37,8 +37,7 @@ struct Descent {
     bool loss_varies;
     Tensor **gradient_sums;
     OptimizerState optimizer;
-    Tensor *row_share, *epoch_number,
-        *batch_loss; /* single numbers that the plan reads or writes */
+    Tensor *row_share, *epoch_number, *batch_loss; /* scalars that the plan reads or writes */
     Graph *graph;
     Graph *update; /* follows the last piece of a batch; NULL if `graph` updates too */
     const Plan *plan;
@@ -52,13 +51,6 @@ struct Descent {
     int rows;                                 /* in the piece under way */
     double loss_sum;
 };
-
-static Tensor *single_number(Arena *arena, const char *name)
-{
-    Tensor *tensor = tensor_new(arena, TYPE_F32, 1, 1);
-    tensor->name = name;
-    return tensor;
-}
 
 /* Has the gradients added to running sums, and builds the update that uses and clears those. */
 static void update_apart(Descent *descent, Node **gradients)
@@ -134,9 +126,9 @@ Descent *descent_new(Arena *arena, const TrainJob *job)
         .piece = piece,
         .pieces_in_epoch = rows / batch * DIVIDE_UP(batch, piece) + DIVIDE_UP(rows % batch, piece),
         .optimizer = optimizer_new(arena, &job->settings),
-        .row_share = single_number(arena, "row_share"),
-        .epoch_number = single_number(arena, "epoch"),
-        .batch_loss = single_number(arena, "loss"),
+        .row_share = tensor_named(arena, "row_share", TYPE_F32, 1),
+        .epoch_number = tensor_named(arena, "epoch", TYPE_F32, 1),
+        .batch_loss = tensor_named(arena, "loss", TYPE_F32, 1),
         .shuffling = random_stream(job->settings.seed, "batches"),
         .masking = random_stream(job->settings.seed, "masks")};
 

@@ -18,9 +18,8 @@ static const double clip_epsilon = 1e-6;
 
 OptimizerState optimizer_new(Arena *arena, const TrainSettings *settings)
 {
-    OptimizerState state = {settings, tensor_new(arena, TYPE_F32, SCALAR_COUNT, 1), {1, 1}};
-    state.scalars->name = "optimizer";
-    return state;
+    Tensor *scalars = tensor_named(arena, "optimizer", TYPE_F32, SCALAR_COUNT);
+    return (OptimizerState){settings, scalars, {1, 1}};
 }
 
 static double scheduled_rate(const Schedule *schedule, size_t step, size_t step_count, int epoch)

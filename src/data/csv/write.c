@@ -60,3 +60,10 @@ char *csv_put_text(char *out, const char *text, size_t length, bool verbatim)
         *out++ = '"';
     return out;
 }
+
+const char *csv_text(Arena *arena, const char *text, bool verbatim)
+{
+    char *cell = ARENA_ARRAY(arena, char, CSV_TEXT_ROOM(strlen(text)) + 1);
+    *csv_put_text(cell, text, strlen(text), verbatim) = '\0';
+    return cell;
+}

@@ -104,9 +104,7 @@ bool table_option_set(Arena *arena, TableOptions *options, const char *name, con
                   table_option_info[option].doc);
         return false;
     }
-    Diag *diag = diag_error(diags, span, "unknown data setting `%s`", name);
-    if (suggestion.best)
-        diag_help(diag, "did you mean `%s`?", suggestion.best);
+    diag_suggest(diag_error(diags, span, "unknown data setting `%s`", name), suggestion.best);
     return false;
 }
 

@@ -27,17 +27,11 @@ size_t table_line(const Table *table, size_t row)
 
 ColumnProblem *problem_new(const ColumnSite *site, size_t line, const char *format, ...)
 {
-    Text message = {.arena = site->arena};
-    text_add(&message, site->file);
-    if (line)
-        text_addf(&message, ":%zu", line);
-    text_addf(&message, ": column `%s`: ", site->column);
-    va_list arguments;
-    va_start(arguments, format);
-    text_addv(&message, format, arguments);
-    va_end(arguments);
+    const char *what, *place = line ? string_format(site->arena, ":%zu", line) : "";
+    FORMAT_ARGUMENTS(what, site->arena, format);
     ColumnProblem *problem = ARENA_NEW(site->arena, ColumnProblem);
-    problem->message = text_string(&message);
+    problem->message =
+        string_format(site->arena, "%s%s: column `%s`: %s", site->file, place, site->column, what);
     return problem;
 }
 

@@ -71,11 +71,7 @@ void write_reference(Text *out)
 void write_tensor_table(Text *out)
 {
     text_add(out, "| Stage | Tensors |\n| --- | --- |\n");
-    for (size_t family = 0; family < stage_family_count; family++) {
-        for (size_t i = 0; i < stage_families[family]->count; i++) {
-            const Stage *stage = (const Stage *)choices_at(stage_families[family], i);
-            if (stage->tensors)
-                text_addf(out, "| `%s` | %s |\n", stage->signature.name, stage->tensors);
-        }
-    }
+    for (size_t i = 0; stage_at(i); i++)
+        if (stage_at(i)->tensors)
+            text_addf(out, "| `%s` | %s |\n", stage_at(i)->signature.name, stage_at(i)->tensors);
 }

@@ -76,24 +76,15 @@ static Word function_word(Arena *arena, const Function *function)
                     function->param_count);
 }
 
-static void add_stages(Arena *arena, Words *words)
-{
-    for (size_t family = 0; family < stage_family_count; family++) {
-        for (size_t i = 0; i < stage_families[family]->count; i++) {
-            const Signature *signature = choices_at(stage_families[family], i);
-            Word word = signature_word(arena, WORD_STAGE, signature);
-            word.stage = (const Stage *)signature;
-            LIST_PUSH(arena, *words, word);
-        }
-    }
-}
-
 Words builtin_words(Arena *arena)
 {
     Words words = {0};
     for (size_t i = 0; i < COUNT_OF(structure); i++)
         LIST_PUSH(arena, words, structure[i]);
-    add_stages(arena, &words);
+    for (size_t i = 0; stage_at(i); i++) {
+        LIST_PUSH(arena, words, signature_word(arena, WORD_STAGE, &stage_at(i)->signature));
+        words.items[words.count - 1].stage = stage_at(i);
+    }
     for (const Setting *setting = setting_table; setting < setting_table + setting_count; setting++)
         LIST_PUSH(arena, words,
                   (Word){WORD_SETTING, setting->param.name, param_synopsis(arena, &setting->param),

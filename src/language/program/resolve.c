@@ -6,8 +6,8 @@
 #include "language/program/resolver.h"
 #include "language/stages/entropy.h"
 #include "language/stages/settings.h"
+#include "language/syntax/literal.h"
 #include "language/syntax/parse.h"
-#include "language/syntax/print.h"
 
 static const char prelude_text[] = {
 #include "grammar/prelude.inc"
@@ -40,11 +40,8 @@ static void add_block(Resolver *resolver, Unit *unit, const Block *block)
     }
     unit->has_stray_block = true;
     Diag *diag = resolver_error(resolver, block->name_span, "there is no block `%s`", block->name);
-    const char *nearest = suggest_nearest(block->name, block_names, COUNT_OF(block_names));
-    if (nearest)
-        diag_help(diag, "did you mean `%s`?", nearest);
-    else
-        diag_help(diag, "the blocks are `inputs`, `outputs`, `network`, `train` and `data`");
+    diag_help(diag, "the blocks are `inputs`, `outputs`, `network`, `train` and `data`");
+    diag_suggest(diag, suggest_nearest(block->name, block_names, COUNT_OF(block_names)));
 }
 
 static bool read_unit(Resolver *resolver, const Source *source, Unit *unit)
@@ -159,7 +156,7 @@ static void report_unknown_setting(Resolver *resolver, const Binding *line)
     else if (strstr(line->name, "rate") || strcmp(line->name, "lr") == 0)
         diag_help(diag, "the rate is the optimizer's: `optimizer = adam(rate = 0.001)`");
     else
-        offer_suggestion(diag, &suggestion);
+        diag_suggest(diag, suggestion.best);
 }
 
 /* Take from the unit's `train` block the settings that `chosen` still lacks. */
@@ -255,9 +252,8 @@ static void resolve_data_option(Resolver *resolver, const char *name, Closure cl
                            &(Param){name, .accepts = ACCEPTS_NUMBER | ACCEPTS_TEXT}, IN_INPUTS,
                            &value))
             return;
-        Text number = {.arena = resolver->arena};
-        print_number(&number, value.number);
-        add_data_option(resolver, (DataOption){name, text_string(&number)}, expr->span);
+        add_data_option(resolver, (DataOption){name, number_literal(resolver->arena, value.number)},
+                        expr->span);
     }
 }
 
@@ -270,9 +266,9 @@ static void resolve_data(Resolver *resolver, const Unit *unit)
             Suggestion suggestion = {.wanted = line->name};
             for (size_t k = 0; k < TABLE_OPTION_COUNT; k++)
                 suggest_consider(&suggestion, table_option_info[k].name);
-            offer_suggestion(
+            diag_suggest(
                 resolver_error(resolver, line->name_span, "`data` has no setting `%s`", line->name),
-                &suggestion);
+                suggestion.best);
         } else if (is_new_setting(resolver, block, i)) {
             resolve_data_option(resolver, line->name, (Closure){line->value, unit->environment},
                                 false);
@@ -313,10 +309,10 @@ static void apply_set(Resolver *resolver, Override set, const Unit *unit, const 
         if (recipe->scope)
             scope_suggest(&(Scope){.entries = recipe->scope->entries}, &suggestion);
         suggest_settings(&suggestion);
-        offer_suggestion(resolver_error(resolver, NO_SPAN,
-                                        "`%s`: there is no `let` or setting of that name",
-                                        option_text(resolver->diags, "set", name)),
-                         &suggestion);
+        diag_suggest(resolver_error(resolver, NO_SPAN,
+                                    "`%s`: there is no `let` or setting of that name",
+                                    option_text(resolver->diags, "set", name)),
+                     suggestion.best);
     }
 }
 

@@ -54,7 +54,7 @@ static bool reject(Resolver *resolver, Closure closure, const Param *param)
             suggest_consider(&suggestion, choices_at(param->choices, i)->name);
         if (!names_function(closure))
             scope_suggest(closure.environment->scope, &suggestion);
-        offer_suggestion(diag, &suggestion);
+        diag_suggest(diag, suggestion.best);
     }
     return false;
 }
@@ -238,19 +238,15 @@ static void report_unknown_stage(Resolver *resolver, Closure word, Place place)
 {
     const Expr *expr = word.expr;
     Suggestion suggestion = {.wanted = expr->text};
-    for (size_t family = 0; family < stage_family_count; family++) {
-        for (size_t i = 0; i < stage_families[family]->count; i++) {
-            const Stage *stage = (const Stage *)choices_at(stage_families[family], i);
-            if (stage->places & place)
-                suggest_consider(&suggestion, stage->signature.name);
-        }
-    }
+    for (size_t i = 0; stage_at(i); i++)
+        if (stage_at(i)->places & place)
+            suggest_consider(&suggestion, stage_at(i)->signature.name);
     suggest_functions(&suggestion, word.environment->scope);
     Diag *diag = resolver_error(resolver, word_span(expr), "there is no stage `%s`", expr->text);
     if (strcmp(expr->text, "softmax") == 0)
         diag_help(diag, "leave it out: classes get their softmax from `cross_entropy`");
     else
-        offer_suggestion(diag, &suggestion);
+        diag_suggest(diag, suggestion.best);
 }
 
 static const Call *resolve_stage(Resolver *resolver, Closure word, Place place)

@@ -183,8 +183,8 @@ static const Formula *resolve_name(Resolver *resolver, Closure closure)
     for (size_t i = 0; definition && i < definition->parameters.count; i++)
         suggest_consider(&suggestion, definition->parameters.items[i].name);
     scope_suggest(closure.environment->scope, &suggestion);
-    offer_suggestion(resolver_error(resolver, name->span, "`%s` is not defined", name->text),
-                     &suggestion);
+    diag_suggest(resolver_error(resolver, name->span, "`%s` is not defined", name->text),
+                 suggestion.best);
     return NULL;
 }
 
@@ -199,7 +199,7 @@ static const Formula *resolve_call(Resolver *resolver, Closure closure)
     if (stage_find(call->text))
         diag_help(diag, "`%s` is a stage: it goes after a `|`", call->text);
     else
-        offer_suggestion(diag, &suggestion);
+        diag_suggest(diag, suggestion.best);
     return NULL;
 }
 

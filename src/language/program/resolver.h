@@ -60,7 +60,6 @@ void scope_suggest(const Scope *scope, Suggestion *suggestion);
 
 /* An error, unless that place has one already, as when a faulty `let` is used twice. */
 Diag *resolver_error(Resolver *resolver, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
-void offer_suggestion(Diag *diag, const Suggestion *suggestion);
 
 /* Go one level into an expression, or back out. */
 bool resolver_enter(Resolver *resolver, Span span);

@@ -13,11 +13,8 @@ static bool same_span(Span a, Span b)
 
 Diag *resolver_error(Resolver *resolver, Span span, const char *format, ...)
 {
-    Text message = {.arena = resolver->arena};
-    va_list arguments;
-    va_start(arguments, format);
-    text_addv(&message, format, arguments);
-    va_end(arguments);
+    const char *message;
+    FORMAT_ARGUMENTS(message, resolver->arena, format);
 
     enum { MAX_ERRORS = 100 };
     Diagnostics *diags = resolver->diags;
@@ -25,13 +22,7 @@ Diag *resolver_error(Resolver *resolver, Span span, const char *format, ...)
     for (size_t i = 0; shown && span.source && i < diags->list.count; i++)
         shown = !same_span(diags->list.items[i]->message.span, span);
     Diagnostics muted = {.arena = resolver->arena};
-    return diag_error(shown ? diags : &muted, span, "%s", text_string(&message));
-}
-
-void offer_suggestion(Diag *diag, const Suggestion *suggestion)
-{
-    if (suggestion->best)
-        diag_help(diag, "did you mean `%s`?", suggestion->best);
+    return diag_error(shown ? diags : &muted, span, "%s", message);
 }
 
 static bool exhaust(Resolver *resolver, Span span, const char *what, int limit)
@@ -120,11 +111,9 @@ static int named_position(Resolver *resolver, const Expr *call, const Binding *a
     Text all = {.arena = resolver->arena};
     for (int i = 0; i < count; i++)
         text_addf(&all, "%s`%s`", i ? ", " : "", names[i]);
-    const char *nearest = suggest_nearest(argument->name, names, (size_t)count);
-    if (nearest)
-        diag_help(diag, "did you mean `%s`?", nearest);
-    else if (count > 0)
+    if (count > 0)
         diag_help(diag, "it takes %s", text_string(&all));
+    diag_suggest(diag, suggest_nearest(argument->name, names, (size_t)count));
     return -1;
 }
 

@@ -61,7 +61,6 @@ static Examples sample_rows(Fit *fit, const Moments *moments, bool complete_only
     size_t room = (size_t)fmin(fmin((double)fit->row_count, UPDATES * BATCH),
                                fmax(1, MOST_CELLS / (double)width));
     float *values = ARENA_ARRAY(fit->arena, float, width *room);
-    uint32_t *order = ARENA_ARRAY(fit->arena, uint32_t, room);
     Reservoir reservoir = {room, .random = random_stream(fit->seed, "autoassoc rows")};
     for (FitBlock block = {0}; fit_next_rows(fit, &block);) {
         for (size_t row = 0; row < block.row_count; row++) {
@@ -78,9 +77,8 @@ static Examples sample_rows(Fit *fit, const Moments *moments, bool complete_only
             }
         }
     }
-    for (uint32_t i = 0; i < room; i++)
-        order[i] = i;
-    return (Examples){values, (int)width, .train = {order, SMALLER(reservoir.seen, room)}};
+    return (Examples){values, (int)width,
+                      .train = rows_in_order(fit->arena, SMALLER(reservoir.seen, room))};
 }
 
 static int hidden_units(const Call *call, int width)
@@ -129,10 +127,8 @@ static void store_network(Fit *fit, const Associator *associator)
 {
     for (int k = 0; k < TENSOR_COUNT; k++) {
         const Tensor *trained = associator->parameters[k].tensor;
-        Tensor *stored = fit_store(fit, tensor_names[k], trained->extent[0], trained->extent[1]);
-        for (int j = 0; j < trained->extent[1]; j++)
-            for (int i = 0; i < trained->extent[0]; i++)
-                tensor_set(stored, i, j, tensor_get(trained, i, j));
+        tensor_copy(fit_store(fit, tensor_names[k], trained->extent[0], trained->extent[1]),
+                    trained);
     }
 }
 
@@ -145,24 +141,21 @@ static const Moments *store_scales(Fit *fit, const Call *call)
     return moments;
 }
 
-static void reject(Fit *fit, const Call *call, const char *problem, const char *help)
-{
-    if (!fit->failed)
-        diag_help(diag_error(fit->diags, call->span, "%s", problem), "%s", help);
-    fit->failed = true;
-}
-
 void autoassoc_fit(Fit *fit, const Call *call)
 {
     if (fit->input.width < 2)
-        reject(fit, call, "`autoassoc` fills a column from the line's others, and there are none",
-               "list related columns on this line, as in `a, b, c | impute(autoassoc)`");
+        diag_help(fit_fail(fit, call->span,
+                           "`autoassoc` fills a column from the line's others, and there are none"),
+                  "list related columns on this line, as in `a, b, c | impute(autoassoc)`");
     if ((double)hidden_units(call, fit->input.width) * fit->input.width > MOST_WEIGHTS)
-        reject(fit, call, "this network is too large", "give it fewer `hidden` units");
+        diag_help(fit_fail(fit, call->span, "this network is too large"),
+                  "give it fewer `hidden` units");
     Examples examples = sample_rows(fit, store_scales(fit, call), call_number(call, "mask") == 0);
     if (examples.train.count == 0)
-        reject(fit, call, "with `mask = 0` this learns from rows with no gaps, and there are none",
-               "leave `mask` out, and it learns from every row");
+        diag_help(
+            fit_fail(fit, call->span,
+                     "with `mask = 0` this learns from rows with no gaps, and there are none"),
+            "leave `mask` out, and it learns from every row");
     if (fit->failed)
         return;
     Associator associator = associator_new(fit, call);

@@ -56,10 +56,15 @@ static void time_of_day(Lowering *lowering, const Call *call, Signal *signal)
 
 static void cyclic(Lowering *lowering, const Call *call, Signal *signal)
 {
-    (void)lowering;
     double period = call_number(call, "period");
     Node *angle = node_times(modulo(signal->node, period), 2 * M_PI / period);
-    *signal = signal_pair(signal, node_unary(OP_SIN, angle), node_unary(OP_COS, angle));
+    Node *cosines = node_unary(OP_COS, angle);
+    Signal pair = signal_of(node_concat((Node *[]){node_unary(OP_SIN, angle), cosines}, 2));
+    const char **names = ARENA_ARRAY(lowering->graph->arena, const char *, pair.width);
+    for (int unit = 0; signal->names && unit < pair.width; unit++)
+        names[unit] = signal->names[unit % signal->width];
+    pair.names = signal->names ? names : NULL;
+    *signal = pair;
 }
 
 #define FROM_DATE .takes = KIND_DATE, .gives = KIND_NUMBER, .gaps = GAPS_PASSED

@@ -56,11 +56,3 @@ const Call *call_with(Arena *arena, const Call *call, const char *name, double n
     arguments[call_argument(call, name) - call->arguments].number = number;
     return ARENA_COPY(arena, Call, (&(Call){call->signature, call->span, arguments}), 1);
 }
-
-const char *const *value_texts(Arena *arena, const Value *list)
-{
-    const char **texts = ARENA_ARRAY(arena, const char *, list->list.count);
-    for (size_t i = 0; i < list->list.count; i++)
-        texts[i] = list->list.items[i].text;
-    return texts;
-}

@@ -106,7 +106,4 @@ bool is_switched_on(const Call *call);
 /* A copy of the call, with another number or truth for that argument. */
 const Call *call_with(Arena *arena, const Call *call, const char *name, double number);
 
-/* The items of a list of texts. */
-const char *const *value_texts(Arena *arena, const Value *list);
-
 #endif

@@ -8,8 +8,7 @@
 
 #include "core/graph/arithmetic.h"
 #include "language/stages/search.h"
-#include "language/stages/statistics.h"
-#include "language/syntax/print.h"
+#include "language/syntax/literal.h"
 
 enum { ENTRY_UNSEEN, ENTRY_MISSING, FIRST_CODE_ENTRY };
 enum { NO_SLOT = -1 };
@@ -83,10 +82,8 @@ void store_slots(Fit *fit, const Call *call, const Tally *tallies, Quota quota)
     size_t total = 0;
     for (int unit = 0; unit < width; unit++)
         total += (size_t)entry_count(&tallies[unit]);
-    if (total > MAX_SIGNAL_WIDTH) {
-        diag_error(fit->diags, call->span, "these columns have over %d levels", MAX_SIGNAL_WIDTH);
-        fit->failed = true;
-    }
+    if (total > MAX_SIGNAL_WIDTH)
+        fit_fail(fit, call->span, "these columns have over %d levels", MAX_SIGNAL_WIDTH);
     if (fit->failed)
         return;
 
@@ -173,13 +170,6 @@ void code_slots(Lowering *lowering, const Call *call, Signal *signal)
     look_up_slots(lowering, signal);
 }
 
-static const char *number_label(Arena *arena, double value)
-{
-    Text label = {.arena = arena};
-    print_number(&label, value);
-    return text_string(&label);
-}
-
 void code_labels(Lowering *lowering, const Call *call, Signal *signal)
 {
     Arena *arena = lowering->graph->arena;
@@ -198,7 +188,7 @@ void code_labels(Lowering *lowering, const Call *call, Signal *signal)
     for (int code = 0; code < codes->count; code++)
         if (slots[FIRST_CODE_ENTRY + code] == count)
             labels[count++] =
-                values ? number_label(arena, tensor_get(values, code, 0)) : codes->names[code];
+                values ? number_literal(arena, tensor_get(values, code, 0)) : codes->names[code];
     if (count < 2 || count != signal->levels->count)
         lowering_fail(lowering, call->span, "the model's classes do not match its labels");
     signal->levels = ARENA_COPY(arena, Levels, (&(Levels){count, labels}), 1);

@@ -3,7 +3,7 @@
 #include "language/stages/categories.h"
 #include "language/stages/head.h"
 #include "language/stages/losses.h"
-#include "language/syntax/print.h"
+#include "language/syntax/literal.h"
 
 enum { MAX_CLASSES = 2000 };
 
@@ -16,12 +16,9 @@ static void fit_classes(Fit *fit, const Call *call)
     int count = 0;
     for (int i = 0; i < tally->count; i++)
         count += tally->rows[i] > 0;
-    if (!fit->failed && (count < 2 || count > MAX_CLASSES)) {
-        diag_error(fit->diags, call->span,
-                   "%s has %d %s in the training rows, and needs from 2 to %d",
-                   fit_unit_name(fit, 0), count, count == 1 ? "class" : "classes", MAX_CLASSES);
-        fit->failed = true;
-    }
+    if (count < 2 || count > MAX_CLASSES)
+        fit_fail(fit, call->span, "%s has %d %s in the training rows, and needs from 2 to %d",
+                 fit_unit_name(fit, 0), count, count == 1 ? "class" : "classes", MAX_CLASSES);
     store_slots(fit, call, tally, (Quota){MAX_CLASSES, 1});
 }
 
@@ -35,16 +32,11 @@ static void fit_class_shares(Fit *fit, const Head *head)
                    (double)tally->rows[i] / (double)fit->row_count);
 }
 
-static size_t find_class(Arena *arena, const Levels *classes, const Value *value, Text *label)
+static const char *label_of(Arena *arena, const NameIndex *classes, const Value *value)
 {
-    NameIndex *index = levels_index(arena, classes);
-    if (value->kind == VALUE_TEXT)
-        text_add(label, value->text);
-    else if (value->kind == VALUE_TRUTH && name_index_find(index, "true") != NAME_NOT_FOUND)
-        text_add(label, value->number != 0 ? "true" : "false");
-    else
-        print_number(label, value->number);
-    return name_index_find(index, text_string(label));
+    if (value->kind == VALUE_TRUTH && name_index_find(classes, "true") != NAME_NOT_FOUND)
+        return value->number != 0 ? "true" : "false";
+    return value->kind == VALUE_TEXT ? value->text : number_literal(arena, value->number);
 }
 
 /* Check the options of `classes`, and return the position of the positive class. */
@@ -62,12 +54,13 @@ static int find_positive(Lowering *lowering, const Head *head)
     if (positive->kind == VALUE_NONE || lowering->failed)
         return 1;
 
-    Text label = {.arena = lowering->graph->arena};
-    size_t position = find_class(label.arena, classes, positive, &label);
+    const NameIndex *index = levels_index(lowering->graph->arena, classes);
+    const char *label = label_of(lowering->graph->arena, index, positive);
+    size_t position = name_index_find(index, label);
     if (position == NAME_NOT_FOUND)
         lowering_fail(lowering, positive->span,
                       "the classes of `%s` are \"%s\" and \"%s\", not \"%s\"", name,
-                      classes->names[0], classes->names[1], text_string(&label));
+                      classes->names[0], classes->names[1], label);
     return position != 0;
 }
 
@@ -118,7 +111,7 @@ static Node *answers(Lowering *lowering, const Head *head, const Target *target,
     return node_concat((Node *[]){chosen, probabilities}, 2);
 }
 
-const HeadType class_head = {"accuracy", "log_loss", true, fit_class_shares, describe, answers};
+const HeadType class_head = {"log_loss", true, fit_class_shares, describe, answers};
 
 static const Stage stages[] = {
     {

@@ -46,8 +46,7 @@ static void entropy(Lowering *lowering, const Call *call, Signal *signal)
     Node *penalty = node_times(entropy_of(signal->node), weight);
     if (cycles > 0)
         penalty = node_mul(penalty, is_on(lowering, cycles));
-    lowering->network.penalty =
-        lowering->network.penalty ? node_add(lowering->network.penalty, penalty) : penalty;
+    lowering->network.penalty = node_accumulate(lowering->network.penalty, penalty);
 }
 
 typedef struct {

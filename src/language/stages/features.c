@@ -41,7 +41,7 @@ static void periodic(Lowering *lowering, const Call *call, Signal *signal)
     if (each == 0 || !has_room(lowering, call, signal))
         return;
     int count = signal->width * each;
-    Tensor *sources = graph_table(lowering->graph, "periodic.source", TYPE_F32, count);
+    Tensor *sources = tensor_named(lowering->graph->arena, "periodic.source", TYPE_F32, count);
     for (int unit = 0, at = 0; unit < signal->width; unit++)
         for (int i = 0; i < each; i++)
             tensor_set(sources, at++, 0, unit);
@@ -100,8 +100,7 @@ static void shortcut(Lowering *lowering, const Call *call, Signal *signal)
                        .extent = {lowering->network.output_width, signal->node->extent[0]},
                        .treatment = {.rate_factor = call_number(call, "rate_factor")}};
     Node *sum = node_matmul(trained(lowering, weights), signal->node);
-    lowering->network.shortcut =
-        lowering->network.shortcut ? node_add(lowering->network.shortcut, sum) : sum;
+    lowering->network.shortcut = node_accumulate(lowering->network.shortcut, sum);
 }
 
 static const Stage stages[] = {

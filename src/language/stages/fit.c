@@ -53,11 +53,18 @@ const char *fit_unit_name(const Fit *fit, int unit)
     return fit->input.names ? string_format(fit->arena, "`%s`", fit->input.names[unit]) : "a unit";
 }
 
+Diag *fit_fail(Fit *fit, Span span, const char *format, ...)
+{
+    const char *message;
+    FORMAT_ARGUMENTS(message, fit->arena, format);
+    Diagnostics *diags = fit->failed ? diagnostics_new(fit->arena) : fit->diags;
+    fit->failed = true;
+    return diag_error(diags, span, "%s", message);
+}
+
 void fit_reject_large(Fit *fit, const Call *call, const char *what)
 {
-    if (!fit->failed)
-        diag_help(diag_error(fit->diags, call->span, "%s has values too large for `%s`", what,
-                             call->signature->name),
-                  "take a logarithm first, or list a marker of gaps under `missing` in `data`");
-    fit->failed = true;
+    diag_help(
+        fit_fail(fit, call->span, "%s has values too large for `%s`", what, call->signature->name),
+        "take a logarithm first, or list a marker of gaps under `missing` in `data`");
 }

@@ -61,7 +61,10 @@ Tensor *fit_store(Fit *fit, const char *name, int extent0, int extent1);
 /* "`age`", or "a unit" if it stems from no one column; for messages. */
 const char *fit_unit_name(const Fit *fit, int unit);
 
-/* Fail, unless it has already, because a statistic of `what` overflowed. */
+/* Fail with an error, which is dropped if the fit has failed already. */
+Diag *fit_fail(Fit *fit, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* The same because a statistic of `what` overflowed. */
 void fit_reject_large(Fit *fit, const Call *call, const char *what);
 
 #endif

@@ -140,13 +140,6 @@ static Node *unless_missing(Node *operand, Node *value)
     return node_select(node_equal(operand, operand), value, operand);
 }
 
-static Node *first_fault(Node *earlier, Node *later)
-{
-    if (!earlier || !later)
-        return earlier ? earlier : later;
-    return node_select(earlier, earlier, later);
-}
-
 /* The fault of the branch that `condition` takes; a missing condition takes neither. */
 static Node *branch_fault(Node *condition, Node *yes, Node *no)
 {
@@ -165,12 +158,12 @@ static Node *operand_fault(Rule rule, const Term *terms)
         second = branch_fault(condition, second, terms[2].fault);
     else if (rule == RULE_OR)
         second = branch_fault(condition, NULL, second);
-    return first_fault(terms[0].fault, second);
+    return node_either(terms[0].fault, second);
 }
 
 static Node *site_fault(Walk *walk, Node *invalid, const char *problem, const char *help)
 {
-    if (invalid->kind == NODE_NUMBER && invalid->number == 0)
+    if (node_is_number(invalid, 0))
         return NULL;
     FaultSite site = {walk->span, problem, help, walk->names, .width = walk->width};
     return node_times(invalid, fault_site_add(walk->lowering, site));
@@ -222,7 +215,7 @@ static Term apply_builtin(Walk *walk, const Formula *call, const Term *terms)
     Node *own_fault = domain_fault(walk, function->op, terms[0].value, terms[1].value);
     if (own_fault)
         result.value = node_select(own_fault, node_number(own_fault, 1), result.value);
-    result.fault = first_fault(operand_fault(function->rule, terms), own_fault);
+    result.fault = node_either(operand_fault(function->rule, terms), own_fault);
     return result;
 }
 
@@ -296,6 +289,6 @@ Node *formula_lower_checked(Lowering *lowering, const Formula *formula, const Si
     Node *infinite = node_less(node_number(value, DBL_MAX), node_unary(OP_ABS, value));
     Node *overflow = site_fault(&walk, node_select(node_is_nan(value), complete, infinite),
                                 "the result is too large", "scale the value down first");
-    fault_raise(lowering, first_fault(result.fault, overflow));
+    fault_raise(lowering, node_either(result.fault, overflow));
     return value;
 }

@@ -23,8 +23,8 @@ typedef struct {
 /* Each pixel's column and row. */
 static Point pixel_grid(Graph *graph, int width, int height)
 {
-    Tensor *columns = graph_table(graph, "glyph.column", TYPE_F64, width * height);
-    Tensor *rows = graph_table(graph, "glyph.row", TYPE_F64, width * height);
+    Tensor *columns = tensor_named(graph->arena, "glyph.column", TYPE_F64, width * height);
+    Tensor *rows = tensor_named(graph->arena, "glyph.row", TYPE_F64, width * height);
     for (int row = 0; row < height; row++) {
         for (int column = 0; column < width; column++) {
             tensor_set(columns, row * width + column, 0, column);

@@ -54,8 +54,7 @@ typedef struct {
 } Outputs;
 
 struct HeadType {
-    const char *headline; /* the metric that leads its scores */
-    const char *error;    /* the one by which models are compared, lower being better */
+    const char *error; /* the metric by which models are compared, lower being better */
     /* Its actual values are what its transform gives; else they are the columns as they come. */
     bool has_labels;
     /* Store what `describe` needs of the actual values, which are the fit's input. */

@@ -61,20 +61,19 @@ static void find_modes(Fit *fit, const Call *how)
     }
 }
 
+static void find_pool(double *values, size_t count, const Tensor *pools[], int unit)
+{
+    sort_values(values, count);
+    for (size_t i = 0; i < POOL_SIZE; i++)
+        tensor_set(pools[0], (size_t)unit * POOL_SIZE + i, 0,
+                   values[(i * count + count / 2) / POOL_SIZE]);
+}
+
 static void find_pools(Fit *fit, const Call *how)
 {
     (fit->input.kind == KIND_CATEGORY ? find_modes : find_medians)(fit, how);
     const Tensor *pools = fit_store(fit, "pool", POOL_SIZE * fit->input.width, 1);
-    for (FitBlock group = {0}; fit_next_units(fit, &group);) {
-        for (int unit = group.first_unit; unit < group.first_unit + group.unit_count; unit++) {
-            double *values = block_unit(&group, unit);
-            size_t count = drop_missing(values, group.row_count);
-            sort_values(values, count);
-            for (size_t i = 0; i < POOL_SIZE && count > 0; i++)
-                tensor_set(pools, (size_t)unit * POOL_SIZE + i, 0,
-                           values[(i * count + count / 2) / POOL_SIZE]);
-        }
-    }
+    fit_summaries(fit, find_pool, &pools);
 }
 
 static Node *random_fills(Lowering *lowering, Node *x)
@@ -117,10 +116,9 @@ static void find_level(Fit *fit, const Value *level)
         NameIndex *index = levels_index(fit->arena, levels);
         size_t code = name_index_find(index, level->text);
         tensor_set(fills, unit, 0, (double)code);
-        fit->failed = code == NAME_NOT_FOUND;
-        if (fit->failed)
-            diag_help(diag_error(fit->diags, level->span, "no training row has \"%s\" in %s",
-                                 level->text, fit_unit_name(fit, unit)),
+        if (code == NAME_NOT_FOUND)
+            diag_help(fit_fail(fit, level->span, "no training row has \"%s\" in %s", level->text,
+                               fit_unit_name(fit, unit)),
                       "with no `impute`, missing is a level of its own");
     }
 }
@@ -132,8 +130,8 @@ static bool suits_kind(Fit *fit, const Value *how)
                      (call_is(how->choice, "mode") || call_is(how->choice, "random"));
     if (suits_any || category == (how->kind == VALUE_TEXT))
         return true;
-    diag_help(diag_error(fit->diags, how->span, "%s is a %s, so this can't fill its gaps",
-                         fit_unit_name(fit, 0), kind_name(fit->input.kind)),
+    diag_help(fit_fail(fit, how->span, "%s is a %s, so this can't fill its gaps",
+                       fit_unit_name(fit, 0), kind_name(fit->input.kind)),
               category ? "write `impute(mode)`, or a level in quotes"
                        : "write `impute(median)`, or a number");
     return false;
@@ -150,8 +148,8 @@ static void fit_impute(Fit *fit, const Call *call)
 {
     const Value *how = call_argument(call, "how");
     if (!suits_kind(fit, how))
-        fit->failed = true;
-    else if (how->kind == VALUE_CHOICE)
+        return;
+    if (how->kind == VALUE_CHOICE)
         ((const Filler *)how->choice->signature)->fit(fit, how->choice);
     else if (how->kind == VALUE_TEXT)
         find_level(fit, how);

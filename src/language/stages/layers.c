@@ -43,8 +43,7 @@ static const char *dense_objection(const Call *call)
 static void output(Lowering *lowering, const Call *call, Signal *signal)
 {
     connect(lowering, call, signal, lowering->network.output_width);
-    if (lowering->network.shortcut)
-        signal->node = node_add(signal->node, lowering->network.shortcut);
+    signal->node = node_accumulate(signal->node, lowering->network.shortcut);
     lowering->network.shortcut = NULL;
 }
 

@@ -10,12 +10,9 @@ void lowering_fail(Lowering *lowering, Span span, const char *format, ...)
     if (lowering->failed)
         return;
     lowering->failed = true;
-    Text message = {.arena = lowering->graph->arena};
-    va_list arguments;
-    va_start(arguments, format);
-    text_addv(&message, format, arguments);
-    va_end(arguments);
-    diag_error(lowering->diags, span, "%s", text_string(&message));
+    const char *message;
+    FORMAT_ARGUMENTS(message, lowering->graph->arena, format);
+    diag_error(lowering->diags, span, "%s", message);
 }
 
 static void fail_on_tensor(Lowering *lowering, const char *prefix, const char *name)
@@ -124,8 +121,7 @@ void fault_raise(Lowering *lowering, Node *codes)
         Node *units = graph_iota(lowering->graph, TYPE_F64, codes->extent[0]);
         fault = node_largest(node_select(codes, node_add(codes, units), codes), 0);
     }
-    Node *earlier = lowering->checks.fault;
-    lowering->checks.fault = earlier ? node_select(earlier, earlier, fault) : fault;
+    lowering->checks.fault = node_either(lowering->checks.fault, fault);
 }
 
 void fault_if(Lowering *lowering, Node *invalid, const Signal *signal, FaultSite site)
@@ -147,8 +143,7 @@ Node *any_caution(const Lowering *lowering, unsigned cautions)
     for (size_t i = 0; i < lowering->checks.caution_sites.count; i++) {
         const CautionSite *site = &lowering->checks.caution_sites.items[i];
         if (site->caution & cautions)
-            any = any ? node_select(any, any, node_largest(site->mask, 0))
-                      : node_largest(site->mask, 0);
+            any = node_either(any, node_largest(site->mask, 0));
     }
     return any;
 }

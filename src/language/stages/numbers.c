@@ -8,13 +8,10 @@
 static void fit_target_moments(Fit *fit, const Head *head)
 {
     const Moments *moments = fit_store_moments(fit);
-    for (int unit = 0; unit < fit->input.width; unit++) {
-        if (!fit->failed && !isfinite(moments[unit].sd)) {
-            diag_error(fit->diags, head->line->span, "%s has values too large to score",
-                       fit_unit_name(fit, unit));
-            fit->failed = true;
-        }
-    }
+    for (int unit = 0; unit < fit->input.width; unit++)
+        if (!isfinite(moments[unit].sd))
+            fit_fail(fit, head->line->span, "%s has values too large to score",
+                     fit_unit_name(fit, unit));
 }
 
 static void describe(Lowering *lowering, const Head *head, const Field *fields, Outputs *outputs)
@@ -94,4 +91,4 @@ static Node *answers(Lowering *lowering, const Head *head, const Target *targets
     return head->interval ? bounded_answers(lowering, head, units) : decoded(lowering, head, units);
 }
 
-const HeadType number_head = {"rmse", "rmse", false, fit_target_moments, describe, answers};
+const HeadType number_head = {"rmse", false, fit_target_moments, describe, answers};

@@ -5,6 +5,14 @@
 #include "language/stages/search.h"
 #include "language/stages/stage.h"
 
+static const char *const *value_texts(Arena *arena, const Value *list)
+{
+    const char **texts = ARENA_ARRAY(arena, const char *, list->list.count);
+    for (size_t i = 0; i < list->list.count; i++)
+        texts[i] = list->list.items[i].text;
+    return texts;
+}
+
 /* Each unit's table has an entry for an unseen level, then one for each code. */
 static void ordinal(Lowering *lowering, const Call *call, Signal *signal)
 {
@@ -16,7 +24,7 @@ static void ordinal(Lowering *lowering, const Call *call, Signal *signal)
     for (int unit = 0; unit < signal->width; unit++)
         total += lengths[unit] = 1 + signal->levels[unit].count;
 
-    Tensor *ranks = graph_table(lowering->graph, "ordinal.rank", TYPE_F64, total);
+    Tensor *ranks = tensor_named(lowering->graph->arena, "ordinal.rank", TYPE_F64, total);
     double middle = (double)(listed->list.count - 1) / 2;
     for (int unit = 0, at = 0; unit < signal->width; unit++) {
         for (int code = CODE_UNSEEN; code < signal->levels[unit].count; code++) {

@@ -13,20 +13,19 @@ enum { MAX_COLUMNS = 4096 };
 /* Whitening a component this much weaker than the first would only magnify rounding. */
 static const double least_relative_variance = 1e-8;
 
-static bool suits_width(Fit *fit, const Call *call)
+static void check_width(Fit *fit, const Call *call)
 {
     const char *name = call->signature->name;
     int width = fit->input.width;
     int wanted = (int)call_number(call, "n");
     if (wanted > width)
-        diag_help(diag_error(fit->diags, call->span, "`%s` keeps %d components of only %d column%s",
-                             name, wanted, width, plural_ending(width)),
+        diag_help(fit_fail(fit, call->span, "`%s` keeps %d components of only %d column%s", name,
+                           wanted, width, plural_ending(width)),
                   "keep at most %d, or write `%s(variance = 0.95)`", width, name);
     else if (width > MAX_COLUMNS)
-        diag_help(diag_error(fit->diags, call->span, "`%s` takes at most %d columns, not %d", name,
-                             MAX_COLUMNS, width),
+        diag_help(fit_fail(fit, call->span, "`%s` takes at most %d columns, not %d", name,
+                           MAX_COLUMNS, width),
                   "share the columns among several lines, each with its own `%s`", name);
-    return wanted <= width && width <= MAX_COLUMNS;
 }
 
 /* Fills in the shares of the variance that the kept components hold, and counts them. */
@@ -80,7 +79,7 @@ static void store_components(Fit *fit, const Call *call, double *matrix, double 
 static void fit_projection(Fit *fit, const Call *call)
 {
     int width = fit->input.width;
-    fit->failed = !suits_width(fit, call);
+    check_width(fit, call);
     if (fit->failed)
         return;
     double *matrix =

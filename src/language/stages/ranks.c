@@ -74,8 +74,7 @@ static void fit_quantile(Fit *fit, const Call *call)
 {
     int width = fit->input.width;
     if (!knots_fit(call, width)) {
-        diag_error(fit->diags, call->span, "this makes over %d knots", MAX_SIGNAL_WIDTH);
-        fit->failed = true;
+        fit_fail(fit, call->span, "this makes over %d knots", MAX_SIGNAL_WIDTH);
         return;
     }
     const Tensor *knots = fit_store(fit, "knots", width * (int)call_number(call, "knots"), 1);

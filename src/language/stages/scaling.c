@@ -43,15 +43,6 @@ static Node *stretch(Node *x, Node *spread, double wanted)
     return node_mul(x, node_select(spread, factor, node_number(x, 0)));
 }
 
-static void reject_small(Fit *fit, const Call *call, int unit)
-{
-    if (!fit->failed)
-        diag_help(diag_error(fit->diags, call->span, "%s has values too small for `standardize`",
-                             fit_unit_name(fit, unit)),
-                  "take a logarithm first, or use a smaller unit");
-    fit->failed = true;
-}
-
 static void fit_standardize(Fit *fit, const Call *call)
 {
     const Moments *moments = fit_store_moments(fit);
@@ -59,7 +50,9 @@ static void fit_standardize(Fit *fit, const Call *call)
         if (!isfinite(moments[unit].mean) || !isfinite(moments[unit].sd))
             fit_reject_large(fit, call, fit_unit_name(fit, unit));
         else if (moments[unit].sd > 0 && moments[unit].sd < LEAST_SD)
-            reject_small(fit, call, unit);
+            diag_help(fit_fail(fit, call->span, "%s has values too small for `standardize`",
+                               fit_unit_name(fit, unit)),
+                      "take a logarithm first, or use a smaller unit");
     }
 }
 

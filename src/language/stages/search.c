@@ -6,8 +6,8 @@
 Tables tables_of(Node *entries, const int *lengths, int units)
 {
     Graph *graph = entries->graph;
-    Tensor *start_table = graph_table(graph, "start", entries->type, units);
-    Tensor *length_table = graph_table(graph, "length", entries->type, units);
+    Tensor *start_table = tensor_named(graph->arena, "start", entries->type, units);
+    Tensor *length_table = tensor_named(graph->arena, "length", entries->type, units);
     int longest = 0;
     size_t start = 0;
     for (int unit = 0; unit < units; start += lengths[unit++]) {

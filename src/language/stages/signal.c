@@ -1,7 +1,6 @@
 #include "language/stages/signal.h"
 
 #include "core/graph/arithmetic.h"
-#include "core/graph/layout.h"
 
 /* Under one non-zero in this many, a gather beats a product. */
 enum { SPARSE_RATIO = 4 };
@@ -9,25 +8,6 @@ enum { SPARSE_RATIO = 4 };
 Signal signal_of(Node *node)
 {
     return (Signal){.node = node, .width = node->extent[0], .kind = KIND_NUMBER};
-}
-
-Signal signal_pair(const Signal *source, Node *first, Node *second)
-{
-    Signal pair = signal_of(node_concat((Node *[]){first, second}, 2));
-    if (source->names) {
-        const char **names = ARENA_ARRAY(first->graph->arena, const char *, pair.width);
-        for (int unit = 0; unit < pair.width; unit++)
-            names[unit] = source->names[unit % source->width];
-        pair.names = names;
-    }
-    return pair;
-}
-
-Tensor *graph_table(Graph *graph, const char *name, ElementType type, int count)
-{
-    Tensor *table = tensor_new(graph->arena, type, count, 1);
-    table->name = name;
-    return table;
 }
 
 static int expanded_width(const Levels *levels)
@@ -50,8 +30,8 @@ static Node *dense_form(Node *packed, const Levels *levels, int width, bool has_
     if (packed->extent[0] == 1)
         return node_equal(packed, graph_iota(graph, packed->type, width));
 
-    Tensor *sources = graph_table(graph, "onehot.source", packed->type, width);
-    Tensor *slots = graph_table(graph, "onehot.slot", packed->type, width);
+    Tensor *sources = tensor_named(graph->arena, "onehot.source", packed->type, width);
+    Tensor *slots = tensor_named(graph->arena, "onehot.slot", packed->type, width);
     for (int unit = 0, at = 0; unit < packed->extent[0]; unit++) {
         for (int slot = 0; slot < expanded_width(&levels[unit]); slot++, at++) {
             tensor_set(sources, at, 0, unit);
@@ -67,8 +47,8 @@ static Node *dense_form(Node *packed, const Levels *levels, int width, bool has_
 static void add_sparse_form(Signal *signal, Node *packed, const Levels *levels)
 {
     Graph *graph = packed->graph;
-    Tensor *starts = graph_table(graph, "onehot.start", packed->type, packed->extent[0]);
-    Tensor *coded = graph_table(graph, "onehot.coded", packed->type, packed->extent[0]);
+    Tensor *starts = tensor_named(graph->arena, "onehot.start", packed->type, packed->extent[0]);
+    Tensor *coded = tensor_named(graph->arena, "onehot.coded", packed->type, packed->extent[0]);
     for (int unit = 0, at = 0; unit < packed->extent[0]; at += expanded_width(&levels[unit++])) {
         tensor_set(starts, unit, 0, at);
         tensor_set(coded, unit, 0, levels[unit].count > 0);

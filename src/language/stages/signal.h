@@ -3,6 +3,7 @@
 #define NETC_STAGES_SIGNAL_H
 
 #include "core/graph/graph.h"
+#include "core/graph/layout.h"
 #include "data/table/schema.h"
 
 enum { MAX_SIGNAL_WIDTH = 1 << 24 };
@@ -21,18 +22,11 @@ typedef struct {
 /* Numbers that stem from no one column. */
 Signal signal_of(Node *node);
 
-/* Numbers: the units of `first`, then those of `second`, each as wide as `source` and computed
- * from it unit by unit. */
-Signal signal_pair(const Signal *source, Node *first, Node *second);
-
 /* Expand one-hot codes.  A unit of `packed` whose level count is 0 is a number, and stays as
  * it is; any other is a slot, and becomes that many units. */
 Signal signal_expand(Node *packed, const Levels *levels);
 
 /* How wide it is once any slots are expanded. */
 size_t signal_expanded_width(const Signal *signal);
-
-/* A table of the graph's own, `count` by 1, to be filled by the caller.  It is not saved. */
-Tensor *graph_table(Graph *graph, const char *name, ElementType type, int count);
 
 #endif

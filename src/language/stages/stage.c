@@ -2,21 +2,26 @@
 
 #include <string.h>
 
-const Choices *const stage_families[] = {
+static const Choices *const families[] = {
     &basic_stages,   &scaling_stages,    &impute_stages,  &category_stages,
     &class_stages,   &calendar_stages,   &layer_stages,   &interval_stages,
     &loss_stages,    &rank_stages,       &feature_stages, &shaping_stages,
     &ordinal_stages, &projection_stages, &glyph_stages,   &entropy_stages,
 };
-const size_t stage_family_count = COUNT_OF(stage_families);
+
+const Stage *stage_at(size_t index)
+{
+    for (size_t i = 0; i < COUNT_OF(families); index -= families[i++]->count)
+        if (index < families[i]->count)
+            return (const Stage *)choices_at(families[i], index);
+    return NULL;
+}
 
 const Stage *stage_find(const char *name)
 {
-    for (size_t i = 0; i < stage_family_count; i++) {
-        const Signature *signature = choices_find(stage_families[i], name);
-        if (signature)
-            return (const Stage *)signature;
-    }
+    for (size_t i = 0; stage_at(i); i++)
+        if (strcmp(stage_at(i)->signature.name, name) == 0)
+            return stage_at(i);
     return NULL;
 }
 

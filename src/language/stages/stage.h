@@ -93,9 +93,6 @@ typedef struct {
 } Stage;
 
 /* The tables of all families. */
-extern const Choices *const stage_families[];
-extern const size_t stage_family_count;
-
 extern const Choices basic_stages, scaling_stages, impute_stages, category_stages, calendar_stages,
     layer_stages, class_stages, interval_stages, loss_stages, rank_stages, feature_stages,
     shaping_stages, ordinal_stages, projection_stages, glyph_stages, entropy_stages;
@@ -109,7 +106,8 @@ extern const Choices basic_stages, scaling_stages, impute_stages, category_stage
 /* A `fn` used as a stage.  Its one argument is the formula. */
 extern const Stage formula_stage;
 
-/* NULL if there is none of that name. */
+/* NULL past the last stage, or if there is none of that name. */
+const Stage *stage_at(size_t index);
 const Stage *stage_find(const char *name);
 
 static inline const Stage *stage_of(const Call *call)

@@ -5,7 +5,6 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "base/text.h"
 #include "core/graph/layout.h"
 
 typedef struct {

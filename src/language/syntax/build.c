@@ -10,7 +10,7 @@ static int depth_over(int depth, const Expr *child)
     return child && child->depth >= depth ? child->depth + 1 : depth;
 }
 
-static const Expr *new_expr(Parser *parser, Expr expr)
+const Expr *new_expr(Parser *parser, Expr expr)
 {
     expr.depth = depth_over(depth_over(0, expr.left), expr.right);
     for (size_t i = 0; i < expr.items.count; i++)
@@ -22,16 +22,6 @@ static const Expr *new_expr(Parser *parser, Expr expr)
     return ARENA_COPY(parser->arena, Expr, &expr, 1);
 }
 
-const Expr *new_number(Parser *parser, Span span, double number)
-{
-    return new_expr(parser, (Expr){.kind = EXPR_NUMBER, .span = span, .number = number});
-}
-
-const Expr *new_string(Parser *parser, Span span, const char *text)
-{
-    return new_expr(parser, (Expr){.kind = EXPR_STRING, .span = span, .text = text});
-}
-
 const Expr *new_name(Parser *parser, Span span, const char *name)
 {
     bool quoted = parser->source->text[span.begin] == '`';
@@ -39,24 +29,9 @@ const Expr *new_name(Parser *parser, Span span, const char *name)
                     (Expr){.kind = EXPR_NAME, .span = span, .text = name, .quoted = quoted});
 }
 
-const Expr *new_list(Parser *parser, Span span, Exprs items)
-{
-    return new_expr(parser, (Expr){.kind = EXPR_LIST, .span = span, .items = items});
-}
-
-const Expr *new_call(Parser *parser, Span span, const char *name, Span head, Bindings arguments)
-{
-    return new_expr(parser, (Expr){EXPR_CALL, span, head, .text = name, .arguments = arguments});
-}
-
-const Expr *new_range(Parser *parser, Span span, const Expr *left, Span head, const Expr *right)
-{
-    return new_expr(parser, (Expr){EXPR_RANGE, span, head, .left = left, .right = right});
-}
-
 const Expr *new_pipe(Parser *parser, Span span, const Expr *first, Exprs stages)
 {
-    Exprs items = one_item(parser, first);
+    Exprs items = with_item(parser, (Exprs){0}, first);
     for (size_t i = 0; i < stages.count; i++)
         items = with_item(parser, items, stages.items[i]);
     return new_expr(parser, (Expr){.kind = EXPR_PIPE, .span = span, .items = items});
@@ -67,11 +42,6 @@ const Expr *new_operation(Parser *parser, Span span, const Expr *left, Operator 
 {
     ExprKind kind = left ? EXPR_BINARY : EXPR_UNARY;
     return new_expr(parser, (Expr){kind, span, head, .op = op, .left = left, .right = right});
-}
-
-Exprs one_item(Parser *parser, const Expr *item)
-{
-    return with_item(parser, (Exprs){0}, item);
 }
 
 Exprs with_item(Parser *parser, Exprs items, const Expr *item)

@@ -298,9 +298,8 @@ const Source *format_program(Arena *arena, const Source *source, Diagnostics *di
     if (parse_program(scratch, source, diags)) {
         Text text = {.arena = arena};
         lay_out(&text, scratch, source);
-        formatted = ARENA_NEW(arena, Source);
-        *formatted = (Source){string_format(arena, "%s, once formatted,", source->name),
-                              text_string(&text), text.length};
+        formatted = source_new(arena, string_format(arena, "%s, once formatted,", source->name),
+                               text_string(&text));
     }
     /* The blanks and line ends that it gains could take a program past the parser's limits. */
     if (formatted && !parse_program(scratch, formatted, diags))

@@ -128,7 +128,7 @@ bool literal_to_number(const char *literal, double *number)
     return !is_lost;
 }
 
-void literal_from_number(Text *out, double number)
+const char *number_literal(Arena *arena, double number)
 {
     char digits[32];
     locale_t previous = enter_c_locale();
@@ -140,8 +140,8 @@ void literal_from_number(Text *out, double number)
     leave_c_locale(previous);
 
     /* 1e-5 and 1e20, where C writes 1e-05 and 1e+20. */
-    size_t mantissa = strcspn(digits, "e");
-    text_add_bytes(out, digits, mantissa);
-    if (digits[mantissa])
-        text_addf(out, "e%ld", strtol(digits + mantissa + 1, NULL, 10));
+    int mantissa = (int)strcspn(digits, "e");
+    return digits[mantissa] ? string_format(arena, "%.*se%ld", mantissa, digits,
+                                            strtol(digits + mantissa + 1, NULL, 10))
+                            : string_format(arena, "%s", digits);
 }

@@ -17,6 +17,8 @@ void literal_quote(Text *out, const char *text, char quote);
 
 /* False if a double cannot hold it. */
 bool literal_to_number(const char *literal, double *number);
-void literal_from_number(Text *out, double number);
+
+/* The fewest digits that read back as the same finite number, in any locale. */
+const char *number_literal(Arena *arena, double number);
 
 #endif

@@ -57,16 +57,6 @@ void print_name(Text *out, const char *name)
         literal_quote(out, name, '`');
 }
 
-void print_string(Text *out, const char *string)
-{
-    literal_quote(out, string, '"');
-}
-
-void print_number(Text *out, double number)
-{
-    literal_from_number(out, number);
-}
-
 static Precedence level_of(const Expr *expr)
 {
     switch (expr->kind) {
@@ -131,10 +121,10 @@ void print_expr(Text *out, const Expr *expr)
 {
     switch (expr->kind) {
     case EXPR_NUMBER:
-        print_number(out, expr->number);
+        text_add(out, number_literal(out->arena, expr->number));
         break;
     case EXPR_STRING:
-        print_string(out, expr->text);
+        literal_quote(out, expr->text, '"');
         break;
     case EXPR_NAME:
         if (expr->quoted)

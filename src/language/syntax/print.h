@@ -20,9 +20,4 @@ const char *expr_to_string(Arena *arena, const Expr *expr);
 void print_name(Text *out, const char *name);
 bool is_plain_name(const char *name);
 
-void print_string(Text *out, const char *string);
-
-/* The fewest digits that read back as the same finite number, in any locale. */
-void print_number(Text *out, double number);
-
 #endif

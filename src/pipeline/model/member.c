@@ -79,10 +79,10 @@ Node *member_loss(Lowering *lowering, const Member *member, Node *examples)
     for (const Head *head = model->heads; head < model->heads + model->head_count; head++) {
         Node *predicted = head_units(head, outputs);
         Node *loss = loss_lower(lowering, head->loss, predicted, head_actual(head, examples));
-        total = total ? node_add(total, loss) : loss;
+        total = node_accumulate(total, loss);
     }
     total = weighted_losses(model, examples, total);
-    return lowering->network.penalty ? node_add(total, lowering->network.penalty) : total;
+    return node_accumulate(total, lowering->network.penalty);
 }
 
 Tensor *member_tensor(const Member *member, const char *name)

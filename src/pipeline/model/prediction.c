@@ -5,18 +5,14 @@
 #include "core/graph/arithmetic.h"
 #include "pipeline/model/member.h"
 
-static Node *either(Node *a, Node *b)
-{
-    return node_select(a, a, b);
-}
-
 /* A value is far out if it misses the training range by more than that range's width. */
 static void note_column_cautions(RowGraph *rows)
 {
     Lowering *lowering = &rows->lowering;
     Signal columns = signal_of(rows->columns);
     const char **names = ARENA_ARRAY(lowering->graph->arena, const char *, columns.width);
-    Tensor *categories = graph_table(lowering->graph, "columns.category", TYPE_F64, columns.width);
+    Tensor *categories =
+        tensor_named(lowering->graph->arena, "columns.category", TYPE_F64, columns.width);
     for (int i = 0; i < columns.width; i++) {
         names[i] = rows->model->columns.fields[i].name;
         tensor_set(categories, i, 0, rows->model->columns.fields[i].kind == KIND_CATEGORY);
@@ -30,7 +26,8 @@ static void note_column_cautions(RowGraph *rows)
     Node *least = fitted(lowering, "minimum", columns.width);
     Node *most = fitted(lowering, "maximum", columns.width);
     Node *range = node_sub(most, least);
-    Node *far = either(node_less(x, node_sub(least, range)), node_less(node_add(most, range), x));
+    Node *far =
+        node_either(node_less(x, node_sub(least, range)), node_less(node_add(most, range), x));
     Node *had_gaps = fitted(lowering, "missing", columns.width);
     caution_if(lowering, node_is_nan(x), &columns, CAUTION_IMPUTED);
     caution_if(lowering, node_select(had_gaps, zero, node_is_nan(x)), &columns,

@@ -5,6 +5,7 @@
 
 #include "base/template.h"
 #include "language/stages/losses.h"
+#include "language/syntax/literal.h"
 #include "language/syntax/print.h"
 #include "pipeline/bind/bind.h"
 
@@ -32,9 +33,7 @@ static void put_text(RecipeWriter *writer, const char *name, const char *value)
 
 static void put_number(RecipeWriter *writer, const char *name, double value)
 {
-    Text text = {.arena = writer->arena};
-    print_number(&text, value);
-    put_text(writer, name, text_string(&text));
+    put_text(writer, name, number_literal(writer->arena, value));
 }
 
 static size_t run_length(const size_t *positions, size_t count)

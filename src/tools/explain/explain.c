@@ -193,7 +193,6 @@ bool explain_briefly(Arena *arena, const Model *model, const Table *table, RowSe
     ImportanceJob job = {arena, model, &batch, .rows = rows_sample(arena, rows, count)};
     if (!start_job(&job, engine_for_pass(engine), total, diags))
         return false;
-    explanation->rankings =
-        rank_fields(&job, (FieldSet){rows_in_order(arena, total).items, total}, 1);
+    explanation->rankings = rank_fields(&job, rows_in_order(arena, total), 1);
     return true;
 }

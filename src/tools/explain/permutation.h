@@ -5,11 +5,8 @@
 #include "pipeline/model/row_graph.h"
 #include "runtime/counts.h"
 
-/* Some of a model's input fields. */
-typedef struct {
-    const uint32_t *items;
-    size_t count;
-} FieldSet;
+/* Some of a model's input fields, by position. */
+typedef RowSet FieldSet;
 
 /* The cells that one row takes from a row of the donors. */
 typedef struct {

@@ -7,30 +7,6 @@
 
 enum { ANSWERS_AT_ONCE = 1 << 17 };
 
-/* A feature takes on the explained row's cells, which makes those of `swapped` its own so far. */
-typedef struct {
-    uint32_t feature;
-    FieldSet own, swapped;
-} WalkStep;
-
-struct Shapley {
-    Permuter *permuter;
-    const Batch *batch;
-    RowSet background;
-    const double *starts; /* the background's answers */
-    const double *baseline;
-    FieldSet named, others;
-    size_t feature_count;
-    WalkStep *walks[BACKGROUND_ROWS];
-};
-
-static FieldSet other_fields(Arena *arena, const Model *model, FieldSet named)
-{
-    RowSet all = rows_in_order(arena, (size_t)model->inputs.count);
-    RowSet others = rows_without(arena, all, (RowSet){named.items, named.count});
-    return (FieldSet){others.items, others.count};
-}
-
 static WalkStep *walk_in_order(Arena *arena, const Shapley *shapley, const uint32_t *order,
                                bool backwards)
 {
@@ -77,7 +53,7 @@ Shapley *shapley_new(Arena *arena, const Model *model, const Batch *batch, Engin
     *it = (Shapley){
         permuter, batch,
         .named = screen_fields(arena, permuter, batch, rows, answers, MOST_CREDITED_COLUMNS)};
-    it->others = other_fields(arena, model, it->named);
+    it->others = rows_without(arena, rows_in_order(arena, (size_t)model->inputs.count), it->named);
     it->feature_count = it->named.count + (it->others.count > 0);
     it->background =
         background_rows(arena, model, batch, rows, answers, it->named, BACKGROUND_ROWS);
@@ -85,16 +61,6 @@ Shapley *shapley_new(Arena *arena, const Model *model, const Batch *batch, Engin
     it->baseline = mean_answers(arena, model, it->starts, BACKGROUND_ROWS);
     plan_walks(arena, it);
     return it;
-}
-
-FieldSet shapley_fields(const Shapley *shapley)
-{
-    return shapley->named;
-}
-
-size_t shapley_feature_count(const Shapley *shapley)
-{
-    return shapley->feature_count;
 }
 
 static bool changes_row(const Shapley *shapley, int walk, const WalkStep *step, const Batch *batch,
@@ -110,16 +76,11 @@ static bool changes_row(const Shapley *shapley, int walk, const WalkStep *step, 
     return false;
 }
 
-static int explained_answer(const Target *target, const Attribution *reasons)
-{
-    return has_classes(target) ? target->probabilities + reasons->label : target->answer;
-}
-
 static void credit(const Model *model, Attribution *reasons, uint32_t feature, const double *from,
                    const double *to)
 {
     for (size_t i = 0; i < model->targets.count; i++) {
-        int at = explained_answer(&model->targets.items[i], &reasons[i]);
+        int at = reasons[i].answer;
         reasons[i].contributions[feature] += (to[at] - from[at]) / BACKGROUND_ROWS;
     }
 }
@@ -185,12 +146,11 @@ const Attribution *shapley_run(Shapley *shapley, Arena *arena, const Batch *batc
         Attribution *reasons = all + row * model->targets.count;
         for (size_t i = 0; i < model->targets.count; i++) {
             const Target *target = &model->targets.items[i];
-            if (has_classes(target))
-                reasons[i].label =
-                    positive_class(target) ? target->positive : (int)answers[target->answer];
-            reasons[i].prediction = answers[explained_answer(target, &reasons[i])];
-            reasons[i].baseline = shapley->baseline[explained_answer(target, &reasons[i])];
-            reasons[i].contributions = ARENA_ARRAY(arena, double, shapley->feature_count);
+            int at = has_classes(target) && !positive_class(target)
+                         ? target->probabilities + (int)answers[target->answer]
+                         : target->explained;
+            reasons[i] = (Attribution){at, answers[at], shapley->baseline[at],
+                                       ARENA_ARRAY(arena, double, shapley->feature_count)};
         }
     }
 
@@ -203,9 +163,4 @@ const Attribution *shapley_run(Shapley *shapley, Arena *arena, const Batch *batc
         arena_free(scratch);
     }
     return all;
-}
-
-void shapley_report(const Shapley *shapley, Diagnostics *diags)
-{
-    permuter_report(shapley->permuter, diags);
 }

@@ -13,26 +13,35 @@ enum { BACKGROUND_ROWS = 32, BACKGROUND_CANDIDATES = 2000, MOST_CREDITED_COLUMNS
 
 /* Why one row got its prediction of one target. */
 typedef struct {
-    /* For classes, the one whose probability is explained: the positive of two, else the chosen. */
-    int label;
+    /* The one explained: the value, the positive probability of two, or else the chosen class's. */
+    int answer;
     double prediction, baseline;
-    double *contributions; /* one for each of the shapley's features */
+    double *contributions; /* one for each feature */
 } Attribution;
 
-typedef struct Shapley Shapley;
+/* A feature takes on the explained row's cells, which makes those of `swapped` its own so far. */
+typedef struct {
+    uint32_t feature;
+    FieldSet own, swapped;
+} WalkStep;
+
+typedef struct {
+    Permuter *permuter;
+    const Batch *batch;
+    RowSet background;
+    const double *starts; /* the background's answers */
+    const double *baseline;
+    FieldSet named, others; /* the columns credited by name, and the rest as one more feature */
+    size_t feature_count;
+    WalkStep *walks[BACKGROUND_ROWS];
+} Shapley;
 
 /* The background is drawn from `batch`, which needs two rows or more and must outlive this. */
 Shapley *shapley_new(Arena *arena, const Model *model, const Batch *batch, Engine engine,
                      size_t expected_rows, Diagnostics *diags);
 
-/* The columns that are credited by name.  If the model has others, they are one more feature. */
-FieldSet shapley_fields(const Shapley *shapley);
-size_t shapley_feature_count(const Shapley *shapley);
-
-/* For each row, the reasons of each target.  They depend on that row and the background alone.
+/* For each row, an attribution for each target.  They depend on that row and the background alone.
  * NULL if a row is at fault. */
 const Attribution *shapley_run(Shapley *shapley, Arena *arena, const Batch *batch, RowSet rows);
-
-void shapley_report(const Shapley *shapley, Diagnostics *diags);
 
 #endif

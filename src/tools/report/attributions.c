@@ -107,8 +107,8 @@ static OutputColumns columns_of(Arena *arena, const RowExplainer *it, const Shap
         LIST_PUSH(arena, columns,
                   (OutputColumn){fixed_headings[i], i == OUTPUT ? output : &number,
                                  .digits = i == LINE ? 0 : DIGITS});
-    FieldSet named = shapley_fields(shapley);
-    for (size_t i = 0; i < shapley_feature_count(shapley); i++) {
+    FieldSet named = shapley->named;
+    for (size_t i = 0; i < shapley->feature_count; i++) {
         const char *name =
             i < named.count ? it->model->inputs.fields[named.items[i]].name : "(others)";
         if (!it->request->json &&
@@ -128,16 +128,14 @@ static bool write_rows(const RowExplainer *it, Shapley *shapley, RowWriter *writ
     const RowSource *input = it->input;
     Arena *scratch = arena_new(input->arena);
     const Attribution *reasons = shapley_run(shapley, scratch, &input->batch, input->rows);
-    size_t count = input->rows.count * targets->count, features = shapley_feature_count(shapley);
+    size_t count = input->rows.count * targets->count, features = shapley->feature_count;
     uint32_t *rows = ARENA_ARRAY(scratch, uint32_t, count);
     double *values = ARENA_ARRAY(scratch, double, (FIXED_COUNT + features) * count);
     for (size_t i = 0; reasons && i < count; i++) {
-        const Target *target = &targets->items[i % targets->count];
         double *row = values + i * (FIXED_COUNT + features);
         rows[i] = input->rows.items[i / targets->count];
         row[LINE] = (double)batch_line(&input->batch, rows[i]);
-        row[OUTPUT] =
-            has_classes(target) ? target->probabilities + reasons[i].label : target->answer;
+        row[OUTPUT] = reasons[i].answer;
         row[PREDICTION] = reasons[i].prediction;
         row[BASELINE] = reasons[i].baseline;
         memcpy(row + FIXED_COUNT, reasons[i].contributions, features * sizeof *row);
@@ -167,6 +165,6 @@ bool write_attributions(RowExplainer *explainer, FILE *output)
     if (input->failed)
         return false;
     row_writer_end(writer);
-    shapley_report(shapley, input->diags);
+    permuter_report(shapley->permuter, input->diags);
     return source_finish(input);
 }

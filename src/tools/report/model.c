@@ -152,7 +152,7 @@ static void add_saved_model(Text *out, const Model *model, const char *program)
         text_addf(out, "predicts %s as %s%s", string_escaped(out->arena, target->name),
                   has_classes(target) ? "one of" : "a ",
                   has_classes(target) ? "" : kind_name(target->kind));
-        add_level_names(out, &target->classes);
+        add_levels(out, &target->classes, NULL);
         text_add(out, "\n");
     }
     add_steps(out, model);

@@ -39,12 +39,9 @@ const char *page_close(Text *page)
 
 void page_element(Text *page, const char *tag, const char *format, ...)
 {
-    Text content = {.arena = page->arena};
-    va_list arguments;
-    va_start(arguments, format);
-    text_addv(&content, format, arguments);
-    va_end(arguments);
-    text_addf(page, "<%s>%s</%s>\n", tag, html(page->arena, text_string(&content)), tag);
+    const char *content;
+    FORMAT_ARGUMENTS(content, page->arena, format);
+    text_addf(page, "<%s>%s</%s>\n", tag, html(page->arena, content), tag);
 }
 
 void page_section(Text *page, const char *title)

@@ -32,12 +32,6 @@ struct RowWriter {
     size_t json_rows; /* written so far */
 };
 
-static CellText csv_cell(Arena *arena, const char *text, bool verbatim)
-{
-    char *cell = ARENA_ARRAY(arena, char, CSV_TEXT_ROOM(strlen(text)));
-    return (CellText){cell, (size_t)(csv_put_text(cell, text, strlen(text), verbatim) - cell)};
-}
-
 static const char *json_quoted(Arena *arena, const char *text)
 {
     json_t *string = json_owned(arena, json_string(text));
@@ -69,7 +63,7 @@ static size_t prepare_cells(Arena *arena, OutputColumn *column, bool verbatim)
     column->labels = levels->count > 0 ? ARENA_ARRAY(arena, CellText, levels->count) : NULL;
     size_t room = NUMBER_ROOM;
     for (int i = 0; i < levels->count; i++) {
-        column->labels[i] = csv_cell(arena, levels->names[i], verbatim);
+        column->labels[i] = cell_text(csv_text(arena, levels->names[i], verbatim));
         room = LARGER(room, column->labels[i].length);
     }
     return room;
@@ -83,8 +77,7 @@ RowWriter *row_writer_new(Arena *arena, const RowsRequest *request, OutputColumn
     Text header = {.arena = arena};
     for (size_t i = 0; i < columns.count; i++) {
         OutputColumn *column = &columns.items[i];
-        CellText heading = csv_cell(arena, column->heading, request->verbatim);
-        text_add_bytes(&header, heading.bytes, heading.length);
+        text_add(&header, csv_text(arena, column->heading, request->verbatim));
         text_add(&header, i + 1 < columns.count ? "," : "\n");
         writer->value_count += !column->kept;
         writer->row_room +=

@@ -56,8 +56,13 @@ void draw_model(Text *page, const Model *model);
 void add_schema(Text *out, const Schema *schema);
 json_t *schema_json(Arena *arena, const Schema *schema);
 
-/* A colon and the first few, if there are any. */
-void add_level_names(Text *out, const Levels *levels);
+typedef struct {
+    const char *name;
+    size_t rows;
+} LevelCount;
+
+/* A colon and the first few, if there are any: of `counts`, unless that is NULL. */
+void add_levels(Text *out, const Levels *levels, const LevelCount *counts);
 
 /* explanation.c */
 

@@ -8,11 +8,6 @@
 enum { LEVELS_SHOWN = 4, LEVELS_IN_JSON = 1000 };
 enum { WIDEST_NAME = 40, WIDEST_LEVEL = 24, MISSING_WIDTH = 11 };
 
-typedef struct {
-    const char *name;
-    size_t rows;
-} LevelCount;
-
 /* A model's column has only its field. */
 typedef struct {
     const Field *field;
@@ -81,7 +76,7 @@ static void add_form(Text *out, const Table *table)
 }
 
 /* A long name is cut short, between two characters. */
-static void add_levels(Text *out, const Levels *levels, const LevelCount *counts)
+void add_levels(Text *out, const Levels *levels, const LevelCount *counts)
 {
     for (int i = 0; i < levels->count && i < LEVELS_SHOWN; i++) {
         const char *name = counts ? counts[i].name : levels->names[i];
@@ -95,11 +90,6 @@ static void add_levels(Text *out, const Levels *levels, const LevelCount *counts
             text_addf(out, " (%s)", count_text(out->arena, counts[i].rows));
     }
     text_add(out, levels->count > LEVELS_SHOWN ? ", ..." : "");
-}
-
-void add_level_names(Text *out, const Levels *levels)
-{
-    add_levels(out, levels, NULL);
 }
 
 static void add_column(Text *out, const ColumnSummary *column, size_t width)

@@ -9,8 +9,7 @@
 
 /* What is kept of a fold once its model is gone. */
 typedef struct {
-    size_t target_count;
-    CvTarget *targets; /* with no scores yet */
+    LIST(CvTarget) targets; /* with no scores yet */
     Scores scores;
 } Fold;
 
@@ -33,7 +32,7 @@ static Fold keep_fold(Arena *arena, const Model *model, Scores scores)
     scores.model = metrics_copy(arena, scores.model, count);
     scores.constant = metrics_copy(arena, scores.constant, count);
     scores.linear = metrics_copy(arena, scores.linear, count);
-    return (Fold){count, targets, scores};
+    return (Fold){{targets, .count = count}, scores};
 }
 
 static bool run_fold(void *context, const Job *job)
@@ -95,9 +94,9 @@ static CvTarget gather_target(Arena *arena, const Fold *folds, int count, size_t
 {
     const Fold *plainest = folds;
     for (int i = 1; i < count; i++)
-        if (!folds[i].targets[position].positive)
+        if (!folds[i].targets.items[position].positive)
             plainest = &folds[i];
-    CvTarget target = plainest->targets[position];
+    CvTarget target = plainest->targets.items[position];
     const Metrics *metrics = &plainest->scores.model[position];
     for (size_t k = 0; k < metrics->metrics.count; k++)
         LIST_PUSH(arena, target.scores,
@@ -122,7 +121,7 @@ bool cross_validate(Arena *arena, const CvRequest *request, CvResult *result, Di
     for (int i = 0; i < count; i++)
         rows[i] = study.held[i].count;
     *result = (CvResult){count, .fold_rows = rows};
-    for (size_t i = 0; i < study.folds[0].target_count; i++)
+    for (size_t i = 0; i < study.folds[0].targets.count; i++)
         LIST_PUSH(arena, result->targets, gather_target(arena, study.folds, count, i));
     return true;
 }

@@ -22,13 +22,9 @@ PRINTF_LIKE(4, 5)
 static CExpr *compose(const CExpr *like, CPrecedence level, bool is_boolean, const char *format,
                       ...)
 {
-    Text text = {.arena = like->arena};
-    va_list arguments;
-    va_start(arguments, format);
-    text_addv(&text, format, arguments);
-    va_end(arguments);
-    return keep(
-        (CExpr){like->arena, like->type, text_string(&text), level, .is_boolean = is_boolean});
+    const char *text;
+    FORMAT_ARGUMENTS(text, like->arena, format);
+    return keep((CExpr){like->arena, like->type, text, level, .is_boolean = is_boolean});
 }
 
 /* Its text, in parentheses unless it binds at least so tightly. */

@@ -25,7 +25,7 @@ typedef struct {
     bool is_input;
     TemplateValues *values;
     const char *name, *type;
-    CTexts constants; /* of a category: an input has "missing" before its levels, "unseen" after */
+    Strings constants; /* of a category: an input has "missing" before its levels, "unseen" after */
 } CMember;
 
 typedef LIST(CMember) CMembers;
@@ -105,19 +105,12 @@ static void name_category(const CInterface *it, CMember *member)
     template_set(member->values, "unseen", unseen);
 }
 
-static const char *csv_cell(Arena *arena, const char *text)
-{
-    char *cell = ARENA_ARRAY(arena, char, CSV_TEXT_ROOM(strlen(text)) + 1);
-    csv_put_text(cell, text, strlen(text), false);
-    return cell;
-}
-
 /* The items of an array of strings, with NULL after the last. */
 static const char *string_items(Arena *arena, const char *const *texts, size_t count, bool as_csv)
 {
     Text out = {.arena = arena};
     for (size_t i = 0; i < count; i++) {
-        const char *literal = c_string(arena, as_csv ? csv_cell(arena, texts[i]) : texts[i]);
+        const char *literal = c_string(arena, as_csv ? csv_text(arena, texts[i], false) : texts[i]);
         c_add_wrapped(&out, string_format(arena, "%s,", literal), 4);
     }
     c_add_wrapped(&out, "NULL", 4);
@@ -220,7 +213,7 @@ static void describe_output(const CInterface *it, const CMember *member, bool is
 static const char *describe_markers(const CInterface *it, const TableOptions *options)
 {
     Arena *arena = it->arena;
-    CTexts usual = {0};
+    Strings usual = {0};
     for (size_t i = 0; usual_marker(i); i++)
         LIST_PUSH(arena, usual, usual_marker(i));
     template_set(it->values, "usual_markers", string_items(arena, usual.items, usual.count, false));
@@ -241,7 +234,7 @@ static const char *describe_markers(const CInterface *it, const TableOptions *op
 static const char *initializer(const CInterface *it, CMembers members, const double *row)
 {
     Arena *arena = it->arena;
-    CTexts items = {0};
+    Strings items = {0};
     for (const CMember *member = members.items; member < members.items + members.count; member++) {
         const double *value = &row[member->position];
         int levels = member->field->levels.count;

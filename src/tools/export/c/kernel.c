@@ -26,12 +26,9 @@ typedef struct {
 
 PRINTF_LIKE(3, 4) static void add_line(CLines *out, int indent, const char *format, ...)
 {
-    text_addf(&out->text, "%*s", 4 * indent, "");
-    va_list arguments;
-    va_start(arguments, format);
-    text_addv(&out->text, format, arguments);
-    va_end(arguments);
-    text_add(&out->text, "\n");
+    const char *line;
+    FORMAT_ARGUMENTS(line, out->text.arena, format);
+    text_addf(&out->text, "%*s%s\n", 4 * indent, "", line);
     out->count++;
 }
 

@@ -13,11 +13,11 @@ typedef struct {
     CTables tables;
     CKernels kernels;
     CDefinitions functions;
-    CTexts statements;
+    Strings statements;
 } CSteps;
 
 /* Add a word to a function's name, without a number at its end: layers share their functions. */
-static void add_word(Arena *arena, CTexts *words, const char *word, bool is_numbered)
+static void add_word(Arena *arena, Strings *words, const char *word, bool is_numbered)
 {
     size_t length = strlen(word);
     while (is_numbered && length > 1 && ascii_is_digit(word[length - 1]))
@@ -44,7 +44,7 @@ static const char *plain_name(const Kernel *kernel, const KernelKind *reductions
 static const char *step_name(const CSteps *steps, int index, const CArray *arguments)
 {
     const Kernel *kernel = &steps->plan.plan->kernels[index];
-    CTexts words = {0};
+    Strings words = {0};
     for (int k = 0; k < kernel->operand_count; k++)
         if (arguments[k].stage)
             add_word(steps->arena, &words, arguments[k].stage, true);
@@ -60,7 +60,7 @@ static const char *step_name(const CSteps *steps, int index, const CArray *argum
 /* What each operand is called within the step's function.  Operands that lie in one place share a
  * parameter; the declaration and the argument of each are added to the lists. */
 static CArray *name_parameters(Arena *arena, const Kernel *kernel, const CArray *arguments,
-                               CTexts *declared, CTexts *passed)
+                               Strings *declared, Strings *passed)
 {
     static const char *const locals[] = {"i", "j", "k", "sum", "most", "entry"};
     Arena *scratch = arena_new(arena);
@@ -92,7 +92,7 @@ static CArray *name_parameters(Arena *arena, const Kernel *kernel, const CArray 
 
 static void add_call(CSteps *steps, int index, const CArray *arguments, Text *out)
 {
-    CTexts declared = {0}, passed = {0};
+    Strings declared = {0}, passed = {0};
     const CArray *parameters = name_parameters(steps->arena, &steps->plan.plan->kernels[index],
                                                arguments, &declared, &passed);
     Text body = c_kernel_body(&steps->kernels, index, parameters).text;

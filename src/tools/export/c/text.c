@@ -200,7 +200,7 @@ void c_add_wrapped(Text *out, const char *item, int indent)
     text_add(out, item);
 }
 
-void c_add_list(Text *out, CTexts items, int indent, const char *ending)
+void c_add_list(Text *out, Strings items, int indent, const char *ending)
 {
     for (size_t i = 0; i < items.count; i++) {
         const char *after = i + 1 < items.count ? "," : ending;

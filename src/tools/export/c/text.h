@@ -7,8 +7,6 @@
 #include "data/table/format.h"
 #include "runtime/tensor.h"
 
-typedef LIST(const char *) CTexts;
-
 /* The types of numbers in generated code.  Each can hold the values of those before it. */
 typedef enum { C_INT8, C_INT16, C_FLOAT, C_DOUBLE } CType;
 
@@ -39,7 +37,7 @@ typedef struct {
     Text text;
     Dictionary *identifiers; /* of the whole file */
     Dictionary *contents;
-    CTexts names; /* by content */
+    Strings names; /* by content */
 } CDefinitions;
 
 /* The name that `content` has been given before, or else a new one close to `words`, in which case
@@ -64,6 +62,6 @@ char *c_put_number(char *out, double value, CType type, bool shortest);
 void c_add_wrapped(Text *out, const char *item, int indent);
 
 /* Add all the items so, with commas between them. */
-void c_add_list(Text *out, CTexts items, int indent, const char *ending);
+void c_add_list(Text *out, Strings items, int indent, const char *ending);
 
 #endif

@@ -10,8 +10,6 @@
 enum { IR_VERSION = 8, OPSET = 17, ML_OPSET = 3 };
 #define ML_DOMAIN "ai.onnx.ml"
 
-typedef LIST(Onnx__ValueInfoProto *) OnnxDeclarations;
-
 struct OnnxBuilder {
     Arena *arena;
     Dictionary *names;
@@ -19,7 +17,7 @@ struct OnnxBuilder {
     LIST(const char *) scalars; /* by key */
     LIST(Onnx__NodeProto *) nodes;
     LIST(Onnx__TensorProto *) constants;
-    OnnxDeclarations inputs, outputs;
+    LIST(Onnx__ValueInfoProto *) declared[2]; /* by side */
     bool uses_ml;
 };
 
@@ -52,8 +50,8 @@ static char *inner_name(OnnxBuilder *builder, const char *stem)
     return unique_name(builder, string_format(builder->arena, "/%s/%zu", stem, serial));
 }
 
-static const char *declare(OnnxBuilder *builder, OnnxDeclarations *list, const char *wanted,
-                           OnnxType type, const char *doc)
+const char *onnx_declare(OnnxBuilder *builder, OnnxSide side, const char *wanted, OnnxType type,
+                         const char *doc)
 {
     Onnx__TensorShapeProto__Dimension *extents[] = {
         MESSAGE(builder, TensorShapeProto__Dimension, tensor_shape_proto__dimension,
@@ -72,20 +70,10 @@ static const char *declare(OnnxBuilder *builder, OnnxDeclarations *list, const c
         MESSAGE(builder, TypeProto, type_proto, .value_case = ONNX__TYPE_PROTO__VALUE_TENSOR_TYPE,
                 .tensor_type = tensor);
     char *name = unique_name(builder, wanted);
-    LIST_PUSH(builder->arena, *list,
+    LIST_PUSH(builder->arena, builder->declared[side],
               MESSAGE(builder, ValueInfoProto, value_info_proto, .name = name, .type = whole,
                       .doc_string = (char *)doc));
     return name;
-}
-
-const char *onnx_input(OnnxBuilder *builder, const char *wanted, OnnxType type, const char *doc)
-{
-    return declare(builder, &builder->inputs, wanted, type, doc);
-}
-
-const char *onnx_output(OnnxBuilder *builder, const char *wanted, OnnxType type, const char *doc)
-{
-    return declare(builder, &builder->outputs, wanted, type, doc);
 }
 
 static Onnx__NodeProto *latest(const OnnxBuilder *builder)
@@ -248,12 +236,13 @@ const char *onnx_tensor(OnnxBuilder *builder, const Tensor *tensor)
 
 bool onnx_pack(OnnxBuilder *builder, Text *file, Diagnostics *diags)
 {
-    Onnx__GraphProto *graph =
-        MESSAGE(builder, GraphProto, graph_proto, .name = "prediction",
-                .n_node = builder->nodes.count, .node = builder->nodes.items,
-                .n_initializer = builder->constants.count, .initializer = builder->constants.items,
-                .n_input = builder->inputs.count, .input = builder->inputs.items,
-                .n_output = builder->outputs.count, .output = builder->outputs.items);
+    Onnx__GraphProto *graph = MESSAGE(
+        builder, GraphProto, graph_proto, .name = "prediction", .n_node = builder->nodes.count,
+        .node = builder->nodes.items, .n_initializer = builder->constants.count,
+        .initializer = builder->constants.items, .n_input = builder->declared[ONNX_INPUT].count,
+        .input = builder->declared[ONNX_INPUT].items,
+        .n_output = builder->declared[ONNX_OUTPUT].count,
+        .output = builder->declared[ONNX_OUTPUT].items);
     Onnx__OperatorSetIdProto *opsets[] = {
         MESSAGE(builder, OperatorSetIdProto, operator_set_id_proto, .domain = "",
                 .has_version = true, .version = OPSET),

@@ -22,14 +22,15 @@ static inline OnnxType onnx_type(ElementType type)
     return type == TYPE_F32 ? ONNX_FLOAT : ONNX_DOUBLE;
 }
 
+typedef enum { ONNX_INPUT, ONNX_OUTPUT } OnnxSide;
 typedef struct OnnxBuilder OnnxBuilder;
 
 OnnxBuilder *onnx_builder_new(Arena *arena);
 
 /* Declare a value of shape [rows, 1], and return its name: the one wanted, with `_2` or the like
  * after it if that is taken. */
-const char *onnx_input(OnnxBuilder *builder, const char *wanted, OnnxType type, const char *doc);
-const char *onnx_output(OnnxBuilder *builder, const char *wanted, OnnxType type, const char *doc);
+const char *onnx_declare(OnnxBuilder *builder, OnnxSide side, const char *wanted, OnnxType type,
+                         const char *doc);
 
 /* Add an operator, and return its result. */
 const char *onnx_apply(OnnxBuilder *builder, const char *op, const char *const *inputs,

@@ -93,14 +93,14 @@ static const char *declare_input(OnnxBuilder *builder, const Field *field)
                       : field->kind == KIND_DATE   ? "Days since 1970; NaN is missing."
                                                    : "A number; NaN is missing.";
     OnnxType type = field->kind == KIND_CATEGORY ? ONNX_STRING : ONNX_DOUBLE;
-    return onnx_input(builder, field->name, type, doc);
+    return onnx_declare(builder, ONNX_INPUT, field->name, type, doc);
 }
 
 static const char *declare_output(OnnxBuilder *builder, const Field *field)
 {
-    if (field->kind == KIND_CATEGORY)
-        return onnx_output(builder, field->name, ONNX_STRING, "Empty if the row is invalid.");
-    return onnx_output(builder, field->name, ONNX_DOUBLE, "NaN if the row is invalid.");
+    bool is_label = field->kind == KIND_CATEGORY;
+    return onnx_declare(builder, ONNX_OUTPUT, field->name, is_label ? ONNX_STRING : ONNX_DOUBLE,
+                        is_label ? "Empty if the row is invalid." : "NaN if the row is invalid.");
 }
 
 /* The label of the class at `position`, where the one after the last is the empty string. */
