@@ -25,8 +25,7 @@ double random_uniform(Random *random); /* in [0, 1) */
 double random_normal(Random *random);
 void random_shuffle(Random *random, uint32_t *items, size_t count);
 
-/* Reservoir sampling: each of the items offered so far is as likely as any to be among those kept.
- */
+/* Reservoir sampling: every item offered so far is equally likely to be among those kept. */
 typedef struct {
     size_t capacity;
     Random random;

@@ -31,7 +31,7 @@ void document_set_text(Document *document, const char *text, size_t length);
 /* Whether its tokens can be read: it is within the parser's limit, and has no NUL. */
 bool document_is_text(const Document *document);
 
-/* Bring the table up to date, and find what `netc check` would, short of fitting. */
+/* Bring the table up to date, and find what `netc check` would, unless fitting is slow. */
 void document_check(Document *document, Diagnostics *diags);
 
 #endif

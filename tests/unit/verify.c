@@ -12,6 +12,7 @@
 #include "core/graph/specialize.h"
 #include "core/graph/verify.h"
 #include "core/plan/verify.h"
+#include "tools/export/onnx/onnx.h"
 
 static void assert_fault(const char *fault, const char *expected, const char *damage)
 {
@@ -169,6 +170,8 @@ static void stray_operands_are_refused(void **state)
     BREAK_PLAN(shared, KERNEL_PRODUCT, kernel->extent[AXIS_DEPTH] = 18, "past the end");
     BREAK_PLAN(shared, KERNEL_GATHER, kernel->operands[0].entries = 99, "past the end");
     BREAK_PLAN(portable, KERNEL_PRODUCT, kernel->operands[0].offset++, "past the end");
+    BREAK_PLAN(portable, KERNEL_PRODUCT, kernel->operands[0].stride[AXIS_INNER] = 2, "contiguous");
+    BREAK_PLAN(portable, KERNEL_PRODUCT, STORED->buffer = kernel->operands[0].buffer, "elsewhere");
     /* There is room for 100 rows, but not for whole vectors of them. */
     BREAK_PLAN(shared, KERNEL_MAX, plan->buffers[STORED->buffer].size = 100 * sizeof(float),
                "past the end");
@@ -227,8 +230,10 @@ static void misplaced_buffers_are_refused(void **state)
 static bool pass_aborts(Arena *arena, int pass, bool broken)
 {
     Graph *graph = graph_new(arena);
-    Node *x = graph_input(graph, TYPE_F32, 3, ORDER_BY_ROW);
+    Node *x = graph_input(graph, TYPE_F64, 1, ORDER_BY_ROW);
     graph_output(graph, x, ORDER_BY_ROW);
+    graph_output(graph, node_is_nan(x), ORDER_BY_ROW);
+    Schema schema = {&(Field){"x", .kind = KIND_NUMBER}, 1, .options = &(TableOptions){0}};
     graph_random(graph, TYPE_F32, 1);
     graph->random_sites -= broken;
     pid_t child = fork();
@@ -239,8 +244,10 @@ static bool pass_aborts(Arena *arena, int pass, bool broken)
             graph_gradients(x, x, &x, 1);
         else if (pass == 1)
             specialize_for_one_row(graph, (Precision){0});
-        else
+        else if (pass == 2)
             plan_graph(graph, in_turn);
+        else
+            onnx_write(&(Text){.arena = arena}, graph, &schema, &schema, diagnostics_new(arena));
         _exit(0);
     }
     int status;
@@ -250,7 +257,11 @@ static bool pass_aborts(Arena *arena, int pass, bool broken)
 
 static void each_pass_verifies_on_request(void **state)
 {
-    for (int pass = 0; pass < 3; pass++) {
+    int passes = 3;
+#ifdef HAVE_ONNX
+    passes++;
+#endif
+    for (int pass = 0; pass < passes; pass++) {
         assert_false(pass_aborts(*state, pass, false));
         assert_true(pass_aborts(*state, pass, true));
     }

@@ -13,12 +13,12 @@ static uint64_t number_bits(const Node *node)
 
 static uint32_t hash_node(const Node *node)
 {
-    Random mixer = {number_bits(node) + (uintptr_t)node->tensor};
-    mixer.state = random_bits(&mixer) + node->kind + 32 * (node->op + 32 * (uint64_t)node->index);
-    mixer.state = random_bits(&mixer) + (uint64_t)node->extent[0];
+    Random hash = {number_bits(node) + (uintptr_t)node->tensor};
+    hash.state = random_bits(&hash) + node->kind + 32 * (node->op + 32 * (uint64_t)node->index);
+    hash.state = random_bits(&hash) + (uint64_t)node->extent[0];
     for (int k = 0; k < node->arg_count; k++)
-        mixer.state = random_bits(&mixer) + node->args[k]->id;
-    return (uint32_t)random_bits(&mixer);
+        hash.state = random_bits(&hash) + node->args[k]->id;
+    return (uint32_t)random_bits(&hash);
 }
 
 static bool is_node(const void *key, size_t id)

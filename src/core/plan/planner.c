@@ -181,7 +181,6 @@ Plan *plan_graph(Graph *graph, PlanOptions options)
     else
         schedule_kernels(arena, plan, options.threads);
     schedule_scratch(arena, plan, options);
-    if (verifying())
-        abort_on_fault(plan_fault(arena, plan, options), "planning");
+    plan_verify(arena, plan, options, "planning");
     return plan;
 }

@@ -1,10 +1,12 @@
-/* Goes through the kernels in order, keeping track of what they have done to each buffer. */
+/* Goes through the kernels in order, keeping track of what they have done to each buffer.  A
+ * portable plan has no vectors, so its maps may have any strides, and its stores may convert. */
 #include "core/plan/verify.h"
 
 #include <limits.h>
 #include <string.h>
 
 #include "base/text.h"
+#include "core/graph/verify.h"
 #include "runtime/counts.h"
 
 /* Kernels and phases are counted from 1 here, so that 0 means never. */
@@ -52,7 +54,7 @@ static const char *code_fault(Arena *arena, const Kernel *kernel, bool portable)
             kernel->operands[it->operand].is_written != (it->kind == DO_STORE) ||
             (kernel->operands[it->operand].buffer == NO_BUFFER) != (it->kind == DO_RANDOM) ||
             (kernel->operands[it->operand].type != kernel->type && it->kind != DO_LOAD &&
-             it->kind != DO_RANDOM))
+             it->kind != DO_RANDOM && !(portable && it->kind == DO_STORE)))
             return "has an instruction with the wrong sort of operand";
     }
     return NULL;
@@ -82,7 +84,8 @@ static const char *operand_fault(const Plan *plan, const Kernel *kernel, int k, 
         return "has an operand with no buffer of its type";
     Axis contiguous =
         kernel->kind == KERNEL_TRANSPOSE && k == OPERAND_SOURCE ? AXIS_OUTER : AXIS_INNER;
-    if (operand->stride[contiguous] > 1 && kernel->extent[contiguous] > 1)
+    if (!(portable && kernel->kind == KERNEL_MAP) && operand->stride[contiguous] > 1 &&
+        kernel->extent[contiguous] > 1)
         return "has an operand that is not contiguous along its vectors";
     size_t last = operand->offset;
     for (Axis axis = AXIS_OUTER; axis <= AXIS_DEPTH; axis++)
@@ -91,7 +94,7 @@ static const char *operand_fault(const Plan *plan, const Kernel *kernel, int k, 
         return "goes past the end of a buffer";
     for (const Operand *it = kernel->operands;
          it < kernel->operands + kernel->operand_count && operand->is_written; it++)
-        if (it->buffer == operand->buffer &&
+        if (it->buffer == operand->buffer && !(portable && it->is_written) &&
             (it->offset != operand->offset ||
              memcmp(it->stride, operand->stride, sizeof it->stride) != 0))
             return "reads elsewhere in a buffer that it writes";
@@ -165,6 +168,8 @@ static const char *kernel_fault(Arena *arena, const Plan *plan, const Kernel *ke
         return "has other rows than the plan";
     if (!portable && !is_well_split(plan, kernel, &plan->phases[phase - 1]))
         return "is not split as its phase and its vectors need";
+    if (portable && kernel->operand_count + kernel->instruction_count == 0)
+        return NULL; /* it was merged into another */
     const char *fault = code_fault(arena, kernel, portable);
     for (int k = 0; k < kernel->operand_count && !fault; k++) {
         const Operand *operand = &kernel->operands[k];
@@ -235,4 +240,10 @@ const char *plan_fault(Arena *arena, const Plan *plan, PlanOptions options)
             return string_format(arena, "buffer %d %s", i, fault);
     }
     return NULL;
+}
+
+void plan_verify(Arena *arena, const Plan *plan, PlanOptions options, const char *pass)
+{
+    if (verifying())
+        abort_on_fault(plan_fault(arena, plan, options), pass);
 }

@@ -7,4 +7,7 @@
 /* The first invariant that a plan made with these options breaks, or NULL. */
 const char *plan_fault(Arena *arena, const Plan *plan, PlanOptions options);
 
+/* As `graph_verify` does for a graph. */
+void plan_verify(Arena *arena, const Plan *plan, PlanOptions options, const char *pass);
+
 #endif

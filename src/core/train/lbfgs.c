@@ -38,13 +38,13 @@ struct Lbfgs {
     int idle_iterations; /* since that was reached */
 };
 
-static Iterate point_new(Arena *arena, size_t size)
+static Iterate iterate_new(Arena *arena, size_t size)
 {
     return (Iterate){ARENA_ARRAY(arena, double, size),
                      .gradient = ARENA_ARRAY(arena, double, size)};
 }
 
-static void swap_points(Iterate *a, Iterate *b)
+static void swap_iterates(Iterate *a, Iterate *b)
 {
     Iterate old = *a;
     *a = *b;
@@ -163,7 +163,7 @@ static bool search_line(Lbfgs *lbfgs)
         LinePoint point = try_step(lbfgs, step);
         if (isfinite(point.slope) && rise(low, point) < 0 &&
             rise(start, point) <= sufficient_decrease * step * start.slope) {
-            swap_points(&lbfgs->best, &lbfgs->trial);
+            swap_iterates(&lbfgs->best, &lbfgs->trial);
             if (fabs(point.slope) <= -curvature_condition * start.slope)
                 return true;
             if (point.slope * (high.step - low.step) >= 0)
@@ -209,7 +209,7 @@ void lbfgs_iterate(Lbfgs *lbfgs, int epoch)
     }
     if (moved) {
         add_correction(lbfgs);
-        swap_points(&lbfgs->here, &lbfgs->best);
+        swap_iterates(&lbfgs->here, &lbfgs->best);
     }
     set_weights(lbfgs, &lbfgs->here);
     if (varies || (moved && lbfgs->here.cost < lbfgs->lowest_cost)) {
@@ -238,9 +238,9 @@ Lbfgs *lbfgs_new(Arena *arena, const TrainJob *job, Descent *descent, Diagnostic
     *lbfgs = (Lbfgs){objective,
                      descent,
                      size,
-                     .here = point_new(arena, size),
-                     .best = point_new(arena, size),
-                     .trial = point_new(arena, size),
+                     .here = iterate_new(arena, size),
+                     .best = iterate_new(arena, size),
+                     .trial = iterate_new(arena, size),
                      .direction = ARENA_ARRAY(arena, double, size),
                      .corrections = ARENA_ARRAY(arena, Correction, history + 1),
                      .most_corrections = history,

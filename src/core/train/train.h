@@ -120,8 +120,7 @@ typedef struct {
 double evidence_sum(const Evidence *evidence);
 
 /* A validation loss that is not just the mean of the objective's.  `evidence` is called as an
- * objective's `loss` is, but may give any number of units.  `loss` is called once for each epoch.
- */
+ * objective's `loss` is, but may give any number of units.  `loss` is called once an epoch. */
 typedef struct {
     Node *(*evidence)(void *context, Node *examples, Pass pass);
     double (*loss)(void *context, const Evidence *evidence);

@@ -2,25 +2,21 @@
 #include "language/stages/formula.h"
 #include "language/stages/stage.h"
 
-static const Formula *formula_of(const Call *call)
-{
-    return call_argument(call, "formula")->formula;
-}
-
 static void prepare_formula(Lowering *lowering, const Call *call, Signal *signal)
 {
-    signal->node = formula_lower_checked(lowering, formula_of(call), signal, 1, signal->names);
+    signal->node =
+        formula_lower_checked(lowering, call->arguments[0].formula, signal, 1, signal->names);
 }
 
 static void invert_formula(Lowering *lowering, const Call *call, Signal *signal)
 {
     (void)lowering;
-    signal->node = formula_invert(formula_of(call), signal->node);
+    signal->node = formula_invert(call->arguments[0].formula, signal->node);
 }
 
 static void formula_layer(Lowering *lowering, const Call *call, Signal *signal)
 {
-    Node *value = formula_lower(lowering, formula_of(call), &signal->node, 1);
+    Node *value = formula_lower(lowering, call->arguments[0].formula, &signal->node, 1);
     signal->node = node_broadcast(value, signal->node->type, signal->width, ROWS);
 }
 

@@ -6,11 +6,10 @@
 #include "language/stages/statistics.h"
 
 #define CODES_LEVELS .takes = KIND_NUMBER | KIND_CATEGORY, .gives = KIND_SLOT, .gaps = GAPS_FILLED
-#define SLOT_TENSORS                                                                               \
-    "`slots`: for each column, the unit that is 1, or -1 for none, for an unseen value, a "        \
-    "missing "                                                                                     \
-    "one, and then each level.  Where numbers serve as levels, `values` lists them, and `counts` " \
-    "says how many each column has"
+#define SLOT_TENSORS                                                                              \
+    "`slots`: for each column, the unit that is 1, or -1 for none, for an unseen value, a "       \
+    "missing one, and then each level.  Where numbers serve as levels, `values` lists them, and " \
+    "`counts` says how many each column has"
 
 /* What earns a level a slot of its own. */
 typedef struct {

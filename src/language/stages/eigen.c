@@ -79,8 +79,7 @@ double spectrum_value(const Spectrum *spectrum, int rank)
     return value;
 }
 
-/* An equation of the tridiagonal system: three coefficients from its pivot on, and its right side.
- */
+/* A row of the tridiagonal system: three coefficients from its pivot on, and its right side. */
 typedef struct {
     double terms[3], right;
 } Equation;

@@ -42,8 +42,7 @@ static void normal(const Tensor *weights, const Call *call, Random *random)
     fill(weights, call_number(call, "sd"), random_normal, random);
 }
 
-/* Each unit gets `count` inputs: each in turn is chosen with the chance that the quota leaves it.
- */
+/* Each unit gets `count` inputs, each chosen in turn with the chance that the quota leaves it. */
 static void connect_some(const Tensor *weights, int count, double limit, Random *random)
 {
     int inputs = weights->extent[1];

@@ -43,8 +43,7 @@ const char *stage_scope(Arena *arena, const Line *line, size_t stage);
 /* Make that the stage at hand, and return its call. */
 const Call *lowering_enter_stage(Lowering *lowering, const Line *line, size_t stage);
 
-/* Whether two compute the same, wherever they were written and whatever their functions are called.
- */
+/* Whether two compute the same, wherever they were written and whatever their functions' names. */
 bool pipelines_equal(const Pipeline *a, const Pipeline *b);
 bool lines_equal(const Lines *a, const Lines *b);
 

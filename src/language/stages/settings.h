@@ -1,5 +1,4 @@
-/* The settings of a `train` block.  A setting is a row of the table, and a line of `settings_from`.
- */
+/* The settings of a `train` block.  Each is a row of the table and a line of `settings_from`. */
 #ifndef NETC_STAGES_SETTINGS_H
 #define NETC_STAGES_SETTINGS_H
 

@@ -1,5 +1,4 @@
-/* Summaries of a stage's input on the training rows, unit by unit.  All pass over missing values.
- */
+/* Summaries of a stage's input on the training rows, unit by unit.  All skip missing values. */
 #ifndef NETC_STAGES_STATISTICS_H
 #define NETC_STAGES_STATISTICS_H
 

@@ -1,4 +1,4 @@
-/* What one parse works on.  Private to src/syntax and grammar/. */
+/* What one parse works on.  Private to this folder and grammar/. */
 #ifndef NETC_SYNTAX_PARSER_STATE_H
 #define NETC_SYNTAX_PARSER_STATE_H
 

@@ -104,9 +104,9 @@ typedef struct {
     Tokens out;
     bool is_program, in_block, in_statement, in_let_or_fn, after_line_end;
     size_t depth; /* of paired brackets */
-} BlockMark;
+} StatementMarker;
 
-static const Token *last_token(const BlockMark *marker)
+static const Token *last_token(const StatementMarker *marker)
 {
     return &marker->out.items[marker->out.count - 1];
 }
@@ -118,7 +118,7 @@ bool token_ends_operand(const Token *token)
            kind == ']' || kind == '}' || kind == TOKEN_FLAWED;
 }
 
-static bool line_goes_on(const BlockMark *marker, const Token *next)
+static bool line_goes_on(const StatementMarker *marker, const Token *next)
 {
     if (marker->depth > 0 || next->kind == '|' || next->kind == TOKEN_BLOCK_OPEN)
         return true;
@@ -127,14 +127,14 @@ static bool line_goes_on(const BlockMark *marker, const Token *next)
 }
 
 /* Add a token that stands for no text, right after the last one. */
-static void add_implied(BlockMark *marker, int kind)
+static void add_implied(StatementMarker *marker, int kind)
 {
     uint32_t at = last_token(marker)->end;
     LIST_PUSH(marker->scratch, marker->out,
               (Token){.kind = kind, .begin = at, .end = at, .starts_statement = kind != TOKEN_END});
 }
 
-static void end_statement(BlockMark *marker)
+static void end_statement(StatementMarker *marker)
 {
     if (marker->in_statement)
         add_implied(marker, TOKEN_END);
@@ -142,7 +142,7 @@ static void end_statement(BlockMark *marker)
 }
 
 /* What a token is, given where it stands. */
-static int kind_in_context(const BlockMark *marker, const Token *token)
+static int kind_in_context(const StatementMarker *marker, const Token *token)
 {
     if (marker->is_program && !marker->in_block && !marker->in_statement) {
         if (starts_block(token))
@@ -158,7 +158,7 @@ static int kind_in_context(const BlockMark *marker, const Token *token)
     return token->kind;
 }
 
-static void add_token(BlockMark *marker, const Token *token)
+static void add_token(StatementMarker *marker, const Token *token)
 {
     Token marked = *token;
     marked.kind = kind_in_context(marker, token);
@@ -181,7 +181,7 @@ Tokens mark_statements(Arena *scratch, const Source *source, Tokens tokens, bool
 {
     pair_brackets(scratch, source, tokens);
 
-    BlockMark marker = {.scratch = scratch, .source = source, .is_program = is_program};
+    StatementMarker marker = {.scratch = scratch, .source = source, .is_program = is_program};
     LIST_PUSH(scratch, marker.out,
               (Token){.kind = is_program ? TOKEN_START_PROGRAM : TOKEN_START_EXPRESSION,
                       .starts_statement = true});

@@ -56,7 +56,7 @@ static bool bind_weight(Binder *binder, BoundProgram *bound)
 bool bound_has_classes(const BoundProgram *bound)
 {
     for (size_t i = 0; i < bound->program.outputs.count; i++)
-        if (bound->heads[i].type == &class_head)
+        if (bound->heads[i].type->has_labels)
             return true;
     return false;
 }

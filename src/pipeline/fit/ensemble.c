@@ -76,7 +76,7 @@ TrainResult ensemble_result(Arena *arena, const TrainResult *members, int count)
             longest = &members[i];
     TrainResult result = members[0];
     result.stop = longest->stop;
-    result.history.count = longest->history.count;
+    result.history.count = result.history.capacity = longest->history.count;
     result.history.items = ARENA_ARRAY(arena, EpochLoss, result.history.count);
     for (size_t epoch = 0; epoch < result.history.count; epoch++)
         result.history.items[epoch] = mean_loss(members, count, epoch);

@@ -25,8 +25,7 @@ Tensor *member_tensor(const Member *member, const char *name);
 /* The whole name of its temperature for a calibrated head. */
 const char *temperature_name(Arena *arena, const Member *member, const Head *head);
 
-/* An interrupted ensemble predicts with the members that got at least half as far as the furthest.
- */
+/* An interrupted ensemble uses the members that got at least half as far as the furthest. */
 bool member_predicts(const Member *member);
 
 #endif

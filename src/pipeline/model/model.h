@@ -12,8 +12,7 @@ typedef struct Model Model;
 /* One network of an ensemble.  A single network is an ensemble of one. */
 typedef struct {
     const Model *model;
-    const char
-        *prefix; /* of its own tensors' names: "member1." for the first, or "" if it is alone */
+    const char *prefix; /* of its tensors' names: "member1." for the first, or "" if it is alone */
     double epochs_done; /* if the model is unfinished */
 } Member;
 
@@ -44,12 +43,10 @@ struct Model {
     int network_input_width, network_output_width;
 };
 
-/* A model with no tensors yet.  It keeps the bound program's columns, unless `columns` are given.
- */
+/* A model with no tensors yet.  Its columns are the bound program's, unless it is given any. */
 Model *model_new(Arena *arena, const BoundProgram *bound, const Schema *columns);
 
-/* A copy with tensors and members of its own.  Given another `bound`, it must be described again.
- */
+/* A copy with its own tensors and members.  Given another `bound`, it must be described again. */
 Model *model_clone(Arena *arena, const Model *model, const BoundProgram *bound);
 
 /* Work out the shapes of a model whose preprocessing is fitted or loaded. */

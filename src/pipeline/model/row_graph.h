@@ -1,7 +1,7 @@
 /* Builds a graph that starts from raw rows out of a model's lines, and runs it on a batch.
  *
  * Its one input is float64, with a unit for each field that it reads.  Its last output is each
- * row's fault code, which `lowering.fault_sites` explains. */
+ * row's fault code, which `lowering.checks.fault_sites` explains. */
 #ifndef NETC_MODEL_ROW_GRAPH_H
 #define NETC_MODEL_ROW_GRAPH_H
 

@@ -65,10 +65,11 @@ RowSet background_rows(Arena *arena, const Model *model, const Batch *batch, Row
         binnings[i] = binning_of(scratch, values, rows.count,
                                  levels ? field->levels.count : COLUMN_BINS, levels);
     }
-    int class_count = model->targets.items->classes.count;
+    const Target *first = model->targets.items;
+    int class_count = first->classes.count;
     for (size_t row = 0; row < rows.count; row++)
         values[row] = answers[row * (size_t)model->answers.count +
-                              (class_count == 2 ? model->targets.items->probabilities + 1 : 0)];
+                              (positive_class(first) ? first->probabilities + 1 : first->answer)];
     binnings[fields.count] = binning_of(
         scratch, values, rows.count, class_count > 2 ? class_count : ANSWER_BINS, class_count > 2);
     binnings[fields.count].weight = (double)fields.count;

@@ -48,8 +48,8 @@ typedef struct {
 bool explain_source(Arena *arena, const Model *model, RowSource *source, Engine engine,
                     Explanation *explanation, Diagnostics *diags);
 
-/* A glance at rows of the table that the model's bound was bound to: rankings alone, from one
- * shuffle of as many rows as `budget` multiply-adds pay for.  None if that is too few. */
+/* A glance at rows of the table that the model was trained on: rankings alone, from one shuffle of
+ * as many rows as `budget` multiply-adds pay for.  None if that is too few. */
 bool explain_briefly(Arena *arena, const Model *model, const Table *table, RowSet rows,
                      Engine engine, double budget, Explanation *explanation, Diagnostics *diags);
 

@@ -27,14 +27,9 @@ Permuter *permuter_new(Arena *arena, const Model *model, Engine engine, size_t e
                : NULL;
 }
 
-static double *room_for_answers(const Permuter *permuter, Arena *arena, RowSet rows)
-{
-    return ARENA_ARRAY(arena, double, (size_t)permuter->model->answers.count *rows.count);
-}
-
 double *permuter_answer(Permuter *permuter, Arena *arena, const Batch *batch, RowSet rows)
 {
-    double *answers = room_for_answers(permuter, arena, rows);
+    double *answers = ARENA_ARRAY(arena, double, rows.count * permuter->model->answers.count);
     return row_graph_run(permuter->graph, batch, rows, drain_rows, answers) ? answers : NULL;
 }
 
@@ -45,7 +40,7 @@ typedef struct {
     double *answers;
 } Permutation;
 
-static void feed_mixed(void *context, const Tensor *inputs, size_t first, size_t count)
+static void feed_permuted(void *context, const Tensor *inputs, size_t first, size_t count)
 {
     const Permutation *permutation = context;
     for (int field = 0; field < inputs->extent[0]; field++)
@@ -59,7 +54,7 @@ static void feed_mixed(void *context, const Tensor *inputs, size_t first, size_t
     }
 }
 
-static void drain_mixed(void *context, const Tensor *outputs, size_t first, size_t count)
+static void drain_permuted(void *context, const Tensor *outputs, size_t first, size_t count)
 {
     const Permutation *permutation = context;
     drain_rows(permutation->answers, &outputs[PORT_ANSWERS], first, count);
@@ -71,9 +66,11 @@ static void drain_mixed(void *context, const Tensor *outputs, size_t first, size
 double *permuter_run(Permuter *permuter, Arena *arena, const Batch *batch, RowSet rows,
                      const Batch *donors, const Swap *swaps)
 {
-    Permutation permutation = {batch, donors, rows, swaps, room_for_answers(permuter, arena, rows)};
+    Permutation permutation = {
+        batch, donors, rows, swaps,
+        ARENA_ARRAY(arena, double, rows.count * permuter->model->answers.count)};
     evaluator_run(permuter->graph->evaluator, rows.count,
-                  (RowStream){feed_mixed, drain_mixed, &permutation});
+                  (RowStream){feed_permuted, drain_permuted, &permutation});
     for (size_t row = 0; row < rows.count; row++)
         permuter->invalid_count +=
             isnan(permutation.answers[row * (size_t)permuter->model->answers.count]) != 0;

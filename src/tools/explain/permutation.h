@@ -33,7 +33,7 @@ static inline size_t rows_to_sample(const Schema *schema, size_t most)
 Permuter *permuter_new(Arena *arena, const Model *model, Engine engine, size_t expected_rows,
                        Diagnostics *diags);
 
-/* `answer_count` answers for each row as it is.  NULL if one is at fault. */
+/* The model's answers for each row as it is.  NULL if one is at fault. */
 double *permuter_answer(Permuter *permuter, Arena *arena, const Batch *batch, RowSet rows);
 
 /* The same with a swap for each row.  Sound rows can mix into an invalid one, as in `log(a - b)`:

@@ -1,6 +1,5 @@
 /* Finds out whether a model survives single precision.  Probes, which are rows from all over the
- * training ranges, are preprocessed in both precisions, and the network must get nearly the same.
- */
+ * training ranges, are preprocessed in both precisions, and the results must nearly agree. */
 #include <float.h>
 #include <math.h>
 

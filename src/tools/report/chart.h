@@ -24,8 +24,7 @@ typedef struct {
 
 typedef struct {
     const char *title;
-    bool may_be_logarithmic; /* on a page it is, if its values are positive and span a factor of 30
-                              */
+    bool may_be_logarithmic; /* on a page, if its values are positive and span a factor of 30 */
     bool is_whole;           /* it counts something, so its ticks are whole numbers */
     bool is_share;           /* text gives it in percent */
     bool hides_zeros;        /* text leaves them out, so that it can be logarithmic */

@@ -1,4 +1,4 @@
-/* Each of these adds a result to a report, in the forms that are wanted.  */
+/* Each of these adds a result to a report, in the forms that are wanted. */
 #ifndef NETC_REPORT_RESULTS_H
 #define NETC_REPORT_RESULTS_H
 

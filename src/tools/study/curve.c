@@ -149,9 +149,8 @@ static void name_curves(Arena *arena, const BoundProgram *bound, CurveResult *re
         const Line *line = &bound->program.outputs.items[i];
         Signal shape = line_shape(arena, line, bound->columns.fields);
         for (int unit = 0; unit < shape.width; unit++)
-            LIST_PUSH(
-                arena, result->curves,
-                (Curve){shape.names[unit], .has_classes = bound->heads[i].type == &class_head});
+            LIST_PUSH(arena, result->curves,
+                      (Curve){shape.names[unit], .has_classes = bound->heads[i].type->has_labels});
     }
 }
 

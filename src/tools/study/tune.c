@@ -10,7 +10,7 @@
 #include "tools/study/rewrite.h"
 #include "tools/study/trial.h"
 
-/* Rounds have one size at any thread count, so that the search takes one folds. */
+/* Rounds have one size at any thread count, so that the search is the same on all. */
 enum { ROUND_SIZE = 2 * MOST_TRIAL_FOLDS, MOST_DRAWS = 200 };
 
 /* In standard errors: how far a trial may trail and go on, and the gain that is not noise. */

@@ -1,6 +1,8 @@
 #include "tools/export/c/plan.h"
 
+#include "core/graph/layout.h"
 #include "core/plan/schedule.h"
+#include "core/plan/verify.h"
 
 /* How the kernels and the caller use a buffer.  All but the count are of its last store. */
 typedef struct {
@@ -35,6 +37,7 @@ static void expand_transpose(Arena *arena, Kernel *kernel)
     kernel->kind = KERNEL_MAP;
     kernel->instructions = ARENA_COPY(arena, Instruction, copy, COUNT_OF(copy));
     kernel->instruction_count = COUNT_OF(copy);
+    kernel->slot_count = 1;
 }
 
 /* Whether one map's loop fills the operand's buffer with the `count` elements that are read here,
@@ -56,9 +59,10 @@ static void merge_reduction(const Plan *plan, const BufferUse *uses, Kernel *ker
     *uses[terms->buffer].reduction = kernel->kind;
     *uses[terms->buffer].store = (Operand){terms->buffer, .type = terms->type, .is_written = true};
     *terms = (Operand){terms->buffer, .type = terms->type};
-    plan->buffers[terms->buffer].size = element_size(terms->type);
+    plan->buffers[terms->buffer] = layout_compact(terms->type, (int[]){1, 1}, 0);
     kernel->kind = KERNEL_MAP;
-    kernel->instructions[0] = (Instruction){DO_LOAD, .operand = OPERAND_VECTOR};
+    kernel->instructions[0].kind = DO_LOAD;
+    kernel->instructions[0].operand = OPERAND_VECTOR;
 }
 
 /* A map stores its results where `kernel` would copy or convert them to. */
@@ -93,6 +97,18 @@ static size_t pack_scratch(Arena *arena, Plan *plan, ElementType type, PlanOptio
     return part.scratch_size / element_size(type);
 }
 
+/* The verifier knows one scratch space, so it is shown the doubles after the floats. */
+static void verify_adapted(Arena *arena, const CPlan *adapted, PlanOptions options)
+{
+    Plan plan = *adapted->plan;
+    size_t floats = adapted->scratch_count[TYPE_F32] * sizeof(float);
+    plan.scratch_size = floats + adapted->scratch_count[TYPE_F64] * sizeof(double);
+    plan.buffers = ARENA_COPY(arena, PlanBuffer, plan.buffers, plan.buffer_count);
+    for (int i = 0; i < plan.buffer_count; i++)
+        plan.buffers[i].offset += plan.buffers[i].tensor.type == TYPE_F64 ? floats : 0;
+    plan_verify(arena, &plan, options, "adapting the plan to C");
+}
+
 CPlan c_plan(Graph *graph)
 {
     Arena *arena = graph->arena;
@@ -111,5 +127,6 @@ CPlan c_plan(Graph *graph)
     }
     for (ElementType type = TYPE_F32; type <= TYPE_F64; type++)
         result.scratch_count[type] = pack_scratch(arena, plan, type, options);
+    verify_adapted(arena, &result, options);
     return result;
 }

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <utf8proc.h>
 
+#include "core/graph/verify.h"
 #include "data/table/dictionary.h"
 #include "data/table/missing.h"
 #include "tools/export/onnx/translate.h"
@@ -142,6 +143,7 @@ static void deliver_answers(const Graph *graph, OnnxBuilder *builder, const Sche
 bool onnx_write(Text *file, const Graph *graph, const Schema *inputs, const Schema *answers,
                 Diagnostics *diags)
 {
+    graph_verify(graph, "building");
     Arena *arena = file->arena;
     OnnxBuilder *builder = onnx_builder_new(arena);
 
