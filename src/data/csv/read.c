@@ -36,8 +36,9 @@ static void judge_spellings(const CellCounts *tally, size_t row_count, Column *c
 {
     bool rounded = fmax(-tally->minimum, tally->maximum) >= 0x1p53;
     column->may_be_respelt = tally->has_other_than_digits || tally->longest_padded || rounded;
-    column->may_merge_codes =
-        !tally->has_other_than_digits && (rounded || tally->longest_padded > tally->fewest_digits) && !always_rises(column->numbers, row_count);
+    column->may_merge_codes = !tally->has_other_than_digits &&
+                              (rounded || tally->longest_padded > tally->fewest_digits) &&
+                              !always_rises(column->numbers, row_count);
 }
 
 static void finish_values(const Table *table, const Draft *draft, const Habits *habits,

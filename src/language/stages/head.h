@@ -56,8 +56,7 @@ typedef struct {
 typedef void HeadFit(Fit *fit, const Head *head);
 
 struct HeadType {
-    const char *headline; /* the metric that leads its scores */
-    const char *error;    /* the one by which models are compared, lower being better */
+    const char *error; /* the metric by which models are compared, lower being better */
     /* Its actual values are what its transform gives; else they are the columns as they come. */
     bool has_labels;
     /* Store what `describe` needs of the actual values, which are the fit's input. */

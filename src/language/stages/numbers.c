@@ -29,14 +29,11 @@ static void weigh_means(Fit *fit)
 static void fit_target_moments(Fit *fit, const Head *head)
 {
     const Moments *moments = fit_store_moments(fit);
-    for (int unit = 0; unit < fit->input.width; unit++) {
-        if (!fit->failed && (moments[unit].count == 0 || !isfinite(moments[unit].sd))) {
-            diag_error(fit->diags, head->line->span, "%s has %s", fit_unit_name(fit, unit),
-                       moments[unit].count ? "values too large to score"
-                                           : "no values in the training rows");
-            fit->failed = true;
-        }
-    }
+    for (int unit = 0; unit < fit->input.width; unit++)
+        if (moments[unit].count == 0 || !isfinite(moments[unit].sd))
+            fit_fail(fit, head->line->span, "%s has %s", fit_unit_name(fit, unit),
+                     moments[unit].count ? "values too large to score"
+                                         : "no values in the training rows");
     if (fit->weights)
         weigh_means(fit);
 }
@@ -118,4 +115,4 @@ static Node *answers(Lowering *lowering, const Head *head, const Target *targets
     return head->interval ? bounded_answers(lowering, head, units) : decoded(lowering, head, units);
 }
 
-const HeadType number_head = {"rmse", "rmse", false, fit_target_moments, describe, answers, NULL};
+const HeadType number_head = {"rmse", false, fit_target_moments, describe, answers, NULL};

@@ -114,8 +114,8 @@ void advise_on_whole_targets(const Adviser *adviser)
 {
     const Model *model = adviser->model;
     double *values = ARENA_ARRAY(adviser->arena, double, adviser->sample.count);
-    static const char class_words[] = " cat category class classes cluster code digit group id "
-                                      "kind label labels species state status type ";
+    static const char class_words[] = "cat category class classes cluster code digit group id "
+                                      "kind label labels species state status type";
     SharedWarning warnings[2] = {0};
     for (const Head *head = model->heads; head < model->heads + model->head_count; head++) {
         const Line *line = head->line;

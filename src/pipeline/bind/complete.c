@@ -12,30 +12,32 @@ typedef struct {
 /* What a stage's expansion depends on.  Columns that agree in this can share a line. */
 typedef struct {
     Field field;
-    bool is_binary; /* an output that has no stage to say otherwise, with two values */
+    bool is_binary;   /* an output that has no stage to say otherwise, with two values */
+    bool is_checkbox; /* an input that has no stage to say otherwise */
 } ColumnForm;
 
 static ColumnForm form_of(const Completion *completion, const Line *line, size_t at)
 {
     const Binder *binder = completion->binder;
     size_t first = leading_screens(&line->stages);
-    bool may_be_classes =
-        completion->place == IN_OUTPUTS && stage_of(line->stages.items[first])->expand;
+    bool expands = stage_of(line->stages.items[first])->expand;
+    bool may_be_classes = completion->place == IN_OUTPUTS && expands;
     if (line->formula && line->formula->kind != FORMULA_INPUT)
         return (ColumnForm){{.kind = KIND_NUMBER},
-                            may_be_classes && formula_is_truth(line->formula)};
+                            .is_binary = may_be_classes && formula_is_truth(line->formula)};
     Field field = binder->columns[line->fields[at]];
     if (!may_be_classes || field.kind != KIND_NUMBER || !binder->table)
-        return (ColumnForm){field, false};
+        return (ColumnForm){field, .is_checkbox = expands && is_checkbox(&field)};
     const Table *values = table_screened(binder->arena, binder->table, field.column,
                                          line_screen(binder->arena, line));
-    return (ColumnForm){field, number_facts(values, 0, NULL).is_binary};
+    return (ColumnForm){field, .is_binary = number_facts(values, 0, NULL).is_binary};
 }
 
 static bool same_form(ColumnForm a, ColumnForm b)
 {
     return a.field.kind == b.field.kind && a.field.has_date == b.field.has_date &&
-           a.field.has_time == b.field.has_time && a.is_binary == b.is_binary && is_checkbox(&a.field) == is_checkbox(&b.field);
+           a.field.has_time == b.field.has_time && a.is_binary == b.is_binary &&
+           a.is_checkbox == b.is_checkbox;
 }
 
 static void add_stages(const Completion *completion, Pipeline *pipeline, const Call *const *stages,

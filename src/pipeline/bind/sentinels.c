@@ -1,6 +1,7 @@
 /* Refuses missing-value codes in targets and formulas.  A flag can make up for a wrong guess about
  * an input, but not about these, so the user has to say. */
 #include "base/render.h"
+#include "language/syntax/literal.h"
 #include "language/syntax/print.h"
 #include "pipeline/bind/binder.h"
 
@@ -41,7 +42,7 @@ const char *sentinels_text(Arena *arena, const Sentinels *codes)
     Text text = {.arena = arena};
     for (int i = 0; i < codes->count; i++) {
         text_add(&text, i ? ", " : "");
-        print_number(&text, codes->items[i].value);
+        text_add(&text, number_literal(text.arena, codes->items[i].value));
     }
     return text_string(&text);
 }

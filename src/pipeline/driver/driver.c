@@ -205,15 +205,17 @@ static bool add_test_file(Arena *arena, const RunResult *run, Experiment *it, Di
     return sound && (it->bound = bind_finish(arena, it->bound, NULL, it->table, diags));
 }
 
-/* After a split in time it holds out no rows, since the newest are the ones that matter most. */
+/* A split in time holds out the rows that matter most, and one by key holds out keys that may
+ * recur.  So after those the second fit holds out nothing. */
 static bool prepare_refit(Arena *arena, RunResult *run, Diagnostics *diags)
 {
     const RunRequest *request = &run->request;
     const Split *held = &run->experiment.split;
-    bool in_time = splits_in_time(&run->experiment.data->rule);
+    const SplitRule *rule = &run->experiment.data->rule;
+    bool takes_all = (splits_in_time(rule) && held->test.count + held->validation.count > 0) ||
+                     (rule->kind == SPLIT_KEY && held->test.count > 0);
     bool adds_file = request->refits_on_test && request->test_path;
-    if (!adds_file && !((in_time || request->refits_on_test) && held->test.count > 0) &&
-        !(in_time && held->validation.count > 0))
+    if (!takes_all && !adds_file && !(request->refits_on_test && held->test.count > 0))
         return true;
 
     RunResult *again = run->refit = ARENA_NEW(arena, RunResult);
@@ -221,7 +223,7 @@ static bool prepare_refit(Arena *arena, RunResult *run, Diagnostics *diags)
                          .experiment = run->experiment};
     Experiment *it = &again->experiment;
     const Settings *settings = &it->bound->program.settings;
-    SplitShares shares = {in_time ? 0 : settings->validation, .seed = settings->train.seed};
+    SplitShares shares = {takes_all ? 0 : settings->validation, .seed = settings->train.seed};
 
     /* Its notes would repeat those of the first run. */
     Diagnostics *own = diagnostics_new(arena);
@@ -230,7 +232,7 @@ static bool prepare_refit(Arena *arena, RunResult *run, Diagnostics *diags)
                  split_rows(arena, it->data, it->data->rows, shares, &it->split, own) &&
                  run_fit(arena, again, own);
     diagnostics_add_errors(diags, own);
-    if (in_time) {
+    if (takes_all) {
         again->job.scored_model = run->model;
         again->job.scored_fit = &run->fit;
     }
@@ -302,9 +304,8 @@ static bool score(Arena *arena, RunResult *run, Diagnostics *diags)
                     "for one");
     model->test_scores = scores_text(arena, model, &run->scores);
     if (run->refit && run->refit->job.scored_model)
-        run->refit->model->test_scores =
-            string_format(arena, "%sIt was scored so before it learnt from the newest rows.\n",
-                          model->test_scores);
+        run->refit->model->test_scores = string_format(
+            arena, "%sIt was scored so before it learnt from all the rows.\n", model->test_scores);
     return true;
 }
 

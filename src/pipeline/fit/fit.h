@@ -21,7 +21,7 @@ typedef struct {
     Monitor monitor;
     Checkpoint *checkpoint; /* kept up to date during training; may be NULL */
     bool is_baseline; /* it keeps all of the bound program's levels, and will never be saved */
-    bool shapes_only;       /* it will not be trained, so the weights may stay 0 */
+    bool shapes_only; /* it will not be trained, so the weights may stay 0 */
 
     /* A fit of the same program, or NULLs.  In place of validation rows, it gives each member its
      * epochs, and the model its temperatures and intervals. */

@@ -69,10 +69,10 @@ typedef struct {
     double *values;
     size_t count;
     double trained[DRIFT_QUANTILES];
-} Comparison;
+} Shift;
 
 /* The value that nine in ten have, or NaN.  Boyer and Moore's vote finds the only candidate. */
-static double stuck_value(const Comparison *it)
+static double stuck_value(const Shift *it)
 {
     double candidate = NAN;
     size_t lead = 0, same = 0;
@@ -94,7 +94,7 @@ static bool was_common(const double *trained, double value)
     return count >= (value == trained[LEAST] || value == trained[GREATEST] ? 2 : 5);
 }
 
-static bool is_off_center(const Comparison *it)
+static bool is_off_center(const Shift *it)
 {
     size_t below = 0, above = 0;
     for (size_t i = 0; i < it->count; i++) {
@@ -119,7 +119,7 @@ static const UnitChange unit_changes[] = {
 };
 
 /* Whether undoing the change gives the training quantiles.  Needs: sorted values. */
-static bool explains(const UnitChange *change, const Comparison *it)
+static bool explains(const UnitChange *change, const Shift *it)
 {
     double tolerance = 0.2 * (it->trained[HIGH] - it->trained[LOW]);
     for (int place = LOW; place <= HIGH; place += (MEDIAN - LOW) / 2) {
@@ -130,7 +130,7 @@ static bool explains(const UnitChange *change, const Comparison *it)
     return true;
 }
 
-static const char *describe_shift(Arena *arena, const Comparison *it)
+static const char *describe_shift(Arena *arena, const Shift *it)
 {
     if (!is_off_center(it))
         return NULL;
@@ -152,7 +152,7 @@ static const char *describe_shift(Arena *arena, const Comparison *it)
 static const char *describe_drift(Arena *arena, const DriftWatch *watch, int field)
 {
     size_t rows = SMALLER(watch->reservoir.seen, SAMPLE_ROWS);
-    Comparison it = {.values = watch->sample + (size_t)field * SAMPLE_ROWS};
+    Shift it = {.values = watch->sample + (size_t)field * SAMPLE_ROWS};
     for (size_t i = 0; i < rows; i++)
         if (screen_admits(watch->model->inputs.fields[field].screen, it.values[i]))
             it.values[it.count++] = it.values[i];

@@ -77,11 +77,10 @@ Node *member_loss(Lowering *lowering, const Member *member, Node *examples)
     Node *outputs = member_outputs(lowering, member, examples);
     Node *total = NULL;
     for (const Head *head = model->heads; head < model->heads + model->head_count; head++) {
-        Node *loss = head_loss(lowering, head, outputs, examples);
-        total = total ? node_add(total, loss) : loss;
+        total = node_accumulate(total, head_loss(lowering, head, outputs, examples));
     }
     total = weighted_losses(model, examples, total);
-    return lowering->network.penalty ? node_add(total, lowering->network.penalty) : total;
+    return node_accumulate(total, lowering->network.penalty);
 }
 
 Tensor *member_tensor(const Member *member, const char *name)

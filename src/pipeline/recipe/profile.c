@@ -82,6 +82,8 @@ static void profile_column(Arena *arena, Profile *profile, size_t position)
     if (column->field.kind == KIND_CATEGORY) {
         joins[has_many_levels(arena, profile, column) ? GROUP_LARGE_CATEGORIES : GROUP_CATEGORIES] =
             true;
+    } else if (is_checkbox(&column->field)) {
+        joins[GROUP_FLAGS] = profile->screens[position].is_checkbox = true;
     } else {
         const Table *values = real_values(arena, profile, position);
         NumberFacts facts = number_facts(values, 0, &profile->rows);

@@ -32,6 +32,7 @@ enum { MOST_TELLING_NUMBERS = 100 };
 typedef struct {
     const Line *line; /* the program's, whose stages all screen; or NULL */
     Sentinels codes;  /* among the numbers that those let through */
+    bool is_checkbox; /* its gaps mean 0 */
 } ColumnScreens;
 
 typedef struct {

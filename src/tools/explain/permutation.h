@@ -5,11 +5,8 @@
 #include "pipeline/model/row_graph.h"
 #include "runtime/counts.h"
 
-/* Some of a model's input fields. */
-typedef struct {
-    const uint32_t *items;
-    size_t count;
-} FieldSet;
+/* Some of a model's input fields, by position. */
+typedef RowSet FieldSet;
 
 /* The cells that one row takes from a row of the donors. */
 typedef struct {
@@ -36,7 +33,7 @@ static inline size_t rows_to_sample(const Schema *schema, size_t most)
 Permuter *permuter_new(Arena *arena, const Model *model, Engine engine, size_t expected_rows,
                        Diagnostics *diags);
 
-/* `answer_count` answers for each row as it is.  NULL if one is at fault. */
+/* The model's answers for each row as it is.  NULL if one is at fault. */
 double *permuter_answer(Permuter *permuter, Arena *arena, const Batch *batch, RowSet rows);
 
 /* The same with a swap for each row.  Sound rows can mix into an invalid one, as in `log(a - b)`:

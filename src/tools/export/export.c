@@ -6,7 +6,7 @@
 #include "tools/export/onnx/onnx.h"
 
 /* 1 by ROWS: 0, or the place in `names`, counted from 1, of a column that is out of range. */
-static Node *range_culprit(const Lowering *lowering, CTexts *names)
+static Node *range_culprit(const Lowering *lowering, Strings *names)
 {
     Graph *graph = lowering->graph;
     Node *culprit = NULL;
@@ -26,7 +26,7 @@ static Node *range_culprit(const Lowering *lowering, CTexts *names)
 
 /* The graph that both back ends take: the answers, and then a flag for each status.  Given
  * `range_names` to fill, the flag for a value out of range also says which. */
-static Graph *exported_graph(Arena *arena, const Model *model, CTexts *range_names,
+static Graph *exported_graph(Arena *arena, const Model *model, Strings *range_names,
                              Diagnostics *diags)
 {
     RowGraph *rows = row_graph_new(arena, model, model->inputs.count, diags);
@@ -53,7 +53,7 @@ static Graph *exported_graph(Arena *arena, const Model *model, CTexts *range_nam
 CModule *c_export(Arena *arena, const Model *model, const char *file, Precision precision,
                   Diagnostics *diags)
 {
-    CTexts names = {0};
+    Strings names = {0};
     Graph *graph = exported_graph(arena, model, &names, diags);
     if (!graph)
         return NULL;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "language/syntax/print.h"
+#include "language/syntax/literal.h"
 #include "pipeline/score/metrics.h"
 
 /* Jansson gives all numbers one count of digits, which either rounds a time stamp or turns 0.1
@@ -27,7 +27,7 @@ static void add_json(Text *out, json_t *json)
         }
         text_add(out, "]");
     } else if (json_is_real(json)) {
-        print_number(out, json_real_value(json));
+        text_add(out, number_literal(out->arena, json_real_value(json)));
         text_add(out, strpbrk(text_string(out) + start, ".e") ? "" : ".0");
     } else {
         text_add(out, json_text(out->arena, json, JSON_ENCODE_ANY | JSON_ENSURE_ASCII));

@@ -121,9 +121,10 @@ static const char *refit_sentence(Arena *arena, const RunResult *run)
             arena, "Trained again with the test rows, on %s in all; that model has no scores",
             rows);
     return string_format(arena,
-                         "Trained again on all %s, to know the newest; its epochs, temperatures "
+                         "Trained again on all %s, to know %s; its epochs, temperatures "
                          "and intervals are the first fit's",
-                         rows);
+                         rows,
+                         splits_in_time(&run->experiment.data->rule) ? "the newest" : "every key");
 }
 
 static void add_run(const Report *report, const RunResult *run)

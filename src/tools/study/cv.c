@@ -9,8 +9,7 @@
 
 /* What is kept of a fold once its model is gone. */
 typedef struct {
-    size_t target_count;
-    CvTarget *targets; /* with no scores yet */
+    LIST(CvTarget) targets; /* with no scores yet */
     Scores scores;
 } Fold;
 
@@ -34,7 +33,7 @@ static Fold keep_fold(Arena *arena, const Model *model, Scores scores)
     scores.model = metrics_copy(arena, scores.model, count);
     scores.constant = metrics_copy(arena, scores.constant, count);
     scores.linear = metrics_copy(arena, scores.linear, count);
-    return (Fold){count, targets, scores};
+    return (Fold){{targets, .count = count}, scores};
 }
 
 static bool run_fold(void *context, const Job *job)
@@ -101,9 +100,9 @@ static CvTarget gather_target(Arena *arena, const Fold *folds, int count, size_t
     const Fold *plainest = folds;
     for (int i = 1; i < count; i++)
         if (folds[i].scores.row_count > 0 &&
-            (plainest->scores.row_count == 0 || !folds[i].targets[position].positive))
+            (plainest->scores.row_count == 0 || !folds[i].targets.items[position].positive))
             plainest = &folds[i];
-    CvTarget target = plainest->targets[position];
+    CvTarget target = plainest->targets.items[position];
     for (int i = 0; i < count; i++)
         target.row_count += folds[i].scores.model[position].row_count;
     const Metrics *metrics = &plainest->scores.model[position];
@@ -119,7 +118,7 @@ static CvTargets gather_targets(Arena *arena, const Fold *folds, int count)
     for (int i = 0; i < count; i++)
         rows += folds[i].scores.row_count;
     CvTargets targets = {0};
-    for (size_t i = 0; rows > 0 && i < folds->target_count; i++)
+    for (size_t i = 0; rows > 0 && i < folds->targets.count; i++)
         LIST_PUSH(arena, targets, gather_target(arena, folds, count, i));
     return targets;
 }

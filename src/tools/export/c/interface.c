@@ -26,7 +26,7 @@ typedef struct {
     bool is_input;
     TemplateValues *values;
     const char *name, *type;
-    CTexts constants; /* of a category: an input has "missing" before its levels, "unseen" after */
+    Strings constants; /* of a category: an input has "missing" before its levels, "unseen" after */
 } CMember;
 
 typedef LIST(CMember) CMembers;
@@ -105,19 +105,12 @@ static void name_category(const CInterface *it, CMember *member)
         LIST_PUSH(arena, member->constants, unseen);
 }
 
-static const char *csv_cell(Arena *arena, const char *text)
-{
-    char *cell = ARENA_ARRAY(arena, char, CSV_TEXT_ROOM(strlen(text)) + 1);
-    csv_put_text(cell, text, strlen(text), false);
-    return cell;
-}
-
 /* The items of an array of strings, with NULL after the last. */
 static const char *string_items(Arena *arena, const char *const *texts, size_t count, bool as_csv)
 {
     Text out = {.arena = arena};
     for (size_t i = 0; i < count; i++) {
-        const char *literal = c_string(arena, as_csv ? csv_cell(arena, texts[i]) : texts[i]);
+        const char *literal = c_string(arena, as_csv ? csv_text(arena, texts[i], false) : texts[i]);
         c_add_wrapped(&out, string_format(arena, "%s,", literal), 4);
     }
     c_add_wrapped(&out, "NULL", 4);
@@ -154,7 +147,8 @@ static void describe_category(const CInterface *it, const CMember *member)
     template_setf(values, "count", "%d", levels->count);
     template_set(values, "list", claim_joined(it, c_words(arena, member->name, NULL), "levels"));
     template_set(values, "labels", string_items(arena, levels->names, levels->count, false));
-    template_setf(values, "marker_labels", "%#lx", (unsigned long)markers_in_text((Markers){0}, member->field).bare_labels);
+    template_setf(values, "marker_labels", "%#lx",
+                  (unsigned long)markers_in_text((Markers){0}, member->field).bare_labels);
     template_set(values, "exact", levels->exact ? "1" : "0");
     for (int i = 0; i < levels->count && member->is_input && !levels->exact; i++)
         if (parse_number(cell_text(levels->names[i]), 0, &(CellValue){0})) {
@@ -237,12 +231,12 @@ static void describe_output(const CInterface *it, const CMember *member, bool is
 static const char *describe_markers(const CInterface *it, const TableOptions *options)
 {
     Arena *arena = it->arena;
-    CTexts usual = {0};
+    Strings usual = {0};
     for (size_t i = 0; usual_marker(i); i++)
         LIST_PUSH(arena, usual, usual_marker(i));
     template_set(it->values, "usual_markers", string_items(arena, usual.items, usual.count, false));
     Markers markers = markers_new(arena, options);
-    CTexts own = {0};
+    Strings own = {0};
     for (size_t i = 0; i < markers.count; i++)
         LIST_PUSH(arena, own, markers.items[i].text.bytes);
     template_set(it->values, "own_markers", string_items(arena, own.items, own.count, false));
@@ -261,7 +255,7 @@ static const char *describe_markers(const CInterface *it, const TableOptions *op
 static const char *initializer(const CInterface *it, CMembers members, const double *row)
 {
     Arena *arena = it->arena;
-    CTexts items = {0};
+    Strings items = {0};
     for (const CMember *member = members.items; member < members.items + members.count; member++) {
         const double *value = &row[member->position];
         int levels = member->field->levels.count;

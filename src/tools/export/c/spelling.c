@@ -7,12 +7,20 @@
 #include "tools/export/c/text.h"
 
 /* Unicode has nothing to spell out past its tags and variation selectors. */
-enum { FIRST_WIDE = 0x80, CODE_COUNT = 0x110000, LAST_PLANES = 0x30000, TAGS = 0xe0000, TAGS_END = 0xe1000 };
+enum {
+    FIRST_WIDE = 0x80,
+    CODE_COUNT = 0x110000,
+    LAST_PLANES = 0x30000,
+    TAGS = 0xe0000,
+    TAGS_END = 0xe1000
+};
 
 static void add_to_alphabet(bool *alphabet, const char *text)
 {
     utf8proc_int32_t code;
-    for (utf8proc_ssize_t length; *text && (length = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &code)) > 0; text += length) {
+    for (utf8proc_ssize_t length;
+         *text && (length = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &code)) > 0;
+         text += length) {
         for (int fold = 0; fold <= 1; fold++) {
             CharacterForm form = character_form(code, fold);
             for (int i = 0; i < form.count; i++)
@@ -52,7 +60,8 @@ static const char *row_of(Arena *arena, int32_t code, const bool *alphabet)
     if ((!order && is_itself(&cased, code) && is_itself(&folded, code)) ||
         (!is_within(&cased, alphabet) && !is_within(&folded, alphabet)))
         return NULL;
-    return string_format(arena, "%s, %s, %d", literal(arena, &cased), literal(arena, &folded), order);
+    return string_format(arena, "%s, %s, %d", literal(arena, &cased), literal(arena, &folded),
+                         order);
 }
 
 const char *c_character_rows(Arena *arena, const Schema *inputs)
@@ -69,12 +78,16 @@ const char *c_character_rows(Arena *arena, const Schema *inputs)
     Text rows = {.arena = arena};
     const char *open = NULL; /* the row of the characters from `first` on */
     int32_t first = 0;
-    for (int32_t code = FIRST_WIDE; code <= TAGS_END; code = code == LAST_PLANES ? TAGS : code + 1) {
+    for (int32_t code = FIRST_WIDE; code <= TAGS_END;
+         code = code == LAST_PLANES ? TAGS : code + 1) {
         const char *row = row_of(scratch, code, alphabet);
         if (open && row && strcmp(open, row) == 0)
             continue;
         if (open)
-            c_add_wrapped(&rows, string_format(scratch, "{%#x, %#x, %s},", (unsigned)first, (unsigned)code - 1, open), 4);
+            c_add_wrapped(&rows,
+                          string_format(scratch, "{%#x, %#x, %s},", (unsigned)first,
+                                        (unsigned)code - 1, open),
+                          4);
         open = row;
         first = code;
     }

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <utf8proc.h>
 
+#include "core/graph/verify.h"
 #include "data/table/dictionary.h"
 #include "data/table/missing.h"
 #include "tools/export/onnx/translate.h"
@@ -93,14 +94,14 @@ static const char *declare_input(OnnxBuilder *builder, const Field *field)
                       : field->kind == KIND_DATE   ? "Days since 1970; NaN is missing."
                                                    : "A number; NaN is missing.";
     OnnxType type = field->kind == KIND_CATEGORY ? ONNX_STRING : ONNX_DOUBLE;
-    return onnx_input(builder, field->name, type, doc);
+    return onnx_declare(builder, ONNX_INPUT, field->name, type, doc);
 }
 
 static const char *declare_output(OnnxBuilder *builder, const Field *field)
 {
-    if (field->kind == KIND_CATEGORY)
-        return onnx_output(builder, field->name, ONNX_STRING, "Empty if the row is invalid.");
-    return onnx_output(builder, field->name, ONNX_DOUBLE, "NaN if the row is invalid.");
+    bool is_label = field->kind == KIND_CATEGORY;
+    return onnx_declare(builder, ONNX_OUTPUT, field->name, is_label ? ONNX_STRING : ONNX_DOUBLE,
+                        is_label ? "Empty if the row is invalid." : "NaN if the row is invalid.");
 }
 
 /* The label of the class at `position`, where the one after the last is the empty string. */
@@ -142,6 +143,7 @@ static void deliver_answers(const Graph *graph, OnnxBuilder *builder, const Sche
 bool onnx_write(Text *file, const Graph *graph, const Schema *inputs, const Schema *answers,
                 Diagnostics *diags)
 {
+    graph_verify(graph, "building");
     Arena *arena = file->arena;
     OnnxBuilder *builder = onnx_builder_new(arena);
 
@@ -157,7 +159,8 @@ bool onnx_write(Text *file, const Graph *graph, const Schema *inputs, const Sche
     for (int i = 0; i < inputs->count; i++) {
         const Field *field = &inputs->fields[i];
         if (field->kind == KIND_CATEGORY)
-            columns[i] = category_input(arena, builder, columns[i], &field->levels, markers_in_text(markers, field));
+            columns[i] = category_input(arena, builder, columns[i], &field->levels,
+                                        markers_in_text(markers, field));
         else if (field->kind == KIND_NUMBER)
             columns[i] = number_input(builder, columns[i], &markers);
     }
