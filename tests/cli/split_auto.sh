@@ -73,7 +73,7 @@ assert_equal "$(json_value stdout by_key new accuracy)" "$(json_value stdout tes
 assert_equal "$(json_value stdout by_key new rows)" 150
 assert_between "$(json_value stdout by_key known rows)" 148 152
 assert_status 0 netc eval model.netm visits.csv --json # the saved model knows every key
-assert_between "$(json_value stdout test y accuracy)" 0.97 1
+assert_between "$(json_value stdout y accuracy)" 0.97 1
 assert_status 0 netc cv model.net visits.csv --json --folds 3 --set epochs=40 --set rate=0.015
 assert_between "$(json_value stdout test y accuracy mean)" 0.3 0.7
 assert_between "$(json_value stdout by_key known accuracy mean)" 0.9 1
