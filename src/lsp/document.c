@@ -239,7 +239,8 @@ static void check_with_table(const Program *program, Table *table, Diagnostics *
         table->row_count * (size_t)bound->columns.count <= MOST_CELLS_ADVISED &&
         run_fit(arena, &run, diagnostics_new(arena)))
         advise_before_training(
-            arena, (AdviceInput){run.model, table, .split = run.experiment.split}, diags);
+            arena, (AdviceInput){run.model, run.experiment.data, .split = run.experiment.split},
+            diags);
     else
         advise_on_program(arena, program, diags);
 }

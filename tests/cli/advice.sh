@@ -67,12 +67,16 @@ silent 'inputs { echo }; outputs { y }'
 
 # Copies are no leak, however many; and coarse columns that coincide are no copies.
 cut -d, -f1,2,10 data.csv | awk '{ for (i = 0; i < (NR > 1 ? 20 : 1) && NR < 200; i++) print }' >copies.csv
-advised '100% of the test rows repeat a training row' 'outputs { y }' copies.csv
-assert_contains stderr 'split = by(x, z)'
+advised '100% of the test rows repeat a training row' 'outputs { y }; train { split = random }' copies.csv
+assert_contains stderr 'split = auto'
+silent 'outputs { y }' copies.csv
+awk '{ print (NR > 1 ? NR : "row") "," $0 }' copies.csv >counted.csv
+advised '100% of the test rows repeat a training row' 'outputs { y }; train { split = random }' counted.csv
 silent 'inputs { x, z }; outputs { y }; train { split = by(x, z) }' copies.csv
 awk 'BEGIN { print "a,b,c,odd"
     for (i = 0; i < 400; i++) print i % 2 "," i % 3 "," i % 5 "," (i % 2 + i % 3 + i % 5) % 2 }' >coarse.csv
 silent 'outputs { odd }' coarse.csv
+silent 'outputs { odd }; train { split = random }' coarse.csv
 
 # `run` gives the same advice, and more once it has trained.
 # after TEXT PROGRAM [OPTION ...]
@@ -119,3 +123,10 @@ for call in 'cv model.net' 'run model.net'; do
     assert_status 0 netc $call marked.csv -q
     assert_equal "$(grep -c 'missing = \[-200\]' stderr)" 1
 done
+
+# A saved model's network can't change, so going on from it draws no advice on its size.
+echo 'inputs { x, z }; outputs { y }; network { repeat(2, dense(256) | relu) }; train { epochs = 1 }' >large.net
+assert_status 0 netc run large.net data.csv
+assert_contains stderr 'far too few'
+assert_status 0 netc run large.net data.csv --from large.netm -o further.netm
+assert_lacks stderr 'far too few'

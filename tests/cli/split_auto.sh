@@ -92,6 +92,26 @@ assert_status 0 netc cv memory.net copies.csv --json
 assert_between "$(json_value stdout test y accuracy mean)" 0.35 0.65
 assert_status 0 netc run memory.net copies.csv
 assert_contains stdout 'copied rows stay together'
+# Nor do time stamps hide them.  The saved model still learns from every row.
+table stamped when,a,b,c,d,y 800 'n = i % 4 ? int(rand() * made) : made++
+    if (i % 4 == 0) v[n] = rand() "," rand() "," rand() "," rand()
+    print day(i), v[n], coin(n)'
+sed 's/^outputs/inputs { a, b, c, d }; &/' memory.net >timed.net
+assert_status 0 netc run timed.net stamped.csv --json
+assert_contains stdout '"kind": "time"'
+assert_between "$(json_value stdout test y accuracy)" 0.2 0.75
+assert_between "$(json_value stdout rows test)" 40 70
+assert_equal "$(json_value stdout refit rows)" 800
+assert_status 0 netc cv timed.net stamped.csv --json
+assert_between "$(json_value stdout test y accuracy mean)" 0.3 0.7
+table often a,b,y 2000 'n = i % 100; if (i < 100) v[n] = rand() "," rand(); print v[n], coin(n)'
+assert_status 0 netc check model.net often.csv
+assert_contains stdout 'copied rows stay together'
+# Columns that all follow from one are coarse together, as the other targets of like rows show.
+table towns a,b,c,y 1500 'n = i % 30; print n, n * 7 % 30, n * 11 % 30, rand() < (n < 15 ? 0.8 : 0.2) ? "p" : "q"'
+assert_status 0 netc run memory.net towns.csv --json --set epochs=30
+assert_contains stdout '"copies": false'
+assert_between "$(json_value stdout test y accuracy)" 0.72 0.88
 table xor a,b,y 200 'a = i % 2; b = int(i / 2) % 2; print a, b, a == b ? "same" : "other"'
 assert_status 0 netc run memory.net xor.csv --json
 assert_equal "$(json_value stdout test y accuracy)" 1.0

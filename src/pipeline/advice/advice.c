@@ -28,7 +28,7 @@ void advise_before_training(Arena *arena, AdviceInput input, Diagnostics *diags)
     const Model *model = input.model;
     Arena *scratch = arena_new(arena);
     size_t count = LEAST_SAMPLE_ROWS + SAMPLE_CELLS / (size_t)model->example_width;
-    Batch batch = batch_of_table(scratch, input.table, &model->columns);
+    Batch batch = batch_of_table(scratch, input.data->table, &model->columns);
     RowSet sample = rows_sample(scratch, input.split.train,
                                 count < MOST_SAMPLE_ROWS ? count : MOST_SAMPLE_ROWS);
     Adviser adviser = {
@@ -46,7 +46,8 @@ void advise_before_training(Arena *arena, AdviceInput input, Diagnostics *diags)
     advise_on_scales(&adviser);
     advise_on_cycles(&adviser);
     advise_on_whole_targets(&adviser);
-    advise_on_size(&adviser);
+    if (!input.is_resumed)
+        advise_on_size(&adviser);
     advise_on_leaks(&adviser);
     advise_on_repeats(&adviser);
     arena_free(scratch);

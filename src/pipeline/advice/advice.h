@@ -17,9 +17,10 @@ void advise_on_table(Arena *arena, const BoundProgram *bound, const Table *table
 
 typedef struct {
     const Model *model; /* prepared, at least */
-    const Table *table;
+    const Dataset *data;
     Split split;
     const RowSource *test; /* the file that takes the place of the test share, or NULL */
+    bool is_resumed;       /* it goes on from a saved model, whose network can't change */
 } AdviceInput;
 
 /* This includes all that `advise_on_program` says. */

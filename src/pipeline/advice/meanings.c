@@ -76,7 +76,7 @@ void advise_on_cycles(const Adviser *adviser)
     for (const Line *line = lines->items; line < lines->items + lines->count; line++) {
         for (size_t i = 0; i < line->selectors.count; i++) {
             const Field *field = &adviser->model->columns.fields[line->fields[i]];
-            const Column *column = &adviser->input.table->columns[field->column];
+            const Column *column = &adviser->input.data->table->columns[field->column];
             Span place =
                 written_or(program, column_place(program, line, i), network_place(program));
             for (size_t k = 0; k < COUNT_OF(cycles) && !settled[line->fields[i]]; k++) {
@@ -122,7 +122,7 @@ void advise_on_whole_targets(const Adviser *adviser)
         for (size_t i = 0; i < line->selectors.count && is_bare(line) && head->type == &number_head;
              i++) {
             const Field *field = &adviser->model->columns.fields[line->fields[i]];
-            const Column *column = &adviser->input.table->columns[field->column];
+            const Column *column = &adviser->input.data->table->columns[field->column];
             if (field->kind != KIND_NUMBER || !column->field.whole)
                 continue;
             batch_read(&adviser->batch, line->fields[i], adviser->sample, values, 1);

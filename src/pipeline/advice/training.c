@@ -64,7 +64,8 @@ static bool advise_on_gap(Arena *arena, AdviceInput input, const Scores *scores,
 {
     const Model *model = input.model;
     Scores seen;
-    if (!score_rows(arena, model, input.table, rows_sample(arena, input.split.train, ROWS_RESCORED),
+    if (!score_rows(arena, model, input.data->table,
+                    rows_sample(arena, input.split.train, ROWS_RESCORED),
                     (ScoreOptions){.engine = SMALL_JOB}, &seen, &(Diagnostics){.arena = arena}))
         return false;
     for (size_t i = 0; i < model->targets.count; i++) {

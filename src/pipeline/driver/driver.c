@@ -88,7 +88,7 @@ void experiment_advise(Arena *arena, const Experiment *it, Engine engine, Diagno
     FitJob job = {it->data, it->split.train, it->split.validation, engine, .shapes_only = true};
     const Model *model = model_prepare(scratch, it->bound, &job, diagnostics_new(scratch));
     if (model)
-        advise_before_training(scratch, (AdviceInput){model, it->table, .split = it->split}, diags);
+        advise_before_training(scratch, (AdviceInput){model, it->data, .split = it->split}, diags);
     else
         advise_on_program(scratch, &it->bound->program, diags);
     arena_free(scratch);
@@ -139,7 +139,8 @@ static bool resume(Arena *arena, RunResult *run, Diagnostics *diags)
 
 static AdviceInput advice_input(const RunResult *run)
 {
-    return (AdviceInput){run->model, run->experiment.table, run->experiment.split, run->test};
+    return (AdviceInput){run->model, run->experiment.data, run->experiment.split, run->test,
+                         run->request.start != NULL};
 }
 
 bool run_fit(Arena *arena, RunResult *run, Diagnostics *diags)

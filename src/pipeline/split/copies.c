@@ -1,5 +1,6 @@
 /* Rows of a few coarse columns coincide by nature, and so will the rows to be predicted.  A repeat
- * is therefore a copy only if the table is too short for chance to have made its inputs twice. */
+ * is therefore a copy only if the table is too short for chance to have made its inputs twice, and
+ * if those inputs never come with other targets. */
 #include "pipeline/split/copies.h"
 
 #include <math.h>
@@ -37,7 +38,7 @@ Schema copied_columns(Arena *arena, const BoundProgram *own, const Dataset *data
     const Field *all = own->columns.fields;
     for (int i = 0; i < own->columns.count; i++)
         if (is_input[i] && !all[i].is_target && !name_has_word(all[i].name, "id") &&
-            !numbers_the_rows(arena, data, &data->table->columns[i]))
+            !numbers_the_rows(arena, data, &data->table->columns[all[i].column]))
             LIST_PUSH(arena, fields, all[i]);
     for (int i = 0; i < own->columns.count; i++)
         if (all[i].is_target)
@@ -49,6 +50,7 @@ Schema copied_columns(Arena *arena, const BoundProgram *own, const Dataset *data
 }
 
 typedef struct {
+    Dictionary *kinds;       /* the rows' hashes */
     LIST(uint32_t) distinct; /* the first row of each kind */
     LIST(uint32_t) repeated; /* those of them that come again */
     uint32_t *firsts;        /* for each row of the table */
@@ -60,11 +62,11 @@ static Repeats find_repeats(Arena *arena, const Dataset *data, const Schema *col
     uint64_t *hashes = ARENA_ARRAY(arena, uint64_t, data->rows.count);
     batch_hash(&batch, data->rows, 0, columns->count, hashes);
 
-    Repeats it = {.firsts = ARENA_ARRAY(arena, uint32_t, data->table->row_count)};
+    Repeats it = {dictionary_new(arena),
+                  .firsts = ARENA_ARRAY(arena, uint32_t, data->table->row_count)};
     bool *is_listed = ARENA_ARRAY(arena, bool, data->rows.count);
-    Dictionary *seen = dictionary_new(arena);
     for (size_t i = 0; i < data->rows.count; i++) {
-        size_t number = dictionary_add(seen, dictionary_key(&hashes[i]));
+        size_t number = dictionary_add(it.kinds, dictionary_key(&hashes[i]));
         if (number == it.distinct.count) {
             LIST_PUSH(arena, it.distinct, data->rows.items[i]);
         } else if (!is_listed[number]) {
@@ -95,21 +97,49 @@ static void apply_shares(Arena *parent, const Column *column, RowSet sample, Row
     arena_free(arena);
 }
 
-/* For each repeated row, how many would have its inputs if the columns were unrelated.  A value
- * that few distinct rows have counts as rare, however often those rows are repeated. */
-static const double *twins_by_chance(Arena *arena, const Dataset *data, const Schema *columns,
-                                     const Repeats *repeats)
+/* Add to each row's item of `twins` the distinct rows that have its inputs, but other targets. */
+static void add_rivals(Arena *parent, const Dataset *data, const Schema *columns, RowSet distinct,
+                       RowSet rows, double *twins)
 {
-    RowSet repeated = {repeats->repeated.items, repeats->repeated.count};
-    RowSet sample =
-        rows_sample(arena, (RowSet){repeats->distinct.items, repeats->distinct.count}, SAMPLE_ROWS);
+    Arena *arena = arena_new(parent);
+    int inputs = 0;
+    while (inputs < columns->count && !columns->fields[inputs].is_target)
+        inputs++;
+    Batch batch = batch_of_table(arena, data->table, columns);
+    RowSet both = rows_joined(arena, rows, distinct);
+    uint64_t *hashes = ARENA_ARRAY(arena, uint64_t, both.count);
+    batch_hash(&batch, both, 0, inputs, hashes);
+    Dictionary *seen = dictionary_new(arena);
+    for (size_t i = 0; i < rows.count; i++)
+        dictionary_add(seen, dictionary_key(&hashes[i]));
+    uint32_t *counts = ARENA_ARRAY(arena, uint32_t, rows.count);
+    for (size_t i = rows.count; i < both.count; i++) {
+        size_t found = dictionary_find(seen, dictionary_key(&hashes[i]));
+        if (found != NOT_IN_DICTIONARY)
+            counts[found]++;
+    }
+    for (size_t i = 0; i < rows.count; i++)
+        twins[rows.items[i]] += counts[dictionary_find(seen, dictionary_key(&hashes[i]))] - 1;
+    arena_free(arena);
+}
+
+/* For each repeated row, how many others have its inputs by nature: those that would if the columns
+ * were unrelated, and those that do.  Only distinct rows count, however often they are repeated. */
+static const double *twins_by_chance(Arena *arena, const Dataset *data, const Schema *columns,
+                                     const Repeats *repeats, RowSet repeated)
+{
+    RowSet distinct = {repeats->distinct.items, repeats->distinct.count};
     double *twins = ARENA_ARRAY(arena, double, data->table->row_count);
+    if (repeated.count == 0)
+        return twins;
+    RowSet sample = rows_sample(arena, distinct, SAMPLE_ROWS);
     for (size_t i = 0; i < repeated.count; i++)
-        twins[repeated.items[i]] = (double)data->rows.count;
-    for (int i = 0; i < columns->count && repeated.count > 0; i++)
+        twins[repeated.items[i]] = (double)distinct.count;
+    for (int i = 0; i < columns->count; i++)
         if (!columns->fields[i].is_target)
             apply_shares(arena, &data->table->columns[columns->fields[i].column], sample, repeated,
                          twins);
+    add_rivals(arena, data, columns, distinct, repeated, twins);
     return twins;
 }
 
@@ -117,7 +147,8 @@ const uint32_t *find_originals(Arena *arena, const Dataset *data, const Schema *
 {
     Arena *scratch = arena_new(arena);
     Repeats repeats = find_repeats(scratch, data, columns);
-    const double *twins = twins_by_chance(scratch, data, columns, &repeats);
+    const double *twins = twins_by_chance(scratch, data, columns, &repeats,
+                                          (RowSet){repeats.repeated.items, repeats.repeated.count});
     double *sizes = ARENA_ARRAY(scratch, double, data->stratum_count);
     double *copies = ARENA_ARRAY(scratch, double, data->stratum_count);
     for (size_t i = 0; i < data->rows.count; i++) {
@@ -137,4 +168,45 @@ const uint32_t *find_originals(Arena *arena, const Dataset *data, const Schema *
             : NULL;
     arena_free(scratch);
     return originals;
+}
+
+Overlap find_overlap(Arena *parent, const Dataset *data, const Schema *columns, RowSet learnt,
+                     const Batch *batch, RowSet rows)
+{
+    Arena *arena = arena_new(parent);
+    Repeats repeats = find_repeats(arena, data, columns);
+    uint64_t *hashes = ARENA_ARRAY(arena, uint64_t, rows.count);
+    batch_hash(batch, rows, 0, columns->count, hashes);
+    size_t *kinds = ARENA_ARRAY(arena, size_t, rows.count);
+    bool *is_wanted = ARENA_ARRAY(arena, bool, data->table->row_count);
+    for (size_t i = 0; i < rows.count; i++)
+        if ((kinds[i] = dictionary_find(repeats.kinds, dictionary_key(&hashes[i]))) !=
+            NOT_IN_DICTIONARY)
+            is_wanted[repeats.distinct.items[kinds[i]]] = true;
+
+    /* One learnt row of each wanted kind, under the first row of that kind. */
+    LIST(uint32_t) matches = {0};
+    const uint32_t **match_of = ARENA_ARRAY(arena, const uint32_t *, data->table->row_count);
+    for (const uint32_t *row = learnt.items; row < learnt.items + learnt.count; row++) {
+        uint32_t first = repeats.firsts[*row];
+        if (is_wanted[first] && !match_of[first]) {
+            match_of[first] = row;
+            LIST_PUSH(arena, matches, *row);
+        }
+    }
+
+    const double *twins =
+        twins_by_chance(arena, data, columns, &repeats, (RowSet){matches.items, matches.count});
+    Overlap it = {.copy = UINT32_MAX};
+    for (size_t i = 0; i < rows.count; i++) {
+        const uint32_t *match =
+            kinds[i] == NOT_IN_DICTIONARY ? NULL : match_of[repeats.distinct.items[kinds[i]]];
+        if (!match || twins[*match] > most_twins_by_chance)
+            continue;
+        if (rows.items[i] < it.copy)
+            it = (Overlap){it.count, rows.items[i], *match};
+        it.count++;
+    }
+    arena_free(arena);
+    return it.count >= LEAST_COPIES ? it : (Overlap){0};
 }

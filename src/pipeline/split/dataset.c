@@ -119,7 +119,7 @@ Dataset *dataset_new(Arena *arena, const BoundProgram *bound, const Table *table
     SplitRule rule = {settings->split == SPLIT_AUTO ? SPLIT_RANDOM : settings->split,
                       bound->group_columns, bound->clock_column, .reason = "the program says so"};
     dataset_set_rule(arena, data, rule);
-    const Head *head = splits_in_time(&rule) ? NULL : stratifying_head(bound);
+    const Head *head = stratifying_head(bound);
     bool sound =
         report_lacking_targets(table->name, rows.count, table->row_count - rows.count, diags) &&
         (!head || find_strata(arena, scratch, bound, head, &batch, data, diags));

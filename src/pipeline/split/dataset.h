@@ -39,12 +39,6 @@ static inline bool splits_in_time(const SplitRule *rule)
     return rule->kind == SPLIT_ORDERED || rule->kind == SPLIT_TIME || rule->kind == SPLIT_ENDS;
 }
 
-/* In time there is no need: a row that comes again later is what real use will bring. */
-static inline bool keeps_copies_together(const Dataset *data)
-{
-    return data->originals && !splits_in_time(&data->rule);
-}
-
 /* Classes of one row share the last stratum. */
 static inline uint32_t stratum_of(const Dataset *data, uint32_t row)
 {

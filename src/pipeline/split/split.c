@@ -134,7 +134,7 @@ static Split split_both_ways(Arena *arena, const Dataset *data, RowSet rows, Spl
 /* The rows that are no copy of an earlier one among them. */
 static RowSet without_copies(Arena *arena, const Dataset *data, RowSet rows)
 {
-    if (!keeps_copies_together(data))
+    if (!data->originals)
         return rows;
     bool *is_taken = ARENA_ARRAY(arena, bool, data->table->row_count);
     LIST(uint32_t) firsts = {0};
@@ -149,7 +149,7 @@ static RowSet without_copies(Arena *arena, const Dataset *data, RowSet rows)
 /* A part of what that gave, with the copies of its rows back in it. */
 static RowSet with_copies(Arena *arena, const Dataset *data, RowSet rows, RowSet part)
 {
-    if (!keeps_copies_together(data))
+    if (!data->originals)
         return part;
     Arena *scratch = arena_new(arena);
     bool *is_taken = ARENA_ARRAY(scratch, bool, data->table->row_count);
@@ -163,6 +163,20 @@ static RowSet with_copies(Arena *arena, const Dataset *data, RowSet rows, RowSet
     return (RowSet){all.items, all.count};
 }
 
+/* In time, those of `rows` that come before a held-out part, or all if it is empty.  Otherwise all.
+ */
+static RowSet rows_before(const Dataset *data, RowSet rows, RowSet part)
+{
+    if (!splits_in_time(&data->rule) || part.count == 0)
+        return rows;
+    size_t count = 0;
+    while (rows.items[count] != *part.items)
+        count++;
+    return rows_part(rows, 0, count);
+}
+
+/* In time, a copy that comes after its original's part has ended is in none.  To score it would
+ * reward learning by heart, and to learn from it would be to see the future. */
 bool split_rows(Arena *arena, const Dataset *data, RowSet rows, SplitShares shares, Split *split,
                 Diagnostics *diags)
 {
@@ -181,9 +195,11 @@ bool split_rows(Arena *arena, const Dataset *data, RowSet rows, SplitShares shar
                   "training, validation and test rows need a group each, unless their share is 0");
         return false;
     }
-    *split = (Split){with_copies(arena, data, rows, split->train),
-                     with_copies(arena, data, rows, split->validation),
-                     with_copies(arena, data, rows, split->test)};
+    RowSet before_test = rows_before(data, rows, split->test);
+    *split = (Split){
+        with_copies(arena, data, rows_before(data, before_test, split->validation), split->train),
+        with_copies(arena, data, before_test, split->validation),
+        with_copies(arena, data, rows, split->test)};
     return true;
 }
 
@@ -241,14 +257,16 @@ const RowSet *split_folds(Arena *arena, const Dataset *data, RowSet rows, int co
         diag_error(diags, NO_SPAN, "%zu %s%s too few for %d folds", units,
                    data->rule.kind == SPLIT_GROUPS ? "group" : "row", units == 1 ? " is" : "s are",
                    count);
-    for (int i = 0; folds && i < count; i++)
+    for (int i = count; folds && i-- > 0;) {
         folds[i] = with_copies(arena, data, rows, folds[i]);
+        rows = rows_before(data, rows, folds[i]);
+    }
     return folds;
 }
 
 RowSet rows_beside_fold(Arena *arena, const Dataset *data, RowSet rows, RowSet fold)
 {
-    return splits_in_time(&data->rule) ? rows_part(rows, 0, (size_t)(fold.items - rows.items))
+    return splits_in_time(&data->rule) ? rows_before(data, rows, fold)
                                        : rows_without(arena, rows, fold);
 }
 

@@ -33,8 +33,9 @@ const char *split_words(Arena *arena, const Dataset *data)
     for (size_t i = 0; i < names.count; i++)
         text_addf(&text, "%s`%s`", list_separator(i, names.count), names.items[i]);
     text_addf(&text, ", since %s", data->rule.reason);
-    if (keeps_copies_together(data))
-        text_add(&text, "; copied rows stay together");
+    if (data->originals)
+        text_add(&text, splits_in_time(&data->rule) ? "; copies of earlier rows are not scored"
+                                                    : "; copied rows stay together");
     return text_string(&text);
 }
 
@@ -57,7 +58,7 @@ json_t *with_split(Arena *arena, json_t *result, const Dataset *data)
         json_push(columns, json_string(names.items[i]));
     json_put(result, "split",
              json_pack("{ss so ss sb}", "kind", kinds[data->rule.kind].name, "columns", columns,
-                       "reason", data->rule.reason, "copies", keeps_copies_together(data)));
+                       "reason", data->rule.reason, "copies", data->originals != NULL));
     return result;
 }
 

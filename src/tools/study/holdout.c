@@ -30,7 +30,7 @@ bool holdout_fit_fold(const BoundProgram *bound, const Dataset *data, RowSet row
 
 void holdout_advise(const Holdout *holdout, const Scores *scores, const Job *job)
 {
-    AdviceInput input = {holdout->model, holdout->job.data->table,
+    AdviceInput input = {holdout->model, holdout->job.data,
                          .split = {holdout->job.train, holdout->job.validation}};
     advise_after_training(job->arena, input, &holdout->result.overall, scores, job->diags);
 }
