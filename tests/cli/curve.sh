@@ -25,6 +25,12 @@ echo 'outputs { species }; network { }; train { epochs = 1 }' >three.net
 assert_status 0 netc curve three.net "$EXAMPLES/data/penguins.csv" --sizes 1..5 --repeats 2 --json
 assert_equal "$(grep -o '"rows": [0-9]*' stdout | tr -dc '0-9')" 345
 
+# In time, the last rows before the test may all be of the common class.
+awk 'BEGIN { print "t,x,k"; for (i = 0; i < 500; i++) print i "," i % 7 "," (i % 50 ? "sound" : "fault") }' >rare.csv
+echo 'inputs { x }; outputs { k }; network { }; train { epochs = 1; split = time(t) }' >rare.net
+assert_status 0 netc curve rare.net rare.csv --repeats 1 --json
+assert_equal "$(json_value stdout points rows)" 54
+
 # A fifth of the labels are wrong, and a linear model soon learns all that there is.
 printf 'inputs { x0, x1 }\noutputs { label }\nnetwork { }\ntrain { optimizer = lbfgs }\n' >flat.net
 assert_status 0 netc curve flat.net noisy.csv --sizes 400,800 --json

@@ -48,18 +48,51 @@ static double *errors_at(const CurveStudy *study, size_t target, int side, size_
     return study->errors + (series * study->sizes.count + point) * (size_t)study->request->repeats;
 }
 
+/* The rows to split for one size, and their shares.  In time, every size is tested on the same
+ * rows, and learns from those just before them. */
+static RowSet rows_for_size(const Experiment *it, Sizes sizes, size_t point, SplitShares *shares)
+{
+    const Settings *settings = &it->bound->program.settings;
+    size_t size = sizes.items[point];
+    size_t skipped = splits_in_time(&it->data->rule) ? sizes.items[sizes.count - 1] - size : 0;
+    RowSet rows = rows_part(it->data->rows, skipped, SIZE_MAX);
+    double share = (double)size / (double)rows.count;
+    *shares = (SplitShares){settings->validation * share, 1 - share, settings->train.seed};
+    return rows;
+}
+
+static bool has_one_class(const Dataset *data, RowSet rows)
+{
+    for (size_t i = 1; i < rows.count; i++)
+        if (stratum_of(data, rows.items[i]) != stratum_of(data, *rows.items))
+            return false;
+    return data->strata;
+}
+
+/* A short stretch of time may hold only the common class, from which nothing can be learnt. */
+static Sizes without_futile_sizes(Arena *arena, const Experiment *it, Sizes sizes,
+                                  Diagnostics *diags)
+{
+    Sizes kept = {0};
+    for (size_t i = 0; i < sizes.count; i++) {
+        SplitShares shares;
+        RowSet rows = rows_for_size(it, sizes, i, &shares);
+        Split split;
+        bool is_futile = splits_in_time(&it->data->rule) && i + 1 < sizes.count &&
+                         split_rows(arena, it->data, rows, shares, &split, diags) &&
+                         has_one_class(it->data, split.train);
+        if (!is_futile)
+            LIST_PUSH(arena, kept, sizes.items[i]);
+    }
+    return kept;
+}
+
 static bool measure(const CurveStudy *study, size_t point, int repeat, const Job *job)
 {
     const Experiment *it = study->request->experiment;
-    const Settings *settings = &it->bound->program.settings;
-    size_t size = study->sizes.items[point];
-    /* In time, every size is tested on the same rows, and learns from those just before them. */
-    size_t skipped =
-        splits_in_time(&it->data->rule) ? study->sizes.items[study->sizes.count - 1] - size : 0;
-    RowSet rows = rows_part(it->data->rows, skipped, SIZE_MAX);
-    double share = (double)size / (double)rows.count;
-    SplitShares shares = {settings->validation * share, 1 - share,
-                          settings->train.seed + (uint64_t)repeat};
+    SplitShares shares;
+    RowSet rows = rows_for_size(it, study->sizes, point, &shares);
+    shares.seed += (uint64_t)repeat;
     Holdout fit;
     RowSet sides[SIDE_COUNT];
     if (!holdout_fit(it->bound, it->data, rows, shares, job, &fit, &sides[SIDE_TEST]))
@@ -188,8 +221,11 @@ static bool is_possible(const CurveRequest *request, Sizes sizes, Diagnostics *d
 bool learning_curves(Arena *arena, const CurveRequest *request, CurveResult *result,
                      Diagnostics *diags)
 {
-    Sizes sizes = request->sizes.count ? request->sizes
-                                       : usual_sizes(arena, request->experiment->data->rows.count);
+    const Experiment *it = request->experiment;
+    Sizes sizes =
+        request->sizes.count
+            ? request->sizes
+            : without_futile_sizes(arena, it, usual_sizes(arena, it->data->rows.count), diags);
     if (!is_possible(request, sizes, diags))
         return false;
     *result = (CurveResult){request->experiment->data, .repeats = request->repeats};
