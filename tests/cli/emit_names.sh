@@ -76,6 +76,15 @@ done
 assert_status 0 netc emit m.netm -o math_model
 $CC -I. -c math_model.c
 
+# Nor do the statuses meet the system's macros, whichever header comes first.
+for name in f r w x ex fe; do
+    netc emit m.netm -o $name --main -q >/dev/null
+    $CC -fsyntax-only -include unistd.h -include sysexits.h -include fenv.h $name.c ${name}_main.c
+done
+printf '#include "x.h"\n#include <unistd.h>\nint main(void) { return X_STATUS_OK; }\n' >status.c
+$CC status.c -o status
+./status
+
 # No model's name, as a prefix, can make a public name equal to one of the fixed code.
 templates=$TESTS_DIR/../src/tools/export/c/templates
 assert_status 1 grep -E '(^|[^$a-z_])[a-z][a-z_]*_(input|output|scratch|predict|date|time)\(' "$templates"/*.in

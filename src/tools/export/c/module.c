@@ -32,11 +32,13 @@ static const char system_headers[] =
     " stdalign stdarg stdatomic stdbit stdbool stdckdint stddef stdint stdio stdlib stdnoreturn"
     " string tgmath threads time uchar wchar wctype"
     " aio cpio devctl dirent dlfcn endian fcntl fmtmsg fnmatch ftw glob grp iconv langinfo libgen"
-    " libintl monetary mqueue ndbm netdb nl_types poll pthread pwd regex sched search semaphore "
-    "spawn"
-    " strings stropts syslog tar termios trace ulimit unistd utime utmpx wordexp"
+    " libintl monetary mqueue ndbm netdb nl_types poll pthread pwd regex sched search semaphore"
+    " spawn strings stropts syslog tar termios trace ulimit unistd utime utmpx wordexp"
     " _ansi _newlib_version alloca arduino availability corecrt features features-time64 getopt"
     " malloc memory newlib reent sal stdc-predef syslimits vadefs vcruntime ";
+
+/* Prefixes that would make a status one of the system's macros, such as X_OK or FE_INVALID. */
+static const char status_clashes[] = " f r w x s ex fe ";
 
 static bool is_in_word(char c)
 {
@@ -66,6 +68,9 @@ static const char *describe_names(const CModule *module, TemplateValues *values)
     template_set(values, "file", module->file);
     template_set(values, "name", prefix);
     template_set(values, "NAME", c_upper(values->arena, prefix));
+    bool clashes = strstr(status_clashes, string_format(values->arena, " %s ", prefix));
+    template_setf(values, "STATUS", "%s%s", c_upper(values->arena, prefix),
+                  clashes ? "_STATUS" : "");
     template_set(values, "real", c_types[c_real_type(module)].name);
     template_set(values, "f", module->precision.single ? "f" : "");
     template_set(values, "strto", module->precision.single ? "strtof" : "strtod");
