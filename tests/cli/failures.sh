@@ -55,7 +55,7 @@ done
 refused checksum netc predict weight.netm data.csv
 LC_ALL=C sed 's/standardize(sd = 1)/standardize(sd = 2)/' model.netm >edited.netm
 refused checksum netc predict edited.netm data.csv
-LC_ALL=C sed 's/"version":"1"/"version":"9"/' model.netm >newer.netm
+LC_ALL=C sed 's/"version":"2"/"version":"9"/' model.netm >newer.netm
 refused 'format version 9' netc predict newer.netm data.csv
 
 for call in '' runn 'run model.net' 'run model.net data.csv --strict' 'run model.net data.csv -o' \

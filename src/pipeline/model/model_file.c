@@ -8,7 +8,8 @@
 #include "pipeline/model/safetensors.h"
 
 #define FORMAT_NAME "netc"
-#define FORMAT_VERSION "1"
+#define FORMAT_VERSION "2"
+#define OLDER_VERSION "1" /* it only lacks some keys and tensors, so the same code reads it */
 
 const char *model_checksum(Arena *arena, json_t *metadata, const TensorStore *tensors)
 {
@@ -206,10 +207,10 @@ Model *model_decode(Arena *arena, const Source *file, Diagnostics *diags)
         return NULL;
     }
     const char *version = metadata_text(metadata, "version");
-    if (strcmp(version, FORMAT_VERSION) != 0) {
+    if (strcmp(version, FORMAT_VERSION) != 0 && strcmp(version, OLDER_VERSION) != 0) {
         diag_help(diag_error(diags, NO_SPAN,
-                             "%s has format version %s, and this netc reads only %s", file->name,
-                             version, FORMAT_VERSION),
+                             "%s has format version %s, and this netc reads only %s and %s",
+                             file->name, version, OLDER_VERSION, FORMAT_VERSION),
                   "use a newer netc");
         return NULL;
     }
