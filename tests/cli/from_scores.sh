@@ -16,7 +16,7 @@ scored() {
 }
 unscored() {
     assert_status 0 netc run model.net "$@"
-    assert_contains stdout 'there are no scores'
+    assert_contains stdout 'may know the test rows, so there are no scores'
     assert_contains stderr 'has learnt from other rows'
 }
 

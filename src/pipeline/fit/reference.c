@@ -3,7 +3,6 @@
 #include "pipeline/fit/reference.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "language/stages/statistics.h"
 #include "pipeline/model/drift.h"
@@ -70,49 +69,43 @@ static ColumnSurvey survey_column(Arena *arena, const FitRows *sample, int field
     return it;
 }
 
+/* The sampled rows that have a value in one of the table's columns. */
 typedef struct {
-    double key;
-    size_t row;
-} GroupMember;
+    RowSet places;      /* in the sample, sorted by their keys */
+    const double *keys; /* for each place */
+} Grouping;
 
-static int by_key(const void *left, const void *right)
+static bool follows_like_row(Grouping it, size_t i)
 {
-    const GroupMember *a = left, *b = right;
-    return a->key != b->key ? (a->key > b->key) - (a->key < b->key)
-                            : (a->row > b->row) - (a->row < b->row);
+    return it.keys[it.places.items[i]] == it.keys[it.places.items[i - 1]];
 }
-
-/* The sampled rows that have a value in one of the table's columns, sorted by it. */
-typedef LIST(GroupMember) Grouping;
 
 /* Dates go by their day.  Empty unless most rows share their value with another. */
 static Grouping group_by(Arena *arena, const Column *column, RowSet rows)
 {
-    Grouping keyed = {0};
-    for (size_t i = 0; i < rows.count && !column->problem; i++) {
-        uint32_t row = rows.items[i];
-        double key = column->field.kind != KIND_CATEGORY ? column->numbers[row]
-                     : column->codes[row] >= 0           ? (double)column->codes[row]
-                                                         : NAN;
-        if (!isnan(key))
-            LIST_PUSH(arena, keyed, (GroupMember){column->field.has_date ? floor(key) : key, i});
+    double *keys = ARENA_ARRAY(arena, double, rows.count);
+    LIST(uint32_t) places = {0};
+    for (uint32_t i = 0; i < rows.count && !column->problem; i++) {
+        double value = column_value(column, rows.items[i]);
+        keys[i] = column->field.has_date ? floor(value) : value;
+        if (!isnan(value))
+            LIST_PUSH(arena, places, i);
     }
-    if (keyed.count > 1)
-        qsort(keyed.items, keyed.count, sizeof *keyed.items, by_key);
+    Grouping it = {rows_sorted(arena, (RowSet){places.items, places.count}, keys), keys};
     size_t pairs = 0;
-    for (size_t i = 1; i < keyed.count; i++)
-        pairs += keyed.items[i].key == keyed.items[i - 1].key;
-    return 2 * pairs > keyed.count ? keyed : (Grouping){0};
+    for (size_t i = 1; i < places.count; i++)
+        pairs += follows_like_row(it, i);
+    return 2 * pairs > places.count ? it : (Grouping){0};
 }
 
 /* Compares the column within pairs of rows of one group.  Returns whether its values agree. */
 static bool compare_pairs(ColumnSurvey *it, Grouping keyed)
 {
     size_t same = 0, different = 0, both_gaps = 0, one_gap = 0;
-    for (size_t i = 1; i < keyed.count; i++) {
-        if (keyed.items[i].key != keyed.items[i - 1].key)
+    for (size_t i = 1; i < keyed.places.count; i++) {
+        if (!follows_like_row(keyed, i))
             continue;
-        double a = it->values[keyed.items[i].row], b = it->values[keyed.items[i - 1].row];
+        double a = it->values[keyed.places.items[i]], b = it->values[keyed.places.items[i - 1]];
         same += a == b;
         different += islessgreater(a, b);
         both_gaps += isnan(a) && isnan(b);
@@ -129,7 +122,7 @@ static void find_groups(Arena *arena, const Table *table, RowSet rows, ColumnSur
 {
     int tried = 0;
     for (size_t i = 0; i < 2 * table->column_count && tried < MOST_GROUPINGS; i++) {
-        size_t position = i % table->column_count;
+        size_t position = i < table->column_count ? i : i - table->column_count;
         const Column *column = &table->columns[position];
         if ((column->field.kind == KIND_NUMBER) != (i >= table->column_count))
             continue;

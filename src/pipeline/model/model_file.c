@@ -152,7 +152,7 @@ static bool read_epochs_done(Model *model, const char *text)
     return sound;
 }
 
-/* Returns what is wrong, or NULL. */
+/* Sets `result`, or else returns what is wrong. */
 static const char *read_model(Arena *arena, const Source *file, json_t *header, Model **result)
 {
     json_t *metadata = json_object_get(header, "__metadata__");
@@ -166,7 +166,7 @@ static const char *read_model(Arena *arena, const Source *file, json_t *header, 
     Diagnostics diags = {.arena = arena};
     const BoundProgram *bound = read_program(arena, file->name, metadata, &diags);
     if (bound) {
-        Model *model = *result = model_new(arena, bound, NULL);
+        Model *model = model_new(arena, bound, NULL);
         model->tensors = tensors;
         model->test_scores = json_string_value(json_object_get(metadata, "scores"));
         model->training_digest = json_string_value(json_object_get(metadata, "training_digest"));
@@ -176,8 +176,10 @@ static const char *read_model(Arena *arena, const Source *file, json_t *header, 
         Arena *scratch = arena_new(arena);
         bool sound = model_describe(model, &diags) && prediction_graph(scratch, model, &diags);
         arena_free(scratch);
-        if (sound)
+        if (sound) {
+            *result = model;
             return NULL;
+        }
     }
     return diags.list.count ? diags.list.items[0]->message.text : "its columns are malformed";
 }
@@ -216,9 +218,9 @@ Model *model_decode(Arena *arena, const Source *file, Diagnostics *diags)
     }
     Model *model = NULL;
     const char *problem = read_model(arena, file, header, &model);
-    if (problem)
+    if (!model)
         diag_error(diags, NO_SPAN, "%s is damaged: %s", file->name, problem);
     else if (model->is_unfinished)
         diag_warning(diags, NO_SPAN, "%s is unfinished: its training was cut short", file->name);
-    return problem ? NULL : model;
+    return model;
 }

@@ -51,7 +51,7 @@ Schema copied_columns(Arena *arena, const BoundProgram *own, const Dataset *data
 
 typedef struct {
     Dictionary *kinds;       /* the rows' hashes */
-    LIST(uint32_t) distinct; /* the first row of each kind */
+    uint32_t *distinct;      /* the first row of each kind */
     LIST(uint32_t) repeated; /* those of them that come again */
     uint32_t *firsts;        /* for each row of the table */
 } Repeats;
@@ -62,18 +62,19 @@ static Repeats find_repeats(Arena *arena, const Dataset *data, const Schema *col
     uint64_t *hashes = ARENA_ARRAY(arena, uint64_t, data->rows.count);
     batch_hash(&batch, data->rows, 0, columns->count, hashes);
 
-    Repeats it = {dictionary_new(arena),
+    Repeats it = {dictionary_new(arena), ARENA_ARRAY(arena, uint32_t, data->rows.count),
                   .firsts = ARENA_ARRAY(arena, uint32_t, data->table->row_count)};
     bool *is_listed = ARENA_ARRAY(arena, bool, data->rows.count);
     for (size_t i = 0; i < data->rows.count; i++) {
+        size_t known = dictionary_count(it.kinds);
         size_t number = dictionary_add(it.kinds, dictionary_key(&hashes[i]));
-        if (number == it.distinct.count) {
-            LIST_PUSH(arena, it.distinct, data->rows.items[i]);
+        if (number == known) {
+            it.distinct[number] = data->rows.items[i];
         } else if (!is_listed[number]) {
             is_listed[number] = true;
-            LIST_PUSH(arena, it.repeated, it.distinct.items[number]);
+            LIST_PUSH(arena, it.repeated, it.distinct[number]);
         }
-        it.firsts[data->rows.items[i]] = it.distinct.items[number];
+        it.firsts[data->rows.items[i]] = it.distinct[number];
     }
     return it;
 }
@@ -128,7 +129,7 @@ static void add_rivals(Arena *parent, const Dataset *data, const Schema *columns
 static const double *twins_by_chance(Arena *arena, const Dataset *data, const Schema *columns,
                                      const Repeats *repeats, RowSet repeated)
 {
-    RowSet distinct = {repeats->distinct.items, repeats->distinct.count};
+    RowSet distinct = {repeats->distinct, dictionary_count(repeats->kinds)};
     double *twins = ARENA_ARRAY(arena, double, data->table->row_count);
     if (repeated.count == 0)
         return twins;
@@ -182,7 +183,7 @@ Overlap find_overlap(Arena *parent, const Dataset *data, const Schema *columns, 
     for (size_t i = 0; i < rows.count; i++)
         if ((kinds[i] = dictionary_find(repeats.kinds, dictionary_key(&hashes[i]))) !=
             NOT_IN_DICTIONARY)
-            is_wanted[repeats.distinct.items[kinds[i]]] = true;
+            is_wanted[repeats.distinct[kinds[i]]] = true;
 
     /* One learnt row of each wanted kind, under the first row of that kind. */
     LIST(uint32_t) matches = {0};
@@ -200,7 +201,7 @@ Overlap find_overlap(Arena *parent, const Dataset *data, const Schema *columns, 
     Overlap it = {.copy = UINT32_MAX};
     for (size_t i = 0; i < rows.count; i++) {
         const uint32_t *match =
-            kinds[i] == NOT_IN_DICTIONARY ? NULL : match_of[repeats.distinct.items[kinds[i]]];
+            kinds[i] == NOT_IN_DICTIONARY ? NULL : match_of[repeats.distinct[kinds[i]]];
         if (!match || twins[*match] > most_twins_by_chance)
             continue;
         if (rows.items[i] < it.copy)

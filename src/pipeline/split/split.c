@@ -53,7 +53,7 @@ static Split split_at_random(Arena *arena, const Dataset *data, RowSet rows, Spl
         Places *left = &places[stratum_of(data, rows.items[i])];
         size_t place = random_below(&random, (uint32_t)left->size--);
         SplitPart part = PART_TEST;
-        while (place >= left->parts[part])
+        while (part < PART_TRAIN && place >= left->parts[part])
             place -= left->parts[part++];
         left->parts[part]--;
         items[part][counts[part]++] = rows.items[i];
@@ -80,9 +80,10 @@ static size_t cut_in_time(const Dataset *data, RowSet rows, size_t wanted)
 static RowSet take_latest(const Dataset *data, RowSet *rows, double count)
 {
     RowSet all = *rows;
-    rows->count =
+    size_t cut =
         cut_in_time(data, all, all.count - (size_t)fmin(round(count), (double)all.count - 1));
-    return rows_part(all, rows->count, all.count);
+    *rows = rows_part(all, 0, cut);
+    return rows_part(all, cut, all.count);
 }
 
 static Split split_in_time(const Dataset *data, RowSet rows, SplitShares shares)

@@ -127,6 +127,12 @@ static const char *refit_sentence(Arena *arena, const RunResult *run)
                          splits_in_time(&run->experiment.data->rule) ? "the newest" : "every key");
 }
 
+static const char *why_no_scores(const RunResult *run)
+{
+    return run->is_unscored ? "The saved model may know the test rows"
+                            : "No rows were held back for testing";
+}
+
 static void add_run(const Report *report, const RunResult *run)
 {
     Text *out = report->text;
@@ -143,7 +149,7 @@ static void add_run(const Report *report, const RunResult *run)
         add_bars(out, run, report->colour);
     show_scores(report, run, add_scores);
     if (run->scores.row_count == 0)
-        text_add(out, "No rows were held back for testing, so there are no scores\n");
+        text_addf(out, "%s, so there are no scores\n", why_no_scores(run));
     text_add(out, "\n");
     if (run->refit)
         text_addf(out, "%s\n", refit_sentence(out->arena, run));
@@ -202,10 +208,11 @@ static json_t *run_json(const RunResult *run, double seconds)
 static void draw_run(const Report *report, const RunResult *run)
 {
     size_t epochs = run->fit.overall.history.count;
-    page_element(report->page, "p", "Trained %s for %s in %.2f s.%s",
+    page_element(report->page, "p", "Trained %s for %s in %.2f s.",
                  count_of(report->arena, model_parameter_count(run->model), "parameter"),
-                 count_of(report->arena, epochs, "epoch"), training_seconds(run),
-                 run->scores.row_count > 0 ? "" : " No rows were held back for testing.");
+                 count_of(report->arena, epochs, "epoch"), training_seconds(run));
+    if (run->scores.row_count == 0)
+        page_element(report->page, "p", "%s.", why_no_scores(run));
     draw_split(report, run->experiment.data);
     if (run->refit)
         page_element(report->page, "p", "%s.", refit_sentence(report->arena, run));

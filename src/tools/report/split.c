@@ -70,5 +70,5 @@ const char *key_kind_name(KeyKind kind)
 const char *key_kind_words(Arena *arena, const Dataset *data, KeyKind kind)
 {
     return string_format(arena, "with a %s `%s`", key_kind_name(kind),
-                         column_names(arena, data).items[0]);
+                         data->table->columns[data->rule.groups.items[0]].field.name);
 }

@@ -74,16 +74,17 @@ static Sizes without_futile_sizes(Arena *arena, const Experiment *it, Sizes size
                                   Diagnostics *diags)
 {
     Sizes kept = {0};
-    for (size_t i = 0; i < sizes.count; i++) {
+    for (size_t i = 0; i + 1 < sizes.count; i++) {
         SplitShares shares;
         RowSet rows = rows_for_size(it, sizes, i, &shares);
         Split split;
-        bool is_futile = splits_in_time(&it->data->rule) && i + 1 < sizes.count &&
+        bool is_futile = splits_in_time(&it->data->rule) &&
                          split_rows(arena, it->data, rows, shares, &split, diags) &&
                          has_one_class(it->data, split.train);
         if (!is_futile)
             LIST_PUSH(arena, kept, sizes.items[i]);
     }
+    LIST_PUSH(arena, kept, sizes.items[sizes.count - 1]);
     return kept;
 }
 
