@@ -1,7 +1,7 @@
 #include "base/rows.h"
 
 #include <math.h>
-#include <stdlib.h>
+#include <string.h>
 
 #include "runtime/counts.h"
 
@@ -49,17 +49,29 @@ RowSet rows_sample(Arena *arena, RowSet rows, size_t count)
 }
 
 typedef struct {
-    double value;
-    size_t position;
+    uint64_t key;
+    uint32_t row;
 } SortEntry;
 
-static int by_value_and_position(const void *left, const void *right)
+/* Bits that compare as the value does.  Both zeros are alike, and NaN is as low as any. */
+static uint64_t sort_key(double value)
 {
-    const SortEntry *a = left;
-    const SortEntry *b = right;
-    if (a->value != b->value)
-        return a->value < b->value ? -1 : 1;
-    return a->position < b->position ? -1 : 1;
+    value = isnan(value) ? -INFINITY : value + 0.0;
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return value < 0 ? ~bits : bits | UINT64_C(1) << 63;
+}
+
+/* One stable pass of a radix sort, by the byte at `shift`. */
+static void sort_by_byte(const SortEntry *from, SortEntry *to, size_t count, int shift)
+{
+    uint32_t starts[UINT8_MAX + 2] = {0};
+    for (size_t i = 0; i < count; i++)
+        starts[(uint8_t)(from[i].key >> shift) + 1]++;
+    for (int byte = 0; byte < UINT8_MAX; byte++)
+        starts[byte + 1] += starts[byte];
+    for (size_t i = 0; i < count; i++)
+        to[starts[(uint8_t)(from[i].key >> shift)]++] = from[i];
 }
 
 RowSet rows_sorted(Arena *arena, RowSet rows, const double *values)
@@ -67,11 +79,24 @@ RowSet rows_sorted(Arena *arena, RowSet rows, const double *values)
     uint32_t *items = ARENA_ARRAY(arena, uint32_t, rows.count);
     Arena *scratch = arena_new(arena);
     SortEntry *entries = ARENA_ARRAY(scratch, SortEntry, rows.count);
+    SortEntry *spare = ARENA_ARRAY(scratch, SortEntry, rows.count);
+    uint64_t varying = 0;
+    bool is_sorted = true;
+    for (size_t i = 0; i < rows.count; i++) {
+        entries[i] = (SortEntry){sort_key(values[rows.items[i]]), rows.items[i]};
+        varying |= entries[i].key ^ entries[0].key;
+        is_sorted &= i == 0 || entries[i - 1].key <= entries[i].key;
+    }
+    for (int shift = 0; shift < 64 && !is_sorted; shift += 8) {
+        if ((uint8_t)(varying >> shift) == 0)
+            continue;
+        SortEntry *sorted = spare;
+        sort_by_byte(entries, sorted, rows.count, shift);
+        spare = entries;
+        entries = sorted;
+    }
     for (size_t i = 0; i < rows.count; i++)
-        entries[i] = (SortEntry){fmax(values[rows.items[i]], -INFINITY), i};
-    qsort(entries, rows.count, sizeof *entries, by_value_and_position);
-    for (size_t i = 0; i < rows.count; i++)
-        items[i] = rows.items[entries[i].position];
+        items[i] = entries[i].row;
     arena_free(scratch);
     return (RowSet){items, rows.count};
 }

@@ -1,5 +1,7 @@
 #include "base/vectors.h"
 
+#include <math.h>
+
 #include "runtime/clones.h"
 
 /* Several sums at once, since each addition would wait for the one before. */
@@ -47,4 +49,24 @@ void vector_scale(double *x, double factor, size_t count)
 #pragma omp simd
     for (size_t i = 0; i < count; i++)
         x[i] *= factor;
+}
+
+void cholesky_factor(double *matrix, size_t size, double least)
+{
+    for (size_t i = 0; i < size; i++) {
+        double *line = matrix + i * size;
+        for (size_t j = 0; j < i; j++)
+            line[j] = (line[j] - dot(line, matrix + j * size, j)) / matrix[j * size + j];
+        line[i] = sqrt(fmax(line[i] - dot(line, line, i), least));
+    }
+}
+
+void cholesky_solve(const double *factor, size_t size, double *x)
+{
+    for (size_t i = 0; i < size; i++)
+        x[i] = (x[i] - dot(factor + i * size, x, i)) / factor[i * size + i];
+    for (size_t i = size; i-- > 0;) {
+        x[i] /= factor[i * size + i];
+        add(x, -x[i], factor + i * size, i);
+    }
 }

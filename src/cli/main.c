@@ -1,6 +1,7 @@
 /* Finds the command that the command line names, runs it, and prints its result. */
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
@@ -119,9 +120,20 @@ static void fill_closed_streams(void)
             open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
+/* Each pass takes and frees a few columns' worth of memory.  Keeping that for the next pass spares
+ * the kernel from faulting it in again. */
+static void keep_freed_memory(void)
+{
+#ifdef M_MMAP_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 16 << 20);
+#endif
+}
+
 int main(int count, char **arguments)
 {
     fill_closed_streams();
+    keep_freed_memory();
     signal(SIGXFSZ, SIG_IGN); /* so that a quota is reported as a full disk is */
     Process process = {count, arguments,
                        .invocation = {.commands = commands, .status = STATUS_WRONG_CALL}};

@@ -25,3 +25,16 @@ wild 1 -1.7e308
 sed '3s/^[^,]*/1.7e308/' wild.csv >wilder.csv
 assert_status 0 netc run model.net wilder.csv
 assert_contains stderr 'there is no linear baseline'
+
+# The target lies in small differences between thirty columns that are nearly alike.
+echo 'outputs { y }; network { dense(2) | tanh }; train { epochs = 1 }' >model.net
+LC_ALL=C awk -v seed=6 "$UNIFORM"' BEGIN {
+    for (k = 1; k <= 30; k++) printf "x%d,", k
+    print "y"
+    for (i = 0; i < 2000; i++) {
+        x = uniform(); y = 0
+        for (k = 1; k <= 30; k++) { step = uniform(); x += step / (10 + 2 * k); y += step; printf "%.7f,", x }
+        print y - 2 * step
+    } }' >alike.csv
+assert_status 0 netc run model.net alike.csv --json
+assert_between "$(json_value stdout linear r2)" 0.96 1

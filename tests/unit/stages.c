@@ -177,7 +177,7 @@ static void numbers_find_their_slots(void **state)
 static void selection_agrees_with_sorting(void **state)
 {
     Random random = random_stream(1, "selection");
-    for (uint32_t count = 1; count < 200; count++) {
+    for (uint32_t count = 1; count < 20000; count += 1 + count / 100) {
         double *values = ARENA_ARRAY(*state, double, count);
         uint32_t distinct = 1 + random_below(&random, 2 * count);
         for (size_t i = 0; i < count; i++)
@@ -188,6 +188,17 @@ static void selection_agrees_with_sorting(void **state)
             assert_true(sorted[i - 1] <= sorted[i]);
         assert_true(select_quantile(values, count, 0.5) ==
                     (sorted[(count - 1) / 2] + sorted[count / 2]) / 2);
+
+        RowSet order = rows_sorted(*state, rows_in_order(*state, count), values);
+        for (size_t i = 0; i < count; i++) {
+            assert_true(values[order.items[i]] == sorted[i]);
+            assert_true(i == 0 || sorted[i - 1] < sorted[i] || order.items[i - 1] < order.items[i]);
+        }
+        size_t kept = sort_distinct(values, count), at = 0;
+        for (size_t i = 0; i < count; i++)
+            if (i == 0 || sorted[i - 1] < sorted[i])
+                assert_true(values[at++] == sorted[i]);
+        assert_int_equal(kept, at);
     }
 }
 

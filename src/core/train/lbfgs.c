@@ -8,7 +8,7 @@
 #include "base/vectors.h"
 #include "core/graph/layout.h"
 
-enum { MOST_TRIALS = 20, EXPANSION = 4, MOST_IDLE_ITERATIONS = 50 };
+enum { MOST_TRIALS = 20, EXPANSION = 4, MOST_IDLE_ITERATIONS = 50, MOST_SLIGHT_STEPS = 2 };
 static const double sufficient_decrease = 1e-4, curvature_condition = 0.9;
 static const double cost_noise = 1e-4;
 
@@ -36,6 +36,9 @@ struct Lbfgs {
     int correction_count, most_corrections;
     double lowest_cost;
     int idle_iterations; /* since that was reached */
+    const Optimizer *settings;
+    double *scratch;
+    int slight_steps; /* the latest, that each promised less than the tolerance */
 };
 
 static Iterate iterate_new(Arena *arena, size_t size)
@@ -93,6 +96,13 @@ static void evaluate(const Lbfgs *lbfgs, Iterate *point)
     }
 }
 
+static void precondition(const Lbfgs *lbfgs, double *vector)
+{
+    const Preconditioner *it = lbfgs->settings->preconditioner;
+    if (it)
+        it->apply(it->context, vector);
+}
+
 /* The gradient, negated and multiplied by the inverse Hessian that the corrections imply. */
 static void choose_direction(Lbfgs *lbfgs)
 {
@@ -100,7 +110,10 @@ static void choose_direction(Lbfgs *lbfgs)
     double *direction = memcpy(lbfgs->direction, lbfgs->here.gradient, size * sizeof(double));
     vector_scale(direction, -1, size);
     if (lbfgs->correction_count == 0) {
-        vector_scale(direction, 1 / fmax(1, sqrt(vector_dot(direction, direction, size))), size);
+        precondition(lbfgs, direction);
+        if (!lbfgs->settings->preconditioner)
+            vector_scale(direction, 1 / fmax(1, sqrt(vector_dot(direction, direction, size))),
+                         size);
         return;
     }
     Correction *newest = lbfgs->corrections;
@@ -108,7 +121,9 @@ static void choose_direction(Lbfgs *lbfgs)
         it->alpha = vector_dot(it->s, direction, size) / it->curvature;
         vector_add(direction, -it->alpha, it->y, size);
     }
-    vector_scale(direction, newest->curvature / vector_dot(newest->y, newest->y, size), size);
+    precondition(lbfgs, direction);
+    precondition(lbfgs, memcpy(lbfgs->scratch, newest->y, size * sizeof(double)));
+    vector_scale(direction, newest->curvature / vector_dot(newest->y, lbfgs->scratch, size), size);
     for (int i = lbfgs->correction_count; i-- > 0;) {
         const Correction *it = &newest[i];
         vector_add(direction, it->alpha - vector_dot(it->y, direction, size) / it->curvature, it->s,
@@ -201,6 +216,11 @@ void lbfgs_iterate(Lbfgs *lbfgs, int epoch)
     if (epoch == 0 || varies)
         evaluate(lbfgs, &lbfgs->here);
     choose_direction(lbfgs);
+    double promise = -vector_dot(lbfgs->here.gradient, lbfgs->direction, lbfgs->size) / 2;
+    bool is_slight = fabs(promise) < lbfgs->settings->tolerance * lbfgs->here.cost;
+    lbfgs->slight_steps = is_slight ? lbfgs->slight_steps + 1 : 0;
+    if (lbfgs_has_converged(lbfgs))
+        return;
     bool moved = search_line(lbfgs);
     if (!moved && lbfgs->correction_count > 0) {
         lbfgs->correction_count = 0;
@@ -244,7 +264,12 @@ Lbfgs *lbfgs_new(Arena *arena, const TrainJob *job, Descent *descent, Diagnostic
                      .direction = ARENA_ARRAY(arena, double, size),
                      .corrections = ARENA_ARRAY(arena, Correction, history + 1),
                      .most_corrections = history,
-                     .lowest_cost = INFINITY};
+                     .lowest_cost = INFINITY,
+                     .settings = &job->settings.optimizer,
+                     .scratch = ARENA_ARRAY(arena, double, size)};
+    const Preconditioner *preconditioner = lbfgs->settings->preconditioner;
+    if (preconditioner)
+        preconditioner->prepare(preconditioner->context, &job->examples);
     for (int i = 0; i <= history; i++)
         lbfgs->corrections[i] =
             (Correction){ARENA_ARRAY(arena, double, size), .y = ARENA_ARRAY(arena, double, size)};
@@ -261,5 +286,6 @@ double lbfgs_loss(const Lbfgs *lbfgs)
 
 bool lbfgs_has_converged(const Lbfgs *lbfgs)
 {
-    return lbfgs->idle_iterations >= MOST_IDLE_ITERATIONS;
+    return lbfgs->idle_iterations >= MOST_IDLE_ITERATIONS ||
+           lbfgs->slight_steps >= MOST_SLIGHT_STEPS;
 }

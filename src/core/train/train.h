@@ -51,6 +51,15 @@ typedef struct {
 
 typedef enum { OPTIMIZER_SGD, OPTIMIZER_ADAM, OPTIMIZER_LBFGS } OptimizerKind;
 
+/* A guess at the loss's Hessian, for L-BFGS to start from.  `prepare` is called once.  `apply`
+ * multiplies a vector by the inverse: the parameters end to end, each in the order of its memory.
+ */
+typedef struct {
+    void (*prepare)(void *context, const Examples *examples);
+    void (*apply)(void *context, double *vector);
+    void *context;
+} Preconditioner;
+
 /* The formulas are PyTorch's.  AdamW is Adam with a `decay`. */
 typedef struct {
     OptimizerKind kind;
@@ -59,7 +68,11 @@ typedef struct {
     bool nesterov;
     double betas[2];
     double decay;
-    int history; /* L-BFGS, which heeds nothing else here: the iterations that it remembers */
+
+    /* L-BFGS heeds these alone. */
+    int history;                          /* the iterations that it remembers */
+    const Preconditioner *preconditioner; /* may be NULL */
+    double tolerance; /* it stops once steps promise to gain less than this share of the cost */
 } Optimizer;
 
 typedef struct {

@@ -216,12 +216,26 @@ static size_t take_plain(CellCounts *tally, const Cell *cells, size_t row, size_
     return row;
 }
 
+/* Text can hold a number of a shape that has been seen, if its round began before
+ * that.  It then needs no second look. */
+static bool has_known_shape(const Gatherer *gatherer, const Reader *reader, Cell cell,
+                            double *number)
+{
+    CellText text = cell_raw_text(cell, reader->grammar.base);
+    Shapes shape;
+    return gatherer->shapes && text.length && !was_quoted(reader, cell) &&
+           scan_plain_number(text.bytes, reader->layout.separator == ',' ? '.' : ',', number,
+                             &shape) == text.bytes + text.length &&
+           (shape & gatherer->shapes);
+}
+
 /* A cell that is text, or a number that may be a marker.  NaN if it is missing. */
 static double take_other(Gatherer *gatherer, const Gathering *gathering, const TextBlock *block,
                          size_t row)
 {
     Cell cell = block_column(block, gatherer->column)[row];
-    if (cell_is_text(cell)) {
+    double number = cell.number;
+    if (cell_is_text(cell) && !has_known_shape(gatherer, gathering->reader, cell, &number)) {
         CellText text = trimmed_text(gatherer, gathering->reader, cell);
         double value = read_text(gatherer, &gathering->markers, text, block_line(block, row));
         if (text.length && was_quoted(gathering->reader, cell))
@@ -230,13 +244,14 @@ static double take_other(Gatherer *gatherer, const Gathering *gathering, const T
             gatherer->tally.has_bare_value |= text.length > 0;
         return value;
     }
-    int marker = marker_of_number(&gathering->markers, cell.number);
+    gatherer->tally.has_bare_value |= cell_is_text(cell);
+    int marker = marker_of_number(&gathering->markers, number);
     if (marker != NO_MARKER) {
         gatherer->tally.missing[marker]++;
         return NAN;
     }
     gatherer->tally.counts[CELL_NUMBER]++;
-    return cell.number;
+    return number;
 }
 
 static void take_values(Gatherer *gatherer, const Gathering *gathering, const TextBlock *block)

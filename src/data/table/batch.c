@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "runtime/clones.h"
+
 /* A model's levels are some of the table's, in the same order, unless it was fitted to another. */
 static const int32_t *recoding(Arena *arena, const Levels *from, const Levels *to)
 {
@@ -43,8 +45,10 @@ void batch_read(const Batch *batch, int field, RowSet rows, double *values, size
 {
     const Cells *column = &batch->columns[field];
     if (column->numbers) {
+        const double *numbers = column->numbers;
+#pragma GCC unroll 4
         for (size_t i = 0; i < rows.count; i++)
-            values[i * stride] = column->numbers[rows.items[i]];
+            values[i * stride] = numbers[rows.items[i]];
         return;
     }
     for (size_t i = 0; i < rows.count; i++) {
@@ -67,6 +71,24 @@ size_t batch_line(const Batch *batch, size_t row)
     return batch->table ? table_line(batch->table, row) : batch->lines[row];
 }
 
+/* All NaNs are alike, and so are both zeros. */
+static inline uint64_t mix_value(uint64_t hash, double value)
+{
+    value += 0;
+    value = isnan(value) ? INFINITY : value;
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return random_bits(&(Random){hash ^ bits}) | 1;
+}
+
+FOR_EACH_PROCESSOR static void mix_values(uint64_t *restrict hashes, const double *restrict values,
+                                          size_t count)
+{
+#pragma omp simd
+    for (size_t i = 0; i < count; i++)
+        hashes[i] = mix_value(hashes[i], values[i]);
+}
+
 void batch_hash(const Batch *batch, RowSet rows, int first, int end, uint64_t *hashes)
 {
     enum { BLOCK_ROWS = 512 };
@@ -75,13 +97,7 @@ void batch_hash(const Batch *batch, RowSet rows, int first, int end, uint64_t *h
         RowSet block = rows_part(rows, done, BLOCK_ROWS);
         for (int field = first; field < end; field++) {
             batch_read(batch, field, block, values, 1);
-            for (size_t i = 0; i < block.count; i++) {
-                /* All NaNs are alike, and so are both zeros. */
-                double value = isnan(values[i]) ? INFINITY : values[i] + 0;
-                uint64_t bits;
-                memcpy(&bits, &value, sizeof bits);
-                hashes[done + i] = random_bits(&(Random){hashes[done + i] ^ bits}) | 1;
-            }
+            mix_values(hashes + done, values, block.count);
         }
     }
 }

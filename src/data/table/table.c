@@ -118,7 +118,7 @@ NumberFacts number_facts(const Table *table, size_t column, const RowSet *rows)
         distinct += distinct < 3 && value != facts.minimum && value != facts.maximum;
         facts.minimum = SMALLER(facts.minimum, value);
         facts.maximum = LARGER(facts.maximum, value);
-        facts.whole = facts.whole && value == floor(value);
+        facts.whole = facts.whole && (fabs(value) >= 0x1p52 || value == (double)(int64_t)value);
     }
     facts.is_binary = distinct == 2;
     return facts;

@@ -2,14 +2,28 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 #include "base/random.h"
+#include "runtime/clones.h"
+#include "runtime/counts.h"
 
 /* Values this close, relative to their size, differ by rounding alone. */
 #define ROUNDING_NOISE (4 * DBL_EPSILON)
 
+FOR_EACH_PROCESSOR static size_t count_missing(const double *values, size_t count)
+{
+    size_t missing = 0;
+#pragma omp simd reduction(+ : missing)
+    for (size_t i = 0; i < count; i++)
+        missing += isnan(values[i]) != 0;
+    return missing;
+}
+
 size_t drop_missing(double *values, size_t count)
 {
+    if (count_missing(values, count) == 0)
+        return count;
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         double value = values[i];
@@ -19,33 +33,62 @@ size_t drop_missing(double *values, size_t count)
     return kept;
 }
 
-/* Merge a block into running moments (Chan, Golub and LeVeque).  `sd` holds the sum of squared
- * deviations meanwhile. */
+/* Needs: at least one value.  `sd` gets the sum of squared deviations.  Each figure is kept in
+ * several lanes, since every step would otherwise wait for the one before. */
+FOR_EACH_PROCESSOR static Moments block_moments(const double *values, size_t count)
+{
+    enum { LANES = 8 };
+    double origin = values[0];
+    double sums[LANES] = {0}, squares[LANES] = {0}, least[LANES], most[LANES];
+    for (size_t k = 0; k < LANES; k++)
+        least[k] = most[k] = origin;
+    size_t whole = count / LANES * LANES;
+    for (size_t i = 0; i < whole; i += LANES) {
+#pragma omp simd
+        for (size_t k = 0; k < LANES; k++) {
+            sums[k] += values[i + k] - origin;
+            least[k] = SMALLER(values[i + k], least[k]);
+            most[k] = LARGER(values[i + k], most[k]);
+        }
+    }
+    Moments it = {count, .minimum = origin, .maximum = origin};
+    for (size_t k = 0; k < LANES; k++) {
+        double last = whole + k < count ? values[whole + k] : origin;
+        it.mean += sums[k] + (last - origin);
+        it.minimum = fmin(it.minimum, fmin(least[k], last));
+        it.maximum = fmax(it.maximum, fmax(most[k], last));
+    }
+    it.mean = origin + it.mean / (double)count;
+
+    for (size_t i = 0; i < whole; i += LANES) {
+#pragma omp simd
+        for (size_t k = 0; k < LANES; k++)
+            squares[k] += (values[i + k] - it.mean) * (values[i + k] - it.mean);
+    }
+    for (size_t k = 0; k < LANES; k++) {
+        double last = whole + k < count ? values[whole + k] - it.mean : 0;
+        it.sd += squares[k] + last * last;
+    }
+    return it;
+}
+
+/* Merge a block into running moments (Chan, Golub and LeVeque). */
 static void add_block(Moments *moments, const double *values, size_t count)
 {
     if (count == 0)
         return;
-    double origin = values[0];
-    double least = moments->count ? moments->minimum : origin;
-    double most = moments->count ? moments->maximum : origin;
-    double sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        sum += values[i] - origin;
-        least = values[i] < least ? values[i] : least;
-        most = values[i] > most ? values[i] : most;
+    Moments block = block_moments(values, count);
+    if (moments->count == 0) {
+        *moments = block;
+        return;
     }
-    double mean = origin + sum / (double)count;
-    double squares = 0;
-    for (size_t i = 0; i < count; i++)
-        squares += (values[i] - mean) * (values[i] - mean);
-
     double share = (double)count / (double)(moments->count + count);
-    double shift = mean - moments->mean;
-    moments->sd += squares + (double)moments->count * share * shift * shift;
+    double shift = block.mean - moments->mean;
+    moments->sd += block.sd + (double)moments->count * share * shift * shift;
     moments->mean += shift * share;
     moments->count += count;
-    moments->minimum = least;
-    moments->maximum = most;
+    moments->minimum = fmin(moments->minimum, block.minimum);
+    moments->maximum = fmax(moments->maximum, block.maximum);
 }
 
 const Moments *fit_moments(Fit *fit)
@@ -79,41 +122,52 @@ const Moments *fit_store_moments(Fit *fit)
     return moments;
 }
 
-/* Move the values below `limit` to the front, with no branch to mispredict, and count them. */
-static size_t partition(double *values, size_t count, double limit)
+/* Move the values below `limit`, and perhaps those that equal it, to the front, with no branch to
+ * mispredict, and count them. */
+static inline size_t partition(double *values, size_t count, double limit, bool or_equal)
 {
     size_t below = 0;
     for (size_t i = 0; i < count; i++) {
         double value = values[i];
         values[i] = values[below];
         values[below] = value;
-        below += value < limit;
+        below += or_equal ? value <= limit : value < limit;
     }
     return below;
 }
 
-/* Move the values that equal the least, `pivot`, to the front, and count them. */
-static size_t partition_equal(double *values, size_t count, double pivot)
+static double pick_value(const double *values, size_t count, Random *random)
 {
-    return partition(values, count, nextafter(pivot, INFINITY));
+    return values[(unsigned __int128)random_bits(random) * count >> 64];
 }
 
+/* The median of three. */
 static double pick_pivot(const double *values, size_t count, Random *random)
 {
-    return values[random_bits(random) % count];
+    double a = pick_value(values, count, random), b = pick_value(values, count, random);
+    double c = pick_value(values, count, random), low = SMALLER(a, b), high = LARGER(a, b);
+    return c < low ? low : SMALLER(c, high);
+}
+
+/* Split the values about a pivot.  Those from `*below` up to the result are in their places.  Equal
+ * values cost a second pass, but only if few are below them, as at last happens to a common one. */
+static size_t split_values(double *values, size_t count, Random *random, size_t *below)
+{
+    double pivot = pick_pivot(values, count, random);
+    size_t less = *below = partition(values, count, pivot, false);
+    return less > count / 8 ? less : less + partition(values + less, count - less, pivot, true);
 }
 
 /* Put the value of that rank in its place, with none greater before it and none less after. */
 static void select_rank(double *values, size_t count, size_t rank)
 {
     for (Random random = {0};;) {
-        double pivot = pick_pivot(values, count, &random);
-        size_t below = partition(values, count, pivot);
+        size_t below;
+        size_t settled = split_values(values, count, &random, &below);
         if (rank < below) {
             count = below;
             continue;
         }
-        size_t settled = below + partition_equal(values + below, count - below, pivot);
         if (rank < settled)
             return;
         values += settled;
@@ -136,17 +190,32 @@ double select_quantile(double *values, size_t count, double share)
     return next == values[rank] ? next : (1 - fraction) * values[rank] + fraction * next;
 }
 
+/* Insertion with no branches: the greater of each pair is carried on. */
+static void sort_few(double *values, size_t count)
+{
+    for (size_t i = 1; i < count; i++) {
+        double rising = values[i];
+        for (size_t k = 0; k < i; k++) {
+            double other = values[k];
+            values[k] = rising < other ? rising : other;
+            rising = other > rising ? other : rising;
+        }
+        values[i] = rising;
+    }
+}
+
 /* Quicksort that sets equal values aside, so that a few distinct ones take a few passes. */
 static void sort_with(double *values, size_t count, Random *random)
 {
-    while (count > 1) {
-        double pivot = pick_pivot(values, count, random);
-        size_t below = partition(values, count, pivot);
-        size_t settled = below + partition_equal(values + below, count - below, pivot);
+    enum { FEW = 16 };
+    while (count > FEW) {
+        size_t below;
+        size_t settled = split_values(values, count, random, &below);
         sort_with(values, below, random);
         values += settled;
         count -= settled;
     }
+    sort_few(values, count);
 }
 
 void sort_values(double *values, size_t count)
@@ -154,8 +223,29 @@ void sort_values(double *values, size_t count)
     sort_with(values, count, &(Random){0});
 }
 
+/* Drop most of the repeats, by remembering the last value to have each of a few hashes. */
+static size_t drop_repeats(double *values, size_t count)
+{
+    enum { HASH_BITS = 12, PLACES = 1 << HASH_BITS };
+    if (count < PLACES / 8)
+        return count;
+    uint64_t recent[PLACES];
+    memset(recent, UINT8_MAX, sizeof recent); /* a NaN */
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bits;
+        memcpy(&bits, &values[i], sizeof bits);
+        size_t place = (bits ^ bits >> 32) * 0x9e3779b97f4a7c15U >> (64 - HASH_BITS);
+        values[kept] = values[i];
+        kept += recent[place] != bits;
+        recent[place] = bits;
+    }
+    return kept;
+}
+
 size_t sort_distinct(double *values, size_t count)
 {
+    count = drop_repeats(values, count);
     sort_values(values, count);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++)

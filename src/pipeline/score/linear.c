@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "pipeline/model/row_graph.h"
+#include "pipeline/score/curvature.h"
 #include "runtime/counts.h"
 
 enum {
@@ -19,6 +20,9 @@ enum {
 /* It may take so many multiplications, or this share of those that the model's training takes. */
 #define LEAST_WORK 2e9
 #define SHARE_OF_TRAINING 0.05
+
+/* Once steps gain less than this share of the loss, scores are within about 0.2% of their limit. */
+#define TOLERANCE 5e-5
 
 /* In hundredths, over the count of rows: the `l2` that keeps weights finite.  The first is
  * scikit-learn's, for classes and for levels that may each have few rows. */
@@ -135,19 +139,20 @@ static bool needs_firm_ridge(const Model *model)
     return bound_has_classes(model->bound);
 }
 
-static const BoundProgram *linear_program(Arena *arena, const Model *model, size_t rows,
-                                          Diagnostics *diags)
+static const BoundProgram *linear_program(Arena *arena, const Model *model, double ridge,
+                                          const Preconditioner *preconditioner, Diagnostics *diags)
 {
     static const char text[] = "outputs { y }\nnetwork { output(init = zeros) }\n"
                                "train { optimizer = lbfgs(20) }";
     Source *source = source_new(arena, "the linear baseline", text);
     Program *plain =
         ARENA_COPY(arena, Program, program_resolve(arena, source, NULL, NULL, diags), 1);
-    double ridge = (needs_firm_ridge(model) ? FIRM_RIDGE : SLIGHT_RIDGE) / (100 * (double)rows);
     plain->network.items[0] = call_with(arena, plain->network.items[0], "l2", ridge);
     plain->settings = settings_with(arena, &plain->settings, "weight",
                                     *setting_value(model_settings(model), "weight"));
     plain->settings.train.epochs = ITERATIONS;
+    plain->settings.train.optimizer.preconditioner = preconditioner;
+    plain->settings.train.optimizer.tolerance = TOLERANCE;
 
     plain->inputs = plain_inputs(arena, model, plain);
     plain->outputs = (Lines){0};
@@ -167,9 +172,14 @@ const Model *linear_baseline(Arena *arena, const Model *model, const FitJob *job
     RowSet rows =
         sample_of(arena, rows_joined(arena, job->train, job->validation), MOST_ROWS_PREPARED, seed);
     size_t count = rows_to_fit(model, job, rows.count);
-    const BoundProgram *bound = linear_program(arena, model, count, muted);
+    double ridge = (needs_firm_ridge(model) ? FIRM_RIDGE : SLIGHT_RIDGE) / (100 * (double)count);
+    Preconditioner *preconditioner = ARENA_NEW(arena, Preconditioner);
+    const BoundProgram *bound = linear_program(arena, model, ridge, preconditioner, muted);
     FitJob plain = {job->data, rows, .engine = engine_for_pass(job->engine), .is_baseline = true};
     Model *linear = bound ? model_prepare(arena, bound, &plain, muted) : NULL;
+    if (!linear)
+        return NULL;
+    *preconditioner = linear_preconditioner(arena, linear, ridge);
     plain.train = sample_of(arena, rows, count, seed);
-    return linear && model_train(linear, &plain, &(FitResult){0}, muted) ? linear : NULL;
+    return model_train(linear, &plain, &(FitResult){0}, muted) ? linear : NULL;
 }
