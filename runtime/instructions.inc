@@ -1,98 +1,239 @@
-/* The instructions of kernels, for the element type `real`.  Part of interpret.c. */
+/* The steps of bytecode, for the element type `real`.  Part of interpret.c. */
 
+/* The lookups of all engines clamp an index, and take NaN for 0. */
+ALWAYS_INLINE int TYPED(clamp_index)(real index, int entries)
+{
+    index = index > 0 ? index : 0;
+    return index < (real)entries ? (int)index : entries - 1;
+}
+
+/* The same for one index, where a branch is quicker. */
+ALWAYS_INLINE size_t TYPED(entry)(real index, int entries)
+{
+    if (__builtin_expect(index >= 0 && index < (real)entries, true))
+        return (size_t)(ptrdiff_t)index;
+    return index > 0 ? (size_t)entries - 1 : 0;
+}
+
+ALWAYS_INLINE real *TYPED(address)(const CallFrame *frame, const TilePlace *place)
+{
+    return (real *)frame->bases[place->base] + place->offset;
+}
+
+#include "runtime/rearrange.inc"
 #include "runtime/reductions.inc"
 
-ALWAYS_INLINE void TYPED(map)(Op op, int count, real *result, real *const args[3])
+ALWAYS_INLINE real TYPED(evaluate)(Opcode code, real a, real b, real c, real d)
 {
-    switch (op) {
-#define NETC_OP(id, name, arity, value)                          \
-    case OP_##id:                                                \
-        _Pragma("omp simd") for (int i = 0; i < count; i++)      \
-        {                                                        \
-            real a = args[0][i], b = args[1][i], c = args[2][i]; \
-            (void)b, (void)c;                                    \
-            result[i] = (real)(value);                           \
-        }                                                        \
-        break;
+    switch (code) {
+#define NETC_OP(id, name, arity, value) NETC_FUSED(id, arity, value)
+#define NETC_FUSED(id, arity, value) \
+    case CODE_##id:                  \
+        return (real)(value);
+#include "runtime/fused.def"
 #include "runtime/ops.def"
-#undef NETC_OP
+#undef NETC_FUSED
+    default:
+        return a;
     }
 }
 
+/* Some vectors of each line, from vector `first` on.  Loads that `code` ignores are optimised
+ * away. */
+ALWAYS_INLINE void TYPED(map_columns)(const CallFrame *frame, const BytecodeStep *step, Opcode code,
+                                      int height, ptrdiff_t first, int vectors, int lanes)
+{
+    const TilePlace to = step->result;
+    const TilePlace pa = step->args[0], pb = step->args[1], pc = step->args[2], pd = step->args[3];
+    real *result = TYPED(address)(frame, &to) + first * lanes;
+    const real *a = TYPED(address)(frame, &pa) + first * pa.along;
+    const real *b = TYPED(address)(frame, &pb) + first * pb.along;
+    const real *c = TYPED(address)(frame, &pc) + first * pc.along;
+    const real *d = TYPED(address)(frame, &pd) + first * pd.along;
+    do {
+#pragma GCC unroll 4
+        for (ptrdiff_t v = 0; v < vectors; v++)
+            FOR_EACH_LANE (j, lanes)
+                result[v * lanes + j] =
+                    TYPED(evaluate)(code, a[v * pa.along + j], b[v * pb.along + j],
+                                    c[v * pc.along + j], d[v * pd.along + j]);
+        result += to.line;
+        a += pa.line, b += pb.line, c += pc.line, d += pd.line;
+    } while (--height > 0);
+}
+
+ALWAYS_INLINE void TYPED(map)(const CallFrame *frame, const BytecodeStep *step, Opcode code,
+                              int height, int vectors, int lanes)
+{
+    int v = 0;
+    if (lanes > 1 && (code < CODE_EXP || code > CODE_ERF)) {
+        for (; v + UNROLLED <= vectors; v += UNROLLED)
+            TYPED(map_columns)(frame, step, code, height, v, UNROLLED, lanes);
+        for (; v + 2 <= vectors; v += 2)
+            TYPED(map_columns)(frame, step, code, height, v, 2, lanes);
+    }
+    for (; v < vectors; v++)
+        TYPED(map_columns)(frame, step, code, height, v, 1, lanes);
+}
+
+/* Sets a line of a result to elements of either type from `start` on, or all to the first. */
 ALWAYS_INLINE void TYPED(load_line)(const Operand *operand, const void *data, size_t start,
-                                    int width, real *restrict result)
+                                    real *result, int vectors, int lanes)
 {
     const float *floats = (const float *)data + start;
     const double *doubles = (const double *)data + start;
+    int width = vectors * lanes;
     if (operand->stride[AXIS_INNER] == 0) {
         real value = operand->type == TYPE_F32 ? (real)*floats : (real)*doubles;
-        for (int j = 0; j < width; j++)
+        FOR_EACH_LANE (j, lanes)
             result[j] = value;
     } else if (operand->type == TYPE_F32) {
-        for (int j = 0; j < width; j++)
-            result[j] = (real)floats[j];
+        for (int at = 0; at < width; at += lanes, floats += lanes, result += lanes)
+            FOR_EACH_LANE (j, lanes)
+                result[j] = (real)floats[j];
     } else {
-        for (int j = 0; j < width; j++)
-            result[j] = (real)doubles[j];
+        for (int at = 0; at < width; at += lanes, doubles += lanes, result += lanes)
+            FOR_EACH_LANE (j, lanes)
+                result[j] = (real)doubles[j];
     }
 }
 
-/* One line of an instruction that has an operand. */
-ALWAYS_INLINE void TYPED(access_line)(const Tile *tile, const Instruction *instruction, int line,
-                                      const real *argument, real *result)
+ALWAYS_INLINE void TYPED(load)(const CallFrame *frame, const BytecodeStep *step, int height,
+                               int vectors, int lanes)
 {
-    const Operand *operand = &tile->kernel->operands[instruction->operand];
-    void *data = tile->call->operands[instruction->operand];
-    size_t start = line_start(tile, operand, line);
-    size_t step = operand->stride[AXIS_INNER];
-    int width = tile->width;
-
-    if (instruction->kind == DO_LOAD) {
-        TYPED(load_line)(operand, data, start, width, result);
-    } else if (instruction->kind == DO_LOOKUP) {
-        for (int j = 0; j < width; j++)
-            result[j] = ((real *)data)[start + j * step + table_entry(operand, argument[j])];
-    } else if (instruction->kind == DO_RANDOM) {
-        uint32_t counter = tile->call->key + (uint32_t)((uintptr_t)data + start);
-        for (int j = 0; j < width; j++)
-            result[j] = plan_random(counter + (uint32_t)j * (uint32_t)step);
-    } else {
-        for (int j = 0; j < width; j++)
-            ((real *)data)[start + j] = argument[j];
-    }
+    const Operand operand = frame->kernel->operands[step->operand];
+    const void *data = frame->bases[BASE_OPERANDS + step->operand];
+    real *result = TYPED(address)(frame, &step->result);
+    for (int line = 0; line < height; line++, result += step->result.line)
+        TYPED(load_line)(&operand, data, line * operand.stride[AXIS_OUTER], result, vectors, lanes);
 }
 
-FOR_EACH_PROCESSOR static void TYPED(run_tile)(const Tile *tile, void *workspace)
+ALWAYS_INLINE void TYPED(look_up_vector)(const Operand *operand, const real *table,
+                                         const real *indices, real *result, int lanes)
 {
-    const Kernel *kernel = tile->kernel;
-    real(*slots)[TILE_SIZE] = workspace;
-    int count = tile->height * tile->width;
+    int entries[PLAN_LANES];
+    FOR_EACH_LANE (j, lanes)
+        entries[j] = TYPED(clamp_index)(indices[j], operand->entries);
+#pragma GCC unroll 16
+    for (int j = 0; j < lanes; j++)
+        result[j] = table[j * operand->stride[AXIS_INNER] +
+                          (size_t)entries[j] * operand->stride[AXIS_DEPTH]];
+}
 
-    for (int i = 0; i < kernel->instruction_count; i++) {
-        const Instruction *instruction = &kernel->instructions[i];
-        real *result = slots[instruction->slot];
-        real *args[3];
-        for (int k = 0; k < 3; k++)
-            args[k] = slots[kernel->instructions[instruction->args[k]].slot];
-
-        switch (instruction->kind) {
-        case DO_NUMBER:
-            for (int j = 0; j < count; j++)
-                result[j] = (real)instruction->number;
-            break;
-        case DO_REDUCTION:
-            (kernel->kind == KERNEL_PRODUCT ? TYPED(multiply) : TYPED(reduce))(tile, result);
-            break;
-        case DO_MAP:
-            TYPED(map)(instruction->op, count, result, args);
-            break;
-        case DO_LOAD:
-        case DO_LOOKUP:
-        case DO_RANDOM:
-        case DO_STORE:
-            for (int line = 0, at = 0; line < tile->height; line++, at += tile->width)
-                TYPED(access_line)(tile, instruction, line, args[0] + at, result + at);
-            break;
+ALWAYS_INLINE void TYPED(look_up)(const CallFrame *frame, const BytecodeStep *step, int height,
+                                  int vectors, int lanes)
+{
+    const Operand operand = frame->kernel->operands[step->operand];
+    const real *table = frame->bases[BASE_OPERANDS + step->operand];
+    const real *indices = TYPED(address)(frame, &step->args[0]);
+    real *result = TYPED(address)(frame, &step->result);
+    for (int line = 0; line < height; line++) {
+        if (step->args[0].along == 0) {
+            size_t entry = TYPED(entry)(*indices, operand.entries);
+            TYPED(load_line)
+            (&operand, table, entry * operand.stride[AXIS_DEPTH], result, vectors, lanes);
+        } else {
+            for (int at = 0; at < vectors * lanes; at += lanes)
+                TYPED(look_up_vector)
+                (&operand, table + at * operand.stride[AXIS_INNER], indices + at, result + at,
+                 lanes);
         }
+        table += operand.stride[AXIS_OUTER];
+        indices += step->args[0].line;
+        result += step->result.line;
+    }
+}
+
+ALWAYS_INLINE void TYPED(draw)(const CallFrame *frame, const BytecodeStep *step, int height,
+                               int vectors, int lanes)
+{
+    const Operand *source = &frame->kernel->operands[step->operand];
+    uint32_t corner = frame->call->key + (uint32_t)(uintptr_t)frame->call->operands[step->operand] +
+                      (uint32_t)corner_of(source, frame->tile);
+    uint32_t down = (uint32_t)source->stride[AXIS_OUTER];
+    uint32_t across = (uint32_t)source->stride[AXIS_INNER];
+    uint32_t offsets[PLAN_LANES];
+    FOR_EACH_LANE (j, lanes)
+        offsets[j] = (uint32_t)j * across;
+    for (int line = 0; line < height; line++) {
+        real *result = TYPED(address)(frame, &step->result) + (ptrdiff_t)line * step->result.line;
+        for (int v = 0; v < vectors; v++, result += lanes) {
+            uint32_t first = corner + (uint32_t)line * down + (uint32_t)(v * lanes) * across;
+            FOR_EACH_LANE (j, lanes)
+                result[j] = plan_random(first + offsets[j]);
+        }
+    }
+}
+
+ALWAYS_INLINE void TYPED(run_step)(const CallFrame *frame, const BytecodeStep *step, int lanes)
+{
+    int height = step->result.line ? frame->tile.height : 1;
+    int vectors = step->result.along && lanes > 1 ? frame->tile.width / lanes : 1;
+    switch (step->code) {
+#define NETC_FUSED(id, arity, value)                                \
+    case CODE_##id:                                                 \
+        TYPED(map)(frame, step, CODE_##id, height, vectors, lanes); \
+        break;
+#include "runtime/fused.def"
+#include "runtime/ops.def"
+#undef NETC_FUSED
+#undef NETC_OP
+    case CODE_COPY:
+        TYPED(map)(frame, step, CODE_COPY, height, vectors, lanes);
+        break;
+    case CODE_REDUCE:
+        (frame->kernel->kind == KERNEL_PRODUCT ? TYPED(multiply) : TYPED(reduce))(
+            frame, TYPED(address)(frame, &step->result), step->result.line);
+        break;
+    case CODE_LOAD:
+        TYPED(load)(frame, step, height, vectors, lanes);
+        break;
+    case CODE_LOOKUP:
+        TYPED(look_up)(frame, step, height, vectors, lanes);
+        break;
+    case CODE_RANDOM:
+        TYPED(draw)(frame, step, height, vectors, lanes);
+        break;
+    }
+}
+
+ALWAYS_INLINE void TYPED(run_tiles)(CallFrame *frame, int lanes)
+{
+    const Bytecode *bytecode = frame->kernel->bytecode;
+    const BytecodeStep *first = bytecode->steps;
+    const BytecodeStep *end = first + bytecode->step_count;
+    Tile whole = frame->tile;
+    for (int column = 0; column < whole.width; column += bytecode->width) {
+        frame->tile.inner = whole.inner + column;
+        frame->tile.width = SMALLER(whole.width - column, bytecode->width);
+        for (int line = 0; line < whole.height; line += bytecode->height) {
+            frame->tile.outer = whole.outer + line;
+            frame->tile.height = SMALLER(whole.height - line, bytecode->height);
+            move_bases(frame);
+            for (const BytecodeStep *step = first; step < end; step++)
+                TYPED(run_step)(frame, step, lanes);
+            first = bytecode->steps + bytecode->first_repeated;
+        }
+    }
+}
+
+FOR_EACH_PROCESSOR static void TYPED(run_vectors)(CallFrame *frame)
+{
+    TYPED(run_tiles)(frame, PLAN_LANES);
+}
+
+FOR_EACH_PROCESSOR static void TYPED(run_scalars)(CallFrame *frame)
+{
+    TYPED(run_tiles)(frame, 1);
+}
+
+static void TYPED(run_kernel)(CallFrame *frame)
+{
+    KernelKind kind = frame->kernel->kind;
+    if (kind == KERNEL_SCATTER || kind == KERNEL_TRANSPOSE) {
+        move_bases(frame);
+        (kind == KERNEL_SCATTER ? TYPED(scatter) : TYPED(transpose))(frame);
+    } else {
+        (kernel_lanes(frame->kernel) == 1 ? TYPED(run_scalars) : TYPED(run_vectors))(frame);
     }
 }

@@ -1,38 +1,53 @@
-/* Runs a kernel a tile at a time: first the reduction, then each instruction over the whole tile,
- * so that the cost of deciding what to do is spread over some hundreds of elements. */
+/* Runs a kernel's bytecode a tile at a time, so that the cost of deciding what to do is spread over
+ * some hundreds of elements.  The innermost loops have a constant length, that of a vector. */
 #include "runtime/interpret.h"
 
 #include <string.h>
 #include <tgmath.h>
 
+#include "runtime/bytecode.h"
 #include "runtime/clones.h"
 #include "runtime/counts.h"
 #include "runtime/float_bits.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
-enum { PRODUCT_HEIGHT = 6, TILE_WIDTH = 4 * PLAN_LANES, TILE_SIZE = PRODUCT_HEIGHT * TILE_WIDTH };
+/* Its iterations must be independent. */
+#define FOR_EACH_LANE(lane, lanes) _Pragma("omp simd") for (int lane = 0; lane < (lanes); lane++)
 
-/* A rectangle of the outer and inner axes.  Its values lie in a slot, line after line. */
+/* The most vectors of a line that are handled as straight code. */
+enum { UNROLLED = 4 };
+
 typedef struct {
-    const Kernel *kernel;
-    const KernelCall *call;
-    int outer, inner;
+    int outer, inner; /* its corner */
     int height, width;
     int depth;
 } Tile;
 
-/* The element of an operand at the start of a line of the tile. */
-static size_t line_start(const Tile *tile, const Operand *operand, int line)
+/* A call under way. */
+typedef struct {
+    const Kernel *kernel;
+    const KernelCall *call;
+    Tile tile;
+    void **bases; /* see `TilePlace` */
+} CallFrame;
+
+/* The element of an operand at the tile's corner. */
+ALWAYS_INLINE size_t corner_of(const Operand *operand, Tile tile)
 {
-    return (size_t)(tile->outer + line) * operand->stride[AXIS_OUTER] +
-           (size_t)tile->inner * operand->stride[AXIS_INNER];
+    return (size_t)tile.outer * operand->stride[AXIS_OUTER] +
+           (size_t)tile.inner * operand->stride[AXIS_INNER];
 }
 
-static size_t table_entry(const Operand *table, double index)
+ALWAYS_INLINE void move_bases(const CallFrame *frame)
 {
-    double clamped = index > 0 ? (index < table->entries ? index : table->entries - 1) : 0;
-    return (size_t)(int)clamped * table->stride[AXIS_DEPTH];
+    for (int k = 0; k < frame->kernel->operand_count; k++) {
+        const Operand *operand = &frame->kernel->operands[k];
+        if (operand->buffer != NO_BUFFER)
+            frame->bases[BASE_OPERANDS + k] =
+                (char *)frame->call->operands[k] +
+                corner_of(operand, frame->tile) * element_size(operand->type);
+    }
 }
 
 #define real float
@@ -47,53 +62,36 @@ static size_t table_entry(const Operand *table, double index)
 #undef real
 #undef TYPED
 
-size_t interpret_workspace_size(const Kernel *kernel)
+static size_t bases_size(const Kernel *kernel)
 {
-    return (size_t)kernel->slot_count * TILE_SIZE * element_size(kernel->type);
+    return (size_t)round_up((BASE_OPERANDS + kernel->operand_count) * (int)sizeof(void *),
+                            CACHE_LINE);
 }
 
-/* Everything that a call covers. */
+size_t interpret_workspace_size(const Kernel *kernel)
+{
+    return bases_size(kernel) + (size_t)kernel->bytecode->workspace * element_size(kernel->type);
+}
+
+/* Everything that a call covers, in whole vectors. */
 static Tile whole_range(const Kernel *kernel, const KernelCall *call)
 {
-    int begin[3] = {0};
-    int end[3];
+    int extent[3];
     for (Axis axis = AXIS_OUTER; axis <= AXIS_DEPTH; axis++)
-        end[axis] = axis == kernel->rows_axis ? call->rows : kernel->extent[axis];
-    begin[kernel->split_axis] = call->begin;
-    end[kernel->split_axis] = call->end;
-    return (Tile){.kernel = kernel,
-                  .call = call,
-                  .outer = begin[AXIS_OUTER],
-                  .inner = begin[AXIS_INNER],
-                  .height = end[AXIS_OUTER] - begin[AXIS_OUTER],
-                  .width = end[AXIS_INNER] - begin[AXIS_INNER],
-                  .depth = end[AXIS_DEPTH]};
+        extent[axis] = axis == kernel->split_axis  ? call->end - call->begin
+                       : axis == kernel->rows_axis ? call->rows
+                                                   : kernel->extent[axis];
+    return (Tile){.outer = kernel->split_axis == AXIS_OUTER ? call->begin : 0,
+                  .inner = kernel->split_axis == AXIS_INNER ? call->begin : 0,
+                  .height = extent[AXIS_OUTER],
+                  .width = kernel_lanes(kernel) == 1 ? 1 : round_up(extent[AXIS_INNER], PLAN_LANES),
+                  .depth = extent[AXIS_DEPTH]};
 }
 
 void interpret(const Kernel *kernel, const KernelCall *call, void *workspace)
 {
-    bool single = kernel->type == TYPE_F32;
-    Tile whole = whole_range(kernel, call);
-    if (kernel->kind == KERNEL_SCATTER) {
-        (single ? scatter_f32 : scatter_f64)(&whole);
-        return;
-    }
-    if (kernel->kind == KERNEL_TRANSPOSE) {
-        (single ? transpose_f32 : transpose_f64)(&whole);
-        return;
-    }
-
-    if (kernel->extent[AXIS_INNER] > 1)
-        whole.width = round_up(whole.width, PLAN_LANES);
-    int widest = kernel->kind == KERNEL_PRODUCT && whole.height > 1 ? TILE_WIDTH : TILE_SIZE;
-    Tile tile = whole;
-    for (int column = 0; column < whole.width; column += widest) {
-        tile.inner = whole.inner + column;
-        tile.width = SMALLER(whole.width - column, widest);
-        for (int line = 0; line < whole.height; line += tile.height) {
-            tile.outer = whole.outer + line;
-            tile.height = SMALLER(whole.height - line, TILE_SIZE / tile.width);
-            (single ? run_tile_f32 : run_tile_f64)(&tile, workspace);
-        }
-    }
+    CallFrame frame = {kernel, call, whole_range(kernel, call), workspace};
+    frame.bases[BASE_WORKSPACE] = (char *)workspace + bases_size(kernel);
+    frame.bases[BASE_NUMBERS] = kernel->bytecode->numbers;
+    (kernel->type == TYPE_F32 ? run_kernel_f32 : run_kernel_f64)(&frame);
 }

@@ -53,7 +53,6 @@ typedef struct {
     int args[3]; /* earlier instructions */
     int operand;
     double number;
-    int slot; /* no other instruction has it while this one's value is needed */
 } Instruction;
 
 typedef enum {
@@ -78,6 +77,8 @@ typedef enum {
 enum { OPERAND_VECTOR, OPERAND_FACTOR, OPERAND_INDEX, OPERAND_TARGET };
 enum { OPERAND_SOURCE, OPERAND_COPY };
 
+typedef struct Bytecode Bytecode;
+
 typedef struct {
     KernelKind kind;
     ElementType type;
@@ -89,7 +90,7 @@ typedef struct {
     int operand_count;
     Instruction *instructions;
     int instruction_count;
-    int slot_count;
+    const Bytecode *bytecode; /* NULL in a portable plan */
 } Kernel;
 
 /* Kernels that threads can share with no barrier among them.  In a phase by rows, a block of rows

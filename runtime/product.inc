@@ -7,21 +7,22 @@ typedef real SIZED(Vector)
     __attribute__((vector_size(VECTOR_SIZE), aligned(sizeof(real)), may_alias));
 
 /* `height` and `vectors` are constants where this is inlined, so the sums stay in registers. */
-ALWAYS_INLINE void SIZED(multiply_block)(const Tile *tile, int line, int column, int height,
-                                         int vectors, real *result)
+ALWAYS_INLINE void SIZED(multiply_block)(const CallFrame *frame, int line, int column, int height,
+                                         int vectors, real *result, size_t pitch)
 {
-    const Operand *vector = &tile->kernel->operands[OPERAND_VECTOR];
-    const Operand *factor = &tile->kernel->operands[OPERAND_FACTOR];
-    const real *terms = tile->call->operands[OPERAND_VECTOR];
-    const real *factors = tile->call->operands[OPERAND_FACTOR];
-    terms += line_start(tile, vector, 0) + column;
-    factors += line_start(tile, factor, line);
+    const Operand *vector = &frame->kernel->operands[OPERAND_VECTOR];
+    const Operand *factor = &frame->kernel->operands[OPERAND_FACTOR];
+    const real *terms = frame->bases[BASE_OPERANDS + OPERAND_VECTOR];
+    const real *factors = frame->bases[BASE_OPERANDS + OPERAND_FACTOR];
+    terms += column;
+    factors += line * factor->stride[AXIS_OUTER];
 
-    SIZED(Vector) sums[PRODUCT_HEIGHT * 4];
+    SIZED(Vector) sums[24];
 #pragma GCC unroll 24
     for (int n = 0; n < height * vectors; n++)
         sums[n] = (SIZED(Vector)){0};
-    for (int k = 0; k < tile->depth; k++) {
+    int depth = frame->tile.depth;
+    do {
         const SIZED(Vector) *line_of_terms = (const SIZED(Vector) *)terms;
 #pragma GCC unroll 24
         for (int n = 0; n < height * vectors; n++)
@@ -29,23 +30,29 @@ ALWAYS_INLINE void SIZED(multiply_block)(const Tile *tile, int line, int column,
                 factors[n / vectors * factor->stride[AXIS_OUTER]] * line_of_terms[n % vectors];
         terms += vector->stride[AXIS_DEPTH];
         factors += factor->stride[AXIS_DEPTH];
-    }
-    result += line * tile->width + column;
+    } while (--depth > 0);
+    result += line * pitch + column;
 #pragma GCC unroll 24
     for (int n = 0; n < height * vectors; n++)
-        ((SIZED(Vector) *)(result + n / vectors * tile->width))[n % vectors] = sums[n];
+        ((SIZED(Vector) *)(result + n / vectors * pitch))[n % vectors] = sums[n];
 }
 
-/* As many blocks of `vectors` as fit from `column` on.  Returns the column after them. */
-ALWAYS_INLINE int SIZED(multiply_columns)(const Tile *tile, int column, int vectors, real *result)
+/* As many columns of blocks as fit from `column` on.  Returns the column after them. */
+ALWAYS_INLINE int SIZED(multiply_columns)(const CallFrame *frame, int column, int tallest,
+                                          int vectors, real *result, size_t pitch)
 {
     int width = vectors * (int)(sizeof(SIZED(Vector)) / sizeof *result);
-    for (; column + width <= tile->width; column += width) {
+    int height = frame->tile.height;
+    for (; column + width <= frame->tile.width; column += width) {
         int line = 0;
-        for (; line + PRODUCT_HEIGHT <= tile->height; line += PRODUCT_HEIGHT)
-            SIZED(multiply_block)(tile, line, column, PRODUCT_HEIGHT, vectors, result);
-        for (; line < tile->height; line++)
-            SIZED(multiply_block)(tile, line, column, 1, vectors, result);
+        for (; line + tallest <= height; line += tallest)
+            SIZED(multiply_block)(frame, line, column, tallest, vectors, result, pitch);
+        for (; line + 4 <= height; line += 4)
+            SIZED(multiply_block)(frame, line, column, 4, vectors, result, pitch);
+        for (; line + 2 <= height; line += 2)
+            SIZED(multiply_block)(frame, line, column, 2, vectors, result, pitch);
+        if (line < height)
+            SIZED(multiply_block)(frame, line, column, 1, vectors, result, pitch);
     }
     return column;
 }

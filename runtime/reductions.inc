@@ -1,4 +1,5 @@
-/* The reductions, scatters and transpositions, for the element type `real`.  Part of interpret.c. */
+/* The reductions, for the element type `real`.  Part of interpret.c.
+ * Each fills a tile of `result`, whose lines are `pitch` apart. */
 
 #define VECTOR_SIZE 64
 #define SIZED(name) TYPED(name##_wide)
@@ -12,82 +13,82 @@
 #define SIZED(name) TYPED(name##_scalar)
 #include "runtime/product.inc"
 
-FOR_EACH_PROCESSOR static void TYPED(multiply)(const Tile *tile, real *result)
+/* A block's sums, one line of vectors and a factor fill 32 wide registers, or 16 narrow ones. */
+FOR_EACH_PROCESSOR static void TYPED(multiply)(const CallFrame *frame, real *result, size_t pitch)
 {
     int column = 0;
     if (HAS_WIDE_REGISTERS) {
-        column = TYPED(multiply_columns_wide)(tile, column, 4, result);
-        column = TYPED(multiply_columns_wide)(tile, column, 2, result);
+        column = TYPED(multiply_columns_wide)(frame, column, 6, 4, result, pitch);
+        column = TYPED(multiply_columns_wide)(frame, column, 8, 3, result, pitch);
+        column = TYPED(multiply_columns_wide)(frame, column, 8, 2, result, pitch);
+        column = TYPED(multiply_columns_wide)(frame, column, 8, 1, result, pitch);
     }
-    column = TYPED(multiply_columns_narrow)(tile, column, 2, result);
-    TYPED(multiply_columns_scalar)(tile, column, 1, result);
+    column = TYPED(multiply_columns_narrow)(frame, column, 6, 2, result, pitch);
+    TYPED(multiply_columns_scalar)(frame, column, 6, 1, result, pitch);
 }
 
-static real TYPED(element)(const Tile *tile, int operand, int line, int k)
+ALWAYS_INLINE real TYPED(element)(const CallFrame *frame, int operand, int line, int k)
 {
-    const Operand *layout = &tile->kernel->operands[operand];
-    const real *values = tile->call->operands[operand];
-    return values[line_start(tile, layout, line) + k * layout->stride[AXIS_DEPTH]];
+    const size_t *stride = frame->kernel->operands[operand].stride;
+    const real *values = frame->bases[BASE_OPERANDS + operand];
+    return values[line * stride[AXIS_OUTER] + k * stride[AXIS_DEPTH]];
 }
 
-/* A sum, a maximum or a gather. */
-FOR_EACH_PROCESSOR static void TYPED(reduce)(const Tile *tile, real *restrict result)
+/* Some vectors of one line of a sum, a maximum or a gather. */
+ALWAYS_INLINE void TYPED(reduce_block)(const CallFrame *frame, KernelKind kind, int line,
+                                       int column, int vectors, int lanes, real *result)
 {
-    KernelKind kind = tile->kernel->kind;
-    const Operand *vector = &tile->kernel->operands[OPERAND_VECTOR];
-    const real *vectors = tile->call->operands[OPERAND_VECTOR];
-    for (int line = 0; line < tile->height; line++, result += tile->width) {
-        for (int j = 0; j < tile->width; j++)
-            result[j] = kind == KERNEL_MAX ? -INFINITY : 0;
-        for (int k = 0; k < tile->depth; k++) {
-            size_t entry = k * vector->stride[AXIS_DEPTH];
-            real factor = 1;
-            if (kind == KERNEL_GATHER) {
-                entry = table_entry(vector, TYPED(element)(tile, OPERAND_INDEX, line, k));
-                factor = TYPED(element)(tile, OPERAND_FACTOR, line, k);
-            }
-            const real *terms = vectors + line_start(tile, vector, line) + entry;
-            for (int j = 0; j < tile->width; j++)
-                result[j] = kind != KERNEL_MAX       ? result[j] + factor * terms[j]
-                            : result[j] < terms[j] ? terms[j]
-                                                   : result[j];
+    const Operand *operands = frame->kernel->operands;
+    const Operand *vector = &operands[OPERAND_VECTOR];
+    const real *terms = frame->bases[BASE_OPERANDS + OPERAND_VECTOR];
+    terms += line * vector->stride[AXIS_OUTER] + column;
+    real sums[UNROLLED][PLAN_LANES];
+#pragma GCC unroll 4
+    for (int v = 0; v < vectors; v++)
+        FOR_EACH_LANE (j, lanes)
+            sums[v][j] = kind == KERNEL_MAX ? -INFINITY : 0;
+    for (int k = 0; k < frame->tile.depth; k++) {
+        size_t entry = (size_t)k;
+        real factor = 1;
+        if (kind == KERNEL_GATHER) {
+            entry =
+                TYPED(entry)(TYPED(element)(frame, OPERAND_INDEX, line, k), vector->entries);
+            factor = TYPED(element)(frame, OPERAND_FACTOR, line, k);
         }
+        const real *term = terms + entry * vector->stride[AXIS_DEPTH];
+#pragma GCC unroll 4
+        for (int v = 0; v < vectors; v++, term += lanes)
+            FOR_EACH_LANE (j, lanes)
+                sums[v][j] = kind == KERNEL_MAX ? LARGER(term[j], sums[v][j])
+                                                : sums[v][j] + factor * term[j];
+    }
+#pragma GCC unroll 4
+    for (int v = 0; v < vectors; v++)
+        FOR_EACH_LANE (j, lanes)
+            result[column + v * lanes + j] = sums[v][j];
+}
+
+ALWAYS_INLINE void TYPED(reduce_lines)(const CallFrame *frame, KernelKind kind, real *result,
+                                       size_t pitch)
+{
+    int width = frame->tile.width;
+    for (int line = 0; line < frame->tile.height; line++, result += pitch) {
+        int column = 0;
+        for (; column + UNROLLED * PLAN_LANES <= width; column += UNROLLED * PLAN_LANES)
+            TYPED(reduce_block)(frame, kind, line, column, UNROLLED, PLAN_LANES, result);
+        for (; column + PLAN_LANES <= width; column += PLAN_LANES)
+            TYPED(reduce_block)(frame, kind, line, column, 1, PLAN_LANES, result);
+        if (width == 1)
+            TYPED(reduce_block)(frame, kind, line, 0, 1, 1, result);
     }
 }
 
-FOR_EACH_PROCESSOR static void TYPED(scatter)(const Tile *range)
+FOR_EACH_PROCESSOR static void TYPED(reduce)(const CallFrame *frame, real *result, size_t pitch)
 {
-    const Operand *vector = &range->kernel->operands[OPERAND_VECTOR];
-    const Operand *target = &range->kernel->operands[OPERAND_TARGET];
-    const real *vectors = (const real *)range->call->operands[OPERAND_VECTOR] + range->inner;
-    real *targets = (real *)range->call->operands[OPERAND_TARGET] + range->inner;
-
-    for (int entry = 0; entry < target->entries; entry++)
-        memset(targets + table_entry(target, entry), 0, range->width * sizeof *targets);
-    for (int k = 0; k < range->depth; k++, vectors += vector->stride[AXIS_DEPTH]) {
-        for (int line = 0; line < range->height; line++) {
-            real factor = TYPED(element)(range, OPERAND_FACTOR, line, k);
-            real *sums =
-                targets + table_entry(target, TYPED(element)(range, OPERAND_INDEX, line, k));
-            for (int j = 0; j < range->width; j++)
-                sums[j] += factor * vectors[j];
-        }
-    }
-}
-
-static void TYPED(transpose)(const Tile *range)
-{
-    const Operand *source = &range->kernel->operands[OPERAND_SOURCE];
-    const Operand *copy = &range->kernel->operands[OPERAND_COPY];
-    const real *from = range->call->operands[OPERAND_SOURCE];
-    real *to = range->call->operands[OPERAND_COPY];
-    for (int column = 0; column < range->width; column += TILE_WIDTH) {
-        int end = SMALLER(column + TILE_WIDTH, range->width);
-        for (int line = 0; line < range->height; line++) {
-            const real *line_from = from + line_start(range, source, line);
-            real *line_to = to + line_start(range, copy, line);
-            for (int j = column; j < end; j++)
-                line_to[j] = line_from[j * source->stride[AXIS_INNER]];
-        }
-    }
+    if (frame->kernel->kind == KERNEL_SUM)
+        TYPED(reduce_lines)(frame, KERNEL_SUM, result, pitch);
+    else if (frame->kernel->kind == KERNEL_MAX)
+        TYPED(reduce_lines)(frame, KERNEL_MAX, result, pitch);
+    else
+        TYPED(reduce_lines)(frame, KERNEL_GATHER, result, pitch);
 }

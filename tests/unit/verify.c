@@ -151,10 +151,7 @@ static void broken_instructions_are_refused(void **state)
                *INSTRUCTION(DO_LOAD) =
                    ((Instruction){DO_STORE, .operand = INSTRUCTION(DO_STORE)->operand}),
                "store last");
-    BREAK_PLAN(few_rows, KERNEL_GATHER, kernel->slot_count--, "slot that it lacks");
     BREAK_PLAN(few_rows, KERNEL_GATHER, INSTRUCTION(DO_MAP)->args[0] = 3, "before it is made");
-    BREAK_PLAN(few_rows, KERNEL_GATHER,
-               INSTRUCTION(DO_LOAD)->slot = INSTRUCTION(DO_REDUCTION)->slot, "overwritten");
     BREAK_PLAN(few_rows, KERNEL_GATHER, INSTRUCTION(DO_MAP)->op = OP_TANH, "libm");
     BREAK_PLAN(few_rows, KERNEL_GATHER, INSTRUCTION(DO_LOAD)->operand = 99, "sort of operand");
     BREAK_PLAN(few_rows, KERNEL_GATHER, INSTRUCTION(DO_LOAD)->kind = DO_RANDOM, "sort of operand");

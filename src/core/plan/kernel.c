@@ -261,26 +261,6 @@ void kernel_store(KernelBuilder *builder, int value, Placement place)
     add_access(builder, DO_STORE, operand_at(builder, place), value);
 }
 
-/* Backwards: a value takes a slot at its last use, and gives it up where it is made. */
-static void assign_slots(Arena *arena, Kernel *kernel)
-{
-    int *free_slots = ARENA_ARRAY(arena, int, kernel->instruction_count);
-    bool *has_slot = ARENA_ARRAY(arena, bool, kernel->instruction_count);
-    int free_count = 0;
-    for (int i = kernel->instruction_count; i-- > 0;) {
-        const Instruction *instruction = &kernel->instructions[i];
-        for (int k = 0; k < instruction_arity(instruction); k++) {
-            int arg = instruction->args[k];
-            if (!has_slot[arg])
-                kernel->instructions[arg].slot =
-                    free_count > 0 ? free_slots[--free_count] : kernel->slot_count++;
-            has_slot[arg] = true;
-        }
-        if (has_slot[i])
-            free_slots[free_count++] = instruction->slot;
-    }
-}
-
 Kernel *kernel_finish(KernelBuilder *builder)
 {
     Kernel *kernel = builder->kernel;
@@ -288,7 +268,6 @@ Kernel *kernel_finish(KernelBuilder *builder)
     kernel->operand_count = (int)builder->operands.count;
     kernel->instructions = builder->code.instructions.items;
     kernel->instruction_count = (int)builder->code.instructions.count;
-    assign_slots(builder->code.arena, kernel);
     return kernel;
 }
 

@@ -22,29 +22,21 @@ static const int own_operands[] = {
     [KERNEL_GATHER] = 3,     [KERNEL_SCATTER] = 4,    [KERNEL_TRANSPOSE] = 2,
     [KERNEL_PAIR_LINES] = 2, [KERNEL_PAIR_LANES] = 2, [KERNEL_PAIRED_PRODUCT] = 2};
 
-static const char *code_fault(Arena *arena, const Kernel *kernel, bool portable)
+static const char *code_fault(const Kernel *kernel, bool portable)
 {
     bool reduces =
         kernel_is_product(kernel) || (kernel->kind >= KERNEL_SUM && kernel->kind <= KERNEL_GATHER);
     if (kernel->operand_count < own_operands[kernel->kind] ||
         (kernel->instruction_count > 0) != (reduces || kernel->kind == KERNEL_MAP))
         return "has operands or instructions that do not suit its kind";
-    int *holders = ARENA_ARRAY(arena, int, kernel->slot_count);
     for (int i = 0; i < kernel->instruction_count; i++) {
         const Instruction *it = &kernel->instructions[i];
         if ((it->kind == DO_REDUCTION) != (reduces && i == 0) ||
             (i > 0 && it[-1].kind == DO_STORE && it->kind != DO_STORE))
             return "does not reduce first and store last";
-        if (it->slot < 0 || it->slot >= kernel->slot_count)
-            return "uses a slot that it lacks";
-        for (int k = 0; k < instruction_arity(it); k++) {
+        for (int k = 0; k < instruction_arity(it); k++)
             if (it->args[k] < 0 || it->args[k] >= i)
                 return "uses a value before it is made";
-            if (holders[kernel->instructions[it->args[k]].slot] != it->args[k] + 1)
-                return "uses a value whose slot has been overwritten";
-        }
-        if (it->kind != DO_STORE)
-            holders[it->slot] = i + 1;
         if (it->kind == DO_MAP && it->op >= OP_EXP && it->op <= OP_ERF &&
             kernel->type == TYPE_F32 && !portable)
             return "needs libm in float32";
@@ -161,7 +153,7 @@ static void record(const Kernel *kernel, BufferHistory *histories, int phase, in
     }
 }
 
-static const char *kernel_fault(Arena *arena, const Plan *plan, const Kernel *kernel,
+static const char *kernel_fault(const Plan *plan, const Kernel *kernel,
                                 const BufferHistory *histories, int phase, bool portable)
 {
     if (kernel->rows_axis != AXIS_NONE && kernel->extent[kernel->rows_axis] != plan->capacity)
@@ -170,7 +162,7 @@ static const char *kernel_fault(Arena *arena, const Plan *plan, const Kernel *ke
         return "is not split as its phase and its vectors need";
     if (portable && kernel->operand_count + kernel->instruction_count == 0)
         return NULL; /* it was merged into another */
-    const char *fault = code_fault(arena, kernel, portable);
+    const char *fault = code_fault(kernel, portable);
     for (int k = 0; k < kernel->operand_count && !fault; k++) {
         const Operand *operand = &kernel->operands[k];
         if (operand->buffer == NO_BUFFER && k >= own_operands[kernel->kind])
@@ -227,7 +219,7 @@ const char *plan_fault(Arena *arena, const Plan *plan, PlanOptions options)
         while (!options.portable && i >= plan->phases[phase - 1].end)
             phase++;
         const Kernel *kernel = &plan->kernels[i];
-        const char *fault = kernel_fault(arena, plan, kernel, histories, phase, options.portable);
+        const char *fault = kernel_fault(plan, kernel, histories, phase, options.portable);
         if (fault)
             return string_format(arena, "kernel %d %s", i, fault);
         record(kernel, histories, phase, in_turn ? i + 1 : phase);

@@ -37,7 +37,6 @@ static void expand_transpose(Arena *arena, Kernel *kernel)
     kernel->kind = KERNEL_MAP;
     kernel->instructions = ARENA_COPY(arena, Instruction, copy, COUNT_OF(copy));
     kernel->instruction_count = COUNT_OF(copy);
-    kernel->slot_count = 1;
 }
 
 /* Whether one map's loop fills the operand's buffer with the `count` elements that are read here,
