@@ -3,14 +3,19 @@
 #include <stdio.h>
 #include <string.h>
 
+void text_reserve(Text *text, size_t length)
+{
+    if (text->length + length < text->capacity)
+        return;
+    text->capacity = (text->length ? 2 : 1) * (text->length + length) + 1;
+    char *larger = ARENA_ARRAY(text->arena, char, text->capacity);
+    text->bytes = memcpy(larger, text_string(text), text->length);
+}
+
 /* Lengthen the text, and return where the new bytes go.  A terminator follows them. */
 static char *extend(Text *text, size_t length)
 {
-    if (text->length + length >= text->capacity) {
-        text->capacity = 2 * text->length + length + 1;
-        char *larger = ARENA_ARRAY(text->arena, char, text->capacity);
-        text->bytes = memcpy(larger, text_string(text), text->length);
-    }
+    text_reserve(text, length);
     char *start = text->bytes + text->length;
     text->length += length;
     start[length] = '\0';

@@ -30,6 +30,10 @@ void text_addv(Text *text, const char *format, va_list arguments) PRINTF_LIKE(2,
 /* The text so far, terminated, and valid until the next addition. */
 const char *text_string(const Text *text);
 
+/* Make room for so many more bytes.  Growing leaves the old copy in the arena, so a text that will
+ * be long should ask at once. */
+void text_reserve(Text *text, size_t length);
+
 typedef LIST(const char *) Strings;
 
 const char *string_copy(Arena *arena, const char *bytes, size_t length);

@@ -171,28 +171,31 @@ static Node *copy_map(const Copier *copier, const Node *map)
 
 typedef struct {
     Node *weights;
-    Node *scales; /* for each unit; the number 1 if the weights are as they were */
+    Node *scales; /* the number 1 if the weights are as they were */
 } Scaled;
 
-static Scaled weights_of(const Copier *copier, const Node *node)
+/* There is one scale, or one for each unit. */
+static Scaled weights_of(const Copier *copier, const Node *node, int scale_count)
 {
     Node *weights = whole(copier, node);
     if (!copier->precision.int8 || node->type != TYPE_F32 || weights->kind != NODE_TENSOR)
         return (Scaled){weights, graph_number(copier->graph, 1)};
 
     Tensor *steps = tensor_for(weights, TYPE_F32, "");
-    Tensor *scales = tensor_new(copier->graph->arena, TYPE_F32, weights->extent[0], 1);
+    Tensor *scales = tensor_new(copier->graph->arena, TYPE_F32, scale_count, 1);
     scales->name = string_format(copier->graph->arena, "%s_scale", steps->name);
     for (int j = 0; j < weights->extent[1]; j++)
         for (int i = 0; i < weights->extent[0]; i++)
-            tensor_set(
-                scales, i, 0,
-                fmax(tensor_get(scales, i, 0), fabs(constant_at(weights, i, j)) / INT8_LIMIT));
+            tensor_set(scales, i % scale_count, 0,
+                       fmax(tensor_get(scales, i % scale_count, 0),
+                            fabs(constant_at(weights, i, j)) / INT8_LIMIT));
     for (int j = 0; j < weights->extent[1]; j++)
         for (int i = 0; i < weights->extent[0]; i++)
-            if (tensor_get(scales, i, 0) >= FLT_MIN)
-                tensor_set(steps, i, j,
-                           round(constant_at(weights, i, j) / tensor_get(scales, i, 0)) + 0.0);
+            if (tensor_get(scales, i % scale_count, 0) >= FLT_MIN)
+                tensor_set(
+                    steps, i, j,
+                    round(constant_at(weights, i, j) / tensor_get(scales, i % scale_count, 0)) +
+                        0.0);
     return (Scaled){graph_tensor(copier->graph, steps), graph_tensor(copier->graph, scales)};
 }
 
@@ -200,12 +203,22 @@ static Node *copy_product(const Copier *copier, const Node *node)
 {
     if (node->kind == NODE_GATHER && node->args[0]->extent[1] == 1) /* there is nothing to choose */
         return node_mul(whole(copier, node->args[0]), node_sum(whole(copier, node->args[2]), 0));
-    Scaled left = weights_of(copier, node->args[0]);
+    Scaled left = weights_of(copier, node->args[0], node->extent[0]);
     Node *right = whole(copier, node->args[1]);
     return node_mul(node->kind == NODE_MATMUL
                         ? node_matmul(left.weights, right)
                         : node_gather(left.weights, right, whole(copier, node->args[2])),
                     left.scales);
+}
+
+/* A table of weights has one scale for all its entries. */
+static Node *copy_lookup(const Copier *copier, const Node *node)
+{
+    const Node *table = node->args[0];
+    if (operand(copier, table)->extent[0] == 1)
+        return operand(copier, table);
+    Scaled entries = weights_of(copier, table, 1);
+    return node_mul(node_lookup(entries.weights, operand(copier, node->args[1])), entries.scales);
 }
 
 static Node *copy_concat(const Copier *copier, const Node *node)
@@ -232,9 +245,7 @@ static Node *copy_node(const Copier *copier, const Node *node)
     case NODE_CAST:
         return node_cast(operand(copier, x), type_of(copier, node));
     case NODE_LOOKUP:
-        return operand(copier, x)->extent[0] == 1
-                   ? operand(copier, x)
-                   : node_lookup(whole(copier, x), operand(copier, node->args[1]));
+        return copy_lookup(copier, node);
     case NODE_MATMUL:
     case NODE_GATHER:
         return copy_product(copier, node);

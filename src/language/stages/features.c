@@ -1,11 +1,12 @@
 /* Stages that end an input line and are trained with the network. */
 #include <math.h>
+#include <string.h>
 
 #include "core/graph/arithmetic.h"
 #include "language/stages/categories.h"
 #include "language/stages/stage.h"
 
-enum { MAX_FEATURES = 1024 };
+enum { MAX_FEATURES = 1024, FEW_TABLES = 16 };
 
 static void draw_normal(const Tensor *tensor, const Call *call, Random *random)
 {
@@ -68,6 +69,30 @@ static void code_for_embedding(Lowering *lowering, const Call *call, Signal *sig
         lowering->checks.caution_sites.count = cautions;
 }
 
+/* Tables that will not change, as one map: each unit looks up its column's slot, and then that in
+ * its own run of one long table.  A run starts with the 0 of an unseen level. */
+static Node *joined_tables(Lowering *lowering, const Signal *signal, Node *const *tables, int size)
+{
+    Graph *graph = lowering->graph;
+    int each = tables[0]->extent[0];
+    const char *first_name = tables[0]->tensor->name; /* which ends in its number, 1 */
+    const char *name =
+        string_format(graph->arena, "%.*ss", (int)strlen(first_name) - 1, first_name);
+    Tensor *joined = tensor_named(graph->arena, name, TYPE_F32, size);
+    Tensor *sources = tensor_named(graph->arena, "embed.source", TYPE_F32, each * signal->width);
+    Tensor *starts = tensor_named(graph->arena, "embed.start", TYPE_F32, each * signal->width);
+    for (int unit = 0, at = 0; unit < each * signal->width; unit++) {
+        int column = unit / each;
+        const Tensor *table = tables[column]->tensor;
+        tensor_set(sources, unit, 0, column);
+        tensor_set(starts, unit, 0, ++at);
+        for (int slot = 0; slot < table->extent[1]; slot++)
+            tensor_set(joined, at++, 0, tensor_get(table, unit % each, slot));
+    }
+    Node *slots = node_lookup(signal->node, graph_tensor(graph, sources));
+    return node_lookup(graph_tensor(graph, joined), node_add(graph_tensor(graph, starts), slots));
+}
+
 /* A table for each column.  A level that is unseen or dropped out gets zeros. */
 static void embed(Lowering *lowering, const Call *call, Signal *signal)
 {
@@ -76,18 +101,28 @@ static void embed(Lowering *lowering, const Call *call, Signal *signal)
     Arena *arena = lowering->graph->arena;
     Node *zero = node_number(signal->node, 0);
     Node **parts = ARENA_ARRAY(arena, Node *, signal->width);
+    double size = 0;
     for (int unit = 0; unit < signal->width; unit++) {
         Weights table = {string_format(arena, "table%d", unit + 1),
                          {(int)call_number(call, "n"), signal->levels[unit].count},
                          {.rate_factor = call_number(call, "rate_factor")},
                          .initialize = draw_normal,
                          .call = call};
+        parts[unit] = trained(lowering, table);
+        size += table.extent[0] * (table.extent[1] + 1.0);
+    }
+    if (lowering->weights_are_final && !lowering->failed && signal->width > FEW_TABLES &&
+        size <= MAX_SIGNAL_WIDTH) { /* so that float32 holds each position */
+        signal->node = joined_tables(lowering, signal, parts, (int)size);
+        return;
+    }
+    for (int unit = 0; unit < signal->width; unit++) {
         Node *slot = node_slice(signal->node, unit, 1);
         Node *seen = node_map(OP_AT_MOST, zero, slot, NULL);
         /* Not scaled up as in `dropout`: the network is to learn both cases as they will be. */
         double share = lowering->pass.training ? call_number(call, "dropout") : 0;
         Node *present = node_times(dropped_out(lowering, seen, share), 1 - share);
-        parts[unit] = node_gather(trained(lowering, table), node_max(slot, zero), present);
+        parts[unit] = node_gather(parts[unit], node_max(slot, zero), present);
     }
     signal->node = node_concat(parts, (size_t)signal->width);
 }

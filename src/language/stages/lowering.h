@@ -109,6 +109,7 @@ typedef struct {
     Pass pass;
     int epoch_count;            /* of the training under way */
     bool skips_missing_targets; /* some examples lack a target, which must add no loss */
+    bool weights_are_final;     /* so a stage may use a copy of them in another form */
     bool failed;
     size_t term_total; /* of the network's formulas so far */
 

@@ -101,7 +101,10 @@ static void quantile(Lowering *lowering, const Call *call, Signal *signal)
     Tables knots = knot_tables(lowering, call, signal->width);
     double gaps = call_number(call, "knots") - 1;
     Node *x = signal->node;
-    Node *gap = node_min(tables_search(&knots, x), node_number(x, gaps - 1));
+    Tables lefts = knots; /* the last knot starts no gap */
+    lefts.lengths = node_plus(knots.lengths, -1);
+    lefts.shortest = lefts.longest = knots.longest - 1;
+    Node *gap = tables_search(&lefts, x);
     Node *left = tables_entry(&knots, gap);
     Node *right = tables_entry(&knots, node_plus(gap, 1));
     Node *rank = node_add(gap, within(share_of(node_sub(x, left), node_sub(right, left)), 0, 1));

@@ -8,7 +8,7 @@
 typedef struct {
     Node *entries;
     Node *starts, *lengths; /* units by 1 */
-    int longest;
+    int shortest, longest;
 } Tables;
 
 Tables tables_of(Node *entries, const int *lengths, int units);

@@ -61,7 +61,11 @@ Node *member_calibrated(Lowering *lowering, const Member *member, const Head *he
         return units;
     lowering_enter(lowering,
                    string_format(units->graph->arena, "%s%s", member->prefix, head->line->scope));
-    return node_div(units, node_cast(fitted(lowering, "temperature", 1), TYPE_F32));
+    /* A float64 operand would keep the last layer from being compiled. */
+    const Tensor *wide = fitted_tensor(lowering, "temperature", 1, 1);
+    Tensor *narrow = tensor_named(units->graph->arena, wide->name, TYPE_F32, 1);
+    tensor_copy(narrow, wide);
+    return node_div(units, graph_tensor(units->graph, narrow));
 }
 
 Node *weighted_losses(const Model *model, Node *examples, Node *losses)

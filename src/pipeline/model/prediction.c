@@ -48,8 +48,8 @@ static void note_column_cautions(RowGraph *rows)
     Node *far =
         node_either(node_less(x, node_sub(least, range)), node_less(node_add(most, range), x));
     if (store_find(lowering->tensors, "columns.nonzero"))
-        far = node_either(
-            far, node_mul(node_equal(x, zero), fitted(lowering, "nonzero", columns.width)));
+        far = node_either(far, node_select(fitted(lowering, "nonzero", columns.width),
+                                           node_equal(x, zero), zero));
     Node *had_gaps = fitted(lowering, "missing", columns.width);
     caution_if(lowering, node_is_nan(x), &columns, CAUTION_IMPUTED);
     caution_if(lowering, node_select(had_gaps, zero, node_is_nan(columns.node)), &columns,
@@ -93,6 +93,7 @@ static Node **members_outputs(RowGraph *rows, Node *inputs)
 {
     const Model *model = rows->model;
     Node **outputs = ARENA_ARRAY(inputs->graph->arena, Node *, model->member_count);
+    rows->lowering.weights_are_final = true;
     for (int i = 0; i < model->member_count && !rows->lowering.failed; i++)
         outputs[i] = member_outputs(&rows->lowering, &model->members[i], inputs);
     return rows->lowering.failed ? NULL : outputs;

@@ -16,7 +16,7 @@ static Node *range_culprit(const Lowering *lowering, Strings *names)
             continue;
         int width = site->mask->extent[0];
         Node *places = node_plus(graph_iota(graph, TYPE_F64, width), (double)names->count + 1);
-        Node *here = node_largest(node_mul(site->mask, places), 0);
+        Node *here = node_largest(node_select(site->mask, places, node_number(places, 0)), 0);
         for (int unit = 0; unit < width; unit++)
             LIST_PUSH(graph->arena, *names, site->names ? site->names[unit] : "an input");
         culprit = culprit ? node_max(culprit, here) : here;

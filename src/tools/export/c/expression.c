@@ -95,8 +95,12 @@ static const CExpr *conditional(const CExpr *condition, const CExpr *yes, const 
 {
     if (condition->opposite)
         return conditional(condition->opposite, no, yes);
-    return compose(yes, C_CONDITIONAL, yes->is_boolean, "%s ? %s : %s", operand(condition, C_OR),
-                   operand(yes, C_OR), no->text);
+    CExpr *choice = compose(yes, C_CONDITIONAL, yes->is_boolean, "%s ? %s : %s",
+                            operand(condition, C_OR), operand(yes, C_OR), no->text);
+    if (yes->as_int && yes->precedence > C_CONDITIONAL && is_literal(no, 0))
+        choice->as_int =
+            string_format(yes->arena, "%s * %s", operand(condition, C_UNARY), yes->as_int);
+    return choice;
 }
 
 const CExpr *c_as_number(const CExpr *x, CType type)
@@ -109,6 +113,7 @@ const CExpr *c_as_number(const CExpr *x, CType type)
         return x;
     CExpr *cast = compose(x, C_UNARY, false, "(%s)%s", c_types[type].name, operand(x, C_UNARY));
     cast->type = type;
+    cast->as_int = x->type < C_FLOAT ? x->text : NULL;
     return cast;
 }
 
@@ -144,9 +149,8 @@ static const CExpr *infix(Op op, const CExpr *a, const CExpr *b)
 
 static const CExpr *call(const char *function, const CExpr *a, const CExpr *b)
 {
-    return compose(a, C_PRIMARY, false, "%s%s(%s%s%s)", function, a->type == C_FLOAT ? "f" : "",
-                   number_operand(a, C_CONDITIONAL), b ? ", " : "",
-                   b ? number_operand(b, C_CONDITIONAL) : "");
+    return compose(a, C_PRIMARY, false, "%s(%s%s%s)", function, number_operand(a, C_CONDITIONAL),
+                   b ? ", " : "", b ? number_operand(b, C_CONDITIONAL) : "");
 }
 
 static const CExpr *minus(const CExpr *x)
@@ -154,7 +158,7 @@ static const CExpr *minus(const CExpr *x)
     return compose(x, C_UNARY, false, "-%s", number_operand(x, C_PRIMARY));
 }
 
-const CExpr *c_operation(Op op, const CExpr *const args[3])
+const CExpr *c_operation(Op op, const CExpr *const args[3], const char *function)
 {
     const CExpr *a = args[0];
     const CExpr *b = op_info[op].arity > 1 ? args[1] : NULL;
@@ -174,7 +178,7 @@ const CExpr *c_operation(Op op, const CExpr *const args[3])
         return minus(a);
     if (op == OP_SIGMOID) {
         const CExpr *one = c_literal(a->arena, a->type, 1);
-        return infix(OP_DIV, one, infix(OP_ADD, one, call("exp", minus(a), NULL)));
+        return infix(OP_DIV, one, infix(OP_ADD, one, call(function, minus(a), NULL)));
     }
-    return call(op == OP_ABS ? "fabs" : op_info[op].name, a, b);
+    return call(function, a, b);
 }

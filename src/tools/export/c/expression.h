@@ -25,6 +25,7 @@ typedef struct CExpr {
     CType type; /* for a boolean, that of the number that it stands for */
     const char *text;
     CPrecedence precedence;
+    const char *as_int; /* the same value as an `int`, if that is known to hold it */
     bool is_boolean;
     const double *number;         /* of a literal */
     const struct CExpr *opposite; /* of a boolean that is written with `!` */
@@ -36,8 +37,9 @@ typedef struct CExpr {
 const CExpr *c_variable(Arena *arena, CType type, const char *text, bool is_boolean);
 const CExpr *c_literal(Arena *arena, CType type, double value);
 
-/* Arguments that are the same value must be the same pointer. */
-const CExpr *c_operation(Op op, const CExpr *const args[3]);
+/* Arguments that are the same value must be the same pointer.  `function` is what to call if the
+ * operation is no operator; for a sigmoid, that is the exponential. */
+const CExpr *c_operation(Op op, const CExpr *const args[3], const char *function);
 
 /* A number that is known to be 1 or 0, as a boolean. */
 const CExpr *c_flag(const CExpr *number);

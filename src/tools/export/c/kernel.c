@@ -171,6 +171,13 @@ static const CExpr *total_of(CBody *body, KernelKind kind, const CExpr *value)
     if (is_boolean) {
         add_line(&body->before, 1, "int %s = 0;", name);
         add_line(&body->within, body->indent, "%s |= %s;", name, c_as_boolean(value)->text);
+    } else if (kind == KERNEL_MAX && value->as_int) {
+        /* Compilers will reorder a maximum of integers, and so give it vectors. */
+        add_line(&body->before, 1, "int %s = -32767;", name);
+        const char *term = string_format(body->arena, "t%d", ++body->variable_count);
+        add_line(&body->within, body->indent, "const int %s = %s;", term, value->as_int);
+        accumulate(&body->within, body->indent, name, kind, term);
+        return c_as_number(c_variable(body->arena, C_INT16, name, false), body->type);
     } else {
         value = c_as_number(value, body->type);
         if (kind == KERNEL_MAX && value->precedence < C_PRIMARY)
@@ -196,6 +203,34 @@ static void store(CBody *body, int operand, const CExpr *value)
         add_line(&body->within, body->indent, "%s = %s;", target, c_as_number(value, type)->text);
 }
 
+/* A position that comes straight from a table of sound ones needs no check. */
+static const char *lookup_position(const CBody *body, const Instruction *lookup)
+{
+    const Instruction *source = &body->kernel->instructions[lookup->args[0]];
+    const CExpr *index = body->values[lookup->args[0]];
+    const Operand *operands = body->kernel->operands;
+    bool is_sound =
+        source->kind == DO_LOAD && index->as_int &&
+        c_holds_positions(&body->kernels->plan->plan->buffers[operands[source->operand].buffer],
+                          operands[lookup->operand].entries);
+    return is_sound ? index->as_int : position(body, lookup->operand, index);
+}
+
+/* The function that an operation calls, if it is no operator.  */
+static const char *function_for(const CBody *body, Op op)
+{
+    op = op == OP_SIGMOID ? OP_EXP : op;
+    bool is_float = body->type == C_FLOAT;
+    for (size_t i = 0; i < COUNT_OF(c_written_out); i++) {
+        if (op == c_written_out[i] && is_float && kernel_points(body->kernel) > 1) {
+            body->kernels->needs_function[i] = true;
+            return string_format(body->arena, "%s_float", op_info[op].name);
+        }
+    }
+    return string_format(body->arena, "%s%s", op == OP_ABS ? "fabs" : op_info[op].name,
+                         is_float ? "f" : "");
+}
+
 static const CExpr *value_of(CBody *body, const Instruction *instruction)
 {
     const CExpr *args[3];
@@ -212,9 +247,9 @@ static const CExpr *value_of(CBody *body, const Instruction *instruction)
                    ? load(body, operand, NULL)
                    : c_flag(load(body, operand, NULL));
     case DO_LOOKUP:
-        return load(body, operand, position(body, operand, args[0]));
+        return load(body, operand, lookup_position(body, instruction));
     case DO_MAP:
-        return c_operation(instruction->op, args);
+        return c_operation(instruction->op, args, function_for(body, instruction->op));
     case DO_STORE:
         store(body, operand, args[0]);
         break;

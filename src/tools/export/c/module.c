@@ -21,6 +21,9 @@ static const char matching[] = {
 static const char markers[] = {
 #include "src/tools/export/c/templates/markers.inc"
     0};
+static const char functions[] = {
+#include "src/tools/export/c/templates/functions.inc"
+    0};
 static const char products[] = {
 #include "src/tools/export/c/templates/products.inc"
     0};
@@ -80,7 +83,8 @@ static const char *describe_names(const CModule *module, TemplateValues *values)
 /* The words of the fixed code, which no column may take. */
 static Dictionary *template_words(const TemplateValues *names)
 {
-    const char *const templates[] = {header, source, program, matching, markers, products};
+    const char *const templates[] = {header,  source,   program,  matching,
+                                     markers, products, functions};
     TemplateValues values = {names->arena, .outer = names};
     template_set(&values, "kind", "int8"); /* the helpers' other suffixes are keywords */
     Dictionary *words = dictionary_new(names->arena);
@@ -128,6 +132,7 @@ CFiles c_module_print(const CModule *module)
 
     template_set(&values, "matching", template_fill(matching, &values));
     template_set(&values, "markers", template_fill(markers, &values));
+    template_set(&values, "elementary", template_fill(functions, &values));
     template_set(&values, "multiplying", template_fill(products, &values));
     return (CFiles){template_fill(header, &values), template_fill(source, &values),
                     template_fill(program, &values), size.constant_bytes, size.scratch_bytes};

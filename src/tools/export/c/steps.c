@@ -238,6 +238,13 @@ static void describe_helpers(const CSteps *steps, TemplateValues *values)
     for (CType type = C_FLOAT; type <= C_DOUBLE; type++)
         if (steps->kernels.needs_position[type])
             template_set(template_add_item(values, "positions"), "type", c_types[type].name);
+    for (size_t i = 0; i < COUNT_OF(c_written_out); i++) {
+        if (!steps->kernels.needs_function[i])
+            continue;
+        template_set(values, "needs_functions", "");
+        template_set(values,
+                     string_format(steps->arena, "needs_%s", op_info[c_written_out[i]].name), "");
+    }
     for (int type = C_FLOAT; type >= C_INT8; type--) {
         if (!steps->tables.has_panels[type])
             continue;
@@ -269,9 +276,7 @@ CFootprint c_describe_steps(const CModule *module, const CInput *inputs, Diction
     const Plan *plan = steps.plan.plan;
     steps.functions =
         (CDefinitions){{.arena = arena}, identifiers, .contents = dictionary_new(arena)};
-    steps.tables = (CTables){plan,
-                             {{.arena = arena}, identifiers, .contents = dictionary_new(arena)},
-                             .by_buffer = ARENA_ARRAY(arena, CArray, plan->buffer_count)};
+    steps.tables = c_tables(arena, plan, identifiers);
     steps.kernels = (CKernels){arena, &steps.plan,
                                .holds_numbers = ARENA_ARRAY(arena, bool, plan->buffer_count)};
     for (int i = 0; i < module->inputs->count; i++)

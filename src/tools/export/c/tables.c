@@ -7,7 +7,7 @@
 enum { LEAST_NARROWED = 8, MOST_SHORTENED = 4096 };
 
 /* These match `multiply` in templates/products.in. */
-enum { WIDE_PANEL = 32, NARROW_PANEL = 16 };
+enum { WIDEST_PANEL = 32, NARROWEST_PANEL = 4 };
 
 static CType type_for(double value)
 {
@@ -77,6 +77,19 @@ static double element_at(const Tensor *tensor, size_t at)
                                     : ((const double *)tensor->data)[at];
 }
 
+CTables c_tables(Arena *arena, const Plan *plan, Dictionary *identifiers)
+{
+    enum { BYTES_FOR_NUMBER = 16 };
+    CTables tables = {plan,
+                      {{.arena = arena}, identifiers, .contents = dictionary_new(arena)},
+                      .by_buffer = ARENA_ARRAY(arena, CArray, plan->buffer_count)};
+    size_t count = 0;
+    for (int i = 0; i < plan->buffer_count; i++)
+        count += plan->buffers[i].tensor.data ? buffer_elements(&plan->buffers[i]) : 0;
+    text_reserve(&tables.definitions.text, count * BYTES_FOR_NUMBER);
+    return tables;
+}
+
 CArray c_array(CTables *tables, int buffer, size_t offset)
 {
     const PlanBuffer *it = &tables->plan->buffers[buffer];
@@ -87,15 +100,25 @@ CArray c_array(CTables *tables, int buffer, size_t offset)
 
     if (!tables->by_buffer[buffer].name) {
         size_t count = buffer_elements(it);
-        double *values = ARENA_ARRAY(tables->definitions.text.arena, double, count);
+        Arena *scratch = arena_new(tables->definitions.text.arena);
+        double *values = ARENA_ARRAY(scratch, double, count);
         for (size_t i = 0; i < count; i++)
             values[i] = element_at(&it->tensor, i);
         tables->by_buffer[buffer] = define_table(tables, it->tensor.name, values, count,
                                                  narrowest_type(values, count, type), "");
+        arena_free(scratch);
     }
     CArray array = tables->by_buffer[buffer];
     array.offset = offset;
     return array;
+}
+
+bool c_holds_positions(const PlanBuffer *constant, int count)
+{
+    for (size_t i = 0; i < buffer_elements(constant); i++)
+        if (!(element_at(&constant->tensor, i) >= 0 && element_at(&constant->tensor, i) < count))
+            return false;
+    return true;
 }
 
 bool c_wants_panels(const Plan *plan, const Kernel *kernel)
@@ -114,11 +137,12 @@ CArray c_panels(CTables *tables, const Kernel *product)
     const Tensor *tensor = &tables->plan->buffers[weights->buffer].tensor;
     size_t units = (size_t)product->extent[AXIS_INNER];
     size_t inputs = (size_t)product->extent[AXIS_DEPTH];
-    double *values = ARENA_ARRAY(tables->definitions.text.arena, double, units *inputs);
+    Arena *scratch = arena_new(tables->definitions.text.arena);
+    double *values = ARENA_ARRAY(scratch, double, units *inputs);
     size_t count = 0;
     for (size_t first = 0, width; first < units; first += width) {
-        size_t left = units - first;
-        width = left >= WIDE_PANEL ? WIDE_PANEL : left >= NARROW_PANEL ? NARROW_PANEL : 1;
+        for (width = WIDEST_PANEL; width > units - first;)
+            width = width > NARROWEST_PANEL ? width / 2 : 1;
         for (size_t k = 0; k < inputs; k++)
             for (size_t i = first; i < first + width; i++)
                 values[count++] =
@@ -127,6 +151,8 @@ CArray c_panels(CTables *tables, const Kernel *product)
     }
     CType type = narrowest_type(values, count, C_FLOAT) == C_INT8 ? C_INT8 : C_FLOAT;
     tables->has_panels[type] = true;
-    return define_table(tables, tensor->name, values, count, type,
-                        type == C_FLOAT ? " ALIGNED" : "");
+    CArray array =
+        define_table(tables, tensor->name, values, count, type, type == C_FLOAT ? " ALIGNED" : "");
+    arena_free(scratch);
+    return array;
 }

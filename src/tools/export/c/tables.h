@@ -22,8 +22,13 @@ typedef struct {
     bool has_panels[C_FLOAT + 1]; /* by type */
 } CTables;
 
+CTables c_tables(Arena *arena, const Plan *plan, Dictionary *identifiers);
+
 /* Where an element of a buffer lies.  A constant is defined when it is first asked for. */
 CArray c_array(CTables *tables, int buffer, size_t offset);
+
+/* Whether all of a constant's elements are from 0 to below `count`. */
+bool c_holds_positions(const PlanBuffer *constant, int count);
 
 /* Whether the kernel is a layer's product, which is left to `multiply` in templates/products.in. */
 bool c_wants_panels(const Plan *plan, const Kernel *kernel);
