@@ -25,6 +25,8 @@ ALWAYS_INLINE real *TYPED(address)(const CallFrame *frame, const TilePlace *plac
 
 ALWAYS_INLINE real TYPED(evaluate)(Opcode code, real a, real b, real c, real d)
 {
+    if (sizeof(real) == sizeof(float) && op_is_elementary((Op)code))
+        return elementary(NULL, (Op)code, (float)a, (float)b);
     switch (code) {
 #define NETC_OP(id, name, arity, value) NETC_FUSED(id, arity, value)
 #define NETC_FUSED(id, arity, value) \
@@ -66,7 +68,7 @@ ALWAYS_INLINE void TYPED(map)(const CallFrame *frame, const BytecodeStep *step, 
                               int height, int vectors, int lanes)
 {
     int v = 0;
-    if (lanes > 1 && (code < CODE_EXP || code > CODE_ERF)) {
+    if (lanes > 1 && !op_is_elementary((Op)code)) {
         for (; v + UNROLLED <= vectors; v += UNROLLED)
             TYPED(map_columns)(frame, step, code, height, v, UNROLLED, lanes);
         for (; v + 2 <= vectors; v += 2)
@@ -135,8 +137,7 @@ ALWAYS_INLINE void TYPED(look_up)(const CallFrame *frame, const BytecodeStep *st
         } else {
             for (int at = 0; at < vectors * lanes; at += lanes)
                 TYPED(look_up_vector)
-                (&operand, table + at * operand.stride[AXIS_INNER], indices + at, result + at,
-                 lanes);
+            (&operand, table + at * operand.stride[AXIS_INNER], indices + at, result + at, lanes);
         }
         table += operand.stride[AXIS_OUTER];
         indices += step->args[0].line;

@@ -50,6 +50,26 @@ ALWAYS_INLINE void move_bases(const CallFrame *frame)
     }
 }
 
+/* Once inlined, with `op` a constant, this is one operation. */
+ALWAYS_INLINE float formula_map(const void *code, Op op, float a, float b, float c)
+{
+    (void)code;
+    switch (op) {
+#define NETC_OP(id, name, arity, value) \
+    case OP_##id:                       \
+        return (float)(value);
+#include "runtime/ops.def"
+#undef NETC_OP
+    }
+    return NAN;
+}
+
+#define Formula const void
+#define Real32 float
+#define FORMULA ALWAYS_INLINE
+#define formula_number(code, number) ((void)(code), (float)(number))
+#include "runtime/elementary.inc"
+
 #define real float
 #define TYPED(name) name##_f32
 #include "runtime/instructions.inc"

@@ -23,6 +23,12 @@ static inline bool op_is_cheap(Op op)
     return op != OP_DIV && op != OP_SQRT && op <= OP_SELECT;
 }
 
+/* Whether it is a function from libm, which float32 has as a polynomial. */
+static inline bool op_is_elementary(Op op)
+{
+    return op >= OP_EXP && op <= OP_ERF;
+}
+
 /* The operation's value in double precision.  Arguments beyond its arity are ignored. */
 double op_evaluate(Op op, double a, double b, double c);
 

@@ -17,8 +17,7 @@ ALWAYS_INLINE void TYPED(scatter_lanes)(const CallFrame *frame, int lanes)
     for (int k = 0; k < range.depth; k++) {
         for (int line = 0; line < range.height; line++) {
             real weight = factors[line * factor.stride[AXIS_OUTER]];
-            size_t entry =
-                TYPED(entry)(indices[line * index.stride[AXIS_OUTER]], target.entries);
+            size_t entry = TYPED(entry)(indices[line * index.stride[AXIS_OUTER]], target.entries);
             real *sums = targets + entry * target.stride[AXIS_DEPTH];
             for (ptrdiff_t at = 0; at < range.width; at += lanes)
                 FOR_EACH_LANE (j, lanes)

@@ -51,8 +51,7 @@ ALWAYS_INLINE void TYPED(reduce_block)(const CallFrame *frame, KernelKind kind, 
         size_t entry = (size_t)k;
         real factor = 1;
         if (kind == KERNEL_GATHER) {
-            entry =
-                TYPED(entry)(TYPED(element)(frame, OPERAND_INDEX, line, k), vector->entries);
+            entry = TYPED(entry)(TYPED(element)(frame, OPERAND_INDEX, line, k), vector->entries);
             factor = TYPED(element)(frame, OPERAND_FACTOR, line, k);
         }
         const real *term = terms + entry * vector->stride[AXIS_DEPTH];

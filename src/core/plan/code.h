@@ -27,7 +27,4 @@ static inline int code_map(Code *code, Op op, int a, int b, int c)
     return code_add(code, (Instruction){.kind = DO_MAP, .op = op, .args = {a, b, c}});
 }
 
-/* The same in float32, with each function from libm replaced by arithmetic that vectorises. */
-int code_map_expanded(Code *code, Op op, int a, int b, int c);
-
 #endif

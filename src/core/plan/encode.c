@@ -8,7 +8,7 @@
 #include "runtime/counts.h"
 
 /* A few tiles fit in the first cache beside the operands.  Four vectors suit a product. */
-enum { TILE_BYTES = 3072, TILE_WIDTH = 4 * PLAN_LANES };
+enum { TILE_BYTES = 4608, TILE_WIDTH = 4 * PLAN_LANES };
 
 /* What an instruction becomes. */
 typedef struct {
@@ -38,6 +38,12 @@ static bool is_map(const Instruction *instruction, Op op)
     return instruction->kind == DO_MAP && instruction->op == op;
 }
 
+static bool is_number(const Kernel *kernel, int index, double number)
+{
+    const Instruction *instruction = &kernel->instructions[index];
+    return instruction->kind == DO_NUMBER && instruction->number == number;
+}
+
 static void fuse_product(const Kernel *kernel, const Instruction *sum, Encoding *value)
 {
     for (int k = 0; k < 2; k++) {
@@ -59,6 +65,8 @@ static void fuse_comparison(const Kernel *kernel, const Instruction *select, Enc
         *value = (Encoding){CODE_SMALLER, 2, .args = {a, b}};
     else if (is_map(test, OP_LESS) && a == d && b == c)
         *value = (Encoding){CODE_LARGER, 2, .args = {a, b}};
+    else if (is_map(test, OP_LESS) && is_number(kernel, c, 1) && is_number(kernel, d, 0))
+        *value = (Encoding){CODE_LESS, 2, .args = {a, b}};
     else if (is_map(test, OP_LESS))
         *value = (Encoding){CODE_IF_LESS, 4, .args = {a, b, c, d}};
     else if (is_map(test, OP_AT_MOST))

@@ -207,8 +207,6 @@ static int compute(KernelBuilder *builder, const Node *node)
         return look_up(builder, node->args[0], args[1]);
     if (node->kind != NODE_MAP)
         return args[0];
-    if (node->type == TYPE_F32 && !builder->storage->options.portable)
-        return code_map_expanded(&builder->code, node->op, args[0], args[1], args[2]);
     return code_map(&builder->code, node->op, args[0], args[1], args[2]);
 }
 

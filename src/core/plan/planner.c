@@ -7,6 +7,7 @@
 #include "core/graph/layout.h"
 #include "core/graph/verify.h"
 #include "core/plan/encode.h"
+#include "core/plan/expand.h"
 #include "core/plan/kernel.h"
 #include "core/plan/pairing.h"
 #include "core/plan/schedule.h"
@@ -182,8 +183,10 @@ Plan *plan_graph(Graph *graph, PlanOptions options)
     else
         schedule_kernels(arena, plan, options.threads);
     schedule_scratch(arena, plan, options);
-    plan_verify(arena, plan, options, "planning");
-    if (!options.portable)
+    if (!options.portable) {
         encode_kernels(arena, plan, graph->assignments.count > 0);
+        expand_kernels(arena, plan);
+    }
+    plan_verify(arena, plan, options, "planning");
     return plan;
 }
