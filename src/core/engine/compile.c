@@ -41,23 +41,17 @@ static const Jit *require_jit(Diagnostics *diags)
     return jit;
 }
 
-/* Work that can be shared is taken to run on two cores.  The true count is not asked, since the
- * engine, and so the model's last bits, must not depend on it. */
-static bool compiling_pays(const Plan *plan, double runs)
-{
-    PlanCost cost = plan_cost(plan);
-    double cores = cost.compiled > 2 * LEAST_SECONDS_FOR_THREAD ? 2 : 1;
-    return runs * (cost.interpreted - cost.compiled) / cores > cost.compiling;
-}
-
 bool engine_compile(Arena *arena, const Plan *plan, Engine engine, double runs,
                     Executable *executable, Diagnostics *diags)
 {
     *executable = (Executable){.plan = plan, .kind = ENGINE_INTERP};
     const char *reason;
     runs *= engine.jobs > 1 ? engine.jobs : 1;
+    /* The count of threads has no say, since the model's last bits depend on the engine. */
+    const bool *wanted =
+        engine.kind == ENGINE_AUTO ? kernels_worth_compiling(arena, plan, runs) : NULL;
     if (engine.kind == ENGINE_INTERP ||
-        (engine.kind == ENGINE_AUTO && (!compiling_pays(plan, runs) || !jit_load(&reason))))
+        (engine.kind == ENGINE_AUTO && (!wanted || !jit_load(&reason))))
         return true;
 
     const Jit *jit = require_jit(diags);
@@ -67,7 +61,7 @@ bool engine_compile(Arena *arena, const Plan *plan, Engine engine, double runs,
     executable->kind = ENGINE_JIT;
     executable->code = ARENA_ARRAY(arena, KernelCode *, plan->kernel_count);
     jit_lock();
-    bool compiled = jit->compile(plan, engine_threads(engine), executable->code, &error);
+    bool compiled = jit->compile(plan, wanted, engine_threads(engine), executable->code, &error);
     jit_unlock();
     if (!compiled)
         diag_error(diags, NO_SPAN, "the JIT failed: %s", error.text);

@@ -11,7 +11,7 @@ typedef struct {
     KernelCode **code; /* NULL when it is interpreted */
 } Executable;
 
-/* `runs`, the number of full runs to come, tells `auto` whether compiling would pay. */
+/* `runs`, the number of full runs to come, tells `auto` which kernels repay compiling. */
 bool engine_compile(Arena *arena, const Plan *plan, Engine engine, double runs,
                     Executable *executable, Diagnostics *diags);
 

@@ -3,17 +3,21 @@
 #ifndef NETC_ENGINE_COST_H
 #define NETC_ENGINE_COST_H
 
+#include "base/arena.h"
 #include "runtime/plan.h"
 
 /* With less than this of a run to itself, a thread spends its time waiting for the others. */
 #define LEAST_SECONDS_FOR_THREAD 4e-6
 
-/* In seconds, on one core. */
+/* Seconds for one full run on one core. */
 typedef struct {
-    double interpreted, compiled; /* for one full run */
-    double compiling;
+    double interpreted, compiled;
 } PlanCost;
 
 PlanCost plan_cost(const Plan *plan);
+
+/* For each kernel, whether `runs` of it repay compiling it.  NULL if those that do would not
+ * together repay loading the JIT. */
+const bool *kernels_worth_compiling(Arena *arena, const Plan *plan, double runs);
 
 #endif

@@ -146,11 +146,12 @@ static bool link_routines(Routines routines, int threads, JitError *error)
 }
 
 /* Each kernel's routine, or NULL if it is not for the JIT.  Those with no code join `missing`. */
-static Routine **find_routines(Cache *cache, Arena *arena, const Plan *plan, Routines *missing)
+static Routine **find_routines(Cache *cache, Arena *arena, const Plan *plan, const bool *wanted,
+                               Routines *missing)
 {
     Routine **routines = ARENA_ARRAY(arena, Routine *, plan->kernel_count);
     for (int i = 0; i < plan->kernel_count; i++) {
-        if (!kernel_is_float32(&plan->kernels[i]))
+        if (!kernel_is_float32(&plan->kernels[i]) || (wanted && !wanted[i]))
             continue;
         Routine *routine = routines[i] = cache_find(cache, arena, &plan->kernels[i]);
         if (!routine->code && !routine->pending) {
@@ -161,13 +162,14 @@ static Routine **find_routines(Cache *cache, Arena *arena, const Plan *plan, Rou
     return routines;
 }
 
-static bool compile(const Plan *plan, int threads, KernelCode **code, JitError *error)
+static bool compile(const Plan *plan, const bool *wanted, int threads, KernelCode **code,
+                    JitError *error)
 {
     if (!start(error) || !start_linker(error))
         return false;
     Arena *arena = arena_new(NULL);
     Routines missing = {0};
-    Routine **routines = find_routines(&shared.cache, arena, plan, &missing);
+    Routine **routines = find_routines(&shared.cache, arena, plan, wanted, &missing);
     bool ok = missing.count == 0 || link_routines(missing, threads, error);
     for (size_t i = 0; i < missing.count; i++)
         missing.items[i]->pending = NULL;
@@ -190,7 +192,7 @@ static char *listing(const Plan *plan, bool assembly, JitError *error)
 
     Cache cache = {.arena = arena_new(NULL)};
     Routines all = {0};
-    find_routines(&cache, cache.arena, plan, &all);
+    find_routines(&cache, cache.arena, plan, NULL, &all);
     LLVMMemoryBufferRef buffer = translate(all, 0, 1, assembly ? FORM_ASSEMBLY : FORM_IR, error);
     cache_free(&cache);
     if (!buffer)

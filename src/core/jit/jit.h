@@ -10,9 +10,11 @@ typedef struct {
 } JitError;
 
 typedef struct {
-    /* Sets `code[i]` for each float32 kernel; the rest are left to the interpreter.  Code lasts as
-     * long as the process, and is shared by all kernels that differ only in their buffers. */
-    bool (*compile)(const Plan *plan, int threads, KernelCode **code, JitError *error);
+    /* Sets `code[i]` for each float32 kernel that is `wanted`, as all are if that is NULL; the rest
+     * are left to the interpreter.  Code lasts as long as the process, and is shared by all kernels
+     * that differ only in their buffers. */
+    bool (*compile)(const Plan *plan, const bool *wanted, int threads, KernelCode **code,
+                    JitError *error);
 
     /* The same kernels as LLVM IR or assembly, for the caller to free; NULL on failure. */
     char *(*listing)(const Plan *plan, bool assembly, JitError *error);

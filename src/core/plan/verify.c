@@ -37,8 +37,7 @@ static const char *code_fault(const Kernel *kernel, bool portable)
         for (int k = 0; k < instruction_arity(it); k++)
             if (it->args[k] < 0 || it->args[k] >= i)
                 return "uses a value before it is made";
-        if (it->kind == DO_MAP && op_is_elementary(it->op) &&
-            kernel->type == TYPE_F32 && !portable)
+        if (it->kind == DO_MAP && op_is_elementary(it->op) && kernel->type == TYPE_F32 && !portable)
             return "needs libm in float32";
         if (it->kind == DO_NUMBER || it->kind == DO_REDUCTION || it->kind == DO_MAP)
             continue;
