@@ -28,9 +28,9 @@ ALWAYS_INLINE real TYPED(evaluate)(Opcode code, real a, real b, real c, real d)
     if (sizeof(real) == sizeof(float) && op_is_elementary((Op)code))
         return elementary(NULL, (Op)code, (float)a, (float)b);
     switch (code) {
-#define NETC_OP(id, name, arity, value) NETC_FUSED(id, arity, value)
-#define NETC_FUSED(id, arity, value) \
-    case CODE_##id:                  \
+#define NETC_OP(id, name, arity, value) NETC_FUSED(id, false, value, )
+#define NETC_FUSED(id, contracts, value, ...) \
+    case CODE_##id:                           \
         return (real)(value);
 #include "runtime/fused.def"
 #include "runtime/ops.def"
@@ -40,10 +40,10 @@ ALWAYS_INLINE real TYPED(evaluate)(Opcode code, real a, real b, real c, real d)
     }
 }
 
-/* Some vectors of each line, from vector `first` on.  Loads that `code` ignores are optimised
- * away. */
-ALWAYS_INLINE void TYPED(map_columns)(const CallFrame *frame, const BytecodeStep *step, Opcode code,
-                                      int height, ptrdiff_t first, int vectors, int lanes)
+/* Some vectors of each line, from vector `first` on; returns how many.  Loads that `code` ignores
+ * are optimised away. */
+ALWAYS_INLINE int TYPED(map_columns)(const CallFrame *frame, const BytecodeStep *step, Opcode code,
+                                     int height, ptrdiff_t first, int vectors, int lanes)
 {
     const TilePlace to = step->result;
     const TilePlace pa = step->args[0], pb = step->args[1], pc = step->args[2], pd = step->args[3];
@@ -62,20 +62,19 @@ ALWAYS_INLINE void TYPED(map_columns)(const CallFrame *frame, const BytecodeStep
         result += to.line;
         a += pa.line, b += pb.line, c += pc.line, d += pd.line;
     } while (--height > 0);
+    return vectors;
 }
 
-ALWAYS_INLINE void TYPED(map)(const CallFrame *frame, const BytecodeStep *step, Opcode code,
-                              int height, int vectors, int lanes)
+/* Returns how many vectors of each line it did, of those from `first` to `end`. */
+ALWAYS_INLINE int TYPED(map)(const CallFrame *frame, const BytecodeStep *step, Opcode code,
+                             int height, int first, int end, int lanes)
 {
-    int v = 0;
-    if (lanes > 1 && !op_is_elementary((Op)code)) {
-        for (; v + UNROLLED <= vectors; v += UNROLLED)
-            TYPED(map_columns)(frame, step, code, height, v, UNROLLED, lanes);
-        for (; v + 2 <= vectors; v += 2)
-            TYPED(map_columns)(frame, step, code, height, v, 2, lanes);
-    }
-    for (; v < vectors; v++)
-        TYPED(map_columns)(frame, step, code, height, v, 1, lanes);
+    int left = lanes == 1 || op_is_elementary((Op)code) ? 1 : end - first;
+    if (left >= UNROLLED)
+        return TYPED(map_columns)(frame, step, code, height, first, UNROLLED, lanes);
+    if (left >= 2)
+        return TYPED(map_columns)(frame, step, code, height, first, 2, lanes);
+    return TYPED(map_columns)(frame, step, code, height, first, 1, lanes);
 }
 
 /* Sets a line of a result to elements of either type from `start` on, or all to the first. */
@@ -166,22 +165,20 @@ ALWAYS_INLINE void TYPED(draw)(const CallFrame *frame, const BytecodeStep *step,
     }
 }
 
-ALWAYS_INLINE void TYPED(run_step)(const CallFrame *frame, const BytecodeStep *step, int lanes)
+/* As `map`, for any step.  Only maps do a part of the tile. */
+ALWAYS_INLINE int TYPED(run_columns)(const CallFrame *frame, const BytecodeStep *step, int height,
+                                     int first, int vectors, int lanes)
 {
-    int height = step->result.line ? frame->tile.height : 1;
-    int vectors = step->result.along && lanes > 1 ? frame->tile.width / lanes : 1;
     switch (step->code) {
-#define NETC_FUSED(id, arity, value)                                \
-    case CODE_##id:                                                 \
-        TYPED(map)(frame, step, CODE_##id, height, vectors, lanes); \
-        break;
+#define NETC_FUSED(id, ...) \
+    case CODE_##id:         \
+        return TYPED(map)(frame, step, CODE_##id, height, first, vectors, lanes);
 #include "runtime/fused.def"
 #include "runtime/ops.def"
 #undef NETC_FUSED
 #undef NETC_OP
     case CODE_COPY:
-        TYPED(map)(frame, step, CODE_COPY, height, vectors, lanes);
-        break;
+        return TYPED(map)(frame, step, CODE_COPY, height, first, vectors, lanes);
     case CODE_REDUCE:
         (frame->kernel->kind == KERNEL_PRODUCT ? TYPED(multiply) : TYPED(reduce))(
             frame, TYPED(address)(frame, &step->result), step->result.line);
@@ -196,6 +193,15 @@ ALWAYS_INLINE void TYPED(run_step)(const CallFrame *frame, const BytecodeStep *s
         TYPED(draw)(frame, step, height, vectors, lanes);
         break;
     }
+    return vectors;
+}
+
+ALWAYS_INLINE void TYPED(run_step)(const CallFrame *frame, const BytecodeStep *step, int lanes)
+{
+    int height = step->result.line ? frame->tile.height : 1;
+    int vectors = step->result.along && lanes > 1 ? frame->tile.width / lanes : 1;
+    for (int done = 0; done < vectors;)
+        done += TYPED(run_columns)(frame, step, height, done, vectors, lanes);
 }
 
 ALWAYS_INLINE void TYPED(run_tiles)(CallFrame *frame, int lanes)

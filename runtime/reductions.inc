@@ -27,67 +27,68 @@ FOR_EACH_PROCESSOR static void TYPED(multiply)(const CallFrame *frame, real *res
     TYPED(multiply_columns_scalar)(frame, column, 6, 1, result, pitch);
 }
 
-ALWAYS_INLINE real TYPED(element)(const CallFrame *frame, int operand, int line, int k)
-{
-    const size_t *stride = frame->kernel->operands[operand].stride;
-    const real *values = frame->bases[BASE_OPERANDS + operand];
-    return values[line * stride[AXIS_OUTER] + k * stride[AXIS_DEPTH]];
-}
-
-/* Some vectors of one line of a sum, a maximum or a gather. */
-ALWAYS_INLINE void TYPED(reduce_block)(const CallFrame *frame, KernelKind kind, int line,
-                                       int column, int vectors, int lanes, real *result)
+/* The same vectors of each line of a sum, a maximum or a gather. */
+ALWAYS_INLINE void TYPED(reduce_columns)(const CallFrame *frame, KernelKind kind, int column,
+                                         int vectors, int lanes, real *result, size_t pitch)
 {
     const Operand *operands = frame->kernel->operands;
-    const Operand *vector = &operands[OPERAND_VECTOR];
-    const real *terms = frame->bases[BASE_OPERANDS + OPERAND_VECTOR];
-    terms += line * vector->stride[AXIS_OUTER] + column;
-    real sums[UNROLLED][PLAN_LANES];
+    bool gathers = kind == KERNEL_GATHER;
+    const Operand vector = operands[OPERAND_VECTOR];
+    const Operand factor = gathers ? operands[OPERAND_FACTOR] : vector;
+    const Operand index = gathers ? operands[OPERAND_INDEX] : vector;
+    const real *terms = (const real *)frame->bases[BASE_OPERANDS + OPERAND_VECTOR] + column;
+    const real *factors = gathers ? frame->bases[BASE_OPERANDS + OPERAND_FACTOR] : terms;
+    const real *indices = gathers ? frame->bases[BASE_OPERANDS + OPERAND_INDEX] : terms;
+    for (int line = 0; line < frame->tile.height; line++) {
+        real sums[UNROLLED][PLAN_LANES];
 #pragma GCC unroll 4
-    for (int v = 0; v < vectors; v++)
-        FOR_EACH_LANE (j, lanes)
-            sums[v][j] = kind == KERNEL_MAX ? -INFINITY : 0;
-    for (int k = 0; k < frame->tile.depth; k++) {
-        size_t entry = (size_t)k;
-        real factor = 1;
-        if (kind == KERNEL_GATHER) {
-            entry = TYPED(entry)(TYPED(element)(frame, OPERAND_INDEX, line, k), vector->entries);
-            factor = TYPED(element)(frame, OPERAND_FACTOR, line, k);
-        }
-        const real *term = terms + entry * vector->stride[AXIS_DEPTH];
-#pragma GCC unroll 4
-        for (int v = 0; v < vectors; v++, term += lanes)
+        for (int v = 0; v < vectors; v++)
             FOR_EACH_LANE (j, lanes)
-                sums[v][j] = kind == KERNEL_MAX ? LARGER(term[j], sums[v][j])
-                                                : sums[v][j] + factor * term[j];
-    }
+                sums[v][j] = kind == KERNEL_MAX ? -INFINITY : 0;
+        size_t k = 0;
+        do {
+            size_t entry =
+                gathers ? TYPED(entry)(indices[k * index.stride[AXIS_DEPTH]], vector.entries) : k;
+            real weight = gathers ? factors[k * factor.stride[AXIS_DEPTH]] : 1;
+            const real *term = terms + entry * vector.stride[AXIS_DEPTH];
 #pragma GCC unroll 4
-    for (int v = 0; v < vectors; v++)
-        FOR_EACH_LANE (j, lanes)
-            result[column + v * lanes + j] = sums[v][j];
+            for (int v = 0; v < vectors; v++, term += lanes)
+                FOR_EACH_LANE (j, lanes)
+                    sums[v][j] = kind == KERNEL_MAX ? LARGER(term[j], sums[v][j])
+                                                    : sums[v][j] + weight * term[j];
+        } while (++k < (size_t)frame->tile.depth);
+#pragma GCC unroll 4
+        for (int v = 0; v < vectors; v++)
+            FOR_EACH_LANE (j, lanes)
+                result[column + v * lanes + j] = sums[v][j];
+        result += pitch;
+        terms += vector.stride[AXIS_OUTER];
+        factors += factor.stride[AXIS_OUTER];
+        indices += index.stride[AXIS_OUTER];
+    }
 }
 
-ALWAYS_INLINE void TYPED(reduce_lines)(const CallFrame *frame, KernelKind kind, real *result,
-                                       size_t pitch)
+ALWAYS_INLINE void TYPED(reduce_tile)(const CallFrame *frame, KernelKind kind, real *result,
+                                      size_t pitch)
 {
     int width = frame->tile.width;
-    for (int line = 0; line < frame->tile.height; line++, result += pitch) {
-        int column = 0;
-        for (; column + UNROLLED * PLAN_LANES <= width; column += UNROLLED * PLAN_LANES)
-            TYPED(reduce_block)(frame, kind, line, column, UNROLLED, PLAN_LANES, result);
-        for (; column + PLAN_LANES <= width; column += PLAN_LANES)
-            TYPED(reduce_block)(frame, kind, line, column, 1, PLAN_LANES, result);
-        if (width == 1)
-            TYPED(reduce_block)(frame, kind, line, 0, 1, 1, result);
-    }
+    int column = 0;
+    for (; column + UNROLLED * PLAN_LANES <= width; column += UNROLLED * PLAN_LANES)
+        TYPED(reduce_columns)(frame, kind, column, UNROLLED, PLAN_LANES, result, pitch);
+    for (; column + 2 * PLAN_LANES <= width; column += 2 * PLAN_LANES)
+        TYPED(reduce_columns)(frame, kind, column, 2, PLAN_LANES, result, pitch);
+    if (column + PLAN_LANES <= width)
+        TYPED(reduce_columns)(frame, kind, column, 1, PLAN_LANES, result, pitch);
+    if (width == 1)
+        TYPED(reduce_columns)(frame, kind, 0, 1, 1, result, pitch);
 }
 
 FOR_EACH_PROCESSOR static void TYPED(reduce)(const CallFrame *frame, real *result, size_t pitch)
 {
     if (frame->kernel->kind == KERNEL_SUM)
-        TYPED(reduce_lines)(frame, KERNEL_SUM, result, pitch);
+        TYPED(reduce_tile)(frame, KERNEL_SUM, result, pitch);
     else if (frame->kernel->kind == KERNEL_MAX)
-        TYPED(reduce_lines)(frame, KERNEL_MAX, result, pitch);
+        TYPED(reduce_tile)(frame, KERNEL_MAX, result, pitch);
     else
-        TYPED(reduce_lines)(frame, KERNEL_GATHER, result, pitch);
+        TYPED(reduce_tile)(frame, KERNEL_GATHER, result, pitch);
 }

@@ -24,7 +24,7 @@ static const double plain_instruction = 0.1, store_instruction = 0.35;
 static const double lookup_vector = 6, libm_vector = 80;
 
 /* Seconds.  Loading LLVM includes unloading it. */
-static const double loading_llvm = 25e-3;
+static const double loading_llvm = 30e-3;
 static const double compiling_kernel = 0.9e-3, compiling_product = 2.5e-3;
 static const double compiling_instruction = 25e-6;
 

@@ -2,9 +2,7 @@
  * fewer steps, and to run each on no more of the tile than its value varies over. */
 #include "core/plan/encode.h"
 
-#include <string.h>
-
-#include "runtime/bytecode.h"
+#include "core/plan/patterns.h"
 #include "runtime/counts.h"
 
 /* A few tiles fit in the first cache beside the operands.  Four vectors suit a product. */
@@ -12,8 +10,7 @@ enum { TILE_BYTES = 4608, TILE_WIDTH = 4 * PLAN_LANES };
 
 /* What an instruction becomes. */
 typedef struct {
-    Opcode code;
-    int arity, args[MOST_STEP_ARGS];
+    Selection step;
     int last_use;       /* an instruction, or 0 if nothing needs it */
     bool by_line;       /* whether it varies along the outer axis */
     bool by_lane;       /* and along the inner */
@@ -26,73 +23,12 @@ typedef struct {
 typedef struct {
     const Kernel *kernel;
     Bytecode *bytecode;
-    bool fuses_products;
+    bool trains;
     Encoding *values; /* for each instruction */
     int *last_read;   /* for each buffer, an instruction */
     int *free_tiles;  /* offsets in the workspace */
     int free_count;
 } Encoder;
-
-static bool is_map(const Instruction *instruction, Op op)
-{
-    return instruction->kind == DO_MAP && instruction->op == op;
-}
-
-static bool is_number(const Kernel *kernel, int index, double number)
-{
-    const Instruction *instruction = &kernel->instructions[index];
-    return instruction->kind == DO_NUMBER && instruction->number == number;
-}
-
-static void fuse_product(const Kernel *kernel, const Instruction *sum, Encoding *value)
-{
-    for (int k = 0; k < 2; k++) {
-        const Instruction *product = &kernel->instructions[sum->args[k]];
-        Opcode code = sum->op == OP_ADD ? CODE_MULTIPLY_ADD
-                      : k == 0          ? CODE_MULTIPLY_SUBTRACT
-                                        : CODE_SUBTRACT_PRODUCT;
-        if (is_map(product, OP_MUL))
-            *value =
-                (Encoding){code, 3, .args = {product->args[0], product->args[1], sum->args[!k]}};
-    }
-}
-
-static void fuse_comparison(const Kernel *kernel, const Instruction *select, Encoding *value)
-{
-    const Instruction *test = &kernel->instructions[select->args[0]];
-    int a = test->args[0], b = test->args[1], c = select->args[1], d = select->args[2];
-    if (is_map(test, OP_LESS) && a == c && b == d)
-        *value = (Encoding){CODE_SMALLER, 2, .args = {a, b}};
-    else if (is_map(test, OP_LESS) && a == d && b == c)
-        *value = (Encoding){CODE_LARGER, 2, .args = {a, b}};
-    else if (is_map(test, OP_LESS) && is_number(kernel, c, 1) && is_number(kernel, d, 0))
-        *value = (Encoding){CODE_LESS, 2, .args = {a, b}};
-    else if (is_map(test, OP_LESS))
-        *value = (Encoding){CODE_IF_LESS, 4, .args = {a, b, c, d}};
-    else if (is_map(test, OP_AT_MOST))
-        *value = (Encoding){CODE_IF_AT_MOST, 4, .args = {a, b, c, d}};
-    else if (is_map(test, OP_EQUAL))
-        *value = (Encoding){CODE_IF_EQUAL, 4, .args = {a, b, c, d}};
-}
-
-static Encoding choose_code(const Encoder *encoder, const Instruction *instruction)
-{
-    const Kernel *kernel = encoder->kernel;
-    static const Opcode codes[] = {[DO_REDUCTION] = CODE_REDUCE,
-                                   [DO_LOAD] = CODE_LOAD,
-                                   [DO_LOOKUP] = CODE_LOOKUP,
-                                   [DO_RANDOM] = CODE_RANDOM,
-                                   [DO_STORE] = CODE_COPY};
-    Encoding value = {.code = instruction->kind == DO_MAP ? (Opcode)instruction->op
-                                                          : codes[instruction->kind],
-                      .arity = instruction_arity(instruction)};
-    memcpy(value.args, instruction->args, sizeof instruction->args);
-    if (encoder->fuses_products && (is_map(instruction, OP_ADD) || is_map(instruction, OP_SUB)))
-        fuse_product(kernel, instruction, &value);
-    else if (is_map(instruction, OP_SELECT))
-        fuse_comparison(kernel, instruction, &value);
-    return value;
-}
 
 /* With one lane there is nothing to spread over a vector, so every operand counts as varying. */
 static TilePlace operand_place(const Kernel *kernel, int k)
@@ -114,9 +50,9 @@ static void find_shape(const Encoder *encoder, const Instruction *instruction, E
         value->by_line = place.line != 0;
         value->by_lane = place.along != 0;
     }
-    for (int k = 0; k < value->arity; k++) {
-        value->by_line |= encoder->values[value->args[k]].by_line;
-        value->by_lane |= encoder->values[value->args[k]].by_lane;
+    for (int k = 0; k < value->step.arity; k++) {
+        value->by_line |= encoder->values[value->step.args[k]].by_line;
+        value->by_lane |= encoder->values[value->step.args[k]].by_lane;
     }
 }
 
@@ -124,9 +60,9 @@ static void find_uses(const Encoder *encoder)
 {
     for (int i = encoder->kernel->instruction_count; i-- > 0;) {
         Encoding *value = &encoder->values[i];
-        value->has_step = value->last_use > 0 || value->code == CODE_COPY;
-        for (int k = 0; k < value->arity && value->has_step; k++) {
-            Encoding *arg = &encoder->values[value->args[k]];
+        value->has_step = value->last_use > 0 || value->step.code == CODE_COPY;
+        for (int k = 0; k < value->step.arity && value->has_step; k++) {
+            Encoding *arg = &encoder->values[value->step.args[k]];
             arg->last_use = LARGER(arg->last_use, i);
         }
     }
@@ -166,12 +102,12 @@ static void place_loads(const Encoder *encoder)
             encoder->last_read[kernel->operands[k].buffer] = 0;
     for (int i = 0; i < kernel->instruction_count; i++) {
         Encoding *value = &encoder->values[i];
-        if (!value->has_step || (value->code != CODE_LOAD && value->code != CODE_LOOKUP))
+        if (!value->has_step || (value->step.code != CODE_LOAD && value->step.code != CODE_LOOKUP))
             continue;
         int k = kernel->instructions[i].operand;
-        if (value->code == CODE_LOAD && value->by_lane &&
+        if (value->step.code == CODE_LOAD && value->by_lane &&
             kernel->operands[k].type == kernel->type &&
-            encoder->values[value->last_use].code != CODE_COPY)
+            encoder->values[value->last_use].step.code != CODE_COPY)
             set_place(value, operand_place(kernel, k), false);
         int *last = &encoder->last_read[kernel->operands[k].buffer];
         *last = LARGER(*last, value->has_step ? i : value->last_use);
@@ -223,11 +159,11 @@ static void add_step(Encoder *encoder, int index)
     if (!value->has_place)
         place_in_workspace(encoder, value);
     BytecodeStep *step = &encoder->bytecode->steps[encoder->bytecode->step_count++];
-    step->code = value->code;
+    step->code = value->step.code;
     step->operand = encoder->kernel->instructions[index].operand;
     step->result = value->place;
-    for (int k = 0; k < value->arity; k++) {
-        Encoding *arg = &encoder->values[value->args[k]];
+    for (int k = 0; k < value->step.arity; k++) {
+        Encoding *arg = &encoder->values[value->step.args[k]];
         step->args[k] = arg->place;
         if (arg->has_temporary && arg->last_use == index) {
             encoder->free_tiles[encoder->free_count++] = arg->place.offset;
@@ -259,7 +195,7 @@ static void encode(Arena *arena, Encoder *encoder)
     Bytecode *bytecode = encoder->bytecode;
     choose_tile(kernel, bytecode);
     for (int i = 0; i < kernel->instruction_count; i++) {
-        encoder->values[i] = choose_code(encoder, &kernel->instructions[i]);
+        encoder->values[i] = (Encoding){.step = select_step(kernel, i, !encoder->trains)};
         find_shape(encoder, &kernel->instructions[i], &encoder->values[i]);
     }
     find_uses(encoder);
@@ -282,7 +218,7 @@ void encode_kernels(Arena *arena, Plan *plan, bool trains)
     int longest = 0;
     for (int i = 0; i < plan->kernel_count; i++)
         longest = LARGER(longest, plan->kernels[i].instruction_count);
-    Encoder encoder = {.fuses_products = trains,
+    Encoder encoder = {.trains = trains,
                        .values = ARENA_ARRAY(arena, Encoding, longest),
                        .last_read = ARENA_ARRAY(arena, int, plan->buffer_count),
                        .free_tiles = ARENA_ARRAY(arena, int, longest)};
