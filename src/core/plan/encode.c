@@ -10,7 +10,7 @@ enum { TILE_BYTES = 4608, TILE_WIDTH = 4 * PLAN_LANES };
 
 /* What an instruction becomes. */
 typedef struct {
-    Selection step;
+    StepChoice step;
     int last_use;       /* an instruction, or 0 if nothing needs it */
     bool by_line;       /* whether it varies along the outer axis */
     bool by_lane;       /* and along the inner */
@@ -195,7 +195,7 @@ static void encode(Arena *arena, Encoder *encoder)
     Bytecode *bytecode = encoder->bytecode;
     choose_tile(kernel, bytecode);
     for (int i = 0; i < kernel->instruction_count; i++) {
-        encoder->values[i] = (Encoding){.step = select_step(kernel, i, !encoder->trains)};
+        encoder->values[i] = (Encoding){.step = choose_step(kernel, i, !encoder->trains)};
         find_shape(encoder, &kernel->instructions[i], &encoder->values[i]);
     }
     find_uses(encoder);

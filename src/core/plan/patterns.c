@@ -21,40 +21,40 @@ static const struct {
 #undef NETC_FUSED
 };
 
-static bool matches_leaf(const Kernel *kernel, int leaf, int index, Selection *selection)
+static bool matches_leaf(const Kernel *kernel, int leaf, int index, StepChoice *choice)
 {
     const Instruction *it = &kernel->instructions[index];
     if (leaf >= ZERO)
         return it->kind == DO_NUMBER && it->number == leaf - ZERO && !signbit(it->number);
-    int *arg = &selection->args[leaf - A];
-    selection->arity = LARGER(selection->arity, leaf - A + 1);
+    int *arg = &choice->args[leaf - A];
+    choice->arity = LARGER(choice->arity, leaf - A + 1);
     *arg = *arg == UNBOUND ? index : *arg;
     return *arg == index;
 }
 
 /* Returns what follows the tree, or NULL if the instruction is not such a tree. */
-static const int *match(const Kernel *kernel, const int *tree, int index, Selection *selection)
+static const int *match(const Kernel *kernel, const int *tree, int index, StepChoice *choice)
 {
     if (*tree < 0)
-        return matches_leaf(kernel, *tree, index, selection) ? tree + 1 : NULL;
+        return matches_leaf(kernel, *tree, index, choice) ? tree + 1 : NULL;
     const Instruction *it = &kernel->instructions[index];
     if (it->kind != DO_MAP || it->op != (Op)*tree)
         return NULL;
     bool commutes = it->op == OP_ADD || it->op == OP_MUL;
     for (int swap = 0; swap <= commutes; swap++) {
-        Selection tried = *selection;
+        StepChoice tried = *choice;
         const int *rest = tree + 1;
         for (int k = 0; rest && k < instruction_arity(it); k++)
             rest = match(kernel, rest, it->args[k ^ swap], &tried);
         if (rest) {
-            *selection = tried;
+            *choice = tried;
             return rest;
         }
     }
     return NULL;
 }
 
-Selection select_step(const Kernel *kernel, int index, bool exact)
+StepChoice choose_step(const Kernel *kernel, int index, bool exact)
 {
     static const Opcode codes[] = {[DO_REDUCTION] = CODE_REDUCE,
                                    [DO_LOAD] = CODE_LOAD,
@@ -63,12 +63,12 @@ Selection select_step(const Kernel *kernel, int index, bool exact)
                                    [DO_STORE] = CODE_COPY};
     const Instruction *it = &kernel->instructions[index];
     for (size_t i = 0; i < COUNT_OF(patterns) && it->kind == DO_MAP; i++) {
-        Selection fused = {patterns[i].code, .args = {UNBOUND, UNBOUND, UNBOUND, UNBOUND}};
+        StepChoice fused = {patterns[i].code, .args = {UNBOUND, UNBOUND, UNBOUND, UNBOUND}};
         if (!(exact && patterns[i].contracts) && match(kernel, patterns[i].tree, index, &fused))
             return fused;
     }
-    Selection plain = {.code = it->kind == DO_MAP ? (Opcode)it->op : codes[it->kind],
-                       .arity = instruction_arity(it)};
+    StepChoice plain = {.code = it->kind == DO_MAP ? (Opcode)it->op : codes[it->kind],
+                        .arity = instruction_arity(it)};
     memcpy(plain.args, it->args, sizeof it->args);
     return plain;
 }

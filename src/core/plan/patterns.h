@@ -8,9 +8,9 @@ typedef struct {
     Opcode code;
     int arity;
     int args[MOST_STEP_ARGS]; /* instructions */
-} Selection;
+} StepChoice;
 
 /* The step that gives an instruction's value.  With `exact`, it rounds after each operation. */
-Selection select_step(const Kernel *kernel, int index, bool exact);
+StepChoice choose_step(const Kernel *kernel, int index, bool exact);
 
 #endif
