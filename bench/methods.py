@@ -5,6 +5,7 @@ each name in TARGETS.
 """
 
 import tempfile
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -18,6 +19,9 @@ from harness import HERE, Word, argument_parser, print_heading, print_row, run, 
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 from sklearn import datasets
+from sklearn.experimental import enable_iterative_imputer  # noqa: F401
+from sklearn.impute import IterativeImputer
+from sklearn.preprocessing import StandardScaler
 
 EXAMPLES = HERE.parent / "examples"
 SEEDS = range(1, 6)
@@ -200,10 +204,27 @@ def filled(model: Path, x: NDArray[np.float64]) -> NDArray[np.float64] | None:
     t = {k.removeprefix(prefix): v.squeeze() for k, v in load_file(model).items() if prefix in k}
     if "fill" in t:
         return np.broadcast_to(t["fill"], x.shape)
-    hidden = np.tanh(
-        np.nan_to_num((x - t["mean"]) / t["sd"]) @ t["hidden.weight"].T + t["hidden.bias"]
-    )
-    return np.asarray((hidden @ t["output.weight"].T + t["output.bias"]) * t["sd"] + t["mean"])
+    gaps, shown = np.isnan(x), (x - t["mean"]) / t["sd"]
+    bias = t["hidden.bias"] + (gaps @ t["gaps.weight"].T if t["passes"] > 1 else 0)
+    guess = np.zeros(x.shape)
+    for _ in range(int(t["passes"])):
+        hidden = np.tanh(np.where(gaps, guess, shown) @ t["hidden.weight"].T + bias)
+        guess += hidden @ t["output.weight"].T + t["output.bias"]
+    return np.asarray(guess * t["sd"] + t["mean"])
+
+
+def iterative(train: pl.DataFrame, test: pl.DataFrame) -> Parts:
+    """Both parts, filled by scikit-learn's IterativeImputer."""
+    names = train.drop("y").columns
+    scaler = StandardScaler().fit(train[names].to_numpy())
+    with warnings.catch_warnings(action="ignore"):
+        imputer = IterativeImputer().fit(scaler.transform(train[names].to_numpy()))
+
+    def fill(part: pl.DataFrame) -> pl.DataFrame:
+        x = scaler.inverse_transform(imputer.transform(scaler.transform(part[names].to_numpy())))
+        return pl.from_numpy(x, names, orient="row").with_columns(y=part["y"])
+
+    return fill(train), fill(test)
 
 
 def with_gaps(frame: pl.DataFrame, random: np.random.Generator) -> pl.DataFrame:
@@ -214,7 +235,8 @@ def with_gaps(frame: pl.DataFrame, random: np.random.Generator) -> pl.DataFrame:
 
 def imputation(lab: Lab, how: str, name: str) -> str:
     whole = lab.table(name)
-    inputs = f"rest() | impute({how}) | standardize"
+    is_peer = how == "IterativeImputer"
+    inputs = f"rest() | impute({'mean' if is_peer else how}) | standardize"
     text = program(inputs, output_of(name), "dense(16) | tanh", "adam(0.003)/32/100")
     errors, scores = [], []
     for seed in SEEDS:
@@ -222,9 +244,11 @@ def imputation(lab: Lab, how: str, name: str) -> str:
         train, test = (with_gaps(part, random) for part in whole)
         if "mask = 0" in how and len(train.drop_nulls()) < 2:
             return "no complete rows"
-        scores.append(score(lab.fit(text, (train, test), seed)))
+        parts = iterative(train, test) if is_peer else (train, test)
+        scores.append(score(lab.fit(text, parts, seed)))
         x = test.drop("y").to_numpy()
-        misses = filled(lab.folder / "m.netm", x) - whole[1].drop("y").to_numpy()
+        guesses = parts[1].drop("y").to_numpy() if is_peer else filled(lab.folder / "m.netm", x)
+        misses = guesses - whole[1].drop("y").to_numpy()
         sds = np.nanstd(train.drop("y").to_numpy(), axis=0)
         errors.append(np.sqrt(np.mean((misses / sds)[np.isnan(x)] ** 2)))
     return f"{spread(errors)} ({median(scores):.1f})"
@@ -233,7 +257,7 @@ def imputation(lab: Lab, how: str, name: str) -> str:
 def missing(lab: Lab) -> None:
     names = lab.available("cancer", "concrete", "dry_bean")
     print_heading("RMSE in the gaps, in standard deviations (score)", "Method", *names)
-    for how in ("mean", "random", "autoassoc(mask = 0)", "autoassoc"):
+    for how in ("mean", "random", "autoassoc(mask = 0)", "autoassoc", "IterativeImputer"):
         print_row(how, *(imputation(lab, how, name) for name in names))
 
 

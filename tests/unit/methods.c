@@ -197,6 +197,33 @@ static void autoassociation_fills_gaps_from_related_columns(void **state)
     assert_close(sqrt(5 * squares / COUNT), 0, 3); /* the mean would give 20 */
 }
 
+/* Twenty-four columns follow exactly from ten causes, so nearly every gap can be solved for. */
+static void autoassociation_copes_with_many_gaps(void **state)
+{
+    enum { COUNT = 1500, WIDTH = 24, CAUSES = 10 };
+    Random random = random_stream(2, "table");
+    double loadings[CAUSES][WIDTH];
+    for (int k = 0; k < CAUSES; k++)
+        for (int i = 0; i < WIDTH; i++)
+            loadings[k][i] = random_normal(&random) / sqrt(CAUSES);
+    double *truth = ARENA_ARRAY(*state, double, (size_t)COUNT *WIDTH);
+    double *table = ARENA_ARRAY(*state, double, (size_t)COUNT *WIDTH);
+    for (int row = 0; row < COUNT; row++) {
+        for (int k = 0; k < CAUSES; k++) {
+            double cause = random_normal(&random);
+            for (int i = 0; i < WIDTH; i++)
+                truth[row * WIDTH + i] += cause * loadings[k][i];
+        }
+    }
+    for (int i = 0; i < COUNT * WIDTH; i++)
+        table[i] = random_uniform(&random) < 0.3 ? NAN : truth[i];
+    const double *out = coded(*state, "impute(autoassoc)", table, COUNT, &(int){WIDTH}, false);
+    double squares = 0;
+    for (int i = 0; i < COUNT * WIDTH; i++)
+        squares += pow(out[i] - truth[i], 2);
+    assert_close(sqrt(squares / (0.3 * COUNT * WIDTH)), 0, 0.25); /* one pass gives about 0.5 */
+}
+
 static void feed_activations(void *context, const Tensor *inputs, size_t first, size_t count)
 {
     (void)context, (void)first, (void)count;
@@ -335,6 +362,7 @@ int main(void)
         ARENA_TEST(moved_glyphs_come_out_alike),
         ARENA_TEST(random_fills_are_values_of_the_column_in_training_alone),
         ARENA_TEST(autoassociation_fills_gaps_from_related_columns),
+        ARENA_TEST(autoassociation_copes_with_many_gaps),
         ARENA_TEST(entropy_and_its_gradient_have_the_known_values),
         ARENA_TEST(the_entropy_cycle_scales_with_the_epochs),
         ARENA_TEST(noise_is_normal),

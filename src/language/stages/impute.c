@@ -224,8 +224,8 @@ static const Stage stages[] = {
         .traits = TRAIT_IMPUTES | TRAIT_KEEPS_ORDER,
         .tensors =
             "`fill` of each column, and for `random` a `pool` of 128 values.  For `autoassoc` "
-            "instead `mean`, `sd`, `hidden.weight`, `hidden.bias`, `output.weight` and "
-            "`output.bias`",
+            "instead `mean`, `sd`, `hidden.weight`, `hidden.bias`, `output.weight`, "
+            "`output.bias` and `passes`, which is 1 if absent; and with more, `gaps.weight`",
         .fit = fit_impute,
         .prepare = impute,
         .check = check_impute,
