@@ -51,7 +51,7 @@ FORMULA Real32 multiply_add(Formula *code, Real32 x, double factor, Real32 term)
 FORMULA Real32 horner(Formula *code, Real32 x, const double *coefficients, size_t count)
 {
     Real32 sum = formula_number(code, coefficients[count - 1]);
-#pragma GCC unroll 8
+    UNROLL
     for (size_t i = 2; i <= count; i++)
         sum = with_number(code, OP_ADD, binary(code, OP_MUL, sum, x), coefficients[count - i]);
     return sum;
@@ -183,7 +183,7 @@ FORMULA Real32 expand_sin(Formula *code, Real32 x, double shift)
     static const double pi_parts[] = {3.140625, 0x1.fb4p-11, M_PI - 3.140625 - 0x1.fb4p-11};
     Real32 turns = scaled_floor(code, x, M_1_PI, 0.5 + shift);
     Real32 taken = shift ? with_number(code, OP_SUB, turns, shift) : turns;
-#pragma GCC unroll 8
+    UNROLL
     for (size_t i = 0; i < TERMS(pi_parts); i++)
         x = multiply_add(code, taken, -pi_parts[i], x);
     /* A huge x leaves rounding error alone, which must not overflow the series. */

@@ -25,8 +25,6 @@ ALWAYS_INLINE real *TYPED(address)(const CallFrame *frame, const TilePlace *plac
 
 ALWAYS_INLINE real TYPED(evaluate)(Opcode code, real a, real b, real c, real d)
 {
-    if (sizeof(real) == sizeof(float) && op_is_elementary((Op)code))
-        return elementary(NULL, (Op)code, (float)a, (float)b);
     switch (code) {
 #define NETC_OP(id, name, arity, value) NETC_FUSED(id, false, value, )
 #define NETC_FUSED(id, contracts, value, ...) \
@@ -35,6 +33,7 @@ ALWAYS_INLINE real TYPED(evaluate)(Opcode code, real a, real b, real c, real d)
 #include "runtime/fused.def"
 #include "runtime/ops.def"
 #undef NETC_FUSED
+#undef NETC_OP
     default:
         return a;
     }
@@ -42,8 +41,8 @@ ALWAYS_INLINE real TYPED(evaluate)(Opcode code, real a, real b, real c, real d)
 
 /* Some vectors of each line, from vector `first` on; returns how many.  Loads that `code` ignores
  * are optimised away. */
-ALWAYS_INLINE int TYPED(map_columns)(const CallFrame *frame, const BytecodeStep *step, Opcode code,
-                                     int height, ptrdiff_t first, int vectors, int lanes)
+SPECIALISED int TYPED(map_columns)(const CallFrame *frame, const BytecodeStep *step, Opcode code,
+                                   int height, ptrdiff_t first, int vectors, int lanes)
 {
     const TilePlace to = step->result;
     const TilePlace pa = step->args[0], pb = step->args[1], pc = step->args[2], pd = step->args[3];
@@ -53,7 +52,7 @@ ALWAYS_INLINE int TYPED(map_columns)(const CallFrame *frame, const BytecodeStep 
     const real *c = TYPED(address)(frame, &pc) + first * pc.along;
     const real *d = TYPED(address)(frame, &pd) + first * pd.along;
     do {
-#pragma GCC unroll 4
+        UNROLL
         for (ptrdiff_t v = 0; v < vectors; v++)
             FOR_EACH_LANE (j, lanes)
                 result[v * lanes + j] =
@@ -65,13 +64,54 @@ ALWAYS_INLINE int TYPED(map_columns)(const CallFrame *frame, const BytecodeStep 
     return vectors;
 }
 
+/* One function of an elementary step.  Only float32 has it in vectors. */
+SPECIALISED void TYPED(apply)(const CallFrame *frame, const BytecodeStep *step, Op op, int height,
+                              int vectors, int lanes)
+{
+    const TilePlace to = step->result, pa = step->args[0], pb = step->args[1];
+    for (ptrdiff_t line = 0; line < height; line++) {
+        real *result = TYPED(address)(frame, &to) + line * to.line;
+        const real *a = TYPED(address)(frame, &pa) + line * pa.line;
+        const real *b = TYPED(address)(frame, &pb) + line * pb.line;
+        for (int v = 0; v < vectors; v++, result += lanes, a += pa.along, b += pb.along) {
+            if (sizeof(real) == sizeof(double)) {
+                for (int j = 0; j < lanes; j++)
+                    result[j] = (real)op_evaluate(op, a[j], b[j], 0);
+            } else {
+                FOR_EACH_LANE (j, lanes)
+                    result[j] = elementary(NULL, op, (float)a[j], (float)b[j]);
+            }
+        }
+    }
+}
+
+/* This stands apart from the other maps, each of which would be slow to compile with it inlined. */
+FOR_EACH_PROCESSOR static void TYPED(run_elementary)(const CallFrame *frame,
+                                                     const BytecodeStep *step, int height,
+                                                     int vectors, int lanes)
+{
+    if (lanes == 1) {
+        TYPED(apply)(frame, step, (Op)step->code, height, 1, 1);
+        return;
+    }
+#define NETC_OP(id, ...)                                                   \
+    if (OP_##id >= OP_EXP && OP_##id <= OP_ERF && step->code == CODE_##id) \
+        TYPED(apply)(frame, step, OP_##id, height, vectors, PLAN_LANES);
+#include "runtime/ops.def"
+#undef NETC_OP
+}
+
 /* Returns how many vectors of each line it did, of those from `first` to `end`. */
 ALWAYS_INLINE int TYPED(map)(const CallFrame *frame, const BytecodeStep *step, Opcode code,
                              int height, int first, int end, int lanes)
 {
-    int left = lanes == 1 || op_is_elementary((Op)code) ? 1 : end - first;
-    if (left >= UNROLLED)
-        return TYPED(map_columns)(frame, step, code, height, first, UNROLLED, lanes);
+    if (op_is_elementary((Op)code)) {
+        TYPED(run_elementary)(frame, step, height, end, lanes);
+        return end;
+    }
+    int left = lanes == 1 ? 1 : end - first;
+    if (left >= LINE_VECTORS)
+        return TYPED(map_columns)(frame, step, code, height, first, LINE_VECTORS, lanes);
     if (left >= 2)
         return TYPED(map_columns)(frame, step, code, height, first, 2, lanes);
     return TYPED(map_columns)(frame, step, code, height, first, 1, lanes);
@@ -112,13 +152,14 @@ ALWAYS_INLINE void TYPED(load)(const CallFrame *frame, const BytecodeStep *step,
 ALWAYS_INLINE void TYPED(look_up_vector)(const Operand *operand, const real *table,
                                          const real *indices, real *result, int lanes)
 {
-    int entries[PLAN_LANES];
-    FOR_EACH_LANE (j, lanes)
-        entries[j] = TYPED(clamp_index)(indices[j], operand->entries);
-#pragma GCC unroll 16
-    for (int j = 0; j < lanes; j++)
-        result[j] = table[j * operand->stride[AXIS_INNER] +
-                          (size_t)entries[j] * operand->stride[AXIS_DEPTH]];
+    size_t across = operand->stride[AXIS_INNER], deep = operand->stride[AXIS_DEPTH];
+    if (across == 0 && deep == 1) {
+        FOR_EACH_LANE (j, lanes)
+            result[j] = table[TYPED(clamp_index)(indices[j], operand->entries)];
+    } else {
+        for (int j = 0; j < lanes; j++)
+            result[j] = table[j * across + TYPED(entry)(indices[j], operand->entries) * deep];
+    }
 }
 
 ALWAYS_INLINE void TYPED(look_up)(const CallFrame *frame, const BytecodeStep *step, int height,
@@ -170,6 +211,7 @@ ALWAYS_INLINE int TYPED(run_columns)(const CallFrame *frame, const BytecodeStep 
                                      int first, int vectors, int lanes)
 {
     switch (step->code) {
+#define NETC_OP NETC_FUSED
 #define NETC_FUSED(id, ...) \
     case CODE_##id:         \
         return TYPED(map)(frame, step, CODE_##id, height, first, vectors, lanes);
@@ -229,7 +271,7 @@ FOR_EACH_PROCESSOR static void TYPED(run_vectors)(CallFrame *frame)
     TYPED(run_tiles)(frame, PLAN_LANES);
 }
 
-FOR_EACH_PROCESSOR static void TYPED(run_scalars)(CallFrame *frame)
+static void TYPED(run_scalars)(CallFrame *frame)
 {
     TYPED(run_tiles)(frame, 1);
 }

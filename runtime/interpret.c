@@ -9,14 +9,23 @@
 #include "runtime/clones.h"
 #include "runtime/counts.h"
 #include "runtime/float_bits.h"
+#include "runtime/unroll.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+/* A loop that is copied for each operation.  With a sanitizer's checks in every copy, the file
+ * would take minutes to compile. */
+#ifdef __SANITIZE_ADDRESS__
+#define SPECIALISED static __attribute__((noinline))
+#else
+#define SPECIALISED ALWAYS_INLINE
+#endif
 
 /* Its iterations must be independent. */
 #define FOR_EACH_LANE(lane, lanes) _Pragma("omp simd") for (int lane = 0; lane < (lanes); lane++)
 
 /* The most vectors of a line that are handled as straight code. */
-enum { UNROLLED = 4 };
+enum { LINE_VECTORS = 4 };
 
 typedef struct {
     int outer, inner; /* its corner */

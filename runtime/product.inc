@@ -18,13 +18,13 @@ ALWAYS_INLINE void SIZED(multiply_block)(const CallFrame *frame, int line, int c
     factors += line * factor->stride[AXIS_OUTER];
 
     SIZED(Vector) sums[24];
-#pragma GCC unroll 24
+    UNROLL
     for (int n = 0; n < height * vectors; n++)
         sums[n] = (SIZED(Vector)){0};
     int depth = frame->tile.depth;
     do {
         const SIZED(Vector) *line_of_terms = (const SIZED(Vector) *)terms;
-#pragma GCC unroll 24
+        UNROLL
         for (int n = 0; n < height * vectors; n++)
             sums[n] +=
                 factors[n / vectors * factor->stride[AXIS_OUTER]] * line_of_terms[n % vectors];
@@ -32,7 +32,7 @@ ALWAYS_INLINE void SIZED(multiply_block)(const CallFrame *frame, int line, int c
         factors += factor->stride[AXIS_DEPTH];
     } while (--depth > 0);
     result += line * pitch + column;
-#pragma GCC unroll 24
+    UNROLL
     for (int n = 0; n < height * vectors; n++)
         ((SIZED(Vector) *)(result + n / vectors * pitch))[n % vectors] = sums[n];
 }

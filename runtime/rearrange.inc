@@ -41,7 +41,7 @@ FOR_EACH_PROCESSOR static void TYPED(scatter)(const CallFrame *frame)
  * shuffles.  Each round moves one bit of an element's line number into its lane number. */
 ALWAYS_INLINE void TYPED(interleave)(const real *restrict from, size_t from_line, real *restrict to)
 {
-#pragma GCC unroll 8
+    UNROLL
     for (size_t line = 0; line < PLAN_LANES / 2; line++) {
         FOR_EACH_LANE (j, PLAN_LANES) {
             to[2 * (line * PLAN_LANES + j)] = from[line * from_line + j];
@@ -65,7 +65,7 @@ FOR_EACH_PROCESSOR static void TYPED(transpose)(const CallFrame *frame)
             TYPED(interleave)(even, PLAN_LANES, odd);
             TYPED(interleave)(odd, PLAN_LANES, even);
             real *corner = to + line * to_line + column;
-#pragma GCC unroll 16
+            UNROLL
             for (size_t i = 0; i < PLAN_LANES; i++)
                 FOR_EACH_LANE (j, PLAN_LANES)
                     corner[i * to_line + j] = even[i * PLAN_LANES + j];

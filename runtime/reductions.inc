@@ -40,8 +40,8 @@ ALWAYS_INLINE void TYPED(reduce_columns)(const CallFrame *frame, KernelKind kind
     const real *factors = gathers ? frame->bases[BASE_OPERANDS + OPERAND_FACTOR] : terms;
     const real *indices = gathers ? frame->bases[BASE_OPERANDS + OPERAND_INDEX] : terms;
     for (int line = 0; line < frame->tile.height; line++) {
-        real sums[UNROLLED][PLAN_LANES];
-#pragma GCC unroll 4
+        real sums[LINE_VECTORS][PLAN_LANES];
+        UNROLL
         for (int v = 0; v < vectors; v++)
             FOR_EACH_LANE (j, lanes)
                 sums[v][j] = kind == KERNEL_MAX ? -INFINITY : 0;
@@ -51,13 +51,13 @@ ALWAYS_INLINE void TYPED(reduce_columns)(const CallFrame *frame, KernelKind kind
                 gathers ? TYPED(entry)(indices[k * index.stride[AXIS_DEPTH]], vector.entries) : k;
             real weight = gathers ? factors[k * factor.stride[AXIS_DEPTH]] : 1;
             const real *term = terms + entry * vector.stride[AXIS_DEPTH];
-#pragma GCC unroll 4
+            UNROLL
             for (int v = 0; v < vectors; v++, term += lanes)
                 FOR_EACH_LANE (j, lanes)
                     sums[v][j] = kind == KERNEL_MAX ? LARGER(term[j], sums[v][j])
                                                     : sums[v][j] + weight * term[j];
         } while (++k < (size_t)frame->tile.depth);
-#pragma GCC unroll 4
+        UNROLL
         for (int v = 0; v < vectors; v++)
             FOR_EACH_LANE (j, lanes)
                 result[column + v * lanes + j] = sums[v][j];
@@ -73,8 +73,8 @@ ALWAYS_INLINE void TYPED(reduce_tile)(const CallFrame *frame, KernelKind kind, r
 {
     int width = frame->tile.width;
     int column = 0;
-    for (; column + UNROLLED * PLAN_LANES <= width; column += UNROLLED * PLAN_LANES)
-        TYPED(reduce_columns)(frame, kind, column, UNROLLED, PLAN_LANES, result, pitch);
+    for (; column + LINE_VECTORS * PLAN_LANES <= width; column += LINE_VECTORS * PLAN_LANES)
+        TYPED(reduce_columns)(frame, kind, column, LINE_VECTORS, PLAN_LANES, result, pitch);
     for (; column + 2 * PLAN_LANES <= width; column += 2 * PLAN_LANES)
         TYPED(reduce_columns)(frame, kind, column, 2, PLAN_LANES, result, pitch);
     if (column + PLAN_LANES <= width)

@@ -13,13 +13,13 @@ typedef struct {
     double transposition;
 } Rates;
 
-static const Rates interpreter_rates = {40, 0.135, 0.25, 2.2, 1.2};
-static const Rates jit_rates = {10, 0.12, 0.2, 1.1, 0.7};
+static const Rates interpreter_rates = {40, 0.14, 0.25, 2.2, 1.2};
+static const Rates jit_rates = {10, 0.117, 0.2, 1.1, 0.7};
 
 /* Nanoseconds for the interpreter to start a step on a tile, and for a vector of one. */
-static const double step_start = 7, plain_step = 0.35, random_step = 1, elementary_step = 2.8;
+static const double step_start = 7, plain_step = 0.4, random_step = 1, elementary_step = 2.8;
 /* The same for a vector of compiled code. */
-static const double plain_instruction = 0.1, store_instruction = 0.35;
+static const double plain_instruction = 0.09, store_instruction = 0.35;
 /* On either engine, for what goes one element at a time. */
 static const double lookup_vector = 6, libm_vector = 80;
 

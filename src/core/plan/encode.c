@@ -170,6 +170,9 @@ static void add_step(Encoder *encoder, int index)
             arg->has_temporary = false;
         }
     }
+    /* The interpreter may read arguments that it ignores. */
+    for (int k = LARGER(value->step.arity, 1); k < MOST_STEP_ARGS; k++)
+        step->args[k] = step->args[0];
 }
 
 static void add_steps(Encoder *encoder, bool repeated)

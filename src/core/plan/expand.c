@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/plan/code.h"
+#include "runtime/unroll.h"
 
 #define Formula Code
 #define Real32 int
