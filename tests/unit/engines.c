@@ -122,9 +122,9 @@ static void only_kernels_that_repay_it_are_compiled(void **state)
     assert_null(kernels_worth_compiling(arena, plan, 100));
     const bool *some = kernels_worth_compiling(arena, plan, 3000);
     const bool *all = kernels_worth_compiling(arena, plan, 1e7);
-    assert_true(some && all);
     for (int i = 0; i < plan->kernel_count; i++)
-        assert_true(all[i] && some[i] == (plan->kernels[i].extent[AXIS_OUTER] == HEAVY));
+        assert_true(some && all && all[i] &&
+                    some[i] == (plan->kernels[i].extent[AXIS_OUTER] == HEAVY));
 
     if (!UNIT_HAS_JIT)
         return;
@@ -132,7 +132,7 @@ static void only_kernels_that_repay_it_are_compiled(void **state)
     Diagnostics diags = {.arena = arena};
     assert_true(engine_compile(arena, plan, (Engine){0}, 3000, &executable, &diags));
     for (int i = 0; i < plan->kernel_count; i++)
-        assert_int_equal(executable.code[i] != NULL, some[i]);
+        assert_int_equal(executable.code[i] != NULL, plan->kernels[i].extent[AXIS_OUTER] == HEAVY);
 }
 
 int main(void)
