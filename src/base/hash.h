@@ -21,6 +21,9 @@ typedef struct {
 /* It is released with `arena`, but never allocates from it again, so any thread may add. */
 HashIndex *hash_index_new(Arena *arena);
 
+/* Make room for so many items in all. */
+void hash_reserve(HashIndex *index, size_t count);
+
 /* Index the next item, and return its number. */
 size_t hash_add(HashIndex *index, uint32_t hash);
 

@@ -18,12 +18,6 @@ size_t dictionary_add(Dictionary *dictionary, CellText text);
 size_t dictionary_find(const Dictionary *dictionary, CellText text);
 size_t dictionary_count(const Dictionary *dictionary);
 
-/* A hash of a row, or any other 64 bits, as a text to add or find. */
-static inline CellText dictionary_key(const uint64_t *bits)
-{
-    return (CellText){(const char *)bits, sizeof *bits};
-}
-
 /* Terminated, and valid until the next addition. */
 CellText dictionary_text(const Dictionary *dictionary, size_t number);
 

@@ -1,3 +1,4 @@
+#include "base/keys.h"
 #include "pipeline/advice/adviser.h"
 
 enum { MOST_SAMPLE_ROWS = 2000, LEAST_SAMPLE_ROWS = 128, SAMPLE_CELLS = 1 << 18 };
@@ -15,10 +16,10 @@ static RowSet distinct_rows(Arena *arena, const Batch *batch, RowSet rows, int f
 {
     uint64_t *hashes = ARENA_ARRAY(arena, uint64_t, rows.count);
     batch_hash(batch, rows, 0, field_count, hashes);
-    Dictionary *seen = dictionary_new(arena);
+    KeyIndex seen = keys_new(arena, 0);
     LIST(uint32_t) firsts = {0};
     for (size_t i = 0; i < rows.count; i++)
-        if (dictionary_add(seen, dictionary_key(&hashes[i])) == firsts.count)
+        if (keys_add(seen, hashes[i]) == firsts.count)
             LIST_PUSH(arena, firsts, rows.items[i]);
     return (RowSet){firsts.items, firsts.count};
 }

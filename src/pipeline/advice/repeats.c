@@ -40,11 +40,11 @@ void advise_on_repeats(const Adviser *adviser)
 
     rows = rows_sample(arena, rows, MOST_TEST_ROWS);
     Schema columns = keep_copied_columns(adviser, &batch);
-    Overlap overlap =
-        find_overlap(arena, adviser->input.data, &columns,
-                     rows_joined(arena, split->train, split->validation), &batch, rows);
+    Overlap overlap = find_overlap(arena, adviser->input.data, &columns,
+                                   rows_joined(arena, split->train, split->validation), &batch,
+                                   rows, least_share);
     double share = (double)overlap.count / (double)rows.count;
-    if (share < least_share)
+    if (overlap.count == 0)
         return;
 
     Span place = written_or(adviser->program, setting_value(settings, "split")->span,

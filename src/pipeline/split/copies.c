@@ -5,8 +5,8 @@
 
 #include <math.h>
 
+#include "base/keys.h"
 #include "data/table/batch.h"
-#include "data/table/dictionary.h"
 
 enum { SAMPLE_ROWS = 16384, LEAST_COPIES = 5 };
 static const double most_twins_by_chance = 0.1;
@@ -19,11 +19,10 @@ static bool numbers_the_rows(Arena *parent, const Dataset *data, const Column *c
     if (field->kind != KIND_DATE && !(field->kind == KIND_NUMBER && field->whole))
         return false;
     Arena *arena = arena_new(parent);
-    Dictionary *seen = dictionary_new(arena);
+    KeyIndex seen = keys_new(arena, 0);
     size_t count = 0;
     while (count < data->rows.count &&
-           dictionary_add(seen, dictionary_key(&(uint64_t){
-                                    column_bits(column, data->rows.items[count])})) == count)
+           keys_add(seen, column_bits(column, data->rows.items[count])) == count)
         count++;
     arena_free(arena);
     return count == data->rows.count;
@@ -50,7 +49,7 @@ Schema copied_columns(Arena *arena, const BoundProgram *own, const Dataset *data
 }
 
 typedef struct {
-    Dictionary *kinds;       /* the rows' hashes */
+    KeyIndex kinds;          /* the rows' hashes */
     uint32_t *distinct;      /* the first row of each kind */
     LIST(uint32_t) repeated; /* those of them that come again */
     uint32_t *firsts;        /* for each row of the table */
@@ -62,12 +61,12 @@ static Repeats find_repeats(Arena *arena, const Dataset *data, const Schema *col
     uint64_t *hashes = ARENA_ARRAY(arena, uint64_t, data->rows.count);
     batch_hash(&batch, data->rows, 0, columns->count, hashes);
 
-    Repeats it = {dictionary_new(arena), ARENA_ARRAY(arena, uint32_t, data->rows.count),
+    Repeats it = {keys_new(arena, data->rows.count), ARENA_ARRAY(arena, uint32_t, data->rows.count),
                   .firsts = ARENA_ARRAY(arena, uint32_t, data->table->row_count)};
     bool *is_listed = ARENA_ARRAY(arena, bool, data->rows.count);
     for (size_t i = 0; i < data->rows.count; i++) {
-        size_t known = dictionary_count(it.kinds);
-        size_t number = dictionary_add(it.kinds, dictionary_key(&hashes[i]));
+        size_t known = keys_count(it.kinds);
+        size_t number = keys_add(it.kinds, hashes[i]);
         if (number == known) {
             it.distinct[number] = data->rows.items[i];
         } else if (!is_listed[number]) {
@@ -79,22 +78,27 @@ static Repeats find_repeats(Arena *arena, const Dataset *data, const Schema *col
     return it;
 }
 
-/* Multiply each row's item of `twins` by the share of the sample that has its value. */
+/* Multiply each row's item of `twins` by the share of the sample that has its value, unless it
+ * is low enough already. */
 static void apply_shares(Arena *parent, const Column *column, RowSet sample, RowSet rows,
                          double *twins)
 {
     Arena *arena = arena_new(parent);
-    Dictionary *values = dictionary_new(arena);
-    uint32_t *counts = ARENA_ARRAY(arena, uint32_t, sample.count);
-    for (size_t i = 0; i < sample.count; i++)
-        counts[dictionary_add(values,
-                              dictionary_key(&(uint64_t){column_bits(column, sample.items[i])}))]++;
-    for (size_t i = 0; i < rows.count; i++) {
-        size_t found = dictionary_find(
-            values, dictionary_key(&(uint64_t){column_bits(column, rows.items[i])}));
-        twins[rows.items[i]] *=
-            (found == NOT_IN_DICTIONARY ? 1.0 : counts[found]) / (double)sample.count;
+    KeyIndex values = keys_new(arena, 0);
+    for (size_t i = 0; i < rows.count; i++)
+        if (twins[rows.items[i]] > most_twins_by_chance)
+            keys_add(values, column_bits(column, rows.items[i]));
+    uint32_t *counts = ARENA_ARRAY(arena, uint32_t, keys_count(values));
+    for (size_t i = 0; i < sample.count && keys_count(values) > 0; i++) {
+        size_t found = keys_find(values, column_bits(column, sample.items[i]));
+        if (found != HASH_ABSENT)
+            counts[found]++;
     }
+    for (size_t i = 0; i < rows.count; i++)
+        if (twins[rows.items[i]] > most_twins_by_chance)
+            twins[rows.items[i]] *=
+                fmax(1, counts[keys_find(values, column_bits(column, rows.items[i]))]) /
+                (double)sample.count;
     arena_free(arena);
 }
 
@@ -110,17 +114,17 @@ static void add_rivals(Arena *parent, const Dataset *data, const Schema *columns
     RowSet both = rows_joined(arena, rows, distinct);
     uint64_t *hashes = ARENA_ARRAY(arena, uint64_t, both.count);
     batch_hash(&batch, both, 0, inputs, hashes);
-    Dictionary *seen = dictionary_new(arena);
+    KeyIndex seen = keys_new(arena, 0);
     for (size_t i = 0; i < rows.count; i++)
-        dictionary_add(seen, dictionary_key(&hashes[i]));
+        keys_add(seen, hashes[i]);
     uint32_t *counts = ARENA_ARRAY(arena, uint32_t, rows.count);
     for (size_t i = rows.count; i < both.count; i++) {
-        size_t found = dictionary_find(seen, dictionary_key(&hashes[i]));
-        if (found != NOT_IN_DICTIONARY)
+        size_t found = keys_find(seen, hashes[i]);
+        if (found != HASH_ABSENT)
             counts[found]++;
     }
     for (size_t i = 0; i < rows.count; i++)
-        twins[rows.items[i]] += counts[dictionary_find(seen, dictionary_key(&hashes[i]))] - 1;
+        twins[rows.items[i]] += counts[keys_find(seen, hashes[i])] - 1;
     arena_free(arena);
 }
 
@@ -129,7 +133,7 @@ static void add_rivals(Arena *parent, const Dataset *data, const Schema *columns
 static const double *twins_by_chance(Arena *arena, const Dataset *data, const Schema *columns,
                                      const Repeats *repeats, RowSet repeated)
 {
-    RowSet distinct = {repeats->distinct, dictionary_count(repeats->kinds)};
+    RowSet distinct = {repeats->distinct, keys_count(repeats->kinds)};
     double *twins = ARENA_ARRAY(arena, double, data->table->row_count);
     if (repeated.count == 0)
         return twins;
@@ -144,45 +148,81 @@ static const double *twins_by_chance(Arena *arena, const Dataset *data, const Sc
     return twins;
 }
 
+/* Whether the repeats are enough to sway a score. */
+static bool are_many(Arena *arena, const Dataset *data, const uint32_t *firsts)
+{
+    double *sizes = ARENA_ARRAY(arena, double, data->stratum_count);
+    double *copies = ARENA_ARRAY(arena, double, data->stratum_count);
+    for (size_t i = 0; i < data->rows.count; i++) {
+        uint32_t row = data->rows.items[i];
+        sizes[stratum_of(data, row)]++;
+        copies[stratum_of(data, row)] += firsts[row] != row;
+    }
+    double telling = 0;
+    for (int i = 0; i < data->stratum_count; i++)
+        telling += copies[i] >= least_share * sizes[i] ? copies[i] : 0;
+    return telling >= LEAST_COPIES;
+}
+
 const uint32_t *find_originals(Arena *arena, const Dataset *data, const Schema *columns)
 {
     Arena *scratch = arena_new(arena);
     Repeats repeats = find_repeats(scratch, data, columns);
-    const double *twins = twins_by_chance(scratch, data, columns, &repeats,
-                                          (RowSet){repeats.repeated.items, repeats.repeated.count});
-    double *sizes = ARENA_ARRAY(scratch, double, data->stratum_count);
-    double *copies = ARENA_ARRAY(scratch, double, data->stratum_count);
-    for (size_t i = 0; i < data->rows.count; i++) {
-        uint32_t row = data->rows.items[i];
-        if (twins[repeats.firsts[row]] > most_twins_by_chance)
-            repeats.firsts[row] = row;
-        sizes[stratum_of(data, row)]++;
-        copies[stratum_of(data, row)] += repeats.firsts[row] != row;
+    const uint32_t *originals = NULL;
+    if (are_many(scratch, data, repeats.firsts)) {
+        const double *twins =
+            twins_by_chance(scratch, data, columns, &repeats,
+                            (RowSet){repeats.repeated.items, repeats.repeated.count});
+        for (const uint32_t *row = data->rows.items; row < data->rows.items + data->rows.count;
+             row++)
+            if (twins[repeats.firsts[*row]] > most_twins_by_chance)
+                repeats.firsts[*row] = *row;
+        if (are_many(scratch, data, repeats.firsts))
+            originals = ARENA_COPY(arena, uint32_t, repeats.firsts, data->table->row_count);
     }
-
-    double telling = 0;
-    for (int i = 0; i < data->stratum_count; i++)
-        telling += copies[i] >= least_share * sizes[i] ? copies[i] : 0;
-    const uint32_t *originals =
-        telling >= LEAST_COPIES
-            ? ARENA_COPY(arena, uint32_t, repeats.firsts, data->table->row_count)
-            : NULL;
     arena_free(scratch);
     return originals;
 }
 
+/* How many of the hashes are those of some learnt row. */
+static size_t count_matches(Arena *arena, const Dataset *data, const Schema *columns, RowSet learnt,
+                            const uint64_t *hashes, size_t count)
+{
+    KeyIndex wanted = keys_new(arena, 4 * count); /* so that most searches end at once */
+    size_t *sizes = ARENA_ARRAY(arena, size_t, count);
+    for (size_t i = 0; i < count; i++)
+        sizes[keys_add(wanted, hashes[i])]++;
+    Batch batch = batch_of_table(arena, data->table, columns);
+    uint64_t *known = ARENA_ARRAY(arena, uint64_t, learnt.count);
+    batch_hash(&batch, learnt, 0, columns->count, known);
+    size_t matches = 0;
+    for (size_t i = 0; i < learnt.count; i++) {
+        size_t found = keys_find(wanted, known[i]);
+        if (found != HASH_ABSENT) {
+            matches += sizes[found];
+            sizes[found] = 0;
+        }
+    }
+    return matches;
+}
+
 Overlap find_overlap(Arena *parent, const Dataset *data, const Schema *columns, RowSet learnt,
-                     const Batch *batch, RowSet rows)
+                     const Batch *batch, RowSet rows, double share)
 {
     Arena *arena = arena_new(parent);
-    Repeats repeats = find_repeats(arena, data, columns);
+    double least = fmax(LEAST_COPIES, share * (double)rows.count);
     uint64_t *hashes = ARENA_ARRAY(arena, uint64_t, rows.count);
     batch_hash(batch, rows, 0, columns->count, hashes);
+    if ((double)count_matches(arena, data, columns, learnt, hashes, rows.count) < least) {
+        arena_free(arena);
+        return (Overlap){0};
+    }
+
+    Repeats repeats = find_repeats(arena, data, columns);
     size_t *kinds = ARENA_ARRAY(arena, size_t, rows.count);
     bool *is_wanted = ARENA_ARRAY(arena, bool, data->table->row_count);
     for (size_t i = 0; i < rows.count; i++)
-        if ((kinds[i] = dictionary_find(repeats.kinds, dictionary_key(&hashes[i]))) !=
-            NOT_IN_DICTIONARY)
+        if ((kinds[i] = keys_find(repeats.kinds, hashes[i])) != HASH_ABSENT)
             is_wanted[repeats.distinct[kinds[i]]] = true;
 
     /* One learnt row of each wanted kind, under the first row of that kind. */
@@ -201,7 +241,7 @@ Overlap find_overlap(Arena *parent, const Dataset *data, const Schema *columns, 
     Overlap it = {.copy = UINT32_MAX};
     for (size_t i = 0; i < rows.count; i++) {
         const uint32_t *match =
-            kinds[i] == NOT_IN_DICTIONARY ? NULL : match_of[repeats.distinct[kinds[i]]];
+            kinds[i] == HASH_ABSENT ? NULL : match_of[repeats.distinct[kinds[i]]];
         if (!match || twins[*match] > most_twins_by_chance)
             continue;
         if (rows.items[i] < it.copy)
@@ -209,5 +249,5 @@ Overlap find_overlap(Arena *parent, const Dataset *data, const Schema *columns, 
         it.count++;
     }
     arena_free(arena);
-    return it.count >= LEAST_COPIES ? it : (Overlap){0};
+    return (double)it.count >= least ? it : (Overlap){0};
 }

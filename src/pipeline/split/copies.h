@@ -17,8 +17,9 @@ typedef struct {
     uint32_t copy, original; /* the first, and a row of the table that it copies */
 } Overlap;
 
-/* Those of a batch's `rows` that are copies of `learnt` rows.  The batch has just these columns. */
+/* Those of a batch's `rows` that are copies of `learnt` rows, if they make up that `share`.
+ * The batch has just these columns. */
 Overlap find_overlap(Arena *parent, const Dataset *data, const Schema *columns, RowSet learnt,
-                     const Batch *batch, RowSet rows);
+                     const Batch *batch, RowSet rows, double share);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/keys.h"
 #include "data/table/source.h"
 #include "language/stages/statistics.h"
 #include "pipeline/model/row_graph.h"
@@ -49,13 +50,13 @@ static bool find_strata(Arena *arena, Arena *scratch, const BoundProgram *bound,
 
     /* Labels are numbered as they come, and then in rising order, so only the distinct ones are
      * sorted. */
-    Dictionary *seen = dictionary_new(scratch);
+    KeyIndex seen = keys_new(scratch, 0);
     LIST(double) distinct = {0};
     uint32_t *strata = ARENA_ARRAY(arena, uint32_t, data->table->row_count);
     for (size_t i = 0; i < data->rows.count; i++) {
         /* Rows that lack this target are a stratum of their own, and -0 is 0. */
         double label = isnan(labels[i]) ? INFINITY : labels[i] + 0.0;
-        size_t number = dictionary_add(seen, (CellText){(const char *)&label, sizeof label});
+        size_t number = keys_add(seen, key_of_number(label));
         if (number == distinct.count)
             LIST_PUSH(scratch, distinct, label);
         strata[data->rows.items[i]] = (uint32_t)number;
@@ -63,8 +64,7 @@ static bool find_strata(Arena *arena, Arena *scratch, const BoundProgram *bound,
     sort_values(distinct.items, distinct.count);
     uint32_t *ranks = ARENA_ARRAY(scratch, uint32_t, distinct.count);
     for (uint32_t rank = 0; rank < distinct.count; rank++)
-        ranks[dictionary_find(
-            seen, (CellText){(const char *)&distinct.items[rank], sizeof(double)})] = rank;
+        ranks[keys_find(seen, key_of_number(distinct.items[rank]))] = rank;
     for (size_t i = 0; i < data->rows.count; i++)
         strata[data->rows.items[i]] = ranks[strata[data->rows.items[i]]];
     data->strata = strata;
@@ -81,12 +81,11 @@ static const double *times_in_series(Arena *arena, const Dataset *data)
     Arena *scratch = arena_new(arena);
     const Column *key = &data->table->columns[data->rule.groups.items[0]];
     RowSet rows = rows_sorted(scratch, data->rows, data->table->columns[data->rule.clock].numbers);
-    Dictionary *keys = dictionary_new(scratch);
+    KeyIndex keys = keys_new(scratch, 0);
     size_t *series = ARENA_ARRAY(scratch, size_t, rows.count);
     double *sizes = ARENA_ARRAY(scratch, double, rows.count);
     for (size_t i = 0; i < rows.count; i++) {
-        series[i] =
-            dictionary_add(keys, dictionary_key(&(uint64_t){column_bits(key, rows.items[i])}));
+        series[i] = keys_add(keys, column_bits(key, rows.items[i]));
         times[rows.items[i]] = sizes[series[i]]++;
     }
     for (size_t i = 0; i < rows.count; i++)

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/keys.h"
 typedef struct {
     uint64_t key;
     uint32_t stratum, size;
@@ -28,13 +29,12 @@ static uint64_t key_of(const GroupSplit *request, uint32_t row)
 
 static RowGroups find_groups(Arena *arena, const GroupSplit *request, uint32_t *group_of_row)
 {
-    Dictionary *keys = dictionary_new(arena);
+    KeyIndex keys = keys_new(arena, 0);
     RowGroups groups = {0};
     for (size_t i = 0; i < request->rows.count; i++) {
         uint32_t row = request->rows.items[i];
         uint64_t key = key_of(request, row);
-        size_t number =
-            request->data->rule.groups.count ? dictionary_add(keys, dictionary_key(&key)) : i;
+        size_t number = request->data->rule.groups.count ? keys_add(keys, key) : i;
         if (number == groups.count)
             LIST_PUSH(arena, groups,
                       (RowGroup){key, stratum_of(request->data, row), .number = (uint32_t)number});

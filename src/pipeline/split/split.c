@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "data/table/dictionary.h"
+#include "base/keys.h"
 #include "pipeline/split/groups.h"
 
 typedef enum { PART_TEST, PART_VALIDATION, PART_TRAIN, PART_COUNT } SplitPart;
@@ -273,14 +273,14 @@ RowSet rows_beside_fold(Arena *arena, const Dataset *data, RowSet rows, RowSet f
 
 RowSet rows_with_new_values(Arena *arena, const Column *column, RowSet learnt, RowSet held)
 {
-    Dictionary *known = dictionary_new(arena);
+    Arena *scratch = arena_new(arena);
+    KeyIndex known = keys_new(scratch, 0);
     for (size_t i = 0; i < learnt.count; i++)
-        dictionary_add(known, dictionary_key(&(uint64_t){column_bits(column, learnt.items[i])}));
+        keys_add(known, column_bits(column, learnt.items[i]));
     LIST(uint32_t) rows = {0};
     for (const uint32_t *row = held.items; row < held.items + held.count; row++)
-        if (dictionary_find(known, dictionary_key(&(uint64_t){column_bits(column, *row)})) ==
-            NOT_IN_DICTIONARY)
+        if (keys_find(known, column_bits(column, *row)) == HASH_ABSENT)
             LIST_PUSH(arena, rows, *row);
-    dictionary_clear(known);
+    arena_free(scratch);
     return (RowSet){rows.items, rows.count};
 }

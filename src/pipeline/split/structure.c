@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/keys.h"
 #include "data/table/dictionary.h"
 #include "language/stages/statistics.h"
 
@@ -72,10 +73,10 @@ static Moves moves_of(const Column *column, RowSet rows, size_t stride)
 static size_t distinct_values(Arena *parent, const Column *column, RowSet rows)
 {
     Arena *arena = arena_new(parent);
-    Dictionary *seen = dictionary_new(arena);
+    KeyIndex seen = keys_new(arena, 0);
     for (size_t i = 0; i < rows.count; i++)
-        dictionary_add(seen, dictionary_key(&(uint64_t){column_bits(column, rows.items[i])}));
-    size_t count = dictionary_count(seen);
+        keys_add(seen, column_bits(column, rows.items[i]));
+    size_t count = keys_count(seen);
     arena_free(arena);
     return count;
 }

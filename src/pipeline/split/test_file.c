@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "base/keys.h"
 #include "data/open.h"
-#include "data/table/dictionary.h"
 
 enum { SAMPLE_ROWS = 2000 };
 
@@ -38,7 +38,7 @@ static uint64_t *hashes_of(Arena *arena, const Batch *batch, RowSet rows, int fi
 /* The sample's rows, numbered by the values of their first fields. */
 typedef struct {
     size_t *of_sample;
-    size_t *of_table; /* for each of the dataset's rows; NOT_IN_DICTIONARY if the sample lacks it */
+    size_t *of_table; /* for each of the dataset's rows; HASH_ABSENT if the sample lacks it */
     bool *in_table;   /* for each number */
 } Matches;
 
@@ -50,17 +50,16 @@ static Matches matches_of(const TestFile *file, const Schema *columns, const Bat
     Matches it = {ARENA_ARRAY(arena, size_t, sample->row_count),
                   ARENA_ARRAY(arena, size_t, rows.count),
                   ARENA_ARRAY(arena, bool, sample->row_count)};
-    Dictionary *seen = dictionary_new(arena);
+    KeyIndex seen = keys_new(arena, 0);
     uint64_t *hashes =
         hashes_of(arena, sample, rows_in_order(arena, sample->row_count), field_count);
     for (size_t i = 0; i < sample->row_count; i++)
-        it.of_sample[i] = dictionary_add(seen, dictionary_key(&hashes[i]));
+        it.of_sample[i] = keys_add(seen, hashes[i]);
 
     Batch table = batch_of_table(arena, file->data->table, columns);
     hashes = hashes_of(arena, &table, rows, field_count);
     for (size_t i = 0; i < rows.count; i++)
-        if ((it.of_table[i] = dictionary_find(seen, dictionary_key(&hashes[i]))) !=
-            NOT_IN_DICTIONARY)
+        if ((it.of_table[i] = keys_find(seen, hashes[i])) != HASH_ABSENT)
             it.in_table[it.of_table[i]] = true;
     return it;
 }
@@ -112,7 +111,7 @@ TimeShares test_series_times(const TestFile *file, size_t key, size_t clock)
     for (size_t i = 0; i < sample.row_count; i++)
         ends[i] = NAN;
     for (size_t i = 0; i < rows.count; i++)
-        if (series.of_table[i] != NOT_IN_DICTIONARY)
+        if (series.of_table[i] != HASH_ABSENT)
             ends[series.of_table[i]] = fmax(
                 ends[series.of_table[i]], file->data->table->columns[clock].numbers[rows.items[i]]);
 
