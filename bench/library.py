@@ -69,6 +69,15 @@ def measure(netc: Path, calls: Path, folder: Path, sizes: tuple[int, ...]) -> No
         print_row(f"{rows:,} at a call, µs a row", f"{1e6 * library[key]:.2f}", "", *peers)
 
 
+def measure_default(calls: Path, folder: Path) -> None:
+    write_case(folder, NETWORKS[0])
+    (folder / "model.net").write_text("outputs { y | classes }")
+    library = run_json([calls, folder / "model.net", folder / "table.csv", ROWS])
+    print_heading(f"A default model of {NETWORKS[0][0]} numbers", "Rows at a call", "µs a row")
+    for key, rows in ("one", 1), ("many", ROWS):
+        print_row(f"{rows:,}", f"{1e6 * library[key]:.2f}")
+
+
 def main() -> None:
     netc = argument_parser(__doc__).parse_args().netc.resolve()
     libraries = netc.parent / ".libs"
@@ -77,6 +86,7 @@ def main() -> None:
         calls = compile_c("library_calls", Path(name), *flags, "-lnetc", "-lm")
         for sizes in NETWORKS:
             measure(netc, calls, Path(name), sizes)
+        measure_default(calls, Path(name))
 
 
 if __name__ == "__main__":

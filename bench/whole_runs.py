@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -10,6 +11,7 @@ from pathlib import Path
 from statistics import median
 
 import cases
+import lightgbm
 import numpy as np
 import polars as pl
 from harness import ALL_CORES, HERE, Word, argument_parser, print_heading, print_row, run, run_json
@@ -77,6 +79,17 @@ def write_numbers(path: Path, rows: int, columns: int) -> None:
             pl.DataFrame(named).write_csv(file, include_header=first == 0, float_precision=6)
 
 
+def mixed_table(rows: int, numbers: int, categories: int) -> pl.DataFrame:
+    """Numbers, categories of 8 levels as codes, and a class y that depends on them all."""
+    generator = np.random.default_rng(0)
+    x = generator.standard_normal((numbers, rows)).round(3)
+    codes = generator.integers(8, size=(categories, rows))
+    signal = np.sin(2 * x).sum(axis=0) + x[0] * x[1] + (codes % 2 - 0.5).sum(axis=0)
+    named = {f"x{i}": column for i, column in enumerate(x)}
+    named |= {f"c{i}": column for i, column in enumerate(codes)}
+    return pl.DataFrame(named | {"y": (signal + generator.logistic(size=rows) > 0).astype(int)})
+
+
 class Bench:
     def __init__(self, netc: Path, folder: Path) -> None:
         self.netc = netc
@@ -139,6 +152,41 @@ class Bench:
         ):
             print_row(name, f"{own:.3f}", f"{peer:.3f}", f"{peer / own:.2f}")
 
+    def race_lightgbm(self, numbers: int, categories: int) -> None:
+        rows, learnt = 500_000, 20_000
+        table = mixed_table(rows, numbers, categories)
+        labelled = table.with_columns(
+            pl.format("level {}", f"c{i}").alias(f"c{i}") for i in range(categories)
+        )
+        labelled[:learnt].write_csv(self.table)
+        self.program.write_text("outputs { y | classes }")
+        parameters = run_json(self.train)["parameters"]
+        labelled.drop("y").write_csv(self.table)
+        x = table.drop("y").to_numpy(order="c")
+        codes = list(range(numbers, numbers + categories))
+        trees = lightgbm.train(
+            {"objective": "binary", "verbose": -1},
+            lightgbm.Dataset(x[:learnt], table["y"][:learnt].to_numpy(), categorical_feature=codes),
+        )
+
+        def time_trees() -> float:
+            start = time.perf_counter()
+            trees.predict(x, num_threads=1)
+            return time.perf_counter() - start
+
+        command: list[Word] = [self.netc, "predict", self.model, self.table, "--threads", 1]
+        command += ["-o", self.folder / "out.csv"]
+        own, peer = medians([partial(wall_seconds, command), time_trees], 3)
+        speeds = [f"{rows / seconds / 1e3:,.0f}" for seconds in (own, peer)]
+        print_row(numbers, categories, f"{parameters:,}", *speeds, f"{peer / own:.2f}")
+
+    def predicting(self) -> None:
+        """A default model from CSV to CSV, against LightGBM's 100 trees on an array."""
+        columns = ("Numbers", "Categories", "Parameters", "netc", "LightGBM", "netc / LightGBM")
+        print_heading("Thousand rows a second on one thread", *columns)
+        self.race_lightgbm(10, 0)
+        self.race_lightgbm(6, 8)
+
     def growing(self) -> None:
         columns = ("Rows × columns", "`run`, s", "`run`, MB", "Allowed, MB", "`predict`, MB")
         print_heading("One epoch on large tables", *columns)
@@ -184,7 +232,7 @@ class Bench:
 
 
 def main() -> None:
-    parts = ("starting", "streaming", "growing", "choosing")
+    parts = ("starting", "streaming", "predicting", "growing", "choosing")
     parser = argument_parser(__doc__)
     parser.add_argument("--parts", nargs="*", choices=parts, default=parts)
     arguments = parser.parse_args()

@@ -78,8 +78,8 @@ assert_contains stderr 'keeping a checkpoint in often.unfinished.netm'
 [ ! -e often.unfinished.netm ] || fail 'the checkpoint was left behind'
 cmp plain.netm often.netm
 
-# An interrupted search writes its best values.  Only a bend can fit this table, and the search has
-# no end.  It is given longer and longer, until it has got that far.
+# An interrupted search writes its best values.  Only a bend can fit this table, and the search is
+# very long.  It is given longer and longer, until it has got that far.
 awk 'BEGIN { print "x,y"; for (i = -60; i < 60; i++) print i / 30 "," (i / 30) ^ 2 }' >bent.csv
 cat >search.net <<'NET'
 fn straight(x) = x
@@ -87,7 +87,7 @@ let bend = straight in [tanh, relu]
 let rate = 0.05 in 0.03..0.06
 outputs { y }
 network { dense(8) | bend }
-train { epochs = 30; optimizer = adam(rate) }
+train { epochs = 1500; optimizer = adam(rate) }
 NET
 search_until() {
     for seconds in 0.5 1 2 4 8 16 32; do

@@ -192,7 +192,7 @@ void autoassoc_fit(Fit *fit, const Call *call)
             fit_fail(fit, call->span,
                      "with `mask = 0` this learns from rows with no gaps, and there are none"),
             "leave `mask` out, and it learns from every row");
-    if (fit->failed)
+    if (fit->failed || examples.train.count == 0)
         return;
     Associator associator = associator_new(fit, call);
     fit->failed = !train_associator(fit, &associator, examples);
