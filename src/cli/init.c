@@ -32,10 +32,19 @@ static bool take_max_size(Invocation *invocation, const char *value)
     return *end == 0 && size >= 1 && isfinite(size);
 }
 
+static bool take_effort(Invocation *invocation, const char *value)
+{
+    (void)invocation;
+    options.effort = value;
+    return choices_find(setting_find("effort")->param.choices, value);
+}
+
 static const Option own_options[] = {
     {"target", "COLUMN", "what to predict; give it again for more", .take = take_target},
     {"classes", NULL, "the targets are classes, even if they are numbers",
      .flag = &options.classes},
+    {"effort", "LEVEL", "quick, normal or thorough", .take = take_effort,
+     .expects = "quick, normal or thorough"},
     {"max-size", "BYTES", "one small network whose weights fit in, say, 32k", .take = take_max_size,
      .expects = "bytes, such as 4000, 32k or 1M"},
     {0},

@@ -1,11 +1,11 @@
 # Missing-value codes: gaps with flags in the recipe's inputs, and errors in targets and formulas.
 . "$TESTS_DIR/harness/generated_c.sh"
 
-# y is 2t.  Two codes in t hide an ordinary reading, and 9999 is real: y is then 100.
+# y is 2t.  Two codes in t hide a reading near 20, and 9999 is real: y is then 100.
 LC_ALL=C awk -v seed=5 "$UNIFORM"' BEGIN {
     print "t,x,y"
     for (i = 1; i <= 500; i++) {
-        t = 10 + 20 * uniform()
+        t = i % 50 == 1 || i % 50 == 2 ? 19 + 2 * uniform() : 10 + 20 * uniform()
         cell = i % 50 == 1 ? "-127" : i % 50 == 2 ? "9.9E+37" : sprintf("%.2f", t)
         if (i % 25 == 3) { cell = 9999; t = 50 }
         printf "%s,%.3f,%.3f\n", cell, uniform(), 2 * t
@@ -18,7 +18,7 @@ assert_between "$(json_value stdout linear r2)" 0.3 1
 printf 't,x\n12,0.5\n28,0.5\n9999,0.5\n-127,0.5\n9.9E+37,0.5\n' >new.csv
 assert_status 0 netc predict model.netm new.csv --strict
 row=1
-for expected in '24 2' '56 2' '100 5' '40 10' '40 10'; do
+for expected in '24 2' '56 2' '100 5' '40 4' '40 4'; do
     row=$((row + 1))
     # shellcheck disable=SC2086
     assert_near "$(sed -n ${row}p stdout)" $expected

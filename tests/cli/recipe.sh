@@ -67,9 +67,9 @@ awk 'BEGIN { print "code,y"; for (i = 0; i < 70000; i++) print "c" i % 10000 ","
 run levels.csv --set epochs=2 --set width=16
 assert_between "$(json_value stdout y r2)" 0.5 1
 
-# Hundreds of numbers get no sines.
+# Of hundreds of numbers, only the most telling get sines.
 awk 'BEGIN { for (i = 0; i < 30; i++) for (k = 0; k <= 300; k++)
     printf "%s%s", i ? int(9 * rand()) : k < 300 ? "px" k : "y", k < 300 ? "," : "\n" }' >wide.csv
 assert_status 0 netc init wide.csv --target y
 assert_contains stdout 'px0..px299'
-assert_lacks stdout 'periodic'
+assert_equal "$(grep -c '| waves' stdout) $(grep -c '| select(32) *| waves' stdout)" '1 1'

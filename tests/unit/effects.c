@@ -89,11 +89,12 @@ static bool is_varied(const Survey *survey, const Param *param)
 }
 
 /* `precision` needs a certain processor, and unit/train.c has it.  A glyph's width and height can
- * only change together.  `required` changes no result but refuses rows, as cli/valid.sh shows. */
+ * only change together.  `required` changes no result but refuses rows, as cli/valid.sh shows.
+ * `effort` sizes only the default recipe, and cli/effort.sh has it. */
 static bool is_excused(const char *owner, const Param *param)
 {
     return strcmp(param->name, "precision") == 0 || strcmp(param->name, "required") == 0 ||
-           (strcmp(owner, "glyph") == 0 && !param->fallback);
+           strcmp(param->name, "effort") == 0 || (strcmp(owner, "glyph") == 0 && !param->fallback);
 }
 
 static void check_choices(Survey *survey, const Choices *choices);

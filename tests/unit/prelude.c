@@ -33,6 +33,7 @@ static Expected expected_at(size_t which, double x)
          1.7580993408473766},
         {"gelu", 0.5 * x * erfc(-x * M_SQRT1_2), 0.5},
         {"silu", x / (1 + exp(-x)), 0.5},
+        {"hardswish", x * fmin(fmax(x + 3, 0), 6) / 6, 0.5},
         {"softplus", softplus(x), 0.5},
         {"mish", x * tanh(softplus(x)), 0.6},
         {"mse(0.3)", error * error, -2 * ACTUAL},

@@ -3,15 +3,15 @@ if exists('b:current_syntax')
   finish
 endif
 
-syntax match netcChoice /\v<%(pi|number|category|date|mean|median|mode|random|autoassoc|glorot|sparse|sparse_glorot|he|lecun|uniform|normal|zeros|cross_entropy|sse|sgd|adam|adamw|lbfgs|cosine|step|all|auto|ordered|by|time|balanced|float32|bfloat16|true|false|none)>/
+syntax match netcChoice /\v<%(pi|number|category|date|mean|median|mode|random|autoassoc|glorot|sparse|sparse_glorot|he|lecun|uniform|normal|zeros|cross_entropy|sse|quick|thorough|sgd|adam|adamw|lbfgs|cosine|step|all|auto|ordered|by|time|balanced|float32|bfloat16|true|false|none)>/
 highlight default link netcChoice Constant
-syntax match netcFunction /\v<%(if|min|max|learn|abs|sqrt|exp|expm1|log|log1p|sigmoid|tanh|sin|cos|atan|erf|floor|clip|softsign|relu|leaky_relu|prelu|elu|selu|gelu|silu|softplus|mish|mse|mae|huber)>/
+syntax match netcFunction /\v<%(if|min|max|learn|abs|sqrt|exp|expm1|log|log1p|sigmoid|tanh|sin|cos|atan|erf|floor|clip|softsign|relu|leaky_relu|prelu|elu|selu|gelu|silu|hardswish|softplus|mish|mse|mae|huber)>/
 highlight default link netcFunction Function
-syntax match netcStage /\v<%(raw|auto|drop|center|standardize|rescale|impute|is_missing|onehot|classes|days|day_of_year|weekday|time_of_day|cyclic|dense|output|dropout|noise|repeat|interval|loss|robust|quantile|periodic|embed|shortcut|scale|layernorm|residual|ordinal|pca|svd|glyph|entropy|valid|as_missing|is_value|keep_sign)>/
+syntax match netcStage /\v<%(raw|auto|drop|center|standardize|rescale|impute|is_missing|onehot|classes|days|day_of_year|weekday|time_of_day|cyclic|dense|output|dropout|noise|repeat|interval|loss|robust|quantile|periodic|embed|shortcut|scale|layernorm|residual|ordinal|pca|svd|glyph|entropy|valid|as_missing|is_value|keep_sign|select|weigh|steps)>/
 highlight default link netcStage Type
 syntax match netcSelector /\v<%(rest|like)>\ze\s*[(]\=@!/
 highlight default link netcSelector Special
-syntax match netcSetting /\v<%(optimizer|epochs|batch|validation|test|split|weight|patience|goal|clip|precision|ensemble|calibrate|average|seed|separator|decimal|header|skip|encoding|dates|missing|category|number)>\ze\s*[=]\=@!/
+syntax match netcSetting /\v<%(effort|optimizer|epochs|batch|validation|test|split|weight|patience|tolerance|goal|clip|precision|ensemble|min_gain|calibrate|average|seed|separator|decimal|header|skip|encoding|dates|missing|category|number)>\ze\s*[=]\=@!/
 highlight default link netcSetting Label
 syntax match netcBlock /\v<%(inputs|outputs|network|train|data)>\ze\s*[{]\=@!/
 highlight default link netcBlock Structure

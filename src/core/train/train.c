@@ -135,8 +135,8 @@ static StopReason finish_epoch(Trainer *trainer, int epoch)
     double watched = trainer->validation ? loss.validation : loss.train;
     if (epoch < settings->first_eligible_epoch) {
         trainer->best_epoch = epoch + 1;
-    } else if (watched < trainer->best_loss) {
-        trainer->best_loss = watched;
+    } else if (watched - settings->tolerance * fabs(watched) < trainer->best_loss) {
+        trainer->best_loss = fmin(watched, trainer->best_loss);
         trainer->best_epoch = epoch + 1;
         if (trainer->validation)
             keep_weights(trainer);

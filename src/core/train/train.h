@@ -80,11 +80,12 @@ typedef struct {
     int epochs;
     /* Run before an interruption, and left unrun.  Schedules span these and `epochs`. */
     int earlier_epochs, later_epochs;
-    size_t batch;   /* at least 1; more than there are rows means all of them */
-    int patience;   /* 0 for none */
-    double goal;    /* a training loss to stop at; -INFINITY for none */
-    double clip;    /* the largest gradient norm; 0 for none */
-    double average; /* the share of the steps that weights are averaged over; 0 for none */
+    size_t batch;     /* at least 1; more than there are rows means all of them */
+    int patience;     /* 0 for none */
+    double tolerance; /* an epoch within this share of the best loss is kept in its place */
+    double goal;      /* a training loss to stop at; -INFINITY for none */
+    double clip;      /* the largest gradient norm; 0 for none */
+    double average;   /* the share of the steps that weights are averaged over; 0 for none */
     int first_eligible_epoch; /* earlier ones, counted from 0, cannot be kept as the best */
     bool bfloat16;
     uint64_t seed;

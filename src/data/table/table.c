@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/keys.h"
 #include "base/suggest.h"
 #include "runtime/counts.h"
 
@@ -135,4 +136,15 @@ const Table *table_screened(Arena *arena, const Table *table, size_t column, con
     }
     Table one = {table->name, .row_count = table->row_count, .column_count = 1, .columns = copy};
     return ARENA_COPY(arena, Table, &one, 1);
+}
+
+size_t count_distinct(Arena *parent, const Column *column, RowSet rows)
+{
+    Arena *arena = arena_new(parent);
+    KeyIndex seen = keys_new(arena, 0);
+    for (size_t i = 0; i < rows.count; i++)
+        keys_add(seen, column_bits(column, rows.items[i]));
+    size_t count = keys_count(seen);
+    arena_free(arena);
+    return count;
 }

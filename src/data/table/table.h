@@ -48,6 +48,9 @@ static inline double column_value(const Column *column, uint32_t row)
 /* Bits that are equal where the values are.  Missing is a value like any other, and -0 is 0. */
 uint64_t column_bits(const Column *column, uint32_t row);
 
+/* How many differ so among some rows. */
+size_t count_distinct(Arena *parent, const Column *column, RowSet rows);
+
 /* How the file turned out to be written. */
 typedef struct {
     char separator; /* ' ' for runs of blanks; 0 in a file of one column */

@@ -6,7 +6,7 @@
 #include "language/stages/categories.h"
 #include "language/stages/stage.h"
 
-enum { MAX_FEATURES = 1024, FEW_TABLES = 16 };
+enum { MAX_FEATURES = 1024, MAX_OCTAVES = 24, FEW_TABLES = 16 };
 
 static void draw_normal(const Tensor *tensor, const Call *call, Random *random)
 {
@@ -14,6 +14,19 @@ static void draw_normal(const Tensor *tensor, const Call *call, Random *random)
     for (int j = 0; j < tensor->extent[1]; j++)
         for (int i = 0; i < tensor->extent[0]; i++)
             tensor_set(tensor, i, j, sd * random_normal(random));
+}
+
+/* With `octaves`, each number's frequencies are spread evenly over those, on a log scale. */
+static void draw_frequencies(const Tensor *tensor, const Call *call, Random *random)
+{
+    double octaves = call_number(call, "octaves");
+    int each = (int)call_number(call, "n");
+    if (octaves == 0)
+        draw_normal(tensor, call, random);
+    for (int i = 0; i < tensor->extent[0] && octaves > 0; i++) {
+        double place = (i % each + random_uniform(random)) / each - 0.5;
+        tensor_set(tensor, i, 0, call_number(call, "sd") * exp2(octaves * place));
+    }
 }
 
 static void draw_phases(const Tensor *tensor, const Call *call, Random *random)
@@ -26,6 +39,12 @@ static void draw_phases(const Tensor *tensor, const Call *call, Random *random)
 static const char *count_objection(const Call *call)
 {
     return call_number(call, "n") > MAX_FEATURES ? "`n` is at most 1024" : NULL;
+}
+
+static const char *periodic_objection(const Call *call)
+{
+    return call_number(call, "octaves") > MAX_OCTAVES ? "`octaves` is at most 24"
+                                                      : count_objection(call);
 }
 
 static bool has_room(Lowering *lowering, const Call *call, const Signal *signal)
@@ -49,9 +68,9 @@ static void periodic(Lowering *lowering, const Call *call, Signal *signal)
     Node *x = node_lookup(signal->node, graph_tensor(lowering->graph, sources));
 
     Parameter quick = {.rate_factor = call_number(call, "rate_factor")};
-    Node *frequency =
-        trained(lowering,
-                (Weights){"frequency", {count, 1}, quick, .initialize = draw_normal, .call = call});
+    Node *frequency = trained(
+        lowering,
+        (Weights){"frequency", {count, 1}, quick, .initialize = draw_frequencies, .call = call});
     Node *phase =
         trained(lowering, (Weights){"phase", .extent = {count, 1}, .initialize = draw_phases});
     Node *angle =
@@ -105,7 +124,8 @@ static void embed(Lowering *lowering, const Call *call, Signal *signal)
     for (int unit = 0; unit < signal->width; unit++) {
         Weights table = {string_format(arena, "table%d", unit + 1),
                          {(int)call_number(call, "n"), signal->levels[unit].count},
-                         {.rate_factor = call_number(call, "rate_factor")},
+                         {.decays = call_number(call, "decays") != 0,
+                          .rate_factor = call_number(call, "rate_factor")},
                          .initialize = draw_normal,
                          .call = call};
         parts[unit] = trained(lowering, table);
@@ -142,13 +162,15 @@ static const Stage stages[] = {
     {
         {"periodic",
          "The line's numbers, then for each number x, `n` of `sin(2 * pi * (f * x + p))` with "
-         "trained f and p.  f starts normal with that `sd`, and learns at `rate_factor` times the "
-         "rate; p starts uniform in [0, 1).  `dropout` touches the sines only.",
+         "trained f and p.  f starts normal with that `sd`, or spread over so many `octaves` "
+         "around it, and learns at `rate_factor` times the rate; p starts uniform in [0, 1).  "
+         "`dropout` touches the sines only.",
          .params = {{"n", .accepts = ACCEPTS_WHOLE},
                     {"sd", ACCEPTS_POSITIVE, .fallback = "1"},
                     {"dropout", ACCEPTS_SHARE, .fallback = "0"},
-                    RATE_FACTOR_PARAM},
-         count_objection},
+                    RATE_FACTOR_PARAM,
+                    {"octaves", ACCEPTS_NON_NEGATIVE, .fallback = "0"}},
+         periodic_objection},
         IN_INPUTS,
         TRAIT_TRAINS,
         "Trained: `frequency` and `phase`, `n` for each column",
@@ -160,13 +182,15 @@ static const Stage stages[] = {
         {"embed",
          "`n` trained numbers for each level, which start normal with that `sd`.  Rare levels "
          "share theirs, as in `onehot`.  An unseen level gets zeros.  In training, so does a share "
-         "`dropout` of the rows; unseen numbers are then not reported.",
+         "`dropout` of the rows; unseen numbers are then not reported.  With `decays`, the "
+         "optimiser's `decay` applies.",
          .params = {{"n", .accepts = ACCEPTS_COUNT},
                     {"max", ACCEPTS_COUNT, .fallback = "10000"},
                     {"min_rows", ACCEPTS_COUNT, .fallback = "1"},
                     {"sd", ACCEPTS_POSITIVE, .fallback = "0.1"},
                     {"dropout", ACCEPTS_SHARE, .fallback = "0"},
-                    RATE_FACTOR_PARAM},
+                    RATE_FACTOR_PARAM,
+                    {"decays", ACCEPTS_TRUTH, .fallback = "false"}},
          count_objection},
         IN_INPUTS,
         TRAIT_TRAINS,

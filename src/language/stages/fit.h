@@ -22,6 +22,24 @@ typedef struct {
     double *values;
 } FitBlock;
 
+/* A place among a column's values where the targets change. */
+typedef struct {
+    size_t row_below, row_above; /* of the fit's rows, two with the values on either side */
+    double gain;
+} Cut;
+
+/* How a column bears on the targets. */
+typedef struct {
+    double strength; /* of the evidence for it, where 1 is more than chance gives */
+    double gain;     /* what it explains that no other column explains better */
+    LIST(Cut) cuts;
+} Relevance;
+
+static inline bool is_relevant(const Relevance *column)
+{
+    return column->strength > 1;
+}
+
 typedef struct {
     Arena *arena; /* freed after this fit */
     Diagnostics *diags;
@@ -38,6 +56,8 @@ typedef struct {
 
     /* Fill in a window's values. */
     bool (*read)(void *context, const FitBlock *window);
+    /* For an input line, that of each unit's column; NULL if some unit has no one column. */
+    const Relevance *const *(*relevance)(void *context);
     void *context;
 } Fit;
 

@@ -141,7 +141,16 @@ static const Signature precision_rows[] = {
 };
 static const Choices precisions = CHOICES(precision_rows);
 
+static const Signature effort_rows[] = {
+    [EFFORT_QUICK] = {.name = "quick", .doc = "About the time of untuned boosted trees."},
+    [EFFORT_NORMAL] = {.name = "normal", .doc = "About four times that."},
+    [EFFORT_THOROUGH] = {.name = "thorough", .doc = "Up to ten times as much again."},
+};
+static const Choices efforts = CHOICES(effort_rows);
+
 const Setting setting_table[] = {
+    {{"effort", .fallback = "normal", &efforts},
+     "Sizes the default recipe.  It counts work, so the result is the same on a slow machine."},
     {{"optimizer", .fallback = "adam", &optimizers},
      "How weights are updated.  The formulas are PyTorch's."},
     {{"epochs", ACCEPTS_WHOLE, .fallback = "100"},
@@ -156,6 +165,9 @@ const Setting setting_table[] = {
      "What each row counts for in the loss: `balanced`, or a column."},
     {{"patience", ACCEPTS_COUNT | ACCEPTS_NONE, .fallback = "none"},
      "Stops after this many epochs without a gain."},
+    {{"tolerance", ACCEPTS_SHARE, .fallback = "0"},
+     "An epoch counts as a gain unless its loss is above the best by this share.  Later epochs "
+     "make better members of an ensemble."},
     {{"goal", ACCEPTS_NUMBER | ACCEPTS_NONE, .fallback = "none"},
      "Stops once an epoch's training loss is this low."},
     {{"clip", ACCEPTS_POSITIVE | ACCEPTS_NONE, .fallback = "none"},
@@ -163,6 +175,9 @@ const Setting setting_table[] = {
     {{"precision", .fallback = "float32", &precisions}, "The arithmetic of training."},
     {{"ensemble", ACCEPTS_COUNT, .fallback = "1"},
      "That many networks, each validated on its own fold, averaged."},
+    {{"min_gain", ACCEPTS_SHARE, .fallback = "0"},
+     "Leaves out the members of an ensemble that would lower its loss by less than this share.  "
+     "The first two are kept, and how far they disagree tells the gain of more."},
     {{"calibrate", ACCEPTS_TRUTH, .fallback = "false"},
      "Fits a softmax temperature on the validation rows."},
     {{"average", ACCEPTS_TRUTH | ACCEPTS_SHARE, .fallback = "false"},
@@ -193,6 +208,7 @@ Settings settings_from(const Value *values, unsigned stated)
         .epochs = (int)setting_value(&it, "epochs")->number,
         .batch = batch->kind == VALUE_CHOICE ? SIZE_MAX : (size_t)batch->number,
         .patience = (int)setting_value(&it, "patience")->number,
+        .tolerance = setting_value(&it, "tolerance")->number,
         .goal = goal->kind == VALUE_NONE ? -INFINITY : goal->number,
         .clip = setting_value(&it, "clip")->number,
         .average = average->number * (average->kind == VALUE_TRUTH ? usual_average : 1),
@@ -202,6 +218,8 @@ Settings settings_from(const Value *values, unsigned stated)
     it.validation = setting_value(&it, "validation")->number;
     it.test = setting_value(&it, "test")->number;
     it.ensemble = (int)setting_value(&it, "ensemble")->number;
+    it.min_gain = setting_value(&it, "min_gain")->number;
+    it.effort = (Effort)(setting_value(&it, "effort")->choice->signature - effort_rows);
     it.calibrate = setting_value(&it, "calibrate")->number != 0;
 
     const Call *split = setting_value(&it, "split")->choice;

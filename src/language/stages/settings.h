@@ -16,6 +16,8 @@ typedef enum {
     SPLIT_KEY,  /* half of each share in whole groups, and half at random */
 } SplitKind;
 
+typedef enum { EFFORT_QUICK, EFFORT_NORMAL, EFFORT_THOROUGH } Effort;
+
 typedef enum { WEIGHTING_NONE, WEIGHTING_BALANCED, WEIGHTING_COLUMN } Weighting;
 
 typedef struct {
@@ -25,7 +27,9 @@ typedef struct {
     const Value *groups; /* the list of columns in `by`, or NULL */
     const Value *clock;  /* the column in `time`, or NULL */
     Weighting weighting;
+    Effort effort;
     int ensemble;
+    double min_gain;
     bool calibrate;
 
     const Value *values; /* what those came from: one for each row of the table */

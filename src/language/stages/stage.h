@@ -31,15 +31,16 @@ typedef enum {
     TRAIT_DROPS = 1 << 5,       /* its line gives nothing */
     TRAIT_INTERVAL = 1 << 6,
     TRAIT_LOSS = 1 << 7,
+    TRAIT_SUPERVISED = 1 << 8, /* its fit asks how its columns bear on the targets */
     /* In a line or the network */
-    TRAIT_FUNCTION = 1 << 8,   /* its one argument is a formula, applied to each value */
-    TRAIT_KEEPS_SIGN = 1 << 9, /* what is never negative stays so */
+    TRAIT_FUNCTION = 1 << 9,    /* its one argument is a formula, applied to each value */
+    TRAIT_KEEPS_SIGN = 1 << 10, /* what is never negative stays so */
     /* In the network */
-    TRAIT_PER_UNIT = 1 << 10, /* each unit's result depends on that unit alone */
-    TRAIT_NORMALIZES = 1 << 11,
-    TRAIT_HIDDEN = 1 << 12,  /* a fully connected layer of `n` units */
-    TRAIT_OUTPUT = 1 << 13,  /* the last fully connected layer */
-    TRAIT_REPEATS = 1 << 14, /* it stands for its `layers`, `n` times */
+    TRAIT_PER_UNIT = 1 << 11, /* each unit's result depends on that unit alone */
+    TRAIT_NORMALIZES = 1 << 12,
+    TRAIT_HIDDEN = 1 << 13,  /* a fully connected layer of `n` units */
+    TRAIT_OUTPUT = 1 << 14,  /* the last fully connected layer */
+    TRAIT_REPEATS = 1 << 15, /* it stands for its `layers`, `n` times */
 } Trait;
 
 /* Replace `signal` by what the stage makes of it. */
@@ -103,7 +104,7 @@ typedef struct {
 extern const Choices basic_stages, scaling_stages, impute_stages, category_stages, calendar_stages,
     layer_stages, class_stages, interval_stages, loss_stages, rank_stages, feature_stages,
     shaping_stages, ordinal_stages, projection_stages, glyph_stages, entropy_stages, screen_stages,
-    sign_stages;
+    sign_stages, supervised_stages;
 
 /* A stage's weights learn at this many times the optimiser's rate. */
 #define RATE_FACTOR_PARAM                                \

@@ -23,15 +23,20 @@ static uint32_t hash_name(const char *name)
     return (uint32_t)crc32_z(0, (const Bytef *)name, strlen(name));
 }
 
-Tensor *store_add(TensorStore *store, const char *name, ElementType type, int extent0, int extent1)
+void store_adopt(TensorStore *store, Tensor *tensor)
 {
-    assert(!store_find(store, name));
+    assert(!store_find(store, tensor->name));
     if (!store->index)
         store->index = hash_index_new(store->arena);
+    LIST_PUSH(store->arena, store->tensors, tensor);
+    hash_add(store->index, hash_name(tensor->name));
+}
+
+Tensor *store_add(TensorStore *store, const char *name, ElementType type, int extent0, int extent1)
+{
     Tensor *tensor = tensor_new(store->arena, type, extent0, extent1);
     tensor->name = string_copy(store->arena, name, strlen(name));
-    LIST_PUSH(store->arena, store->tensors, tensor);
-    hash_add(store->index, hash_name(name));
+    store_adopt(store, tensor);
     return tensor;
 }
 

@@ -16,6 +16,9 @@ typedef struct {
 /* A new zeroed tensor.  Needs: a name that is not yet in the store. */
 Tensor *store_add(TensorStore *store, const char *name, ElementType type, int extent0, int extent1);
 
+/* The same for a named tensor that lasts as long as the store. */
+void store_adopt(TensorStore *store, Tensor *tensor);
+
 /* NULL if there is none of that name. */
 Tensor *store_find(const TensorStore *store, const char *name);
 

@@ -7,6 +7,7 @@ void advise_on_program(Arena *arena, const Program *program, Diagnostics *diags)
 {
     Arena *scratch = arena_new(arena);
     advise_on_definitions(scratch, program, diags);
+    advise_on_effort(program, diags);
     advise_on_depth(program, diags);
     arena_free(scratch);
 }

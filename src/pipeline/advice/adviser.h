@@ -17,6 +17,7 @@ typedef struct {
 } Adviser;
 
 void advise_on_definitions(Arena *arena, const Program *program, Diagnostics *diags);
+void advise_on_effort(const Program *program, Diagnostics *diags);
 void advise_on_depth(const Program *program, Diagnostics *diags);
 
 void advise_on_size(const Adviser *adviser);

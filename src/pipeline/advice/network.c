@@ -38,6 +38,16 @@ static void add_layers(SigmoidStack *stack, Pipeline layers, double times)
     }
 }
 
+void advise_on_effort(const Program *program, Diagnostics *diags)
+{
+    if (program->recipe || program->settings.effort == EFFORT_NORMAL)
+        return;
+    diag_help(
+        diag_warning(diags, setting_value(&program->settings, "effort")->span,
+                     "`effort` sizes the default recipe, so it does nothing beside `network`"),
+        "remove one of the two; `epochs` and `ensemble` size a program's own training");
+}
+
 void advise_on_depth(const Program *program, Diagnostics *diags)
 {
     SigmoidStack stack = {0};

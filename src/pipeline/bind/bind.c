@@ -229,6 +229,24 @@ const BoundProgram *bind_own_lines(Arena *arena, const Program *program, Table *
     return bind_lines(&binder, table->form.header ? 0 : table->column_count);
 }
 
+/* The recipe repeats a program's screens as text, but their faults must point to the program. */
+static void restore_screens(Arena *arena, const Lines *added, const Lines *own, size_t column_count)
+{
+    Pipeline *screens = ARENA_ARRAY(arena, Pipeline, column_count);
+    for (const Line *line = own->items; line < own->items + own->count; line++)
+        for (size_t i = 0; i < line->selectors.count; i++)
+            screens[line->fields[i]] = line->stages;
+    for (Line *line = added->items; line < added->items + added->count; line++) {
+        Pipeline written = screens[line->fields[0]];
+        line->stages.items =
+            ARENA_COPY(arena, const Call *, line->stages.items, line->stages.count);
+        line->stages.capacity = line->stages.count;
+        for (size_t i = 0; i < written.count && i < leading_screens(&line->stages); i++)
+            if (line->stages.items[i]->signature == written.items[i]->signature)
+                line->stages.items[i] = written.items[i];
+    }
+}
+
 const BoundProgram *bind_finish(Arena *arena, const BoundProgram *own, const Program *with_recipe,
                                 Table *table, Diagnostics *diags)
 {
@@ -241,6 +259,7 @@ const BoundProgram *bind_finish(Arena *arena, const BoundProgram *own, const Pro
         bound->program.outputs = own->program.outputs;
         bound->for_recipe = (Lines){0};
         Lines added = select_named(&binder, &with_recipe->recipe_inputs);
+        restore_screens(arena, &added, &own->for_recipe, table->column_count);
         if (!complete_lines(&binder, &added, IN_INPUTS, &bound->program.inputs) ||
             !check_sizes(&bound->program.inputs, diags))
             return NULL;

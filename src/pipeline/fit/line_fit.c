@@ -42,6 +42,27 @@ static bool read_block(void *context, const FitBlock *block)
            row_graph_run(reader->graph, sample->batch, rows, drain_block, reader);
 }
 
+/* Stages keep their columns' names, and their order. */
+static const Relevance *const *relevance_of_units(void *context)
+{
+    const LineReader *reader = context;
+    const Signal *input = &reader->fit.input;
+    const Line *line = reader->line;
+    const Field *fields = reader->sample.model->columns.fields;
+    if (line->formula || !input->names)
+        return NULL;
+    const Relevance **columns = ARENA_ARRAY(reader->fit.arena, const Relevance *, input->width);
+    size_t at = 0;
+    for (int unit = 0; unit < input->width; unit++) {
+        while (at < line->selectors.count && fields[line->fields[at]].name != input->names[unit])
+            at++;
+        if (at == line->selectors.count)
+            return NULL;
+        columns[unit] = &reader->sample.relevance[line->fields[at]];
+    }
+    return columns;
+}
+
 /* Whether those stages change nothing, as an `impute` of columns with no gaps does not. */
 static bool gives_the_columns(const FitRows *sample, const Line *line, size_t stage_count)
 {
@@ -73,6 +94,7 @@ Fit *line_fit_begin(const FitRows *sample, const Line *line, size_t stage_count)
         .row_count = sample->rows.count,
         .budget = LARGER(budget, LEAST_BUDGET),
         .read = read_block,
+        .relevance = relevance_of_units,
         .context = reader,
     };
 

@@ -12,6 +12,7 @@ typedef struct {
     RowSet rows;
     Engine engine;
     Diagnostics *diags;
+    const Relevance *relevance; /* of each input, if some stage is supervised */
 } FitRows;
 
 /* A Fit whose input is the result of the line's first `stage_count` stages, which are fitted. */

@@ -6,6 +6,7 @@
 #include "pipeline/fit/calibration.h"
 #include "pipeline/fit/ensemble.h"
 #include "pipeline/fit/reference.h"
+#include "pipeline/fit/relevance.h"
 #include "pipeline/model/weight_column.h"
 
 /* Keep the levels that the rows have, and any that a formula names. */
@@ -78,6 +79,26 @@ static bool fit_lines(const FitRows *sample, const Lines *lines)
         }
     }
     return true;
+}
+
+static bool is_supervised(const Lines *lines)
+{
+    for (const Line *line = lines->items; line < lines->items + lines->count; line++)
+        for (size_t i = 0; i < line->stages.count; i++)
+            if (call_has(line->stages.items[i], TRAIT_SUPERVISED))
+                return true;
+    return false;
+}
+
+/* Needs: the output lines fitted. */
+static bool fit_inputs(FitRows sample)
+{
+    const Lines *lines = &sample.model->bound->program.inputs;
+    Arena *arena = arena_new(sample.model->arena);
+    bool sound = (!is_supervised(lines) || (sample.relevance = relevance_find(arena, &sample))) &&
+                 fit_lines(&sample, lines);
+    arena_free(arena);
+    return sound;
 }
 
 /* Hand a head's actual values on some rows to one of its hooks. */
@@ -179,10 +200,10 @@ Model *model_prepare(Arena *arena, const BoundProgram *bound, const FitJob *job,
         job->is_baseline ? bound->columns : fit_levels(arena, bound->columns, table, rows);
     Model *model = model_new(arena, bound, &columns);
     Batch batch = batch_of_table(arena, table, &columns);
-    FitRows sample = {model, &model->tensors, &batch, rows, job->engine, diags};
-    if (!fit_ranges(&sample) || !fit_lines(&sample, &program->inputs) ||
-        !fit_lines(&sample, &program->outputs) || !fit_heads(&sample, job->data->rows) ||
-        !model_describe(model, diags) || !check_bounds(&sample))
+    FitRows sample = {model, &model->tensors, &batch, rows, job->engine, .diags = diags};
+    if (!fit_ranges(&sample) || !fit_lines(&sample, &program->outputs) || !fit_inputs(sample) ||
+        !fit_heads(&sample, job->data->rows) || !model_describe(model, diags) ||
+        !check_bounds(&sample))
         return NULL;
     if (!job->is_baseline)
         fit_reference(&sample);

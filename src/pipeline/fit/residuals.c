@@ -40,23 +40,29 @@ static bool rows_suffice(Arena *arena, const Model *model, const Head *head, con
     return true;
 }
 
-HeldOutErrors *residuals_new(Arena *arena, const Model *model, const Table *table,
-                             const RowSet *folds, Diagnostics *diags)
+bool residuals_suffice(Arena *arena, const Model *model, const Table *table, const RowSet *folds,
+                       int count, Diagnostics *diags)
+{
+    for (const Head *head = model->heads; head < model->heads + model->head_count; head++)
+        if (head->interval &&
+            !rows_suffice(arena, model, head, table, distinct_rows(arena, folds, count), diags))
+            return false;
+    return true;
+}
+
+HeldOutErrors *residuals_new(Arena *arena, const Model *model, const RowSet *folds)
 {
     HeldOutErrors *errors = ARENA_NEW(arena, HeldOutErrors);
     size_t units = 0;
-    RowSet rows = {0};
     for (const Head *head = model->heads; head < model->heads + model->head_count; head++) {
-        if (!head->interval)
-            continue;
-        if (units == 0)
-            rows = distinct_rows(arena, folds, model->member_count);
-        if (!rows_suffice(arena, model, head, table, rows, diags))
-            return NULL;
-        errors->all.distinct_rows = rows.count;
-        LIST_PUSH(arena, errors->heads, head);
-        units += (size_t)head->unit_count;
+        if (head->interval) {
+            LIST_PUSH(arena, errors->heads, head);
+            units += (size_t)head->unit_count;
+        }
     }
+    if (units == 0)
+        return NULL;
+    errors->all.distinct_rows = distinct_rows(arena, folds, model->member_count).count;
     errors->first_of_member = ARENA_ARRAY(arena, size_t, model->member_count);
     for (int i = 0; i < model->member_count; i++) {
         errors->first_of_member[i] = errors->all.count;
@@ -107,8 +113,6 @@ static double record_errors(void *context, const Evidence *evidence)
 bool residuals_measure(const HeldOutErrors *errors, const Member *member, TrainJob training,
                        Arena *arena, Diagnostics *diags)
 {
-    if (errors->heads.count == 0)
-        return true;
     training.validator =
         (Validator){lower_errors, record_errors, &(Measurement){errors, member, diags}};
     training.settings.epochs = 1;

@@ -8,11 +8,14 @@
 /* Those of all members, for every head with an interval. */
 typedef struct HeldOutErrors HeldOutErrors;
 
-/* `folds` are the members' validation rows.  NULL, with an error, if they are too few. */
-HeldOutErrors *residuals_new(Arena *arena, const Model *model, const Table *table,
-                             const RowSet *folds, Diagnostics *diags);
+/* Whether the first `count` of the members' folds have rows enough; if not, it is an error. */
+bool residuals_suffice(Arena *arena, const Model *model, const Table *table, const RowSet *folds,
+                       int count, Diagnostics *diags);
 
-/* Measure a trained member on its job's validation rows.  Members may do so side by side. */
+/* NULL if no head has an interval. */
+HeldOutErrors *residuals_new(Arena *arena, const Model *model, const RowSet *folds);
+
+/* Measure a trained member on its job's validation rows. */
 bool residuals_measure(const HeldOutErrors *errors, const Member *member, TrainJob training,
                        Arena *arena, Diagnostics *diags);
 

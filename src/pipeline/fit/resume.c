@@ -75,7 +75,8 @@ static bool check_agreement(Arena *arena, const Model *saved, const BoundProgram
     else if (program->states_network && !pipelines_equal(&program->network, &old->network))
         problem = "has another network";
     else if ((!program->recipe || setting_is_stated(&program->settings, "ensemble")) &&
-             program->settings.ensemble != saved->member_count)
+             (program->settings.min_gain > 0 ? program->settings.ensemble < saved->member_count
+                                             : program->settings.ensemble != saved->member_count))
         problem = "has another `ensemble`";
     else if (!overrides_are_kept(&program->inputs, &old->inputs))
         problem = "has other inputs";
@@ -142,6 +143,8 @@ Model *model_resume(Arena *arena, const Model *saved, const BoundProgram *bound,
     program->prelude = old->program.prelude;
     program->settings = settings_with(arena, &program->settings, "ensemble",
                                       *setting_value(&old->program.settings, "ensemble"));
+    program->settings =
+        settings_with(arena, &program->settings, "min_gain", (Value){.kind = VALUE_NUMBER});
     program_inherit_data(arena, program, &old->program);
     resumed->columns.options = &program->table_options;
     resumed->columns.fields = fields;

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "core/graph/layout.h"
 #include "core/train/jobs.h"
+#include "pipeline/fit/diversity.h"
 #include "pipeline/fit/ensemble.h"
 #include "pipeline/fit/residuals.h"
 #include "pipeline/fit/row_weights.h"
@@ -101,8 +102,8 @@ typedef struct {
     const RowSet *folds;
     bool lacks_targets;
     TrainResult *results;
-    const HeldOutErrors *errors;
     uint32_t *example_of_row;
+    int first, end; /* the members that are being trained */
 } Ensemble;
 
 /* The examples, split so that the member's fold validates. */
@@ -143,11 +144,19 @@ static TrainSettings member_settings(const Member *member, const FitJob *job)
     return settings;
 }
 
+static TrainJob member_job(Arena *arena, const Ensemble *ensemble, int index, Diagnostics *diags)
+{
+    const Member *member = &ensemble->model->members[index];
+    return (TrainJob){objective_of(arena, (LossContext){member, ensemble->lacks_targets, diags}),
+                      member_examples(arena, ensemble, index),
+                      member_settings(member, ensemble->job), .engine = ensemble->job->engine};
+}
+
 static bool train_member(void *context, const Job *job)
 {
     const Ensemble *ensemble = context;
     const Model *model = ensemble->model;
-    int index = (int)job->index;
+    int index = ensemble->first + (int)job->index;
     const Member *member = &model->members[index];
     Checkpoint *checkpoint = ensemble->job->checkpoint;
     TrainResult *result = &ensemble->results[index];
@@ -157,10 +166,9 @@ static bool train_member(void *context, const Job *job)
     }
 
     Arena *arena = arena_new(job->arena);
-    TrainJob training = {
-        objective_of(arena, (LossContext){member, ensemble->lacks_targets, job->diags}),
-        member_examples(arena, ensemble, index), member_settings(member, ensemble->job),
-        job->engine, .monitor = job->monitor};
+    TrainJob training = member_job(arena, ensemble, index, job->diags);
+    training.engine = job->engine;
+    training.monitor = job->monitor;
     Calibration *calibration =
         ensemble->job->scored_model
             ? NULL
@@ -176,20 +184,63 @@ static bool train_member(void *context, const Job *job)
         calibration_keep(calibration, result->kept_epoch, &model->tensors);
     if (sound && watch)
         checkpoint_record_end(watch, result);
-    sound = sound && (!ensemble->errors ||
-                      residuals_measure(ensemble->errors, member, training, arena, job->diags));
     arena_free(arena);
     return sound;
+}
+
+/* Progress among the members at hand becomes progress of the whole ensemble. */
+static bool report_progress(void *context, const Progress *progress)
+{
+    const Ensemble *it = context;
+    Progress whole = *progress;
+    whole.share_done =
+        (it->first + progress->share_done * (it->end - it->first)) / it->model->member_count;
+    return it->job->monitor.report(it->job->monitor.context, &whole);
+}
+
+/* Train the members after those done, up to `end`. */
+static JobsOutcome train_up_to(Arena *arena, Ensemble *it, int end, int *threads,
+                               Diagnostics *diags)
+{
+    it->first = it->end;
+    it->end = end;
+    JobList list = {(size_t)(end - it->first),
+                    train_member,
+                    it,
+                    true,
+                    it->job->engine,
+                    .monitor = {it->job->monitor.report ? report_progress : NULL, it}};
+    *threads = (int)fmax(*threads, jobs_threads(&list));
+    JobsOutcome outcome = list.count > 0 ? jobs_run(arena, &list, diags) : JOBS_DONE;
+    for (int member = it->first; member < end && outcome == JOBS_DONE; member++)
+        if (it->results[member].stop == STOP_CANCELLED)
+            outcome = JOBS_CANCELLED;
+    return outcome;
+}
+
+/* Drop the members that would gain too little, unless intervals need their validation rows. */
+static bool drop_idle_members(Arena *arena, Ensemble *it, Diagnostics *diags)
+{
+    Model *model = it->model;
+    int count = members_worth_training(arena, model, member_job(arena, it, 0, diags),
+                                       it->lacks_targets, diags);
+    if (count == 0)
+        return false;
+    while (count < model->member_count &&
+           !residuals_suffice(arena, model, it->job->data->table, it->folds, count,
+                              diagnostics_new(arena)))
+        count++;
+    model_keep_members(model, count);
+    return true;
 }
 
 static bool train_members(Arena *arena, Ensemble *ensemble, TrainResult *result, Diagnostics *diags)
 {
     const FitJob *job = ensemble->job;
-    Arena *lasting = ensemble->model->arena;
-    int count = ensemble->model->member_count;
-    if (count == 1) {
+    const Model *model = ensemble->model;
+    if (model->member_count == 1) {
         bool sound = train_member(ensemble, &(Job){0, arena, diags, job->engine, job->monitor});
-        *result = ensemble_result(lasting, ensemble->results, count);
+        *result = ensemble_result(model->arena, ensemble->results, 1);
         return sound;
     }
 
@@ -198,16 +249,39 @@ static bool train_members(Arena *arena, Ensemble *ensemble, TrainResult *result,
         ensemble->example_of_row[ensemble->rows.items[i]] = (uint32_t)i;
 
     double start = clock_seconds();
-    JobList list = {(size_t)count, train_member, ensemble,
-                    true,          job->engine,  .monitor = job->monitor};
-    JobsOutcome outcome = jobs_run(arena, &list, diags);
-    *result = ensemble_result(lasting, ensemble->results, count);
+    int threads = 1;
+    JobsOutcome outcome = JOBS_DONE;
+    if (model_settings(model)->min_gain > 0 && job->validation.count > 0 &&
+        model->member_count > PILOT_MEMBERS) {
+        outcome = train_up_to(arena, ensemble, PILOT_MEMBERS, &threads, diags);
+        if (outcome == JOBS_DONE && !drop_idle_members(arena, ensemble, diags))
+            return false;
+    }
+    if (outcome == JOBS_DONE)
+        outcome = train_up_to(arena, ensemble, model->member_count, &threads, diags);
+    *result = ensemble_result(model->arena, ensemble->results, model->member_count);
     result->train_seconds = clock_seconds() - start - result->compile_seconds;
-    result->threads = jobs_threads(&list);
-    for (int member = 0; member < count; member++)
-        if (outcome == JOBS_CANCELLED || ensemble->results[member].stop == STOP_CANCELLED)
-            result->stop = STOP_CANCELLED;
+    result->threads = threads;
+    if (outcome == JOBS_CANCELLED)
+        result->stop = STOP_CANCELLED;
     return outcome != JOBS_FAILED;
+}
+
+/* Complete the intervals from the errors of each member on its own fold. */
+static bool fit_intervals(Arena *arena, const Ensemble *it, Diagnostics *diags)
+{
+    const Model *model = it->model;
+    const HeldOutErrors *errors = residuals_new(arena, model, it->folds);
+    for (int i = 0; errors && i < model->member_count; i++) {
+        Arena *own = arena_new(arena);
+        bool sound = residuals_measure(errors, &model->members[i], member_job(own, it, i, diags),
+                                       own, diags);
+        arena_free(own);
+        if (!sound)
+            return false;
+    }
+    run_after_training(model, errors);
+    return true;
 }
 
 static void adopt_tensors(Model *model, const Model *scored, const char *prefix)
@@ -238,6 +312,8 @@ static void adopt_held_out_tensors(Model *model, const Model *scored)
 bool model_train(Model *model, const FitJob *job, FitResult *result, Diagnostics *diags)
 {
     Arena *arena = arena_new(model->arena);
+    if (job->scored_model && job->scored_model->member_count < model->member_count)
+        model_keep_members(model, job->scored_model->member_count);
     const Settings *settings = model_settings(model);
     RowSet rows = rows_joined(arena, job->train, job->validation);
     Ensemble ensemble = {model,
@@ -251,19 +327,18 @@ bool model_train(Model *model, const FitJob *job, FitResult *result, Diagnostics
     ensemble.examples.values = values;
     if (job->scored_model)
         adopt_held_out_tensors(model, job->scored_model);
-    else
-        ensemble.errors = residuals_new(arena, model, job->data->table, ensemble.folds, diags);
     *result = (FitResult){.kept_epochs = ARENA_ARRAY(model->arena, int, model->member_count),
                           .row_count = folds_differ(settings, job) ? rows.count : job->train.count};
 
-    bool sound = (ensemble.errors || job->scored_model) &&
-                 make_examples(model, job, rows, values, diags) &&
-                 (settings->weighting == WEIGHTING_NONE ||
-                  row_weights_fill(arena, model, job->data->table, rows, result->row_count, values,
-                                   diags)) &&
-                 train_members(arena, &ensemble, &result->overall, diags);
-    if (sound && ensemble.errors)
-        run_after_training(model, ensemble.errors);
+    bool sound =
+        (job->scored_model || residuals_suffice(arena, model, job->data->table, ensemble.folds,
+                                                model->member_count, diags)) &&
+        make_examples(model, job, rows, values, diags) &&
+        (settings->weighting == WEIGHTING_NONE ||
+         row_weights_fill(arena, model, job->data->table, rows, result->row_count, values,
+                          diags)) &&
+        train_members(arena, &ensemble, &result->overall, diags) &&
+        (job->scored_model || fit_intervals(arena, &ensemble, diags));
     for (int i = 0; i < model->member_count; i++)
         result->kept_epochs[i] = member_settings(&model->members[i], job).earlier_epochs +
                                  ensemble.results[i].kept_epoch;

@@ -75,16 +75,19 @@ Node *weighted_losses(const Model *model, Node *examples, Node *losses)
     return node_mul(losses, node_slice(examples, model->example_width - 1, 1));
 }
 
+Node *outputs_loss(Lowering *lowering, const Model *model, Node *outputs, Node *examples)
+{
+    Node *total = NULL;
+    for (const Head *head = model->heads; head < model->heads + model->head_count; head++)
+        total = node_accumulate(total, head_loss(lowering, head, outputs, examples));
+    return weighted_losses(model, examples, total);
+}
+
 Node *member_loss(Lowering *lowering, const Member *member, Node *examples)
 {
-    const Model *model = member->model;
     Node *outputs = member_outputs(lowering, member, examples);
-    Node *total = NULL;
-    for (const Head *head = model->heads; head < model->heads + model->head_count; head++) {
-        total = node_accumulate(total, head_loss(lowering, head, outputs, examples));
-    }
-    total = weighted_losses(model, examples, total);
-    return node_accumulate(total, lowering->network.penalty);
+    Node *loss = outputs_loss(lowering, member->model, outputs, examples);
+    return node_accumulate(loss, lowering->network.penalty);
 }
 
 Tensor *member_tensor(const Member *member, const char *name)

@@ -13,7 +13,10 @@ Node *member_outputs(Lowering *lowering, const Member *member, Node *examples);
 /* A head's units of that layer, with logits divided by their temperature. */
 Node *member_calibrated(Lowering *lowering, const Member *member, const Head *head, Node *outputs);
 
-/* Its loss on each row, from whole examples. */
+/* The loss of a last layer on each row, from whole examples. */
+Node *outputs_loss(Lowering *lowering, const Model *model, Node *outputs, Node *examples);
+
+/* That of the member's own, with its layers' penalties. */
 Node *member_loss(Lowering *lowering, const Member *member, Node *examples);
 
 /* `losses`, 1 by ROWS, times the weights in whole examples, if the model has any. */

@@ -1,6 +1,7 @@
 #include "pipeline/model/model.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "pipeline/model/member.h"
 #include "pipeline/model/row_graph.h"
@@ -35,6 +36,29 @@ Model *model_clone(Arena *arena, const Model *model, const BoundProgram *bound)
     for (int i = 0; i < copy->member_count; i++)
         copy->members[i].model = copy;
     return copy;
+}
+
+void model_keep_members(Model *model, int count)
+{
+    TensorStore kept = {.arena = model->arena};
+    for (size_t i = 0; i < model->tensors.tensors.count; i++) {
+        Tensor *tensor = model->tensors.tensors.items[i];
+        bool is_dropped = false;
+        for (const Member *it = model->members + count; it < model->members + model->member_count;
+             it++)
+            is_dropped |= strncmp(tensor->name, it->prefix, strlen(it->prefix)) == 0;
+        if (!is_dropped)
+            store_adopt(&kept, tensor);
+    }
+    model->tensors = kept;
+    model->member_count = count;
+
+    BoundProgram *bound = ARENA_COPY(model->arena, BoundProgram, model->bound, 1);
+    Settings *settings = &bound->program.settings;
+    Value members = *setting_value(settings, "ensemble");
+    members.number = count;
+    *settings = settings_with(model->arena, settings, "ensemble", members);
+    model->bound = bound;
 }
 
 static void describe_columns(Model *model, Lowering *lowering)

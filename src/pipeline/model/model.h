@@ -51,6 +51,9 @@ Model *model_new(Arena *arena, const BoundProgram *bound, const Schema *columns)
 /* A copy with its own tensors and members.  Given another `bound`, it must be described again. */
 Model *model_clone(Arena *arena, const Model *model, const BoundProgram *bound);
 
+/* Drop all but the first `count` members, which are at least two, and have the program say so. */
+void model_keep_members(Model *model, int count);
+
 /* Work out the shapes of a model whose preprocessing is fitted or loaded. */
 bool model_describe(Model *model, Diagnostics *diags);
 

@@ -25,7 +25,7 @@ typedef enum {
     GROUP_COUNT
 } ColumnGroup;
 
-/* Past this many, numbers are taken for pixels, counts of words or the like, and none is a code. */
+/* Past this many, no number is taken for a code. */
 enum { MOST_TELLING_NUMBERS = 100 };
 
 /* Which of a column's numbers are no values.  Its groups go by the others. */

@@ -8,6 +8,8 @@
 #include "language/syntax/literal.h"
 #include "language/syntax/print.h"
 #include "pipeline/bind/bind.h"
+#include "pipeline/recipe/budget.h"
+#include "runtime/counts.h"
 
 static const char recipe_template[] = {
 #include "grammar/recipe.inc"
@@ -16,10 +18,17 @@ static const char recipe_template[] = {
 enum { LINE_WIDTH = 88, SHORTEST_RUN = 6, OUTLINE_ROWS = 1000, VALIDATION_ROWS = 200 };
 enum { MOST_SINES = 256, MOST_FEATURES = 8, ROWS_FOR_SINE = 8, UNITS_FOR_FEATURE = 8 };
 
+/* Of many numbers, or categories, only the most telling get the costly stages. */
+enum { FEW_COLUMNS = 8, MANY_COLUMNS = 32, MOST_ONEHOT_COLUMNS = 256, MOST_EMBEDDED_COLUMNS = 64 };
+
+enum { MANY_CLASSES = 10, MANY_STEPS = 32, FEW_STEPS = 12 };
+
 typedef struct {
     Arena *arena;
     const Profile *profile;
+    Budget budget;
     int small_width;
+    bool states_members;
     bool forecasts;       /* the rows to predict are not a random share, so their days may be new */
     double most_features; /* sines, or embedded numbers, for one column */
     bool has_softmax, has_numbers; /* among the outputs */
@@ -93,12 +102,39 @@ typedef struct {
     ColumnList all, groups[GROUP_COUNT];
 } NumberSet;
 
-static void put_number_set(RecipeWriter *writer, const NumberSet *set, bool many, bool embeds)
+/* Whether most have the very range of the middle one, as pixels and ratings do. */
+static bool share_a_range(const Table *table, const ColumnList *list)
+{
+    const Field *middle = &table->columns[list->items[list->count / 2]].field;
+    size_t alike = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        const Field *field = &table->columns[list->items[i]].field;
+        alike += field->minimum == middle->minimum && field->maximum == middle->maximum;
+    }
+    return 2 * alike > list->count;
+}
+
+static void put_numbers(RecipeWriter *writer, TemplateValues *item, const ColumnList *numbers)
+{
+    const char *columns = columns_text(writer, numbers);
+    bool is_many = writer->profile->groups[GROUP_NUMBERS].count > MANY_COLUMNS;
+    if (!columns)
+        return;
+    if (!writer->small_width)
+        template_set(item, "stepped", columns);
+    if (!is_many || !writer->small_width)
+        template_set(item, "waved", columns);
+    if (is_many)
+        template_set(item, "ranked", columns);
+    if (!is_many || !(writer->small_width || share_a_range(writer->profile->table, numbers)))
+        template_set(item, "trended", columns);
+}
+
+static void put_number_set(RecipeWriter *writer, const NumberSet *set, bool embeds)
 {
     TemplateValues *item = template_add_item(&writer->values, "number_sets");
     template_set(item, "screen", set->screen);
-    template_set(item, many ? "many_numbers" : "numbers",
-                 columns_text(writer, &set->groups[GROUP_NUMBERS]));
+    put_numbers(writer, item, &set->groups[GROUP_NUMBERS]);
     template_set(item, "codes", embeds ? columns_text(writer, &set->groups[GROUP_CODES]) : NULL);
     template_set(item, "gappy", columns_text(writer, &set->groups[GROUP_GAPPY]));
     template_set(item, "flags", columns_text(writer, &set->groups[GROUP_FLAGS]));
@@ -113,7 +149,7 @@ static void put_number_set(RecipeWriter *writer, const NumberSet *set, bool many
     }
 }
 
-static void put_number_sets(RecipeWriter *writer, bool many, bool embeds)
+static void put_number_sets(RecipeWriter *writer, bool embeds)
 {
     static const ColumnGroup groups[] = {GROUP_NUMBERS, GROUP_FLAGS, GROUP_CODES, GROUP_GAPPY};
     Arena *arena = writer->arena;
@@ -132,7 +168,7 @@ static void put_number_sets(RecipeWriter *writer, bool many, bool embeds)
         }
     }
     for (size_t i = 0; i < sets.count; i++)
-        put_number_set(writer, &sets.items[i], many, embeds);
+        put_number_set(writer, &sets.items[i], embeds);
 }
 
 static void put_outputs(RecipeWriter *writer, const BoundProgram *own)
@@ -157,56 +193,100 @@ static double within(double value, double least, double most)
 static void put_waves(RecipeWriter *writer, size_t columns)
 {
     double rows_each = (double)writer->profile->table->row_count / (double)columns;
-    double affordable = fmin(floor(MOST_SINES / (double)columns), writer->most_features);
+    double most = writer->small_width ? writer->most_features : writer->budget.sines;
+    double affordable = fmin(floor(MOST_SINES / (double)columns), most);
     double sines = within(floor(rows_each / ROWS_FOR_SINE) - 2, 0, affordable);
     put_number(writer, "sines", sines);
     put_text(writer, "sine_counts",
              writer->small_width ? string_format(writer->arena, "[0, %d]", (int)sines)
-                                 : "[0, 2, 4, 8, 16]");
+                                 : "[0, 2, 4, 6, 8, 16]");
     put_number(writer, "pitch", writer->has_numbers ? 2 : 0.8);
+    put_number(writer, "octaves", writer->has_numbers ? 4 : 0);
     put_number(writer, "sine_rate", writer->has_numbers ? 10 : 3);
+}
+
+/* The first number named by one of the words, if it has no screen and needs no backticks. */
+static const char *coordinate(const RecipeWriter *writer, const char *words, double limit)
+{
+    const ColumnList *numbers = &writer->profile->groups[GROUP_NUMBERS];
+    for (size_t i = 0; i < numbers->count; i++) {
+        const Field *field = &writer->profile->table->columns[numbers->items[i]].field;
+        Text written = {.arena = writer->arena};
+        print_name(&written, field->name);
+        if (name_is_word(field->name, words) && fmax(-field->minimum, field->maximum) <= limit &&
+            !*screen_text(writer->arena, &writer->profile->screens[numbers->items[i]]) &&
+            strcmp(text_string(&written), field->name) == 0)
+            return field->name;
+    }
+    return NULL;
+}
+
+/* Rows to come will lie past the last date, where nothing can be known of the days one by one. */
+static size_t put_dates(RecipeWriter *writer)
+{
+    put_columns(writer, "years", GROUP_YEARS);
+    put_columns(writer, "weeks", GROUP_WEEKS);
+    size_t dates = put_columns(writer, writer->forecasts ? "clocks" : "dates", GROUP_DATES);
+    return (writer->forecasts ? 0 : dates) + put_columns(writer, "times", GROUP_TIMES);
+}
+
+/* A small network's size must not depend on which rows train it. */
+static void put_selection(RecipeWriter *writer, const char *name, bool is_needed, int most)
+{
+    bool selects = is_needed && !writer->small_width;
+    put_text(writer, name, selects ? string_format(writer->arena, " | select(%d)", most) : "");
 }
 
 /* The `let`s that input lines share get their variables set only if some line uses them. */
 static void put_inputs(RecipeWriter *writer)
 {
+    const ColumnList *groups = writer->profile->groups;
     bool small = writer->small_width > 0;
-    size_t numbers = writer->profile->groups[GROUP_NUMBERS].count;
-    bool many = numbers > MOST_TELLING_NUMBERS;
-    put_number_sets(writer, many, !small && !many);
-    size_t trends = (many ? 0 : numbers) + put_columns(writer, "dates", GROUP_DATES);
-    size_t waves = trends + put_columns(writer, "times", GROUP_TIMES);
+    size_t numbers = groups[GROUP_NUMBERS].count;
+    bool has_codes = !small && numbers <= MOST_TELLING_NUMBERS;
+    put_number_sets(writer, has_codes);
+    put_number(writer, "step_count", numbers > MANY_COLUMNS ? MANY_STEPS : FEW_STEPS);
+    put_selection(writer, "select_numbers", numbers > FEW_COLUMNS, MANY_COLUMNS);
+    size_t waves = put_dates(writer);
+    if (!small || numbers <= MANY_COLUMNS)
+        waves += SMALLER(numbers, MANY_COLUMNS);
     size_t embedded = put_columns(writer, "large_categories", GROUP_LARGE_CATEGORIES);
     embedded += put_columns(writer, "keys", GROUP_KEYS);
-    if (!small && !many)
-        embedded += writer->profile->groups[GROUP_CODES].count;
+    embedded += has_codes ? groups[GROUP_CODES].count : 0;
     if (!small && !writer->forecasts)
         embedded += put_columns(writer, "busy_days", GROUP_BUSY_DAYS);
+    if (!small) {
+        put_text(writer, "north", coordinate(writer, "lat latitude", 90));
+        put_text(writer, "east", coordinate(writer, "lng lon long longitude", 360));
+    }
     put_columns(writer, "unused", GROUP_UNUSED);
     put_columns(writer, "categories", GROUP_CATEGORIES);
-    put_columns(writer, "years", GROUP_YEARS);
-    put_columns(writer, "weeks", GROUP_WEEKS);
+    put_selection(writer, "select_categories", groups[GROUP_CATEGORIES].count > MANY_COLUMNS,
+                  MOST_ONEHOT_COLUMNS);
+    put_selection(writer, "select_large", groups[GROUP_LARGE_CATEGORIES].count > MANY_COLUMNS,
+                  MOST_EMBEDDED_COLUMNS);
 
     put_number(writer, "embedding", fmax(writer->most_features, 1));
     /* The outline has no columns, but must know each `let` that an override may name. */
     if (waves > 0 || !writer->profile->table->columns)
         put_waves(writer, waves > 0 ? waves : 1);
-    if (trends > 0)
-        put_number(writer, "trend_rate", 10);
+    put_number(writer, "trend_rate", writer->has_numbers ? 10 : 4);
     if (embedded > 0)
-        put_number(writer, "level_dropout", writer->has_numbers ? 0.05 : 0.1);
+        put_number(writer, "level_dropout", 0.1);
 }
 
 /* A small network's search spaces hold nothing larger, so tuning keeps to its budget. */
 static void put_network(RecipeWriter *writer)
 {
     int small = writer->small_width;
-    put_number(writer, "width", small ? small : 128);
+    int width = writer->budget.width;
+    put_number(writer, "width", small ? small : width);
     put_text(writer, "widths",
-             small ? string_format(writer->arena, "[%d, %d]", small / 2, small) : "[128, 256]");
+             small ? string_format(writer->arena, "[%d, %d]", small / 2, small)
+                   : string_format(writer->arena, "[%d, %d]", width, 2 * width));
     put_text(writer, "depths", small ? "[1, 2]" : "[2, 3]");
-    put_text(writer, "activation", writer->has_numbers ? "relu" : "silu");
-    put_number(writer, "masking", writer->has_numbers ? 0 : 0.2);
+    put_number(writer, "masking", writer->has_numbers ? 0 : 0.1);
+    put_number(writer, "scale_rate", writer->has_numbers ? 12 : 5);
 }
 
 /* Each member of an ensemble validates on few rows, since their errors of judgement average out. */
@@ -223,22 +303,47 @@ double validation_share(const Program *program, const Dataset *data)
     return is_sized ? share_for_members(data->table->row_count) : settings->validation;
 }
 
-/* Small tables gain most from more members, and pay least for them.  Members come in pairs, so that
- * two cores stay busy. */
 static void put_training(RecipeWriter *writer)
 {
-    double rows = (double)writer->profile->table->row_count;
-    double epochs = within(round(5000 / sqrt(rows)), 4, 128);
-    double members = 2 * within(round(20000 / rows), 2, 6);
-    put_number(writer, "rows", rows);
-    put_number(writer, "epochs", epochs);
-    put_number(writer, "more_epochs", 2 * epochs);
-    put_number(writer, "batch", within(exp2(floor(log2(rows / 16))), 32, 128));
-    put_number(writer, "members", writer->small_width ? 1 : members);
+    const Budget *budget = &writer->budget;
+    size_t rows = writer->profile->table->row_count;
+    int members = writer->small_width ? 1 : budget->members;
+    put_number(writer, "rows", (double)rows);
+    put_number(writer, "epochs", budget->epochs);
+    put_number(writer, "more_epochs", 2 * budget->epochs);
+    put_number(writer, "patience", budget->patience);
+    put_number(writer, "batch", budget->batch);
+    put_number(writer, "members", members);
+    if (members > 2 && !writer->states_members)
+        put_number(writer, "min_gain", budget->min_gain);
+    if (members > 1)
+        put_number(writer, "tolerance", 0.01);
     if (!writer->small_width && !writer->forecasts)
-        put_number(writer, "validation", share_for_members((size_t)rows));
+        put_number(writer, "validation", share_for_members(rows));
     if (writer->has_softmax)
         put_text(writer, "calibrate", "true");
+}
+
+static bool is_rich(Arena *arena, const Profile *profile, const BoundProgram *own)
+{
+    const ColumnList *numbers = &profile->groups[GROUP_NUMBERS];
+    bool rich = numbers->count > MOST_TELLING_NUMBERS && share_a_range(profile->table, numbers);
+    for (size_t i = 0; i < own->program.outputs.count; i++) {
+        const Line *line = own->heads[i].line;
+        const Column *target =
+            &profile->table->columns[own->columns.fields[line->fields[0]].column];
+        rich |= own->heads[i].type->has_labels && !line->formula &&
+                count_distinct(arena, target, profile->rows) >= MANY_CLASSES;
+    }
+    return rich;
+}
+
+static bool states_members(const Program *program)
+{
+    for (size_t i = 0; i < program->overrides.sets.count; i++)
+        if (strcmp(program->overrides.sets.items[i].name, "members") == 0)
+            return true;
+    return setting_is_stated(&program->settings, "ensemble");
 }
 
 const Source *recipe_for(Arena *arena, const Profile *profile, const BoundProgram *own,
@@ -247,7 +352,10 @@ const Source *recipe_for(Arena *arena, const Profile *profile, const BoundProgra
     int most_features = small_width ? small_width / UNITS_FOR_FEATURE : MOST_FEATURES;
     RecipeWriter writer = {arena,
                            profile,
+                           budget_for(own->program.settings.effort, profile->table->row_count,
+                                      is_rich(arena, profile, own)),
                            small_width,
+                           states_members(&own->program),
                            profile->rule.kind != SPLIT_RANDOM,
                            .most_features = fmin(most_features, MOST_FEATURES),
                            .values = {.arena = arena}};
@@ -261,5 +369,6 @@ const Source *recipe_for(Arena *arena, const Profile *profile, const BoundProgra
 const Source *recipe_outline(Arena *arena)
 {
     Profile profile = {.table = &(Table){.row_count = OUTLINE_ROWS}, .rule.kind = SPLIT_RANDOM};
-    return recipe_for(arena, &profile, &(BoundProgram){0}, 0);
+    return recipe_for(arena, &profile, &(BoundProgram){.program.settings.effort = EFFORT_NORMAL},
+                      0);
 }

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/keys.h"
 #include "data/table/dictionary.h"
 #include "language/stages/statistics.h"
 
@@ -70,17 +69,6 @@ static Moves moves_of(const Column *column, RowSet rows, size_t stride)
     return moves;
 }
 
-static size_t distinct_values(Arena *parent, const Column *column, RowSet rows)
-{
-    Arena *arena = arena_new(parent);
-    KeyIndex seen = keys_new(arena, 0);
-    for (size_t i = 0; i < rows.count; i++)
-        keys_add(seen, column_bits(column, rows.items[i]));
-    size_t count = keys_count(seen);
-    arena_free(arena);
-    return count;
-}
-
 static bool lies_within(const Field *field, double least, double most)
 {
     return field->minimum >= least && field->maximum <= most;
@@ -128,7 +116,7 @@ static bool rows_follow(const Surveyor *it, const Column *column)
         return true;
     /* Short series turn often, but go over the same few dates. */
     return steps >= 2 * LEAST_ROWS && turns <= (1 - mostly) * steps &&
-           (double)distinct_values(it->arena, column, rows) <= 2 * steps / turns;
+           (double)count_distinct(it->arena, column, rows) <= 2 * steps / turns;
 }
 
 /* Dates that differ by generations, or that never differ within a key, describe the subject. */
@@ -148,8 +136,7 @@ static bool describes_subject(Surveyor *it, const Column *column)
         uint64_t pair[] = {column_bits(column_at(it, key), row), column_bits(column, row)};
         dictionary_add(pairs, (CellText){(const char *)pair, sizeof pair});
     }
-    return dictionary_count(pairs) ==
-           distinct_values(it->arena, column_at(it, key), it->data->rows);
+    return dictionary_count(pairs) == count_distinct(it->arena, column_at(it, key), it->data->rows);
 }
 
 /* The count of a logger's ticks.  Beside one other column it is more likely the axis of a curve. */
@@ -174,7 +161,7 @@ size_t find_row_time(Surveyor *surveyor, bool *rows_follow_it)
                            (is_candidate(surveyor, i) && holds_years(&column->field));
         if (!is_calendar || !rows_follow(surveyor, column))
             continue;
-        size_t times = distinct_values(surveyor->arena, column, surveyor->data->rows);
+        size_t times = count_distinct(surveyor->arena, column, surveyor->data->rows);
         if (times >= LEAST_TIMES && times > most_times) {
             most_times = times;
             best = i;
@@ -198,7 +185,7 @@ size_t find_row_time(Surveyor *surveyor, bool *rows_follow_it)
         double likeness =
             may_be_row_time(surveyor, i) ? likeness_of(surveyor, i, NEAR_VALUES).of_any : 0;
         if (likeness > most &&
-            distinct_values(surveyor->arena, column, surveyor->data->rows) >= 2 * LEAST_TIMES &&
+            count_distinct(surveyor->arena, column, surveyor->data->rows) >= 2 * LEAST_TIMES &&
             !describes_subject(surveyor, column)) {
             most = likeness;
             best = i;
@@ -238,7 +225,7 @@ static bool is_key(Surveyor *it, size_t position)
         !(is_entity || is_id || has_numbered_labels(field)))
         return false;
     RowSet rows = it->data->rows;
-    double count = (double)distinct_values(it->arena, column, rows);
+    double count = (double)count_distinct(it->arena, column, rows);
     if (count < LEAST_NAMED_KEYS || count > most_distinct * (double)rows.count)
         return false;
 
@@ -335,7 +322,7 @@ static bool are_series(const Surveyor *it, double step, SeriesFacts *series)
     series->key_is_label = is_entity || fixes_class || key->field.kind == KIND_CATEGORY;
     series->share_calendar =
         has_calendar ? runs.overlaps > most : runs.equal_spans > most && !is_entity && !fixes_class;
-    double count = (double)distinct_values(it->arena, key, data->rows);
+    double count = (double)count_distinct(it->arena, key, data->rows);
     series->are_few = count < LEAST_SERIES ||
                       (fixes_class && count < LEAST_SERIES_IN_CLASS * data->stratum_count);
     return series->share_calendar ||
@@ -371,7 +358,7 @@ SeriesFacts find_series(Surveyor *surveyor)
             if (series.key == clock || !are_series(surveyor, step, &series))
                 continue;
             size_t count =
-                distinct_values(surveyor->arena, column_at(surveyor, series.key), data->rows);
+                count_distinct(surveyor->arena, column_at(surveyor, series.key), data->rows);
             if (count > most) {
                 most = count;
                 best = series;

@@ -46,7 +46,10 @@ static void add_kept_epochs(Text *out, const RunResult *run)
     text_add(out, count == 1 ? "Kept epoch " : "Kept epochs ");
     for (int i = 0; i < count; i++)
         text_addf(out, "%d, ", run->fit.kept_epochs[i]);
-    text_addf(out, "%s best on %s\n", count == 1 ? "the" : "each member's",
+    text_addf(out, "%s on %s\n",
+              count > 1                                         ? "each chosen"
+              : model_settings(run->model)->train.tolerance > 0 ? "chosen"
+                                                                : "the best",
               count_of(out->arena, run->experiment.split.validation.count, "validation row"));
 }
 

@@ -1,0 +1,43 @@
+/* Small tables gain most from more epochs and members, and pay least for them.  Both are limits:
+ * training stops once it gains no more, and members that would add too little are left out. */
+#include "pipeline/recipe/budget.h"
+
+#include <math.h>
+
+enum { USUAL_ROWS = 10000, ROWS_FOR_WIDER = 500000, LEAST_PATIENCE = 3 };
+
+/* For a table of the usual size, and the bounds for others. */
+typedef struct {
+    double usual, least, most;
+} Allowance;
+
+static const struct {
+    int width, sines, batches; /* the last in an epoch, if batches are then of 32 to 128 rows */
+    Allowance epochs, members;
+    double min_gain;
+} efforts[] = {
+    [EFFORT_QUICK] = {64, 4, 16, {17, 2, 50}, {2, 1, 5}, 0.015},
+    [EFFORT_NORMAL] = {64, 6, 48, {25, 3, 70}, {8, 4, 12}, 0.002},
+    [EFFORT_THOROUGH] = {128, 8, 96, {50, 6, 128}, {24, 8, 32}, 0.0002},
+};
+
+static int allowed(Allowance allowance, double factor)
+{
+    return (int)fmin(fmax(round(allowance.usual * factor), allowance.least), allowance.most);
+}
+
+Budget budget_for(Effort effort, size_t row_count, bool is_rich)
+{
+    double size = (double)row_count / USUAL_ROWS;
+    int epochs = allowed(efforts[effort].epochs, pow(size, is_rich ? -0.25 : -0.75));
+    double batch = exp2(floor(log2((double)row_count / efforts[effort].batches)));
+    return (Budget){
+        .width = efforts[effort].width * (is_rich || row_count > ROWS_FOR_WIDER ? 2 : 1),
+        .sines = efforts[effort].sines,
+        .epochs = epochs,
+        .patience = (int)fmax(LEAST_PATIENCE, round(epochs / 4.0)),
+        .batch = allowed((Allowance){1, 32, 128}, batch),
+        .members = allowed(efforts[effort].members, 1 / sqrt(size)),
+        .min_gain = efforts[effort].min_gain,
+    };
+}
