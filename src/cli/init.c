@@ -34,9 +34,8 @@ static bool take_max_size(Invocation *invocation, const char *value)
 
 static bool take_effort(Invocation *invocation, const char *value)
 {
-    (void)invocation;
-    options.effort = value;
-    return choices_find(setting_find("effort")->param.choices, value);
+    overrides_set(invocation->arena, &invocation->overrides, "effort", value, invocation->diags);
+    return *value != 0;
 }
 
 static const Option own_options[] = {

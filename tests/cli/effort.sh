@@ -34,7 +34,7 @@ assert_between "$(json_value stdout y r2)" 0.98 1
 
 assert_status 0 netc init curved.csv --target y --effort thorough
 assert_contains stdout 'width      = 128'
-assert_status 2 netc init curved.csv --target y --effort 'quick }'
+assert_status 1 netc init curved.csv --target y --effort great
 
 # Members that fit noise agree, and soon stop gaining.  Those that fit a fine pattern differ.
 run noisy.csv

@@ -18,8 +18,6 @@ static const Source *bare_program(Arena *arena, const InitRequest *request, Diag
     }
     text_add(&text, request->classes ? " | classes" : "");
     text_add(&text, " }\n");
-    if (request->effort)
-        text_addf(&text, "train { effort = %s }\n", request->effort);
     return source_new(arena, option_text(diags, "target", ""), text_string(&text));
 }
 

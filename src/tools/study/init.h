@@ -9,8 +9,7 @@ typedef struct {
     const Overrides *overrides;
     Engine engine;
     Strings targets;
-    const char *effort; /* or NULL */
-    bool classes;       /* the targets are, even if they are numbers */
+    bool classes; /* the targets are, even if they are numbers */
 
     /* If given, the program has the widest single network whose weights fit. */
     const char *max_size; /* as the user wrote it */
