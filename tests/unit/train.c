@@ -100,7 +100,7 @@ static void both_engines_draw_the_same_masks(void **state)
 {
     if (!UNIT_HAS_JIT)
         skip();
-    for (size_t batch = 5; batch < 200; batch *= 5)
+    for (size_t batch = 5; batch < 700; batch *= 5)
         assert_true(largest_difference(with_dropout(*state, ENGINE_INTERP, 1, batch),
                                        with_dropout(*state, ENGINE_JIT, 1, batch)) < 1e-4);
 }
@@ -124,7 +124,7 @@ static void a_batch_in_pieces_takes_one_step(void **state)
 static void bfloat16_is_close_or_else_is_float32(void **state)
 {
     bool available = engine_has_bfloat16((Engine){0});
-    for (size_t batch = 17; batch < 300; batch *= 3) {
+    for (size_t batch = 17; batch < 500; batch *= 3) {
         Fixture *rounded = new_fixture(*state, (Engine){0}, batch);
         rounded->job.settings.bfloat16 = true;
         const Fixture *exact = trained(*state, new_fixture(*state, (Engine){0}, batch));

@@ -47,21 +47,19 @@ static bool is_worth_fetching(const Kernel *kernel, const Operand *operand)
            operand->stride[AXIS_INNER] && operand->is_written == (size < VERY_FAR);
 }
 
-void fetch_for_instructions(const Ir *ir, LoopPoint corner, int height, int vectors)
+bool fetch_serves_instructions(const Kernel *kernel)
+{
+    return size_along(kernel, AXIS_OUTER, AXIS_INNER) >= FAR;
+}
+
+void fetch_for_instructions(const Ir *ir, LoopPoint start, int vectors)
 {
     const Kernel *kernel = ir->kernel;
-    if (size_along(kernel, AXIS_OUTER, AXIS_INNER) < FAR)
-        return;
-    Loop lines =
-        loop_open(ir, corner.at[AXIS_OUTER], ir_add(ir, corner.at[AXIS_OUTER], height), 1, NULL, 0);
     for (int k = 0; k < kernel->operand_count; k++) {
-        if (!is_worth_fetching(kernel, &kernel->operands[k]))
-            continue;
-        for (int column = 0; column < vectors * ir->lanes; column += CACHE_LINE_FLOATS) {
-            LoopPoint point = {.at = {lines.index, corner.at[AXIS_INNER]},
-                               .plus[AXIS_INNER] = column};
+        LoopPoint point = start;
+        for (; point.plus[AXIS_INNER] < vectors * ir->lanes &&
+               is_worth_fetching(kernel, &kernel->operands[k]);
+             point.plus[AXIS_INNER] += CACHE_LINE_FLOATS)
             ir_prefetch(ir, ir_address(ir, k, point), kernel->operands[k].is_written);
-        }
     }
-    loop_close(ir, &lines);
 }

@@ -11,7 +11,10 @@ IrValue fetch_choose_upcoming(const Ir *ir, LoopPoint corner, int height, int ve
 /* For one step of the depth: a cache line of factors, and one of the upcoming vectors. */
 void fetch_along_depth(const Ir *ir, LoopPoint point, int height, IrValue upcoming);
 
-/* What the instructions will load and store, to arrive while the tile is summed. */
-void fetch_for_instructions(const Ir *ir, LoopPoint corner, int height, int vectors);
+/* Whether what the instructions load and store is so large that it should be fetched. */
+bool fetch_serves_instructions(const Kernel *kernel);
+
+/* That, for the line of a tile from `start` on, to arrive while the tile is summed. */
+void fetch_for_instructions(const Ir *ir, LoopPoint start, int vectors);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "core/jit/body.h"
 #include "core/jit/fetch.h"
+#include "runtime/counts.h"
 
 /* The most instructions to write out in a row rather than as a loop. */
 enum { UNROLL_TILE = 128, UNROLL_LINE = 48 };
@@ -56,6 +57,37 @@ static void accumulate(const Ir *ir, const RegisterTile *tile, LoopPoint point, 
     }
 }
 
+static void sum_depths(const Ir *ir, RegisterTile *tile, int chains, IrValue begin, IrValue end)
+{
+    int size = tile->height * tile->vectors;
+    LoopPoint point = tile->corner;
+    Loop depth = loop_open(ir, begin, end, chains, tile->sums, chains * size);
+    point.at[AXIS_DEPTH] = depth.index;
+    fetch_along_depth(ir, point, tile->height, tile->upcoming);
+    for (int chain = 0; chain < chains; point.plus[AXIS_DEPTH] = ++chain)
+        accumulate(ir, tile, point, tile->sums + chain * size);
+    loop_close(ir, &depth);
+}
+
+/* The same in stretches, each of which starts by fetching one of the tile's lines.  Asked for all
+ * at once, they would fill the processor's queue of misses, and the sums would wait. */
+static void sum_while_fetching(const Ir *ir, RegisterTile *tile, int chains, IrValue end)
+{
+    int steps = DIVIDE_UP(ir->kernel->extent[AXIS_DEPTH],
+                          ir->kernel->kind == KERNEL_PAIRED_PRODUCT ? 2 : 1);
+    int length = round_up(DIVIDE_UP(steps, tile->height), chains);
+    Loop stretches = loop_open(ir, ir->begin[AXIS_DEPTH], end, length, tile->sums,
+                               chains * tile->height * tile->vectors);
+    LoopPoint line = tile->corner;
+    IrValue turn = LLVMBuildUDiv(ir->builder, stretches.index, ir_index(ir, length), "");
+    line.at[AXIS_OUTER] =
+        line.at[AXIS_OUTER] ? LLVMBuildNSWAdd(ir->builder, line.at[AXIS_OUTER], turn, "") : turn;
+    fetch_for_instructions(ir, line, tile->vectors);
+    sum_depths(ir, tile, chains, stretches.index,
+               ir_smaller(ir, ir_add(ir, stretches.index, length), end));
+    loop_close(ir, &stretches);
+}
+
 static void sum_tile(const Ir *ir, RegisterTile *tile, int chains)
 {
     int size = tile->height * tile->vectors;
@@ -66,14 +98,12 @@ static void sum_tile(const Ir *ir, RegisterTile *tile, int chains)
     IrValue end = ir_add(ir, ir->end[AXIS_DEPTH], -left_over);
     if (ir->kernel->kind == KERNEL_PAIRED_PRODUCT)
         end = LLVMBuildLShr(ir->builder, ir_add(ir, end, 1), ir_index(ir, 1), "");
-    LoopPoint point = tile->corner;
-    Loop depth = loop_open(ir, ir->begin[AXIS_DEPTH], end, chains, tile->sums, chains * size);
-    point.at[AXIS_DEPTH] = depth.index;
-    fetch_along_depth(ir, point, tile->height, tile->upcoming);
-    for (int chain = 0; chain < chains; point.plus[AXIS_DEPTH] = ++chain)
-        accumulate(ir, tile, point, tile->sums + chain * size);
-    loop_close(ir, &depth);
+    if (fetch_serves_instructions(ir->kernel))
+        sum_while_fetching(ir, tile, chains, end);
+    else
+        sum_depths(ir, tile, chains, ir->begin[AXIS_DEPTH], end);
 
+    LoopPoint point = tile->corner;
     point.at[AXIS_DEPTH] = end;
     for (int chain = 0; chain < left_over; chain++) {
         point.plus[AXIS_DEPTH] = chain;
@@ -89,15 +119,20 @@ static void sum_tile(const Ir *ir, RegisterTile *tile, int chains)
 static void sum_tile_apart(const Generator *generator, const RegisterTile *tile)
 {
     const Ir *ir = generator->ir;
-    KernelKind kind = ir->kernel->kind;
-    unsigned operand_count = kind == KERNEL_GATHER ? 3 : kernel_is_product(ir->kernel) ? 2 : 1;
-    IrValue args[6] = {generator->spill, ir->end[AXIS_DEPTH],
-                       tile->upcoming ? tile->upcoming : generator->spill};
+    const Kernel *kernel = ir->kernel;
+    unsigned operand_count = fetch_serves_instructions(kernel) ? (unsigned)kernel->operand_count
+                             : kernel->kind == KERNEL_GATHER   ? 3
+                             : kernel_is_product(kernel)       ? 2
+                                                               : 1;
+    IrValue *args = ARENA_ARRAY(ir->arena, IrValue, 3 + operand_count);
+    args[0] = generator->spill;
+    args[1] = ir->end[AXIS_DEPTH];
+    args[2] = tile->upcoming ? tile->upcoming : generator->spill;
     for (unsigned k = 0; k < operand_count; k++)
         args[3 + k] = ir_address(ir, (int)k, tile->corner);
 
     IrHelper helper = ir_start_helper(ir, "sum_tile", args, 3 + operand_count);
-    IrValue parameters[6];
+    IrValue *parameters = ARENA_ARRAY(ir->arena, IrValue, 3 + operand_count);
     LLVMGetParams(helper.function, parameters);
     Ir inside = *ir;
     inside.operands = parameters + 3;
@@ -176,7 +211,6 @@ static void emit_tiles(const Generator *generator, IrValue column, int vectors)
     IrValue top = exact ? lines.index : ir_smaller(ir, lines.index, last);
     RegisterTile tile = {.corner.at = {top, column}, .height = height, .vectors = vectors};
     tile.upcoming = fetch_choose_upcoming(ir, tile.corner, height, vectors);
-    fetch_for_instructions(ir, tile.corner, height, vectors);
     const LoopBody *body = &generator->body;
     int size = height * vectors;
     bool fits = (long)size * body->vector_size <= UNROLL_TILE &&
