@@ -6,8 +6,8 @@
 #include "core/graph/layout.h"
 
 typedef enum {
-    SCALAR_STEP,    /* the rate, negated, with Adam's corrections for its averages' bias */
-    SCALAR_EPSILON, /* with the correction for the second moment's bias */
+    SCALAR_STEP,    /* the rate, negated, with Adam's corrections for its moments' weights */
+    SCALAR_EPSILON, /* with the correction for the second moment's weight */
     SCALAR_DECAY,   /* the share of a weight that one step takes off */
     SCALAR_AVERAGE, /* the share of the running average that one step replaces */
     SCALAR_COUNT
@@ -19,7 +19,7 @@ static const double clip_epsilon = 1e-6;
 OptimizerState optimizer_new(Arena *arena, const TrainSettings *settings)
 {
     Tensor *scalars = tensor_named(arena, "optimizer", TYPE_F32, SCALAR_COUNT);
-    return (OptimizerState){settings, scalars, {1, 1}};
+    return (OptimizerState){settings, scalars, {0, 0}};
 }
 
 static double scheduled_rate(const Schedule *schedule, size_t step, size_t step_count, int epoch)
@@ -54,10 +54,10 @@ void optimizer_advance(OptimizerState *state, size_t step, size_t step_count, in
     scalars[SCALAR_AVERAGE] = (float)(1 / fmax(memory, 1));
     if (optimizer->kind == OPTIMIZER_ADAM) {
         for (int k = 0; k < 2; k++)
-            state->beta_powers[k] *= optimizer->betas[k];
-        double correction = sqrt(1 - state->beta_powers[1]);
+            state->moment_weights[k] = state->moment_weights[k] * optimizer->betas[k] + 1;
+        double correction = sqrt(state->moment_weights[1]);
         scalars[SCALAR_EPSILON] = (float)(adam_epsilon * correction);
-        rate *= correction / (1 - state->beta_powers[0]);
+        rate *= correction / state->moment_weights[0];
     }
     scalars[SCALAR_STEP] = (float)-rate;
 }
@@ -76,15 +76,15 @@ static Node *accumulate(const Tensor *parameter, const char *suffix, double keep
     return sum;
 }
 
-/* The way that a parameter should move, for each unit of rate. */
+/* The way that a parameter should move, for each unit of rate.  Adam's moments are kept as decaying
+ * sums, and the scalars divide them by their total weights, which saves two products. */
 static Node *direction(const OptimizerState *state, const Tensor *parameter, Node *gradient)
 {
     const Optimizer *optimizer = &state->settings->optimizer;
     if (optimizer->kind == OPTIMIZER_ADAM) {
         const double *betas = optimizer->betas;
-        Node *mean = accumulate(parameter, ".mean", betas[0], node_times(gradient, 1 - betas[0]));
-        Node *square = accumulate(parameter, ".square", betas[1],
-                                  node_times(node_mul(gradient, gradient), 1 - betas[1]));
+        Node *mean = accumulate(parameter, ".mean", betas[0], gradient);
+        Node *square = accumulate(parameter, ".square", betas[1], node_mul(gradient, gradient));
         Node *epsilon = scalar(state, gradient->graph, SCALAR_EPSILON);
         return node_div(mean, node_add(node_unary(OP_SQRT, square), epsilon));
     }

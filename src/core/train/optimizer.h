@@ -7,7 +7,7 @@
 typedef struct {
     const TrainSettings *settings;
     Tensor *scalars;
-    double beta_powers[2];
+    double moment_weights[2]; /* the total weight of the gradients in each of Adam's sums */
 } OptimizerState;
 
 OptimizerState optimizer_new(Arena *arena, const TrainSettings *settings);
