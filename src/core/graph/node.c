@@ -190,6 +190,24 @@ Node *node_slice(Node *x, int first, int count)
     return intern(NODE_SLICE, &x, 1, count, x->extent[1], first);
 }
 
+typedef LIST(Node *) ConcatParts;
+
+/* Nested concatenations are flattened and adjacent slices joined, since each part costs a copy. */
+static void add_part(ConcatParts *parts, Node *part)
+{
+    Node **last = parts->count ? &parts->items[parts->count - 1] : NULL;
+    if (part->kind == NODE_CONCAT) {
+        for (int k = 0; k < part->arg_count; k++)
+            add_part(parts, part->args[k]);
+    } else if (last && part->kind == NODE_SLICE && (*last)->kind == NODE_SLICE &&
+               part->args[0] == (*last)->args[0] &&
+               part->index == (*last)->index + (*last)->extent[0]) {
+        *last = node_slice(part->args[0], (*last)->index, (*last)->extent[0] + part->extent[0]);
+    } else {
+        LIST_PUSH(part->graph->arena, *parts, part);
+    }
+}
+
 Node *node_concat(Node *const *parts, size_t count)
 {
     assert(count > 0);
@@ -203,10 +221,12 @@ Node *node_concat(Node *const *parts, size_t count)
         units += parts[k]->extent[0];
         columns = broadcast_extent(columns, parts[k]->extent[1]);
     }
-    Node **args = ARENA_ARRAY(parts[0]->graph->arena, Node *, count);
+    ConcatParts args = {0};
     for (size_t k = 0; k < count; k++)
-        args[k] = node_broadcast(parts[k], type, parts[k]->extent[0], columns);
-    return intern(NODE_CONCAT, args, (int)count, units, columns, 0);
+        add_part(&args, node_broadcast(parts[k], type, parts[k]->extent[0], columns));
+    if (args.count == 1)
+        return args.items[0];
+    return intern(NODE_CONCAT, args.items, (int)args.count, units, columns, 0);
 }
 
 Node *node_transpose(Node *x)

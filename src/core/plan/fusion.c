@@ -62,10 +62,23 @@ static void set_home(Fuser *fuser, const Node *node, int group, bool after)
     fuser->ready[node->id] = (Availability){group, after};
 }
 
-/* A kernel for a map, which also becomes the home of the homeless maps that lead to it. */
+/* The newest kernel, if it has maps of this one's shape and comes after its operands; or else a new
+ * one. */
+static int group_for_map(Fuser *fuser, Node *map)
+{
+    int newest = (int)fuser->fusion.groups.count - 1;
+    const FusionGroup *group = newest < 0 ? NULL : &fuser->fusion.groups.items[newest];
+    if (fuser->ready[map->id].group < newest && !group->concat &&
+        node_is_elementwise(group->first) && group->first->type == map->type &&
+        node_has_shape(map, group->first->extent))
+        return newest;
+    return add_group(fuser, (FusionGroup){.first = map, .inner = inner_axis(fuser, map)});
+}
+
+/* A map's kernel also becomes the home of the homeless maps that lead to it. */
 static void start_map_group(Fuser *fuser, Node *root)
 {
-    int group = add_group(fuser, (FusionGroup){.first = root, .inner = inner_axis(fuser, root)});
+    int group = group_for_map(fuser, root);
     set_home(fuser, root, group, false);
     size_t count = 0;
     fuser->stack[count++] = root;
