@@ -131,6 +131,11 @@ static inline bool kernel_is_product(const Kernel *kernel)
     return kernel->kind == KERNEL_PRODUCT || kernel->kind == KERNEL_PAIRED_PRODUCT;
 }
 
+static inline bool kernel_needs_jit(const Kernel *kernel)
+{
+    return kernel->kind >= KERNEL_PAIR_LINES;
+}
+
 static inline bool kernel_is_float32(const Kernel *kernel)
 {
     for (int k = 0; k < kernel->operand_count; k++)

@@ -74,6 +74,32 @@ static void matrix_operations(void **state)
     }
 }
 
+/* The lines of all the live products that were made after `last`. */
+static int product_lines(Arena *arena, const Node *last)
+{
+    const Graph *graph = last->graph;
+    const bool *live = graph_live_nodes(arena, graph);
+    int lines = 0;
+    for (size_t i = last->id + 1; i < graph->nodes.count; i++)
+        if (live[i] && graph->nodes.items[i]->kind == NODE_MATMUL)
+            lines += graph->nodes.items[i]->extent[0];
+    return lines;
+}
+
+static void constant_parts_of_a_concatenation_get_no_gradient(void **state)
+{
+    Graph *graph = graph_new(*state);
+    Node *x[] = {variable(graph, 2, 4), variable(graph, 1, 4), variable(graph, 3, 4)};
+    Node *parts[] = {variable(graph, 5, 4), x[0], x[1], variable(graph, 6, 4), x[2]};
+    Node *masked = node_mul(node_concat(parts, COUNT_OF(parts)), variable(graph, 17, 4));
+    Node *y = node_matmul(variable(graph, 7, 17), masked);
+    Node **gradients = graph_gradients(y, graph_number(graph, 1), x, COUNT_OF(x));
+    for (size_t k = 0; k < COUNT_OF(x); k++)
+        graph_assign(graph, x[k]->tensor, gradients[k]);
+    assert_int_equal(product_lines(*state, y), 2 + 1 + 3);
+    check_gradients(*state, y, x, COUNT_OF(x));
+}
+
 /* The slope of `y` at `at`, where `x` is a single number. */
 static double slope_at(Arena *arena, Node *y, Node *x, double at)
 {
@@ -120,6 +146,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ARENA_TEST(scalar_operations),
         ARENA_TEST(matrix_operations),
+        ARENA_TEST(constant_parts_of_a_concatenation_get_no_gradient),
         ARENA_TEST(a_branch_not_taken_may_overflow),
         ARENA_TEST(casts_pass_gradients_and_detaching_stops_them),
         ARENA_TEST(a_gradient_is_listed_without_dead_nodes),

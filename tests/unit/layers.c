@@ -1,5 +1,6 @@
 /* Trained stages: their values by hand, their gradients by finite differences, and averaging. */
 #include <math.h>
+#include <string.h>
 
 #include "modelling.h"
 
@@ -127,6 +128,21 @@ static void gradients_match_finite_differences(void **state)
     }
 }
 
+/* In a batch this large the factors move onto the weights.  Copies leave the mean loss as it is. */
+static void scaled_inputs_have_the_same_gradients_in_a_large_batch(void **state)
+{
+    const char *copies = table;
+    for (int i = 0; i < 7; i++)
+        copies = string_format(*state, "%s%s", copies, strchr(table, '\n') + 1);
+    Fixture fixture = fixture_of(*state,
+                                 "inputs { a | periodic(3); b, c | raw; g | embed(2, sd = 1) }\n"
+                                 "outputs { y | raw }\n"
+                                 "network { scale(3) | dense(3) | tanh }\n"
+                                 "train { batch = all; optimizer = sgd(1); epochs = 1 }",
+                                 copies);
+    check_step(*state, &fixture);
+}
+
 static double bias_after(Arena *arena, int epochs, const char *average)
 {
     const char *train =
@@ -160,6 +176,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ARENA_TEST(layers_give_what_they_should),
         ARENA_TEST(gradients_match_finite_differences),
+        ARENA_TEST(scaled_inputs_have_the_same_gradients_in_a_large_batch),
         ARENA_TEST(the_average_follows_the_weights_without_steering_them),
         ARENA_TEST(smoothing_spreads_the_target),
     };

@@ -1,6 +1,7 @@
 /* The rates were measured on the machine of docs/performance.md. */
 #include "core/engine/cost.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "runtime/bytecode.h"
@@ -125,8 +126,9 @@ const bool *kernels_worth_compiling(Arena *arena, const Plan *plan, double runs)
         const Kernel *kernel = &plan->kernels[i];
         int twin = twin_of(plan, i);
         first_twin[i] = twin == i ? i : first_twin[twin];
-        gains[first_twin[i]] += runs * (interpreted_seconds(kernel) - compiled_seconds(kernel)) -
-                                (twin == i ? compiling_seconds(kernel) : 0);
+        double saving = runs * (interpreted_seconds(kernel) - compiled_seconds(kernel));
+        double cost = twin == i ? compiling_seconds(kernel) : 0;
+        gains[first_twin[i]] += kernel_needs_jit(kernel) ? INFINITY : saving - cost;
     }
     bool *worth = ARENA_ARRAY(arena, bool, plan->kernel_count);
     double gain = 0;

@@ -16,8 +16,8 @@ typedef struct {
 
 PlanCost plan_cost(const Plan *plan);
 
-/* For each kernel, whether `runs` of it repay compiling it.  NULL if those that do would not
- * together repay loading the JIT. */
+/* For each kernel, whether `runs` of it repay compiling it, or only the JIT can run it.  NULL if
+ * those kernels would not together repay loading the JIT. */
 const bool *kernels_worth_compiling(Arena *arena, const Plan *plan, double runs);
 
 #endif

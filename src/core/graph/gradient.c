@@ -132,6 +132,56 @@ static Node *unslice(const Node *slice, Node *adjoint)
     return node_concat(parts, count);
 }
 
+static int count_users(const Node *node)
+{
+    const Graph *graph = node->graph;
+    int count = 0;
+    for (size_t i = node->id + 1; i < graph->nodes.count; i++)
+        for (int k = 0; k < graph->nodes.items[i]->arg_count; k++)
+            count += graph->nodes.items[i]->args[k] == node;
+    return count;
+}
+
+/* An adjoint that is a product times some slopes, where nothing else needs that product. */
+static bool is_lone_product(const Node *adjoint)
+{
+    for (; node_is_map(adjoint, OP_MUL); adjoint = adjoint->args[0])
+        if (count_users(adjoint->args[0]) > 1 || !node_has_shape(adjoint->args[0], adjoint->extent))
+            return false;
+    return adjoint->kind == NODE_MATMUL;
+}
+
+/* Some units of such an adjoint, computed without the rest. */
+static Node *narrowed(Node *adjoint, int first, int count)
+{
+    Node **args = adjoint->args;
+    if (adjoint->kind == NODE_MATMUL)
+        return node_matmul(node_slice(args[0], first, count), args[1]);
+    Node *slope = args[1]->extent[0] == 1 ? args[1] : node_slice(args[1], first, count);
+    return node_mul(narrowed(args[0], first, count), slope);
+}
+
+/* Each run of parts that vary gets a product of its own, so the parts between cost nothing. */
+static void through_concat(Differentiation *state, const Node *concat, Node *adjoint)
+{
+    bool narrows = count_users(adjoint) == 0 && is_lone_product(adjoint);
+    Node **parts = concat->args;
+    for (int k = 0, first = 0; k < concat->arg_count;) {
+        int end = k;
+        int count = 0;
+        while (end < concat->arg_count && state->entries[parts[end]->id].varies)
+            count += parts[end++]->extent[0];
+        if (count == 0) {
+            first += parts[k++]->extent[0];
+            continue;
+        }
+        Node *run = narrows ? narrowed(adjoint, first, count) : node_slice(adjoint, first, count);
+        for (int at = 0; k < end; at += parts[k++]->extent[0])
+            send(state, parts[k], node_slice(run, at, parts[k]->extent[0]));
+        first += count;
+    }
+}
+
 static void propagate(Differentiation *state, Node *node, Node *adjoint)
 {
     Node **args = node->args;
@@ -169,8 +219,7 @@ static void propagate(Differentiation *state, Node *node, Node *adjoint)
         send(state, args[0], node_transpose(adjoint));
         break;
     case NODE_CONCAT:
-        for (int k = 0, first = 0; k < node->arg_count; first += args[k++]->extent[0])
-            send(state, args[k], node_slice(adjoint, first, args[k]->extent[0]));
+        through_concat(state, node, adjoint);
         break;
     case NODE_NUMBER:
     case NODE_TENSOR:

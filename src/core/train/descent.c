@@ -87,7 +87,9 @@ static Graph *step_graph(Descent *descent)
     Arena *arena = descent->arena;
     Graph *graph = descent->piece == 1 ? graph_new_for_one_row(arena) : graph_new(arena);
     Node *examples = graph_input(graph, TYPE_F32, descent->job->examples.width, ORDER_BY_ROW);
-    Pass pass = {.training = true, .epoch = graph_tensor(graph, descent->epoch_number)};
+    Pass pass = {.training = true,
+                 .epoch = graph_tensor(graph, descent->epoch_number),
+                 .rows = descent->piece};
     Node *loss = objective->loss(objective->context, examples, pass);
     graph_assign(graph, descent->batch_loss, node_sum(loss, 1));
     descent->loss_varies = graph->random_sites > 0 || is_used(pass.epoch);
@@ -166,18 +168,15 @@ bool descent_compile(Descent *descent, EngineKind *engine, Diagnostics *diags)
 {
     const TrainJob *job = descent->job;
     double steps = (double)descent->pieces_in_epoch * job->settings.epochs;
-    Engine chosen = job->engine;
-    if (descent->bfloat16 && has_paired_product(descent->plan))
-        chosen.kind = ENGINE_JIT;
-    else if (descent->bfloat16)
+    if (descent->bfloat16 && !has_paired_product(descent->plan))
         diag_inform(diags, NO_SPAN,
                     "training in float32, since no layer and batch are large enough for bfloat16");
-    else if (job->settings.bfloat16)
+    else if (job->settings.bfloat16 && !descent->bfloat16)
         diag_inform(
             diags, NO_SPAN,
             "training in float32, since bfloat16 needs the JIT and a processor with AVX-512 BF16");
     Executable executable;
-    if (!engine_compile(descent->arena, descent->plan, chosen, steps, &executable, diags))
+    if (!engine_compile(descent->arena, descent->plan, job->engine, steps, &executable, diags))
         return false;
     *engine = executable.kind;
     descent->machine = engine_machine(descent->arena, &executable, descent->throttle.most_threads);

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     bool training; /* or else validation, with no dropout, noise or penalty */
     Node *epoch;   /* 1 by 1: the epoch under way, counted from 0 */
+    size_t rows;   /* in one step of training */
 } Pass;
 
 typedef struct {

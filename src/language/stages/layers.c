@@ -7,6 +7,30 @@
 
 enum { MAX_UNITS = 1000000 };
 
+/* With fewer rows in a step, scaling the weights costs more than scaling the rows. */
+enum { LEAST_ROWS_TO_FOLD = 32 };
+
+/* Whether `x` is its first operand times a factor for each unit, as `scale` makes. */
+static bool is_scaled(const Node *x)
+{
+    return node_is_map(x, OP_MUL) && node_has_shape(x->args[0], x->extent) &&
+           x->args[1]->kind == NODE_TENSOR && x->args[1]->extent[0] == x->extent[0] &&
+           x->args[1]->extent[1] == 1;
+}
+
+/* In training, factors on the network's inputs move onto the first layer's weights.  Their gradient
+ * then follows from the weights', and inputs that train nothing need none of their own. */
+static Node *weighted_sums(const Lowering *lowering, Node *weights, const Signal *signal)
+{
+    Node *x = signal->node;
+    if (signal->sparse_index)
+        return node_gather(weights, signal->sparse_index, signal->sparse_value);
+    if (is_scaled(x) && lowering->network.dense_inputs.count == 0 &&
+        lowering->pass.rows >= LEAST_ROWS_TO_FOLD)
+        return node_matmul(node_mul(weights, node_transpose(x->args[1])), x->args[0]);
+    return node_matmul(weights, x);
+}
+
 static void connect(Lowering *lowering, const Call *call, Signal *signal, int width)
 {
     const Call *init = call_argument(call, "init")->choice;
@@ -20,11 +44,8 @@ static void connect(Lowering *lowering, const Call *call, Signal *signal, int wi
         .initialize = ((const Initializer *)init->signature)->initialize,
         .call = init,
     };
-    Node *weights = trained(lowering, wanted);
+    Node *sum = weighted_sums(lowering, trained(lowering, wanted), signal);
     LIST_PUSH(lowering->graph->arena, lowering->network.dense_inputs, signal->node);
-    Node *sum = signal->sparse_index
-                    ? node_gather(weights, signal->sparse_index, signal->sparse_value)
-                    : node_matmul(weights, signal->node);
     if (call_number(call, "bias") != 0)
         sum = node_add(sum, trained(lowering, (Weights){"bias", .extent = {width, 1}}));
     signal->node = sum;
@@ -47,9 +68,13 @@ static void output(Lowering *lowering, const Call *call, Signal *signal)
     lowering->network.shortcut = NULL;
 }
 
+/* Factors stay outermost, where the next layer can find them. */
 static void dropout(Lowering *lowering, const Call *call, Signal *signal)
 {
-    signal->node = dropped_out(lowering, signal->node, call_number(call, "p"));
+    Node *x = signal->node;
+    double share = call_number(call, "p");
+    signal->node = is_scaled(x) ? node_mul(dropped_out(lowering, x->args[0], share), x->args[1])
+                                : dropped_out(lowering, x, share);
 }
 
 /* Box and Muller's transform makes two uniform draws a normal one. */
