@@ -109,7 +109,8 @@ static bool ends_in_nines(const Remainder *rest)
     int count = 0;
     for (int i = 0; i < rest->nearest_count; i++) {
         char digits[NUMBER_ROOM + 1];
-        count += digits[significant_digits(rest->nearest[i].value, digits) - 1] == '9';
+        size_t length = significant_digits(rest->nearest[i].value, digits);
+        count += length > 0 && digits[length - 1] == '9';
     }
     return 4 * count >= 3 * rest->nearest_count;
 }

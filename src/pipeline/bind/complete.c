@@ -1,4 +1,6 @@
 /* Splits lines into runs of columns of one kind, and writes out the stages that they imply. */
+#include <assert.h>
+
 #include "language/stages/losses.h"
 #include "language/stages/screens.h"
 #include "pipeline/bind/binder.h"
@@ -20,6 +22,7 @@ static ColumnForm form_of(const Completion *completion, const Line *line, size_t
 {
     const Binder *binder = completion->binder;
     size_t first = leading_screens(&line->stages);
+    assert(first < line->stages.count);
     bool expands = stage_of(line->stages.items[first])->expand;
     bool may_be_classes = completion->place == IN_OUTPUTS && expands;
     if (line->formula && line->formula->kind != FORMULA_INPUT)
@@ -244,7 +247,7 @@ static bool may_split(const Completion *completion, const Line *line, size_t end
 static bool complete_line(const Completion *completion, Line line)
 {
     size_t at = leading_screens(&line.stages);
-    if (at == line.stages.count || call_has(line.stages.items[at], TRAIT_LOSS | TRAIT_INTERVAL))
+    if (at >= line.stages.count || call_has(line.stages.items[at], TRAIT_LOSS | TRAIT_INTERVAL))
         line.stages = with_implied(completion, &line, at, "auto");
     if (line.formula)
         return complete_run(completion, line, form_of(completion, &line, 0));

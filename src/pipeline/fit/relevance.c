@@ -158,11 +158,12 @@ static TreeNode node_of(Arena *arena, const Booster *it, RowSet rows)
         for (size_t k = 0; k < channels; k++)
             node.means[k] += it->residuals[rows.items[i] * channels + k] / (float)rows.count;
     float *term = node.terms;
-    for (size_t i = 0; i < rows.count; i++, *term++ = 1) {
+    for (size_t i = 0; i < rows.count; i++) {
         for (size_t k = 0; k < channels; k++, term++) {
             *term = it->residuals[rows.items[i] * channels + k] - node.means[k];
             node.variance += *term * *term;
         }
+        *term++ = 1;
     }
     node.variance /= (double)(rows.count * channels);
     return node;
@@ -214,14 +215,15 @@ static void record_cut(Booster *it, TreeSplit split)
         }
     }
     arena_free(arena);
+    if (!isfinite(below) || !isfinite(above))
+        return;
     for (size_t i = 0; i < found->cuts.count; i++) {
         if (found->cuts.items[i].row_below == cut.row_below) {
             found->cuts.items[i].gain += cut.gain;
             return;
         }
     }
-    if (isfinite(below) && isfinite(above))
-        LIST_PUSH(it->arena, found->cuts, cut);
+    LIST_PUSH(it->arena, found->cuts, cut);
 }
 
 /* Returns whether it split the rows. */

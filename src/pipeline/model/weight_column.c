@@ -33,7 +33,7 @@ RowSource *open_scored_rows(Arena *arena, const Model *model, const char *path,
         schema->count++;
     }
     RowSource *source = source_open(arena, path, schema, options, diags);
-    if (source && source->schema.count < schema->count)
+    if (setting && source && source->schema.count < schema->count)
         diag_help(diag_warning(diags, NO_SPAN,
                                "%s has no column `%s`, so its scores count all rows alike",
                                source->batch.name, setting->text),

@@ -160,7 +160,7 @@ static void put_number_sets(RecipeWriter *writer, bool embeds)
         for (size_t i = 0; i < columns->count; i++) {
             const char *screen = screen_text(arena, &writer->profile->screens[columns->items[i]]);
             size_t at = dictionary_add(seen, cell_text(screen));
-            if (at == sets.count)
+            if (at >= sets.count)
                 LIST_PUSH(arena, sets, (NumberSet){.screen = screen});
             LIST_PUSH(arena, sets.items[at].groups[*group], columns->items[i]);
             if (*group == GROUP_NUMBERS || *group == GROUP_FLAGS)

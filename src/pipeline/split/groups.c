@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/keys.h"
+
 typedef struct {
     uint64_t key;
     uint32_t stratum, size;
@@ -35,7 +36,7 @@ static RowGroups find_groups(Arena *arena, const GroupSplit *request, uint32_t *
         uint32_t row = request->rows.items[i];
         uint64_t key = key_of(request, row);
         size_t number = request->data->rule.groups.count ? keys_add(keys, key) : i;
-        if (number == groups.count)
+        if (number >= groups.count)
             LIST_PUSH(arena, groups,
                       (RowGroup){key, stratum_of(request->data, row), .number = (uint32_t)number});
         group_of_row[i] = (uint32_t)number;

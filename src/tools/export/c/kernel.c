@@ -216,7 +216,7 @@ static const char *lookup_position(const CBody *body, const Instruction *lookup)
     return is_sound ? index->as_int : position(body, lookup->operand, index);
 }
 
-/* The function that an operation calls, if it is no operator.  */
+/* The function that an operation calls, if it is no operator. */
 static const char *function_for(const CBody *body, Op op)
 {
     op = op == OP_SIGMOID ? OP_EXP : op;
