@@ -70,6 +70,12 @@ assert_status 0 netc run model.net data.csv --from many1.unfinished.netm --set e
 assert_equal "$(json_value stdout epochs)" $total
 assert_equal "$(json_value stdout kept_epoch)" 0
 
+# Going on still leaves out the members that would gain too little.
+stopped TERM 143 few.unfinished.netm --set ensemble=8 --set min_gain=0.9 -o few.netm
+assert_status 0 netc run model.net data.csv --from few.unfinished.netm --set ensemble=8 \
+    --set min_gain=0.9 --set epochs=50 -o few.netm
+assert_contains stdout ' 2 members'
+
 # A run that ends well takes its checkpoint away, and is the same model as without one.
 netc run model.net data.csv --set epochs=3000 --set ensemble=2 -o plain.netm >/dev/null
 assert_status 0 netc run model.net data.csv --set epochs=3000 --set ensemble=2 -o often.netm \

@@ -143,8 +143,10 @@ Model *model_resume(Arena *arena, const Model *saved, const BoundProgram *bound,
     program->prelude = old->program.prelude;
     program->settings = settings_with(arena, &program->settings, "ensemble",
                                       *setting_value(&old->program.settings, "ensemble"));
-    program->settings =
-        settings_with(arena, &program->settings, "min_gain", (Value){.kind = VALUE_NUMBER});
+    /* Only an interrupted run has still to choose its members. */
+    Value min_gain = *setting_value(&old->program.settings, "min_gain");
+    min_gain.number *= saved->is_unfinished;
+    program->settings = settings_with(arena, &program->settings, "min_gain", min_gain);
     program_inherit_data(arena, program, &old->program);
     resumed->columns.options = &program->table_options;
     resumed->columns.fields = fields;
