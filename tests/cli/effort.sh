@@ -55,6 +55,16 @@ echo 'outputs { y | interval(0.998) }' >model.net
 run noisy.csv
 assert_between "$(members)" 5 12
 
+# A `min_gain` that drops nothing changes nothing, under the seeds that a study gives its fits too.
+echo 'outputs { y }; network { dense(4) | tanh }; train { ensemble = 4; epochs = 2 }' >own.net
+curve() {
+    netc curve own.net curved.csv --sizes 100,200 --repeats 2 --engine interp --json --set min_gain="$1"
+}
+curve 0 >all.json
+curve 1e-12 >kept.json
+assert_contains all.json '"curves"'
+cmp all.json kept.json
+
 # Sizes that are stated are obeyed.
 echo 'outputs { y }' >model.net
 run noisy.csv --set members=7 --set width=8

@@ -247,7 +247,9 @@ Settings settings_with(Arena *arena, const Settings *settings, const char *name,
 {
     Value *values = ARENA_COPY(arena, Value, settings->values, setting_count);
     values[setting_find(name) - setting_table] = value;
-    return settings_from(values, settings->stated);
+    Settings changed = settings_from(values, settings->stated);
+    changed.train.seed = settings->train.seed; /* a study's has more bits than a value holds */
+    return changed;
 }
 
 static bool uses_lbfgs(const Settings *settings)

@@ -53,7 +53,7 @@ Settings settings_from(const Value *values, unsigned stated);
 const Value *setting_value(const Settings *settings, const char *name);
 bool setting_is_stated(const Settings *settings, const char *name);
 
-/* A copy, with another value for one setting. */
+/* A copy, with another value for one setting other than `seed`. */
 Settings settings_with(Arena *arena, const Settings *settings, const char *name, Value value);
 
 /* A setting that others can leave with nothing to do. */

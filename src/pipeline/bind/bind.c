@@ -270,8 +270,9 @@ const BoundProgram *bind_finish(Arena *arena, const BoundProgram *own, const Pro
 BoundProgram *bind_to_schema(Arena *arena, const Program *program, const Schema *columns,
                              Diagnostics *diags)
 {
+    size_t headerless_width = columns->headerless_width;
     Binder binder = binder_new(arena, program, NULL, columns, diags);
-    BoundProgram *bound = bind_lines(&binder, columns->headerless_width);
+    BoundProgram *bound = bind_lines(&binder, headerless_width);
     return bound ? keep_used_columns(&binder, bound) : NULL;
 }
 
@@ -279,5 +280,16 @@ BoundProgram *bound_with_seed(Arena *arena, const BoundProgram *bound, uint64_t 
 {
     BoundProgram *copy = ARENA_COPY(arena, BoundProgram, bound, 1);
     copy->program.settings.train.seed = seed;
+    return copy;
+}
+
+BoundProgram *bound_with_setting(Arena *arena, const BoundProgram *bound, const char *name,
+                                 double number)
+{
+    BoundProgram *copy = ARENA_COPY(arena, BoundProgram, bound, 1);
+    Settings *settings = &copy->program.settings;
+    Value value = *setting_value(settings, name);
+    value.number = number;
+    *settings = settings_with(arena, settings, name, value);
     return copy;
 }

@@ -45,6 +45,10 @@ BoundProgram *bind_to_schema(Arena *arena, const Program *program, const Schema 
 /* A copy with another seed, for one fit of a study. */
 BoundProgram *bound_with_seed(Arena *arena, const BoundProgram *bound, uint64_t seed);
 
+/* A copy in which some other setting that holds a number has a new one. */
+BoundProgram *bound_with_setting(Arena *arena, const BoundProgram *bound, const char *name,
+                                 double number);
+
 /* Missing-value codes as a program lists them: "-127, 9.9e37". */
 const char *sentinels_text(Arena *arena, const Sentinels *codes);
 

@@ -52,13 +52,7 @@ void model_keep_members(Model *model, int count)
     }
     model->tensors = kept;
     model->member_count = count;
-
-    BoundProgram *bound = ARENA_COPY(model->arena, BoundProgram, model->bound, 1);
-    Settings *settings = &bound->program.settings;
-    Value members = *setting_value(settings, "ensemble");
-    members.number = count;
-    *settings = settings_with(model->arena, settings, "ensemble", members);
-    model->bound = bound;
+    model->bound = bound_with_setting(model->arena, model->bound, "ensemble", count);
 }
 
 static void describe_columns(Model *model, Lowering *lowering)

@@ -46,15 +46,14 @@ bool folds_run(const Folds *folds, const BoundProgram *bound, int fold, bool adv
                const Job *job, FoldLosses *losses)
 {
     double start = clock_seconds();
-    BoundProgram tried = *bound;
-    int *members = &tried.program.settings.ensemble;
-    *members = (*members - 1) / folds->members_as_one + 1;
+    int members = (bound->program.settings.ensemble - 1) / folds->members_as_one + 1;
+    const BoundProgram *tried = bound_with_setting(job->arena, bound, "ensemble", members);
 
     RowSet held = folds->held[fold];
     Holdout fit;
     Scores scores;
     ScoreOptions options = {job->engine, .losses = ARENA_ARRAY(job->arena, double, held.count)};
-    if (!holdout_fit_fold(&tried, folds->data, folds->rows, held, folds->seed + (uint64_t)fold, job,
+    if (!holdout_fit_fold(tried, folds->data, folds->rows, held, folds->seed + (uint64_t)fold, job,
                           &fit) ||
         fit.result.overall.stop == STOP_CANCELLED ||
         !score_rows(job->arena, fit.model, folds->data->table, held, options, &scores, job->diags))
