@@ -28,7 +28,7 @@ typedef struct {
     const Profile *profile;
     Budget budget;
     int small_width;
-    bool states_members;
+    bool states_members, has_pixels;
     bool forecasts;       /* the rows to predict are not a random share, so their days may be new */
     double most_features; /* sines, or embedded numbers, for one column */
     bool has_softmax, has_numbers; /* among the outputs */
@@ -102,32 +102,40 @@ typedef struct {
     ColumnList all, groups[GROUP_COUNT];
 } NumberSet;
 
-/* Whether most have the very range of the middle one, as pixels and ratings do. */
+/* Whether most span the very range of them all, as pixels and ratings do. */
 static bool share_a_range(const Table *table, const ColumnList *list)
 {
-    const Field *middle = &table->columns[list->items[list->count / 2]].field;
+    double least = INFINITY, most = -INFINITY;
+    for (size_t i = 0; i < list->count; i++) {
+        least = fmin(least, table->columns[list->items[i]].field.minimum);
+        most = fmax(most, table->columns[list->items[i]].field.maximum);
+    }
     size_t alike = 0;
     for (size_t i = 0; i < list->count; i++) {
         const Field *field = &table->columns[list->items[i]].field;
-        alike += field->minimum == middle->minimum && field->maximum == middle->maximum;
+        alike += field->minimum == least && field->maximum == most;
     }
     return 2 * alike > list->count;
+}
+
+static bool has_pixels(const Profile *profile)
+{
+    const ColumnList *numbers = &profile->groups[GROUP_NUMBERS];
+    return numbers->count > MOST_TELLING_NUMBERS && share_a_range(profile->table, numbers);
 }
 
 static void put_numbers(RecipeWriter *writer, TemplateValues *item, const ColumnList *numbers)
 {
     const char *columns = columns_text(writer, numbers);
     bool is_many = writer->profile->groups[GROUP_NUMBERS].count > MANY_COLUMNS;
-    if (!columns)
-        return;
-    if (!writer->small_width)
-        template_set(item, "stepped", columns);
-    if (!is_many || !writer->small_width)
-        template_set(item, "waved", columns);
-    if (is_many)
-        template_set(item, "ranked", columns);
-    if (!is_many || !(writer->small_width || share_a_range(writer->profile->table, numbers)))
-        template_set(item, "trended", columns);
+    bool is_small = writer->small_width > 0;
+    template_set(item, "stepped", is_small ? NULL : columns);
+    template_set(item, "waved", is_small && is_many ? NULL : columns);
+    template_set(item, "pixels", writer->has_pixels ? columns : NULL);
+    if (!writer->has_pixels) {
+        template_set(item, "trended", is_small && is_many ? NULL : columns);
+        template_set(item, "ranked", is_many ? columns : NULL);
+    }
 }
 
 static void put_number_set(RecipeWriter *writer, const NumberSet *set, bool embeds)
@@ -245,11 +253,13 @@ static void put_inputs(RecipeWriter *writer)
     size_t numbers = groups[GROUP_NUMBERS].count;
     bool has_codes = !small && numbers <= MOST_TELLING_NUMBERS;
     put_number_sets(writer, has_codes);
-    put_number(writer, "step_count", numbers > MANY_COLUMNS ? MANY_STEPS : FEW_STEPS);
-    put_selection(writer, "select_numbers", numbers > FEW_COLUMNS, MANY_COLUMNS);
+    size_t most_waved = writer->has_pixels ? FEW_COLUMNS : MANY_COLUMNS;
+    put_number(writer, "step_count",
+               numbers > MANY_COLUMNS && !writer->has_pixels ? MANY_STEPS : FEW_STEPS);
+    put_selection(writer, "select_numbers", numbers > FEW_COLUMNS, (int)most_waved);
     size_t waves = put_dates(writer);
     if (!small || numbers <= MANY_COLUMNS)
-        waves += SMALLER(numbers, MANY_COLUMNS);
+        waves += SMALLER(numbers, most_waved);
     size_t embedded = put_columns(writer, "large_categories", GROUP_LARGE_CATEGORIES);
     embedded += put_columns(writer, "keys", GROUP_KEYS);
     embedded += has_codes ? groups[GROUP_CODES].count : 0;
@@ -285,7 +295,8 @@ static void put_network(RecipeWriter *writer)
              small ? string_format(writer->arena, "[%d, %d]", small / 2, small)
                    : string_format(writer->arena, "[%d, %d]", width, 2 * width));
     put_text(writer, "depths", small ? "[1, 2]" : "[2, 3]");
-    put_number(writer, "masking", writer->has_numbers ? 0 : 0.1);
+    put_number(writer, "masking", writer->has_numbers ? 0 : writer->has_pixels ? 0.2 : 0.1);
+    put_number(writer, "rate", writer->has_pixels ? 0.004 : 0.007);
     put_number(writer, "scale_rate", writer->has_numbers ? 12 : 5);
 }
 
@@ -326,8 +337,7 @@ static void put_training(RecipeWriter *writer)
 
 static bool is_rich(Arena *arena, const Profile *profile, const BoundProgram *own)
 {
-    const ColumnList *numbers = &profile->groups[GROUP_NUMBERS];
-    bool rich = numbers->count > MOST_TELLING_NUMBERS && share_a_range(profile->table, numbers);
+    bool rich = has_pixels(profile);
     for (size_t i = 0; i < own->program.outputs.count; i++) {
         const Line *line = own->heads[i].line;
         const Column *target =
@@ -356,6 +366,7 @@ const Source *recipe_for(Arena *arena, const Profile *profile, const BoundProgra
                                       is_rich(arena, profile, own)),
                            small_width,
                            states_members(&own->program),
+                           has_pixels(profile),
                            profile->rule.kind != SPLIT_RANDOM,
                            .most_features = fmin(most_features, MOST_FEATURES),
                            .values = {.arena = arena}};
