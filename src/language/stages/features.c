@@ -149,8 +149,7 @@ static void embed(Lowering *lowering, const Call *call, Signal *signal)
 
 static void shortcut(Lowering *lowering, const Call *call, Signal *signal)
 {
-    if (signal->kind == KIND_SLOT)
-        signal->node = signal_expand(signal->node, signal->levels).node;
+    signal->node = signal_numbers(signal).node;
     Weights weights = {"weight",
                        .extent = {lowering->network.output_width, signal->node->extent[0]},
                        .treatment = {.rate_factor = call_number(call, "rate_factor")}};

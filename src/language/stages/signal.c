@@ -77,3 +77,19 @@ Signal signal_expand(Node *packed, const Levels *levels)
         add_sparse_form(&signal, packed, levels);
     return signal;
 }
+
+Signal signal_numbers(const Signal *signal)
+{
+    if (signal->kind != KIND_SLOT)
+        return signal_of(signal->node);
+    Signal expanded = signal_expand(signal->node, signal->levels);
+    if (!signal->factors)
+        return expanded;
+    Graph *graph = signal->node->graph;
+    Tensor *factors =
+        tensor_named(graph->arena, "onehot.factor", signal->node->type, expanded.width);
+    for (int unit = 0, at = 0; unit < signal->width; unit++)
+        for (int slot = 0; slot < expanded_width(&signal->levels[unit]); slot++)
+            tensor_set(factors, at++, 0, tensor_get(signal->factors, unit, 0));
+    return signal_of(node_mul(expanded.node, graph_tensor(graph, factors)));
+}

@@ -113,7 +113,10 @@ static void fit_weigh(Fit *fit, const Call *call)
 static void weigh(Lowering *lowering, const Call *call, Signal *signal)
 {
     (void)call;
-    signal->node = node_mul(signal->node, fitted(lowering, "factor", signal->width));
+    if (signal->kind == KIND_SLOT)
+        signal->factors = fitted_tensor(lowering, "factor", signal->width, 1);
+    else
+        signal->node = node_mul(signal->node, fitted(lowering, "factor", signal->width));
 }
 
 static double value_at(Fit *fit, int unit, size_t row)
@@ -173,12 +176,13 @@ static const Stage stages[] = {
     {
         {"weigh",
          "Shrinks the columns that, judged as by `select`, tell nothing clear.  Their factor is "
-         "`others` times the root of the share of the line's columns that do.",
+         "`others` times the root of the share of the line's columns that do.  It may follow "
+         "`onehot`.",
          .params = {{"others", ACCEPTS_SHARE, .fallback = "0.4"}}},
         IN_INPUTS,
         TRAIT_SUPERVISED | TRAIT_KEEPS_ORDER,
         "`factor` of each column",
-        .takes = KIND_NUMBER,
+        .takes = KIND_NUMBER | KIND_SLOT,
         .gaps = GAPS_PASSED,
         .fit = fit_weigh,
         .prepare = weigh,

@@ -7,6 +7,12 @@ static bool line_trains(const Line *line)
     return call_has(line->stages.items[line->stages.count - 1], TRAIT_TRAINS);
 }
 
+static bool is_plain(const Model *model, size_t line)
+{
+    return !line_trains(&model->bound->program.inputs.items[line]) &&
+           !model->input_lines[line].factors;
+}
+
 static Signal trained_input(Lowering *lowering, const Line *line, Signal signal)
 {
     const Call *call = lowering_enter_stage(lowering, line, line->stages.count - 1);
@@ -22,7 +28,7 @@ Signal network_inputs(Lowering *lowering, const Model *model, Node *examples)
     LIST(Node *) parts = {0};
     Signal part = {0};
 
-    /* Neighbouring lines that train nothing are expanded together, as one map. */
+    /* Neighbouring plain lines are expanded together, as one map. */
     int start = 0;
     int end = 0;
     for (size_t i = 0; i < lines->count; i++) {
@@ -30,12 +36,12 @@ Signal network_inputs(Lowering *lowering, const Model *model, Node *examples)
         for (int unit = 0; unit < shape.width && shape.kind == KIND_SLOT; unit++)
             levels[end + unit] = shape.levels[unit];
         end += shape.width;
-        bool trains = line_trains(&lines->items[i]);
-        if (!trains && i + 1 < lines->count && !line_trains(&lines->items[i + 1]))
+        if (is_plain(model, i) && i + 1 < lines->count && is_plain(model, i + 1))
             continue;
         shape.node = node_slice(examples, start, end - start);
-        part = trains ? trained_input(lowering, &lines->items[i], shape)
-                      : signal_expand(shape.node, levels + start);
+        part = line_trains(&lines->items[i]) ? trained_input(lowering, &lines->items[i], shape)
+               : shape.factors               ? signal_numbers(&shape)
+                                             : signal_expand(shape.node, levels + start);
         LIST_PUSH(arena, parts, part.node);
         start = end;
     }

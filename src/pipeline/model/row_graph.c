@@ -88,7 +88,7 @@ Signal row_graph_line(RowGraph *rows, const Line *line, size_t stage_count)
         bool expands = signal.kind == KIND_SLOT && i + 1 < line->stages.count &&
                        !(stage_of(line->stages.items[i + 1])->takes & KIND_SLOT);
         if (expands && !lowering->failed)
-            signal = signal_of(signal_expand(signal.node, signal.levels).node);
+            signal = signal_of(signal_numbers(&signal).node);
     }
     return signal;
 }

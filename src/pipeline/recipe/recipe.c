@@ -18,8 +18,8 @@ static const char recipe_template[] = {
 enum { LINE_WIDTH = 88, SHORTEST_RUN = 6, OUTLINE_ROWS = 1000, VALIDATION_ROWS = 200 };
 enum { MOST_SINES = 256, MOST_FEATURES = 8, ROWS_FOR_SINE = 8, UNITS_FOR_FEATURE = 8 };
 
-/* Of many numbers, or categories, only the most telling get the costly stages. */
-enum { FEW_COLUMNS = 8, MANY_COLUMNS = 32, MOST_ONEHOT_COLUMNS = 256, MOST_EMBEDDED_COLUMNS = 64 };
+/* Of many columns, only the most telling get the costly stages. */
+enum { FEW_COLUMNS = 8, MANY_COLUMNS = 32 };
 
 enum { MANY_CLASSES = 10, MANY_STEPS = 32, FEW_STEPS = 12 };
 
@@ -238,13 +238,6 @@ static size_t put_dates(RecipeWriter *writer)
     return (writer->forecasts ? 0 : dates) + put_columns(writer, "times", GROUP_TIMES);
 }
 
-/* A small network's size must not depend on which rows train it. */
-static void put_selection(RecipeWriter *writer, const char *name, bool is_needed, int most)
-{
-    bool selects = is_needed && !writer->small_width;
-    put_text(writer, name, selects ? string_format(writer->arena, " | select(%d)", most) : "");
-}
-
 /* The `let`s that input lines share get their variables set only if some line uses them. */
 static void put_inputs(RecipeWriter *writer)
 {
@@ -256,7 +249,11 @@ static void put_inputs(RecipeWriter *writer)
     size_t most_waved = writer->has_pixels ? FEW_COLUMNS : MANY_COLUMNS;
     put_number(writer, "step_count",
                numbers > MANY_COLUMNS && !writer->has_pixels ? MANY_STEPS : FEW_STEPS);
-    put_selection(writer, "select_numbers", numbers > FEW_COLUMNS, (int)most_waved);
+    /* A small network's size must not depend on which rows train it. */
+    put_text(writer, "select_numbers",
+             numbers > FEW_COLUMNS && !small
+                 ? string_format(writer->arena, " | select(%zu)", most_waved)
+                 : "");
     size_t waves = put_dates(writer);
     if (!small || numbers <= MANY_COLUMNS)
         waves += SMALLER(numbers, most_waved);
@@ -271,10 +268,8 @@ static void put_inputs(RecipeWriter *writer)
     }
     put_columns(writer, "unused", GROUP_UNUSED);
     put_columns(writer, "categories", GROUP_CATEGORIES);
-    put_selection(writer, "select_categories", groups[GROUP_CATEGORIES].count > MANY_COLUMNS,
-                  MOST_ONEHOT_COLUMNS);
-    put_selection(writer, "select_large", groups[GROUP_LARGE_CATEGORIES].count > MANY_COLUMNS,
-                  MOST_EMBEDDED_COLUMNS);
+    put_text(writer, "weigh_categories",
+             groups[GROUP_CATEGORIES].count > MANY_COLUMNS ? " | weigh" : "");
 
     put_number(writer, "embedding", fmax(writer->most_features, 1));
     /* The outline has no columns, but must know each `let` that an override may name. */
