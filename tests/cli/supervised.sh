@@ -39,6 +39,20 @@ assert_between "$(json_value stdout test rmse)" 0.25 0.5
 netc emit model.netm --main >/dev/null
 assert_agreement model new.csv 1e-4
 
+# No category is dropped: here two tell nothing alone, and each of the others little.
+LC_ALL=C awk -v seed=7 "$UNIFORM"' BEGIN {
+    for (k = 1; k <= 40; k++) printf "q%d,", k
+    print "y"
+    for (i = 0; i < 2000; i++) {
+        for (k = 1; k <= 40; k++) printf "%s,", (v[k] = uniform() < 0.5) ? "yes" : "no"
+        for (y = 2 * (v[1] == v[2]); k > 3; k--) y += v[k - 1] / 4
+        print y
+    } }' >survey.csv
+assert_status 0 netc run model.net survey.csv --json --set members=2
+assert_between "$(json_value stdout test r2)" 0.9 1
+netc emit model.netm --main >/dev/null
+assert_agreement model survey.csv 1e-4
+
 # Columns chosen on all rows, the held-out ones among them, would score above 0.
 table 3 0 >noise.csv
 echo 'inputs { like("x*") | select(8) | standardize }; outputs { y }; network { }' >model.net

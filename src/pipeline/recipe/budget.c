@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { USUAL_ROWS = 10000, ROWS_FOR_WIDER = 500000, LEAST_PATIENCE = 3 };
+enum { USUAL_ROWS = 10000, ROWS_FOR_WIDER = 500000, LEAST_PATIENCE = 3, LEAST_BATCHES = 16 };
 
 /* For a table of the usual size, and the bounds for others. */
 typedef struct {
@@ -12,13 +12,13 @@ typedef struct {
 } Allowance;
 
 static const struct {
-    int width, sines, batches; /* the last in an epoch, if batches are then of 32 to 128 rows */
+    int width, sines;
     Allowance epochs, members;
     double min_gain;
 } efforts[] = {
-    [EFFORT_QUICK] = {64, 4, 16, {17, 2, 50}, {2, 1, 5}, 0.015},
-    [EFFORT_NORMAL] = {64, 6, 48, {25, 3, 70}, {8, 4, 12}, 0.002},
-    [EFFORT_THOROUGH] = {128, 8, 96, {50, 6, 128}, {24, 8, 32}, 0.0002},
+    [EFFORT_QUICK] = {64, 4, {17, 2, 50}, {2, 1, 5}, 0.015},
+    [EFFORT_NORMAL] = {64, 6, {25, 3, 70}, {8, 4, 12}, 0.002},
+    [EFFORT_THOROUGH] = {128, 8, {50, 6, 128}, {24, 8, 32}, 0.0002},
 };
 
 static int allowed(Allowance allowance, double factor)
@@ -30,13 +30,14 @@ Budget budget_for(Effort effort, size_t row_count, bool is_rich)
 {
     double size = (double)row_count / USUAL_ROWS;
     int epochs = allowed(efforts[effort].epochs, pow(size, is_rich ? -0.25 : -0.75));
-    double batch = exp2(floor(log2((double)row_count / efforts[effort].batches)));
+    /* Smaller batches cost time, and gain a little on small tables. */
+    Allowance batch = {1, 32, effort == EFFORT_QUICK || row_count >= USUAL_ROWS ? 128 : 64};
     return (Budget){
         .width = efforts[effort].width * (is_rich || row_count > ROWS_FOR_WIDER ? 2 : 1),
         .sines = efforts[effort].sines,
         .epochs = epochs,
         .patience = (int)fmax(LEAST_PATIENCE, round(epochs / 4.0)),
-        .batch = allowed((Allowance){1, 32, 128}, batch),
+        .batch = allowed(batch, exp2(floor(log2((double)row_count / LEAST_BATCHES)))),
         .members = allowed(efforts[effort].members, 1 / sqrt(size)),
         .min_gain = efforts[effort].min_gain,
     };
