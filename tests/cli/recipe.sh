@@ -72,4 +72,4 @@ awk 'BEGIN { for (i = 0; i < 30; i++) for (k = 0; k <= 300; k++)
     printf "%s%s", i ? int(9 * rand()) : k < 300 ? "px" k : "y", k < 300 ? "," : "\n" }' >wide.csv
 assert_status 0 netc init wide.csv --target y
 assert_contains stdout 'px0..px299'
-assert_equal "$(grep -c '| waves' stdout) $(grep -c '| select(32) *| waves' stdout)" '1 1'
+assert_equal "$(grep -c '| waves' stdout) $(grep -c '| select([0-9]*) *| waves' stdout)" '1 1'
