@@ -46,6 +46,30 @@ assert_equal "$(json_value stdout rows test)" 100
 assert_status 1 netc run model.net panel.csv --set 'split=time(zone)'
 assert_contains stderr 'a time is a date or a number, but `zone` is a category'
 
+# Plain numbers and labels are times if they are named so and the rows follow them.
+drift='rand(), level += rand() - 0.5'
+for clock in 'Date 44562 + int(i / 4)' 'day int(i / 4)' 'elapsed_s i / 2' 't_ms 20 * i' \
+    'sales_month 201501 + int(i / 120) * 100 + int(i / 10) % 12' 'day i % 100'; do
+    table named "${clock%% *},x,y" 400 "print ${clock#* }, $drift"
+    splits named "time ${clock%% *}"
+done
+table parts Day,Month,Year,x,y 500 "print 1 + i % 28, 1 + int(i / 28) % 12, 2022 + int(i / 336), $drift"
+splits parts 'time Year'
+assert_contains stdout '["Year", "Month", "Day"]'
+assert_equal "$(json_value stdout rows test)" 100
+awk 'NR <= 400' parts.csv >sooner.csv && awk 'NR == 1 || NR > 400' parts.csv >after.csv
+splits sooner 'time Year' --test after.csv --refit
+awk 'NR == 1 || NR % 5 == 0' parts.csv >among.csv
+splits parts random --test among.csv
+table weeks week,x,y 400 "print \"2021-W\" 1 + int(i / 10), $drift"
+splits weeks ordered
+for other in 'weight i + rand()' 'row i' 'sample_id i' 'age_days i' 'study_hours sum += rand()' 'hour i % 24'; do
+    table sorted "${other%% *},x,y" 400 "print ${other#* }, rand(), i + rand()"
+    splits sorted random
+done
+table stays patient,day,x,y 700 'n = int(i / 7); print n, 20 * (i % 7), rand(), coin(n)'
+splits stays 'key patient'
+
 # Dates that tell nothing, or that describe the subject, are not the rows' time.
 table idle when,x,y 400 'print day(int(300 * rand())), rand(), rand()'
 splits idle random
@@ -79,6 +103,24 @@ assert_between "$(json_value stdout test y accuracy mean)" 0.3 0.7
 assert_between "$(json_value stdout by_key known accuracy mean)" 0.9 1
 table ages patient_age,x,y 600 'print 20 + i % 60, rand(), i % 60 + rand()'
 splits ages random
+# Under any name, many values that fix the class are keys, unless the class is smooth in them.
+table mails email,x,y 900 'n = i % 150; print sprintf("%c%c@x.org", 97 + n % 26, 97 + n / 26), rand(), coin(n)'
+splits mails 'key email'
+assert_between "$(json_value stdout test y accuracy)" 0 0.8
+table records MRN,x,y 900 'n = i % 150; print 100000 + 37 * n, rand(), coin(n + (rand() < 0.04))'
+splits records 'key MRN'
+table years age,x,y 900 'n = i % 75; print n, rand(), (n < 40 ? "young" : "old")'
+splits years random
+table levels code,y 900 'n = i % 150; print "c" n, n % 7'
+splits levels random
+# Of few keys a fifth are new, and the summary counts them.
+table people Proband,x,y 900 'n = i % 15; print "P" n, rand(), coin(n)'
+splits people 'key Proband'
+assert_equal "$(json_value stdout by_key new rows)" 180
+assert_status 0 netc run model.net people.csv
+assert_contains stdout 'rests on 3 of the 15'
+assert_status 0 netc run model.net takes.csv
+assert_contains stdout 'rests on 12 of the 60 series'
 
 # Copies stay together, even behind a row number; rows that coincide by nature need not.
 cat >memory.net <<'PROGRAM'
@@ -92,6 +134,14 @@ assert_status 0 netc cv memory.net copies.csv --json
 assert_between "$(json_value stdout test y accuracy mean)" 0.35 0.65
 assert_status 0 netc run memory.net copies.csv
 assert_contains stdout 'copied rows stay together'
+# A label on each export does not hide them, but an input that sways the target is no such label.
+exports='n = i % 200; if (i < 200) v[n] = rand() "," rand() "," rand() "," rand(); k = int(i / 200)'
+table exports a,b,c,d,source,y 800 "$exports"'; print v[n], "s" k, coin(n)'
+assert_status 0 netc cv memory.net exports.csv --json
+assert_between "$(json_value stdout test y accuracy mean)" 0.35 0.65
+table doses a,b,c,d,dose,y 800 "$exports"'; print v[n], k, (k + rand() < 2.5 ? "ill" : "well")'
+splits doses random
+assert_contains stdout '"copies": false'
 # Nor do time stamps hide them.  The saved model still learns from every row.
 table stamped when,a,b,c,d,y 800 'n = i % 4 ? int(rand() * made) : made++
     if (i % 4 == 0) v[n] = rand() "," rand() "," rand() "," rand()

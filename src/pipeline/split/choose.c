@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "pipeline/split/copies.h"
+#include "pipeline/split/split.h"
 #include "pipeline/split/structure.h"
 #include "pipeline/split/test_file.h"
 
@@ -60,28 +61,49 @@ static bool by_recording(Chooser *it)
     return adopt(it, rule);
 }
 
+static SplitRule rule_in_time(Arena *arena, RowTime time, const char *reason)
+{
+    SplitRule rule = {SPLIT_TIME, .clock = time.clock, .reason = reason};
+    for (size_t i = 0; i < time.parts.count; i++)
+        LIST_PUSH(arena, rule.groups, time.parts.items[i]);
+    return rule;
+}
+
 static bool by_time(Chooser *it)
 {
-    bool rows_follow = true;
-    size_t clock =
-        it->series.share_calendar ? it->series.clock : find_row_time(&it->surveyor, &rows_follow);
-    SplitRule rule = {SPLIT_TIME, .clock = clock, .reason = "the test file is later"};
-    if (clock == NO_COLUMN) {
+    RowTime time = it->series.share_calendar ? (RowTime){.clock = it->series.clock}
+                                             : find_row_time(&it->surveyor);
+    SplitRule rule = rule_in_time(it->arena, time, "the test file is later");
+    if (time.clock == NO_COLUMN) {
         for (rule.clock = 0; it->test.path && rule.clock < it->test.data->table->column_count;
              rule.clock++)
             if (may_be_row_time(&it->surveyor, rule.clock) &&
-                test_times(&it->test, rule.clock).later > most)
+                test_times(&it->test, rule.clock, time.parts).later > most)
                 return adopt(it, rule);
         return false;
     }
-    TimeShares shares = test_times(&it->test, clock);
+    TimeShares shares = test_times(&it->test, time.clock, time.parts);
     if (shares.among > most)
         return pass_over(it, "the test file's times are mixed in among these");
     if (!(shares.later > most))
         rule.reason = it->series.share_calendar ? "the series share that calendar"
-                      : rows_follow             ? "the rows follow it"
+                      : time.parts.count > 0    ? "the rows follow them"
+                      : time.rows_follow        ? "the rows follow it"
                                                 : "near dates have like targets";
     return adopt(it, rule);
+}
+
+/* Labels can't be sorted by time, but the table's order stands in for them. */
+static bool by_period(Chooser *it)
+{
+    size_t labels = find_period_labels(&it->surveyor);
+    if (labels == NO_COLUMN)
+        return false;
+    if (test_known_keys(&it->test, labels) > most)
+        return pass_over(it, "the test file's times are mixed in among these");
+    const char *name = it->test.data->table->columns[labels].field.name;
+    return adopt(it, (SplitRule){SPLIT_ORDERED,
+                                 .reason = string_format(it->arena, "the rows follow `%s`", name)});
 }
 
 static bool by_key(Chooser *it)
@@ -111,12 +133,13 @@ static double share_of_copies(const Dataset *data)
 /* `ordered` asks that later rows be held out, which the table's order may not give. */
 static void check_order(Chooser *it, Dataset *data, Diagnostics *diags)
 {
-    bool rows_follow;
-    size_t clock = find_row_time(&it->surveyor, &rows_follow);
-    if (clock == NO_COLUMN)
+    RowTime time = find_row_time(&it->surveyor);
+    if (time.clock == NO_COLUMN)
         return;
-    const Column *column = &data->table->columns[clock];
-    RowSet sorted = rows_sorted(it->surveyor.arena, data->rows, column->numbers);
+    const Column *column = &data->table->columns[time.clock];
+    RowSet sorted =
+        rows_sorted(it->surveyor.arena, data->rows,
+                    clock_times(it->surveyor.arena, data->table, time.clock, time.parts));
     RowSet last = rows_part(sorted, sorted.count / 2, sorted.count);
     RowSet strays = rows_without(it->surveyor.arena, last,
                                  rows_part(data->rows, sorted.count / 2, sorted.count));
@@ -126,9 +149,23 @@ static void check_order(Chooser *it, Dataset *data, Diagnostics *diags)
                            "the rows are not in the order of `%s`, so they are split by it instead",
                            column->field.name),
               "say which column gives their order with `split = time(column)`");
-    dataset_set_rule(it->arena, data,
-                     (SplitRule){SPLIT_TIME, .clock = clock,
-                                 .reason = "the program asks for order, and the table has none"});
+    dataset_set_rule(
+        it->arena, data,
+        rule_in_time(it->arena, time, "the program asks for order, and the table has none"));
+}
+
+/* Count the series or keys, and those that the program's shares hold out whole to test on. */
+static void count_groups(Arena *arena, const Settings *settings, Dataset *data)
+{
+    Split split;
+    SplitShares shares = {settings->validation, settings->test, settings->train.seed};
+    if (!split_rows(arena, data, data->rows, shares, &split, diagnostics_new(arena)))
+        return;
+    const Column *key = &data->table->columns[data->rule.groups.items[0]];
+    RowSet learnt = rows_joined(arena, split.train, split.validation);
+    data->group_count = count_distinct(arena, key, data->rows);
+    data->tested_groups =
+        count_distinct(arena, key, rows_with_new_values(arena, key, learnt, split.test));
 }
 
 void split_choose(Arena *arena, const BoundProgram *own, Dataset *data, const char *test_path,
@@ -146,10 +183,12 @@ void split_choose(Arena *arena, const BoundProgram *own, Dataset *data, const ch
         Schema columns = copied_columns(scratch, own, data);
         data->originals = find_originals(arena, data, &columns);
         it.series = find_series(&it.surveyor);
-        (void)(by_recording(&it) || by_time(&it) || by_key(&it));
+        (void)(by_recording(&it) || by_time(&it) || by_period(&it) || by_key(&it));
         if (data->originals && test_repeats(&it.test, &columns) > share_of_copies(data) / 2)
             data->originals = NULL;
         dataset_set_rule(arena, data, it.rule);
+        if (!test_path && (it.rule.kind == SPLIT_KEY || it.rule.kind == SPLIT_GROUPS))
+            count_groups(scratch, &own->program.settings, data);
     }
     arena_free(scratch);
 }

@@ -8,7 +8,13 @@
 #include "base/keys.h"
 #include "data/table/batch.h"
 
-enum { SAMPLE_ROWS = 16384, LEAST_COPIES = 5 };
+enum {
+    SAMPLE_ROWS = 16384,
+    LEAST_COPIES = 5,
+    LEAST_FINE_COLUMNS = 2,
+    LEAST_FINE_RANGE = 100,
+    MOST_LABELS = 2
+};
 static const double most_twins_by_chance = 0.1;
 static const double least_share = 0.01; /* of the rows of some class */
 
@@ -28,7 +34,7 @@ static bool numbers_the_rows(Arena *parent, const Dataset *data, const Column *c
     return count == data->rows.count;
 }
 
-Schema copied_columns(Arena *arena, const BoundProgram *own, const Dataset *data)
+static Schema telling_columns(Arena *arena, const BoundProgram *own, const Dataset *data)
 {
     bool *is_input = ARENA_ARRAY(arena, bool, own->columns.count);
     lines_mark_fields(&own->program.inputs, is_input);
@@ -102,14 +108,20 @@ static void apply_shares(Arena *parent, const Column *column, RowSet sample, Row
     arena_free(arena);
 }
 
+static int count_inputs(const Schema *columns)
+{
+    int inputs = 0;
+    while (inputs < columns->count && !columns->fields[inputs].is_target)
+        inputs++;
+    return inputs;
+}
+
 /* Add to each row's item of `twins` the distinct rows that have its inputs, but other targets. */
 static void add_rivals(Arena *parent, const Dataset *data, const Schema *columns, RowSet distinct,
                        RowSet rows, double *twins)
 {
     Arena *arena = arena_new(parent);
-    int inputs = 0;
-    while (inputs < columns->count && !columns->fields[inputs].is_target)
-        inputs++;
+    int inputs = count_inputs(columns);
     Batch batch = batch_of_table(arena, data->table, columns);
     RowSet both = rows_joined(arena, rows, distinct);
     uint64_t *hashes = ARENA_ARRAY(arena, uint64_t, both.count);
@@ -182,6 +194,92 @@ const uint32_t *find_originals(Arena *arena, const Dataset *data, const Schema *
     }
     arena_free(scratch);
     return originals;
+}
+
+static Schema only_fields(Arena *arena, const Schema *columns, const bool *is_kept)
+{
+    LIST(Field) fields = {0};
+    for (int i = 0; i < columns->count; i++)
+        if (is_kept[i])
+            LIST_PUSH(arena, fields, columns->fields[i]);
+    Schema schema = *columns;
+    schema.fields = fields.items;
+    schema.count = (int)fields.count;
+    return schema;
+}
+
+/* The inputs that have fractions, and if those are too few, the whole ones of a wide range too. */
+static Schema fine_inputs(Arena *arena, const Dataset *data, const Schema *columns)
+{
+    bool *has_fractions = ARENA_ARRAY(arena, bool, columns->count);
+    bool *is_fine = ARENA_ARRAY(arena, bool, columns->count);
+    for (int i = 0; i < columns->count; i++) {
+        const Field *field = &data->table->columns[columns->fields[i].column].field;
+        bool is_number = field->kind == KIND_NUMBER && !columns->fields[i].is_target;
+        has_fractions[i] = is_number && !field->whole;
+        is_fine[i] =
+            has_fractions[i] || (is_number && field->maximum - field->minimum >= LEAST_FINE_RANGE);
+    }
+    Schema fine = only_fields(arena, columns, has_fractions);
+    return fine.count >= LEAST_FINE_COLUMNS ? fine : only_fields(arena, columns, is_fine);
+}
+
+/* The share of the rows that differ in a column from their `partners`, which go by table row. */
+static double share_differing(const Column *column, RowSet rows, const uint32_t *partners)
+{
+    double count = 0;
+    for (const uint32_t *row = rows.items; row < rows.items + rows.count; row++)
+        count += column_bits(column, *row) != column_bits(column, partners[*row]);
+    return count / (double)rows.count;
+}
+
+/* Rows that agree in the fine inputs beyond chance are one measurement if their targets agree too.
+ * The few columns in which they differ then only label the copies, as a file's name would.  Clear
+ * the items of `is_kept` for those. */
+static void drop_labels(Arena *arena, const Dataset *data, const Schema *columns, bool *is_kept)
+{
+    const double seldom = 0.05, of_chance = 0.25;
+    Schema fine = fine_inputs(arena, data, columns);
+    int inputs = count_inputs(columns);
+    if (fine.count < LEAST_FINE_COLUMNS || fine.count == inputs)
+        return;
+    const uint32_t *firsts = find_originals(arena, data, &fine);
+    if (!firsts)
+        return;
+    RowSet sample = rows_sample(arena, data->rows, SAMPLE_ROWS);
+    uint32_t *strangers = ARENA_ARRAY(arena, uint32_t, data->table->row_count);
+    LIST(uint32_t) later = {0};
+    for (size_t i = 0; i < sample.count; i++) {
+        strangers[sample.items[i]] = sample.items[(i + 1) % sample.count];
+        if (firsts[sample.items[i]] != sample.items[i])
+            LIST_PUSH(arena, later, sample.items[i]);
+    }
+
+    bool *is_label = ARENA_ARRAY(arena, bool, columns->count);
+    int labels = 0;
+    for (int i = 0; i < columns->count; i++) {
+        const Column *column = &data->table->columns[columns->fields[i].column];
+        double share = share_differing(column, (RowSet){later.items, later.count}, firsts);
+        if (i < inputs)
+            labels += is_label[i] = share > seldom;
+        else if (share > of_chance * share_differing(column, sample, strangers))
+            return;
+    }
+    for (int i = 0; i < inputs && labels <= MOST_LABELS && labels < fine.count; i++)
+        is_kept[i] = !is_label[i];
+}
+
+Schema copied_columns(Arena *arena, const BoundProgram *own, const Dataset *data)
+{
+    Schema columns = telling_columns(arena, own, data);
+    Arena *scratch = arena_new(arena);
+    bool *is_kept = ARENA_ARRAY(scratch, bool, columns.count);
+    for (int i = 0; i < columns.count; i++)
+        is_kept[i] = true;
+    drop_labels(scratch, data, &columns, is_kept);
+    columns = only_fields(arena, &columns, is_kept);
+    arena_free(scratch);
+    return columns;
 }
 
 /* How many of the hashes are those of some learnt row. */

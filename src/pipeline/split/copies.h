@@ -5,8 +5,8 @@
 #include "data/table/batch.h"
 #include "pipeline/split/dataset.h"
 
-/* The columns in which a copy agrees with its original: the inputs that identify no row, and then
- * the targets. */
+/* The columns in which a copy agrees with its original: the inputs that neither identify a row nor
+ * label its copies, and then the targets. */
 Schema copied_columns(Arena *arena, const BoundProgram *own, const Dataset *data);
 
 /* As a dataset's `originals`; NULL if copies are too few to sway a score. */

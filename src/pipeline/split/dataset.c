@@ -94,10 +94,28 @@ static const double *times_in_series(Arena *arena, const Dataset *data)
     return times;
 }
 
+double time_with_part(double time, const Field *part, double value)
+{
+    return time * (part->maximum + 2) + fmin(fmax(value, 0), part->maximum + 1);
+}
+
+double *clock_times(Arena *arena, const Table *table, size_t clock, ColumnList parts)
+{
+    double *times = table->columns[clock].numbers;
+    if (parts.count > 0)
+        times = ARENA_COPY(arena, double, times, table->row_count);
+    for (size_t i = 0; i < parts.count; i++) {
+        const Column *part = &table->columns[parts.items[i]];
+        for (size_t row = 0; row < table->row_count; row++)
+            times[row] = time_with_part(times[row], &part->field, part->numbers[row]);
+    }
+    return times;
+}
+
 void dataset_set_rule(Arena *arena, Dataset *data, SplitRule rule)
 {
     data->rule = rule;
-    data->times = rule.kind == SPLIT_TIME   ? data->table->columns[rule.clock].numbers
+    data->times = rule.kind == SPLIT_TIME ? clock_times(arena, data->table, rule.clock, rule.groups)
                   : rule.kind == SPLIT_ENDS ? times_in_series(arena, data)
                                             : NULL;
     if (data->times)

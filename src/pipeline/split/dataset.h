@@ -5,8 +5,10 @@
 #include "pipeline/bind/bind.h"
 
 typedef struct {
-    SplitKind kind;      /* never `auto` */
-    ColumnList groups;   /* the columns of `by`; or the one that names the series or the key */
+    SplitKind kind; /* never `auto` */
+    /* The columns of `by`; or the one that names the series or the key; or in a split by `time`,
+     * ever finer parts of the clock, such as a year's month and day. */
+    ColumnList groups;
     size_t clock;        /* the column that gives a row's time, in a split that sorts by one */
     bool ignores_groups; /* the rows to predict will have new ones, so the recipe leaves them out */
     const char *reason;  /* a clause for the summary */
@@ -18,6 +20,7 @@ typedef struct {
     SplitRule rule;
     Span rule_span;
     int stratum_count;
+    size_t group_count, tested_groups; /* series or keys that netc found; those new in the test */
 
     /* Each of these is NULL, or has an item for each row of the table. */
     const uint32_t *strata;    /* its class, in the first output that has any */
@@ -32,6 +35,12 @@ Dataset *dataset_new(Arena *arena, const BoundProgram *bound, const Table *table
 
 /* Needs: rows that are still in the table's order. */
 void dataset_set_rule(Arena *arena, Dataset *data, SplitRule rule);
+
+/* A number that sorts by `time`, and then by a `value` of that part of it. */
+double time_with_part(double time, const Field *part, double value);
+
+/* For each row of the table, a number that sorts by the clock and then by its parts. */
+double *clock_times(Arena *arena, const Table *table, size_t clock, ColumnList parts);
 
 /* Whether held-out rows come after those that are learnt from. */
 static inline bool splits_in_time(const SplitRule *rule)

@@ -2,7 +2,9 @@
 
 #include <math.h>
 
-enum { SAMPLE_ROWS = 16384, MOST_TARGETS = 4, REACH = 4, STANDARD_ERRORS = 4 };
+#include "base/keys.h"
+
+enum { SAMPLE_ROWS = 16384, MOST_TARGETS = 4, REACH = 4, STANDARD_ERRORS = 4, GLANCE_PAIRS = 200 };
 
 /* One target, on the sampled rows that have it. */
 typedef struct {
@@ -92,8 +94,8 @@ static double correlation(const TargetMarks *target, RowSet rows, const Column *
     for (size_t i = 0; i < rows.count; i++) {
         for (size_t k = i + 1; k <= i + REACH && k < rows.count; k++) {
             uint32_t a = rows.items[i], b = rows.items[k];
-            if ((neighbours == EQUAL_VALUES &&
-                 column_value(column, a) != column_value(column, b)) ||
+            bool are_equal = column_value(column, a) == column_value(column, b);
+            if (neighbours == (are_equal ? NEXT_VALUES : EQUAL_VALUES) ||
                 isnan(column_value(target->column, a) + column_value(target->column, b)))
                 continue;
             double term = product(target, a, b);
@@ -103,6 +105,39 @@ static double correlation(const TargetMarks *target, RowSet rows, const Column *
         }
     }
     return sum > STANDARD_ERRORS * sqrt(squares) ? sum / pairs / target->variance : 0;
+}
+
+/* It goes by how the pairs differ, so a target that is fixed gives 1 however rare its classes. */
+double likeness_at_a_glance(const Likeness *likeness, const Column *column)
+{
+    Arena *arena = arena_new(likeness->arena);
+    KeyIndex values = keys_new(arena, 0);
+    LIST(uint32_t) latest = {0};
+    double gaps[MOST_TARGETS] = {0}, pairs = 0;
+    for (size_t i = 0; i < likeness->sample.count && pairs < GLANCE_PAIRS; i++) {
+        uint32_t a = likeness->sample.items[i];
+        if (isnan(column_value(column, a)))
+            continue;
+        size_t number = keys_add(values, column_bits(column, a));
+        if (number >= latest.count) {
+            LIST_PUSH(arena, latest, a);
+            continue;
+        }
+        uint32_t b = latest.items[number];
+        latest.items[number] = a;
+        pairs++;
+        for (size_t k = 0; k < likeness->targets.count; k++) {
+            const TargetMarks *target = &likeness->targets.items[k];
+            if (!isnan(column_value(target->column, a) + column_value(target->column, b)))
+                gaps[k] +=
+                    (product(target, a, a) + product(target, b, b)) / 2 - product(target, a, b);
+        }
+    }
+    arena_free(arena);
+    double most = 0;
+    for (size_t k = 0; k < likeness->targets.count && pairs > 0; k++)
+        most = fmax(most, 1 - gaps[k] / pairs / likeness->targets.items[k].variance);
+    return most;
 }
 
 Correlation likeness_by(const Likeness *likeness, const Column *column, Neighbours neighbours)

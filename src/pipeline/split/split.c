@@ -119,11 +119,28 @@ static RowSet in_either(Arena *arena, RowSet rows, RowSet first, RowSet second)
     return rows_without(arena, rows, rows_without(arena, rows, rows_joined(arena, first, second)));
 }
 
+/* A score on one or two keys is mostly luck.  So where keys are few, they give the whole test share
+ * of their number and not just half of it. */
+static void take_more_keys(Arena *arena, const Dataset *data, RowSet rows, SplitShares halves,
+                           size_t key_count, Split *whole)
+{
+    const double enough = 10, step = 0.01, most_held = 0.5;
+    const Column *key = &data->table->columns[data->rule.groups.items[0]];
+    double wanted = fmin(enough, ceil(2 * halves.test * (double)key_count - step));
+    while ((double)count_distinct(arena, key, whole->test) < wanted &&
+           halves.validation + halves.test < most_held) {
+        halves.test += step;
+        split_groups(arena, data, rows, halves, whole, &key_count);
+    }
+}
+
 static Split split_both_ways(Arena *arena, const Dataset *data, RowSet rows, SplitShares shares)
 {
     Split whole = {.train = rows};
     SplitShares halves = {shares.validation / 2, shares.test / 2, shares.seed};
-    if (split_groups(arena, data, rows, halves, &whole, &(size_t){0})) {
+    size_t key_count;
+    if (split_groups(arena, data, rows, halves, &whole, &key_count)) {
+        take_more_keys(arena, data, rows, halves, key_count, &whole);
         double left = 1 - halves.validation - halves.test;
         shares = (SplitShares){halves.validation / left, halves.test / left, shares.seed};
     }

@@ -13,7 +13,12 @@ enum {
     LEAST_SERIES_IN_CLASS = 3,
     LEAST_SERIES_ROWS = 8,
     LEAST_NAMED_KEYS = 5,
+    LEAST_NUMBERED_KEYS = 8,
     LEAST_KEYS = 20,
+    LEAST_WHOLE_KEYS = 40,
+    LEAST_TICKS = 50,
+    MINUTES_IN_HOUR = 60,
+    DAYS_IN_LEAP_YEAR = 366,
     GLANCE_ROWS = 1000,
     STEPS_IN_PAUSE = 10,
     DAYS_IN_GENERATION = 30 * 365,
@@ -23,6 +28,11 @@ static const char clock_words[] = "t time timestamp ts millis ms sec secs second
                                   "sample frame step cycle epoch";
 static const char stamp_words[] = "time timestamp datetime date ts epoch unix";
 static const char calendar_words[] = "date day week month quarter year hour weekday";
+static const char timer_words[] = "elapsed uptime millis minute";
+static const char amount_words[] = "t ms sec secs seconds minutes hours days weeks months";
+static const char measure_words[] = "age per duration tenure model";
+static const char *const calendar_units[] = {"year yr", "quarter", "month",      "week",
+                                             "day",     "hour hr", "minute min", "second sec"};
 static const char subject_words[] = "birth birthday birthdate dateofbirth born dob built founded "
                                     "established hired hire joined join signup expiry expires "
                                     "expiration manufactured manufacture maturity";
@@ -44,11 +54,16 @@ static bool is_candidate(const Surveyor *it, size_t position)
            !it->own->columns.fields[position].is_target && it->data->rows.count >= LEAST_ROWS;
 }
 
-static Correlation likeness_of(Surveyor *it, size_t position, Neighbours neighbours)
+static const Likeness *likeness_in(Surveyor *it)
 {
     if (!it->likeness)
         it->likeness = likeness_new(it->arena, it->own, it->data);
-    return likeness_by(it->likeness, column_at(it, position), neighbours);
+    return it->likeness;
+}
+
+static Correlation likeness_of(Surveyor *it, size_t position, Neighbours neighbours)
+{
+    return likeness_by(likeness_in(it), column_at(it, position), neighbours);
 }
 
 /* How a column moves from each row to the one `stride` later. */
@@ -150,11 +165,152 @@ static bool is_running_clock(Surveyor *it, size_t position)
            likeness_of(it, position, NEAR_VALUES).of_any >= least_likeness;
 }
 
-size_t find_row_time(Surveyor *surveyor, bool *rows_follow_it)
+/* It never goes back far, as it would if it started again. */
+static bool goes_one_way(const Column *column, RowSet rows)
+{
+    double least = INFINITY, most = -INFINITY, fall = 0, rise = 0;
+    for (size_t i = 0; i < rows.count; i++) {
+        double value = column->numbers[rows.items[i]];
+        least = fmin(least, value);
+        most = fmax(most, value);
+        fall = fmax(fall, most - value);
+        rise = fmax(rise, value - least);
+    }
+    return fmin(fall, rise) <= (most - least) / 4;
+}
+
+static bool ticks_evenly(const Column *column, RowSet rows)
+{
+    const double nearly_always = 0.9, jitter = 0.2;
+    double steps = 0, even = 0, before = NAN;
+    for (size_t i = 1; i < rows.count; i++) {
+        double step = column->numbers[rows.items[i]] - column->numbers[rows.items[i - 1]];
+        if (step == 0)
+            continue;
+        steps++;
+        even += fabs(step - before) <= jitter * fabs(step);
+        before = step;
+    }
+    return steps >= LEAST_TICKS && even >= nearly_always * steps;
+}
+
+static bool may_tell_time(const Surveyor *it, size_t position, Kind kind)
+{
+    const Field *field = &column_at(it, position)->field;
+    return is_candidate(it, position) && field->kind == kind &&
+           !name_has_word(field->name, subject_words) && !name_has_word(field->name, measure_words);
+}
+
+/* `hours` or `t` may as well measure something, so under those the values must look the part. */
+static bool is_named_for_time(Surveyor *it, size_t position)
+{
+    const double least_likeness = 0.1;
+    const Column *column = column_at(it, position);
+    const char *name = column->field.name;
+    if (name_has_word(name, calendar_words) || name_is_word(name, calendar_units[0]))
+        return true;
+    if (it->data->table->column_count <= 2) /* the axis of a curve */
+        return false;
+    return name_has_word(name, stamp_words) || name_has_word(name, timer_words) ||
+           (name_has_word(name, amount_words) && ticks_evenly(column, it->data->rows) &&
+            likeness_of(it, position, NEAR_VALUES).of_any >= least_likeness);
+}
+
+static Column joined_clock(const Surveyor *it, RowTime time)
+{
+    return (Column){.field.kind = KIND_NUMBER,
+                    .numbers = clock_times(it->arena, it->data->table, time.clock, time.parts)};
+}
+
+/* The place in `calendar_units` of the finest that a name has, or -1. */
+static int unit_of(const char *name)
+{
+    int unit = (int)COUNT_OF(calendar_units) - 1;
+    while (unit >= 0 && !name_has_word(name, calendar_units[unit]))
+        unit--;
+    return unit;
+}
+
+/* A clock, with a column for each finer unit by which the rows are in order too. */
+static RowTime with_parts(const Surveyor *it, size_t clock)
+{
+    const double most_new_turns = 0.02;
+    RowTime time = {clock, .rows_follow = true};
+    Moves moves = moves_of(column_at(it, clock), it->data->rows, 1);
+    double turns = fmin(moves.up, moves.down);
+    int unit = unit_of(column_at(it, clock)->field.name);
+    if (unit < 0 || column_at(it, clock)->field.kind != KIND_NUMBER || turns > moves.level)
+        return time;
+    while (++unit < (int)COUNT_OF(calendar_units)) {
+        for (size_t i = 0; i < it->data->table->column_count; i++) {
+            const Field *field = &column_at(it, i)->field;
+            if (!may_tell_time(it, i, KIND_NUMBER) || !field->whole ||
+                !lies_within(field, 0, DAYS_IN_LEAP_YEAR) || unit_of(field->name) != unit)
+                continue;
+            LIST_PUSH(it->arena, time.parts, i);
+            Column joined = joined_clock(it, time);
+            Moves finer = moves_of(&joined, it->data->rows, 1);
+            if (finer.level < moves.level &&
+                fmin(finer.up, finer.down) <= turns + most_new_turns * (finer.up + finer.down)) {
+                moves = finer;
+                break;
+            }
+            time.parts.count--;
+        }
+    }
+    return time;
+}
+
+/* Whether a clock that starts again does so for each series on one calendar.  An hour of the day or
+ * a day of the year merely comes round, and a patient's days are that patient's own. */
+static bool is_shared_calendar(Surveyor *it, const Field *field, size_t times)
+{
+    return field->whole && field->maximum > MINUTES_IN_HOUR &&
+           fabs(field->maximum - (DAYS_IN_LEAP_YEAR - 1)) > 1 &&
+           2 * times <= it->data->rows.count && find_key(it) == NO_COLUMN;
+}
+
+/* Plain numbers that the rows follow, and that only their name shows to be times. */
+static RowTime find_named_time(Surveyor *it)
+{
+    RowSet rows = it->data->rows;
+    RowTime best = {.clock = NO_COLUMN};
+    for (size_t i = 0, most_times = LEAST_TIMES - 1; i < it->data->table->column_count; i++) {
+        if (!may_tell_time(it, i, KIND_NUMBER) || !is_named_for_time(it, i))
+            continue;
+        RowTime time = with_parts(it, i);
+        Column clock = joined_clock(it, time);
+        if (!rows_follow(it, &clock))
+            continue;
+        size_t times = count_distinct(it->arena, &clock, rows);
+        if (times > most_times && (goes_one_way(&clock, rows) ||
+                                   is_shared_calendar(it, &column_at(it, i)->field, times))) {
+            most_times = times;
+            best = time;
+        }
+    }
+    return best;
+}
+
+size_t find_period_labels(const Surveyor *surveyor)
+{
+    for (size_t i = 0; i < surveyor->data->table->column_count; i++) {
+        const Column *column = column_at(surveyor, i);
+        if (!may_tell_time(surveyor, i, KIND_CATEGORY) ||
+            !name_has_word(column->field.name, calendar_words))
+            continue;
+        Moves moves = moves_of(column, surveyor->data->rows, 1);
+        double runs = moves.up + moves.down + 1;
+        if (runs >= 2 * LEAST_TIMES && runs <= column->field.levels.count)
+            return i;
+    }
+    return NO_COLUMN;
+}
+
+RowTime find_row_time(Surveyor *surveyor)
 {
     size_t count = surveyor->data->table->column_count;
     size_t best = NO_COLUMN;
-    *rows_follow_it = true;
     for (size_t i = 0, most_times = 0; i < count; i++) {
         const Column *column = column_at(surveyor, i);
         bool is_calendar = may_be_row_time(surveyor, i) ||
@@ -176,9 +332,8 @@ size_t find_row_time(Surveyor *surveyor, bool *rows_follow_it)
             best = i;
     }
     if (best != NO_COLUMN)
-        return best;
+        return with_parts(surveyor, best);
 
-    *rows_follow_it = false;
     double most = 0.02; /* less could hardly flatter a score */
     for (size_t i = 0; i < count; i++) {
         const Column *column = column_at(surveyor, i);
@@ -191,7 +346,7 @@ size_t find_row_time(Surveyor *surveyor, bool *rows_follow_it)
             best = i;
         }
     }
-    return best;
+    return best == NO_COLUMN ? find_named_time(surveyor) : (RowTime){.clock = best};
 }
 
 static bool could_name_things(const Field *field)
@@ -242,18 +397,58 @@ static bool is_key(Surveyor *it, size_t position)
     return likeness.of_classes >= label_is_fixed || (in_runs && likeness.of_any >= rows_are_alike);
 }
 
-size_t find_key(Surveyor *surveyor)
+static bool has_other_inputs(const Surveyor *it, size_t position)
+{
+    for (size_t i = 0; i < it->data->table->column_count; i++)
+        if (i != position && is_candidate(it, i))
+            return true;
+    return false;
+}
+
+/* Whatever its name, it has many values, and each all but settles a target.  As the only input it
+ * can't be a key, since nothing would be left to predict a new one from. */
+static bool acts_as_key(Surveyor *it, size_t position)
+{
+    const double most_distinct = 0.5, promising = 0.4, fixes_class = 0.75, fixes_number = 0.9;
+    const Column *column = column_at(it, position);
+    const Field *field = &column->field;
+    if (!is_candidate(it, position) || !could_name_things(field) || !has_other_inputs(it, position))
+        return false;
+    bool is_number = field->kind == KIND_NUMBER;
+    double least = is_number                    ? LEAST_WHOLE_KEYS
+                   : has_numbered_labels(field) ? LEAST_NUMBERED_KEYS
+                                                : LEAST_KEYS;
+    if ((is_number ? field->maximum - field->minimum + 1 : field->levels.count) < least ||
+        likeness_at_a_glance(likeness_in(it), column) < promising)
+        return false;
+    Correlation equal = likeness_of(it, position, EQUAL_VALUES);
+    if (equal.of_classes < fixes_class && equal.of_any < fixes_number)
+        return false;
+    double count = (double)count_distinct(it->arena, column, it->data->rows);
+    /* A target that is smooth in a number, as in an age, can be learnt for new values too. */
+    return count >= least && count <= most_distinct * (double)it->data->rows.count &&
+           (!is_number || likeness_of(it, position, NEXT_VALUES).of_any < equal.of_any / 2);
+}
+
+static size_t most_telling(Surveyor *surveyor, bool (*qualifies)(Surveyor *, size_t))
 {
     size_t best = NO_COLUMN;
     double most = -1;
     for (size_t i = 0; i < surveyor->data->table->column_count; i++) {
-        double likeness = is_key(surveyor, i) ? likeness_of(surveyor, i, EQUAL_VALUES).of_any : -1;
+        double likeness =
+            qualifies(surveyor, i) ? likeness_of(surveyor, i, EQUAL_VALUES).of_any : -1;
         if (likeness > most) {
             most = likeness;
             best = i;
         }
     }
     return best;
+}
+
+size_t find_key(Surveyor *surveyor)
+{
+    size_t key = most_telling(surveyor, is_key);
+    return key != NO_COLUMN ? key : most_telling(surveyor, acts_as_key);
 }
 
 /* What a clock does along the runs of one key's values, and between them. */

@@ -29,8 +29,16 @@ SeriesFacts find_series(Surveyor *surveyor);
 /* Whether a column holds dates or time stamps that could be those of the rows themselves. */
 bool may_be_row_time(const Surveyor *surveyor, size_t column);
 
-/* The column that gives the rows' time, or NO_COLUMN. */
-size_t find_row_time(Surveyor *surveyor, bool *rows_follow_it);
+typedef struct {
+    size_t clock;     /* NO_COLUMN if the rows have no time */
+    ColumnList parts; /* ever finer ones, such as a year's month and day */
+    bool rows_follow;
+} RowTime;
+
+RowTime find_row_time(Surveyor *surveyor);
+
+/* A category such as a `week` of 2021-W52, whose labels come one after another; or NO_COLUMN. */
+size_t find_period_labels(const Surveyor *surveyor);
 
 /* The column that names patients, machines or the like, each with several rows; or NO_COLUMN. */
 size_t find_key(Surveyor *surveyor);

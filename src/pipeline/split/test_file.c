@@ -82,16 +82,29 @@ double test_known_keys(const TestFile *file, size_t key)
     return test_repeats(file, &columns);
 }
 
-TimeShares test_times(const TestFile *file, size_t clock)
+TimeShares test_times(const TestFile *file, size_t clock, ColumnList parts)
 {
-    Schema columns = schema_of(file, &clock, 1);
+    ColumnList all = {0};
+    LIST_PUSH(file->arena, all, clock);
+    for (size_t i = 0; i < parts.count; i++)
+        LIST_PUSH(file->arena, all, parts.items[i]);
+    Schema columns = schema_of(file, all.items, (int)all.count);
     Batch sample = sample_of(file, &columns);
-    NumberFacts facts = number_facts(file->data->table, clock, &file->data->rows);
+    const Dataset *data = file->data;
+    const double *times = clock_times(file->arena, data->table, clock, parts);
+    double first = INFINITY, last = -INFINITY;
+    for (size_t i = 0; i < data->rows.count && sample.row_count > 0; i++) {
+        first = fmin(first, times[data->rows.items[i]]);
+        last = fmax(last, times[data->rows.items[i]]);
+    }
     double later = 0, among = 0, count = 0;
     for (uint32_t row = 0; row < sample.row_count; row++) {
         double time = batch_value(&sample, 0, row);
-        later += time > facts.maximum;
-        among += time >= facts.minimum && time < facts.maximum;
+        for (int i = 1; i < columns.count; i++)
+            time = time_with_part(time, &data->table->columns[all.items[i]].field,
+                                  batch_value(&sample, i, row));
+        later += time > last;
+        among += time >= first && time < last;
         count += !isnan(time);
     }
     return (TimeShares){later / count, among / count};

@@ -19,7 +19,7 @@ typedef struct {
     double later, among;
 } TimeShares;
 
-TimeShares test_times(const TestFile *file, size_t clock);
+TimeShares test_times(const TestFile *file, size_t clock, ColumnList parts);
 
 /* The same within each row's own series.  Rows of new series count as neither; nor do those whose
  * series and time the table has, as when each file numbers its series from 1. */

@@ -36,6 +36,12 @@ const char *split_words(Arena *arena, const Dataset *data)
     if (data->originals)
         text_add(&text, splits_in_time(&data->rule) ? "; copies of earlier rows are not scored"
                                                     : "; copied rows stay together");
+    if (data->tested_groups > 0)
+        text_addf(&text,
+                  data->rule.kind == SPLIT_KEY
+                      ? "; a run's score on new ones rests on %zu of the %zu"
+                      : "; a run's score rests on %zu of the %zu series",
+                  data->tested_groups, data->group_count);
     return text_string(&text);
 }
 
