@@ -245,6 +245,8 @@ LINES = {
         "select(1) | standardize",
         "standardize | weigh",
         "steps(3)",
+        "spline(2, 7, sd = 1)",
+        "quantile(ties = 0.5)",
         "is_missing",
         "valid(-1, 1.5)",
         "valid(-9, 9, required = true) | center",

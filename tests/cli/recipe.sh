@@ -53,6 +53,26 @@ awk 'BEGIN {
 run past.csv --test future.csv
 assert_between "$(json_value stdout y r2)" 0.9 1
 
+# Among known days, near hours are alike: here `y` wanders, with a memory of some ten hours.
+awk 'BEGIN {
+    srand(3)
+    print "day,hour,y"
+    for (i = 0; i < 2016; i++)
+        printf "2024-%02d-%02d,%d,%.3f\n", 1 + i / 672, 1 + i % 672 / 24, i % 24,
+            y = 0.9 * y + rand() - 0.5
+}' >hours.csv
+run hours.csv --set split=random
+assert_between "$(json_value stdout y r2)" 0.7 1
+
+# A spline is a straight line between its knots, and zero beyond them.
+awk 'BEGIN { print "x,y"; for (i = 0; i <= 200; i++) print i / 100 "," 5 + (i < 100 ? i : 200 - i) }' >tent.csv
+echo 'inputs { x | spline(1, 3) }; outputs { y | raw }; network { output(bias = false) }
+    train { optimizer = lbfgs; test = 0; validation = 0 }' >tent.net
+assert_status 0 netc run tent.net tent.csv
+for pair in 0:5 0.25:30 1:105 1.5:55 9:0; do
+    assert_near "$(printf 'x\n%s\n' "${pair%:*}" | netc predict tent.netm - | tail -n 1)" "${pair#*:}" 0.1
+done
+
 # Odd tables: twenty rows, one input, a class of one row, no input, and 10,000 levels.
 head -n 21 plane.csv >twenty.csv
 run twenty.csv

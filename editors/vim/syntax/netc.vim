@@ -7,7 +7,7 @@ syntax match netcChoice /\v<%(pi|number|category|date|mean|median|mode|random|au
 highlight default link netcChoice Constant
 syntax match netcFunction /\v<%(if|min|max|learn|abs|sqrt|exp|expm1|log|log1p|sigmoid|tanh|sin|cos|atan|erf|floor|clip|softsign|relu|leaky_relu|prelu|elu|selu|gelu|silu|hardswish|softplus|mish|mse|mae|huber)>/
 highlight default link netcFunction Function
-syntax match netcStage /\v<%(raw|auto|drop|center|standardize|rescale|impute|is_missing|onehot|classes|days|day_of_year|weekday|time_of_day|cyclic|dense|output|dropout|noise|repeat|interval|loss|robust|quantile|periodic|embed|shortcut|scale|layernorm|residual|ordinal|pca|svd|glyph|entropy|valid|as_missing|is_value|keep_sign|select|weigh|steps)>/
+syntax match netcStage /\v<%(raw|auto|drop|center|standardize|rescale|impute|is_missing|onehot|classes|days|day_of_year|weekday|time_of_day|cyclic|dense|output|dropout|noise|repeat|interval|loss|robust|quantile|periodic|embed|spline|shortcut|scale|layernorm|residual|ordinal|pca|svd|glyph|entropy|valid|as_missing|is_value|keep_sign|select|weigh|steps)>/
 highlight default link netcStage Type
 syntax match netcSelector /\v<%(rest|like)>\ze\s*[(]\=@!/
 highlight default link netcSelector Special

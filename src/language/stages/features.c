@@ -5,8 +5,9 @@
 #include "core/graph/arithmetic.h"
 #include "language/stages/categories.h"
 #include "language/stages/stage.h"
+#include "language/stages/statistics.h"
 
-enum { MAX_FEATURES = 1024, MAX_OCTAVES = 24, FEW_TABLES = 16 };
+enum { MAX_FEATURES = 1024, MAX_OCTAVES = 24, MAX_SPLINE_KNOTS = 100000, FEW_TABLES = 16 };
 
 static void draw_normal(const Tensor *tensor, const Call *call, Random *random)
 {
@@ -112,6 +113,23 @@ static Node *joined_tables(Lowering *lowering, const Signal *signal, Node *const
     return node_lookup(graph_tensor(graph, joined), node_add(graph_tensor(graph, starts), slots));
 }
 
+static Node *table_of(Lowering *lowering, const Call *call, int unit, int entries)
+{
+    return trained(lowering, (Weights){string_format(lowering->graph->arena, "table%d", unit + 1),
+                                       {(int)call_number(call, "n"), entries},
+                                       {.decays = call_number(call, "decays") != 0,
+                                        .rate_factor = call_number(call, "rate_factor")},
+                                       .initialize = draw_normal,
+                                       .call = call});
+}
+
+/* Not scaled up as in `dropout`: the network is to learn both cases as they will be. */
+static Node *present_rows(Lowering *lowering, const Call *call, Node *seen)
+{
+    double share = lowering->pass.training ? call_number(call, "dropout") : 0;
+    return node_times(dropped_out(lowering, seen, share), 1 - share);
+}
+
 /* A table for each column.  A level that is unseen or dropped out gets zeros. */
 static void embed(Lowering *lowering, const Call *call, Signal *signal)
 {
@@ -122,14 +140,8 @@ static void embed(Lowering *lowering, const Call *call, Signal *signal)
     Node **parts = ARENA_ARRAY(arena, Node *, signal->width);
     double size = 0;
     for (int unit = 0; unit < signal->width; unit++) {
-        Weights table = {string_format(arena, "table%d", unit + 1),
-                         {(int)call_number(call, "n"), signal->levels[unit].count},
-                         {.decays = call_number(call, "decays") != 0,
-                          .rate_factor = call_number(call, "rate_factor")},
-                         .initialize = draw_normal,
-                         .call = call};
-        parts[unit] = trained(lowering, table);
-        size += table.extent[0] * (table.extent[1] + 1.0);
+        parts[unit] = table_of(lowering, call, unit, signal->levels[unit].count);
+        size += call_number(call, "n") * (signal->levels[unit].count + 1);
     }
     if (lowering->weights_are_final && !lowering->failed && signal->width > FEW_TABLES &&
         size <= MAX_SIGNAL_WIDTH) { /* so that float32 holds each position */
@@ -138,13 +150,59 @@ static void embed(Lowering *lowering, const Call *call, Signal *signal)
     }
     for (int unit = 0; unit < signal->width; unit++) {
         Node *slot = node_slice(signal->node, unit, 1);
-        Node *seen = node_map(OP_AT_MOST, zero, slot, NULL);
-        /* Not scaled up as in `dropout`: the network is to learn both cases as they will be. */
-        double share = lowering->pass.training ? call_number(call, "dropout") : 0;
-        Node *present = node_times(dropped_out(lowering, seen, share), 1 - share);
+        Node *present = present_rows(lowering, call, node_map(OP_AT_MOST, zero, slot, NULL));
         parts[unit] = node_gather(parts[unit], node_max(slot, zero), present);
     }
     signal->node = node_concat(parts, (size_t)signal->width);
+}
+
+static void fit_spline(Fit *fit, const Call *call)
+{
+    const Moments *moments = fit_moments(fit);
+    const Tensor *starts = fit_store(fit, "start", fit->input.width, 1);
+    const Tensor *densities = fit_store(fit, "density", fit->input.width, 1);
+    for (int unit = 0; unit < fit->input.width; unit++) {
+        double density =
+            (call_number(call, "knots") - 1) / (moments[unit].maximum - moments[unit].minimum);
+        tensor_set(starts, unit, 0, moments[unit].minimum);
+        tensor_set(densities, unit, 0, isfinite(density) ? density : 0);
+    }
+}
+
+/* A place among the knots, in float64 since a date has too many digits for the network. */
+static void place_among_knots(Lowering *lowering, const Call *call, Signal *signal)
+{
+    Node *x = node_sub(signal->node, fitted(lowering, "start", signal->width));
+    x = node_mul(x, fitted(lowering, "density", signal->width));
+    signal->node =
+        node_min(node_max(x, node_number(x, -1)), node_number(x, call_number(call, "knots")));
+}
+
+/* Each of the two nearest knots weighs 1 less its distance, so past the ends all fades to 0. */
+static void spline(Lowering *lowering, const Call *call, Signal *signal)
+{
+    if (!has_room(lowering, call, signal))
+        return;
+    Arena *arena = lowering->graph->arena;
+    int knots = (int)call_number(call, "knots");
+    Node **parts = ARENA_ARRAY(arena, Node *, signal->width);
+    for (int unit = 0; unit < signal->width; unit++) {
+        Node *x = node_slice(signal->node, unit, 1), *zero = node_number(x, 0);
+        Node *left = node_min(node_max(node_unary(OP_FLOOR, x), zero), node_number(x, knots - 2));
+        Node *nearest = node_add(left, graph_iota(x->graph, TYPE_F32, 2));
+        Node *distance = node_unary(OP_ABS, node_sub(x, nearest));
+        Node *weight = node_max(node_sub(node_number(x, 1), distance), zero);
+        parts[unit] = node_gather(table_of(lowering, call, unit, knots), nearest,
+                                  node_mul(weight, present_rows(lowering, call, node_equal(x, x))));
+    }
+    signal->node = node_concat(parts, (size_t)signal->width);
+}
+
+static const char *spline_objection(const Call *call)
+{
+    double knots = call_number(call, "knots");
+    return knots < 2 || knots > MAX_SPLINE_KNOTS ? "`knots` must be from 2 to 100000"
+                                                 : count_objection(call);
 }
 
 static void shortcut(Lowering *lowering, const Call *call, Signal *signal)
@@ -199,6 +257,29 @@ static const Stage stages[] = {
         .fit = fit_slots,
         .prepare = code_for_embedding,
         .layer = embed,
+    },
+    {
+        {"spline",
+         "Like `embed`, for a number whose near values are alike.  It trains `n` numbers at each "
+         "of "
+         "the `knots`, which are spread evenly over the training range, and interpolates between "
+         "them.  Beyond that range it gives zeros.",
+         .params = {{"n", .accepts = ACCEPTS_COUNT},
+                    {"knots", .accepts = ACCEPTS_COUNT},
+                    {"sd", ACCEPTS_POSITIVE, .fallback = "0.01"},
+                    {"dropout", ACCEPTS_SHARE, .fallback = "0"},
+                    RATE_FACTOR_PARAM,
+                    {"decays", ACCEPTS_TRUTH, .fallback = "false"}},
+         spline_objection},
+        IN_INPUTS,
+        TRAIT_TRAINS,
+        "`start`, the first knot of each column, and `density`, its knots to a unit.  Trained: "
+        "`table1`, `table2` and so on, `n` by `knots`",
+        .takes = KIND_NUMBER,
+        .gaps = GAPS_REFUSED,
+        .fit = fit_spline,
+        .prepare = place_among_knots,
+        .layer = spline,
     },
     {
         {"shortcut",

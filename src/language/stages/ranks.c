@@ -51,18 +51,43 @@ static void unrobust(Lowering *lowering, const Call *call, Signal *signal)
     signal->node = node_add(centred, fitted(lowering, "median", signal->width));
 }
 
-/* Ranks count distinct values, or one common value would squeeze all the others together. */
+/* Each distinct value's place, from 0 to 1, blends its rank among those with the middle rank of its
+ * rows.  By rows alone, one common value would squeeze all the others together. */
+static size_t place_values(double *values, size_t count, double ties, double *places)
+{
+    sort_values(values, count);
+    size_t distinct = 0;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && values[end] == values[first])
+            end++;
+        values[distinct] = values[first];
+        places[distinct++] = (double)(first + end);
+    }
+    size_t last = distinct - 1;
+    double start = places[0], span = places[last] - start;
+    for (size_t i = 0; i <= last; i++)
+        places[i] =
+            last ? (1 - ties) * (double)i / (double)last + ties * (places[i] - start) / span : 0;
+    return last;
+}
+
+/* The tensors are the knots, the reaches and the argument `ties`. */
 static void find_knots(double *values, size_t count, const Tensor *tensors[], int unit)
 {
-    size_t last = sort_distinct(values, count) - 1;
+    Arena *arena = arena_new(NULL);
+    double *places = ARENA_ARRAY(arena, double, count);
+    size_t last = place_values(values, count, tensor_get(tensors[2], 0, 0), places);
     size_t gaps = (size_t)(tensors[0]->extent[0] / tensors[1]->extent[0]) - 1;
-    for (size_t knot = 0; knot <= gaps; knot++) {
-        size_t rank = last * knot / gaps;
-        double fraction = (double)(last * knot % gaps) / (double)gaps;
-        double step = fraction > 0 ? fraction * values[rank + 1] - fraction * values[rank] : 0;
-        tensor_set(tensors[0], (size_t)unit * (gaps + 1) + knot, 0, values[rank] + step);
+    for (size_t knot = 0, at = 0; knot <= gaps; knot++) {
+        double place = (double)knot / (double)gaps;
+        while (at < last && (places[at + 1] <= place || knot == gaps))
+            at++;
+        double fraction = at < last ? (place - places[at]) / (places[at + 1] - places[at]) : 0;
+        double step = fraction > 0 ? fraction * values[at + 1] - fraction * values[at] : 0;
+        tensor_set(tensors[0], (size_t)unit * (gaps + 1) + knot, 0, values[at] + step);
     }
     tensor_set(tensors[1], unit, 0, last > 0 ? sqrt(3) : 0);
+    arena_free(arena);
 }
 
 static bool knots_fit(const Call *call, int width)
@@ -79,7 +104,9 @@ static void fit_quantile(Fit *fit, const Call *call)
     }
     const Tensor *knots = fit_store(fit, "knots", width * (int)call_number(call, "knots"), 1);
     const Tensor *reaches = fit_store(fit, "reach", width, 1);
-    fit_summaries(fit, find_knots, (const Tensor *[]){knots, reaches});
+    const Tensor *ties = tensor_new(fit->arena, TYPE_F64, 1, 1);
+    tensor_set(ties, 0, 0, call_number(call, "ties"));
+    fit_summaries(fit, find_knots, (const Tensor *[]){knots, reaches, ties});
 }
 
 static Tables knot_tables(Lowering *lowering, const Call *call, int width)
@@ -147,8 +174,11 @@ static const Stage stages[] = {
     {
         {"quantile",
          "The rank among the distinct training values, spread evenly within sqrt(3) of 0.  It is "
-         "interpolated between the `knots`, and flat beyond them.",
-         .params = {{"knots", ACCEPTS_COUNT, .fallback = "33"}}, quantile_objection},
+         "interpolated between the `knots`, and flat beyond them.  A share `ties` of the rank "
+         "counts rows instead, which gives a common value more room.",
+         .params = {{"knots", ACCEPTS_COUNT, .fallback = "33"},
+                    {"ties", ACCEPTS_SHARE, .fallback = "0"}},
+         quantile_objection},
         IN_INPUTS | IN_OUTPUTS,
         TRAIT_KEEPS_ORDER,
         "`knots`, column after column, and the `reach` of each: the result at its last knot",

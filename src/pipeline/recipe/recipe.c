@@ -207,14 +207,14 @@ static void put_waves(RecipeWriter *writer, size_t columns)
     put_number(writer, "sines", sines);
     put_text(writer, "sine_counts",
              writer->small_width ? string_format(writer->arena, "[0, %d]", (int)sines)
-                                 : "[0, 2, 4, 6, 8, 16]");
+                                 : "[0, 2, 4, 8, 16]");
     put_number(writer, "pitch", writer->has_numbers ? 2 : 0.8);
     put_number(writer, "octaves", writer->has_numbers ? 4 : 0);
     put_number(writer, "sine_rate", writer->has_numbers ? 10 : 3);
 }
 
 /* The first number named by one of the words, if it has no screen and needs no backticks. */
-static const char *coordinate(const RecipeWriter *writer, const char *words, double limit)
+static const char *plain_number_named(const RecipeWriter *writer, const char *words, double limit)
 {
     const ColumnList *numbers = &writer->profile->groups[GROUP_NUMBERS];
     for (size_t i = 0; i < numbers->count; i++) {
@@ -227,6 +227,28 @@ static const char *coordinate(const RecipeWriter *writer, const char *words, dou
             return field->name;
     }
     return NULL;
+}
+
+/* A busy day's time is its own, or else an `hour` beside it. */
+static void put_moment(RecipeWriter *writer)
+{
+    enum { KNOTS_IN_DAY = 6, MOST_KNOTS = 6000, ROWS_FOR_KNOT = 2 };
+    const Table *table = writer->profile->table;
+    const ColumnList *busy = &writer->profile->groups[GROUP_BUSY_DAYS];
+    if (busy->count == 0)
+        return;
+    const Field *date = &table->columns[busy->items[0]].field;
+    const char *name = columns_text(writer, &(ColumnList){LIST_SLICE(*busy, 0, 1)});
+    const char *hour = plain_number_named(writer, "hour hr", 24);
+    double knots = round(KNOTS_IN_DAY * (date->maximum - date->minimum + 1));
+    if (knots > MOST_KNOTS || ROWS_FOR_KNOT * knots > (double)table->row_count)
+        return;
+    put_number(writer, "moment_knots", knots);
+    if (date->has_time)
+        put_text(writer, "moment", string_format(writer->arena, "%s | days", name));
+    else if (hour && strcmp(name, date->name) == 0)
+        put_text(writer, "moment",
+                 string_format(writer->arena, "`%s + %s` = %s + %s / 24", name, hour, name, hour));
 }
 
 /* Rows to come will lie past the last date, where nothing can be known of the days one by one. */
@@ -260,11 +282,13 @@ static void put_inputs(RecipeWriter *writer)
     size_t embedded = put_columns(writer, "large_categories", GROUP_LARGE_CATEGORIES);
     embedded += put_columns(writer, "keys", GROUP_KEYS);
     embedded += has_codes ? groups[GROUP_CODES].count : 0;
-    if (!small && !writer->forecasts)
+    if (!small && !writer->forecasts) {
         embedded += put_columns(writer, "busy_days", GROUP_BUSY_DAYS);
+        put_moment(writer);
+    }
     if (!small) {
-        put_text(writer, "north", coordinate(writer, "lat latitude", 90));
-        put_text(writer, "east", coordinate(writer, "lng lon long longitude", 360));
+        put_text(writer, "north", plain_number_named(writer, "lat latitude", 90));
+        put_text(writer, "east", plain_number_named(writer, "lng lon long longitude", 360));
     }
     put_columns(writer, "unused", GROUP_UNUSED);
     put_columns(writer, "categories", GROUP_CATEGORIES);
