@@ -31,7 +31,8 @@ const Model *read_model(Invocation *invocation)
 bool open_experiment(Invocation *invocation, const Program *program, Experiment *experiment)
 {
     RunRequest request = {program, invocation->operands[1], .engine = invocation->engine};
-    if (!program || !experiment_open(invocation->arena, &request, experiment, invocation->diags))
+    if (!program || !experiment_open(invocation->arena, &request, experiment, invocation->diags) ||
+        !experiment_can_learn(invocation->arena, experiment, invocation->diags))
         return false;
     experiment_advise(invocation->arena, experiment, invocation->engine, invocation->diags);
     return true;

@@ -3,6 +3,7 @@
 
 #include "cli/cli.h"
 #include "data/open.h"
+#include "data/table/lookalikes.h"
 #include "tools/report/results.h"
 
 /* By its name or its first bytes. */
@@ -26,9 +27,10 @@ static bool inspect(Invocation *invocation)
             report_saved_model(report_begin(invocation), model);
         return model;
     }
-    const Table *table =
+    Table *table =
         table_read(invocation->arena, path, &invocation->table_options, invocation->diags);
-    if (!table || !table_check_declarations(table, &invocation->table_options, invocation->diags))
+    if (!table || !table_check_declarations(table, &invocation->table_options, invocation->diags) ||
+        !table_adopt_lookalikes(table, invocation->diags))
         return false;
     report_table(report_begin(invocation), table);
     return true;

@@ -56,6 +56,44 @@ table days 'printf "23/%02d/%02d,%d\n", 7 + i / 31, 1 + i % 31, i'
 train days 'days | standardize'
 predicts days 23/07/11 10
 
+table dotted 'printf "%02d/%02d/2023,%d\n", 1 + i % 31, 7 + i / 31, i'
+train dotted 'days | standardize'
+predicts dotted 1.8.23 31
+
+table months 'printf "%02d/%d,%d\n", 1 + i % 12, 2015 + i / 12, i'
+train months 'days | standardize'
+predicts months 03/2016 14
+
+table syslog 'printf "Feb %2d %02d:00:00,%d\n", 1 + i / 24, i % 24, i'
+assert_status 0 netc inspect syslog.csv --dates '%b %d'
+assert_contains stdout '2000-02-01 00:00:00 to 2000-02-03 11:00:00'
+
+# Eight digits under the name of a date are one, unless the program takes them for a number.
+table digits 'printf "%d,%d\n", i < 31 ? 20221201 + i : 20230101 + i - 31, i'
+sed 1s/x/date/ digits.csv >named.csv
+assert_status 0 netc inspect digits.csv
+assert_contains stdout '20221201 to 20230129'
+assert_status 0 netc inspect named.csv
+assert_contains stdout '2022-12-01 to 2023-01-29'
+named() {
+    printf 'inputs { %s }\noutputs { y }\nnetwork { }\n' "$1" >named.net
+    echo 'train { optimizer = lbfgs; split = random }' >>named.net
+    netc run named.net named.csv --threads 1 >/dev/null
+    assert_status 0 netc inspect named.netm --json
+    assert_contains stdout "\"type\": \"$2\""
+}
+named 'date | standardize' number
+assert_lacks stdout '"type": "date"'
+named 'rest()' date
+named 'date | days | standardize' date
+for day in 20230102 20230102.0 2023-01-02; do
+    printf 'date\n%s\n' $day >new.csv
+    assert_status 0 netc predict named.netm new.csv
+    assert_near "$(tail -n 1 stdout)" 32 0.2
+done
+printf 'date\n20231301\n' >new.csv
+assert_status 1 netc predict named.netm new.csv
+
 table laps 'printf "%d:30,%d\n", i, 60 * i + 30'
 train laps standardize
 predicts laps 12:30 750

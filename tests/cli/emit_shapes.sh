@@ -16,7 +16,7 @@ check 'x1 | raw' 'x2 | raw' ''
 check 'same | standardize' y 'dense(1)'
 check 'word | onehot' x1 'dense(3, init = zeros)'
 check 'word | embed(2); same | onehot; same | quantile' 'y; x1' 'dense(1) | layernorm'
-check 'y | onehot; when' 'same | raw' 'dense(2)'
+check 'y | onehot; when' 'same, x2 | raw' 'dense(2)'
 
 # Times are printed to the second, so the last digits of a sum could change one.
 check x1 when 'output(init = zeros, bias = false)'

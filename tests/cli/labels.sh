@@ -44,11 +44,28 @@ table 0.0 1.0 >train.csv
 train x c
 assert_equal "$(predicted x 0 1)" '0.0 1.0 '
 
+# So are versions, which count on from 9 to 10 or are named as such.
+table 3.1 3.10 3.9 >train.csv
+train 'x | drop; rest()' y
+assert_equal "$(predicted c 3.9 3.10 3.1)" '20 10 0 '
+train x c
+assert_equal "$(predicted x 0 1 2)" '3.1 3.10 3.9 '
+for labels in '3.1 3.10 3.9' '007 07 7'; do
+    table $labels >train.csv
+    assert_status 0 netc inspect train.csv
+    assert_contains stdout '3 levels'
+done
+table 2.2 2.20 2.5 | sed 1s/c/version/ >train.csv
+assert_status 0 netc inspect train.csv
+assert_contains stdout '3 levels'
+
 # A measurement stays one, however it is written.
-table 1.1 1.10 1.2 1.30 >train.csv
-train c y
-assert_status 0 netc inspect model.netm
-assert_lacks stdout onehot
+for values in '1.1 1.10 1.2 1.30' '1.5 1.50 2.5' '1.1 1.10 1.05 1.9' '1.1 1.10 1.13 1.16 1.2'; do
+    table $values >train.csv
+    train c y
+    assert_status 0 netc inspect model.netm
+    assert_lacks stdout onehot
+done
 
 # Another spelling finds the one level of its value.
 table 1 07 7 2.50 >train.csv
@@ -66,6 +83,26 @@ classes() {
 assert_equal "$(classes Male male no No OK ok Mr. Mr)" 'c,c:Male,c:Mr.,c:no,c:OK'
 assert_equal "$(classes '"NA"' '"EMEA"' '"APAC"')" 'c,c:APAC,c:EMEA,c:NA'
 assert_equal "$(classes NA '"EMEA"' '"APAC"')" 'c,c:APAC,c:EMEA'
+
+assert_equal "$(classes NA EU AS)" 'c,c:AS,c:EU,c:NA'
+assert_equal "$(classes NA TRUE FALSE)" 'c,c:FALSE,c:TRUE'
+assert_equal "$(classes mWh MWh kWh)" 'c,c:kWh,c:MWh,c:mWh'
+
+# refused TEXT LABEL...: they make no target.
+refused() {
+    text=$1
+    shift
+    table "$@" >train.csv
+    printf 'inputs { x }\noutputs { c }\n' >target.net
+    assert_status 1 netc run target.net train.csv
+    assert_contains stderr "$text"
+}
+refused 'write 0 in 20 such cells' 1 ''
+refused 'write `no` in 20 such cells' yes ''
+refused 'constant in the training rows' 7 7
+refused 'category = [c]' NA EMEA APAC
+assert_status 0 netc check target.net train.csv --category c
+assert_status 0 netc check target.net train.csv --missing NA
 
 # Where every cell is quoted, only its fellow codes make a label of it.
 quoted_classes() {

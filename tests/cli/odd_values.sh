@@ -19,8 +19,11 @@ for exponent in e300 e-300; do
     assert_between "$(json_value stdout test y r2)" 0.999 1
 done
 
-# No model can do better than no error.
-awk 'BEGIN { print "x,y"; for (i = 0; i < 40; i++) print i ",3.5" }' >data.csv
-assert_status 0 netc run bare.net data.csv --json
+# A constant target needs another beside it, and no model can do better than no error on it.
+awk 'BEGIN { print "x,y,z"; for (i = 0; i < 40; i++) print i ",3.5," i * 7 % 11 }' >data.csv
+assert_status 1 netc run bare.net data.csv
+assert_contains stderr '`y` is constant in the training rows'
+sed 's/{ y }/{ y, z }/' bare.net >pair.net
+assert_status 0 netc run pair.net data.csv --json
 assert_near "$(json_value stdout test y rmse)" 0 0
-assert_lacks stderr 'does not beat'
+assert_lacks stderr 'does not beat a linear model on `y`'

@@ -5,7 +5,7 @@
 #include "data/table/levels.h"
 #include "runtime/counts.h"
 
-enum { FEW = 8, MANY = 20, VERY_MANY = 100, MOST_AFFIXES = 8 };
+enum { FEW = 8, MANY = 20, VERY_MANY = 100, MOST_AFFIXES = 8, MOST_CODES = 1000 };
 
 /* A number with words on one side: `5.2 kg`, `temp:19.9`, `USD 12.50`. */
 typedef struct {
@@ -62,6 +62,28 @@ static bool looks_like_stamp(CellText text)
     return has_year && has_clock && numbers >= 4 && letters <= MOST_LETTERS;
 }
 
+/* Whether `text` is several numbers with their names, as a serial line is: `T=20.1 H=40`. */
+static bool has_named_numbers(CellText text)
+{
+    enum { LETTERS_A_PAIR = 14 };
+    size_t pairs = 0, letters = 0;
+    bool after_name = false;
+    for (const char *at = text.bytes, *end = at + text.length; at < end; at++) {
+        if (*at == '?' || *at == '&') /* of an address */
+            return false;
+        letters += ascii_is_letter(*at);
+        if (*at != '=' && *at != ':') {
+            after_name = ascii_is_letter(*at) || (after_name && *at != '.' && at[-1] != ' ');
+            continue;
+        }
+        while (at + 1 < end && (at[1] == ' ' || at[1] == '-' || at[1] == '+'))
+            at++;
+        pairs += after_name && at + 1 < end && ascii_is_digit(at[1]);
+        after_name = false;
+    }
+    return pairs > 1 && letters <= LETTERS_A_PAIR * pairs;
+}
+
 static void add_spelling(Spellings *spellings, size_t spelling)
 {
     if (spellings->count++ == 0)
@@ -72,6 +94,10 @@ static void add_word(Census *census, Dictionary *affixes, CellText text, size_t 
 {
     if (looks_like_stamp(text))
         add_spelling(&census->stamps, spelling);
+    if (has_named_numbers(text)) {
+        add_spelling(&census->named, spelling);
+        return;
+    }
     Affix affix = dictionary_count(affixes) > MOST_AFFIXES ? (Affix){0} : affix_of(text);
     if (!affix.words.length)
         return;
@@ -91,6 +117,61 @@ static bool may_be_disguised(const Census *census, size_t spellings)
     return 10 * (census->distinct[CELL_WORD] - 1 - most) <= spellings;
 }
 
+/* A format is tried only while nine in ten words could still have it. */
+static void add_partial_date(Census *census, CellText text, size_t spellings)
+{
+    for (unsigned i = 0; i < PARTIAL_FORMAT_COUNT; i++)
+        if (10 * (census->distinct[CELL_WORD] - 1 - census->partial_dates[i]) <= spellings)
+            census->partial_dates[i] +=
+                parse_partial_date(text, partial_format(i), &(CellValue){0});
+}
+
+/* A bit for each `partial_format` that fits the column, and as well as any other does. */
+static unsigned fitting_formats(const Census *census)
+{
+    size_t most = 0, words = census->distinct[CELL_WORD];
+    for (unsigned i = 0; i < PARTIAL_FORMAT_COUNT; i++)
+        most = LARGER(most, census->partial_dates[i]);
+    if (most < 3 || 10 * most < 9 * words ||
+        census->counts[CELL_NUMBER] > census->counts[CELL_WORD])
+        return 0;
+    unsigned formats = 0;
+    for (unsigned i = 0; i < PARTIAL_FORMAT_COUNT; i++)
+        formats |= (unsigned)(census->partial_dates[i] == most) << i;
+    return formats;
+}
+
+const char *census_format(const Census *census)
+{
+    unsigned only = sole(fitting_formats(census));
+    const char *format = only ? partial_format((unsigned)__builtin_ctz(only)) : NULL;
+    return format && !strstr(format, "%d") ? format : NULL;
+}
+
+Kind census_kind(const Census *census)
+{
+    return main_kind(census->counts) != CELL_NUMBER || fitting_formats(census) ? KIND_DATE
+                                                                               : KIND_NUMBER;
+}
+
+/* How far a column's labels are codes in capitals. */
+typedef struct {
+    size_t pairs, regions; /* spellings such as EU, and such as EMEA */
+    size_t rows, capital_rows, pair_rows;
+} CodeTally;
+
+static void add_code(CodeTally *tally, const char *label, size_t rows)
+{
+    size_t length = strspn(label, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    tally->rows += rows;
+    if (label[length] || strcmp(label, "YES") == 0)
+        return;
+    tally->capital_rows += rows;
+    tally->pair_rows += length == 2 ? rows : 0;
+    tally->pairs += length == 2;
+    tally->regions += name_is_word(label, "emea apac apj latam mena");
+}
+
 Census census_of(Arena *arena, const Gatherer *gatherer, const Markers *markers)
 {
     Arena *scratch = arena_new(arena);
@@ -98,7 +179,7 @@ Census census_of(Arena *arena, const Gatherer *gatherer, const Markers *markers)
         count_spellings(scratch, gatherer->spellings, gatherer->out->bytes, gatherer->row_count);
     Census census = {0};
     bool has_sure_time = false;
-    size_t labels = 0, codes = 0;
+    CodeTally codes = {0};
     Dictionary *affixes = dictionary_new(scratch);
     for (size_t i = 0; i < dictionary_count(gatherer->spellings); i++) {
         CellText text = dictionary_text(gatherer->spellings, i);
@@ -108,8 +189,8 @@ Census census_of(Arena *arena, const Gatherer *gatherer, const Markers *markers)
             census.quoted[marker] += is_quoted_marker(text) ? rows[i] : 0;
             continue;
         }
-        codes += text.length == 2 && strspn(text.bytes, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == 2;
-        labels++;
+        if (dictionary_count(gatherer->spellings) <= MOST_CODES)
+            add_code(&codes, name_cased(scratch, text.bytes), rows[i]);
         CellValue value = parse_value(text, 0, gatherer->date_format);
         CellKind kind = value.kind;
         census.has_fractions |= kind == CELL_NUMBER && value.number != floor(value.number);
@@ -118,6 +199,8 @@ Census census_of(Arena *arena, const Gatherer *gatherer, const Markers *markers)
         if (census.distinct[kind]++ == 0)
             census.first_spelling[kind] = i;
         has_sure_time |= kind == CELL_TIME && !value.may_be_ratio;
+        if (kind == CELL_WORD)
+            add_partial_date(&census, text, dictionary_count(gatherer->spellings));
         if (kind == CELL_WORD && may_be_disguised(&census, dictionary_count(gatherer->spellings)))
             add_word(&census, affixes, text, i);
     }
@@ -129,7 +212,9 @@ Census census_of(Arena *arena, const Gatherer *gatherer, const Markers *markers)
         census.distinct[CELL_WORD] += census.distinct[CELL_TIME];
         census.counts[CELL_TIME] = census.distinct[CELL_TIME] = 0;
     }
-    census.is_of_codes = codes > 1 && codes == labels;
+    census.is_of_codes = codes.pairs > 1 && 10 * codes.pair_rows >= 9 * codes.rows;
+    census.may_be_of_codes =
+        codes.pairs + codes.regions > 0 && 10 * codes.capital_rows >= 9 * codes.rows;
     arena_free(scratch);
     return census;
 }
@@ -141,6 +226,29 @@ static Sighting sight_spelling(const Gatherer *gatherer, size_t spelling, const 
     while ((size_t)codes[row] != spelling)
         row++;
     return sighting_of(dictionary_text(gatherer->spellings, spelling), table_line(table, row));
+}
+
+/* For dates such as `Feb 01 05:00:00`, which have no year, or `Apr-10`, which may have none. */
+static ColumnProblem *yearless_problem(const ColumnSite *site, const Census *census,
+                                       const Gatherer *gatherer, const Table *table)
+{
+    unsigned formats = fitting_formats(census);
+    if (!formats)
+        return NULL;
+    Sighting cell = sight_spelling(gatherer, census->first_spelling[CELL_WORD], table);
+    ColumnProblem *problem =
+        problem_new(site, cell.line, "`%s` is a date %s", cell.text,
+                    sole(formats) ? "with no year" : "whose number may be the year or the day");
+    Text help = {.arena = site->arena};
+    for (unsigned i = 0; i < PARTIAL_FORMAT_COUNT; i++)
+        if (formats >> i & 1)
+            text_addf(&help, "%s `dates = \"%s\"`", help.length ? " or" : "set", partial_format(i));
+    text_addf(&help,
+              " in the `data` block; days with no year are all taken to be in %d, so add the year "
+              "if they span several; if the column holds labels, give it `onehot` or `classes`",
+              UNSTATED_YEAR);
+    problem->help = text_string(&help);
+    return problem;
 }
 
 /* A column of words that nearly all hold a value is no category, unless they recur as labels do. */
@@ -175,7 +283,7 @@ static ColumnProblem *disguise_problem(const ColumnSite *site, const Census *cen
             disguises[i].fix);
         return problem;
     }
-    return NULL;
+    return yearless_problem(site, census, gatherer, table);
 }
 
 /* Readings mix numbers with a few words, such as `<0.5`.  Ticket numbers mix them with many, but

@@ -187,10 +187,14 @@ static double read_text(Gatherer *gatherer, const Markers *markers, CellText tex
     if (marker == NO_MARKER) {
         CellValue value =
             parse_value(text, gatherer->decimal | gatherer->order, gatherer->date_format);
+        if (value.kind == CELL_WORD && gatherer->recalls_order)
+            parse_date_in_order(text, gatherer->order, &value);
         if (value.kind != CELL_NUMBER)
             date_style_apply(&gatherer->date_style, text, line, &value, &gatherer->tally.dates);
         marker = value.kind == CELL_NUMBER ? marker_of_number(markers, value.number) : NO_MARKER;
         if (marker == NO_MARKER) {
+            if (gatherer->date_style.digits && value.kind == CELL_NUMBER)
+                date_of_digits(value.number, &value);
             add_value(gatherer, &value, text, line);
             return value.number;
         }
@@ -282,8 +286,10 @@ static void take_codes(Gatherer *gatherer, const Reader *reader, const TextBlock
     for (size_t row = 0; row < block->row_count && !gatherer->overflowed; row++) {
         CellText text = trimmed_text(gatherer, reader, cells[row]);
         char room[QUOTED_MARKER_ROOM];
-        if (text.length && starts_like_marker(text) && was_quoted(reader, cells[row]))
-            text = spell_as_quoted(text, room);
+        if (text.length && was_quoted(reader, cells[row])) {
+            gatherer->tally.has_quoted_label = true;
+            text = starts_like_marker(text) ? spell_as_quoted(text, room) : text;
+        }
         size_t code = dictionary_add(gatherer->spellings, text);
         out[row] = (int32_t)code;
         gatherer->overflowed = code >= gatherer->most_spellings;

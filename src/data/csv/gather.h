@@ -30,6 +30,7 @@ typedef struct {
     Sighting other_unit; /* the first number whose unit clashes with the first one's */
     unsigned unit;
     bool has_time, has_whole;
+    bool has_quoted_label;
     bool has_bare_value, has_quoted_gap; /* an empty cell is neither */
 
     /* Of numbers that are only digits, after any minus.  Padding is a leading zero. */

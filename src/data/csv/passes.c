@@ -86,7 +86,7 @@ static bool revise_durations(Gatherer *gatherer)
 }
 
 /* Choose the readings that the tally calls for.  True if any value would change. */
-static bool revise_readings(Gatherer *gatherer, const Habits *habits)
+static bool revise_readings(const Gathering *all, Gatherer *gatherer, const Habits *habits)
 {
     const CellCounts *tally = &gatherer->tally;
     if (gatherer->recalls_decimal || gatherer->recalls_order)
@@ -101,7 +101,8 @@ static bool revise_readings(Gatherer *gatherer, const Habits *habits)
 
     /* Only under the right order are the years known. */
     int first_year = gatherer->date_style.first_year;
-    choose_first_year(&tally->dates, &gatherer->date_style.first_year);
+    choose_first_year(&tally->dates, all->reader->layout.names[gatherer->column],
+                      &gatherer->date_style.first_year);
     return gatherer->date_style.first_year != first_year;
 }
 
@@ -115,7 +116,7 @@ bool look_at_first_rows(const CsvOrigin *origin, Diagnostics *diags)
     Habits habits = habits_of(all);
     for (size_t i = 0; i < all->count; i++) {
         Gatherer *gatherer = all->gatherers[i];
-        revise_readings(gatherer, &habits);
+        revise_readings(all, gatherer, &habits);
         if (!origin->drafts[i].given.kind && !revise_format(gatherer) &&
             !is_surely_typed(gatherer->tally.counts))
             switch_mode(gatherer, GATHER_CODES);
@@ -167,7 +168,8 @@ static bool revise_mode(const CsvOrigin *origin, Draft *draft)
     if (!gatherer->overflowed) {
         take_census(origin, draft);
         const Census *census = draft->census;
-        if (!is_surely_typed(census->counts) &&
+        gatherer->date_style.format = census_format(census);
+        if (!is_surely_typed(census->counts) && !gatherer->date_style.format &&
             !are_durations(census->counts, census->has_duration))
             return false;
     } else if (overflow_is_words(gatherer)) {
@@ -193,7 +195,7 @@ bool settle_columns(const Table *table, Diagnostics *diags)
             Habits habits = habits_of(all);
             for (size_t i = 0; i < all->count; i++)
                 if (all->gatherers[i]->mode == GATHER_VALUES &&
-                    revise_readings(all->gatherers[i], &habits))
+                    revise_readings(all, all->gatherers[i], &habits))
                     again.gatherers[again.count++] = all->gatherers[i];
         }
         if (again.count == 0)

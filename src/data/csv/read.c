@@ -9,6 +9,7 @@
 #include "data/csv/passes.h"
 #include "data/csv/totals.h"
 #include "data/table/levels.h"
+#include "data/table/lookalikes.h"
 
 static ColumnSite site_of(const Table *table, size_t column)
 {
@@ -39,6 +40,8 @@ static void judge_spellings(const CellCounts *tally, size_t row_count, Column *c
     column->may_merge_codes = !tally->has_other_than_digits &&
                               (rounded || tally->longest_padded > tally->fewest_digits) &&
                               !always_rises(column->numbers, row_count);
+    column->may_be_versions = tally->has_other_than_digits && could_be_versions(column, row_count);
+    column->spells_dates = spells_dates(column, row_count);
 }
 
 static void finish_values(const Table *table, const Draft *draft, const Habits *habits,
@@ -101,13 +104,45 @@ static bool quotes_only_text(const Gathering *all)
     return bare;
 }
 
-/* Settle which markers are labels in a category, and so are not counted as missing. */
-static void choose_labels(Census *census, bool quotes_tell, Reading *reading)
+/* Whether some column that holds no codes has `NA` for its gaps. */
+static bool writes_gaps_as_na(const CsvOrigin *origin)
 {
+    for (const Draft *draft = origin->drafts; draft < origin->drafts + origin->all.count; draft++) {
+        const Census *census = draft->census;
+        if (draft->gatherer.mode == GATHER_VALUES
+                ? draft->gatherer.tally.missing[NA_MARKER]
+                : census && !census->may_be_of_codes && census->missing[NA_MARKER])
+            return true;
+    }
+    return false;
+}
+
+/* How the file as a whole writes its gaps. */
+typedef struct {
+    bool quotes_tell, uses_na;
+} GapHabits;
+
+/* The rows with a bare `NA` among bare codes.  Where labels are quoted, it is R's gap. */
+static size_t rows_of_code_na(const Draft *draft)
+{
+    const Census *census = draft->census;
+    return census->may_be_of_codes && !draft->gatherer.tally.has_quoted_label
+               ? census->missing[NA_MARKER]
+               : 0;
+}
+
+/* Settle which markers are labels in a category, and so are not counted as missing. */
+static void choose_labels(const Draft *draft, GapHabits habits, Reading *reading)
+{
+    Census *census = draft->census;
+    if (rows_of_code_na(draft) && census->is_of_codes && !habits.uses_na) {
+        reading->quoted_labels = reading->bare_labels = UINT32_C(1) << NA_MARKER;
+        census->missing[NA_MARKER] = 0;
+    }
     for (int place = 0; usual_marker((size_t)place); place++) {
         size_t quoted = census->quoted[place], bare = census->missing[place] - quoted;
-        bool is_code = census->is_of_codes && strcmp(usual_marker((size_t)place), "NA") == 0;
-        if (!quoted || !(quotes_tell || bare || is_code))
+        bool is_code = census->is_of_codes && place == NA_MARKER;
+        if (!quoted || !(habits.quotes_tell || bare || is_code))
             continue;
         reading->quoted_labels |= UINT32_C(1) << place;
         reading->bare_labels |= (uint32_t)!bare << place;
@@ -115,7 +150,7 @@ static void choose_labels(Census *census, bool quotes_tell, Reading *reading)
     }
 }
 
-static void finish_codes(const Table *table, Draft *draft, bool quotes_tell, Diagnostics *diags)
+static void finish_codes(const Table *table, Draft *draft, GapHabits habits, Diagnostics *diags)
 {
     Gatherer *gatherer = &draft->gatherer;
     Column *column = &table->columns[gatherer->column];
@@ -125,13 +160,14 @@ static void finish_codes(const Table *table, Draft *draft, bool quotes_tell, Dia
     if (!problem) {
         column->field.reading = draft->given.reading;
         if (census)
-            choose_labels(draft->census, quotes_tell, &column->field.reading);
+            choose_labels(draft, habits, &column->field.reading);
         finish_category(table, gatherer, column, diags);
+        column->doubtful_gaps = census ? rows_of_code_na(draft) : 0;
         if (column->field.missing_count == table->row_count)
             column_clear(site.arena, column, table->row_count);
         return;
     }
-    column->field.kind = main_kind(census->counts) == CELL_NUMBER ? KIND_NUMBER : KIND_DATE;
+    column->field.kind = census_kind(census);
     column->problem = problem;
     column->field.minimum = column->field.maximum = NAN;
     for (size_t i = 0; i < MARKER_PLACES; i++)
@@ -175,7 +211,7 @@ static bool finish(Table *table, Diagnostics *diags)
     Habits habits = habits_of(&origin->all);
     const size_t *twins = layout_twins(origin->arena, layout);
     size_t missing[MARKER_PLACES] = {0};
-    bool quotes_tell = quotes_only_text(&origin->all);
+    GapHabits gaps = {quotes_only_text(&origin->all), writes_gaps_as_na(origin)};
     table->form.decimal = habits.decimals == DECIMAL_COMMA ? ',' : '.';
     table->columns = ARENA_ARRAY(origin->arena, Column, layout->width);
     for (size_t i = 0; i < layout->width; i++) {
@@ -187,7 +223,7 @@ static bool finish(Table *table, Diagnostics *diags)
         if (values)
             finish_values(table, draft, &habits, diags);
         else
-            finish_codes(table, draft, quotes_tell, diags);
+            finish_codes(table, draft, gaps, diags);
 
         const size_t *counts = values          ? draft->gatherer.tally.missing
                                : draft->census ? draft->census->missing

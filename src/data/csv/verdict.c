@@ -299,7 +299,7 @@ ColumnProblem *value_problem(const ColumnSite *site, const Gatherer *gatherer, C
 ColumnProblem *century_problem(const ColumnSite *site, const CellCounts *tally)
 {
     int first_year;
-    if (choose_first_year(&tally->dates, &first_year))
+    if (choose_first_year(&tally->dates, site->column, &first_year))
         return NULL;
     const Sighting *first = &tally->dates.short_year;
     ColumnProblem *problem = problem_new(

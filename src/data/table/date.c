@@ -223,9 +223,11 @@ static bool take_conversion(CellText *text, const char *begin, char conversion, 
         moment->year += moment->year < USUAL_FIRST_YEAR % 100 ? 2000 : 1900;
         return true;
     case 'm':
+        moment->has_date = true;
         return take_integer(text, 1, 2, &moment->month);
     case 'b':
     case 'B':
+        moment->has_date = true;
         return take_name(text, month_names, COUNT_OF(month_names), &moment->month);
     case 'd':
     case 'e':
@@ -340,7 +342,7 @@ static bool moment_value(const Moment *moment, CellValue *value)
     int days = days_before_year(moment->year) - days_before_year(1970) +
                days_before_month(moment->year, moment->month) + moment->day - 1 +
                moment->day_of_year - 1;
-    double total = (double)days * SECONDS_A_DAY + seconds;
+    double total = (double)(moment->has_date ? days : 0) * SECONDS_A_DAY + seconds;
     *value = (CellValue){
         .kind = moment->has_date ? CELL_DATE : CELL_TIME,
         .number = (total + moment->fraction) / SECONDS_A_DAY,
@@ -354,7 +356,7 @@ static bool moment_value(const Moment *moment, CellValue *value)
     return true;
 }
 
-static const Moment epoch = {.year = 1970, .month = 1, .day = 1, .day_of_year = 1};
+static const Moment blank = {.year = UNSTATED_YEAR, .month = 1, .day = 1, .day_of_year = 1};
 
 /* What stands between a date and its time.  SAS and Apache write a colon, but the 07 of
  * `10 May 07:00:00` is no year. */
@@ -371,7 +373,7 @@ static bool take_time_mark(CellText *text, const char *date_format)
 
 static bool match_date(CellText text, const char *format, size_t length, CellValue *value)
 {
-    Moment moment = epoch;
+    Moment moment = blank;
     CellText rest = text;
     if (!take_format(&rest, format, &moment) || (length && text.length - rest.length != length))
         return false;
@@ -385,7 +387,7 @@ static bool match_date(CellText text, const char *format, size_t length, CellVal
 static CellText without_weekday(CellText text)
 {
     CellText rest = text;
-    Moment ignored = epoch;
+    Moment ignored = blank;
     return take_format(&rest, "%a ", &ignored) ? rest : text;
 }
 
@@ -414,7 +416,7 @@ bool parse_date(CellText text, unsigned reading, CellValue *value)
     size_t digits = 0;
     while (digits + 1 < text.length && ascii_is_digit(text.bytes[digits]))
         digits++;
-    Moment time = epoch;
+    Moment time = blank;
     if (text.bytes[digits] == ':' && match_time(text, &time)) {
         bool valid = moment_value(&time, value);
         value->may_be_ratio = text.length < strlen("1:02:03") && text.bytes[text.length - 2] == ':';
@@ -464,6 +466,24 @@ bool parse_date_as(CellText text, const char *format, CellValue *value)
     return true;
 }
 
+bool parse_date_in_order(CellText text, unsigned order, CellValue *value)
+{
+    for (size_t i = 0; i < COUNT_OF(usual_dates); i++)
+        if (usual_dates[i].order == order &&
+            parse_date_as(without_weekday(text), usual_dates[i].format, value))
+            return true;
+    return false;
+}
+
+bool date_of_digits(double number, CellValue *value)
+{
+    if (!(number >= 19000101 && number <= 21991231) || number != (int)number)
+        return false;
+    int digits = (int)number;
+    Moment moment = {digits / 10000, digits / 100 % 100, digits % 100, 1, .has_date = true};
+    return moment_value(&moment, value);
+}
+
 const char *date_format_for(CellText text, unsigned order)
 {
     CellValue ignored;
@@ -485,7 +505,7 @@ bool date_format_is_valid(const char *format)
         within_year |= strchr("mbBdej", at[1]) != NULL;
         hour |= strchr("HI", at[1]) != NULL;
     }
-    bool day_without_month = strstr(format, "%d") && !strstr(format, "%m") &&
-                             !strstr(format, "%b") && !strstr(format, "%B");
-    return !day_without_month && (year ? within_year : hour && !within_year);
+    if (strstr(format, "%d"))
+        return strstr(format, "%m") || strstr(format, "%b") || strstr(format, "%B");
+    return year ? within_year : hour && !within_year;
 }

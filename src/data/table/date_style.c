@@ -1,8 +1,29 @@
 #include "data/table/date_style.h"
 
+#include "data/table/names.h"
 #include "runtime/counts.h"
 
 enum { CENTURY = 100, DAYS_A_CENTURY = 36525, MINUTES_A_DAY = 1440 };
+
+const char *partial_format(unsigned number)
+{
+    static const char *const formats[PARTIAL_FORMAT_COUNT] = {
+        "%m/%Y", "%m-%Y", "%Y/%m", "%Y-%b", "%Y %b", "%b/%Y", "%b-%y", "%b %y",
+        "%b/%y", "%y-%b", "%b-%d", "%b %d", "%b/%d", "%d-%b", "%d %b"};
+    return number < PARTIAL_FORMAT_COUNT ? formats[number] : NULL;
+}
+
+/* 1/1000 is a fraction, and the 01 of `Feb 01 05:00` is no year. */
+bool parse_partial_date(CellText text, const char *format, CellValue *value)
+{
+    enum { DAY_OF_1900 = -25567, DAY_OF_2200 = 84006 };
+    CellValue date;
+    if (!parse_date_as(text, format, &date) || date.number < DAY_OF_1900 ||
+        date.number >= DAY_OF_2200 || (date.has_time && !strstr(format, "%d")))
+        return false;
+    *value = date;
+    return true;
+}
 
 static void add_end(DateEnd *end, int year, int month, int day)
 {
@@ -24,6 +45,8 @@ static void apply_year(const DateStyle *style, CellText text, CellValue *value,
     evidence->years[value->short_year % CENTURY] = true;
     if (style->first_year && value->short_year >= style->first_year + CENTURY)
         value->number -= DAYS_A_CENTURY;
+    else if (value->short_year < style->first_year)
+        value->number += DAYS_A_CENTURY;
     if (value->allowed == ANY_ORDER && !value->used)
         return;
     if (!(value->allowed & DAY_FIRST) || !(value->allowed & YEAR_FIRST))
@@ -53,6 +76,8 @@ void date_style_apply(const DateStyle *style, CellText text, size_t line, CellVa
         *value = (CellValue){.kind = CELL_NUMBER, .number = seconds, .allowed = ANY_DECIMAL};
         return;
     }
+    if (style->format && value->kind == CELL_WORD)
+        parse_partial_date(text, style->format, value);
     if (value->is_duration)
         sight_first(&evidence->duration, text, line);
     if (value->short_year) {
@@ -99,9 +124,12 @@ unsigned choose_year_end(const DateEvidence *evidence)
 }
 
 /* The years form a run that starts after the widest gap, with 00 following 99.  The usual hundred
- * stand unless they would put some of the run after 2049, and it is no run of years to come. */
-bool choose_first_year(const DateEvidence *evidence, int *first_year)
+ * stand unless they would put some of the run after 2049, and it is no run of years to come: one
+ * that starts soon, or whose name says so. */
+bool choose_first_year(const DateEvidence *evidence, const char *name, int *first_year)
 {
+    static const char future_words[] = "expiry expire expires expiration exp maturity matures due "
+                                       "until deadline renewal retirement payoff forecast";
     enum { FAR = 50, SOON = 30, USUAL = USUAL_FIRST_YEAR % CENTURY, SURE_GAP = 2 };
     *first_year = 0;
     if (!memchr(evidence->years + FAR, true, USUAL - FAR))
@@ -116,7 +144,9 @@ bool choose_first_year(const DateEvidence *evidence, int *first_year)
         gap = seen ? 0 : gap + 1;
     }
     bool crosses = start + CENTURY - widest > USUAL;
-    if (start > 0 && start < USUAL && (crosses || start >= SOON))
+    if (start < USUAL && start <= widest && name_has_word(name, future_words))
+        *first_year = 2000;
+    else if (start > 0 && start < USUAL && (crosses || start >= SOON))
         *first_year = 1900 + LARGER(start - widest / 2, 1);
     return widest >= SURE_GAP;
 }

@@ -13,7 +13,17 @@ typedef struct {
     bool durations; /* the column holds numbers of seconds */
     CellZone zone;  /* ZONE_UTC or ZONE_LOCAL if training had only that one, and else ZONE_NONE */
     bool to_utc;    /* as in version 1 models: an offset is subtracted, where now it is ignored */
+    bool digits;    /* numbers such as 20240131 are dates */
+    const char *format; /* the `partial_format` that its cells have, or NULL */
 } DateStyle;
+
+/* Formats that lack the day or the year.  One such cell may be anything, so only a column of them
+ * is taken for dates.  NULL past the last. */
+enum { PARTIAL_FORMAT_COUNT = 15 };
+const char *partial_format(unsigned number);
+
+/* Whether `text` is a likely date in such a format. */
+bool parse_partial_date(CellText text, const char *format, CellValue *value);
 
 /* The first or the last number of dates such as 23/05/10, either of which may be the year. */
 typedef struct {
@@ -42,8 +52,9 @@ void date_style_apply(const DateStyle *style, CellText text, size_t line, CellVa
  */
 unsigned choose_year_end(const DateEvidence *evidence);
 
-/* The `first_year` that keeps the column's years together.  False if they fill the century. */
-bool choose_first_year(const DateEvidence *evidence, int *first_year);
+/* The `first_year` that keeps the column's years together.  False if they fill the century.
+ * `name` is the column's. */
+bool choose_first_year(const DateEvidence *evidence, const char *name, int *first_year);
 
 /* The `zone` to keep. */
 CellZone choose_zone(const DateEvidence *evidence);

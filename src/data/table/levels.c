@@ -22,6 +22,18 @@ static bool keeps_case(const char *key)
     return characters > 0 && characters <= 2 && strcmp(key, "no") != 0 && strcmp(key, "ok") != 0;
 }
 
+/* Whether `text` is a unit such as mWh or MPa, and the column has it with the other prefix too. */
+static bool is_milli_or_mega(const Dictionary *spellings, CellText text)
+{
+    char twin[4];
+    if (text.length < 3 || text.length > sizeof twin || ascii_lower(text.bytes[0]) != 'm')
+        return false;
+    memcpy(twin, text.bytes, text.length);
+    twin[0] = twin[0] == 'm' ? 'M' : 'm';
+    return twin[1] >= 'A' && twin[1] <= 'Z' && twin[2] >= 'a' && twin[2] <= 'z' &&
+           dictionary_find(spellings, (CellText){twin, text.length}) != NOT_IN_DICTIONARY;
+}
+
 static SortedSpelling number_entry(Arena *arena, CellText text, size_t spelling)
 {
     CellValue value;
@@ -30,12 +42,12 @@ static SortedSpelling number_entry(Arena *arena, CellText text, size_t spelling)
 }
 
 /* A short label's key goes on with a tab and the label in its own case. */
-static SortedSpelling text_entry(Arena *arena, CellText text, size_t spelling)
+static SortedSpelling text_entry(Arena *arena, CellText text, size_t spelling, bool is_unit)
 {
     enum { RANKED_BYTES = 6 };
     const char *name = strlen(text.bytes) < text.length ? name_from_cell(arena, text) : text.bytes;
     const char *key = name_key(arena, name);
-    if (keeps_case(key))
+    if (is_unit || keeps_case(key))
         key = string_format(arena, "%s\t%s", key, name_cased(arena, name));
     double rank = 0;
     for (size_t i = 0, length = strlen(key); i < RANKED_BYTES; i++)
@@ -80,7 +92,9 @@ static SortedSpelling *sort_spellings(Arena *arena, const Dictionary *spellings,
     }
     for (SortedSpelling *entry = entries; entry < entries + *count; entry++) {
         CellText text = dictionary_text(spellings, entry->spelling);
-        *entry = (all_numbers ? number_entry : text_entry)(arena, text, entry->spelling);
+        *entry = all_numbers
+                     ? number_entry(arena, text, entry->spelling)
+                     : text_entry(arena, text, entry->spelling, is_milli_or_mega(spellings, text));
         if (exact)
             *entry = kept_apart(arena, *entry, text);
     }
@@ -96,8 +110,8 @@ void sort_levels(Arena *arena, const char **levels, size_t count)
     for (size_t i = 0; i < count && all_numbers; i++)
         all_numbers = parse_number((CellText){levels[i], strlen(levels[i])}, 0, &(CellValue){0});
     for (size_t i = 0; i < count; i++)
-        entries[i] = (all_numbers ? number_entry
-                                  : text_entry)(arena, (CellText){levels[i], strlen(levels[i])}, i);
+        entries[i] = all_numbers ? number_entry(arena, cell_text(levels[i]), i)
+                                 : text_entry(arena, cell_text(levels[i]), i, false);
     qsort(entries, count, sizeof *entries, compare_entries);
     for (size_t i = 0; i < count; i++)
         levels[i] = unsorted[entries[i].spelling];

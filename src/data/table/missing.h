@@ -7,7 +7,7 @@
 
 /* A marker is known by its place: the usual ones, then the user's.  The last place serves for all
  * that come after it. */
-enum { NO_MARKER = -1, EMPTY_MARKER = 0, MARKER_PLACES = 32 };
+enum { NO_MARKER = -1, EMPTY_MARKER = 0, NA_MARKER = 1, MARKER_PLACES = 32 };
 
 typedef struct {
     CellText text;

@@ -48,6 +48,9 @@ static void put_date_style(json_t *json, const DateStyle *style)
         json_put(json, "first_year", json_integer(style->first_year));
     if (style->durations)
         json_put(json, "durations", json_true());
+    if (style->digits)
+        json_put(json, "digits", json_true());
+    put_name(json, "format", style->format);
 }
 
 json_t *reading_json(const Reading *reading)
@@ -91,12 +94,15 @@ static bool get_markers(const json_t *list, uint32_t *places)
 static bool get_date_style(const json_t *json, DateStyle *style)
 {
     json_int_t year = json_integer_value(json_object_get(json, "first_year"));
-    unsigned zone = ZONE_NONE;
-    if ((year && (year <= 1900 || year > USUAL_FIRST_YEAR)) ||
+    unsigned zone = ZONE_NONE, format = PARTIAL_FORMAT_COUNT;
+    if ((year && (year <= 1900 || year > 2000)) ||
+        !get_named(json_object_get(json, "format"), partial_format, &format) ||
         !get_named(json_object_get(json, "zone"), zone_name, &zone))
         return false;
     *style = (DateStyle){.first_year = (int)year,
                          .durations = json_is_true(json_object_get(json, "durations")),
+                         .digits = json_is_true(json_object_get(json, "digits")),
+                         .format = partial_format(format),
                          .zone = (CellZone)zone,
                          .to_utc = !json || json_is_true(json_object_get(json, "to_utc"))};
     return true;

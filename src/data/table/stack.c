@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "data/table/levels.h"
+#include "data/table/lookalikes.h"
 #include "data/table/names.h"
 
 static void stack_numbers(Arena *arena, Column *column, size_t rows, const Column *below,
@@ -95,7 +96,7 @@ Table *table_stack(Arena *arena, const Table *top, Table *bottom, const bool *wa
         const Column *below = continuation(top, i, bottom, diags);
         if (!below)
             return NULL;
-        column->may_be_respelt = column->may_merge_codes = false; /* no one file has its rows */
+        column_settle(column); /* no one file has its rows */
         column->field.missing_count += below->field.missing_count;
         if (column->field.kind == KIND_CATEGORY && below->field.kind == KIND_CATEGORY)
             stack_levels(arena, column, top->row_count, below, bottom->row_count);

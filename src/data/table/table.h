@@ -30,10 +30,13 @@ typedef struct {
     /* What the numbers may have lost of the cells' text. */
     bool may_be_respelt;  /* some cell is no plain whole number: 1.10, 007 */
     bool may_merge_codes; /* all are whole, and two of one value may have other digits: 007 and 7 */
+    bool may_be_versions; /* its few values could be such as 3.9 and 3.10 */
+    bool spells_dates;    /* all are such as 20240131, under a name that speaks of a date */
 
     /* Of a category.  Every level occurs, and they are sorted: by value if all are numbers. */
     int32_t *codes;
     size_t *level_rows;   /* how many rows have each */
+    size_t doubtful_gaps; /* rows whose `NA` is taken for a gap, but may be a code like the rest */
     bool too_many_levels; /* to list, as in a column of identifiers; it then has a problem */
 } Column;
 

@@ -27,6 +27,9 @@ typedef enum { ZONE_NONE, ZONE_UTC = 1, ZONE_LOCAL = 2, ZONE_NEAR_UTC = 4 } Cell
 /* As in POSIX, 68 is 2068 and 69 is 1969. */
 enum { USUAL_FIRST_YEAR = 1969 };
 
+/* The year of a date that gives none.  It is a leap year, so that every day is in it. */
+enum { UNSTATED_YEAR = 2000 };
+
 typedef struct {
     CellKind kind;
     double number;        /* for a date, days since 1970; infinite if the text is */
@@ -53,6 +56,13 @@ bool parse_date(CellText text, unsigned reading, CellValue *value);
 
 /* A date in `format`, which a time of day may follow. */
 bool parse_date_as(CellText text, const char *format, CellValue *value);
+
+/* A date that is known to be one, in that order, so that 1.2.23 can be no version number. */
+bool parse_date_in_order(CellText text, unsigned order, CellValue *value);
+
+/* The date that a number such as 20240131 spells, from 1900 to 2199.  If it spells none, `value`
+ * is left as it is. */
+bool date_of_digits(double number, CellValue *value);
 
 /* A length of time; 25:47 is minutes and seconds.  Returns 0 if it is none, 1 if it has one part
  * and so may be something else, as `5m` may, and otherwise more. */

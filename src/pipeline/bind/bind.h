@@ -55,4 +55,9 @@ const char *sentinels_text(Arena *arena, const Sentinels *codes);
 /* Whether any output has classes. */
 bool bound_has_classes(const BoundProgram *bound);
 
+/* Whether the targets give something to learn in the `training` rows, and lose none to a misread.
+ */
+bool check_targets(const BoundProgram *bound, const Table *table, RowSet training,
+                   Diagnostics *diags);
+
 #endif

@@ -1,11 +1,12 @@
 /* Reads columns again as text where a program takes their cells for labels.
  *
  * 1, 2 and 3+ are faulty as numbers, but sound as labels.  007 and 7 are one number, but two
- * labels. Otherwise numbers serve as their own levels, and the column stays one of numbers. */
+ * labels. Otherwise numbers serve as their own levels, and the column stays one of numbers.
+ * Numbers such as 20240131 become dates here too, unless the program has another use for them. */
 #include <math.h>
 
 #include "data/table/arrays.h"
-#include "language/stages/statistics.h"
+#include "data/table/lookalikes.h"
 #include "pipeline/bind/binder.h"
 
 /* How the lines use a column; a bit for each way. */
@@ -15,6 +16,7 @@ enum {
     AS_IT_IS = 4,   /* no stage says what it is */
     AS_NUMBERS = 8, /* anything else */
     AS_TARGET = 16,
+    AS_DATES = 32, /* the first stage takes nothing else */
 };
 
 static unsigned use_of(const Line *line)
@@ -25,6 +27,8 @@ static unsigned use_of(const Line *line)
             continue;
         if (call_has(call, TRAIT_LOSS))
             return AS_IT_IS;
+        if (stage_of(call)->takes == KIND_DATE)
+            return i == 0 ? AS_DATES : AS_NUMBERS;
         if (!(stage_of(call)->takes & KIND_CATEGORY))
             return AS_NUMBERS;
         return AS_LABELS | (i > 0 ? AS_IT_IS : stage_of(call)->gives == KIND_SLOT ? AS_LEVELS : 0);
@@ -53,7 +57,7 @@ static bool is_worth_reading(const Table *table, size_t position, unsigned use)
         return use & AS_LABELS;
     if (use & AS_NUMBERS || !(use & (AS_LEVELS | AS_IT_IS)))
         return false;
-    return column->may_merge_codes ||
+    return may_hide_labels(column) ||
            (column->may_be_respelt && (use & AS_LEVELS || predicts_labels(table, position, use)));
 }
 
@@ -63,20 +67,23 @@ static bool loses_spellings(Arena *arena, const Table *table, size_t position, c
 {
     const Column *column = &table->columns[position];
     const Levels *levels = &labels->field.levels;
-    double *values = ARENA_ARRAY(arena, double, levels->count);
-    for (size_t row = 0; row < table->row_count; row++)
-        if (labels->codes[row] >= 0)
-            values[labels->codes[row]] = column->numbers[row];
+    if (merges_labels(arena, table, position, labels))
+        return use & AS_LEVELS;
+    const double *values = values_of_labels(arena, table, position, labels);
     bool respelt = false;
     for (int i = 0; i < levels->count; i++) {
         const char *label = number_as_label(values[i], (char[NUMBER_ROOM + 1]){0});
         respelt |= !label || strcmp(label, levels->names[i]) != 0;
     }
-    size_t count = drop_missing(values, (size_t)levels->count);
-    if (sort_distinct(values, count) < count)
-        return use & AS_LEVELS || column->may_merge_codes;
     bool rounded = fmax(-column->field.minimum, column->field.maximum) >= 0x1p53;
     return respelt && (predicts_labels(table, position, use) || (rounded && use & AS_LEVELS));
+}
+
+static bool wants_dates(const Table *table, size_t position, unsigned use)
+{
+    const Column *column = &table->columns[position];
+    return column->spells_dates && !column->problem && use & (AS_IT_IS | AS_DATES) &&
+           !(use & (AS_NUMBERS | AS_LABELS | AS_LEVELS)) && !predicts_labels(table, position, use);
 }
 
 bool reread_labels(Binder *binder, const Lines *inputs, const Lines *outputs)
@@ -93,9 +100,14 @@ bool reread_labels(Binder *binder, const Lines *inputs, const Lines *outputs)
             AS_NUMBERS;
 
     LIST(size_t) doubtful = {0};
-    for (size_t i = 0; i < binder->column_count; i++)
-        if (is_worth_reading(table, i, uses[i]))
+    for (size_t i = 0; i < binder->column_count; i++) {
+        if (wants_dates(table, i, uses[i])) {
+            adopt_dates(table, i, binder->diags);
+            binder->columns[i] = field_of_column(table, i);
+        } else if (is_worth_reading(table, i, uses[i])) {
             LIST_PUSH(binder->arena, doubtful, i);
+        }
+    }
     if (doubtful.count == 0 || !table->format)
         return true;
     const Column *labels =
@@ -103,18 +115,13 @@ bool reread_labels(Binder *binder, const Lines *inputs, const Lines *outputs)
     for (size_t i = 0; labels && i < doubtful.count; i++) {
         size_t position = doubtful.items[i];
         Column *column = &table->columns[position];
-        if (column->problem) {
+        bool adopted = !column->problem && uses[position] & AS_IT_IS &&
+                       adopt_labels(table, position, &labels[i], binder->diags);
+        if (!adopted && (column->problem ||
+                         (!labels[i].problem && loses_spellings(binder->arena, table, position,
+                                                                &labels[i], uses[position]))))
             *column = labels[i];
-        } else if (!labels[i].problem &&
-                   loses_spellings(binder->arena, table, position, &labels[i], uses[position])) {
-            if (uses[position] & AS_IT_IS && column->may_merge_codes)
-                diag_inform(binder->diags, NO_SPAN,
-                            "%s: column `%s` is read as a category, since numbers would not tell "
-                            "its cells apart; `number` in the `data` block overrides that",
-                            table->name, column->field.name);
-            *column = labels[i];
-        }
-        column->may_be_respelt = column->may_merge_codes = false;
+        column_settle(column);
         binder->columns[position] = field_of_column(table, position);
     }
     return labels;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/suggest.h"
+#include "data/table/lookalikes.h"
 #include "language/stages/statistics.h"
 #include "pipeline/bind/binder.h"
 
@@ -51,6 +52,9 @@ int binder_find_column(const Binder *binder, const char *name, Span span)
         diag_help(diag, "did you mean `%s`?", suggestion.best);
     else
         diag_help(diag, "it has %s", column_names(binder, NULL, binder->column_count));
+    /* Lines that were not split into fields are one faulty column. */
+    if (binder->table && binder->column_count == 1 && binder->diags->error_count == 1)
+        table_check_column(binder->table, 0, NO_SPAN, binder->diags);
     return -1;
 }
 
@@ -111,7 +115,7 @@ static Usability usability(const Binder *binder, size_t position)
     }
     if (column->field.minimum == column->field.maximum) {
         bool gaps_tell = binder->program->recipe ? present < rows : is_checkbox(&column->field);
-        return gaps_tell || column->may_merge_codes ? USABLE : UNUSABLE_CONSTANT;
+        return gaps_tell || may_hide_labels(column) ? USABLE : UNUSABLE_CONSTANT;
     }
     bool suspect = column->field.kind == KIND_NUMBER && column->field.whole &&
                    (column->unnamed || name_has_word(column->field.name, "id"));

@@ -82,6 +82,12 @@ bool experiment_open(Arena *arena, const RunRequest *request, Experiment *it, Di
     return sound;
 }
 
+bool experiment_can_learn(Arena *arena, const Experiment *it, Diagnostics *diags)
+{
+    RowSet training = rows_joined(arena, it->split.train, it->split.validation);
+    return check_targets(it->bound, it->table, training, diags);
+}
+
 void experiment_advise(Arena *arena, const Experiment *it, Engine engine, Diagnostics *diags)
 {
     Arena *scratch = arena_new(arena);
@@ -259,6 +265,7 @@ bool run_prepare(Arena *arena, const RunRequest *request, RunResult *run, Diagno
 {
     *run = (RunResult){.request = *request};
     return experiment_open(arena, request, &run->experiment, diags) &&
+           (request->start || experiment_can_learn(arena, &run->experiment, diags)) &&
            (run_fit(arena, run, diags) || blame_split(run, diags)) &&
            (request->shapes_only || prepare_refit(arena, run, diags));
 }

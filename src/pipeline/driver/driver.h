@@ -39,6 +39,9 @@ typedef struct {
 
 bool experiment_open(Arena *arena, const RunRequest *request, Experiment *it, Diagnostics *diags);
 
+/* Whether its targets give a new model something to learn.  If not, it reports why. */
+bool experiment_can_learn(Arena *arena, const Experiment *it, Diagnostics *diags);
+
 /* The advice that a run gives before it trains, for a command that makes fits of its own. */
 void experiment_advise(Arena *arena, const Experiment *it, Engine engine, Diagnostics *diags);
 
