@@ -165,9 +165,6 @@ const Setting setting_table[] = {
      "What each row counts for in the loss: `balanced`, or a column."},
     {{"patience", ACCEPTS_COUNT | ACCEPTS_NONE, .fallback = "none"},
      "Stops after this many epochs without a gain."},
-    {{"tolerance", ACCEPTS_SHARE, .fallback = "0"},
-     "An epoch counts as a gain unless its loss is above the best by this share.  Later epochs "
-     "make better members of an ensemble."},
     {{"goal", ACCEPTS_NUMBER | ACCEPTS_NONE, .fallback = "none"},
      "Stops once an epoch's training loss is this low."},
     {{"clip", ACCEPTS_POSITIVE | ACCEPTS_NONE, .fallback = "none"},
@@ -177,7 +174,8 @@ const Setting setting_table[] = {
      "That many networks, each validated on its own fold, averaged."},
     {{"min_gain", ACCEPTS_SHARE, .fallback = "0"},
      "Leaves out the members of an ensemble that would lower its loss by less than this share.  "
-     "The first two are kept, and how far they disagree tells the gain of more."},
+     "The first two are kept, and how far they disagree tells the gain of more, and how far past "
+     "its best epoch each of those may go."},
     {{"calibrate", ACCEPTS_TRUTH, .fallback = "false"},
      "Fits a softmax temperature on the validation rows."},
     {{"average", ACCEPTS_TRUTH | ACCEPTS_SHARE, .fallback = "false"},
@@ -208,7 +206,6 @@ Settings settings_from(const Value *values, unsigned stated)
         .epochs = (int)setting_value(&it, "epochs")->number,
         .batch = batch->kind == VALUE_CHOICE ? SIZE_MAX : (size_t)batch->number,
         .patience = (int)setting_value(&it, "patience")->number,
-        .tolerance = setting_value(&it, "tolerance")->number,
         .goal = goal->kind == VALUE_NONE ? -INFINITY : goal->number,
         .clip = setting_value(&it, "clip")->number,
         .average = average->number * (average->kind == VALUE_TRUTH ? usual_average : 1),

@@ -8,6 +8,8 @@
 #include "core/graph/arithmetic.h"
 #include "core/train/validation.h"
 
+static const double tolerance_for_variance = 0.25, most_tolerance = 0.05;
+
 typedef struct {
     const Model *model;
     bool skips_missing_targets;
@@ -50,7 +52,7 @@ static double relative_variance(void *context, const Evidence *evidence)
     return variance / fabs(evidence_sum(evidence));
 }
 
-int members_worth_training(Arena *arena, const Model *model, TrainJob training,
+EnsemblePlan plan_ensemble(Arena *arena, const Model *model, TrainJob training,
                            bool skips_missing_targets, Diagnostics *diags)
 {
     training.validator = (Validator){lower_losses, relative_variance,
@@ -58,11 +60,11 @@ int members_worth_training(Arena *arena, const Model *model, TrainJob training,
     training.settings.epochs = 1;
     Validation *validation = validation_new(arena, &training, diags);
     if (!validation)
-        return 0;
+        return (EnsemblePlan){0};
     double variance = validation_loss(validation, 0);
     int count = PILOT_MEMBERS;
     while (count < model->member_count &&
            variance / (count * (count + 1)) >= model_settings(model)->min_gain)
         count++;
-    return count;
+    return (EnsemblePlan){count, fmin(fmax(variance, 0) * tolerance_for_variance, most_tolerance)};
 }

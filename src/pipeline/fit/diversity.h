@@ -1,4 +1,4 @@
-/* Sizes an ensemble by how far its first two members disagree. */
+/* Plans the rest of an ensemble by how far its first two members disagree. */
 #ifndef NETC_FIT_DIVERSITY_H
 #define NETC_FIT_DIVERSITY_H
 
@@ -6,9 +6,13 @@
 
 enum { PILOT_MEMBERS = 2 };
 
-/* How many members each gain the program's `min_gain`, from the pilots up to all; 0 after an error.
- * Needs: the pilots trained, and the job that trained the first. */
-int members_worth_training(Arena *arena, const Model *model, TrainJob training,
+typedef struct {
+    int members;      /* that each gain the program's `min_gain`, from the pilots up to all */
+    double tolerance; /* for the others: a mean of unlike members bears some overfitting */
+} EnsemblePlan;
+
+/* Needs: the pilots trained, and the job that trained the first.  No members after an error. */
+EnsemblePlan plan_ensemble(Arena *arena, const Model *model, TrainJob training,
                            bool skips_missing_targets, Diagnostics *diags);
 
 #endif

@@ -103,7 +103,8 @@ typedef struct {
     bool lacks_targets;
     TrainResult *results;
     uint32_t *example_of_row;
-    int first, end; /* the members that are being trained */
+    int first, end;   /* the members that are being trained */
+    double tolerance; /* theirs */
 } Ensemble;
 
 /* The examples, split so that the member's fold validates. */
@@ -169,6 +170,7 @@ static bool train_member(void *context, const Job *job)
     TrainJob training = member_job(arena, ensemble, index, job->diags);
     training.engine = job->engine;
     training.monitor = job->monitor;
+    training.settings.tolerance = ensemble->tolerance;
     Calibration *calibration =
         ensemble->job->scored_model
             ? NULL
@@ -222,8 +224,10 @@ static JobsOutcome train_up_to(Arena *arena, Ensemble *it, int end, int *threads
 static bool drop_idle_members(Arena *arena, Ensemble *it, Diagnostics *diags)
 {
     Model *model = it->model;
-    int count = members_worth_training(arena, model, member_job(arena, it, 0, diags),
-                                       it->lacks_targets, diags);
+    EnsemblePlan plan =
+        plan_ensemble(arena, model, member_job(arena, it, 0, diags), it->lacks_targets, diags);
+    it->tolerance = plan.tolerance;
+    int count = plan.members;
     if (count == 0)
         return false;
     while (count < model->member_count &&

@@ -346,8 +346,6 @@ static void put_training(RecipeWriter *writer)
     put_number(writer, "members", members);
     if (members > 2 && !writer->states_members)
         put_number(writer, "min_gain", budget->min_gain);
-    if (members > 1)
-        put_number(writer, "tolerance", 0.01);
     if (!writer->small_width && !writer->forecasts)
         put_number(writer, "validation", share_for_members(rows));
     if (writer->has_softmax)

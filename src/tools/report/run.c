@@ -46,10 +46,7 @@ static void add_kept_epochs(Text *out, const RunResult *run)
     text_add(out, count == 1 ? "Kept epoch " : "Kept epochs ");
     for (int i = 0; i < count; i++)
         text_addf(out, "%d, ", run->fit.kept_epochs[i]);
-    text_addf(out, "%s on %s\n",
-              count > 1                                         ? "each chosen"
-              : model_settings(run->model)->train.tolerance > 0 ? "chosen"
-                                                                : "the best",
+    text_addf(out, "%s on %s\n", count == 1 ? "the best" : "each chosen",
               count_of(out->arena, run->experiment.split.validation.count, "validation row"));
 }
 
