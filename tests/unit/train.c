@@ -83,6 +83,39 @@ static Fixture *with_dropout(Arena *arena, EngineKind kind, int threads, size_t 
     return trained(arena, fixture);
 }
 
+static double next_loss(void *context, const Evidence *evidence)
+{
+    (void)evidence;
+    const double **losses = context;
+    return *(*losses)++;
+}
+
+static Node *first_input(void *context, Node *examples, Pass pass)
+{
+    (void)context, (void)pass;
+    return node_slice(examples, 0, 1);
+}
+
+static void tolerance_is_measured_from_the_best_loss(void **state)
+{
+    static const double losses[] = {2, 1, 1.02, 1.04, 1.06, 1.08, 1.1, 0.5};
+    static const struct {
+        double tolerance;
+        int kept, run;
+    } cases[] = {{0, 2, 4}, {0.05, 4, 6}, {0.1, 8, 8}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Fixture *fixture = new_fixture(*state, (Engine){.kind = ENGINE_INTERP}, ROW_COUNT);
+        const double *next = losses;
+        fixture->job.examples.validation = rows_part(fixture->job.examples.train, 0, 1);
+        fixture->job.validator = (Validator){first_input, next_loss, &next};
+        fixture->job.settings.epochs = COUNT_OF(losses);
+        fixture->job.settings.patience = 2;
+        fixture->job.settings.tolerance = cases[i].tolerance;
+        assert_int_equal(trained(*state, fixture)->result.kept_epoch, cases[i].kept);
+        assert_int_equal(fixture->result.history.count, cases[i].run);
+    }
+}
+
 static void weights_are_the_same_at_any_thread_count(void **state)
 {
     for (EngineKind kind = ENGINE_INTERP; kind <= (UNIT_HAS_JIT ? ENGINE_JIT : ENGINE_INTERP);
@@ -190,6 +223,7 @@ static void a_known_serial_time_needs_no_trial(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        ARENA_TEST(tolerance_is_measured_from_the_best_loss),
         ARENA_TEST(weights_are_the_same_at_any_thread_count),
         ARENA_TEST(both_engines_draw_the_same_masks),
         ARENA_TEST(a_batch_in_pieces_takes_one_step),
