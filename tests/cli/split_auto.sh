@@ -67,6 +67,12 @@ for other in 'weight i + rand()' 'row i' 'sample_id i' 'age_days i' 'study_hours
     table sorted "${other%% *},x,y" 400 "print ${other#* }, rand(), i + rand()"
     splits sorted random
 done
+table recipes cook_time,x,y 400 'print 5 + 5 * int(i / 40), rand(), int(i / 40) + rand()'
+splits recipes random
+for clock in 'time_step int(i / 40)' 'event_time sum += rand()'; do
+    table named "${clock%% *},x,y" 400 "print ${clock#* }, $drift"
+    splits named "time ${clock%% *}"
+done
 table stays patient,day,x,y 700 'n = int(i / 7); print n, 20 * (i % 7), rand(), coin(n)'
 splits stays 'key patient'
 

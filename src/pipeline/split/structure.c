@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 #include "data/table/dictionary.h"
 #include "language/stages/statistics.h"
@@ -201,6 +202,14 @@ static bool may_tell_time(const Surveyor *it, size_t position, Kind kind)
            !name_has_word(field->name, subject_words) && !name_has_word(field->name, measure_words);
 }
 
+/* A `cook_time` of a few values is a setting that the rows were sorted by, and no clock. */
+static bool is_timed_setting(const Surveyor *it, const Column *column)
+{
+    const char *name = column->field.name;
+    return name_has_word(name, "time") && strncasecmp(name, "time", strlen("time")) != 0 &&
+           count_distinct(it->arena, column, it->data->rows) < LEAST_TICKS;
+}
+
 /* `hours` or `t` may as well measure something, so under those the values must look the part. */
 static bool is_named_for_time(Surveyor *it, size_t position)
 {
@@ -210,6 +219,8 @@ static bool is_named_for_time(Surveyor *it, size_t position)
     if (name_has_word(name, calendar_words) || name_is_word(name, calendar_units[0]))
         return true;
     if (it->data->table->column_count <= 2) /* the axis of a curve */
+        return false;
+    if (is_timed_setting(it, column))
         return false;
     return name_has_word(name, stamp_words) || name_has_word(name, timer_words) ||
            (name_has_word(name, amount_words) && ticks_evenly(column, it->data->rows) &&
