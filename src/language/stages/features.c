@@ -261,9 +261,8 @@ static const Stage stages[] = {
     {
         {"spline",
          "Like `embed`, for a number whose near values are alike.  It trains `n` numbers at each "
-         "of "
-         "the `knots`, which are spread evenly over the training range, and interpolates between "
-         "them.  Beyond that range it gives zeros.",
+         "of the `knots`, which are spread evenly over the training range, and interpolates "
+         "between them.  Beyond that range it fades to zeros, within one knot's distance.",
          .params = {{"n", .accepts = ACCEPTS_COUNT},
                     {"knots", .accepts = ACCEPTS_COUNT},
                     {"sd", ACCEPTS_POSITIVE, .fallback = "0.01"},
