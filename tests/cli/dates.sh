@@ -64,6 +64,14 @@ table months 'printf "%02d/%d,%d\n", 1 + i % 12, 2015 + i / 12, i'
 train months 'days | standardize'
 predicts months 03/2016 14
 
+# They stay labels for a program that codes them so.
+table periods 'printf "%02d/2019,%d\n", 1 + i % 4, i % 4 % 3'
+for stages in onehot 'embed(2)' 'impute(mode) | onehot'; do
+    train periods "$stages"
+    predicts periods 03/2019 2
+    predicts periods 04/2019 0
+done
+
 table syslog 'printf "Feb %2d %02d:00:00,%d\n", 1 + i / 24, i % 24, i'
 assert_status 0 netc inspect syslog.csv --dates '%b %d'
 assert_contains stdout '2000-02-01 00:00:00 to 2000-02-03 11:00:00'

@@ -48,6 +48,13 @@ static bool predicts_labels(const Table *table, size_t position, unsigned use)
     return use & AS_TARGET && (use & AS_LEVELS || number_facts(table, position, NULL).is_binary);
 }
 
+/* Months such as 01/2019 are labels to a program that codes them so, and never takes their days. */
+static bool labels_months(const Column *column, unsigned use)
+{
+    return column->field.kind == KIND_DATE && column->field.reading.dates.format &&
+           use & AS_LABELS && use & (AS_LEVELS | AS_IT_IS) && !(use & (AS_DATES | AS_NUMBERS));
+}
+
 static bool is_worth_reading(const Table *table, size_t position, unsigned use)
 {
     const Column *column = &table->columns[position];
@@ -55,6 +62,8 @@ static bool is_worth_reading(const Table *table, size_t position, unsigned use)
         return false;
     if (column->problem)
         return use & AS_LABELS;
+    if (labels_months(column, use))
+        return true;
     if (use & AS_NUMBERS || !(use & (AS_LEVELS | AS_IT_IS)))
         return false;
     return may_hide_labels(column) ||
@@ -117,7 +126,7 @@ bool reread_labels(Binder *binder, const Lines *inputs, const Lines *outputs)
         Column *column = &table->columns[position];
         bool adopted = !column->problem && uses[position] & AS_IT_IS &&
                        adopt_labels(table, position, &labels[i], binder->diags);
-        if (!adopted && (column->problem ||
+        if (!adopted && (column->problem || labels_months(column, uses[position]) ||
                          (!labels[i].problem && loses_spellings(binder->arena, table, position,
                                                                 &labels[i], uses[position]))))
             *column = labels[i];
