@@ -57,6 +57,14 @@ table parts Day,Month,Year,x,y 500 "print 1 + i % 28, 1 + int(i / 28) % 12, 2022
 splits parts 'time Year'
 assert_contains stdout '["Year", "Month", "Day"]'
 assert_equal "$(json_value stdout rows test)" 100
+table growth Year,Month,Day,x,y 400 'x = rand()
+    print 2022 + int(i / 336), 1 + int(i / 28) % 12, 1 + i % 28, x, i / 10 + 9 * x'
+splits growth 'time Year' --set epochs=60
+assert_between "$(json_value stdout test y r2)" 0.5 1 # though the test rows cross a new year
+table towns town,x,y 1000 'n = i % 25; print sprintf("%c", 97 + n) "ville", rand(), n * n % 7 + rand() / 9'
+splits towns random
+table grid heat,reaction_time,y 240 'print 100 + 10 * int(i / 12), 5 * (i % 12), i % 12 + rand()'
+splits grid random
 awk 'NR <= 400' parts.csv >sooner.csv && awk 'NR == 1 || NR > 400' parts.csv >after.csv
 splits sooner 'time Year' --test after.csv --refit
 awk 'NR == 1 || NR % 5 == 0' parts.csv >among.csv

@@ -123,6 +123,30 @@ static bool will_be_new(Arena *parent, const Dataset *data, const Split *split, 
     return (double)count > nearly_all * (double)split->validation.count;
 }
 
+/* They are of use only together, so the recipe must have them all, and as they are. */
+static void take_clock_parts(Arena *arena, Profile *profile, bool *is_wanted, bool *is_used)
+{
+    const SplitRule *rule = &profile->rule;
+    if (rule->kind != SPLIT_TIME || rule->groups.count == 0)
+        return;
+    ColumnList parts = {0};
+    for (size_t i = 0; i <= rule->groups.count; i++) {
+        size_t column = i == 0 ? rule->clock : rule->groups.items[i - 1];
+        const Field *field = &profile->table->columns[column].field;
+        if (field->minimum == field->maximum)
+            continue;
+        if (!is_wanted[column] || profile->screens[column].line ||
+            find_sentinels(profile->table, column, &profile->rows).count > 0)
+            return;
+        LIST_PUSH(arena, parts, column);
+    }
+    for (size_t i = 0; i < parts.count; i++) {
+        is_wanted[parts.items[i]] = false;
+        is_used[parts.items[i]] = true;
+    }
+    profile->groups[GROUP_CLOCK_PARTS] = parts;
+}
+
 Profile profile_rows(Arena *arena, const BoundProgram *own, const Dataset *data, const Split *split)
 {
     const Table *table = data->table;
@@ -144,6 +168,7 @@ Profile profile_rows(Arena *arena, const BoundProgram *own, const Dataset *data,
         for (size_t k = 0; k < line->selectors.count && line->stages.count > 0; k++)
             profile.screens[line->fields[k]].line = line;
     }
+    take_clock_parts(arena, &profile, is_wanted, is_used);
     for (size_t i = 0; i < table->column_count; i++) {
         if (is_wanted[i] && left > 1 && will_be_new(arena, data, split, i)) {
             is_wanted[i] = false;

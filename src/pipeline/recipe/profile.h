@@ -22,6 +22,8 @@ typedef enum {
     GROUP_WEEKS,     /* dates that span over two weeks */
     GROUP_BUSY_DAYS, /* dates with several rows to a day */
     GROUP_TIMES,
+    GROUP_CLOCK_PARTS, /* such as a year, a month and a day, in that order, that give a row's time
+                        */
     GROUP_COUNT
 } ColumnGroup;
 

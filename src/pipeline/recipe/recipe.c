@@ -251,9 +251,32 @@ static void put_moment(RecipeWriter *writer)
                  string_format(writer->arena, "`%s + %s` = %s + %s / 24", name, hour, name, hour));
 }
 
+/* Each part but the first counts a share of the one before, and comes round. */
+static void put_clock_parts(RecipeWriter *writer)
+{
+    const ColumnList *parts = &writer->profile->groups[GROUP_CLOCK_PARTS];
+    Text sum = {.arena = writer->arena};
+    double divisor = 1;
+    for (size_t i = 0; i < parts->count; i++) {
+        const Field *field = &writer->profile->table->columns[parts->items[i]].field;
+        const char *name = columns_text(writer, &(ColumnList){LIST_SLICE(*parts, i, 1)});
+        if (i == 0) {
+            text_add(&sum, name);
+            continue;
+        }
+        double period = field->maximum + (field->minimum == 0);
+        text_addf(&sum, " + %s / %.0f", name, divisor *= period);
+        TemplateValues *item = template_add_item(&writer->values, "clock_parts");
+        template_set(item, "part", name);
+        template_set(item, "period", number_literal(writer->arena, period));
+    }
+    put_text(writer, "joined_clock", parts->count > 0 ? text_string(&sum) : NULL);
+}
+
 /* Rows to come will lie past the last date, where nothing can be known of the days one by one. */
 static size_t put_dates(RecipeWriter *writer)
 {
+    put_clock_parts(writer);
     put_columns(writer, "years", GROUP_YEARS);
     put_columns(writer, "weeks", GROUP_WEEKS);
     size_t dates = put_columns(writer, writer->forecasts ? "clocks" : "dates", GROUP_DATES);

@@ -17,6 +17,7 @@ enum {
     LEAST_NUMBERED_KEYS = 8,
     LEAST_KEYS = 20,
     LEAST_WHOLE_KEYS = 40,
+    LEAST_WORDED_KEYS = 100, /* fewer are as likely to be towns or products */
     LEAST_TICKS = 50,
     MINUTES_IN_HOUR = 60,
     DAYS_IN_LEAP_YEAR = 366,
@@ -428,7 +429,7 @@ static bool acts_as_key(Surveyor *it, size_t position)
     bool is_number = field->kind == KIND_NUMBER;
     double least = is_number                    ? LEAST_WHOLE_KEYS
                    : has_numbered_labels(field) ? LEAST_NUMBERED_KEYS
-                                                : LEAST_KEYS;
+                                                : LEAST_WORDED_KEYS;
     if ((is_number ? field->maximum - field->minimum + 1 : field->levels.count) < least ||
         likeness_at_a_glance(likeness_in(it), column) < promising)
         return false;
@@ -517,7 +518,7 @@ static bool are_series(const Surveyor *it, double step, SeriesFacts *series)
     bool is_entity = is_named_for_entity(key->field.name) || name_has_word(key->field.name, "id");
     bool has_calendar = is_on_calendar(&clock->field) || holds_years(&clock->field);
     if (!is_entity && !has_calendar && clock->field.kind != KIND_DATE &&
-        !name_has_word(clock->field.name, clock_words))
+        (!name_has_word(clock->field.name, clock_words) || is_timed_setting(it, clock)))
         return false;
     RunFacts runs = runs_of(data, key, clock, step);
     double rows = (double)data->rows.count, most = (runs.runs - 1) / 2;
