@@ -101,7 +101,8 @@ def stopped_lightgbm(it: Matrix) -> Fitted:
         random_state=1,
     )
     stopping = {
-        "eval_set": [(it.x[held], it.y[held])],
+        "eval_X": it.x[held],
+        "eval_y": it.y[held],
         "callbacks": [lightgbm.early_stopping(50, verbose=False)],
     }
     trees = fit_lightgbm(it, rows, stopping, learning_rate=0.05, n_estimators=2000).best_iteration_

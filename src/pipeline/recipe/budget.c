@@ -18,7 +18,7 @@ static const struct {
 } efforts[] = {
     [EFFORT_QUICK] = {64, 4, {14, 2, 50}, {2, 1, 5}, 0.015},
     [EFFORT_NORMAL] = {64, 8, {25, 3, 70}, {8, 4, 12}, 0.002},
-    [EFFORT_THOROUGH] = {128, 12, {50, 6, 128}, {24, 8, 32}, 0.0002},
+    [EFFORT_THOROUGH] = {128, 12, {50, 6, 128}, {20, 8, 26}, 0.0002},
 };
 
 static int allowed(Allowance allowance, double factor)

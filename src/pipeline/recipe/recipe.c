@@ -314,9 +314,9 @@ static void put_inputs(RecipeWriter *writer)
         put_text(writer, "east", plain_number_named(writer, "lng lon long longitude", 360));
     }
     put_columns(writer, "unused", GROUP_UNUSED);
-    put_columns(writer, "categories", GROUP_CATEGORIES);
-    put_text(writer, "weigh_categories",
-             groups[GROUP_CATEGORIES].count > MANY_COLUMNS ? " | weigh" : "");
+    put_columns(writer,
+                groups[GROUP_CATEGORIES].count > MANY_COLUMNS ? "many_categories" : "categories",
+                GROUP_CATEGORIES);
 
     put_number(writer, "embedding", fmax(writer->most_features, 1));
     /* The outline has no columns, but must know each `let` that an override may name. */
