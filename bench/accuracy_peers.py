@@ -42,7 +42,7 @@ class Score:
 
 @dataclass(frozen=True)
 class Matrix:
-    """Training rows, then test rows. Categories are codes, and dates are split into numbers."""
+    """Training rows, then test rows. Categories and classes are codes, and dates are split into numbers."""
 
     table: Table
     x: NDArray[np.float64]
@@ -72,7 +72,8 @@ def read_matrix(table: Table) -> Matrix:
             categories.append(len(columns))
             columns.append(column.rank("dense"))
     x = np.column_stack([column.cast(pl.Float64).to_numpy() for column in columns])
-    return Matrix(table, x, frame[table.target].to_numpy(), categories, len(train))
+    y = frame[table.target].rank("dense") - 1 if table.has_classes else frame[table.target]
+    return Matrix(table, x, y.to_numpy(), categories, len(train))
 
 
 def fit_lightgbm(it: Matrix, rows: Any, fitting: dict[str, Any], **settings: Any) -> Any:
