@@ -61,6 +61,13 @@ table growth Year,Month,Day,x,y 400 'x = rand()
     print 2022 + int(i / 336), 1 + int(i / 28) % 12, 1 + i % 28, x, i / 10 + 9 * x'
 splits growth 'time Year' --set epochs=60
 assert_between "$(json_value stdout test y r2)" 0.5 1 # though the test rows cross a new year
+table summer Year,Month,Day,x,y 140 'print 2024, 4 + int(i / 28), 1 + i % 28, rand(), i'
+assert_status 0 netc init summer.csv --target y
+assert_contains stdout 'Year + Month / 12 + Day / 372'
+table named Month,x,y 480 'print substr("JanFebMarAprMayJunJulAugSepOctNovDec", 1 + int(i / 20) % 12 * 3, 3), rand(), i'
+splits named ordered
+table people who,x,y 720 'n = int(i / 12); print sprintf("%c%c", 97 + n % 20, 97 + n / 20) "son", rand(), n * n % 7'
+splits people 'key who'
 table towns town,x,y 1000 'n = i % 25; print sprintf("%c", 97 + n) "ville", rand(), n * n % 7 + rand() / 9'
 splits towns random
 table grid heat,reaction_time,y 240 'print 100 + 10 * int(i / 12), 5 * (i % 12), i % 12 + rand()'

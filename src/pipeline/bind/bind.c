@@ -233,10 +233,11 @@ const BoundProgram *bind_own_lines(Arena *arena, const Program *program, Table *
 static void restore_screens(Arena *arena, const Lines *added, const Lines *own, size_t column_count)
 {
     Pipeline *screens = ARENA_ARRAY(arena, Pipeline, column_count);
-    for (const Line *line = own->items; line < own->items + own->count; line++)
-        for (size_t i = 0; i < line->selectors.count; i++)
-            screens[line->fields[i]] = line->stages;
-    for (Line *line = added->items; line < added->items + added->count; line++) {
+    for (size_t k = 0; k < own->count; k++)
+        for (size_t i = 0; i < own->items[k].selectors.count; i++)
+            screens[own->items[k].fields[i]] = own->items[k].stages;
+    for (size_t k = 0; k < added->count; k++) {
+        Line *line = &added->items[k];
         Pipeline written = screens[line->fields[0]];
         line->stages.items =
             ARENA_COPY(arena, const Call *, line->stages.items, line->stages.count);

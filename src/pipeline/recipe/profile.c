@@ -133,9 +133,8 @@ static void take_clock_parts(Arena *arena, Profile *profile, bool *is_wanted, bo
     for (size_t i = 0; i <= rule->groups.count; i++) {
         size_t column = i == 0 ? rule->clock : rule->groups.items[i - 1];
         const Field *field = &profile->table->columns[column].field;
-        if (field->minimum == field->maximum)
-            continue;
-        if (!is_wanted[column] || profile->screens[column].line ||
+        bool is_constant = field->minimum == field->maximum; /* so far, as a year may be */
+        if (!(is_wanted[column] || is_constant) || profile->screens[column].line ||
             find_sentinels(profile->table, column, &profile->rows).count > 0)
             return;
         LIST_PUSH(arena, parts, column);

@@ -17,7 +17,7 @@ enum {
     LEAST_NUMBERED_KEYS = 8,
     LEAST_KEYS = 20,
     LEAST_WHOLE_KEYS = 40,
-    LEAST_WORDED_KEYS = 100, /* fewer are as likely to be towns or products */
+    LEAST_WORDED_KEYS = 100, /* fewer, mixed in and fixing an amount, may well be towns */
     LEAST_TICKS = 50,
     MINUTES_IN_HOUR = 60,
     DAYS_IN_LEAP_YEAR = 366,
@@ -313,7 +313,9 @@ size_t find_period_labels(const Surveyor *surveyor)
             continue;
         Moves moves = moves_of(column, surveyor->data->rows, 1);
         double runs = moves.up + moves.down + 1;
-        if (runs >= 2 * LEAST_TIMES && runs <= column->field.levels.count)
+        bool are_months = name_is_word(column->field.name, "month") &&
+                          LEAST_SERIES_ROWS * runs <= (double)surveyor->data->rows.count;
+        if (runs >= 2 * LEAST_TIMES && (runs <= column->field.levels.count || are_months))
             return i;
     }
     return NO_COLUMN;
@@ -429,7 +431,7 @@ static bool acts_as_key(Surveyor *it, size_t position)
     bool is_number = field->kind == KIND_NUMBER;
     double least = is_number                    ? LEAST_WHOLE_KEYS
                    : has_numbered_labels(field) ? LEAST_NUMBERED_KEYS
-                                                : LEAST_WORDED_KEYS;
+                                                : LEAST_KEYS;
     if ((is_number ? field->maximum - field->minimum + 1 : field->levels.count) < least ||
         likeness_at_a_glance(likeness_in(it), column) < promising)
         return false;
@@ -437,6 +439,9 @@ static bool acts_as_key(Surveyor *it, size_t position)
     if (equal.of_classes < fixes_class && equal.of_any < fixes_number)
         return false;
     double count = (double)count_distinct(it->arena, column, it->data->rows);
+    Moves moves = moves_of(column, it->data->rows, 1);
+    if (least == LEAST_KEYS && equal.of_classes < fixes_class && moves.up + moves.down >= count)
+        least = LEAST_WORDED_KEYS;
     /* A target that is smooth in a number, as in an age, can be learnt for new values too. */
     return count >= least && count <= most_distinct * (double)it->data->rows.count &&
            (!is_number || likeness_of(it, position, NEXT_VALUES).of_any < equal.of_any / 2);
