@@ -107,4 +107,9 @@ static inline Node *node_max(Node *a, Node *b)
     return node_select(node_less(a, b), b, a);
 }
 
+static inline Node *node_clamp(Node *x, double least, double most)
+{
+    return node_min(node_max(x, node_number(x, least)), node_number(x, most));
+}
+
 #endif

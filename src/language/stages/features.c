@@ -174,8 +174,7 @@ static void place_among_knots(Lowering *lowering, const Call *call, Signal *sign
 {
     Node *x = node_sub(signal->node, fitted(lowering, "start", signal->width));
     x = node_mul(x, fitted(lowering, "density", signal->width));
-    signal->node =
-        node_min(node_max(x, node_number(x, -1)), node_number(x, call_number(call, "knots")));
+    signal->node = node_clamp(x, -1, call_number(call, "knots"));
 }
 
 /* Each of the two nearest knots weighs 1 less its distance, so past the ends all fades to 0. */
@@ -188,7 +187,7 @@ static void spline(Lowering *lowering, const Call *call, Signal *signal)
     Node **parts = ARENA_ARRAY(arena, Node *, signal->width);
     for (int unit = 0; unit < signal->width; unit++) {
         Node *x = node_slice(signal->node, unit, 1), *zero = node_number(x, 0);
-        Node *left = node_min(node_max(node_unary(OP_FLOOR, x), zero), node_number(x, knots - 2));
+        Node *left = node_clamp(node_unary(OP_FLOOR, x), 0, knots - 2);
         Node *nearest = node_add(left, graph_iota(x->graph, TYPE_F32, 2));
         Node *distance = node_unary(OP_ABS, node_sub(x, nearest));
         Node *weight = node_max(node_sub(node_number(x, 1), distance), zero);

@@ -118,11 +118,6 @@ static Tables knot_tables(Lowering *lowering, const Call *call, int width)
     return tables_of(fitted(lowering, "knots", width * knots), lengths, width);
 }
 
-static Node *within(Node *x, double least, double most)
-{
-    return node_min(node_max(x, node_number(x, least)), node_number(x, most));
-}
-
 static void quantile(Lowering *lowering, const Call *call, Signal *signal)
 {
     Tables knots = knot_tables(lowering, call, signal->width);
@@ -134,7 +129,8 @@ static void quantile(Lowering *lowering, const Call *call, Signal *signal)
     Node *gap = tables_search(&lefts, x);
     Node *left = tables_entry(&knots, gap);
     Node *right = tables_entry(&knots, node_plus(gap, 1));
-    Node *rank = node_add(gap, within(share_of(node_sub(x, left), node_sub(right, left)), 0, 1));
+    Node *rank =
+        node_add(gap, node_clamp(share_of(node_sub(x, left), node_sub(right, left)), 0, 1));
     signal->node = node_mul(node_plus(node_times(rank, 2 / gaps), -1),
                             fitted(lowering, "reach", signal->width));
 }
@@ -144,7 +140,7 @@ static void unquantile(Lowering *lowering, const Call *call, Signal *signal)
     Tables knots = knot_tables(lowering, call, signal->width);
     double gaps = call_number(call, "knots") - 1;
     Node *place = share_of(signal->node, fitted(lowering, "reach", signal->width));
-    Node *rank = within(node_times(node_plus(place, 1), gaps / 2), 0, gaps);
+    Node *rank = node_clamp(node_times(node_plus(place, 1), gaps / 2), 0, gaps);
     Node *gap = node_min(node_unary(OP_FLOOR, rank), node_number(rank, gaps - 1));
     Node *left = tables_entry(&knots, gap);
     Node *right = tables_entry(&knots, node_plus(gap, 1));

@@ -9,6 +9,7 @@
 #include "language/syntax/print.h"
 #include "pipeline/bind/bind.h"
 #include "pipeline/recipe/budget.h"
+#include "pipeline/split/structure.h"
 #include "runtime/counts.h"
 
 static const char recipe_template[] = {
@@ -21,7 +22,7 @@ enum { MOST_SINES = 256, MOST_FEATURES = 8, ROWS_FOR_SINE = 8, UNITS_FOR_FEATURE
 /* Of many columns, only the most telling get the costly stages. */
 enum { FEW_COLUMNS = 8, MANY_COLUMNS = 32 };
 
-enum { DAYS_IN_LEAP_YEAR = 366, MANY_CLASSES = 10, MANY_STEPS = 32, FEW_STEPS = 12 };
+enum { MANY_CLASSES = 10, MANY_STEPS = 32, FEW_STEPS = 12 };
 
 typedef struct {
     Arena *arena;
@@ -251,20 +252,6 @@ static void put_moment(RecipeWriter *writer)
                  string_format(writer->arena, "`%s + %s` = %s + %s / 24", name, hour, name, hour));
 }
 
-/* The first of its unit's usual periods that holds all of its values. */
-static double period_of(const Field *part)
-{
-    static const struct {
-        const char *words;
-        double period;
-    } units[] = {{"quarter", 4}, {"month", 12},   {"week", 53},
-                 {"day", 31},    {"hour hr", 24}, {"minute min second sec", 60}};
-    for (size_t i = 0; i < COUNT_OF(units); i++)
-        if (name_has_word(part->name, units[i].words) && part->maximum <= units[i].period)
-            return units[i].period;
-    return DAYS_IN_LEAP_YEAR;
-}
-
 /* Each part but the first counts a share of the one before, and comes round. */
 static void put_clock_parts(RecipeWriter *writer)
 {
@@ -278,7 +265,7 @@ static void put_clock_parts(RecipeWriter *writer)
             text_add(&sum, name);
             continue;
         }
-        double period = period_of(field);
+        double period = clock_part_period(field);
         text_addf(&sum, " + %s / %.0f", name, divisor *= period);
         TemplateValues *item = template_add_item(&writer->values, "clock_parts");
         template_set(item, "part", name);

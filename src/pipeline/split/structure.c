@@ -33,8 +33,12 @@ static const char calendar_words[] = "date day week month quarter year hour week
 static const char timer_words[] = "elapsed uptime millis minute";
 static const char amount_words[] = "t ms sec secs seconds minutes hours days weeks months";
 static const char measure_words[] = "age per duration tenure model";
-static const char *const calendar_units[] = {"year yr", "quarter", "month",      "week",
-                                             "day",     "hour hr", "minute min", "second sec"};
+/* Coarsest first, each with how many of it the unit before usually holds. */
+static const struct {
+    const char *words;
+    double period;
+} calendar_units[] = {{"year yr", 0}, {"quarter", 4},  {"month", 12},      {"week", 53},
+                      {"day", 31},    {"hour hr", 24}, {"minute min", 60}, {"second sec", 60}};
 static const char subject_words[] = "birth birthday birthdate dateofbirth born dob built founded "
                                     "established hired hire joined join signup expiry expires "
                                     "expiration manufactured manufacture maturity";
@@ -217,7 +221,7 @@ static bool is_named_for_time(Surveyor *it, size_t position)
     const double least_likeness = 0.1;
     const Column *column = column_at(it, position);
     const char *name = column->field.name;
-    if (name_has_word(name, calendar_words) || name_is_word(name, calendar_units[0]))
+    if (name_has_word(name, calendar_words) || name_is_word(name, calendar_units[0].words))
         return true;
     if (it->data->table->column_count <= 2) /* the axis of a curve */
         return false;
@@ -238,9 +242,18 @@ static Column joined_clock(const Surveyor *it, RowTime time)
 static int unit_of(const char *name)
 {
     int unit = (int)COUNT_OF(calendar_units) - 1;
-    while (unit >= 0 && !name_has_word(name, calendar_units[unit]))
+    while (unit >= 0 && !name_has_word(name, calendar_units[unit].words))
         unit--;
     return unit;
+}
+
+double clock_part_period(const Field *part)
+{
+    for (size_t i = 1; i < COUNT_OF(calendar_units); i++)
+        if (name_has_word(part->name, calendar_units[i].words) &&
+            part->maximum <= calendar_units[i].period)
+            return calendar_units[i].period;
+    return DAYS_IN_LEAP_YEAR;
 }
 
 /* A clock, with a column for each finer unit by which the rows are in order too. */
