@@ -1,10 +1,7 @@
 #include "pipeline/score/metrics.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
-
-#include "language/stages/statistics.h"
 
 #define LEAST_PROBABILITY 1e-15
 
@@ -13,12 +10,6 @@ typedef struct {
     double right, actual, chosen;
     double loss; /* summed over those that are actually of it */
 } ClassTally;
-
-/* Some rows' probabilities of being positive. */
-typedef struct {
-    LIST(double) chances;
-    LIST(double) weights; /* empty unless the model has a column of them */
-} RankedRows;
 
 /* What one target's metrics are made from.  All sums are weighted. */
 struct Tallies {
@@ -201,50 +192,14 @@ static double balanced_log_loss(Tallies *it)
     return macro_average(it, class_loss);
 }
 
-static int by_value(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
-/* Put the rows in rising order.  Rows that tie may pool their weights. */
-static void sort_rows(Arena *arena, RankedRows *rows)
-{
-    size_t count = rows->weights.count;
-    const double *chances = ARENA_COPY(arena, double, rows->chances.items, count);
-    const double *weights = ARENA_COPY(arena, double, rows->weights.items, count);
-    sort_values(rows->chances.items, rows->chances.count);
-    for (size_t i = 0; i < count; i++)
-        rows->weights.items[i] = 0;
-    for (size_t i = 0; i < count; i++) {
-        const double *place =
-            bsearch(&chances[i], rows->chances.items, count, sizeof *chances, by_value);
-        rows->weights.items[place - rows->chances.items] += weights[i];
-    }
-}
-
-static double weight_at(const RankedRows *rows, size_t position)
-{
-    return rows->weights.count ? rows->weights.items[position] : 1;
-}
-
-/* The share of the pairs of a positive and a negative row that are in order; a tie is half. */
 static double auc(Tallies *it)
 {
-    const RankedRows *negatives = &it->ranked[0], *positives = &it->ranked[1];
-    size_t count = negatives->chances.count;
-    double pairs = 0, weight_below = 0, weight_up_to = 0;
-    for (size_t i = 0, below = 0, up_to = 0; i < positives->chances.count; i++) {
-        double chance = positives->chances.items[i];
-        while (below < count && negatives->chances.items[below] < chance)
-            weight_below += weight_at(negatives, below++);
-        while (up_to < count && negatives->chances.items[up_to] <= chance)
-            weight_up_to += weight_at(negatives, up_to++);
-        pairs += weight_at(positives, i) * (weight_below + weight_up_to) / 2;
-    }
-    int positive = it->target->positive;
-    return pairs / (it->classes[!positive].actual + it->classes[2].actual) /
-           it->classes[positive].actual;
+    return ranked_auc(it->ranked);
+}
+
+static double pr_auc(Tallies *it)
+{
+    return ranked_average_precision(it->ranked);
 }
 
 static double precision(Tallies *it)
@@ -295,6 +250,7 @@ static const MetricInfo metric_table[] = {
      mean_loss},
     {"macro_f1", "macro F1", "weighs all classes alike; 1 is perfect", false, is_class, macro_f1},
     {"auc", "AUC", "ranking of the two classes; 1 is perfect", false, is_binary, auc},
+    {"pr_auc", "PR AUC", "average precision, in finding ", false, is_binary, pr_auc},
     {"precision", "precision", "right, of the rows predicted as ", true, is_binary, precision},
     {"recall", "recall", "found, of the rows that are ", true, is_binary, recall},
     {"balanced_accuracy", "bal. acc.", "accuracy if all classes were equally common", true,
@@ -316,10 +272,11 @@ Metrics *meter_read(Meter *meter)
     Metrics *all = ARENA_ARRAY(meter->arena, Metrics, meter->count);
     for (size_t i = 0; i < meter->count; i++) {
         Tallies *it = &meter->targets[i];
-        sort_rows(meter->arena, &it->ranked[0]);
-        sort_rows(meter->arena, &it->ranked[1]);
-        all[i] = (Metrics){
-            .row_count = it->row_count, .classes = it->target->classes, .confusion = it->confusion};
+        ranked_sort(meter->arena, it->ranked);
+        all[i] = (Metrics){.row_count = it->row_count,
+                           .classes = it->target->classes,
+                           .confusion = it->confusion,
+                           .ranked = it->ranked};
         for (const MetricInfo *info = metric_table; info < metric_table + COUNT_OF(metric_table);
              info++)
             if (info->applies(it))

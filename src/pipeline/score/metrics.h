@@ -2,6 +2,7 @@
 #ifndef NETC_SCORE_METRICS_H
 #define NETC_SCORE_METRICS_H
 
+#include "language/stages/ranking.h"
 #include "pipeline/model/model.h"
 
 typedef struct Tallies Tallies;
@@ -29,7 +30,8 @@ typedef struct {
     LIST(Metric) metrics; /* the headline one first */
     size_t row_count;     /* of those that have the target, and a weight above 0 */
     Levels classes;
-    const size_t *confusion; /* counts of rows, by actual and then chosen class; or NULL */
+    const size_t *confusion;  /* counts of rows, by actual and then chosen class; or NULL */
+    const RankedRows *ranked; /* of two classes, every row of each; NULL in a copy */
 } Metrics;
 
 /* NaN if there is none of that name. */
