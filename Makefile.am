@@ -29,6 +29,7 @@ include src/data/table/module.am
 include src/data/csv/module.am
 include runtime/module.am
 include src/core/graph/module.am
+include src/core/integer/module.am
 include src/core/plan/module.am
 include src/core/jit/module.am
 include src/core/engine/module.am

@@ -35,6 +35,7 @@ static void add_newline(Scan *scan);
 static void add_comment(Scan *scan);
 static void add_word(Scan *scan);
 static void add_number(Scan *scan, const char *text);
+static void add_size(Scan *scan, const char *text);
 static void add_quoted(Scan *scan, int kind);
 static int add_unclosed(Scan *scan);
 %}
@@ -67,6 +68,7 @@ BACKTICK `([^`\\\r\n]|\\[^\r\n])*
 {WORD}         add_word(yyextra);
 {NUMBER}       add_number(yyextra, yytext);
 [0-9]+/".."    add_number(yyextra, yytext);
+{NUMBER}[kM]   add_size(yyextra, yytext);
 {STRING}\"     add_quoted(yyextra, TOKEN_STRING);
 {BACKTICK}`    add_quoted(yyextra, TOKEN_NAME);
 
@@ -128,6 +130,18 @@ static void add_number(Scan *scan, const char *text)
     double number;
     if (literal_to_number(text, &number))
         add(scan, TOKEN_NUMBER)->number = number;
+    else
+        add_flawed(scan, FLAW_OUT_OF_RANGE);
+}
+
+/* Bytes, as in 16k or 1M. */
+static void add_size(Scan *scan, const char *text)
+{
+    const double kilobyte = 1024;
+    size_t digits = scan->end - scan->begin - 1;
+    double number;
+    if (literal_to_number(string_copy(scan->scratch, text, digits), &number) && number <= INT32_MAX)
+        add(scan, TOKEN_NUMBER)->number = number * kilobyte * (text[digits] == 'M' ? kilobyte : 1);
     else
         add_flawed(scan, FLAW_OUT_OF_RANGE);
 }

@@ -13,10 +13,11 @@ static const struct {
     int icon;
     char rank;
 } completion_kinds[] = {
-    [WORD_KEYWORD] = {14, 'b'},  [WORD_BLOCK] = {9, 'a'},     [WORD_SELECTOR] = {3, 'c'},
-    [WORD_STAGE] = {2, 'c'},     [WORD_SETTING] = {10, 'a'},  [WORD_DATA_SETTING] = {10, 'a'},
-    [WORD_FUNCTION] = {3, 'e'},  [WORD_LET] = {21, 'd'},      [WORD_CHOICE] = {20, 'a'},
-    [WORD_ARGUMENT] = {10, 'b'}, [WORD_PARAMETER] = {6, 'a'}, [WORD_COLUMN] = {5, 'b'},
+    [WORD_KEYWORD] = {14, 'b'},        [WORD_BLOCK] = {9, 'a'},     [WORD_SELECTOR] = {3, 'c'},
+    [WORD_STAGE] = {2, 'c'},           [WORD_SETTING] = {10, 'a'},  [WORD_DATA_SETTING] = {10, 'a'},
+    [WORD_FUNCTION] = {3, 'e'},        [WORD_LET] = {21, 'd'},      [WORD_CHOICE] = {20, 'a'},
+    [WORD_ARGUMENT] = {10, 'b'},       [WORD_PARAMETER] = {6, 'a'}, [WORD_COLUMN] = {5, 'b'},
+    [WORD_DEVICE_SETTING] = {10, 'a'},
 };
 
 static json_t *markdown(const char *text)
@@ -30,7 +31,7 @@ static json_t *completion_item(Arena *arena, const Word *word, size_t position, 
     Text name = {.arena = arena};
     print_name(&name, word->name);
     bool takes_equals = word->kind == WORD_ARGUMENT || word->kind == WORD_SETTING ||
-                        word->kind == WORD_DATA_SETTING;
+                        word->kind == WORD_DATA_SETTING || word->kind == WORD_DEVICE_SETTING;
     const char *label = text_string(&name);
 
     /* An editor matches what has been typed, with its backtick or without, against this. */

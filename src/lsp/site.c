@@ -122,9 +122,10 @@ static Want want_at_start(const TokenReader *reader)
         return (Want){.kinds = KIND(WORD_COLUMN) | KIND(WORD_SELECTOR)};
     if (in_block(reader, "network"))
         return want_stage(IN_NETWORK);
-    return (Want){.kinds = in_block(reader, "train")  ? KIND(WORD_SETTING)
-                           : in_block(reader, "data") ? KIND(WORD_DATA_SETTING)
-                                                      : 0};
+    return (Want){.kinds = in_block(reader, "train")    ? KIND(WORD_SETTING)
+                           : in_block(reader, "data")   ? KIND(WORD_DATA_SETTING)
+                           : in_block(reader, "device") ? KIND(WORD_DEVICE_SETTING)
+                                                        : 0};
 }
 
 /* After the `=` of the statement that starts with `first`. */

@@ -14,7 +14,8 @@ static const struct {
     const char *vim_group, *vim_link, *scope;
 } classes[] = {
     {1U << WORD_BLOCK, '{', "Block", "Structure", "storage.type.block"},
-    {1U << WORD_SETTING | 1U << WORD_DATA_SETTING, '=', "Setting", "Label", "variable.parameter"},
+    {1U << WORD_SETTING | 1U << WORD_DATA_SETTING | 1U << WORD_DEVICE_SETTING, '=', "Setting",
+     "Label", "variable.parameter"},
     {1U << WORD_SELECTOR, '(', "Selector", "Special", "support.function.selector"},
     {1U << WORD_STAGE, 0, "Stage", "Type", "support.class.stage"},
     {1U << WORD_FUNCTION, 0, "Function", "Function", "support.function"},

@@ -59,6 +59,7 @@ void write_reference(Text *out)
     add_section(out, "Stages of inputs and outputs", words, WORD_STAGE, IN_INPUTS | IN_OUTPUTS);
     add_section(out, "Layers", words, WORD_STAGE, IN_NETWORK);
     add_section(out, "Settings of train", words, WORD_SETTING, 0);
+    add_section(out, "Settings of device", words, WORD_DEVICE_SETTING, 0);
     text_add(out, "\n## Choices\n");
     ChoiceGroups groups = choice_groups(out->arena, words);
     for (size_t i = 0; i < groups.count; i++)

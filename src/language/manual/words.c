@@ -1,5 +1,7 @@
 #include "language/manual/words.h"
 
+#include <string.h>
+
 #include "language/program/program.h"
 #include "language/stages/settings.h"
 
@@ -27,6 +29,8 @@ static const Word structure[] = {
     {WORD_BLOCK, "train", "train { SETTING = VALUE }", .doc = "How the network is trained."},
     {WORD_BLOCK, "data", "data { SETTING = VALUE }",
      .doc = "What can't be told from the table itself."},
+    {WORD_BLOCK, "device", "device { SETTING = VALUE }",
+     .doc = "The microcontroller that the model is to run on."},
     {WORD_SELECTOR, "rest", "rest()",
      "The columns that no other line selects and no output uses, or those of one type.",
      &rest_param, .param_count = 1},
@@ -87,8 +91,10 @@ Words builtin_words(Arena *arena)
     }
     for (const Setting *setting = setting_table; setting < setting_table + setting_count; setting++)
         LIST_PUSH(arena, words,
-                  (Word){WORD_SETTING, setting->param.name, param_synopsis(arena, &setting->param),
-                         setting->doc, .value = &setting->param});
+                  (Word){strcmp(setting_block(setting), "train") == 0 ? WORD_SETTING
+                                                                      : WORD_DEVICE_SETTING,
+                         setting->param.name, param_synopsis(arena, &setting->param), setting->doc,
+                         .value = &setting->param});
     static const Param columns = {"columns", .accepts = ACCEPTS_LIST | ACCEPTS_COLUMN};
     for (size_t i = 0; i < TABLE_OPTION_COUNT; i++)
         LIST_PUSH(arena, words,

@@ -13,6 +13,7 @@ typedef enum {
     WORD_STAGE,
     WORD_SETTING, /* of `train` */
     WORD_DATA_SETTING,
+    WORD_DEVICE_SETTING,
     WORD_FUNCTION,
     WORD_LET,
     WORD_CHOICE,    /* what a setting or an argument may be: `adam`, `glorot`, `none` */

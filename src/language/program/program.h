@@ -80,8 +80,9 @@ Pipeline program_stages(Arena *arena, const Program *program, const char *text, 
 /* Source text that resolves to the same program, and leans on no default and no prelude. */
 void program_print(Text *out, const Program *program);
 
-/* Its `data` block after a blank line, if it has one. */
+/* Its `data` or `device` block after a blank line, if it has one. */
 void program_print_data(Text *out, const Program *program);
+void program_print_device(Text *out, const Program *program);
 
 /* A stage as a user would write it: without the arguments that are at their defaults. */
 const char *call_summary(Arena *arena, const Call *call);

@@ -14,8 +14,16 @@ static const char prelude_text[] = {
     0};
 const Source prelude_source = {"prelude.net", prelude_text, sizeof prelude_text - 1};
 
-typedef enum { BLOCK_INPUTS, BLOCK_OUTPUTS, BLOCK_NETWORK, BLOCK_TRAIN, BLOCK_DATA } BlockKind;
-static const char *const block_names[] = {"inputs", "outputs", "network", "train", "data"};
+typedef enum {
+    BLOCK_INPUTS,
+    BLOCK_OUTPUTS,
+    BLOCK_NETWORK,
+    BLOCK_TRAIN,
+    BLOCK_DATA,
+    BLOCK_DEVICE
+} BlockKind;
+static const char *const block_names[] = {"inputs", "outputs", "network",
+                                          "train",  "data",    "device"};
 
 /* A source's blocks, NULL where it has none, and the definitions that they see. */
 typedef struct {
@@ -40,7 +48,7 @@ static void add_block(Resolver *resolver, Unit *unit, const Block *block)
     }
     unit->has_stray_block = true;
     Diag *diag = resolver_error(resolver, block->name_span, "there is no block `%s`", block->name);
-    diag_help(diag, "the blocks are `inputs`, `outputs`, `network`, `train` and `data`");
+    diag_help(diag, "the blocks are `inputs`, `outputs`, `network`, `train`, `data` and `device`");
     diag_suggest(diag, suggest_nearest(block->name, block_names, COUNT_OF(block_names)));
 }
 
@@ -79,6 +87,16 @@ static void reject_inner_outputs(Resolver *resolver, const Call *outer)
     }
 }
 
+static void report_named_layer(Resolver *resolver, const Binding *line)
+{
+    Diag *diag = resolver_error(resolver, line->name_span, "a layer takes no name");
+    const Setting *setting = setting_find(line->name);
+    if (setting)
+        diag_help(diag, "settings go in `%s`", setting_block(setting));
+    else
+        diag_help(diag, "name things with `let`, outside the block");
+}
+
 static void resolve_network(Resolver *resolver, const Unit *unit)
 {
     const Block *block = unit->blocks[BLOCK_NETWORK] ? unit->blocks[BLOCK_NETWORK] : &(Block){0};
@@ -87,9 +105,7 @@ static void resolve_network(Resolver *resolver, const Unit *unit)
     for (size_t i = 0; i < block->lines.count; i++) {
         const Binding *line = &block->lines.items[i];
         if (line->name)
-            diag_help(resolver_error(resolver, line->name_span, "a layer takes no name"),
-                      setting_find(line->name) ? "settings go in `train`"
-                                               : "name things with `let`, outside the block");
+            report_named_layer(resolver, line);
         else
             resolve_pipeline(resolver, (Closure){line->value, unit->environment}, IN_NETWORK,
                              network);
@@ -117,7 +133,7 @@ static void suggest_settings(Suggestion *suggestion)
         suggest_consider(suggestion, setting_table[i].param.name);
 }
 
-/* Whether a line of `train` or `data` names its setting, and is the first to. */
+/* Whether a line of a block of settings names its setting, and is the first to. */
 static bool is_new_setting(Resolver *resolver, const Block *block, size_t at)
 {
     const Binding *line = &block->lines.items[at];
@@ -137,29 +153,30 @@ static bool is_new_setting(Resolver *resolver, const Block *block, size_t at)
     return true;
 }
 
-static void report_unknown_setting(Resolver *resolver, const Binding *line)
+static void report_unknown_setting(Resolver *resolver, const Block *block, const Binding *line)
 {
-    Diag *diag =
-        resolver_error(resolver, line->name_span, "`train` has no setting `%s`", line->name);
+    Diag *diag = resolver_error(resolver, line->name_span, "`%s` has no setting `%s`", block->name,
+                                line->name);
     Suggestion suggestion = {.wanted = line->name};
     suggest_settings(&suggestion);
-    if (table_option_find(line->name))
-        diag_help(diag, "it goes in `data`");
+    const Setting *setting = setting_find(line->name);
+    if (setting || table_option_find(line->name))
+        diag_help(diag, "it goes in `%s`", setting ? setting_block(setting) : "data");
     else if (strstr(line->name, "rate") || strcmp(line->name, "lr") == 0)
         diag_help(diag, "the rate is the optimizer's: `optimizer = adam(rate = 0.001)`");
     else
         diag_suggest(diag, suggestion.best);
 }
 
-/* Take from the unit's `train` block the settings that `chosen` still lacks. */
-static void choose_settings(Resolver *resolver, const Unit *unit, Closure *chosen)
+/* Take from one of the unit's blocks the settings that `chosen` still lacks. */
+static void choose_settings(Resolver *resolver, const Unit *unit, BlockKind kind, Closure *chosen)
 {
-    const Block *block = unit->blocks[BLOCK_TRAIN];
+    const Block *block = unit->blocks[kind];
     for (size_t i = 0; block && i < block->lines.count; i++) {
         const Binding *line = &block->lines.items[i];
         const Setting *setting = line->name ? setting_find(line->name) : NULL;
-        if (line->name && !setting)
-            report_unknown_setting(resolver, line);
+        if (line->name && (!setting || strcmp(setting_block(setting), block->name) != 0))
+            report_unknown_setting(resolver, block, line);
         else if (is_new_setting(resolver, block, i) && !chosen[setting - setting_table].expr)
             chosen[setting - setting_table] = (Closure){line->value, unit->environment};
     }
@@ -189,7 +206,7 @@ static void settle_idle(Resolver *resolver, const Closure *own, Value *values)
 static void resolve_settings(Resolver *resolver, const Closure *own, const Unit *recipe)
 {
     Closure *chosen = ARENA_COPY(resolver->arena, Closure, own, setting_count);
-    choose_settings(resolver, recipe, chosen);
+    choose_settings(resolver, recipe, BLOCK_TRAIN, chosen);
     Value *values = ARENA_ARRAY(resolver->arena, Value, setting_count);
     bool sound = true;
     unsigned stated = 0;
@@ -339,7 +356,8 @@ static void resolve_blocks(Resolver *resolver, const Unit *unit, const Unit *rec
     resolver->used_override = !program->recipe;
     resolve_network(resolver, program->recipe ? recipe : unit);
     program->states_network = resolver->used_override;
-    choose_settings(resolver, unit, chosen);
+    choose_settings(resolver, unit, BLOCK_TRAIN, chosen);
+    choose_settings(resolver, unit, BLOCK_DEVICE, chosen);
     resolve_settings(resolver, chosen, recipe);
     resolve_data(resolver, unit);
 }

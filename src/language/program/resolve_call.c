@@ -20,6 +20,7 @@ static const struct {
     {ACCEPTS_SHARE, "a number from 0 to below 1"},
     {ACCEPTS_WHOLE, "a whole number from 0 to 2 billion"},
     {ACCEPTS_COUNT, "a whole number from 1 to 2 billion"},
+    {ACCEPTS_SIZE, "a size such as `16k`"},
     {ACCEPTS_TRUTH, "`true` or `false`"},
     {ACCEPTS_TEXT, "text in quotes"},
     {ACCEPTS_COLUMN, "a column's name"},
@@ -160,7 +161,9 @@ static bool resolve_number(Resolver *resolver, Closure closure, const Param *par
                       (kind == EXPR_CALL && names_function(closure));
     if (!computable || !(param->accepts & ANY_NUMBER))
         return reject(resolver, closure, param);
-    const Formula *formula = resolve_formula(resolver, closure);
+    const Formula *formula = param->accepts & ACCEPTS_SIZE && is_size(closure.expr)
+                                 ? &(Formula){FORMULA_NUMBER, .number = floor(closure.expr->number)}
+                                 : resolve_formula(resolver, closure);
     if (!formula)
         return false;
     value->kind = VALUE_NUMBER;

@@ -247,6 +247,11 @@ static const Formula *resolve_expanded(Resolver *resolver, Closure closure)
     const Expr *expr = closure.expr;
     switch (expr->kind) {
     case EXPR_NUMBER:
+        if (is_size(expr)) {
+            diag_help(resolver_error(resolver, expr->span, "only `flash` and `ram` take a size"),
+                      "write the number out, or put a column's name in backticks");
+            return NULL;
+        }
         return formula_new(resolver, (Formula){FORMULA_NUMBER, expr->span, .number = expr->number});
     case EXPR_NAME:
         return resolve_name(resolver, closure);

@@ -22,6 +22,13 @@ struct Scope {
     const Scope *outer;
 };
 
+/* Whether it is a number with a unit, as `16k` is. */
+static inline bool is_size(const Expr *expr)
+{
+    return expr->kind == EXPR_NUMBER && expr->span.source &&
+           ascii_is_letter(expr->span.source->text[expr->span.end - 1]);
+}
+
 typedef struct Environment Environment;
 
 /* An expression, and what its names mean. */

@@ -246,6 +246,27 @@ void program_print_data(Text *out, const Program *program)
     print_block(out, &data);
 }
 
+/* A device's settings that are `none` are left out. */
+static Block settings_block(Unparser *unparser, const char *name, const Settings *settings)
+{
+    Block block = {.name = name};
+    for (size_t i = 0; i < setting_count; i++)
+        if (strcmp(setting_block(&setting_table[i]), name) == 0 &&
+            (settings->values[i].kind != VALUE_NONE || strcmp(name, "train") == 0))
+            add_line(unparser, &block, setting_table[i].param.name,
+                     value_expr(unparser, &settings->values[i]));
+    return block;
+}
+
+void program_print_device(Text *out, const Program *program)
+{
+    Block device = settings_block(&(Unparser){.arena = out->arena}, "device", &program->settings);
+    if (device.lines.count == 0)
+        return;
+    text_add(out, "\n");
+    print_block(out, &device);
+}
+
 void program_print(Text *out, const Program *program)
 {
     Unparser unparser = {.arena = arena_new(out->arena), .prelude = program->prelude};
@@ -254,16 +275,14 @@ void program_print(Text *out, const Program *program)
     Block network = {.name = "network"};
     for (size_t i = 0; i < program->network.count; i++)
         add_line(&unparser, &network, NULL, call_expr(&unparser, program->network.items[i]));
-    Block train = {.name = "train"};
-    for (size_t i = 0; i < setting_count; i++)
-        add_line(&unparser, &train, setting_table[i].param.name,
-                 value_expr(&unparser, &program->settings.values[i]));
+    Block train = settings_block(&unparser, "train", &program->settings);
 
     Block blocks[] = {inputs, outputs, network, train};
     unparser.syntax.blocks.items = blocks;
     unparser.syntax.blocks.count = COUNT_OF(blocks);
     print_syntax(out, &unparser.syntax);
     program_print_data(out, program);
+    program_print_device(out, program);
     arena_free(unparser.arena);
 }
 

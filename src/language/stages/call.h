@@ -22,6 +22,7 @@ enum {
     ACCEPTS_LOSS = 1 << 11, /* a fn(predicted, actual) */
     ACCEPTS_COLUMN = 1 << 12,
     ACCEPTS_LOOSE = 1 << 13, /* a sole parameter's list may go without its brackets */
+    ACCEPTS_SIZE = 1 << 14,  /* its number is of bytes, and may be written as `16k` */
 };
 
 /* A table whose rows each start with a `Signature`. */

@@ -148,6 +148,23 @@ static const Signature effort_rows[] = {
 };
 static const Choices efforts = CHOICES(effort_rows);
 
+static const Signature cpu_rows[] = {
+    [CPU_CORTEX_M0] = {.name = "cortex_m0", .doc = "Arm Cortex-M0 or M0+, as in the RP2040."},
+    [CPU_CORTEX_M4] = {.name = "cortex_m4",
+                       .doc = "Arm Cortex-M4 with its floating-point unit, or an M7 or M33."},
+    [CPU_RISCV32] = {.name = "riscv32", .doc = "RV32IMC, as in the ESP32-C3."},
+    [CPU_AVR] = {.name = "avr", .doc = "8-bit AVR with a multiplier, as in the Arduino Uno."},
+};
+static const Choices cpus = CHOICES(cpu_rows);
+
+static const Signature arithmetic_rows[] = {
+    {.name = "integer", .doc = "No floating point at all, and 8-bit weights."},
+    {.name = "float32", .doc = "Single precision, from the raw row to the answer."},
+};
+static const Choices arithmetics = CHOICES(arithmetic_rows);
+
+enum { DEVICE_SETTINGS = 4 }; /* the table's last rows */
+
 const Setting setting_table[] = {
     {{"effort", .fallback = "normal", &efforts},
      "Sizes the default recipe.  It counts work, so the result is the same on a slow machine."},
@@ -183,8 +200,24 @@ const Setting setting_table[] = {
      "steps; `true` is 0.05."},
     {{"seed", ACCEPTS_WHOLE, .fallback = "1"},
      "Fixes every random choice: the split, the first weights, the shuffling and dropout."},
+
+    {{"cpu", ACCEPTS_NONE, "none", &cpus},
+     "The processor.  A device that names none is taken for a `cortex_m0`."},
+    {{"arithmetic", ACCEPTS_NONE, "none", &arithmetics},
+     "How the model computes, here and on the device.  Unless stated, it is `float32` on a "
+     "`cortex_m4` and `integer` on the others."},
+    {{"flash", ACCEPTS_COUNT | ACCEPTS_SIZE | ACCEPTS_NONE, .fallback = "none"},
+     "The most bytes of code and constants that the model may add to an image at `-Os`, library "
+     "helpers included.  `1k` is 1024."},
+    {{"ram", ACCEPTS_COUNT | ACCEPTS_SIZE | ACCEPTS_NONE, .fallback = "none"},
+     "The same for its scratch space, state and stack."},
 };
 const size_t setting_count = COUNT_OF(setting_table);
+
+const char *setting_block(const Setting *setting)
+{
+    return setting < setting_table + setting_count - DEVICE_SETTINGS ? "train" : "device";
+}
 
 const Setting *setting_find(const char *name)
 {
@@ -192,6 +225,24 @@ const Setting *setting_find(const char *name)
         if (strcmp(setting_table[i].param.name, name) == 0)
             return &setting_table[i];
     return NULL;
+}
+
+static Device device_from(const Settings *settings)
+{
+    const Call *cpu = setting_value(settings, "cpu")->choice;
+    const Call *arithmetic = setting_value(settings, "arithmetic")->choice;
+    Device device = {cpu ? (Cpu)(cpu->signature - cpu_rows) : CPU_CORTEX_M0,
+                     .flash = (size_t)setting_value(settings, "flash")->number,
+                     .ram = (size_t)setting_value(settings, "ram")->number};
+    bool has_floats = arithmetic ? call_is(arithmetic, "float32") : device.cpu == CPU_CORTEX_M4;
+    if (cpu || arithmetic || device.flash || device.ram)
+        device.arithmetic = has_floats ? ARITHMETIC_FLOAT32 : ARITHMETIC_INTEGER;
+    return device;
+}
+
+const char *cpu_name(Cpu cpu)
+{
+    return cpu_rows[cpu].name;
 }
 
 Settings settings_from(const Value *values, unsigned stated)
@@ -218,6 +269,7 @@ Settings settings_from(const Value *values, unsigned stated)
     it.min_gain = setting_value(&it, "min_gain")->number;
     it.effort = (Effort)(setting_value(&it, "effort")->choice->signature - effort_rows);
     it.calibrate = setting_value(&it, "calibrate")->number != 0;
+    it.device = device_from(&it);
 
     const Call *split = setting_value(&it, "split")->choice;
     it.split = (SplitKind)(split->signature - split_rows);

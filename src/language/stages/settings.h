@@ -1,7 +1,9 @@
-/* The settings of a `train` block.  Each is a row of the table and a line of `settings_from`. */
+/* The settings of the `train` and `device` blocks.  Each is a row of the table and a line of
+ * `settings_from`. */
 #ifndef NETC_STAGES_SETTINGS_H
 #define NETC_STAGES_SETTINGS_H
 
+#include "core/integer/device.h"
 #include "core/train/train.h"
 #include "language/stages/call.h"
 
@@ -31,6 +33,7 @@ typedef struct {
     int ensemble;
     double min_gain;
     bool calibrate;
+    Device device;
 
     const Value *values; /* what those came from: one for each row of the table */
     unsigned stated;     /* a bit for each row that is the user's choice, and no default */
@@ -41,6 +44,9 @@ typedef struct {
     const char *doc;
 } Setting;
 
+/* The block that it is written in: "train" or "device". */
+const char *setting_block(const Setting *setting);
+
 extern const Setting setting_table[];
 extern const size_t setting_count;
 
@@ -49,6 +55,8 @@ const Setting *setting_find(const char *name);
 
 /* `values` has one for each row of the table. */
 Settings settings_from(const Value *values, unsigned stated);
+
+const char *cpu_name(Cpu cpu);
 
 const Value *setting_value(const Settings *settings, const char *name);
 bool setting_is_stated(const Settings *settings, const char *name);

@@ -53,8 +53,8 @@ static void report_unused(const Program *program, const Definition *definition, 
                        definition->parameters.count == 0;
     Diag *diag = diag_warning(diags, definition->name_span, "`%s` is never used", name);
     if (is_constant && setting_find(name))
-        diag_help(diag, "a `let` sets nothing by itself; add `%s = %s` to the `train` block", name,
-                  name);
+        diag_help(diag, "a `let` sets nothing by itself; add `%s = %s` to the `%s` block", name,
+                  name, setting_block(setting_find(name)));
     else if (program->recipe)
         diag_help(diag, "use it or remove it; the default recipe does not see a program's "
                         "definitions");

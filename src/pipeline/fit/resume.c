@@ -84,10 +84,11 @@ static bool check_agreement(Arena *arena, const Model *saved, const BoundProgram
         problem = "has other outputs";
 
     if (problem)
-        diag_help(diag_error(diags, NO_SPAN, "the saved model %s than %s%s", problem,
-                             program->source->name,
-                             program->overrides.sets.count ? " with these settings" : ""),
-                  "`netc inspect` shows a saved model; only `train` and `data` can change");
+        diag_help(
+            diag_error(diags, NO_SPAN, "the saved model %s than %s%s", problem,
+                       program->source->name,
+                       program->overrides.sets.count ? " with these settings" : ""),
+            "`netc inspect` shows a saved model; only `train`, `data` and `device` can change");
     else if (!lines_equal(&program->outputs, &old->outputs) ||
              (!program->recipe && !lines_equal(&program->inputs, &old->inputs)))
         diag_warning(

@@ -57,7 +57,8 @@ static const Source *with_value(Arena *arena, const Source *source, Override set
     for (size_t i = 0; syntax && i < syntax->definitions.count; i++)
         if (strcmp(syntax->definitions.items[i].name, name) == 0)
             return spliced(arena, syntax->definitions.items[i].value->span, value);
-    return setting_find(name) ? with_setting(arena, source, "train", name, value) : source;
+    const Setting *setting = setting_find(name);
+    return setting ? with_setting(arena, source, setting_block(setting), name, value) : source;
 }
 
 static const Source *with_overrides(Arena *arena, const Source *source, const Program *program)
@@ -83,7 +84,10 @@ static const Source *own_recipe(Arena *arena, const Program *program)
         source =
             with_setting(arena, source, "train", line->name, expr_to_string(arena, line->value));
     }
-    return source;
+    Text text = {.arena = arena};
+    text_add(&text, source->text);
+    program_print_device(&text, program);
+    return source_new(arena, source->name, text_string(&text));
 }
 
 static const char *resolved_text(Arena *arena, const BoundProgram *bound)
