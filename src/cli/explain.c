@@ -26,19 +26,24 @@ static bool explain_rows(Invocation *invocation, const Model *model, OutputFile 
     RowExplainer *explainer =
         row_explainer_open(invocation->arena, model, &request, options.against, invocation->diags);
     show_diagnostics(invocation);
-    return explainer && write_attributions(explainer, output_stream(file)) &&
-           output_commit(file, invocation->diags);
+    if (!explainer || !write_attributions(explainer, output_stream(file)) ||
+        !output_commit(file, invocation->diags))
+        return false;
+    if (invocation->report_path)
+        draw_attributions(report_begin(invocation), explainer);
+    return true;
 }
 
 static bool explain_columns(Invocation *invocation, const Model *model, OutputFile *file)
 {
     RowSource *rows = open_rows(invocation, invocation->operands[1], model);
+    Scores scores;
     Explanation explanation;
-    if (!rows || !explain_source(invocation->arena, model, rows, invocation->engine, &explanation,
-                                 invocation->diags))
+    if (!rows || !explain_source(invocation->arena, model, rows, invocation->engine, &scores,
+                                 &explanation, invocation->diags))
         return false;
     invocation->result_file = file;
-    report_explanation(report_begin(invocation), model, &explanation);
+    report_explanation(report_begin(invocation), model, &scores, &explanation);
     return true;
 }
 
@@ -47,8 +52,6 @@ static bool explain(Invocation *invocation)
     if (!options.rows && (options.against || options.keep.count > 0))
         return wrong_call(invocation, "`--%s` goes with `--rows`",
                           options.against ? "against" : "keep");
-    if (options.rows && invocation->report_path)
-        return wrong_call(invocation, "`--rows` writes a table, and has no report");
     const Model *model = read_model(invocation);
     OutputFile *file = model ? open_output(invocation, NULL) : NULL;
     return file && (options.rows ? explain_rows : explain_columns)(invocation, model, file);

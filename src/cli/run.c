@@ -34,7 +34,8 @@ static bool run_program(Invocation *invocation)
                           .test_options = &invocation->table_options,
                           .refits_on_test = options.refit,
                           .with_linear = true,
-                          .with_advice = true};
+                          .with_advice = true,
+                          .keeps_test_rows = invocation->report_path};
     OutputFile *file = request.program ? open_output(invocation, ".netm") : NULL;
     RunResult run;
     if (!file || (options.from && !(request.start = model_load(arena, options.from, diags))) ||

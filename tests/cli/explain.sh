@@ -39,6 +39,7 @@ assert_status 0 netc explain linear.netm all.csv
 assert_contains stdout "a sample of 5,000 of the 6,000 rows"
 assert_near "$(awk '$1 == "up" { up = $2 } $1 == "down" { down = $2 } END { print up - down }' stdout)" 4 0.03
 assert_lacks stdout "$(printf '\033')"
+assert_equal "$(awk '$1 == "up" || $1 == "down" { printf "%s ", $1 }' stdout)" "up down "
 
 # In a linear model, a contribution is the weight times the distance from the mean.
 netc explain linear.netm some.csv --rows --against all.csv -o reasons.csv
@@ -49,6 +50,42 @@ assert_near "$(awk -F, 'NR == 2 { print $4 }' reasons.csv)" 2.5 0.2
 paste -d, some.csv reasons.csv | awk -F, 'NR > 1 {
     if (($13 - 3 * ($2 - 0.5)) ^ 2 > 0.02 || $15 ^ 2 > 1e-4 || ($11 - $6) ^ 2 > 1e-3 || $9 != NR) exit 1
 }' || fail "wrong contributions"
+
+# A waterfall goes from the baseline to the prediction, by the largest step first.
+netc explain linear.netm some.csv --rows --against all.csv -o again.csv --report page.html
+assert_same reasons.csv again.csv
+sed -n '/Line 2</,/<\/table>/{s/<[^>]*>/ /g;p;}' page.html | tr -s ' \n' ' ' >steps
+assert_equal "$(awk '{ print $4, $6, $(NF - 5), $(NF - 1) }' steps)" "baseline kind noise prediction"
+assert_near "$(awk '{ print $NF }' steps)" "$(awk -F, 'NR == 2 { print $3 }' reasons.csv)" 0.01
+assert_near "$(awk '{ print $5 + $9 + $13 + $17 + $21 - $NF }' steps)" 0 0.03
+
+# A date's curve shows its trend alone: the afternoon and the weekend have curves of their own.
+awk 'BEGIN { srand(4); print "when,y"
+    split("31 28 31 30 31 30", days)
+    for (month = 1; month <= 6; month++) for (day = 1; day <= days[month]; day++) {
+        weekend = ++n % 7 < 2
+        for (i = 0; i < 8; i++) {
+            hour = int(24 * rand())
+            printf "2023-%02d-%02d %02d:00,%f\n", month, day, hour, n / 100 + 5 * weekend + 5 * sin(hour * 6.2832 / 24)
+        }
+    } }' >dated.csv
+cat >dated.net <<'END'
+outputs { y }
+network { dense(16) | tanh }
+train { optimizer = adam(cosine(0.03)); epochs = 40; split = random }
+END
+netc run dated.net dated.csv -q >/dev/null
+assert_status 0 netc explain dated.netm dated.csv
+# swing TITLE: how far the curve moves.
+swing() {
+    awk -v title="when: the $1" '/when:/ { on = index($0, title); next } on {
+        if (!n++ || $2 < least) least = $2; if (n == 1 || $2 > most) most = $2 } END { print most - least }' stdout
+}
+assert_near "$(swing date)" 1.7 0.4
+assert_near "$(swing 'day of the week')" 5 0.5
+assert_near "$(swing 'time of day')" 10 0.5
+assert_status 0 netc explain dated.netm dated.csv --json
+assert_contains stdout '"column": "when", "part": "weekday", "values": ["Monday", '
 
 # One new row needs no target, but does need others to be compared with.
 head -n 2 some.csv | cut -d, -f1-5 >one.csv

@@ -25,7 +25,8 @@ check_page() {
 }
 
 assert_status 0 netc run model.net table.csv --report page.html
-check_page "&#60;script&#62;alert" Pipeline Network Loss "Confusion matrix" ROC Calibration Residuals linear
+check_page "&#60;script&#62;alert" Pipeline Network Loss "Confusion matrix" ROC Calibration \
+    "Precision and recall" Residuals linear
 assert_status 0 netc eval model.netm table.csv --report page.html
 check_page "on 150 rows" "Predicted against actual"
 assert_status 0 netc cv model.net table.csv --report page.html
@@ -36,7 +37,21 @@ assert_status 0 netc tune model.net table.csv --trials 2 --report page.html
 check_page "Best first" width
 assert_status 0 netc explain model.netm table.csv --report page.html
 check_page Importance "&#60;b&#62;kind" "mean prediction"
-assert_status 2 netc explain model.netm table.csv --rows --report page.html
+assert_status 0 netc explain model.netm table.csv --rows --keep '<b>kind</b>' --report page.html
+check_page "The first 20 of 300 predictions" "Line 2, &#60;b&#62;kind&#60;/b&#62; &#60;/svg&#62;" "size = 0"
+
+# Warnings, scores and importance come first, and the pipeline is folded away.
+parts() {
+    grep -o -e 'Warning' -e '<h3>Scores' -e '<h3>Importance' -e '<details>' -e Pipeline -e '<h3>Loss' page.html |
+        uniq | sed 's/<h3>//' | tr '\n' ' '
+}
+printf 'outputs { size }\nnetwork { }\ntrain { epochs = 1; optimizer = sgd(1e-9) }\n' >poor.net
+assert_status 0 netc run poor.net table.csv --test table.csv --report page.html
+assert_equal "$(parts)" 'Warning Scores Importance <details> Pipeline Loss '
+for command in eval explain; do
+    assert_status 0 netc $command poor.netm table.csv --report page.html
+    assert_equal "$(parts | sed 's/^Warning //')" 'Scores Importance <details> Pipeline '
+done
 
 # Nothing to draw is no failure.
 assert_status 0 netc run model.net table.csv --set test=0 --set epochs=0 --report page.html

@@ -124,7 +124,6 @@ static char *put_three(char *out, int first_width, char mark, int first, int sec
 
 char *format_date(char *out, double days, bool with_date, bool with_time)
 {
-    enum { FIRST_DAY = -719162, LAST_DAY = 2932896 }; /* of the years 1 to 9999 */
     if (!(days >= FIRST_DAY && days <= LAST_DAY + 1))
         return out;
     time_t seconds = (time_t)llround(days * 86400);

@@ -9,6 +9,10 @@
 
 enum { NUMBER_ROOM = 48 };
 
+/* Of the years 1 to 9999.  A date beyond them is written as a number of days. */
+enum { FIRST_DAY = -719162, LAST_DAY = 2932896 };
+enum { FIRST_MONDAY = 4 }; /* of 1970 */
+
 /* `value` as printf's "%.*g" gives it, for 1 to 17 `digits`.  NaN gives nothing. */
 char *format_number(char *out, double value, int digits);
 

@@ -297,7 +297,8 @@ static bool score(Arena *arena, RunResult *run, Diagnostics *diags)
         return true;
     ScoreOptions options = {
         run->job.engine, run->request.with_linear ? linear_baseline(arena, model, &run->job) : NULL,
-        .noted = CAUTION_UNSEEN_LEVEL | CAUTION_UNSEEN_NUMBER};
+        .noted = CAUTION_UNSEEN_LEVEL | CAUTION_UNSEEN_NUMBER,
+        .keeps_rows = run->request.keeps_test_rows ? ROWS_TO_EXPLAIN : 0};
     Scores scores[KEY_KINDS] = {0};
     if (run->test
             ? !score_source(arena, model, run->test, options, scores)

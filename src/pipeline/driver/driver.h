@@ -25,6 +25,7 @@ typedef struct {
     bool refits_on_test;              /* after scoring, learn from the test rows too */
     bool with_linear;                 /* score the linear baseline too */
     bool with_advice;                 /* warn of likely mistakes, before and after training */
+    bool keeps_test_rows;             /* as `keeps_rows` of ScoreOptions */
     bool shapes_only;                 /* it is only checked, and will not be trained */
 } RunRequest;
 

@@ -10,20 +10,3 @@ bool evaluate_model(Arena *arena, const Model *model, RowSource *source, ScoreOp
     advise_on_scores(model, scores, source->diags);
     return true;
 }
-
-static bool keep_rows(void *sampler, const RowSource *source)
-{
-    sampler_add(sampler, source);
-    return true;
-}
-
-bool evaluate_and_sample(Arena *arena, const Model *model, RowSource *source, Engine engine,
-                         size_t most, Batch *sample)
-{
-    Sampler *sampler = sampler_new(source, most);
-    bool sound = evaluate_model(arena, model, source,
-                                (ScoreOptions){engine, .visit = keep_rows, .visitor = sampler},
-                                &(Scores){0});
-    *sample = sampler_rows(sampler, source);
-    return sound;
-}

@@ -8,8 +8,4 @@
 bool evaluate_model(Arena *arena, const Model *model, RowSource *source, ScoreOptions options,
                     Scores *scores);
 
-/* The same for its warnings alone, keeping the rows that `source_sample` would. */
-bool evaluate_and_sample(Arena *arena, const Model *model, RowSource *source, Engine engine,
-                         size_t most, Batch *sample);
-
 #endif

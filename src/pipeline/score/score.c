@@ -91,7 +91,14 @@ bool score_source(Arena *arena, const Model *model, RowSource *source, ScoreOpti
     ScoredRows sample = {0, ARENA_ARRAY(arena, double, reservoir.capacity *width),
                          ARENA_ARRAY(arena, double, reservoir.capacity *targets)};
     Meter *constant = meter_new(arena, model);
+    size_t kept = options.keeps_rows;
+    Sampler *sampler =
+        kept > 0
+            ? sampler_new(source, kept == SIZE_MAX ? kept : rows_to_sample(&source->schema, kept))
+            : NULL;
     while (predictions_next(&predictions)) {
+        if (sampler)
+            sampler_add(sampler, source);
         Arena *scratch = arena_new(arena);
         const double *weights = read_weights(scratch, model, &source->batch, &source->schema,
                                              source->rows, source->diags);
@@ -119,7 +126,9 @@ bool score_source(Arena *arena, const Model *model, RowSource *source, ScoreOpti
                        meter_read(constant),
                        has_linear ? meter_read(baseline.meter) : NULL,
                        sample,
-                       weight_column_name(model, &source->batch, &source->schema)};
+                       weight_column_name(model, &source->batch, &source->schema),
+                       sampler ? sampler_rows(sampler, source) : (Batch){0},
+                       &source->schema};
     return predictions_finish(&predictions, is_file ? SEVERITY_WARNING : SEVERITY_NOTE);
 }
 

@@ -4,6 +4,16 @@
 
 #include "pipeline/model/predictor.h"
 #include "pipeline/score/metrics.h"
+#include "runtime/counts.h"
+
+enum { ROWS_TO_EXPLAIN = 5000 };
+
+/* How many rows of a file to keep in memory: `most`, or fewer if they are very wide. */
+static inline size_t rows_to_sample(const Schema *schema, size_t most)
+{
+    enum { MOST_CELLS = 1 << 22, FEWEST = 200 };
+    return SMALLER(most, FEWEST + MOST_CELLS / (size_t)schema->count);
+}
 
 /* A random few of the rows that were scored, one after another, for drawing. */
 typedef struct {
@@ -18,6 +28,8 @@ typedef struct {
     Metrics *linear;   /* the same, for the linear baseline; NULL if that gave no answers */
     ScoredRows sample;
     const char *weight; /* the column that the scores are weighted by, or NULL */
+    Batch kept;         /* the rows that `keeps_rows` asked for, as `source_sample` gives them */
+    const Schema *kept_schema;
 } Scores;
 
 typedef struct {
@@ -30,6 +42,7 @@ typedef struct {
     /* If set, it sees the source whenever new rows are at hand.  False after an error. */
     bool (*visit)(void *visitor, const RowSource *source);
     void *visitor;
+    size_t keeps_rows; /* SIZE_MAX for all, or else as for `rows_to_sample` */
 } ScoreOptions;
 
 /* The source has all of the model's `columns`, and perhaps its weights.  Its rows that have no

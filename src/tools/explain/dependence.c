@@ -4,7 +4,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LABEL_DIGITS = 7 };
+#include "data/table/format.h"
+
+enum { LABEL_DIGITS = 7, WEEK = 7, HOURS = 24, SECONDS = 86400 };
+
+/* The fewest days of which a date has a curve for the time of day, and for the day of the week. */
+enum { DAYS_FOR_TIMES = 3, DAYS_FOR_WEEKDAYS = 8 * WEEK };
 
 /* The share of the rows beyond each end of a number's points. */
 static const double tail_share = 0.02;
@@ -12,7 +17,6 @@ static const double tail_share = 0.02;
 /* A value that a column has, and the rows that have it: `count` from `first`, once sorted. */
 typedef struct {
     double value;
-    uint32_t row;
     size_t first, count;
 } Spot;
 
@@ -32,20 +36,66 @@ static int by_falling_count(const void *left, const void *right)
     return a->count == b->count ? by_value(a, b) : a->count < b->count ? 1 : -1;
 }
 
-static Spots distinct_values(Arena *arena, const Batch *batch, int field, bool is_category)
+/* A column, and the part of it that is being set. */
+typedef struct {
+    const Batch *batch;
+    uint32_t field;
+    bool is_category;
+    DependencePart part;
+    double day_step;  /* a row's date moves by multiples of so many days */
+    double time_step; /* times of day are rounded down to so many seconds */
+} Variation;
+
+/* From 0 for Monday. */
+static double weekday_of(double date)
+{
+    return floor(date) - FIRST_MONDAY - WEEK * floor((date - FIRST_MONDAY) / WEEK);
+}
+
+static double part_of(const Variation *it, double value)
+{
+    switch (it->part) {
+    case PART_DAY:
+        return floor(value);
+    case PART_WEEKDAY:
+        return weekday_of(value);
+    case PART_TIME:
+        return floor(round((value - floor(value)) * SECONDS) / it->time_step) * it->time_step /
+               SECONDS;
+    default:
+        return value;
+    }
+}
+
+/* A row's value with that part set, and its other parts as they were. */
+static double with_part(const Variation *it, double value, double part)
+{
+    switch (it->part) {
+    case PART_DAY:
+        return value + it->day_step * round((part - floor(value)) / it->day_step);
+    case PART_WEEKDAY:
+        return value + (part - weekday_of(value));
+    case PART_TIME:
+        return floor(value) + part;
+    default:
+        return part;
+    }
+}
+
+static Spots distinct_values(Arena *arena, const Variation *it)
 {
     Spots all = {0};
-    for (uint32_t row = 0; row < batch->row_count; row++) {
-        double value = batch_value(batch, field, row);
-        if (!isnan(value) && !(is_category && value == CODE_UNSEEN))
-            LIST_PUSH(arena, all, (Spot){value, .row = row});
+    for (uint32_t row = 0; row < it->batch->row_count; row++) {
+        double value = batch_value(it->batch, (int)it->field, row);
+        if (!isnan(value) && !(it->is_category && value == CODE_UNSEEN))
+            LIST_PUSH(arena, all, (Spot){.value = part_of(it, value)});
     }
     if (all.count > 1)
         qsort(all.items, all.count, sizeof *all.items, by_value);
     Spots spots = {0};
     for (size_t i = 0; i < all.count; i++) {
         if (i == 0 || all.items[i].value != all.items[i - 1].value)
-            LIST_PUSH(arena, spots, (Spot){all.items[i].value, all.items[i].row, .first = i});
+            LIST_PUSH(arena, spots, (Spot){all.items[i].value, .first = i});
         spots.items[spots.count - 1].count++;
     }
     return spots;
@@ -59,13 +109,13 @@ static Spots commonest(Spots spots)
     return spots;
 }
 
-static Spots quantiles(Arena *arena, Spots spots)
+static Spots quantiles(Arena *arena, Spots spots, int count)
 {
     const Spot *last = &spots.items[spots.count - 1];
     const Spot *spot = spots.items;
     Spots chosen = {0};
-    for (int i = 0; i < MOST_DEPENDENCE_POINTS; i++) {
-        double share = tail_share + (1 - 2 * tail_share) * i / (MOST_DEPENDENCE_POINTS - 1);
+    for (int i = 0; i < count; i++) {
+        double share = tail_share + (1 - 2 * tail_share) * i / (count - 1);
         while ((double)(spot->first + spot->count) <= share * (double)(last->first + last->count))
             spot++;
         if (i == 0 || spot->value != chosen.items[chosen.count - 1].value)
@@ -74,13 +124,16 @@ static Spots quantiles(Arena *arena, Spots spots)
     return chosen;
 }
 
-static Spots spots_to_try(Arena *arena, Spots spots, bool is_category)
+static Spots spots_to_try(Arena *arena, const Variation *it)
 {
-    if (spots.count <= MOST_DEPENDENCE_POINTS)
+    Spots spots = distinct_values(arena, it);
+    /* Seasons and rush hours need more points than a trend does. */
+    int most = it->part == PART_WHOLE ? MOST_DEPENDENCE_POINTS : HOURS;
+    if (spots.count <= (size_t)most)
         return spots;
-    if (is_category)
+    if (it->is_category)
         return commonest(spots);
-    Spots chosen = quantiles(arena, spots);
+    Spots chosen = quantiles(arena, spots, most);
     if (chosen.count > MOST_DEPENDENCE_POINTS / 2)
         return chosen;
 
@@ -89,37 +142,91 @@ static Spots spots_to_try(Arena *arena, Spots spots, bool is_category)
         spots.items[i].first = i;
         spots.items[i].count = 1;
     }
-    chosen = quantiles(arena, spots);
+    chosen = quantiles(arena, spots, most);
     chosen.items[0] = spots.items[0];
     return chosen;
 }
 
-Dependence dependence_on(Arena *arena, Permuter *permuter, const Batch *batch, RowSet rows,
-                         uint32_t field)
+static const char *label_of(Arena *arena, Field field, DependencePart part, double value)
+{
+    static const char *const weekdays[WEEK] = {"Monday", "Tuesday",  "Wednesday", "Thursday",
+                                               "Friday", "Saturday", "Sunday"};
+    if (part == PART_WEEKDAY)
+        return weekdays[(int)value];
+    field.has_date &= part != PART_TIME;
+    field.has_time &= part != PART_DAY;
+    return field_value_text(arena, &field, value, fabs(value) < 1e4 ? LABEL_DIGITS : DBL_DIG);
+}
+
+/* The donors are the rows' own new values.  A row that lacks a date has no part to set. */
+static Dependence dependence_on(Arena *arena, Permuter *permuter, RowSet rows, Variation it)
 {
     const Model *model = permuter->model;
-    Dependence dependence = {.field = &model->columns.fields[field]};
-    bool is_category = dependence.field->kind == KIND_CATEGORY;
+    Dependence dependence = {&model->columns.fields[it.field], .part = it.part};
     Arena *scratch = arena_new(arena);
-    Spots spots = spots_to_try(scratch, distinct_values(scratch, batch, (int)field, is_category),
-                               is_category);
+    Spots spots = spots_to_try(scratch, &it);
     Swap *swaps = ARENA_ARRAY(scratch, Swap, rows.count);
+    double *values = ARENA_ARRAY(scratch, double, rows.count);
+    Batch donors = {.row_count = rows.count, .columns = ARENA_ARRAY(scratch, Cells, it.field + 1)};
+    donors.columns[it.field].numbers = values;
     for (size_t i = 0; i < spots.count; i++) {
-        for (size_t row = 0; row < rows.count; row++)
-            swaps[row] = (Swap){spots.items[i].row, {&field, 1}};
-        const double *answers = permuter_run(permuter, scratch, batch, rows, batch, swaps);
+        const Spot *spot = &spots.items[i];
+        for (uint32_t row = 0; row < rows.count; row++) {
+            values[row] =
+                with_part(&it, batch_value(it.batch, (int)it.field, rows.items[row]), spot->value);
+            swaps[row] = (Swap){row, {&it.field, 1}};
+        }
+        const double *answers = permuter_run(permuter, scratch, it.batch, rows, &donors, swaps);
         const double *mean = mean_answers(arena, model, answers, rows.count);
-        double value = spots.items[i].value;
         if (mean)
-            LIST_PUSH(
-                arena, dependence.points,
-                (DependencePoint){value,
-                                  field_value_text(arena, dependence.field, value,
-                                                   fabs(value) < 1e4 ? LABEL_DIGITS : DBL_DIG),
-                                  mean});
+            LIST_PUSH(arena, dependence.points,
+                      (DependencePoint){spot->value,
+                                        label_of(arena, *dependence.field, it.part, spot->value),
+                                        mean});
     }
     arena_free(scratch);
     return dependence;
+}
+
+static Variation for_part(Variation it, DependencePart part)
+{
+    it.part = part;
+    return it;
+}
+
+/* Monthly dates fall on every day of the week too, but a week's step would leave their calendar. */
+static bool is_daily(Spots days)
+{
+    for (size_t i = 1; i < days.count; i++)
+        if (days.items[i].value == days.items[i - 1].value + 1)
+            return days.items[days.count - 1].value - days.items[0].value >= DAYS_FOR_WEEKDAYS;
+    return false;
+}
+
+void add_dependence_on(Arena *arena, Dependences *dependences, Permuter *permuter,
+                       const Batch *batch, RowSet rows, uint32_t field)
+{
+    const Field *own = &permuter->model->columns.fields[field];
+    Variation it = {batch, field, own->kind == KIND_CATEGORY, PART_WHOLE, 1, 1};
+    Variation by_day = for_part(it, PART_DAY), by_time = for_part(it, PART_TIME);
+    Spots days =
+        own->kind == KIND_DATE && own->has_date ? distinct_values(arena, &by_day) : (Spots){0};
+    size_t times = days.count >= DAYS_FOR_TIMES ? distinct_values(arena, &by_time).count : 0;
+    if (times <= 1 && !is_daily(days)) {
+        LIST_PUSH(arena, *dependences, dependence_on(arena, permuter, rows, it));
+        return;
+    }
+    by_day.day_step = is_daily(days) ? WEEK : 1;
+    LIST_PUSH(arena, *dependences, dependence_on(arena, permuter, rows, by_day));
+    if (is_daily(days))
+        LIST_PUSH(arena, *dependences,
+                  dependence_on(arena, permuter, rows, for_part(it, PART_WEEKDAY)));
+    Variation by_hour = by_time;
+    by_hour.time_step = (double)SECONDS / HOURS;
+    if (times > HOURS && distinct_values(arena, &by_hour).count >= MOST_DEPENDENCE_POINTS)
+        by_time = by_hour;
+    if (times > 1)
+        LIST_PUSH(arena, *dependences, dependence_on(arena, permuter, rows, by_time));
 }
 
 AnswerRange range_along(const Dependence *dependence, int answer, AnswerRange range)

@@ -7,9 +7,10 @@
 
 enum { MOST_DEPENDENCE_POINTS = 11 };
 
-/* The points are values that the batch has, on any row; the means are over `rows`. */
-Dependence dependence_on(Arena *arena, Permuter *permuter, const Batch *batch, RowSet rows,
-                         uint32_t field);
+/* Add one for the field, or one for each part of a date.  The points are values that the batch has,
+ * on any row; the means are over `rows`. */
+void add_dependence_on(Arena *arena, Dependences *dependences, Permuter *permuter,
+                       const Batch *batch, RowSet rows, uint32_t field);
 
 typedef struct {
     double least, most;

@@ -11,7 +11,7 @@
 #include "tools/explain/dependence.h"
 #include "tools/explain/screen.h"
 
-enum { SHUFFLES = 5, LEAST_ROWS = 200, MOST_ROWS = 5000, LEAST_RANKED = 50 };
+enum { SHUFFLES = 5, LEAST_ROWS = 200, LEAST_RANKED = 50 };
 enum {
     LEAST_DEPENDENCES = 8,
     MOST_DEPENDENCES = 32,
@@ -140,48 +140,73 @@ static void add_dependences(const ImportanceJob *job, Explanation *explanation)
     RowSet rows = rows_part(
         job->rows, 0, within(cells / (double)count, LEAST_DEPENDENCE_ROWS, MOST_DEPENDENCE_ROWS));
     explanation->dependence_rows = rows.count;
+    explanation->mean = mean_answers(job->arena, model, job->answers, rows.count);
 
     bool *done = ARENA_ARRAY(job->arena, bool, model->inputs.count);
-    for (size_t i = 0; explanation->dependences.count < count; i++) {
+    for (size_t i = 0; count > 0; i++) {
         const Ranking *ranking = &explanation->rankings[i % model->targets.count];
         uint32_t field = (uint32_t)(ranking->columns.items[i / model->targets.count].field -
                                     model->columns.fields);
-        if (!done[field])
-            LIST_PUSH(job->arena, explanation->dependences,
-                      dependence_on(job->arena, job->permuter, job->batch, rows, field));
+        if (done[field])
+            continue;
+        add_dependence_on(job->arena, &explanation->dependences, job->permuter, job->batch, rows,
+                          field);
         done[field] = true;
+        count--;
     }
 }
 
-bool explain_source(Arena *arena, const Model *model, RowSource *source, Engine engine,
-                    Explanation *explanation, Diagnostics *diags)
+/* The rankings, on the rows that were kept. */
+static bool rank_sample(ImportanceJob *job, const Scores *scores, Engine engine,
+                        Explanation *explanation, Diagnostics *diags)
 {
-    Batch sample;
-    if (!evaluate_and_sample(arena, model, source, engine,
-                             rows_to_sample(&source->schema, MOST_ROWS), &sample))
+    size_t total = (size_t)job->model->inputs.count;
+    double cells = ranking_budget / permuter_row_cost(job->model) / SHUFFLES;
+    size_t wanted = within(cells / LEAST_ROWS, LEAST_RANKED, total);
+    job->batch = &scores->kept;
+    job->schema = scores->kept_schema;
+    job->rows = rows_part(rows_in_order(job->arena, scores->kept.row_count), 0,
+                          within(cells / (double)wanted, LEAST_ROWS, ROWS_TO_EXPLAIN));
+    if (!start_job(job, engine, wanted * SHUFFLES, diags))
+        return false;
+    FieldSet fields =
+        screen_fields(job->arena, job->permuter, job->batch, job->rows, job->answers, wanted);
+    *explanation =
+        (Explanation){scores->row_count, job->rows.count, SHUFFLES, (int)(total - fields.count),
+                      .rankings = rank_fields(job, fields, SHUFFLES)};
+    return true;
+}
+
+bool explain_source(Arena *arena, const Model *model, RowSource *source, Engine engine,
+                    Scores *scores, Explanation *explanation, Diagnostics *diags)
+{
+    if (!evaluate_model(arena, model, source, (ScoreOptions){engine, .keeps_rows = ROWS_TO_EXPLAIN},
+                        scores))
         return false;
     if (source->count < 2) {
         diag_help(diag_error(diags, NO_SPAN, "%s has one row, so there is nothing to shuffle",
-                             sample.name),
+                             scores->kept.name),
                   "use a table of many rows%s",
                   option_advice(diags, ", or `{rows} {against FILE}` for this row's reasons"));
         return false;
     }
-
-    size_t total = (size_t)model->inputs.count;
-    double cells = ranking_budget / permuter_row_cost(model) / SHUFFLES;
-    size_t wanted = within(cells / LEAST_ROWS, LEAST_RANKED, total);
-    RowSet rows = rows_part(rows_in_order(arena, sample.row_count), 0,
-                            within(cells / (double)wanted, LEAST_ROWS, MOST_ROWS));
-    ImportanceJob job = {arena, model, &sample, &source->schema, .rows = rows};
-    if (!start_job(&job, engine, wanted * SHUFFLES, diags))
+    ImportanceJob job = {.arena = arena, .model = model};
+    if (!rank_sample(&job, scores, engine, explanation, diags))
         return false;
-    FieldSet fields = screen_fields(arena, job.permuter, job.batch, rows, job.answers, wanted);
-    *explanation = (Explanation){source->count, rows.count, SHUFFLES, (int)(total - fields.count),
-                                 .rankings = rank_fields(&job, fields, SHUFFLES)};
     add_dependences(&job, explanation);
     permuter_report(job.permuter, diags);
     return true;
+}
+
+const Explanation *importance_on_sample(Arena *arena, const Model *model, const Scores *scores,
+                                        Engine engine)
+{
+    Explanation *explanation = ARENA_NEW(arena, Explanation);
+    return scores->kept.row_count > 1 &&
+                   rank_sample(&(ImportanceJob){.arena = arena, .model = model}, scores, engine,
+                               explanation, diagnostics_new(arena))
+               ? explanation
+               : NULL;
 }
 
 bool explain_briefly(Arena *arena, const Model *model, const Table *table, RowSet rows,

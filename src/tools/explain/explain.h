@@ -3,8 +3,7 @@
 #ifndef NETC_EXPLAIN_EXPLAIN_H
 #define NETC_EXPLAIN_EXPLAIN_H
 
-#include "data/table/source.h"
-#include "pipeline/model/model.h"
+#include "pipeline/score/score.h"
 
 /* How much one target's error grows when a column is shuffled among the rows. */
 typedef struct {
@@ -19,7 +18,7 @@ typedef struct {
 } Ranking;
 
 typedef struct {
-    double value;      /* a number, days since 1970, or a level's position */
+    double value;      /* a number, days since 1970, a level's position, or a date's part */
     const char *label; /* the same as a user would write it; not escaped */
 
     /* The model's mean answers with the column set to that value in every row, laid out as each
@@ -27,11 +26,17 @@ typedef struct {
     const double *answers;
 } DependencePoint;
 
+/* What is set of a column.  A date's parts are set one at a time, so that no curve mixes them. */
+typedef enum { PART_WHOLE, PART_DAY, PART_WEEKDAY, PART_TIME } DependencePart;
+
 /* Partial dependence on one column: at rising quantiles, or at its commonest levels. */
 typedef struct {
     const Field *field;
+    DependencePart part;
     LIST(DependencePoint) points;
 } Dependence;
+
+typedef LIST(Dependence) Dependences;
 
 typedef struct {
     size_t row_count;       /* that have their targets */
@@ -40,13 +45,18 @@ typedef struct {
     int screened_out;       /* columns of a wide table that mattered too little to be ranked */
     size_t dependence_rows; /* of the sample, how many the dependences are means over */
 
-    const Ranking *rankings;      /* for each of the model's targets */
-    LIST(Dependence) dependences; /* of the most important columns, in that order */
+    const Ranking *rankings; /* for each of the model's targets */
+    Dependences dependences; /* of the most important columns, in that order */
+    const double *mean;      /* of the answers on their rows, with no column set */
 } Explanation;
 
 /* `source` has all of the model's columns.  The result is the same at any thread count. */
 bool explain_source(Arena *arena, const Model *model, RowSource *source, Engine engine,
-                    Explanation *explanation, Diagnostics *diags);
+                    Scores *scores, Explanation *explanation, Diagnostics *diags);
+
+/* The same rankings alone, on the rows that were kept in scoring.  NULL if they give none. */
+const Explanation *importance_on_sample(Arena *arena, const Model *model, const Scores *scores,
+                                        Engine engine);
 
 /* A glance at rows of the table that the model was trained on: rankings alone, from one shuffle of
  * as many rows as `budget` multiply-adds pay for.  None if that is too few. */

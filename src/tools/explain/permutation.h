@@ -23,13 +23,6 @@ typedef struct {
 /* The work of one row, in multiply-adds or their like. */
 double permuter_row_cost(const Model *model);
 
-/* How many rows of a file to keep in memory: `most`, or fewer if they are very wide. */
-static inline size_t rows_to_sample(const Schema *schema, size_t most)
-{
-    enum { MOST_CELLS = 1 << 22, FEWEST = 200 };
-    return SMALLER(most, FEWEST + MOST_CELLS / (size_t)schema->count);
-}
-
 Permuter *permuter_new(Arena *arena, const Model *model, Engine engine, size_t expected_rows,
                        Diagnostics *diags);
 

@@ -8,9 +8,12 @@
 #include "pipeline/model/predictor.h"
 #include "tools/explain/shapley.h"
 #include "tools/report/row_writer.h"
+#include "tools/report/sections.h"
+#include "tools/report/waterfall.h"
 
 /* More digits than the network resolves, so that the printed numbers add up too. */
 enum { DIGITS = 12, ROWS_WRITTEN_AT_ONCE = 256 };
+enum { MOST_WATERFALLS = 20, VALUE_DIGITS = 7 };
 
 enum { LINE, OUTPUT, PREDICTION, BASELINE, FIXED_COUNT };
 
@@ -21,6 +24,7 @@ struct RowExplainer {
     const RowsRequest *request;
     RowSource *input;
     Batch background;
+    LIST(Waterfall) waterfalls; /* of the first rows */
 };
 
 static bool check_background(const RowSource *source)
@@ -64,7 +68,8 @@ RowExplainer *row_explainer_open(Arena *arena, const Model *model, const RowsReq
     if (!others)
         return NULL;
     RowExplainer it = {model, request, input,
-                       source_sample(others, rows_to_sample(inputs, BACKGROUND_CANDIDATES))};
+                       .background =
+                           source_sample(others, rows_to_sample(inputs, BACKGROUND_CANDIDATES))};
     return !others->failed && check_background(others) ? ARENA_COPY(arena, RowExplainer, &it, 1)
                                                        : NULL;
 }
@@ -124,7 +129,41 @@ static OutputColumns columns_of(Arena *arena, const RowExplainer *it, const Shap
     return columns;
 }
 
-static bool write_rows(const RowExplainer *it, Shapley *shapley, RowWriter *writer)
+static const char *cell_words(Arena *arena, const Field *field, double value)
+{
+    if (isnan(value))
+        return "(missing)";
+    if (field->kind == KIND_CATEGORY && value == CODE_UNSEEN)
+        return "(a new value)";
+    return field_value_text(arena, field, value, fabs(value) < 1e4 ? VALUE_DIGITS : DBL_DIG);
+}
+
+static void keep_waterfall(RowExplainer *it, const Shapley *shapley, uint32_t row,
+                           const Attribution *reasons)
+{
+    Arena *arena = it->input->arena;
+    const Batch *batch = &it->input->batch;
+    const Schema *inputs = &it->model->inputs;
+    Text title = {.arena = arena};
+    text_addf(&title, "Line %zu", batch_line(batch, row));
+    for (size_t i = 0; i < it->request->kept.count; i++)
+        text_addf(&title, ", %s %s", it->request->kept.items[i],
+                  name_from_cell(arena, batch->columns[inputs->count + i].texts[row]));
+    Waterfall waterfall = {text_string(&title), &it->model->answers.fields[reasons->answer],
+                           .baseline = reasons->baseline, .prediction = reasons->prediction};
+    for (size_t i = 0; i < shapley->feature_count; i++) {
+        WaterfallStep step = {"(others)", NULL, reasons->contributions[i]};
+        if (i < shapley->named.count) {
+            int field = (int)shapley->named.items[i];
+            step.name = inputs->fields[field].name;
+            step.value = cell_words(arena, &inputs->fields[field], batch_value(batch, field, row));
+        }
+        LIST_PUSH(arena, waterfall.steps, step);
+    }
+    LIST_PUSH(arena, it->waterfalls, waterfall);
+}
+
+static bool write_rows(RowExplainer *it, Shapley *shapley, RowWriter *writer)
 {
     const Targets *targets = &it->model->targets;
     const RowSource *input = it->input;
@@ -141,6 +180,8 @@ static bool write_rows(const RowExplainer *it, Shapley *shapley, RowWriter *writ
         row[PREDICTION] = reasons[i].prediction;
         row[BASELINE] = reasons[i].baseline;
         memcpy(row + FIXED_COUNT, reasons[i].contributions, features * sizeof *row);
+        if (it->waterfalls.count < MOST_WATERFALLS)
+            keep_waterfall(it, shapley, rows[i], &reasons[i]);
     }
     if (reasons)
         row_writer_add(writer, (RowSet){rows, count}, values);
@@ -174,4 +215,24 @@ bool write_attributions(RowExplainer *explainer, FILE *output)
     bool sound = predictions_finish(&watched, SEVERITY_WARNING);
     row_writer_end(writer, input->diags);
     return sound;
+}
+
+void draw_attributions(const Report *report, const RowExplainer *explainer)
+{
+    Text *page = report->page;
+    size_t count = explainer->input->count * explainer->model->targets.count;
+    page_element(
+        page, "p",
+        "Each figure starts from the baseline, the mean prediction for typical rows of %s. "
+        "The row's columns then raise or lower it to the row's own prediction. These "
+        "describe the model, not causes.",
+        base_name(explainer->background.name));
+    page_section(page, count > explainer->waterfalls.count
+                           ? string_format(page->arena, "The first %zu of %s",
+                                           explainer->waterfalls.count,
+                                           count_of(page->arena, count, "prediction"))
+                           : count_of(page->arena, count, "prediction"));
+    for (size_t i = 0; i < explainer->waterfalls.count; i++)
+        draw_waterfall(page, &explainer->waterfalls.items[i]);
+    draw_model(page, explainer->model, NULL);
 }

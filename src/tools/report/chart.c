@@ -1,5 +1,12 @@
 #include "tools/report/chart.h"
 
+ChartAxis axis_for(const Field *field, const char *title)
+{
+    if (field->kind != KIND_DATE)
+        return (ChartAxis){title, .may_be_skewed = true};
+    return (ChartAxis){title, .counts = field->has_date ? AXIS_DATES : AXIS_TIMES_OF_DAY};
+}
+
 ChartSeries *chart_series(Chart *chart, SeriesKind kind, int colour, const char *name)
 {
     ChartSeries *series = ARENA_NEW(chart->arena, ChartSeries);
@@ -11,7 +18,15 @@ ChartSeries *chart_series(Chart *chart, SeriesKind kind, int colour, const char 
 void series_add(ChartSeries *series, double x, double y)
 {
     if (isfinite(x) && isfinite(y))
-        LIST_PUSH(series->arena, series->dots, (Dot){x, y, NULL});
+        LIST_PUSH(series->arena, series->dots, (Dot){x, y});
+}
+
+void band_add(ChartSeries *band, double x, double low, double high)
+{
+    if (!isfinite(low) || !isfinite(high))
+        return;
+    series_add(band, x, low);
+    series_add(band, x, high);
 }
 
 void chart_guide(Chart *chart, Dot from, Dot to)
@@ -19,6 +34,12 @@ void chart_guide(Chart *chart, Dot from, Dot to)
     ChartSeries *guide = chart_series(chart, SERIES_GUIDE, 0, NULL);
     series_add(guide, from.x, from.y);
     series_add(guide, to.x, to.y);
+}
+
+void chart_diagonal(Chart *chart)
+{
+    ChartRange x = chart_range(chart, false);
+    chart_guide(chart, (Dot){x.least, x.least}, (Dot){x.most, x.most});
 }
 
 ChartRange chart_range(const Chart *chart, bool vertical)

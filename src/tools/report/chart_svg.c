@@ -2,101 +2,132 @@
 #include <string.h>
 
 #include "runtime/counts.h"
-#include "tools/report/chart.h"
+#include "tools/report/axis.h"
 
-enum { WIDTH = 440, HEIGHT = 300, LEFT = 66, RIGHT = 420, TOP = 10, BOTTOM = 254 };
-enum { MOST_DOTS = 1200, MANY_DOTS = 100, ABOUT_TICKS = 5 };
+enum { HALF_WIDTH = 440, WHOLE_WIDTH = 940, HEIGHT = 300, TOP = 10, BOTTOM = 254 };
+enum { TITLE_ROOM = 28, RIGHT_MARGIN = 10, LABEL_GAP = 6 };
+enum { MOST_DOTS = 1200, MANY_DOTS = 100, MOST_HALVINGS = 32 };
 
-/* From values, or their logarithms, to places in the picture. */
+/* From values to places in the picture. */
 typedef struct {
-    bool logarithmic;
-    double low, high;
-    double start, end;
-} SvgScale;
+    AxisScale x, y;
+    AxisTicks x_ticks, y_ticks;
+    double width, left, right;
+} SvgFrame;
 
-static SvgScale fit_scale(const Chart *chart, bool vertical)
+static double place_x(const SvgFrame *frame, double value)
 {
-    ChartRange range = chart_range(chart, vertical);
-    double low = range.least <= range.most ? range.least : 0;
-    double high = range.least <= range.most ? range.most : 0;
-    bool logarithmic =
-        (vertical ? chart->y : chart->x).may_be_logarithmic && low > 0 && high > 30 * low;
-    low = logarithmic ? log10(low) : low;
-    high = logarithmic ? log10(high) : high;
-    double margin =
-        fmax((high - low) / 30, high > low ? 1e-9 * fabs(high) : fmax(fabs(high) / 10, 1e-3));
-    return (SvgScale){logarithmic, low - margin, high + margin, vertical ? BOTTOM : LEFT,
-                      vertical ? TOP : RIGHT};
+    return frame->left + axis_share(&frame->x, value) * (frame->right - frame->left);
 }
 
-static double place(SvgScale scale, double value)
+static double place_y(const SvgFrame *frame, double value)
 {
-    double share =
-        ((scale.logarithmic ? log10(value) : value) - scale.low) / (scale.high - scale.low);
-    return scale.start + share * (scale.end - scale.start);
+    return BOTTOM + axis_share(&frame->y, value) * (TOP - BOTTOM);
 }
 
-/* With the digits that tell it from a neighbour `step` away. */
-static const char *tick_text(Arena *arena, double value, double step)
+static double widest_label(AxisTicks ticks)
 {
-    static const char *const suffixes[] = {"", "k", "M", "G"};
-    int digits = value == 0 ? 1 : (int)fmax(log10(fabs(value) / step), 0) + 2;
-    size_t thousands = 0;
-    for (; step >= 1000 && thousands + 1 < COUNT_OF(suffixes); thousands++) {
-        step /= 1000;
-        value /= 1000;
+    size_t letters = 0;
+    for (size_t i = 0; i < ticks.count; i++)
+        letters = LARGER(letters, strlen(ticks.items[i].label));
+    return (double)letters * LETTER_WIDTH;
+}
+
+/* The margins make room for the labels. */
+static SvgFrame frame_of(const Chart *chart)
+{
+    SvgFrame frame = {axis_scale(chart, false), axis_scale(chart, true),
+                      .width = chart->width == FIGURE_WHOLE ? WHOLE_WIDTH : HALF_WIDTH};
+    frame.y_ticks = axis_ticks(chart->arena, &frame.y, BOTTOM - TOP);
+    frame.left = TITLE_ROOM + LABEL_GAP + widest_label(frame.y_ticks);
+    frame.right = frame.width - RIGHT_MARGIN;
+    frame.x_ticks = axis_ticks(chart->arena, &frame.x, frame.right - frame.left);
+    double overhang = widest_label(frame.x_ticks) / 2 + 1;
+    frame.left = fmax(frame.left, overhang);
+    frame.right = frame.width - fmax(RIGHT_MARGIN, overhang);
+    frame.x_ticks = axis_ticks(chart->arena, &frame.x, frame.right - frame.left);
+    return frame;
+}
+
+static void add_axes(Text *page, const SvgFrame *frame)
+{
+    Arena *arena = page->arena;
+    for (size_t i = 0; i < frame->x_ticks.count; i++) {
+        const AxisTick *tick = &frame->x_ticks.items[i];
+        double at = place_x(frame, tick->value);
+        text_addf(page,
+                  "<path class=\"grid\" d=\"M%.1f %dV%d\"/><text x=\"%.1f\" y=\"%d\">%s</text>\n",
+                  at, TOP, BOTTOM, at, BOTTOM + 18, tick->label);
     }
-    bool whole = step >= 1 && fabs(value) < 1e7;
-    return whole ? string_format(arena, "%.0f%s", value, value == 0 ? "" : suffixes[thousands])
-                 : string_format(arena, "%.*g%s", digits, value, suffixes[thousands]);
+    for (size_t i = 0; i < frame->y_ticks.count; i++) {
+        const AxisTick *tick = &frame->y_ticks.items[i];
+        double at = place_y(frame, tick->value);
+        text_addf(page,
+                  "<path class=\"grid\" d=\"M%.0f %.1fH%.0f\"/>"
+                  "<text class=\"left\" x=\"%.0f\" y=\"%.1f\">%s</text>\n",
+                  frame->left, at, frame->right, frame->left - LABEL_GAP, at + 4, tick->label);
+    }
+    text_addf(page, "<text x=\"%.0f\" y=\"%d\">%s</text>\n", (frame->left + frame->right) / 2,
+              HEIGHT - 6, html(arena, axis_title(arena, &frame->x)));
+    text_addf(page, "<text transform=\"translate(13 %d) rotate(-90)\">%s</text>\n",
+              (TOP + BOTTOM) / 2, html(arena, axis_title(arena, &frame->y)));
 }
 
-static void add_tick(Text *page, SvgScale scale, double value, const char *label)
+static void add_point(Text *page, const SvgFrame *frame, char command, Dot dot)
 {
-    double at = place(scale, value);
-    if (scale.start == LEFT)
-        text_addf(page, "<path class=\"grid\" d=\"M%.1f %dV%d\"/><text x=\"%.1f\" y=\"%d\">", at,
-                  TOP, BOTTOM, fmin(at, WIDTH - 4.0 * (double)strlen(label)), BOTTOM + 18);
-    else
-        text_addf(
-            page,
-            "<path class=\"grid\" d=\"M%d %.1fH%d\"/><text class=\"left\" x=\"%d\" y=\"%.1f\">",
-            LEFT, at, RIGHT, LEFT - 6, at + 4);
-    text_addf(page, "%s</text>\n", html(page->arena, label));
+    text_addf(page, "%c%.1f %.1f", command, place_x(frame, dot.x), place_y(frame, dot.y));
 }
 
-/* At round numbers: steps of 1, 2 or 5 times a power of ten, or else powers of ten, with
- * three times each between them if they are few. */
-static void add_ticks(Text *page, SvgScale scale, ChartAxis axis)
+/* The position of the `i`th of those that are drawn, which are spread evenly over `count`. */
+static size_t drawn_position(size_t i, size_t count)
 {
-    double rough = (scale.high - scale.low) / ABOUT_TICKS;
-    double power = pow(10, floor(log10(rough)));
-    double step = power * (rough > 7 * power     ? 10
-                           : rough > 3 * power   ? 5
-                           : rough > 1.4 * power ? 2
-                                                 : 1);
-    step = scale.logarithmic && step < 1 ? 0.5 : axis.is_whole ? ceil(step) : step;
-    for (int i = 0; i < 2 * ABOUT_TICKS; i++) {
-        double at = (ceil(scale.low / step) + i) * step + 0.0;
-        double value = scale.logarithmic ? pow(10, floor(at)) * (at > floor(at) ? 3 : 1) : at;
-        if (at <= scale.high)
-            add_tick(page, scale, value,
-                     tick_text(page->arena, value, scale.logarithmic ? value : step));
+    return count > MOST_DOTS ? i * (count - 1) / (MOST_DOTS - 1) : i;
+}
+
+/* Out along the lower edge, and back along the upper. */
+static void add_band(Text *page, const SvgFrame *frame, const ChartSeries *band)
+{
+    size_t pairs = band->dots.count / 2, shown = SMALLER(pairs, MOST_DOTS);
+    for (size_t i = 0; i < 2 * shown; i++) {
+        bool back = i >= shown;
+        size_t pair = drawn_position(back ? 2 * shown - 1 - i : i, pairs);
+        add_point(page, frame, i == 0 ? 'M' : 'L', band->dots.items[2 * pair + back]);
     }
 }
 
-static void add_series(Text *page, const ChartSeries *series, SvgScale x, SvgScale y)
+/* A slanting line bends unless both scales are linear.  So it is halved until its pieces are short.
+ */
+static void add_guide(Text *page, const SvgFrame *frame, Dot from, Dot to, int halvings)
+{
+    Dot middle = {from.x / 2 + to.x / 2, from.y / 2 + to.y / 2};
+    double length = hypot(place_x(frame, to.x) - place_x(frame, from.x),
+                          place_y(frame, to.y) - place_y(frame, from.y));
+    bool bends = (frame->x.kind != SCALE_LINEAR || frame->y.kind != SCALE_LINEAR) &&
+                 from.x != to.x && from.y != to.y;
+    if (bends && length > LETTER_HEIGHT && halvings > 0) {
+        add_guide(page, frame, from, middle, halvings - 1);
+        add_guide(page, frame, middle, to, halvings - 1);
+    } else {
+        add_point(page, frame, 'L', to);
+    }
+}
+
+static void add_series(Text *page, const SvgFrame *frame, const ChartSeries *series)
 {
     static const char *const classes[] = {"line", "dots", "band", "guide"};
     size_t count = series->dots.count;
-    bool dotted = series->kind == SERIES_DOTS || count == 1;
-    text_addf(page, "<path class=\"%s%s c%d\" d=\"", classes[dotted ? SERIES_DOTS : series->kind],
-              dotted && count > MANY_DOTS ? " many" : "", series->colour);
-    size_t shown = SMALLER(count, MOST_DOTS);
-    for (size_t i = 0; i < shown; i++) {
-        const Dot *dot = &series->dots.items[shown > 1 ? i * (count - 1) / (shown - 1) : 0];
-        text_addf(page, "%c%.1f %.1f%s", dotted || i == 0 ? 'M' : 'L', place(x, dot->x),
-                  place(y, dot->y), dotted ? "h0" : "");
+    SeriesKind kind = series->kind == SERIES_LINE && count == 1 ? SERIES_DOTS : series->kind;
+    text_addf(page, "<path class=\"%s%s c%d\" d=\"", classes[kind],
+              kind == SERIES_DOTS && count > MANY_DOTS ? " many" : "", series->colour);
+    if (kind == SERIES_BAND)
+        add_band(page, frame, series);
+    for (size_t i = 0; i < count && i < MOST_DOTS && kind != SERIES_BAND; i++) {
+        const Dot *dot = &series->dots.items[drawn_position(i, count)];
+        if (kind == SERIES_GUIDE && i > 0)
+            add_guide(page, frame, dot[-1], *dot, MOST_HALVINGS);
+        else
+            add_point(page, frame, kind == SERIES_DOTS || i == 0 ? 'M' : 'L', *dot);
+        text_add(page, kind == SERIES_DOTS ? "h0" : "");
     }
     text_add(page, "\"/>\n");
 }
@@ -107,37 +138,21 @@ static void add_legend(Text *page, const Chart *chart)
     for (size_t i = 0; i < chart->series.count; i++) {
         const ChartSeries *series = chart->series.items[i];
         if (series->name && series->dots.count > 0)
-            text_addf(page, "<span><b class=\"c%d\">&#9679;</b> %s</span>", series->colour,
-                      html(page->arena, series->name));
+            text_addf(page, "<span><b class=\"c%d%s\">&#9679;</b> %s</span>", series->colour,
+                      series->kind == SERIES_BAND ? " pale" : "", html(page->arena, series->name));
     }
     text_add(page, "</div>\n");
 }
 
 void draw_chart(Text *page, const Chart *chart)
 {
-    SvgScale x = fit_scale(chart, false);
-    SvgScale y = fit_scale(chart, true);
-    figure_open(page, FIGURE_HALF, chart->title, chart->note);
-    text_addf(page, "<svg viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"%s\">\n", WIDTH, HEIGHT,
-              html(page->arena, chart->title));
-
-    const ChartSeries *first = chart->series.items[0];
-    if (first->dots.count > 0 && first->dots.items->label) {
-        for (size_t half = 0; half <= 2; half++) {
-            const Dot *dot = &first->dots.items[half * (first->dots.count - 1) / 2];
-            add_tick(page, x, dot->x, dot->label);
-        }
-    } else {
-        add_ticks(page, x, chart->x);
-    }
-    add_ticks(page, y, chart->y);
-    text_addf(page, "<text x=\"%d\" y=\"%d\">%s</text>\n", (LEFT + RIGHT) / 2, HEIGHT - 6,
-              html(page->arena, chart->x.title));
-    text_addf(page, "<text transform=\"translate(12 %d) rotate(-90)\">%s</text>\n",
-              (TOP + BOTTOM) / 2, html(page->arena, chart->y.title));
-
+    SvgFrame frame = frame_of(chart);
+    figure_open(page, chart->width, chart->title, chart->note);
+    text_addf(page, "<svg viewBox=\"0 0 %.0f %d\" role=\"img\" aria-label=\"%s\">\n", frame.width,
+              HEIGHT, html(page->arena, chart->title));
+    add_axes(page, &frame);
     for (size_t i = 0; i < chart->series.count; i++)
-        add_series(page, chart->series.items[i], x, y);
+        add_series(page, &frame, chart->series.items[i]);
     text_add(page, "</svg>\n");
     add_legend(page, chart);
     figure_close(page);

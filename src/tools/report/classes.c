@@ -1,7 +1,7 @@
-/* Shows how well a model tells classes apart: confusion matrices, ROC and calibration curves. */
+/* Shows how well a model tells classes apart, as confusion matrices. */
 #include "tools/report/sections.h"
 
-enum { MOST_IN_TABLE = 10, MOST_IN_MAP = 200, MISTAKES_LISTED = 10, CALIBRATION_BINS = 10 };
+enum { MOST_IN_TABLE = 10, MOST_IN_MAP = 200, MISTAKES_LISTED = 10 };
 
 typedef struct {
     const char *const *names;
@@ -118,8 +118,6 @@ typedef struct {
     size_t index;
 } Ranked;
 
-typedef LIST(Ranked) Ranks;
-
 static int heaviest_first(const void *a, const void *b)
 {
     const Ranked *first = a;
@@ -129,19 +127,14 @@ static int heaviest_first(const void *a, const void *b)
     return (first->index > second->index) - (first->index < second->index);
 }
 
-static void rank(Ranks ranks)
-{
-    if (ranks.count > 0)
-        qsort(ranks.items, ranks.count, sizeof *ranks.items, heaviest_first);
-}
-
 static void draw_mistakes(Text *page, Confusion confusion)
 {
-    Ranks cells = {0};
+    LIST(Ranked) cells = {0};
     for (size_t i = 0; i < confusion.size * confusion.size; i++)
         if (confusion.counts[i] > 0 && i / confusion.size != i % confusion.size)
             LIST_PUSH(page->arena, cells, (Ranked){(double)confusion.counts[i], i});
-    rank(cells);
+    if (cells.count > 0)
+        qsort(cells.items, cells.count, sizeof *cells.items, heaviest_first);
     figure_open(page, FIGURE_HALF, "Commonest mistakes",
                 cells.count > 0 ? NULL : "There are none.");
     text_add(page, "<table><tr><th>actual<th>predicted<td>rows");
@@ -152,72 +145,6 @@ static void draw_mistakes(Text *page, Confusion confusion)
         table_cell(page, count_text(page->arena, confusion.counts[cell]));
     }
     table_close(page);
-}
-
-/* The probabilities given to classes `first` to `end`, likeliest first.  An index is 1 if the row
- * is of that class, and else 0. */
-static Ranks ranked_probabilities(Arena *arena, const Model *model, const Scores *scores,
-                                  size_t target, int first, int end)
-{
-    Ranks all = {0};
-    for (size_t row = 0; row < scores->sample.count; row++) {
-        const double *chances = scores->sample.answers + row * model->answers.count +
-                                model->targets.items[target].probabilities;
-        double actual = scores->sample.actuals[row * model->targets.count + target];
-        for (int which = first; which < end && !isnan(actual); which++)
-            LIST_PUSH(arena, all, (Ranked){chances[which], actual == which});
-    }
-    rank(all);
-    return all;
-}
-
-static void add_roc_line(Chart *chart, Ranks ranks, int colour, const char *name)
-{
-    double totals[2] = {0};
-    double passed[2] = {0};
-    for (size_t i = 0; i < ranks.count; i++)
-        totals[ranks.items[i].index]++;
-    ChartSeries *line = chart_series(chart, SERIES_LINE, colour, name);
-    /* Corners closer than a pixel are left out. */
-    double drawn = -1;
-    for (size_t i = 0; i <= ranks.count; i++) {
-        double x = passed[0] / totals[0];
-        double y = passed[1] / totals[1];
-        bool tied = i > 0 && i < ranks.count && ranks.items[i].weight == ranks.items[i - 1].weight;
-        if (!tied && (x + y > drawn + 0.003 || i == ranks.count)) {
-            series_add(line, x, y);
-            drawn = x + y;
-        }
-        if (i < ranks.count)
-            passed[ranks.items[i].index]++;
-    }
-}
-
-static void draw_calibration(Text *page, Ranks ranks)
-{
-    Chart chart = {page->arena, "Calibration",
-                   "Probabilities on the dashed line come true as often as they say.",
-                   .x.title = "predicted probability", .y.title = "share that came true"};
-    ChartSeries *line = chart_series(&chart, SERIES_LINE, 0, NULL);
-    ChartSeries *dots = chart_series(&chart, SERIES_DOTS, 0, NULL);
-    /* A bin is a tenth of the range, or as much more as it takes to hold a few predictions. */
-    for (size_t i = 0; i < ranks.count;) {
-        double top = ranks.items[i].weight;
-        double count = 0;
-        double predicted = 0;
-        double true_count = 0;
-        for (; i < ranks.count &&
-               (count < 10 || ranks.items[i].weight > top - 1.0 / CALIBRATION_BINS);
-             i++) {
-            count++;
-            predicted += ranks.items[i].weight;
-            true_count += (double)ranks.items[i].index;
-        }
-        series_add(line, predicted / count, true_count / count);
-    }
-    dots->dots = line->dots;
-    chart_guide(&chart, (Dot){0}, (Dot){.x = 1, .y = 1});
-    draw_chart(page, &chart);
 }
 
 void draw_class_figures(Text *page, const Model *model, const Scores *scores, size_t target)
@@ -231,20 +158,5 @@ void draw_class_figures(Text *page, const Model *model, const Scores *scores, si
         draw_mistakes(page, confusion);
     if (count > MOST_IN_TABLE && count <= MOST_IN_MAP)
         draw_confusion_map(page, confusion);
-
-    int first = positive_class(own) ? own->positive : 0;
-    int end = positive_class(own) ? first + 1 : count;
-    Ranks pooled = ranked_probabilities(page->arena, model, scores, target, first, end);
-    Chart roc = {page->arena, "ROC",
-                 "Each class against the rest. The nearer the top left corner, the better.",
-                 .x.title = "false positive rate", .y.title = "true positive rate"};
-    for (int which = first; which < end && count <= CHART_COLOURS; which++)
-        add_roc_line(&roc,
-                     ranked_probabilities(page->arena, model, scores, target, which, which + 1),
-                     which - first, own->classes.names[which]);
-    if (count > CHART_COLOURS)
-        add_roc_line(&roc, pooled, 0, "all classes pooled");
-    chart_guide(&roc, (Dot){0}, (Dot){.x = 1, .y = 1});
-    draw_chart(page, &roc);
-    draw_calibration(page, pooled);
+    draw_class_curves(page, model, scores, target);
 }

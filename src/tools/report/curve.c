@@ -10,12 +10,10 @@ static void chart_errors(Chart *chart, const Curve *curve, size_t count, bool on
 {
     ChartSeries *band = chart_series(chart, SERIES_BAND, on_test, NULL);
     ChartSeries *line = chart_series(chart, SERIES_LINE, on_test, on_test ? "test" : "training");
-    for (size_t i = 0; i < 2 * count; i++) {
-        const CurvePoint *point = &curve->points[i < count ? i : 2 * count - 1 - i];
+    for (const CurvePoint *point = curve->points; point < curve->points + count; point++) {
         const Quartiles *error = on_test ? &point->test : &point->train;
-        series_add(band, (double)point->size, i < count ? error->low : error->high);
-        if (i < count)
-            series_add(line, (double)point->size, error->median);
+        band_add(band, (double)point->size, error->low, error->high);
+        series_add(line, (double)point->size, error->median);
     }
 }
 

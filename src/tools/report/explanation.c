@@ -6,71 +6,11 @@
 #include "tools/report/results.h"
 #include "tools/report/sections.h"
 
-enum { TARGETS_IN_TEXT = 6, COLUMNS_SHOWN = 20, COLUMNS_ON_PAGE = 30 };
+enum { TARGETS_IN_TEXT = 6, COLUMNS_SHOWN = 20 };
 enum { DEPENDENCES_SHOWN = 4, CLASSES_SHOWN = 5 };
-enum { BAR_WIDTH = 30, NAME_WIDTH = 26, CLASS_WIDTH = 12, VALUE_WIDTH = 10 };
+enum { BAR_WIDTH = 30, CLASS_WIDTH = 12, VALUE_WIDTH = 10 };
 
 static const AnswerRange no_range = {INFINITY, -INFINITY};
-
-/* Add a user's text in `width` cells, cut short with a ~ if need be. */
-static void add_fitted(Text *out, const char *text, size_t width, bool align_right)
-{
-    enum { MOST_BYTES_IN_CELL = 4, CONTINUATION_MASK = 0xc0, CONTINUATION = 0x80 };
-    const char *shown = text;
-    for (size_t length = strnlen(text, MOST_BYTES_IN_CELL * width); display_width(shown) > width;
-         length--)
-        if ((text[length] & CONTINUATION_MASK) != CONTINUATION)
-            shown = string_format(out->arena, "%.*s~", (int)length, text);
-    add_padded(out, shown, width, align_right);
-}
-
-static size_t widened(size_t width, const char *name)
-{
-    size_t needed = SMALLER(display_width(name), NAME_WIDTH);
-    return needed > width ? needed : width;
-}
-
-/* With as many decimals as give `scale` three digits, so that a column of them lines up. */
-static const char *number_text(Arena *arena, double value, double scale)
-{
-    if (scale < 1e-5 || scale >= 1e9 || fabs(value) >= 1e12)
-        return string_format(arena, "%.3g", value);
-    int decimals = (int)fmax(0, 2 - floor(log10(scale)));
-    return string_format(arena, "%.*f", decimals, fabs(value) < pow(10, -decimals) / 2 ? 0 : value);
-}
-
-static void add_bar(Text *out, double share, bool colour)
-{
-    static const char bar[BAR_WIDTH + 1] = "##############################";
-    int length = share > 0 ? (int)lround(BAR_WIDTH * fmin(share, 1)) : 0;
-    if (length > 0)
-        text_addf(out, colour ? "  \033[36m%.*s\033[0m" : "  %.*s", length, bar);
-}
-
-void add_importance_bars(Text *out, const Ranking *ranking, size_t most, bool colour)
-{
-    const Importance *columns = ranking->columns.items;
-    size_t count = SMALLER(ranking->columns.count, most);
-    double scale = fmax(columns->mean, columns->spread);
-    size_t name_width = 0;
-    int spread_width = 0;
-    for (size_t i = 0; i < count; i++) {
-        name_width = widened(name_width, columns[i].field->name);
-        int width = (int)strlen(number_text(out->arena, columns[i].spread, scale));
-        if (columns[i].spread > 0 && width > spread_width)
-            spread_width = width;
-    }
-    for (size_t i = 0; i < count; i++) {
-        text_add(out, "  ");
-        add_fitted(out, columns[i].field->name, name_width, false);
-        text_addf(out, " %*s", VALUE_WIDTH, number_text(out->arena, columns[i].mean, scale));
-        if (spread_width > 0)
-            text_addf(out, " +- %*s", spread_width,
-                      number_text(out->arena, columns[i].spread, scale));
-        add_bar(out, columns->mean > 0 ? columns[i].mean / columns->mean : 0, colour);
-        text_add(out, "\n");
-    }
-}
 
 /* The answers to show along a column: a number, the positive class, or the classes that it moves
  * most. */
@@ -106,6 +46,38 @@ static ShownAnswers shown_answers(Arena *arena, const Target *target, const Depe
     return shown;
 }
 
+/* The order in which to show the points: a category's levels by falling effect, else as they are.
+ */
+static RowSet shown_order(Arena *arena, const Dependence *dependence, const ShownAnswers *shown)
+{
+    RowSet order = rows_in_order(arena, dependence->points.count);
+    if (dependence->field->kind != KIND_CATEGORY)
+        return order;
+    double *falls = ARENA_ARRAY(arena, double, order.count);
+    for (size_t i = 0; i < order.count; i++)
+        falls[i] = -dependence->points.items[i].answers[shown->answers[0]];
+    return rows_sorted(arena, order, falls);
+}
+
+static bool has_levels(const Dependence *dependence)
+{
+    return dependence->field->kind == KIND_CATEGORY || dependence->part == PART_WEEKDAY;
+}
+
+static const struct {
+    const char *name, *words;
+} parts[] = {
+    [PART_WHOLE] = {NULL, ""},
+    [PART_DAY] = {"day", ": the date"},
+    [PART_WEEKDAY] = {"weekday", ": the day of the week"},
+    [PART_TIME] = {"time", ": the time of day"},
+};
+
+static const char *title_of(Arena *arena, const Dependence *dependence)
+{
+    return string_format(arena, "%s%s", dependence->field->name, parts[dependence->part].words);
+}
+
 /* A value with a mark on a scale that all columns share. */
 static void add_marked_value(Text *out, double value, AnswerRange range)
 {
@@ -121,19 +93,20 @@ static void add_dependence(Text *out, const Target *target, const Dependence *de
 {
     ShownAnswers shown = shown_answers(out->arena, target, dependence, CLASSES_SHOWN);
     bool is_table = shown.count > 1;
-    text_addf(out, "\n  %s", string_escaped(out->arena, dependence->field->name));
+    text_addf(out, "\n  %s", string_escaped(out->arena, title_of(out->arena, dependence)));
     if (is_table)
         text_addf(out, "\n    %*s", (int)width, "");
     for (int k = 0; is_table && k < shown.count; k++) {
         text_add(out, " ");
         add_fitted(out, shown.names[k], CLASS_WIDTH - 1, true);
     }
-    size_t count = dependence->points.count;
+    RowSet order = shown_order(out->arena, dependence, &shown);
+    size_t count = order.count;
     for (size_t i = 0; i < count; i++) {
         /* Every level is shown, but every other point of a number is enough. */
-        if (dependence->field->kind != KIND_CATEGORY && count > 7 && i % 2 == 1 && i + 1 < count)
+        if (!has_levels(dependence) && count > 7 && i % 2 == 1 && i + 1 < count)
             continue;
-        const DependencePoint *point = &dependence->points.items[i];
+        const DependencePoint *point = &dependence->points.items[order.items[i]];
         text_add(out, "\n    ");
         add_fitted(out, point->label, width, true);
         if (!is_table)
@@ -240,8 +213,8 @@ static json_t *dependence_json(const Model *model, const Dependence *dependence)
             json_put(own, target->classes.names[k],
                      means_json(dependence, target->probabilities + k));
     }
-    return json_pack("{ss so so}", "column", dependence->field->name, "values", values, "mean",
-                     means);
+    return json_pack("{ss ss* so so}", "column", dependence->field->name, "part",
+                     parts[dependence->part].name, "values", values, "mean", means);
 }
 
 static json_t *explanation_json(const Model *model, const Explanation *explanation)
@@ -259,94 +232,127 @@ static json_t *explanation_json(const Model *model, const Explanation *explanati
                      "dependence", dependence);
 }
 
-static void draw_ranking(Text *page, const Ranking *ranking)
+/* One target's figures, which share their reference and the least span of their scales. */
+typedef struct {
+    const Target *target;
+    const double *mean; /* the answers with no column set */
+    double least_span;
+} DependenceFigures;
+
+static const char *measure_of(Arena *arena, const Target *target, const ShownAnswers *shown)
 {
-    size_t count = SMALLER(ranking->columns.count, COLUMNS_ON_PAGE);
-    double low = 0;
-    double high = 0;
-    for (size_t i = 0; i < count; i++) {
-        low = fmin(low, ranking->columns.items[i].mean - ranking->columns.items[i].spread);
-        high = fmax(high, ranking->columns.items[i].mean + ranking->columns.items[i].spread);
-    }
-    figure_open(page, FIGURE_WHOLE, "Importance",
-                string_format(
-                    page->arena, "How far the %s rises from %s when a column is shuffled.",
-                    score_label(ranking->metric), score_text(page->arena, ranking->error, false)));
-    text_add(page, "<table><tr><th>column<td><td>rise<td>spread");
-    for (size_t i = 0; i < count; i++) {
-        const Importance *column = &ranking->columns.items[i];
-        table_row(page, column->field->name);
-        table_bar(page, column->mean, column->spread, low, high);
-        table_score(page, column->mean, false);
-        table_score(page, column->spread, false);
-    }
-    table_close(page);
+    return positive_class(target)
+               ? string_format(arena, "%s of %s", shown->measure, positive_class(target))
+               : shown->measure;
 }
 
-static void draw_levels(Text *page, const Target *target, const Dependence *dependence)
+static void draw_levels(Text *page, const DependenceFigures *figures, const Dependence *dependence)
 {
-    ShownAnswers shown = shown_answers(page->arena, target, dependence, CHART_COLOURS);
-    AnswerRange range = range_along(dependence, shown.answers[0], (AnswerRange){0, 0});
-    figure_open(page, FIGURE_HALF, dependence->field->name, shown.measure);
+    Arena *arena = page->arena;
+    const Target *target = figures->target;
+    ShownAnswers shown = shown_answers(arena, target, dependence, CHART_COLOURS);
+    double mean = figures->mean[shown.answers[0]];
+    AnswerRange range = range_along(dependence, shown.answers[0], (AnswerRange){mean, mean});
+    double lacking = fmax(figures->least_span - (range.most - range.least), 0);
+    BarScale scale = {range.least - lacking / 2, range.most + lacking / 2};
+    bool lacks_levels = dependence->points.count < (size_t)dependence->field->levels.count;
+    figure_open(page, FIGURE_HALF, title_of(arena, dependence),
+                string_format(arena, "The %s%s.%s", measure_of(arena, target, &shown),
+                              lacks_levels ? ", for the commonest values" : "",
+                              shown.count == 1 ? " Bars start at that of all rows." : ""));
     text_add(page, shown.count == 1 ? "<table><tr><th><td>" : "<table><tr><th>");
     for (int k = 0; k < shown.count; k++)
         table_cell(page, shown.names[k]);
-    for (size_t i = 0; i < dependence->points.count; i++) {
-        const DependencePoint *point = &dependence->points.items[i];
+    RowSet order = shown_order(arena, dependence, &shown);
+    for (size_t i = 0; i < order.count; i++) {
+        const DependencePoint *point = &dependence->points.items[order.items[i]];
         table_row(page, point->label);
         if (shown.count == 1)
-            table_bar(page, point->answers[shown.answers[0]], 0, range.least, range.most);
+            table_step(page, scale, mean, point->answers[shown.answers[0]]);
         for (int k = 0; k < shown.count; k++)
             table_score(page, point->answers[shown.answers[k]], has_classes(target));
     }
     table_close(page);
 }
 
-static void draw_lines(Text *page, const Target *target, const Dependence *dependence)
+static void draw_lines(Text *page, const Model *model, const DependenceFigures *figures,
+                       const Dependence *dependence)
 {
-    ShownAnswers shown = shown_answers(page->arena, target, dependence, CHART_COLOURS);
-    Chart chart = {page->arena, dependence->field->name, NULL, .x.title = "",
-                   .y.title = shown.measure};
+    Arena *arena = page->arena;
+    const Target *target = figures->target;
+    ShownAnswers shown = shown_answers(arena, target, dependence, CHART_COLOURS);
+    Chart chart = {arena, title_of(arena, dependence),
+                   string_format(arena, "The %s.%s", measure_of(arena, target, &shown),
+                                 shown.count == 1 ? " The dashed line is that of all rows." : ""),
+                   axis_for(dependence->field, ""),
+                   .y = axis_for(&model->answers.fields[shown.answers[0]], shown.measure)};
+    if (dependence->part == PART_TIME)
+        chart.x.counts = AXIS_TIMES_OF_DAY;
+    chart.x.is_whole = dependence->field->kind == KIND_NUMBER && dependence->field->whole;
+    chart.y.may_be_skewed = false;
+    chart.y.is_share = has_classes(target);
+    chart.y.least_span = figures->least_span;
     for (int k = 0; k < shown.count; k++) {
-        ChartSeries *line = chart_series(&chart, SERIES_LINE, k, shown.names[k]);
-        for (size_t i = 0; i < dependence->points.count; i++) {
-            const DependencePoint *point = &dependence->points.items[i];
-            const char *label = dependence->field->kind == KIND_DATE ? point->label : NULL;
-            LIST_PUSH(page->arena, line->dots,
-                      (Dot){point->value, point->answers[shown.answers[k]], label});
-        }
+        ChartSeries *line =
+            chart_series(&chart, SERIES_LINE, k, shown.count > 1 ? shown.names[k] : NULL);
+        for (size_t i = 0; i < dependence->points.count; i++)
+            series_add(line, dependence->points.items[i].value,
+                       dependence->points.items[i].answers[shown.answers[k]]);
     }
+    ChartRange x = chart_range(&chart, false);
+    double mean = figures->mean[shown.answers[0]];
+    if (shown.count == 1)
+        chart_guide(&chart, (Dot){x.least, mean}, (Dot){x.most, mean});
     draw_chart(page, &chart);
 }
 
-static void draw_explanation(const Report *report, const Model *model,
+/* A scale of its own would make the slightest effect look as large as the largest. */
+static double least_span(const Explanation *explanation, const Target *target)
+{
+    int first = has_classes(target) ? target->probabilities : target->explained;
+    double widest = 0;
+    for (size_t i = 0; i < explanation->dependences.count; i++) {
+        for (int answer = first; answer < first + LARGER(target->classes.count, 1); answer++) {
+            AnswerRange range = range_along(&explanation->dependences.items[i], answer, no_range);
+            widest = fmax(widest, range.most - range.least);
+        }
+    }
+    return widest / 4;
+}
+
+static void draw_explanation(const Report *report, const Model *model, const Scores *scores,
                              const Explanation *explanation)
 {
     Text *page = report->page;
     page_element(page, "p",
-                 "From %s of %s, with each column shuffled %d times. Each small figure shows the "
-                 "answer when one column is set to a value in every row. These describe the model, "
-                 "not causes.",
-                 count_text(page->arena, explanation->sample_count),
-                 count_of(page->arena, explanation->row_count, "row"), explanation->shuffles);
+                 "After the scores and the importance, each figure shows the mean answer when one "
+                 "column is set to a value in every row. These describe the model, not causes.");
     for (size_t i = 0, count = page_target_count(report, model->targets.count); i < count; i++) {
         const Target *target = &model->targets.items[i];
-        page_section(page, target->name);
-        draw_ranking(page, &explanation->rankings[i]);
-        for (size_t k = 0; k < explanation->dependences.count; k++) {
-            const Dependence *it = &explanation->dependences.items[k];
-            (it->field->kind == KIND_CATEGORY ? draw_levels : draw_lines)(page, target, it);
+        draw_overview(page, model, scores, i,
+                      scores_heading(page->arena, model, scores, i, "row", NULL), explanation);
+        DependenceFigures figures = {target, explanation->mean, least_span(explanation, target)};
+        const Ranking *ranking = &explanation->rankings[i];
+        for (size_t rank = 0; rank < ranking->columns.count; rank++) {
+            for (size_t k = 0; k < explanation->dependences.count; k++) {
+                const Dependence *it = &explanation->dependences.items[k];
+                if (it->field == ranking->columns.items[rank].field && has_levels(it))
+                    draw_levels(page, &figures, it);
+                else if (it->field == ranking->columns.items[rank].field)
+                    draw_lines(page, model, &figures, it);
+            }
         }
     }
-    draw_model(page, model);
+    draw_model(page, model, NULL);
 }
 
-void report_explanation(const Report *report, const Model *model, const Explanation *explanation)
+void report_explanation(const Report *report, const Model *model, const Scores *scores,
+                        const Explanation *explanation)
 {
     if (report->text)
         add_explanation(report, model, explanation);
     if (report->json)
         report_json(report, explanation_json(model, explanation));
     if (report->page)
-        draw_explanation(report, model, explanation);
+        draw_explanation(report, model, scores, explanation);
 }

@@ -282,10 +282,10 @@ static void draw_network(Text *page, const Model *model)
     figure_close(page);
 }
 
-void draw_model(Text *page, const Model *model)
+void draw_model(Text *page, const Model *model, const Chart *training)
 {
     const Program *program = &model->bound->program;
-    page_section(page, "The model");
+    fold_open(page, "How the model is built");
     figure_open(page, FIGURE_WHOLE, "Pipeline", NULL);
     draw_lines(page, "inputs", &program->inputs);
     page_element(page, "small", "network");
@@ -294,4 +294,7 @@ void draw_model(Text *page, const Model *model)
     draw_lines(page, "outputs", &program->outputs);
     figure_close(page);
     draw_network(page, model);
+    if (training)
+        draw_chart(page, training);
+    fold_close(page);
 }

@@ -66,6 +66,18 @@ void page_section(Text *page, const char *title)
     page_element(page, "h2", "%s", title);
 }
 
+void fold_open(Text *page, const char *title)
+{
+    text_add(page, "<details>");
+    page_element(page, "summary", "%s", title);
+    text_add(page, "<section>\n");
+}
+
+void fold_close(Text *page)
+{
+    text_add(page, "</section></details>\n");
+}
+
 size_t page_target_count(const Report *report, size_t count)
 {
     if (count <= TARGETS_SHOWN)
@@ -111,15 +123,48 @@ void table_score(Text *page, double value, bool is_share)
     table_cell(page, score_text(page->arena, value, is_share));
 }
 
-void table_bar(Text *page, double value, double spread, double low, double high)
+BarScale bar_scale_with(BarScale scale, double value)
 {
-    double scale = high > low ? 100 / (high - low) : 0;
+    return (BarScale){fmin(scale.low, value), fmax(scale.high, value)};
+}
+
+static double percent_along(BarScale scale, double value)
+{
+    return scale.high > scale.low ? 100 * (value - scale.low) / (scale.high - scale.low) : 0;
+}
+
+static void open_bar(Text *page, BarScale scale, double from, double to, int colour)
+{
+    double start = percent_along(scale, from), end = percent_along(scale, to);
     text_addf(page,
-              "<td class=\"bar\"><svg><rect class=\"c0\" x=\"%.1f%%\" width=\"%.1f%%\" y=\"2\" "
+              "<td class=\"bar\"><svg><rect class=\"c%d\" x=\"%.1f%%\" width=\"%.1f%%\" y=\"2\" "
               "height=\"12\"/>",
-              (fmin(value, 0) - low) * scale, fabs(value) * scale);
+              colour, fmin(start, end), fabs(end - start));
+}
+
+static void add_upright(Text *page, BarScale scale, double value)
+{
+    double at = percent_along(scale, value);
+    text_addf(page, "<line x1=\"%.1f%%\" x2=\"%.1f%%\" y1=\"-3\" y2=\"19\"/></svg></td>\n", at, at);
+}
+
+void table_bar(Text *page, BarScale scale, double value, double spread)
+{
+    open_bar(page, scale, 0, value, 0);
     if (spread > 0)
         text_addf(page, "<line x1=\"%.1f%%\" x2=\"%.1f%%\" y1=\"8\" y2=\"8\"/>",
-                  (value - spread - low) * scale, (value + spread - low) * scale);
+                  percent_along(scale, value - spread), percent_along(scale, value + spread));
     text_add(page, "</svg></td>\n");
+}
+
+void table_step(Text *page, BarScale scale, double from, double to)
+{
+    open_bar(page, scale, from, to, to > from);
+    add_upright(page, scale, from);
+}
+
+void table_mark(Text *page, BarScale scale, double value)
+{
+    text_add(page, "<td class=\"bar\"><svg>");
+    add_upright(page, scale, value);
 }

@@ -18,6 +18,10 @@ void page_element(Text *page, const char *tag, const char *format, ...) PRINTF_L
 /* Ends the section before.  A section's figures lie side by side where there is room. */
 void page_section(Text *page, const char *title);
 
+/* A section that is folded away until the reader opens it. */
+void fold_open(Text *page, const char *title);
+void fold_close(Text *page);
+
 /* How many of `count` targets the report's page shows.  It says so if it leaves some out. */
 size_t page_target_count(const Report *report, size_t count);
 
@@ -33,7 +37,18 @@ void table_row(Text *page, const char *name);
 void table_cell(Text *page, const char *text);
 void table_score(Text *page, double value, bool is_share);
 
-/* A bar from 0 to `value`, with a whisker of `spread` each way, where `low` to `high` fits. */
-void table_bar(Text *page, double value, double spread, double low, double high);
+/* The values at the two ends of a column of bars. */
+typedef struct {
+    double low, high;
+} BarScale;
+
+/* `scale`, widened to take in a value. */
+BarScale bar_scale_with(BarScale scale, double value);
+
+/* Cells with a picture: a bar from 0, with a whisker of `spread` each way; a bar from one value to
+ * another, coloured by its direction; and an upright line. */
+void table_bar(Text *page, BarScale scale, double value, double spread);
+void table_step(Text *page, BarScale scale, double from, double to);
+void table_mark(Text *page, BarScale scale, double value);
 
 #endif

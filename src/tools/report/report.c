@@ -109,6 +109,14 @@ const char *score_text(Arena *arena, double value, bool is_share)
     return string_format(arena, value < 0 && value > -1e-3 ? "%#.3g" : "%#.4g", value);
 }
 
+const char *number_text(Arena *arena, double value, double scale)
+{
+    if (scale < 1e-5 || scale >= 1e9 || fabs(value) >= 1e12)
+        return string_format(arena, "%.3g", value);
+    int decimals = (int)fmax(0, 2 - floor(log10(scale)));
+    return string_format(arena, "%.*f", decimals, fabs(value) < pow(10, -decimals) / 2 ? 0 : value);
+}
+
 const char *score_label(const char *name)
 {
     return metric_info(name) ? metric_info(name)->label : name;

@@ -33,6 +33,9 @@ void add_padded(Text *out, const char *text, size_t width, bool align_right);
 /* What goes before an item of a list, as in "a, b and c". */
 const char *list_separator(size_t position, size_t count);
 
+/* With as many decimals as give `scale` three digits, so that a column of them lines up. */
+const char *number_text(Arena *arena, double value, double scale);
+
 /* A score as people read it, and what they call the metric of that name. */
 const char *score_text(Arena *arena, double value, bool is_share);
 const char *score_label(const char *name);

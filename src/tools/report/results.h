@@ -11,8 +11,11 @@
 #include "tools/study/tune.h"
 
 void report_run(const Report *report, const RunResult *run);
-void report_scores(const Report *report, const Model *model, const Scores *scores);
-void report_explanation(const Report *report, const Model *model, const Explanation *explanation);
+/* `importance` is for the page, and may be NULL. */
+void report_scores(const Report *report, const Model *model, const Scores *scores,
+                   const Explanation *importance);
+void report_explanation(const Report *report, const Model *model, const Scores *scores,
+                        const Explanation *explanation);
 void report_cv(const Report *report, const CvResult *result);
 void report_curves(const Report *report, const CurveResult *result);
 void report_tune(const Report *report, const TuneResult *result);

@@ -11,9 +11,6 @@
 
 enum { FLOAT_DIGITS = 8, ROWS_IN_CHUNK = 4096 };
 
-/* The years 1 to 9999.  A predicted date beyond them stays a number of days. */
-enum { FIRST_DAY = -719162, LAST_DAY = 2932896 };
-
 /* The text of some rows, which one thread writes. */
 typedef struct {
     char *text;

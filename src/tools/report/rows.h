@@ -7,6 +7,7 @@
 
 #include "data/table/source.h"
 #include "pipeline/model/model.h"
+#include "tools/report/report.h"
 
 typedef struct {
     const char *path;
@@ -28,5 +29,8 @@ typedef struct RowExplainer RowExplainer;
 RowExplainer *row_explainer_open(Arena *arena, const Model *model, const RowsRequest *request,
                                  const char *against, Diagnostics *diags);
 bool write_attributions(RowExplainer *explainer, FILE *output);
+
+/* Once they are written, add a waterfall for each of the first few to the report's page. */
+void draw_attributions(const Report *report, const RowExplainer *explainer);
 
 #endif

@@ -100,17 +100,20 @@ static bool scores_apart(const RunResult *run)
     return run->experiment.data->rule.kind == SPLIT_KEY && !run->test && run->scores.row_count > 0;
 }
 
-/* Add or draw the scores, the worse kind first if there are two. */
-static void show_scores(const Report *report, const RunResult *run,
-                        void (*show)(const Report *, const Model *, const Scores *, const char *,
-                                     const char *))
+/* Add or draw the scores, the worse kind first if there are two.  That has the importance. */
+static void show_scores(const Report *report, const RunResult *run, bool on_page,
+                        const Explanation *importance)
 {
     const Scores *both[] = {&run->scores, &run->other_scores};
-    for (KeyKind i = 0; i < KEY_KINDS && both[i]->row_count > 0; i++)
-        show(report, run->model, both[i], "test row",
-             scores_apart(run)
-                 ? key_kind_words(report->arena, run->experiment.data, i ^ run->leading_kind)
-                 : NULL);
+    for (KeyKind i = 0; i < KEY_KINDS && both[i]->row_count > 0; i++) {
+        const char *kind = scores_apart(run) ? key_kind_words(report->arena, run->experiment.data,
+                                                              i ^ run->leading_kind)
+                                             : NULL;
+        if (on_page)
+            draw_scores(report, run->model, both[i], "test row", kind, i == 0 ? importance : NULL);
+        else
+            add_scores(report, run->model, both[i], "test row", kind);
+    }
 }
 
 static const char *refit_sentence(Arena *arena, const RunResult *run)
@@ -147,7 +150,7 @@ static void add_run(const Report *report, const RunResult *run)
     }
     if (report->pictures)
         add_bars(out, run, report->colour);
-    show_scores(report, run, add_scores);
+    show_scores(report, run, false, NULL);
     if (run->scores.row_count == 0)
         text_addf(out, "%s, so there are no scores\n", why_no_scores(run));
     text_add(out, "\n");
@@ -207,20 +210,18 @@ static json_t *run_json(const RunResult *run, double seconds)
 
 static void draw_run(const Report *report, const RunResult *run)
 {
-    size_t epochs = run->fit.overall.history.count;
-    page_element(report->page, "p", "Trained %s for %s in %.2f s.",
-                 count_of(report->arena, model_parameter_count(run->model), "parameter"),
-                 count_of(report->arena, epochs, "epoch"), training_seconds(run));
+    Arena *arena = report->arena;
     if (run->scores.row_count == 0)
         page_element(report->page, "p", "%s.", why_no_scores(run));
     draw_split(report, run->experiment.data);
     if (run->refit)
-        page_element(report->page, "p", "%s.", refit_sentence(report->arena, run));
-    show_scores(report, run, draw_scores);
-    draw_model(report->page, run->model);
-    Chart losses = loss_chart(report->arena, run);
-    if (epochs > 0)
-        draw_chart(report->page, &losses);
+        page_element(report->page, "p", "%s.", refit_sentence(arena, run));
+    show_scores(report, run, true,
+                importance_on_sample(arena, run->model, &run->scores, run->job.engine));
+    Chart losses = loss_chart(arena, run);
+    losses.note =
+        string_format(arena, "%s Training took %.2f s.", losses.note, training_seconds(run));
+    draw_model(report->page, run->model, run->fit.overall.history.count > 0 ? &losses : NULL);
 }
 
 void report_run(const Report *report, const RunResult *run)

@@ -71,8 +71,8 @@ const char *weighting_text(Arena *arena, const char *weight)
     return weight ? string_format(arena, ", weighted by %s", string_escaped(arena, weight)) : "";
 }
 
-static const char *heading_of(Arena *arena, const Model *model, const Scores *scores, size_t target,
-                              const char *rows, const char *kind)
+const char *scores_heading(Arena *arena, const Model *model, const Scores *scores, size_t target,
+                           const char *rows, const char *kind)
 {
     return string_format(
         arena, "%s, on %s%s%s%s", string_escaped(arena, model->targets.items[target].name),
@@ -86,7 +86,7 @@ void add_scores(const Report *report, const Model *model, const Scores *scores, 
     Text *out = report->text;
     for (size_t i = 0; i < model->targets.count && i < TARGETS_SHOWN; i++) {
         text_addf(out, "%s%s\n", out->length ? "\n" : "",
-                  heading_of(out->arena, model, scores, i, rows, kind));
+                  scores_heading(out->arena, model, scores, i, rows, kind));
         ScoreTable table = table_of(out->arena, model, scores, i);
         add_score_table(out, &table);
         if (scores->model[i].confusion)
@@ -116,18 +116,50 @@ json_t *metrics_json(const Model *model, const Metrics *metrics)
     return all;
 }
 
+/* Single rows say little of a count or of an amount that is mostly 0, but their means do. */
+static void draw_tenths(Text *page, const Field *field, const ChartSeries *pairs)
+{
+    enum { GROUPS = 10, FEWEST_IN_GROUP = 10 };
+    Arena *arena = page->arena;
+    size_t count = pairs->dots.count;
+    if (count < (size_t)GROUPS * FEWEST_IN_GROUP)
+        return;
+    double *predictions = ARENA_ARRAY(arena, double, count);
+    for (size_t i = 0; i < count; i++)
+        predictions[i] = pairs->dots.items[i].x;
+    RowSet order = rows_sorted(arena, rows_in_order(arena, count), predictions);
+    Chart chart = {
+        arena, "From the lowest predictions to the highest",
+        "Each dot is a tenth of the rows. On the dashed line, they are right on average.",
+        axis_for(field, "mean predicted"), .y = axis_for(field, "mean actual")};
+    chart.x.may_be_skewed = chart.y.may_be_skewed = false;
+    ChartSeries *line = chart_series(&chart, SERIES_LINE, 0, NULL);
+    for (size_t group = 0; group < GROUPS; group++) {
+        size_t first = group * count / GROUPS, end = (group + 1) * count / GROUPS;
+        Dot mean = {0};
+        for (size_t i = first; i < end; i++) {
+            mean.x += pairs->dots.items[order.items[i]].x / (double)(end - first);
+            mean.y += pairs->dots.items[order.items[i]].y / (double)(end - first);
+        }
+        series_add(line, mean.x, mean.y);
+    }
+    chart_series(&chart, SERIES_DOTS, 0, NULL)->dots = line->dots;
+    chart_diagonal(&chart);
+    draw_chart(page, &chart);
+}
+
 static void draw_number_figures(Text *page, const Model *model, const Scores *scores,
                                 size_t position)
 {
     const Target *target = &model->targets.items[position];
-    const char *predicted =
-        target->kind == KIND_DATE ? "predicted, in days since 1970" : "predicted";
+    const Field *field = &model->answers.fields[target->answer];
     Chart against = {page->arena, "Predicted against actual",
-                     "A perfect model keeps to the dashed line.", .x.title = predicted,
-                     .y.title = "actual"};
+                     "A perfect model keeps to the dashed line.", axis_for(field, "predicted"),
+                     .y = axis_for(field, "actual")};
     Chart residuals = {page->arena, "Residuals",
-                       "A bend or a funnel here is a pattern that the model misses.",
-                       .x.title = predicted, .y.title = "actual less predicted"};
+                       "A bend or a funnel here is a pattern that the model misses.", against.x,
+                       .y = {target->kind == KIND_DATE ? "days late" : "actual less predicted",
+                             .may_be_skewed = true}};
     ChartSeries *pairs = chart_series(&against, SERIES_DOTS, 0, NULL);
     ChartSeries *errors = chart_series(&residuals, SERIES_DOTS, 0, NULL);
     for (size_t row = 0; row < scores->sample.count; row++) {
@@ -139,37 +171,51 @@ static void draw_number_figures(Text *page, const Model *model, const Scores *sc
         series_add(errors, answer, actual - answer);
     }
     ChartRange x = chart_range(&against, false);
-    chart_guide(&against, (Dot){.x = x.least, .y = x.least}, (Dot){.x = x.most, .y = x.most});
-    chart_guide(&residuals, (Dot){.x = x.least}, (Dot){.x = x.most});
+    chart_diagonal(&against);
+    chart_guide(&residuals, (Dot){x.least, 0}, (Dot){x.most, 0});
     draw_chart(page, &against);
+    draw_tenths(page, field, pairs);
     draw_chart(page, &residuals);
 }
 
+void draw_overview(Text *page, const Model *model, const Scores *scores, size_t target,
+                   const char *heading, const Explanation *importance)
+{
+    page_section(page, heading);
+    ScoreTable table = table_of(page->arena, model, scores, target);
+    draw_score_table(page, &table, FIGURE_HALF,
+                     scores->linear
+                         ? "Beside a linear model, and a constant that ignores the inputs."
+                         : "Beside a constant that ignores the inputs.");
+    if (importance)
+        draw_importance(page, importance, target);
+}
+
 void draw_scores(const Report *report, const Model *model, const Scores *scores, const char *rows,
-                 const char *kind)
+                 const char *kind, const Explanation *importance)
 {
     Text *page = report->page;
-    if (scores->sample.count < scores->row_count)
-        page_element(page, "p", "Tables count every row; charts draw on a sample of them.");
     size_t count = scores->row_count > 0 ? page_target_count(report, model->targets.count) : 0;
     for (size_t i = 0; i < count; i++) {
         const Target *target = &model->targets.items[i];
-        page_section(page, heading_of(page->arena, model, scores, i, rows, kind));
-        ScoreTable table = table_of(page->arena, model, scores, i);
-        draw_score_table(page, &table, has_classes(target) ? FIGURE_HALF : FIGURE_WHOLE,
-                         "The constant baseline ignores the inputs.");
+        draw_overview(page, model, scores, i,
+                      scores_heading(page->arena, model, scores, i, rows, kind), importance);
         (has_classes(target) ? draw_class_figures : draw_number_figures)(page, model, scores, i);
+        if (scores->sample.count < scores->row_count && !positive_class(target))
+            page_element(page, "small", "The charts draw on a sample of %s.",
+                         count_of(page->arena, scores->sample.count, "row"));
     }
 }
 
-void report_scores(const Report *report, const Model *model, const Scores *scores)
+void report_scores(const Report *report, const Model *model, const Scores *scores,
+                   const Explanation *importance)
 {
     if (report->text)
         add_scores(report, model, scores, "row", NULL);
     if (report->json)
         report_json(report, metrics_json(model, scores->model));
     if (report->page) {
-        draw_scores(report, model, scores, "row", NULL);
-        draw_model(report->page, model);
+        draw_scores(report, model, scores, "row", NULL, importance);
+        draw_model(report->page, model, NULL);
     }
 }

@@ -34,18 +34,31 @@ const char *weighting_text(Arena *arena, const char *weight);
  * it is NULL, which of those. */
 void add_scores(const Report *report, const Model *model, const Scores *scores, const char *rows,
                 const char *kind);
+
+/* The same on a page, with the columns' importance unless that is NULL. */
 void draw_scores(const Report *report, const Model *model, const Scores *scores, const char *rows,
-                 const char *kind);
+                 const char *kind, const Explanation *importance);
+
+/* A target's heading, its table of scores and its columns' importance, which start such a section.
+ */
+void draw_overview(Text *page, const Model *model, const Scores *scores, size_t target,
+                   const char *heading, const Explanation *importance);
+const char *scores_heading(Arena *arena, const Model *model, const Scores *scores, size_t target,
+                           const char *rows, const char *kind);
 
 /* An object with a key for each target; empty if `metrics` is NULL. */
 json_t *metrics_json(const Model *model, const Metrics *metrics);
 
 /* classes.c */
 
-/* The text has no matrix of many classes.  The page also has ROC and calibration curves. */
+/* The text has no matrix of many classes.  The page also has the curves. */
 void add_confusion(Text *out, const Metrics *metrics);
 void put_confusion(json_t *object, const Metrics *metrics);
 void draw_class_figures(Text *page, const Model *model, const Scores *scores, size_t target);
+
+/* class_curves.c */
+
+void draw_class_curves(Text *page, const Model *model, const Scores *scores, size_t target);
 
 /* model.c */
 
@@ -53,8 +66,8 @@ void draw_class_figures(Text *page, const Model *model, const Scores *scores, si
  * written into its program, so it can't say where the network came from. */
 void add_model_summary(Text *out, const Model *model, bool says_origin);
 
-/* A section that draws the pipeline and the network. */
-void draw_model(Text *page, const Model *model);
+/* A folded section with the pipeline, the network and, unless it is NULL, a chart of training. */
+void draw_model(Text *page, const Model *model, const Chart *training);
 
 /* split.c */
 
@@ -82,9 +95,15 @@ typedef struct {
 /* A colon and the first few, if there are any: of `counts`, unless that is NULL. */
 void add_levels(Text *out, const Levels *levels, const LevelCount *counts);
 
-/* explanation.c */
+/* importance.c */
 
 /* A bar for each of a ranking's first `most` columns, with its spread if it has one. */
 void add_importance_bars(Text *out, const Ranking *ranking, size_t most, bool colour);
+void draw_importance(Text *page, const Explanation *explanation, size_t target);
+
+/* Add a user's text in `width` cells, cut short with a ~ if need be; and a width that would do for
+ * `name` too, unless that is very long. */
+void add_fitted(Text *out, const char *text, size_t width, bool align_right);
+size_t widened(size_t width, const char *name);
 
 #endif

@@ -109,9 +109,11 @@ static bool lost_units(const Pruned *pruned)
 bool prune_and_score(Arena *arena, const Model *model, RowSource *source, PruneOptions options,
                      PruneResult *result, Diagnostics *diags)
 {
-    Batch batch;
-    if (!evaluate_and_sample(arena, model, source, options.engine, SIZE_MAX, &batch))
+    Scores all;
+    if (!evaluate_model(arena, model, source,
+                        (ScoreOptions){options.engine, .keeps_rows = SIZE_MAX}, &all))
         return false;
+    Batch batch = all.kept;
     RowSet rows = rows_in_order(arena, batch.row_count);
     *result = (PruneResult){.row_count = rows.count};
     PruneRequest request = {model, &batch, rows, options.threshold, options.engine};
