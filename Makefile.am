@@ -34,6 +34,7 @@ include src/core/plan/module.am
 include src/core/jit/module.am
 include src/core/engine/module.am
 include src/core/train/module.am
+include src/core/series/module.am
 include src/language/syntax/module.am
 include src/language/stages/module.am
 include src/language/program/module.am

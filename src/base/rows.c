@@ -101,6 +101,19 @@ RowSet rows_sorted(Arena *arena, RowSet rows, const double *values)
     return (RowSet){items, rows.count};
 }
 
+uint32_t *rows_grouped(Arena *arena, RowSet rows, const uint32_t *groups, size_t group_count)
+{
+    uint32_t *items = ARENA_ARRAY(arena, uint32_t, rows.count);
+    uint32_t *starts = ARENA_ARRAY(arena, uint32_t, group_count + 1);
+    for (size_t i = 0; i < rows.count; i++)
+        starts[groups[rows.items[i]] + 1]++;
+    for (size_t group = 0; group < group_count; group++)
+        starts[group + 1] += starts[group];
+    for (size_t i = 0; i < rows.count; i++)
+        items[starts[groups[rows.items[i]]]++] = rows.items[i];
+    return items;
+}
+
 RowSet rows_without(Arena *arena, RowSet rows, RowSet unwanted)
 {
     size_t end = 0;

@@ -28,6 +28,10 @@ RowSet rows_sample(Arena *arena, RowSet rows, size_t count);
  * first, and ties keep their order. */
 RowSet rows_sorted(Arena *arena, RowSet rows, const double *values);
 
+/* In the rising order of `groups`, which has a number below `group_count` for each row of the
+ * table. Ties keep their order. */
+uint32_t *rows_grouped(Arena *arena, RowSet rows, const uint32_t *groups, size_t group_count);
+
 /* Those of `rows` that are not in `unwanted`. */
 RowSet rows_without(Arena *arena, RowSet rows, RowSet unwanted);
 

@@ -158,7 +158,8 @@ static void every_argument_and_setting_is_changed(void **state)
     for (size_t i = 0; stage_at(i); i++)
         check_choices(&survey, &(Choices){stage_at(i), 1, sizeof(Stage)});
     for (size_t i = 0; i < setting_count; i++)
-        if (strcmp(setting_block(&setting_table[i]), "train") == 0) /* cli/device.sh has the rest */
+        if (strcmp(setting_block(&setting_table[i]), "train") ==
+            0) /* cli/device.sh and cli/series.sh have the rest */
             check_param(&survey, "train", &setting_table[i].param);
     if (survey.lacking.length)
         fail_msg("tests/effects/changes.txt lacks:%s", text_string(&survey.lacking));

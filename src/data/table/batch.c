@@ -38,7 +38,7 @@ Batch batch_of_table(Arena *arena, const Table *table, const Schema *schema)
         else
             columns[i].numbers = column->numbers;
     }
-    return (Batch){table->name, table->row_count, columns, .table = table};
+    return (Batch){table->name, table->row_count, columns, table, .timeline = table->timeline};
 }
 
 void batch_read(const Batch *batch, int field, RowSet rows, double *values, size_t stride)

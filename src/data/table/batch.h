@@ -19,6 +19,10 @@ typedef struct {
     Cells *columns;      /* by field */
     const Table *table;  /* that these are the rows of, or else: */
     const size_t *lines; /* the line on which each row starts */
+
+    /* Of series */
+    const Timeline *timeline;
+    const struct History *history; /* what a model recalls from, if it is recorded already */
 } Batch;
 
 /* All the rows of the table that the schema's fields are bound to. */

@@ -47,6 +47,7 @@ const char *kind_name(Kind kind)
 {
     return kind == KIND_CATEGORY ? "category"
            : kind == KIND_DATE   ? "date"
+           : kind == KIND_WINDOW ? "window"
            : kind == KIND_EMPTY  ? "empty"
                                  : "number";
 }

@@ -17,6 +17,7 @@ typedef enum {
     KIND_CATEGORY = 4, /* a position among the levels; NaN is missing, and CODE_UNSEEN unseen */
     KIND_SLOT = 8,     /* only between stages: the position of a one-hot code's 1, or -1 for none */
     KIND_TEXT = 16,    /* a cell as it is written */
+    KIND_WINDOW = 64,  /* only between stages: numbers, with those of some steps before them */
 } Kind;
 
 enum { CODE_UNSEEN = -1 };
@@ -42,6 +43,8 @@ typedef struct {
     bool declared; /* the user stated its kind, so nothing about its values is to be guessed */
     Reading reading;
     bool is_optional; /* of a schema's last field: the source of a file that lacks it drops it */
+
+    int ahead; /* above 0, no file has it: it holds another column's values so many steps later */
 
     /* Of a column that a program is bound to */
     size_t column;        /* its position in the table */

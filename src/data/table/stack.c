@@ -81,7 +81,7 @@ Table *table_stack(Arena *arena, const Table *top, Table *bottom, const bool *wa
 {
     Table *stack = ARENA_COPY(arena, Table, top, 1);
     stack->name = string_format(arena, "%s followed by %s", top->name, bottom->name);
-    stack->row_count += bottom->row_count;
+    stack->row_count += stack->added_rows = bottom->row_count;
     stack->columns = ARENA_COPY(arena, Column, top->columns, top->column_count);
     if (stack->row_count > UINT32_MAX) {
         diag_error(diags, NO_SPAN, "%s has too many rows", stack->name);

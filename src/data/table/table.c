@@ -71,6 +71,22 @@ bool table_read_as_text(Table *table, const size_t *columns, size_t count, Diagn
     return labels;
 }
 
+bool table_attach(Table *table, Field *field, Diagnostics *diags)
+{
+    field->column = table_find_column(table, field->name);
+    if (field->column == NAME_NOT_FOUND) {
+        diag_error(diags, NO_SPAN, "%s has no column `%s`, which the saved model reads",
+                   table->name, field->name);
+        return false;
+    }
+    const Field *read = &table->columns[field->column].field;
+    if (!field->reading.is_known)
+        field->reading = read->reading;
+    field->declared |= field->kind == KIND_NUMBER && read->declared;
+    return (field->kind != KIND_CATEGORY || table_read_as_text(table, &field->column, 1, diags)) &&
+           table_check_column(table, field->column, NO_SPAN, diags);
+}
+
 void column_clear(Arena *arena, Column *column, size_t row_count)
 {
     *column = (Column){{column->field.name, .minimum = NAN, .maximum = NAN,
@@ -136,6 +152,14 @@ const Table *table_screened(Arena *arena, const Table *table, size_t column, con
     }
     Table one = {table->name, .row_count = table->row_count, .column_count = 1, .columns = copy};
     return ARENA_COPY(arena, Table, &one, 1);
+}
+
+uint64_t columns_hash(const Table *table, const size_t *columns, size_t count, uint32_t row)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < count; i++)
+        hash = random_bits(&(Random){hash}) ^ column_bits(&table->columns[columns[i]], row);
+    return hash;
 }
 
 size_t count_distinct(Arena *parent, const Column *column, RowSet rows)

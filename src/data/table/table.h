@@ -64,6 +64,7 @@ typedef struct {
 } TableForm;
 
 typedef struct Table Table;
+typedef struct Timeline Timeline;
 
 /* What a table may ask of the file that it came from. */
 typedef struct {
@@ -80,8 +81,10 @@ struct Table {
     Column *columns;
     const NameIndex *names;
     const TableFormat
-        *format;  /* NULL if its columns keep their kinds, and its rows are its lines */
-    void *origin; /* the format's own */
+        *format;              /* NULL if its columns keep their kinds, and its rows are its lines */
+    void *origin;             /* the format's own */
+    size_t added_rows;        /* its last, which are of another table that was stacked below it */
+    const Timeline *timeline; /* once a program of series is bound to it; else NULL */
 };
 
 /* The position of the column called `name`, matched as in names.h, or NAME_NOT_FOUND. */
@@ -98,6 +101,12 @@ bool table_check_column(const Table *table, size_t column, Span use, Diagnostics
  * file again (a pipe too), so ask for all at once.  Columns that are categories already cost
  * nothing. */
 bool table_read_as_text(Table *table, const size_t *columns, size_t count, Diagnostics *diags);
+
+/* Ready the column that is a saved field's for reading as that field, and report if it can't be. */
+bool table_attach(Table *table, Field *field, Diagnostics *diags);
+
+/* A hash of a row's `column_bits` in some columns. */
+uint64_t columns_hash(const Table *table, const size_t *columns, size_t count, uint32_t row);
 
 /* Make it a column with no values. */
 void column_clear(Arena *arena, Column *column, size_t row_count);

@@ -91,8 +91,9 @@ Words builtin_words(Arena *arena)
     }
     for (const Setting *setting = setting_table; setting < setting_table + setting_count; setting++)
         LIST_PUSH(arena, words,
-                  (Word){strcmp(setting_block(setting), "train") == 0 ? WORD_SETTING
-                                                                      : WORD_DEVICE_SETTING,
+                  (Word){strcmp(setting_block(setting), "train") == 0  ? WORD_SETTING
+                         : strcmp(setting_block(setting), "data") == 0 ? WORD_DATA_SETTING
+                                                                       : WORD_DEVICE_SETTING,
                          setting->param.name, param_synopsis(arena, &setting->param), setting->doc,
                          .value = &setting->param});
     static const Param columns = {"columns", .accepts = ACCEPTS_LIST | ACCEPTS_COLUMN};

@@ -5,6 +5,7 @@
 
 #include "language/program/resolver.h"
 #include "language/stages/entropy.h"
+#include "language/stages/series.h"
 #include "language/stages/settings.h"
 #include "language/syntax/literal.h"
 #include "language/syntax/parse.h"
@@ -127,10 +128,12 @@ static void resolve_network(Resolver *resolver, const Unit *unit)
     }
 }
 
-static void suggest_settings(Suggestion *suggestion)
+/* Those of one block, or with NULL of all. */
+static void suggest_settings(Suggestion *suggestion, const char *block)
 {
     for (size_t i = 0; i < setting_count; i++)
-        suggest_consider(suggestion, setting_table[i].param.name);
+        if (!block || strcmp(setting_block(&setting_table[i]), block) == 0)
+            suggest_consider(suggestion, setting_table[i].param.name);
 }
 
 /* Whether a line of a block of settings names its setting, and is the first to. */
@@ -158,7 +161,7 @@ static void report_unknown_setting(Resolver *resolver, const Block *block, const
     Diag *diag = resolver_error(resolver, line->name_span, "`%s` has no setting `%s`", block->name,
                                 line->name);
     Suggestion suggestion = {.wanted = line->name};
-    suggest_settings(&suggestion);
+    suggest_settings(&suggestion, block->name);
     const Setting *setting = setting_find(line->name);
     if (setting || table_option_find(line->name))
         diag_help(diag, "it goes in `%s`", setting ? setting_block(setting) : "data");
@@ -175,6 +178,8 @@ static void choose_settings(Resolver *resolver, const Unit *unit, BlockKind kind
     for (size_t i = 0; block && i < block->lines.count; i++) {
         const Binding *line = &block->lines.items[i];
         const Setting *setting = line->name ? setting_find(line->name) : NULL;
+        if (kind == BLOCK_DATA && !setting)
+            continue; /* it is the table reader's */
         if (line->name && (!setting || strcmp(setting_block(setting), block->name) != 0))
             report_unknown_setting(resolver, block, line);
         else if (is_new_setting(resolver, block, i) && !chosen[setting - setting_table].expr)
@@ -222,6 +227,11 @@ static void resolve_settings(Resolver *resolver, const Closure *own, const Unit 
     settle_idle(resolver, own, values);
     Settings *settings = &resolver->program->settings;
     *settings = settings_from(values, stated);
+    static const char *const step_counts[] = {"window", "hop", "season"};
+    for (size_t i = 0; i < COUNT_OF(step_counts); i++)
+        if (setting_value(settings, step_counts[i])->number > MAX_STEPS)
+            resolver_error(resolver, setting_value(settings, step_counts[i])->span,
+                           "`%s` is at most 100,000", step_counts[i]);
     Span test = setting_value(settings, "test")->span;
     if (settings->validation + settings->test >= 1)
         resolver_error(resolver, test.source ? test : setting_value(settings, "validation")->span,
@@ -275,8 +285,11 @@ static void resolve_data(Resolver *resolver, const Unit *unit)
     const Block *block = unit->blocks[BLOCK_DATA];
     for (size_t i = 0; block && i < block->lines.count; i++) {
         const Binding *line = &block->lines.items[i];
+        if (line->name && setting_find(line->name))
+            continue;
         if (line->name && !table_option_find(line->name)) {
             Suggestion suggestion = {.wanted = line->name};
+            suggest_settings(&suggestion, block->name);
             for (size_t k = 0; k < TABLE_OPTION_COUNT; k++)
                 suggest_consider(&suggestion, table_option_info[k].name);
             diag_suggest(
@@ -321,7 +334,7 @@ static void apply_set(Resolver *resolver, Override set, const Unit *unit, const 
         scope_suggest(&(Scope){.entries = unit->scope->entries}, &suggestion);
         if (recipe->scope)
             scope_suggest(&(Scope){.entries = recipe->scope->entries}, &suggestion);
-        suggest_settings(&suggestion);
+        suggest_settings(&suggestion, NULL);
         diag_suggest(resolver_error(resolver, NO_SPAN,
                                     "`%s`: there is no `let` or setting of that name",
                                     option_text(resolver->diags, "set", name)),
@@ -357,6 +370,7 @@ static void resolve_blocks(Resolver *resolver, const Unit *unit, const Unit *rec
     resolve_network(resolver, program->recipe ? recipe : unit);
     program->states_network = resolver->used_override;
     choose_settings(resolver, unit, BLOCK_TRAIN, chosen);
+    choose_settings(resolver, unit, BLOCK_DATA, chosen);
     choose_settings(resolver, unit, BLOCK_DEVICE, chosen);
     resolve_settings(resolver, chosen, recipe);
     resolve_data(resolver, unit);

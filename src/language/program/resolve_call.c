@@ -38,9 +38,11 @@ const char *param_describe(Arena *arena, const Param *param)
         LIST_PUSH(arena, parts, string_format(arena, "`%s`", choices_at(param->choices, i)->name));
 
     Text text = {.arena = arena};
-    text_add(&text, param->accepts & ACCEPTS_LIST ? "a list, with each item " : "");
+    bool may_be_list = param->accepts & ACCEPTS_LIST, may_be_one = param->accepts & ACCEPTS_SINGLE;
+    text_add(&text, may_be_list && !may_be_one ? "a list, with each item " : "");
     for (size_t i = 0; i < parts.count; i++)
         text_addf(&text, "%s%s", i == 0 ? "" : i + 1 < parts.count ? ", " : " or ", parts.items[i]);
+    text_add(&text, may_be_list && may_be_one ? ", or a list of such" : "");
     return text_string(&text);
 }
 
@@ -137,7 +139,7 @@ static bool resolve_list(Resolver *resolver, Closure list, const Param *param, P
                          Value *value)
 {
     Param item_param = *param;
-    item_param.accepts &= ~(unsigned)ACCEPTS_LIST;
+    item_param.accepts &= ~(unsigned)(ACCEPTS_LIST | ACCEPTS_NONE);
     value->kind = VALUE_LIST;
     bool sound = true;
     for (size_t i = 0; i < list.expr->items.count; i++) {
@@ -186,7 +188,7 @@ bool resolve_value(Resolver *resolver, Closure closure, const Param *param, Plac
         value->kind = VALUE_PIPELINE;
         return resolve_pipeline(resolver, closure, place, &value->pipeline);
     }
-    if (accepts & ACCEPTS_LIST)
+    if (accepts & ACCEPTS_LIST && (expr->kind == EXPR_LIST || !(accepts & ACCEPTS_SINGLE)))
         return expr->kind == EXPR_LIST ? resolve_list(resolver, closure, param, place, value)
                                        : reject(resolver, closure, param);
     if (accepts & ACCEPTS_LOSS && names_function(closure))

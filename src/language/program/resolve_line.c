@@ -3,6 +3,7 @@
 
 #include "language/program/resolver.h"
 #include "language/stages/head.h"
+#include "language/stages/series.h"
 #include "language/syntax/print.h"
 
 static const Expr *sole_argument(const Expr *call)
@@ -154,10 +155,28 @@ static bool check_screens(Resolver *resolver, const Line *line)
     size_t first = line->formula ? 0 : leading_screens(&line->stages);
     for (size_t i = first; i < line->stages.count; i++) {
         const Call *call = line->stages.items[i];
-        if (stage_of(call)->screen) {
+        if (stage_of(call)->screen || call_has(call, TRAIT_FORECASTS)) {
             resolver_error(resolver, call->span,
                            "in `outputs`, `%s` must come straight after the table's own columns",
                            call->signature->name);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool check_forecast(Resolver *resolver, const Line *line)
+{
+    const Call *ahead = line_forecast(line);
+    for (size_t i = 0; i < line->stages.count; i++) {
+        const Call *call = line->stages.items[i];
+        const char *problem = call_has(call, TRAIT_RECALLS) && !ahead
+                                  ? "reads the target's past, which only a forecast may"
+                              : call_has(call, TRAIT_FORECASTS) && call != ahead
+                                  ? "is in this line twice"
+                                  : NULL;
+        if (problem) {
+            resolver_error(resolver, call->span, "`%s` %s", call->signature->name, problem);
             return false;
         }
     }
@@ -182,5 +201,6 @@ bool resolve_line(Resolver *resolver, const Binding *binding, const Environment 
     line->is_overridden = resolver->used_override;
     return sound && check_order(resolver, &line->stages) &&
            (place == IN_INPUTS ||
-            (check_screens(resolver, line) && check_inverses(resolver, &line->stages)));
+            (check_screens(resolver, line) && check_forecast(resolver, line) &&
+             check_inverses(resolver, &line->stages)));
 }

@@ -217,9 +217,8 @@ static Block lines_block(Unparser *unparser, const char *name, const Lines *line
     return block;
 }
 
-static Block data_block(Unparser *unparser, const DataOptions *options)
+static void add_data_options(Unparser *unparser, Block *block, const DataOptions *options)
 {
-    Block block = {.name = "data"};
     Expr *lists = ARENA_ARRAY(unparser->arena, Expr, TABLE_OPTION_COUNT);
     for (size_t i = 0; i < options->count; i++) {
         const Expr *value = string(unparser, options->items[i].value);
@@ -227,35 +226,40 @@ static Block data_block(Unparser *unparser, const DataOptions *options)
         if (option->is_list)
             LIST_PUSH(unparser->arena, lists[option - table_option_info].items, value);
         else
-            add_line(unparser, &block, option->name, value);
+            add_line(unparser, block, option->name, value);
     }
     for (size_t i = 0; i < TABLE_OPTION_COUNT; i++) {
         lists[i].kind = EXPR_LIST;
         if (lists[i].items.count > 0)
-            add_line(unparser, &block, table_option_info[i].name, &lists[i]);
+            add_line(unparser, block, table_option_info[i].name, &lists[i]);
+    }
+}
+
+/* Outside `train`, those that are at their defaults are left out. */
+static Block settings_block(Unparser *unparser, const char *name, const Settings *settings)
+{
+    Block block = {.name = name};
+    for (size_t i = 0; i < setting_count; i++) {
+        const Param *param = &setting_table[i].param;
+        if (strcmp(setting_block(&setting_table[i]), name) != 0)
+            continue;
+        const Expr *value = value_expr(unparser, &settings->values[i]);
+        if (strcmp(name, "train") == 0 ||
+            strcmp(expr_to_string(unparser->arena, value), param->fallback) != 0)
+            add_line(unparser, &block, param->name, value);
     }
     return block;
 }
 
 void program_print_data(Text *out, const Program *program)
 {
-    if (program->data.count == 0)
+    Unparser unparser = {.arena = out->arena};
+    Block data = settings_block(&unparser, "data", &program->settings);
+    add_data_options(&unparser, &data, &program->data);
+    if (data.lines.count == 0)
         return;
-    Block data = data_block(&(Unparser){.arena = out->arena}, &program->data);
     text_add(out, "\n");
     print_block(out, &data);
-}
-
-/* A device's settings that are `none` are left out. */
-static Block settings_block(Unparser *unparser, const char *name, const Settings *settings)
-{
-    Block block = {.name = name};
-    for (size_t i = 0; i < setting_count; i++)
-        if (strcmp(setting_block(&setting_table[i]), name) == 0 &&
-            (settings->values[i].kind != VALUE_NONE || strcmp(name, "train") == 0))
-            add_line(unparser, &block, setting_table[i].param.name,
-                     value_expr(unparser, &settings->values[i]));
-    return block;
 }
 
 void program_print_device(Text *out, const Program *program)

@@ -21,8 +21,9 @@ enum {
     ACCEPTS_PIPELINE = 1 << 10,
     ACCEPTS_LOSS = 1 << 11, /* a fn(predicted, actual) */
     ACCEPTS_COLUMN = 1 << 12,
-    ACCEPTS_LOOSE = 1 << 13, /* a sole parameter's list may go without its brackets */
-    ACCEPTS_SIZE = 1 << 14,  /* its number is of bytes, and may be written as `16k` */
+    ACCEPTS_LOOSE = 1 << 13,  /* a sole parameter's list may go without its brackets */
+    ACCEPTS_SIZE = 1 << 14,   /* its number is of bytes, and may be written as `16k` */
+    ACCEPTS_SINGLE = 1 << 20, /* one item may stand in place of its list; see `value_items` */
 };
 
 /* A table whose rows each start with a `Signature`. */
@@ -101,6 +102,13 @@ const Value *call_argument(const Call *call, const char *name);
 
 /* The argument's number; 0 for `none`. */
 double call_number(const Call *call, const char *name);
+
+/* A list's items, or any other value as the only one. */
+static inline const Value *value_items(const Value *value, size_t *count)
+{
+    *count = value->kind == VALUE_LIST ? value->list.count : 1;
+    return value->kind == VALUE_LIST ? value->list.items : value;
+}
 
 /* Whether its first argument is above 0. */
 bool is_switched_on(const Call *call);

@@ -50,6 +50,7 @@ typedef struct {
     uint64_t seed;
 
     Signal input; /* for its width, kind, names and levels */
+    int window;   /* for a stage that takes one, its steps; the input has them all, oldest first */
     size_t row_count;
     const double *weights; /* of the rows, for a head; NULL if they count alike */
     size_t budget;         /* bytes, for whole columns */

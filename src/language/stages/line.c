@@ -28,6 +28,8 @@ const Call *lowering_enter_stage(Lowering *lowering, const Line *line, size_t st
     Arena *arena = lowering->graph->arena;
     const Call *call = line->stages.items[stage];
     lowering_enter(lowering, stage_scope(arena, line, stage));
+    lowering->line = line;
+    lowering->stage = stage;
     if (lowering->labels)
         lowering->label = string_format(arena, "%s.%s", line->scope, call->signature->name);
     return call;

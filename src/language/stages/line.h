@@ -15,7 +15,7 @@ typedef struct {
 
 typedef LIST(Selector) Selectors;
 
-typedef struct {
+typedef struct Line {
     Span span;
     Selectors selectors;
     Pipeline stages;
@@ -29,6 +29,8 @@ typedef struct {
 
     /* Once bound, when all selectors are names */
     const int *fields; /* for each selector */
+    const int
+        *present; /* of a forecast, whose `fields` hold later values: those of the row itself */
     const char *scope; /* such as "input2"; its tensors' names start so */
 } Line;
 

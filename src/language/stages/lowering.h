@@ -7,6 +7,7 @@
 #define NETC_STAGES_LOWERING_H
 
 #include "base/random.h"
+#include "core/series/recall.h"
 #include "core/train/train.h"
 #include "data/table/dictionary.h"
 #include "language/stages/call.h"
@@ -96,6 +97,17 @@ typedef struct {
     int layer_total;
 } NetworkState;
 
+/* An input of the graph that is recalled from what a line's first stages gave on earlier rows. */
+typedef struct {
+    const struct Line *line;
+    size_t stage_count;
+    const char *scope; /* of the stage that asked */
+    Recall recall;
+    Node *values;
+} Tap;
+
+typedef LIST(Tap) Taps;
+
 /* Tensors renamed for the readers of generated code, as in "input2.standardize.mean". */
 typedef struct {
     Dictionary *names;     /* as in the store */
@@ -116,6 +128,10 @@ typedef struct {
     const char *scope;    /* the stage at hand, such as "dense2"; its tensors' names start so */
     const char *label;    /* the same for people */
     TensorLabels *labels; /* if set, the graph gets those copies */
+
+    const struct Line *line; /* of the stage at hand, and its place there; not for a layer */
+    size_t stage;
+    Taps taps;
 
     RowChecks checks;
     NetworkState network;

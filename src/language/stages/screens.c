@@ -8,7 +8,8 @@ static const Screen open_screen = {-INFINITY, INFINITY, {0}};
 size_t leading_screens(const Pipeline *stages)
 {
     size_t count = 0;
-    while (count < stages->count && stage_of(stages->items[count])->screen)
+    while (count < stages->count && (stage_of(stages->items[count])->screen ||
+                                     call_has(stages->items[count], TRAIT_FORECASTS)))
         count++;
     return count;
 }
@@ -16,9 +17,14 @@ size_t leading_screens(const Pipeline *stages)
 const Screen *line_screen(Arena *arena, const Line *line)
 {
     size_t count = line->formula ? 0 : leading_screens(&line->stages);
-    Screen *screen = count ? ARENA_COPY(arena, Screen, &open_screen, 1) : NULL;
-    for (size_t i = 0; i < count; i++)
-        stage_of(line->stages.items[i])->screen(arena, line->stages.items[i], screen);
+    Screen *screen = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const Call *call = line->stages.items[i];
+        if (!stage_of(call)->screen)
+            continue;
+        screen = screen ? screen : ARENA_COPY(arena, Screen, &open_screen, 1);
+        stage_of(call)->screen(arena, call, screen);
+    }
     return screen;
 }
 

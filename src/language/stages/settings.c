@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "data/table/step.h"
+
 static const Signature schedule_rows[] = {
     {"cosine", "Rises to `peak` over a share `warmup` of the steps, then falls to 0.",
      .params = {{"peak", .accepts = ACCEPTS_POSITIVE},
@@ -163,7 +165,30 @@ static const Signature arithmetic_rows[] = {
 };
 static const Choices arithmetics = CHOICES(arithmetic_rows);
 
-enum { DEVICE_SETTINGS = 4 }; /* the table's last rows */
+typedef struct {
+    Signature signature;
+    double days;
+    bool skips_weekends;
+} StepUnit;
+
+#define UNIT(name, doc)                                                   \
+    {                                                                     \
+        name, doc, .params = { {"n", ACCEPTS_POSITIVE, .fallback = "1"} } \
+    }
+
+/* Longest first. */
+static const StepUnit step_rows[] = {
+    {{.name = "auto", .doc = "The usual time from one row to the next."}, .days = NAN},
+    {UNIT("months", "Calendar months."), .days = DAYS_IN_MONTH},
+    {UNIT("working_days", "Days, with Monday following Friday."), 1, .skips_weekends = true},
+    {UNIT("days", "Days."), .days = 1},
+    {UNIT("hours", "Hours."), .days = 1.0 / 24},
+    {UNIT("minutes", "Minutes."), .days = 1.0 / (24 * 60)},
+    {UNIT("seconds", "Seconds."), .days = 1.0 / (24 * 60 * 60)},
+};
+static const Choices step_units = CHOICES(step_rows);
+
+enum { SERIES_SETTINGS = 6, DEVICE_SETTINGS = 4 }; /* the table's last rows */
 
 const Setting setting_table[] = {
     {{"effort", .fallback = "normal", &efforts},
@@ -201,6 +226,20 @@ const Setting setting_table[] = {
     {{"seed", ACCEPTS_WHOLE, .fallback = "1"},
      "Fixes every random choice: the split, the first weights, the shuffling and dropout."},
 
+    {{"series", ACCEPTS_COLUMN | ACCEPTS_LIST | ACCEPTS_SINGLE | ACCEPTS_NONE, .fallback = "none"},
+     "The column, or the columns, that say which series a row is of."},
+    {{"time", ACCEPTS_COLUMN | ACCEPTS_NONE, .fallback = "none"},
+     "The date or number that puts the rows of a series in order.  Without it they are in the "
+     "file's."},
+    {{"step", ACCEPTS_POSITIVE | ACCEPTS_NONE, "auto", &step_units},
+     "The time from one step of a series to the next.  With `none`, each row is a step."},
+    {{"window", ACCEPTS_COUNT | ACCEPTS_NONE, .fallback = "none"},
+     "The steps that an answer is made from.  The default recipe then reads features of them."},
+    {{"hop", ACCEPTS_COUNT, .fallback = "1"}, "The steps from one answer to the next."},
+    {{"season", ACCEPTS_COUNT | ACCEPTS_NONE, .fallback = "none"},
+     "The steps after which a forecast's series repeat.  Unless stated, it is found from the "
+     "dates."},
+
     {{"cpu", ACCEPTS_NONE, "none", &cpus},
      "The processor.  A device that names none is taken for a `cortex_m0`."},
     {{"arithmetic", ACCEPTS_NONE, "none", &arithmetics},
@@ -216,7 +255,10 @@ const size_t setting_count = COUNT_OF(setting_table);
 
 const char *setting_block(const Setting *setting)
 {
-    return setting < setting_table + setting_count - DEVICE_SETTINGS ? "train" : "device";
+    ptrdiff_t left = setting_table + setting_count - setting;
+    return left <= DEVICE_SETTINGS                     ? "device"
+           : left <= DEVICE_SETTINGS + SERIES_SETTINGS ? "data"
+                                                       : "train";
 }
 
 const Setting *setting_find(const char *name)
@@ -238,6 +280,65 @@ static Device device_from(const Settings *settings)
     if (cpu || arithmetic || device.flash || device.ram)
         device.arithmetic = has_floats ? ARITHMETIC_FLOAT32 : ARITHMETIC_INTEGER;
     return device;
+}
+
+static SeriesSettings series_from(const Settings *settings)
+{
+    const Value *keys = setting_value(settings, "series"), *time = setting_value(settings, "time");
+    const Value *step = setting_value(settings, "step");
+    SeriesSettings it = {keys->kind == VALUE_NONE ? NULL : keys,
+                         time->kind == VALUE_NONE ? NULL : time,
+                         (int)setting_value(settings, "window")->number,
+                         (int)setting_value(settings, "season")->number,
+                         (int)setting_value(settings, "hop")->number,
+                         .step = step->number};
+    if (step->choice) {
+        const StepUnit *unit = (const StepUnit *)step->choice->signature;
+        it.step = unit->days * (isnan(unit->days) ? 1 : call_number(step->choice, "n"));
+        it.step_has_unit = true;
+        it.skips_weekends = unit->skips_weekends;
+    }
+    return it;
+}
+
+Settings settings_with_series(Arena *arena, const Settings *settings, const Settings *other)
+{
+    Settings it = *settings;
+    for (size_t i = 0; i < setting_count; i++) {
+        const char *name = setting_table[i].param.name;
+        const Value *own = &settings->values[i];
+        bool is_open = !setting_is_stated(settings, name) ||
+                       (own->choice ? call_is(own->choice, "auto")
+                                    : strcmp(name, "season") == 0 && own->kind == VALUE_NONE);
+        if (strcmp(setting_block(&setting_table[i]), "data") == 0 && is_open)
+            it = settings_with(arena, &it, name, other->values[i]);
+    }
+    return it;
+}
+
+/* To six digits, which undoes the rounding of dates. */
+static double tidy(double number)
+{
+    double scale = pow(10, 5 - floor(log10(number)));
+    return scale >= 1 ? round(number * scale) / scale : round(number);
+}
+
+Settings settings_with_step(Arena *arena, const Settings *settings, double step, bool in_days,
+                            bool skips_weekends)
+{
+    if (step == 0 || !in_days)
+        return settings_with(arena, settings, "step",
+                             step == 0 ? (Value){0} : (Value){VALUE_NUMBER, .number = tidy(step)});
+    const StepUnit *unit = step_rows + 1;
+    for (; unit + 1 < step_rows + COUNT_OF(step_rows); unit++) {
+        double count = tidy(step / unit->days);
+        if (unit->skips_weekends ? skips_weekends : count == floor(count))
+            break;
+    }
+    Value count = {VALUE_NUMBER, .number = tidy(step / unit->days)};
+    Call call = {&unit->signature, .arguments = ARENA_COPY(arena, Value, &count, 1)};
+    return settings_with(arena, settings, "step",
+                         (Value){VALUE_CHOICE, .choice = ARENA_COPY(arena, Call, &call, 1)});
 }
 
 const char *cpu_name(Cpu cpu)
@@ -270,6 +371,7 @@ Settings settings_from(const Value *values, unsigned stated)
     it.effort = (Effort)(setting_value(&it, "effort")->choice->signature - effort_rows);
     it.calibrate = setting_value(&it, "calibrate")->number != 0;
     it.device = device_from(&it);
+    it.series = series_from(&it);
 
     const Call *split = setting_value(&it, "split")->choice;
     it.split = (SplitKind)(split->signature - split_rows);

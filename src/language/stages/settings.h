@@ -1,5 +1,5 @@
-/* The settings of the `train` and `device` blocks.  Each is a row of the table and a line of
- * `settings_from`. */
+/* The settings of the `train` and `device` blocks, and those of series in `data`.  Each is a row of
+ * the table and a line of `settings_from`. */
 #ifndef NETC_STAGES_SETTINGS_H
 #define NETC_STAGES_SETTINGS_H
 
@@ -23,6 +23,15 @@ typedef enum { EFFORT_QUICK, EFFORT_NORMAL, EFFORT_THOROUGH } Effort;
 typedef enum { WEIGHTING_NONE, WEIGHTING_BALANCED, WEIGHTING_COLUMN } Weighting;
 
 typedef struct {
+    const Value *keys;  /* a column or a list of them, or NULL */
+    const Value *time;  /* a column, or NULL */
+    int window, season; /* 0 if there is none */
+    int hop;
+    double step; /* in the time's unit, which is a day for dates; 0 for none, and NaN until found */
+    bool step_has_unit, skips_weekends;
+} SeriesSettings;
+
+typedef struct {
     TrainSettings train;
     double validation, test; /* shares of the rows */
     SplitKind split;
@@ -34,6 +43,7 @@ typedef struct {
     double min_gain;
     bool calibrate;
     Device device;
+    SeriesSettings series;
 
     const Value *values; /* what those came from: one for each row of the table */
     unsigned stated;     /* a bit for each row that is the user's choice, and no default */
@@ -44,7 +54,7 @@ typedef struct {
     const char *doc;
 } Setting;
 
-/* The block that it is written in: "train" or "device". */
+/* The block that it is written in: "train", "data" or "device". */
 const char *setting_block(const Setting *setting);
 
 extern const Setting setting_table[];
@@ -63,6 +73,13 @@ bool setting_is_stated(const Settings *settings, const char *name);
 
 /* A copy, with another value for one setting other than `seed`. */
 Settings settings_with(Arena *arena, const Settings *settings, const char *name, Value value);
+
+/* A copy with another's settings of series, wherever it states none. */
+Settings settings_with_series(Arena *arena, const Settings *settings, const Settings *other);
+
+/* A copy with that `step`, in the unit that suits it. */
+Settings settings_with_step(Arena *arena, const Settings *settings, double step, bool in_days,
+                            bool skips_weekends);
 
 /* A setting that others can leave with nothing to do. */
 typedef struct {

@@ -6,7 +6,8 @@ static const Choices *const families[] = {
     &basic_stages,    &scaling_stages, &impute_stages,   &category_stages,   &class_stages,
     &calendar_stages, &layer_stages,   &interval_stages, &loss_stages,       &rank_stages,
     &feature_stages,  &shaping_stages, &ordinal_stages,  &projection_stages, &glyph_stages,
-    &entropy_stages,  &screen_stages,  &sign_stages,     &supervised_stages,
+    &entropy_stages,  &screen_stages,  &sign_stages,     &supervised_stages, &lag_stages,
+    &window_stages,
 };
 
 const Stage *stage_at(size_t index)

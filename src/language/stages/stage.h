@@ -32,6 +32,8 @@ typedef enum {
     TRAIT_INTERVAL = 1 << 6,
     TRAIT_LOSS = 1 << 7,
     TRAIT_SUPERVISED = 1 << 8, /* its fit asks how its columns bear on the targets */
+    TRAIT_RECALLS = 1 << 24,   /* it reads earlier rows of its series */
+    TRAIT_FORECASTS = 1 << 25, /* its line predicts a later row's values */
     /* In a line or the network */
     TRAIT_FUNCTION = 1 << 9,    /* its one argument is a formula, applied to each value */
     TRAIT_KEEPS_SIGN = 1 << 10, /* what is never negative stays so */
@@ -104,7 +106,7 @@ typedef struct {
 extern const Choices basic_stages, scaling_stages, impute_stages, category_stages, calendar_stages,
     layer_stages, class_stages, interval_stages, loss_stages, rank_stages, feature_stages,
     shaping_stages, ordinal_stages, projection_stages, glyph_stages, entropy_stages, screen_stages,
-    sign_stages, supervised_stages;
+    sign_stages, supervised_stages, lag_stages, window_stages;
 
 /* A stage's weights learn at this many times the optimiser's rate. */
 #define RATE_FACTOR_PARAM                                \

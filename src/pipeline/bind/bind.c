@@ -1,5 +1,6 @@
 #include "pipeline/bind/bind.h"
 
+#include "language/stages/series.h"
 #include "pipeline/bind/binder.h"
 
 static Binder binder_new(Arena *arena, const Program *program, Table *table, const Schema *columns,
@@ -20,38 +21,12 @@ static Binder binder_new(Arena *arena, const Program *program, Table *table, con
 static bool bind_groups(Binder *binder, BoundProgram *bound)
 {
     const Value *names = binder->program->settings.groups;
-    for (size_t i = 0; names && i < names->list.count; i++) {
-        const Value *name = &names->list.items[i];
-        int found = binder_find_column(binder, name->text, name->span);
-        if (found < 0)
+    for (size_t i = 0, column; names && i < names->list.count; i++) {
+        if (!bind_labels(binder, &names->list.items[i], &column))
             return false;
-        size_t column = (size_t)found;
-        if (binder->table->columns[column].problem && !binder->columns[column].declared &&
-            !table_read_as_text(binder->table, &column, 1, binder->diags))
-            return false;
-        if (!table_check_column(binder->table, column, name->span, binder->diags))
-            return false;
-        binder->columns[column] = field_of_column(binder->table, column);
         LIST_PUSH(binder->arena, bound->group_columns, column);
     }
     return true;
-}
-
-/* The column that a setting names, which must be of one of those kinds. */
-static bool bind_setting(Binder *binder, const Value *name, unsigned kinds, const char *demand,
-                         size_t *column)
-{
-    if (!name || name->kind != VALUE_COLUMN)
-        return true;
-    int found = binder_find_column(binder, name->text, name->span);
-    if (found < 0 || !table_check_column(binder->table, (size_t)found, name->span, binder->diags))
-        return false;
-    *column = (size_t)found;
-    Kind kind = binder->table->columns[found].field.kind;
-    if (!(kind & kinds))
-        diag_error(binder->diags, name->span, "%s, but `%s` is %s%s", demand, name->text,
-                   kind == KIND_EMPTY ? "" : "a ", kind_name(kind));
-    return kind & kinds;
 }
 
 static bool bind_settings(Binder *binder, BoundProgram *bound)
@@ -105,16 +80,23 @@ static void warn_of_leaks(const Binder *binder, const Lines *outputs, const bool
     }
 }
 
+static int *kept_fields(Arena *arena, const int *fields, size_t count, const int *kept)
+{
+    int *positions = ARENA_ARRAY(arena, int, count);
+    for (size_t i = 0; i < count; i++)
+        positions[i] = kept ? kept[fields[i]] : fields[i];
+    return positions;
+}
+
 /* Give each line its scope, and the positions that its columns have among those `kept`. */
 static Lines renumbered(Arena *arena, const Lines *lines, const char *role, const int *kept)
 {
     Lines result = {0};
     for (size_t i = 0; i < lines->count; i++) {
         Line line = lines->items[i];
-        int *fields = ARENA_ARRAY(arena, int, line.selectors.count);
-        for (size_t k = 0; k < line.selectors.count; k++)
-            fields[k] = kept ? kept[line.fields[k]] : line.fields[k];
-        line.fields = fields;
+        line.fields = kept_fields(arena, line.fields, line.selectors.count, kept);
+        if (line.present)
+            line.present = kept_fields(arena, line.present, line.selectors.count, kept);
         line.scope = string_format(arena, "%s%zu", role, i + 1);
         LIST_PUSH(arena, result, line);
     }
@@ -156,10 +138,12 @@ static BoundProgram *bind_lines(Binder *binder, size_t headerless_width)
                                                   &program->table_options,
                                                   .headerless_width = headerless_width}};
     Lines inputs, outputs;
-    if ((binder->table && !bind_settings(binder, bound)) ||
+    if ((binder->table && !bind_settings(binder, bound)) || !bind_series_columns(binder, bound) ||
         !select_columns(binder, bound, &inputs, &outputs) ||
-        (binder->table && !check_table(binder, &inputs, &outputs)))
+        (binder->table && !check_table(binder, &inputs, &outputs)) ||
+        (bound->series && !bind_series_lines(binder, bound, &inputs, &outputs)))
         return NULL;
+    binder->program = &bound->program;
 
     Lines own = {0}, heads = {0};
     for (const Line *line = inputs.items; line < inputs.items + inputs.count; line++) {
@@ -196,27 +180,54 @@ static void set_screens(const Binder *binder, const Lines *lines)
     }
 }
 
+/* A forecast's own column is an input if its line reads its past, and is needed for scores anyway.
+ */
+static void mark_series_columns(const BoundProgram *bound, bool *is_input, bool *is_needed)
+{
+    series_mark_fields(bound->series, is_needed);
+    const Lines *lines = &bound->program.outputs;
+    for (const Line *line = lines->items; line < lines->items + lines->count; line++)
+        for (size_t i = 0; line->present && i < line->selectors.count; i++)
+            (line_recalls(line) ? is_input : is_needed)[line->present[i]] = true;
+}
+
+static const Series *renumbered_series(Arena *arena, Series series, const int *kept)
+{
+    series.keys.items = kept_fields(arena, series.keys.items, series.keys.count, kept);
+    series.keys.capacity = 0;
+    series.time = series.time == NO_FIELD ? NO_FIELD : kept[series.time];
+    return ARENA_COPY(arena, Series, &series, 1);
+}
+
 static BoundProgram *keep_used_columns(const Binder *binder, BoundProgram *bound)
 {
     Arena *arena = binder->arena;
     set_screens(binder, &bound->program.outputs);
     set_screens(binder, &bound->program.inputs);
-    const bool *is_input = columns_used(binder, &bound->program.inputs);
+    bool *is_input = columns_used(binder, &bound->program.inputs);
+    bool *is_needed = columns_used(binder, &bound->program.outputs);
+    if (bound->series)
+        mark_series_columns(bound, is_input, is_needed);
     LIST(Field) fields = {0};
     int *kept = ARENA_ARRAY(arena, int, binder->column_count);
     for (int round = 0; round < 2; round++) {
         bound->input_count = (int)fields.count;
         for (size_t i = 0; i < binder->column_count; i++) {
-            if (round == 0 ? !is_input[i] : is_input[i] || !binder->columns[i].is_target)
+            if (round == 0 ? !is_input[i] : is_input[i] || !is_needed[i])
                 continue;
             kept[i] = (int)fields.count;
-            LIST_PUSH(arena, fields, binder->columns[i]);
+            Field field = binder->columns[i];
+            if (round == 1 && !field.is_target)
+                field.levels.count = 0; /* the names of series are no part of a model */
+            LIST_PUSH(arena, fields, field);
         }
     }
     bound->columns.fields = fields.items;
     bound->columns.count = (int)fields.count;
     bound->program.inputs = renumbered(arena, &bound->program.inputs, "input", kept);
     set_outputs(arena, bound, renumbered(arena, &bound->program.outputs, "output", kept));
+    if (bound->series)
+        bound->series = renumbered_series(arena, *bound->series, kept);
     return bound;
 }
 
@@ -255,6 +266,8 @@ const BoundProgram *bind_finish(Arena *arena, const BoundProgram *own, const Pro
     Binder binder = binder_new(arena, with_recipe, table, &own->columns, diags);
     if (with_recipe) {
         bound->program = *with_recipe;
+        bound->program.settings =
+            settings_with_series(arena, &with_recipe->settings, &own->program.settings);
         bound->program.inputs =
             (Lines){LIST_SLICE(own->program.inputs, 0, own->program.inputs.count)};
         bound->program.outputs = own->program.outputs;

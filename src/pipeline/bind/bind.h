@@ -8,16 +8,34 @@
 #define NETC_BIND_BIND_H
 
 #include "data/table/sentinel.h"
+#include "data/table/timeline.h"
 #include "language/program/program.h"
 #include "language/stages/head.h"
 
 typedef LIST(size_t) ColumnList;
 
+enum { NO_FIELD = -1 };
+
+/* What a program that reads series needs besides its lines. */
+typedef struct {
+    LIST(int) keys; /* positions among its columns */
+    int time;       /* the same, or NO_FIELD */
+    Rhythm rhythm;
+    int window;  /* the longest; 1 if there is none */
+    int horizon; /* the furthest that it forecasts, or 0 */
+} Series;
+
+/* Those columns in the table that the fields are bound to. */
+SeriesColumns series_columns(Arena *arena, const Series *series, const Field *fields,
+                             const Table *table);
+
 typedef struct {
     Program program;
-    Schema columns; /* those that inputs read, in the table's order; then the outputs' own */
+    Schema
+        columns; /* those that inputs read, in the table's order; then the others that it needs */
     int input_count;
-    const Head *heads; /* for each output line, not yet fitted */
+    const Head *heads;    /* for each output line, not yet fitted */
+    const Series *series; /* NULL if it takes each row by itself */
 
     /* The table's columns that `split` and `weight` name.  A saved model has none. */
     ColumnList group_columns;
@@ -54,6 +72,10 @@ const char *sentinels_text(Arena *arena, const Sentinels *codes);
 
 /* Whether any output has classes. */
 bool bound_has_classes(const BoundProgram *bound);
+
+/* Note how many of the rows on which an answer is due lack a target.  If all do, it is an error. */
+bool report_due_rows(const BoundProgram *bound, const char *file, size_t with_target, size_t due,
+                     Diagnostics *diags);
 
 /* Whether the targets give something to learn in the `training` rows, and lose none to a misread.
  */

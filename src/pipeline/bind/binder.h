@@ -24,6 +24,17 @@ Lines select_named(Binder *binder, const Lines *lines);
 /* A column's position, or -1 after an error. */
 int binder_find_column(const Binder *binder, const char *name, Span span);
 
+/* The column that a setting names: one whose values tell groups apart, or one of those kinds. */
+bool bind_labels(Binder *binder, const Value *name, size_t *column);
+bool bind_setting(Binder *binder, const Value *name, unsigned kinds, const char *demand,
+                  size_t *column);
+
+/* series.c: set `bound->series` if the program has any, with its keys and its time. */
+bool bind_series_columns(Binder *binder, BoundProgram *bound);
+
+/* Complete that for the selected lines, and split each forecast into a line for each step. */
+bool bind_series_lines(Binder *binder, BoundProgram *bound, const Lines *inputs, Lines *outputs);
+
 /* labels.c: turn the columns that hold labels, though they look like numbers, into categories. */
 bool reread_labels(Binder *binder, const Lines *inputs, const Lines *outputs);
 
@@ -41,6 +52,14 @@ bool check_sentinels(const Binder *binder, const Lines *inputs, const Lines *out
 /* complete.c: split each line into runs of one kind, check what its stages take, and write out what
  * is implied. */
 bool complete_lines(Binder *binder, const Lines *lines, Place place, Lines *completed);
+
+static inline void series_mark_fields(const Series *series, bool *marks)
+{
+    for (size_t i = 0; i < series->keys.count; i++)
+        marks[series->keys.items[i]] = true;
+    if (series->time != NO_FIELD)
+        marks[series->time] = true;
+}
 
 /* A table's column as a program sees it: one with no values passes for a number. */
 static inline Field field_of_column(const Table *table, size_t position)

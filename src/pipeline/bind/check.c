@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/suggest.h"
+#include "language/stages/series.h"
 #include "pipeline/bind/binder.h"
 
 /* A stage's `check` gives one error for its line. */
@@ -124,8 +125,14 @@ bool check_output_names(const Binder *binder, const Lines *outputs)
         const Line *line = &outputs->items[i];
         if (line->formula)
             LIST_PUSH(binder->arena, names, (Selector){.span = line->span, .name = line->name});
-        for (size_t k = 0; k < line->selectors.count && !line->formula; k++)
-            LIST_PUSH(binder->arena, names, line->selectors.items[k]);
+        bool is_one_of_steps =
+            line->present && line_forecast(line)->arguments[0].kind == VALUE_LIST;
+        for (size_t k = 0; k < line->selectors.count && !line->formula; k++) {
+            Selector name = line->selectors.items[k];
+            if (is_one_of_steps)
+                name.name = binder->columns[line->fields[k]].name;
+            LIST_PUSH(binder->arena, names, name);
+        }
     }
     if (names.count > 1)
         qsort(names.items, names.count, sizeof *names.items, by_name);

@@ -3,6 +3,7 @@
 
 #include "language/stages/losses.h"
 #include "language/stages/screens.h"
+#include "language/stages/series.h"
 #include "pipeline/bind/binder.h"
 
 typedef struct {
@@ -89,6 +90,8 @@ static bool reject_kind(const Completion *completion, const Line *line, Span spa
         diag_help(diag, is_input ? "make it a number with `days`, `day_of_year`, `weekday` or "
                                    "`time_of_day`"
                                  : "make it a number with `days`");
+    else if (wanted == KIND_WINDOW)
+        diag_help(diag, "put `window(n)` straight before it, or set `window` in `data`");
     else if (wanted == KIND_DATE)
         diag_help(diag,
                   "if it holds dates, give their form, as in `data { dates = \"%%Y%%m%%d\" }`");
@@ -153,6 +156,7 @@ static Line part_of(Line line, size_t first, size_t count)
 {
     line.selectors = (Selectors){LIST_SLICE(line.selectors, first, count)};
     line.fields += first;
+    line.present = line.present ? line.present + first : NULL;
     return line;
 }
 
@@ -166,8 +170,28 @@ static bool wants_sign_kept(const Completion *completion, const Line *line, Kind
            head_of_line(line).type == &number_head;
 }
 
+/* The default recipe forecasts a number relative to its series' level, after any functions of it,
+ * and unless the line has a loss, by one that outliers sway little. */
+static Pipeline with_forecast_stages(const Completion *completion, Line line)
+{
+    size_t at = leading_screens(&line.stages);
+    while (at < line.stages.count &&
+           call_has(line.stages.items[at], TRAIT_FUNCTION | TRAIT_KEEPS_SIGN))
+        at++;
+    const Binder *binder = completion->binder;
+    line.stages = with_implied(
+        completion, &line, at,
+        string_format(binder->arena, "relative(%d)", binder->program->settings.series.season));
+    return head_of_line(&line).loss
+               ? line.stages
+               : with_implied(completion, &line, line.stages.count, "loss(huber(0.1))");
+}
+
 static bool finish_output(const Completion *completion, Line line, Kind kind)
 {
+    if (completion->binder->program->recipe && line.present && !line_recalls(&line) &&
+        kind == KIND_NUMBER && head_of_line(&line).type == &number_head)
+        line.stages = with_forecast_stages(completion, line);
     if (wants_sign_kept(completion, &line, kind))
         line.stages = with_implied(completion, &line, leading_screens(&line.stages), "keep_sign");
     Pipeline stages = {0};
@@ -244,8 +268,30 @@ static bool may_split(const Completion *completion, const Line *line, size_t end
     return true;
 }
 
+/* Each window is taken by the next stage, and each stage that takes one has it straight before. */
+static Pipeline with_windows(const Completion *completion, const Line *line)
+{
+    int window = completion->binder->program->settings.series.window;
+    Pipeline stages = {0};
+    bool has_window = false;
+    for (size_t i = 0; i <= line->stages.count; i++) {
+        const Call *call = i < line->stages.count ? line->stages.items[i] : NULL;
+        bool takes_window = call && stage_of(call)->takes == KIND_WINDOW;
+        if (has_window && !takes_window)
+            add_implied(completion, &stages, "samples", line->stages.items[i - 1]->span);
+        if (takes_window && !has_window && window > 0 &&
+            line_warmup(&(Line){.stages = stages}) == 1)
+            add_implied(completion, &stages,
+                        string_format(completion->binder->arena, "window(%d)", window), call->span);
+        add_stages(completion, &stages, &call, call != NULL);
+        has_window = call && stage_of(call)->gives == KIND_WINDOW;
+    }
+    return stages;
+}
+
 static bool complete_line(const Completion *completion, Line line)
 {
+    line.stages = with_windows(completion, &line);
     size_t at = leading_screens(&line.stages);
     if (at >= line.stages.count || call_has(line.stages.items[at], TRAIT_LOSS | TRAIT_INTERVAL))
         line.stages = with_implied(completion, &line, at, "auto");

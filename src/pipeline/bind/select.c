@@ -4,6 +4,7 @@
 
 #include "base/suggest.h"
 #include "data/table/lookalikes.h"
+#include "language/stages/series.h"
 #include "language/stages/statistics.h"
 #include "pipeline/bind/binder.h"
 
@@ -58,6 +59,37 @@ int binder_find_column(const Binder *binder, const char *name, Span span)
     return -1;
 }
 
+bool bind_labels(Binder *binder, const Value *name, size_t *column)
+{
+    int found = binder_find_column(binder, name->text, name->span);
+    *column = (size_t)found;
+    if (found < 0 || !binder->table)
+        return found >= 0;
+    if (binder->table->columns[found].problem && !binder->columns[found].declared &&
+        !table_read_as_text(binder->table, column, 1, binder->diags))
+        return false;
+    binder->columns[found] = field_of_column(binder->table, *column);
+    return table_check_column(binder->table, *column, name->span, binder->diags);
+}
+
+bool bind_setting(Binder *binder, const Value *name, unsigned kinds, const char *demand,
+                  size_t *column)
+{
+    if (!name || name->kind != VALUE_COLUMN)
+        return true;
+    int found = binder_find_column(binder, name->text, name->span);
+    const Table *table = binder->table;
+    if (found < 0 ||
+        (table && !table_check_column(table, (size_t)found, name->span, binder->diags)))
+        return false;
+    *column = (size_t)found;
+    Kind kind = table ? table->columns[found].field.kind : binder->columns[found].kind;
+    if (!(kind & kinds))
+        diag_error(binder->diags, name->span, "%s, but `%s` is %s%s", demand, name->text,
+                   kind == KIND_EMPTY ? "" : "a ", kind_name(kind));
+    return kind & kinds;
+}
+
 static void select_run(const Selection *selection, const Selector *run, Positions *positions)
 {
     int first = binder_find_column(selection->binder, run->name, run->span);
@@ -75,7 +107,7 @@ static void select_glob(const Binder *binder, const Selector *glob, Positions *p
 {
     size_t before = positions->count;
     for (size_t i = 0; i < binder->column_count; i++)
-        if (fnmatch(glob->name, binder->columns[i].name, 0) == 0)
+        if (!binder->columns[i].ahead && fnmatch(glob->name, binder->columns[i].name, 0) == 0)
             LIST_PUSH(binder->arena, *positions, (int)i);
     if (positions->count == before)
         diag_help(diag_error(binder->diags, glob->span, "no column of %s is like \"%s\"",
@@ -176,7 +208,8 @@ static void select_round(Selection *selection, const Lines *lines, Place place, 
             if (round_of(&line->selectors.items[k]) != round)
                 continue;
             select_one(selection, &line->selectors.items[k], found);
-            for (size_t n = 0; n < found->count && (place == IN_OUTPUTS || !line->formula); n++)
+            bool claims = place == IN_OUTPUTS ? !line_forecast(line) : !line->formula;
+            for (size_t n = 0; n < found->count && claims; n++)
                 selection->claimed[found->items[n]] = true;
         }
     }
@@ -287,6 +320,10 @@ static void claim_setting_columns(const Selection *selection, const BoundProgram
         selection->claimed[bound->group_columns.items[i]] = true;
     if (selection->binder->table && bound->program.settings.weighting == WEIGHTING_COLUMN)
         selection->claimed[bound->weight_column] = true;
+    if (bound->series)
+        series_mark_fields(bound->series, selection->claimed);
+    for (size_t i = 0; i < selection->binder->column_count; i++)
+        selection->claimed[i] |= selection->binder->columns[i].ahead > 0;
 }
 
 bool select_columns(Binder *binder, const BoundProgram *bound, Lines *inputs, Lines *outputs)

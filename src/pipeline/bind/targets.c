@@ -1,5 +1,6 @@
 /* Refuses targets whose gaps may be answers, and programs that have nothing to learn. */
 #include "base/render.h"
+#include "data/table/source.h"
 #include "language/syntax/print.h"
 #include "pipeline/bind/bind.h"
 
@@ -35,6 +36,20 @@ static bool check_doubtful_gaps(const Table *table, const Column *column, Span s
               "if it is a gap",
               text_string(&name));
     return false;
+}
+
+/* That a forecast's last rows have no target is no news. */
+bool report_due_rows(const BoundProgram *bound, const char *file, size_t with_target, size_t due,
+                     Diagnostics *diags)
+{
+    const Series *series = bound->series;
+    if (!series || !series->horizon)
+        return report_lacking_targets(file, with_target, due - with_target, diags);
+    if (with_target == 0)
+        diag_help(diag_error(diags, NO_SPAN, "no series in %s is long enough to forecast", file),
+                  "one needs %d steps of history, and a value %d steps after them",
+                  series->rhythm.warmup, series->horizon);
+    return with_target > 0;
 }
 
 /* Classes are counted when they are fitted. */

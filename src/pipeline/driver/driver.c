@@ -6,10 +6,12 @@
 #include "base/clock.h"
 #include "base/render.h"
 #include "data/open.h"
+#include "data/table/ahead.h"
 #include "data/table/format.h"
 #include "data/table/stack.h"
 #include "pipeline/advice/advice.h"
 #include "pipeline/fit/resume.h"
+#include "pipeline/model/scored_series.h"
 #include "pipeline/model/weight_column.h"
 #include "pipeline/recipe/recipe.h"
 #include "pipeline/score/linear.h"
@@ -26,10 +28,10 @@ static bool read_table(Arena *arena, const RunRequest *request, Experiment *it, 
     TableOptions *options = ARENA_COPY(arena, TableOptions, &request->program->table_options, 1);
     options->threads = request->engine.threads;
     double start = clock_seconds();
-    it->table = request->table ? request->table
-                : request->start
-                    ? table_read_as(arena, request->path, &request->start->columns, options, diags)
-                    : table_read(arena, request->path, options, diags);
+    Schema saved = request->start ? schema_as_read(&request->start->columns) : (Schema){0};
+    it->table = request->table   ? request->table
+                : request->start ? table_read_as(arena, request->path, &saved, options, diags)
+                                 : table_read(arena, request->path, options, diags);
     it->read_seconds = clock_seconds() - start;
     return it->table;
 }
@@ -72,8 +74,12 @@ static const BoundProgram *apply_recipe(Arena *arena, const Experiment *it, cons
 
 bool experiment_open(Arena *arena, const RunRequest *request, Experiment *it, Diagnostics *diags)
 {
+    Program *program = ARENA_COPY(arena, Program, request->program, 1);
+    if (request->start)
+        program->settings =
+            settings_with_series(arena, &program->settings, model_settings(request->start));
     bool sound = read_table(arena, request, it, diags) &&
-                 (it->bound = bind_own_lines(arena, request->program, it->table, diags)) &&
+                 (it->bound = bind_own_lines(arena, program, it->table, diags)) &&
                  choose_split(arena, request, it, diags) &&
                  split(arena, it, !request->test_path, diags) &&
                  (it->bound = apply_recipe(arena, it, it->bound, 0, diags));
@@ -168,6 +174,8 @@ bool run_fit(Arena *arena, RunResult *run, Diagnostics *diags)
         !(run->test = open_scored_rows(arena, run->model, request->test_path, request->test_options,
                                        diags)))
         return false;
+    if (run->test && it->bound->series && !skip_learnt_rows(run->test, run->model, it->table))
+        return false;
     if (!request->shapes_only && !request->start)
         run->model->training_digest = training_digest(run->model, it);
     if (request->with_advice)
@@ -185,8 +193,9 @@ static bool add_test_file(Arena *arena, const RunResult *run, Experiment *it, Di
     if (bound->program.settings.weighting == WEIGHTING_COLUMN)
         wanted[bound->weight_column] = true;
 
-    Table *test = table_read_as(arena, run->request.test_path, &run->model->columns,
-                                run->request.test_options, diags);
+    Schema columns = schema_as_read(&run->model->columns);
+    Table *test =
+        table_read_as(arena, run->request.test_path, &columns, run->request.test_options, diags);
     if (!test)
         return false;
     SplitRule rule = it->data->rule;
@@ -204,7 +213,8 @@ static bool add_test_file(Arena *arena, const RunResult *run, Experiment *it, Di
         wanted[bound->clock_column] = true;
 
     Dataset *data = NULL;
-    bool sound = (it->table = table_stack(arena, it->table, test, wanted, diags)) &&
+    Table top = table_as_read(it->table);
+    bool sound = (it->table = table_stack(arena, &top, test, wanted, diags)) &&
                  (it->bound = bind_own_lines(arena, &bound->program, it->table, diags)) &&
                  (it->data = data = dataset_new(arena, it->bound, it->table, diags));
     if (sound)
@@ -295,10 +305,12 @@ static bool score(Arena *arena, RunResult *run, Diagnostics *diags)
     Model *model = run->model;
     if (!run->test && it->split.test.count == 0)
         return true;
-    ScoreOptions options = {
-        run->job.engine, run->request.with_linear ? linear_baseline(arena, model, &run->job) : NULL,
-        .noted = CAUTION_UNSEEN_LEVEL | CAUTION_UNSEEN_NUMBER,
-        .keeps_rows = run->request.keeps_test_rows ? ROWS_TO_EXPLAIN : 0};
+    bool has_linear =
+        run->request.with_linear && !(it->bound->series && it->bound->series->horizon);
+    ScoreOptions options = {run->job.engine,
+                            has_linear ? linear_baseline(arena, model, &run->job) : NULL,
+                            .noted = CAUTION_UNSEEN_LEVEL | CAUTION_UNSEEN_NUMBER,
+                            .keeps_rows = run->request.keeps_test_rows ? ROWS_TO_EXPLAIN : 0};
     Scores scores[KEY_KINDS] = {0};
     if (run->test
             ? !score_source(arena, model, run->test, options, scores)
@@ -307,7 +319,7 @@ static bool score(Arena *arena, RunResult *run, Diagnostics *diags)
     run->leading_kind = worse_kind(model, scores);
     run->scores = scores[run->leading_kind];
     run->other_scores = scores[!run->leading_kind];
-    if (run->request.with_linear && !run->scores.linear)
+    if (has_linear && !run->scores.linear)
         diag_inform(diags, NO_SPAN,
                     "there is no linear baseline: some column's values are too large or too small "
                     "for one");

@@ -1,5 +1,6 @@
 #include "pipeline/fit/line_fit.h"
 
+#include "language/stages/series.h"
 #include "pipeline/model/row_graph.h"
 #include "runtime/counts.h"
 
@@ -105,6 +106,11 @@ Fit *line_fit_begin(const FitRows *sample, const Line *line, size_t stage_count)
     reader->graph = row_graph_of_line(arena, model, line, sample->diags);
     reader->graph->lowering.pass.training = true;
     fit->input = row_graph_line(reader->graph, line, stage_count);
+    if (fit->input.kind == KIND_WINDOW) {
+        int channels = fit->input.width;
+        fit->input = window_samples(&reader->graph->lowering, &fit->input, stage_count - 1);
+        fit->window = fit->input.width / channels;
+    }
     graph_output(reader->graph->lowering.graph, fit->input.node, ORDER_BY_UNIT);
     fit->failed = !row_graph_finish(reader->graph);
     return fit;

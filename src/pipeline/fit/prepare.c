@@ -28,7 +28,7 @@ static Schema fit_levels(Arena *arena, Schema columns, const Table *table, RowSe
 {
     Field *fields = ARENA_COPY(arena, Field, columns.fields, columns.count);
     for (int i = 0; i < columns.count; i++)
-        if (fields[i].kind == KIND_CATEGORY)
+        if (fields[i].kind == KIND_CATEGORY && fields[i].levels.count > 0)
             fields[i].levels =
                 levels_seen(arena, &fields[i], &table->columns[fields[i].column], rows);
     columns.fields = fields;

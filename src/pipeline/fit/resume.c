@@ -4,34 +4,24 @@
 
 #include "pipeline/model/prediction.h"
 
-static bool attach_field(Field *field, Table *table, Diagnostics *diags)
+static const char *target_keys(Arena *arena, const BoundProgram *bound)
 {
-    field->column = table_find_column(table, field->name);
-    if (field->column == NAME_NOT_FOUND) {
-        diag_error(diags, NO_SPAN, "%s has no column `%s`, which the saved model reads",
-                   table->name, field->name);
-        return false;
-    }
-    const Field *read = &table->columns[field->column].field;
-    if (!field->reading.is_known)
-        field->reading = read->reading;
-    field->declared |= field->kind == KIND_NUMBER && read->declared;
-    return (field->kind != KIND_CATEGORY || table_read_as_text(table, &field->column, 1, diags)) &&
-           table_check_column(table, field->column, NO_SPAN, diags);
-}
-
-static bool predicts_alike(const Model *saved, const BoundProgram *bound, Arena *arena)
-{
-    size_t at = 0;
+    Text names = {.arena = arena};
     for (size_t i = 0; i < bound->program.outputs.count; i++) {
         Signal shape = line_shape(arena, &bound->program.outputs.items[i], bound->columns.fields);
-        for (int unit = 0; unit < shape.width; unit++, at++)
-            if (at == saved->targets.count ||
-                strcmp(name_key(arena, shape.names[unit]),
-                       name_key(arena, saved->targets.items[at].name)) != 0)
-                return false;
+        for (int unit = 0; unit < shape.width; unit++)
+            text_addf(&names, "%s\n", name_key(arena, shape.names[unit]));
     }
-    return at == saved->targets.count;
+    return text_string(&names);
+}
+
+static bool steps_alike(const BoundProgram *saved, const BoundProgram *bound)
+{
+    const Series *a = saved->series, *b = bound->series;
+    return a && b ? a->rhythm.step == b->rhythm.step && a->window == b->window &&
+                        a->horizon == b->horizon && a->rhythm.warmup == b->rhythm.warmup &&
+                        a->rhythm.hop == b->rhythm.hop && a->keys.count == b->keys.count
+                  : a == b;
 }
 
 static bool share_a_column(const Line *a, const Line *b)
@@ -70,8 +60,10 @@ static bool check_agreement(Arena *arena, const Model *saved, const BoundProgram
     const Program *program = &bound->program;
     const Program *old = &saved->bound->program;
     const char *problem = NULL;
-    if (!predicts_alike(saved, bound, arena))
+    if (strcmp(target_keys(arena, saved->bound), target_keys(arena, bound)) != 0)
         problem = "predicts other columns";
+    else if (!steps_alike(saved->bound, bound))
+        problem = "has other settings of series";
     else if (program->states_network && !pipelines_equal(&program->network, &old->network))
         problem = "has another network";
     else if ((!program->recipe || setting_is_stated(&program->settings, "ensemble")) &&
@@ -133,7 +125,7 @@ Model *model_resume(Arena *arena, const Model *saved, const BoundProgram *bound,
     const BoundProgram *old = saved->bound;
     Field *fields = ARENA_COPY(arena, Field, old->columns.fields, old->columns.count);
     for (int i = 0; i < old->columns.count; i++)
-        if (!attach_field(&fields[i], table, diags))
+        if (!table_attach(table, &fields[i], diags))
             return NULL;
 
     BoundProgram *resumed = ARENA_COPY(arena, BoundProgram, bound, 1);
@@ -155,6 +147,7 @@ Model *model_resume(Arena *arena, const Model *saved, const BoundProgram *bound,
     resumed->columns.targets = old->columns.targets;
     resumed->input_count = old->input_count;
     resumed->heads = old->heads;
+    resumed->series = old->series;
 
     Model *model = model_clone(arena, saved, resumed);
     model->columns = resumed->columns;

@@ -73,7 +73,34 @@ Predictions predictions_open(Arena *arena, const Model *model, RowSource *source
                          {arena, model, engine, .expected_rows = source->expected_rows},
                          cautions_new(arena, model, watched, source->diags),
                          ARENA_ARRAY(arena, uint32_t, capacity),
-                         watched & CAUTION_OUT_OF_RANGE ? drift_new(arena, model) : NULL};
+                         .drift = watched & CAUTION_OUT_OF_RANGE ? drift_new(arena, model) : NULL};
+}
+
+static bool predict_rows(Predictions *it, const Batch *batch, RowSet rows, double *answers)
+{
+    return predictor_run(&it->predictor, batch, rows, answers, it->cautions, it->source->diags) &&
+           cautions_count(it->counts, batch, rows, it->cautions);
+}
+
+static bool predict_stream(Predictions *it)
+{
+    RowSource *source = it->source;
+    Predictor *predictor = &it->predictor;
+    if (!it->streams) {
+        const Model *model = predictor->model;
+        it->streams = streams_new(predictor->arena, model, predictor->engine,
+                                  predictor->expected_rows, source->diags);
+        it->due_answers =
+            ARENA_ARRAY(predictor->arena, double, it->capacity * model->answers.count);
+        predictor->expected_rows /= (size_t)model->bound->series->rhythm.hop;
+    }
+    DueRows due;
+    if (!it->streams ||
+        !streams_take(it->streams, &source->batch, source->rows, &due, source->diags) ||
+        !predict_rows(it, &due.batch, due.rows, it->due_answers))
+        return false;
+    streams_spread(it->streams, source->rows, it->due_answers, it->answers);
+    return true;
 }
 
 bool predictions_next(Predictions *predictions)
@@ -84,9 +111,9 @@ bool predictions_next(Predictions *predictions)
     if (predictions->drift)
         drift_add(predictions->drift, &source->batch, source->rows);
     source->failed =
-        !predictor_run(&predictions->predictor, &source->batch, source->rows, predictions->answers,
-                       predictions->cautions, source->diags) ||
-        !cautions_count(predictions->counts, &source->batch, source->rows, predictions->cautions);
+        predictions->predictor.model->bound->series && !source->batch.timeline
+            ? !predict_stream(predictions)
+            : !predict_rows(predictions, &source->batch, source->rows, predictions->answers);
     return !source->failed;
 }
 
@@ -98,5 +125,8 @@ bool predictions_finish(Predictions *predictions, Severity severity)
     bool sound = source_finish(predictions->source);
     if (predictions->drift)
         sound &= drift_report(predictions->drift, severity, predictions->source->diags);
+    if (predictions->streams)
+        sound &= streams_report(predictions->streams, predictions->source->batch.name, severity,
+                                predictions->source->diags);
     return cautions_report(predictions->counts, severity) && sound;
 }

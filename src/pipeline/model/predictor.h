@@ -5,6 +5,7 @@
 #include "data/table/source.h"
 #include "pipeline/model/cautions.h"
 #include "pipeline/model/drift.h"
+#include "pipeline/model/streams.h"
 #include "runtime/machine.h"
 
 /* Start one with its first four fields.  It plans and compiles when it is first asked to. */
@@ -27,7 +28,8 @@ bool predictor_run(Predictor *predictor, const Batch *batch, RowSet rows, double
 bool predictor_plan_one_row(Predictor *predictor, Diagnostics *diags);
 bool predictor_run_one_row(const Predictor *predictor, double *answers, uint32_t *cautions);
 
-/* The answers for a source's rows, some at a time, in a loop like the source's own. */
+/* The answers for a source's rows, some at a time, in a loop like the source's own.  For a model of
+ * series, rows with no timeline are a stream, as in streams.h. */
 typedef struct {
     RowSource *source;
     double *answers; /* for the source's rows at hand */
@@ -36,6 +38,8 @@ typedef struct {
     CautionCounts *counts;
     uint32_t *cautions;
     DriftWatch *drift; /* NULL unless ranges are watched */
+    Streams *streams;  /* NULL until such rows come */
+    double *due_answers;
 } Predictions;
 
 Predictions predictions_open(Arena *arena, const Model *model, RowSource *source, Engine engine,

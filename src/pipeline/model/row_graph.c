@@ -6,6 +6,8 @@
 #include <string.h>
 
 #include "core/graph/arithmetic.h"
+#include "core/series/history.h"
+#include "runtime/counts.h"
 
 RowGraph *row_graph_new(Arena *arena, const Model *model, int field_count, Diagnostics *diags)
 {
@@ -127,6 +129,16 @@ bool row_graph_finish(RowGraph *rows)
 bool row_graph_compile(RowGraph *rows, Engine engine, size_t expected_rows)
 {
     Graph *graph = rows->lowering.graph;
+    const Taps *taps = &rows->lowering.taps;
+    if (taps->count > 0) {
+        for (size_t i = 0; i < taps->count; i++)
+            rows->workspace_size =
+                LARGER(rows->workspace_size, recall_workspace_size(&taps->items[i].recall));
+        rows->workspaces =
+            arena_alloc(graph->arena, (size_t)engine_threads(engine), rows->workspace_size);
+        rows->is_live = graph_live_nodes(graph->arena, graph);
+        rows->engine = engine;
+    }
     rows->evaluator =
         evaluator_new(graph->arena, graph, engine, expected_rows, rows->lowering.diags);
     return rows->evaluator != NULL;
@@ -143,12 +155,26 @@ typedef struct {
     int fault_code;
 } Sweep;
 
+static void feed_taps(const Sweep *sweep, const Tensor *inputs, RowSet rows)
+{
+    const RowGraph *graph = sweep->rows;
+    const History *history = sweep->batch->history;
+    for (size_t i = 0; i < graph->lowering.taps.count; i++) {
+        const Tap *tap = &graph->lowering.taps.items[i];
+        if (graph->is_live[tap->values->id])
+            history_recall(history, history_channel(history, tap->scope), &tap->recall, rows,
+                           &inputs[tap->values->index],
+                           graph->workspaces + omp_get_thread_num() * graph->workspace_size);
+    }
+}
+
 static void feed_block(void *context, const Tensor *inputs, size_t first, size_t count)
 {
     const Sweep *sweep = context;
     for (int unit = 0; unit < inputs->extent[0]; unit++)
         batch_read(sweep->batch, field_at(sweep->rows, unit), rows_part(sweep->which, first, count),
                    tensor_at(inputs, unit, 0), inputs->stride[1]);
+    feed_taps(sweep, inputs, rows_part(sweep->which, first, count));
 }
 
 static void drain_block(void *context, const Tensor *outputs, size_t first, size_t count)
@@ -212,7 +238,7 @@ static void report_fault(const Sweep *sweep)
     diag_help(diag, "%s", site->help);
 }
 
-bool row_graph_run(RowGraph *rows, const Batch *batch, RowSet which, Drain *drain, void *context)
+bool row_graph_sweep(RowGraph *rows, const Batch *batch, RowSet which, Drain *drain, void *context)
 {
     Sweep sweep = {rows, batch, which, drain, context, .faulty_row = SIZE_MAX};
     omp_init_lock(&sweep.lock);
@@ -228,12 +254,4 @@ void drain_rows(void *matrix, const Tensor *outputs, size_t first, size_t count)
     size_t size = (size_t)outputs->extent[0] * element_size(outputs->type);
     for (size_t row = 0; row < count; row++)
         memcpy((char *)matrix + (first + row) * size, tensor_at(outputs, 0, row), size);
-}
-
-bool row_graph_run_once(RowGraph *rows, Engine engine, const Batch *batch, RowSet which,
-                        void *matrix)
-{
-    return row_graph_finish(rows) &&
-           row_graph_compile(rows, engine_for_pass(engine), which.count) &&
-           row_graph_run(rows, batch, which, matrix ? drain_rows : NULL, matrix);
 }

@@ -1,7 +1,8 @@
 /* Builds a graph that starts from raw rows out of a model's lines, and runs it on a batch.
  *
- * Its one input is float64, with a unit for each field that it reads.  Its last output is each
- * row's fault code, which `lowering.checks.fault_sites` explains. */
+ * Its first input is float64, with a unit for each field that it reads, and each of the lowering's
+ * taps is another.  Its last output is each row's fault code, which `lowering.checks.fault_sites`
+ * explains. */
 #ifndef NETC_MODEL_ROW_GRAPH_H
 #define NETC_MODEL_ROW_GRAPH_H
 
@@ -9,12 +10,21 @@
 #include "data/table/batch.h"
 #include "pipeline/model/model.h"
 
+typedef struct Recorder Recorder;
+
 typedef struct {
     const Model *model;
     Lowering lowering;
     Node *columns;
     const Line *only_line; /* whose fields it reads; if NULL, it reads the model's first fields */
     Evaluator *evaluator;
+
+    /* Once compiled, for its taps */
+    Engine engine;
+    const bool *is_live; /* of each node */
+    char *workspaces;    /* one for each thread */
+    size_t workspace_size;
+    Recorder *recorder;
 } RowGraph;
 
 RowGraph *row_graph_new(Arena *arena, const Model *model, int field_count, Diagnostics *diags);
@@ -50,6 +60,9 @@ typedef void Drain(void *context, const Tensor *outputs, size_t first, size_t co
 /* If any row is at fault, the first is reported and the result is false.
  * `drain` may be NULL. */
 bool row_graph_run(RowGraph *rows, const Batch *batch, RowSet which, Drain *drain, void *context);
+
+/* The same if the graph has no taps, or the batch has their history. */
+bool row_graph_sweep(RowGraph *rows, const Batch *batch, RowSet which, Drain *drain, void *context);
 
 /* Finish the graph, and make one pass of preprocessing into `matrix`, as `drain_rows` does.  It may
  * be NULL. */

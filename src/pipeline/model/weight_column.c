@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "data/open.h"
+#include "pipeline/model/scored_series.h"
 
 static const Value *weight_setting(const Model *model)
 {
@@ -32,7 +33,9 @@ RowSource *open_scored_rows(Arena *arena, const Model *model, const char *path,
         schema->fields = fields.items;
         schema->count++;
     }
-    RowSource *source = source_open(arena, path, schema, options, diags);
+    RowSource *source = model->bound->series
+                            ? open_scored_series(arena, model, path, schema, options, diags)
+                            : source_open(arena, path, schema, options, diags);
     if (setting && source && source->schema.count < schema->count)
         diag_help(diag_warning(diags, NO_SPAN,
                                "%s has no column `%s`, so its scores count all rows alike",

@@ -73,7 +73,8 @@ static double whole_loss(const Model *model, const double *answers, const double
 bool score_source(Arena *arena, const Model *model, RowSource *source, ScoreOptions options,
                   Scores *scores)
 {
-    bool is_file = source->needs_targets = source->read != NULL;
+    source->needs_targets = source->read != NULL;
+    bool is_file = source->read || (source->batch.timeline && !source->batch.table);
     Predictions predictions = predictions_open(arena, model, source, options.engine,
                                                is_file ? CAUTIONS_OF_A_FILE : options.noted);
     Predictions linear;

@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "pipeline/split/copies.h"
+#include "pipeline/split/series.h"
 #include "pipeline/split/split.h"
 #include "pipeline/split/structure.h"
 #include "pipeline/split/test_file.h"
@@ -168,6 +169,24 @@ static void count_groups(Arena *arena, const Settings *settings, Dataset *data)
         count_distinct(arena, key, rows_with_new_values(arena, key, learnt, split.test));
 }
 
+static void split_series(Chooser *it, Dataset *data, Diagnostics *diags)
+{
+    const Settings *settings = &it->test.own->program.settings;
+    Arena *scratch = it->surveyor.arena;
+    if (settings->split == SPLIT_RANDOM && data->reach >= settings->series.hop)
+        diag_help(diag_warning(diags, data->rule_span,
+                               "a split at random puts overlapping stretches of a series in the "
+                               "training and the test rows, so the scores will flatter the model"),
+                  "leave `split` out");
+    if (settings->split != SPLIT_AUTO)
+        return;
+    RowSet order = data->table->timeline->order;
+    data->rows = rows_without(it->arena, order, rows_without(scratch, order, data->rows));
+    dataset_set_rule(it->arena, data, series_rule(it->arena, &it->test));
+    if (!it->test.path && data->rule.kind == SPLIT_GROUPS && data->rule.groups.count == 1)
+        count_groups(scratch, settings, data);
+}
+
 void split_choose(Arena *arena, const BoundProgram *own, Dataset *data, const char *test_path,
                   const TableOptions *test_options, Diagnostics *diags)
 {
@@ -177,7 +196,9 @@ void split_choose(Arena *arena, const BoundProgram *own, Dataset *data, const ch
                   {scratch, own, .data = data},
                   {scratch, can_peek ? test_path : NULL, test_options, own, data},
                   .rule = {SPLIT_RANDOM, .reason = "the rows have no time, series or key"}};
-    if (own->program.settings.split == SPLIT_ORDERED) {
+    if (own->series) {
+        split_series(&it, data, diags);
+    } else if (own->program.settings.split == SPLIT_ORDERED) {
         check_order(&it, data, diags);
     } else if (own->program.settings.split == SPLIT_AUTO) {
         Schema columns = copied_columns(scratch, own, data);

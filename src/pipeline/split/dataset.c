@@ -79,13 +79,16 @@ static const double *times_in_series(Arena *arena, const Dataset *data)
 {
     double *times = ARENA_ARRAY(arena, double, data->table->row_count);
     Arena *scratch = arena_new(arena);
-    const Column *key = &data->table->columns[data->rule.groups.items[0]];
-    RowSet rows = rows_sorted(scratch, data->rows, data->table->columns[data->rule.clock].numbers);
+    const Table *table = data->table;
+    RowSet rows = table->timeline
+                      ? data->rows
+                      : rows_sorted(scratch, data->rows, table->columns[data->rule.clock].numbers);
     KeyIndex keys = keys_new(scratch, 0);
     size_t *series = ARENA_ARRAY(scratch, size_t, rows.count);
     double *sizes = ARENA_ARRAY(scratch, double, rows.count);
     for (size_t i = 0; i < rows.count; i++) {
-        series[i] = keys_add(keys, column_bits(key, rows.items[i]));
+        series[i] = keys_add(keys, columns_hash(table, data->rule.groups.items,
+                                                data->rule.groups.count, rows.items[i]));
         times[rows.items[i]] = sizes[series[i]]++;
     }
     for (size_t i = 0; i < rows.count; i++)
@@ -129,17 +132,20 @@ Dataset *dataset_new(Arena *arena, const BoundProgram *bound, const Table *table
     const Settings *settings = &bound->program.settings;
     Arena *scratch = arena_new(arena);
     Batch batch = batch_of_table(scratch, table, &bound->columns);
-    RowSet rows =
-        rows_with_targets(arena, &batch, &bound->columns, rows_in_order(scratch, table->row_count));
-    *data = (Dataset){table, rows, .rule_span = setting_value(settings, "split")->span,
-                      .stratum_count = 1};
+    const Series *series = bound->series;
+    RowSet due = series ? (RowSet){0} : rows_in_order(scratch, table->row_count);
+    if (series && !timeline_due_rows(scratch, table, &due, diags))
+        return NULL;
+    RowSet rows = rows_with_targets(arena, &batch, &bound->columns, due);
+    *data =
+        (Dataset){table, rows, .rule_span = setting_value(settings, "split")->span,
+                  .stratum_count = 1, .reach = series ? series->window - 1 + series->horizon : 0};
     SplitRule rule = {settings->split == SPLIT_AUTO ? SPLIT_RANDOM : settings->split,
                       bound->group_columns, bound->clock_column, .reason = "the program says so"};
     dataset_set_rule(arena, data, rule);
     const Head *head = stratifying_head(bound);
-    bool sound =
-        report_lacking_targets(table->name, rows.count, table->row_count - rows.count, diags) &&
-        (!head || find_strata(arena, scratch, bound, head, &batch, data, diags));
+    bool sound = report_due_rows(bound, table->name, rows.count, due.count, diags) &&
+                 (!head || find_strata(arena, scratch, bound, head, &batch, data, diags));
     arena_free(scratch);
     return sound ? data : NULL;
 }

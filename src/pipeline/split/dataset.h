@@ -20,6 +20,8 @@ typedef struct {
     SplitRule rule;
     Span rule_span;
     int stratum_count;
+    int reach; /* rows of a series that are no more steps apart share some of a window or a horizon
+                */
     size_t group_count, tested_groups; /* series or keys that netc found; those new in the test */
 
     /* Each of these is NULL, or has an item for each row of the table. */
@@ -33,7 +35,7 @@ typedef struct {
 Dataset *dataset_new(Arena *arena, const BoundProgram *bound, const Table *table,
                      Diagnostics *diags);
 
-/* Needs: rows that are still in the table's order. */
+/* Needs: rows that are still in the table's order, or in that of its timeline. */
 void dataset_set_rule(Arena *arena, Dataset *data, SplitRule rule);
 
 /* A number that sorts by `time`, and then by a `value` of that part of it. */

@@ -4,6 +4,7 @@
 
 #include "base/keys.h"
 #include "pipeline/split/groups.h"
+#include "pipeline/split/series.h"
 
 typedef enum { PART_TEST, PART_VALIDATION, PART_TRAIN, PART_COUNT } SplitPart;
 
@@ -86,11 +87,17 @@ static RowSet take_latest(const Dataset *data, RowSet *rows, double count)
     return rows_part(all, cut, all.count);
 }
 
-static Split split_in_time(const Dataset *data, RowSet rows, SplitShares shares)
+/* Series that are too short to keep validation rows apart go without. */
+static Split split_in_time(Arena *arena, const Dataset *data, RowSet rows, SplitShares shares)
 {
     Split split = {.train = rows};
     split.test = take_latest(data, &split.train, shares.test * (double)rows.count);
+    RowSet earlier = split.train = rows_clear_of(arena, data, split.train, split.test);
+    if (earlier.count == 0)
+        return split;
     split.validation = take_latest(data, &split.train, shares.validation * (double)rows.count);
+    if (4 * rows_clear_of(arena, data, split.train, split.validation).count < split.train.count)
+        split = (Split){earlier, .test = split.test};
     return split;
 }
 
@@ -201,7 +208,7 @@ bool split_rows(Arena *arena, const Dataset *data, RowSet rows, SplitShares shar
     RowSet distinct = without_copies(arena, data, rows);
     size_t count;
     if (splits_in_time(&data->rule)) {
-        *split = split_in_time(data, distinct, shares);
+        *split = split_in_time(arena, data, distinct, shares);
     } else if (data->rule.kind == SPLIT_RANDOM) {
         *split = split_at_random(arena, data, distinct, shares);
     } else if (data->rule.kind == SPLIT_KEY) {
@@ -218,7 +225,18 @@ bool split_rows(Arena *arena, const Dataset *data, RowSet rows, SplitShares shar
         with_copies(arena, data, rows_before(data, before_test, split->validation), split->train),
         with_copies(arena, data, before_test, split->validation),
         with_copies(arena, data, rows, split->test)};
-    return true;
+    split->validation = rows_clear_of(arena, data, split->validation, split->test);
+    split->train = rows_clear_of(arena, data, split->train,
+                                 data->reach ? rows_joined(arena, split->validation, split->test)
+                                             : split->test);
+    if (split->train.count > 0 || data->reach == 0)
+        return true;
+    diag_help(diag_error(diags, data->rule_span,
+                         "the series are too short to keep training rows %d steps clear of those "
+                         "that are held out",
+                         data->reach),
+              "use a shorter window or horizon, or a smaller share for `test`");
+    return false;
 }
 
 static RowSet *folds_in_time(Arena *arena, const Dataset *data, RowSet rows, int count)
@@ -284,8 +302,9 @@ const RowSet *split_folds(Arena *arena, const Dataset *data, RowSet rows, int co
 
 RowSet rows_beside_fold(Arena *arena, const Dataset *data, RowSet rows, RowSet fold)
 {
-    return splits_in_time(&data->rule) ? rows_before(data, rows, fold)
+    rows = splits_in_time(&data->rule) ? rows_before(data, rows, fold)
                                        : rows_without(arena, rows, fold);
+    return rows_clear_of(arena, data, rows, fold);
 }
 
 RowSet rows_with_new_values(Arena *arena, const Column *column, RowSet learnt, RowSet held)

@@ -53,6 +53,10 @@ static Graph *exported_graph(Arena *arena, const Model *model, Strings *range_na
 CModule *c_export(Arena *arena, const Model *model, const char *file, Precision precision,
                   Diagnostics *diags)
 {
+    if (model->bound->series) {
+        diag_error(diags, NO_SPAN, "generated C can't follow a series");
+        return NULL;
+    }
     Strings names = {0};
     Graph *graph = exported_graph(arena, model, &names, diags);
     if (!graph)
@@ -75,6 +79,13 @@ CModule *c_export(Arena *arena, const Model *model, const char *file, Precision 
 
 bool onnx_export(Text *file, const Model *model, Diagnostics *diags)
 {
+    if (model->bound->series) {
+        diag_help(diag_error(diags, NO_SPAN,
+                             "ONNX keeps nothing from one row to the next, so it can't express a "
+                             "model of series"),
+                  "emit C instead");
+        return false;
+    }
     const Graph *graph = exported_graph(file->arena, model, NULL, diags);
     return graph && onnx_write(file, graph, &model->inputs, &model->answers, diags);
 }

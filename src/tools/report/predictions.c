@@ -18,7 +18,8 @@ bool write_predictions(Arena *arena, const Model *model, const RowsRequest *requ
                        FILE *output, Diagnostics *diags)
 {
     Strings kept = request->kept;
-    Schema wanted = schema_for_each_row(arena, model->inputs, kept.items, kept.count);
+    Schema own = model_row_schema(arena, model);
+    Schema wanted = schema_for_each_row(arena, own, kept.items, kept.count);
     RowSource *source = source_open(arena, request->path, &wanted, request->options, diags);
     if (!source)
         return false;
@@ -26,7 +27,7 @@ bool write_predictions(Arena *arena, const Model *model, const RowsRequest *requ
     for (size_t i = 0; i < kept.count; i++)
         LIST_PUSH(arena, columns,
                   (OutputColumn){kept_heading(arena, model, kept.items[i]),
-                                 .kept = &source->batch.columns[model->inputs.count + i]});
+                                 .kept = &source->batch.columns[own.count + i]});
     for (int i = 0; i < model->answers.count; i++)
         LIST_PUSH(
             arena, columns,

@@ -115,22 +115,51 @@ static inline char *put_number(char *out, const Field *field, int digits, double
     return format_number(out, value, digits ? digits : digits_for(value, field->spread));
 }
 
-static char *put_csv_row(const RowWriter *writer, char *out, size_t row, const double *values)
+/* The values that were written last, and their text. */
+typedef struct {
+    const double *values;
+    CellText text;
+} WrittenValues;
+
+static char *put_kept(const RowWriter *writer, char *out, const OutputColumn *column, size_t row)
 {
-    const OutputColumn *end = writer->columns.items + writer->columns.count;
-    for (const OutputColumn *it = writer->columns.items; it < end; it++) {
-        if (it->kept) {
-            CellText cell = it->kept->texts[row];
-            out = csv_put_text(out, cell.bytes, cell.length, writer->request->verbatim);
-        } else if (it->labels) {
-            CellText label = it->labels[(size_t)*values++];
-            out = mempcpy(out, label.bytes, label.length);
-        } else {
-            out = put_number(out, it->field, it->digits, *values++);
-        }
+    CellText cell = column->kept->texts[row];
+    return csv_put_text(out, cell.bytes, cell.length, writer->request->verbatim);
+}
+
+/* NaN is an empty cell. */
+static char *put_value(char *out, const OutputColumn *column, double value)
+{
+    if (isnan(value))
+        return out;
+    if (!column->labels)
+        return put_number(out, column->field, column->digits, value);
+    CellText label = column->labels[(size_t)value];
+    return mempcpy(out, label.bytes, label.length);
+}
+
+/* A series repeats its answers from hop to hop, and then their text is copied. */
+static char *put_csv_row(const RowWriter *writer, char *out, size_t row, const double *values,
+                         WrittenValues *last)
+{
+    const OutputColumn *it = writer->columns.items, *end = it + writer->columns.count;
+    const char *start = out;
+    for (; it < end && it->kept; it++) {
+        out = put_kept(writer, out, it, row);
         *out++ = ',';
     }
+    if (last->values && memcmp(last->values, values, writer->value_count * sizeof *values) == 0)
+        return mempcpy(out, last->text.bytes, last->text.length);
+
+    *last = (WrittenValues){values, .text.bytes = out};
+    for (; it < end; it++) {
+        out = put_value(out, it, *values++);
+        *out++ = ',';
+    }
+    if (out == start + 1) /* readers pass over a blank line */
+        out = mempcpy(out - 1, "\"\",", 3);
     out[-1] = '\n';
+    last->text.length = (size_t)(out - last->text.bytes);
     return out;
 }
 
@@ -160,8 +189,9 @@ static void write_csv(RowWriter *writer, RowSet rows, const double *values)
     threads_wake(count > 1 ? engine_threads(writer->request->engine) : 1))
     for (size_t i = 0; i < count; i++) {
         char *out = chunks[i].text;
+        WrittenValues last = {0};
         for (size_t n = i * ROWS_IN_CHUNK; n < rows.count && n < (i + 1) * ROWS_IN_CHUNK; n++)
-            out = put_csv_row(writer, out, rows.items[n], values + n * writer->value_count);
+            out = put_csv_row(writer, out, rows.items[n], values + n * writer->value_count, &last);
         chunks[i].length = (size_t)(out - chunks[i].text);
     }
     for (size_t i = 0; i < count; i++)
@@ -170,6 +200,8 @@ static void write_csv(RowWriter *writer, RowSet rows, const double *values)
 
 static const char *json_value(Arena *arena, const OutputColumn *column, double value)
 {
+    if (isnan(value))
+        return "null";
     if (column->field->kind == KIND_CATEGORY)
         return json_quoted(arena, column->field->levels.names[(size_t)value]);
     if (column->digits)

@@ -17,7 +17,8 @@ typedef LIST(OutputColumn) OutputColumns;
 
 typedef struct RowWriter RowWriter;
 
-/* `members` is JSON to go before the key "rows".  Nothing is written until the first rows are. */
+/* Needs: kept columns first, and then some others.  `members` is JSON to go before the key "rows".
+ * Nothing is written until the first rows are. */
 RowWriter *row_writer_new(Arena *arena, const RowsRequest *request, OutputColumns columns,
                           const char *members, FILE *output);
 

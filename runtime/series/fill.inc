@@ -1,0 +1,13 @@
+/* The value so many steps ago or, failing that, the nearest that is whole seasons before it, or
+ * else after it. */
+static Real past_filled(const Past *past, int32_t lag, int32_t season)
+{
+    Real value = (Real)NAN;
+    for (int32_t at = lag; (at < past->known) && (isnan(value) != 0); at += season) {
+        value = past_at(past, at);
+    }
+    for (int32_t at = lag - season; (at >= 0) && (isnan(value) != 0); at -= season) {
+        value = past_at(past, at);
+    }
+    return value;
+}

@@ -1,0 +1,226 @@
+#include "core/series/recall.h"
+
+#include <assert.h>
+#include <math.h>
+
+#include "runtime/clones.h"
+#include "runtime/counts.h"
+
+enum { LANES = TRAILS_AT_ONCE, STEPS_IN_LEVEL = 48 };
+
+/* What the shared code takes from whoever includes it.  On a device these are plain scalars. */
+typedef double Real;
+typedef float Sample __attribute__((vector_size(LANES * sizeof(float))));
+typedef int32_t Counter __attribute__((vector_size(LANES * sizeof(int32_t))));
+#define NO_SAMPLE ((Sample){0})
+#define NO_COUNT ((Counter){0})
+#define COUNT_IF(counter, truth) ((counter) - (truth))
+#define SAMPLE_OF(counter) __builtin_convertvector(counter, Sample)
+#define IS_ABOVE(a, b) SAMPLE_OF(-((a) > (b)))
+#define CHOOSE(truth, a, b) ((Sample)(((truth) & (Counter)(a)) | (~(truth) & (Counter)(b))))
+#define SMALLER_SAMPLE(a, b) CHOOSE((a) < (b), a, b)
+#define LARGER_SAMPLE(a, b) CHOOSE((a) > (b), a, b)
+#define READ_FLOAT(constant) (constant)
+
+#include "runtime/series/past.inc"
+
+#include "runtime/series/fill.inc"
+#include "runtime/series/filters.inc"
+#include "runtime/series/level.inc"
+#include "runtime/series/smooth.inc"
+#include "runtime/series/spectrum.inc"
+#include "runtime/series/statistics.inc"
+#include "runtime/series/window.inc"
+
+static_assert(WINDOW_STATISTICS == STATISTIC_LATEST && WINDOW_SLOPE == STATISTIC_SLOPE &&
+                  FILTER_TAPS == TAPS_IN_FILTER && FILTER_FIELDS == FIELDS_IN_FILTER &&
+                  FILTER_THRESHOLDS == THRESHOLDS_IN_FILTER,
+              "recall.h describes the shared code");
+
+/* The shared code is compiled into each copy of such a function, for that copy's processor. */
+#define WITH_SHARED_CODE FOR_EACH_PROCESSOR __attribute__((flatten))
+
+int recall_width(const Recall *recall)
+{
+    switch (recall->kind) {
+    case RECALL_LEVEL:
+        return LEVEL_RESULTS * recall->channels;
+    case RECALL_STATISTICS:
+        return STATISTIC_COUNT * recall->channels;
+    case RECALL_FILTERS:
+        return FILTER_THRESHOLDS * recall->count;
+    case RECALL_LAGS:
+    case RECALL_SPECTRUM:
+        break;
+    }
+    return recall->count * recall->channels;
+}
+
+int transform_size(int length)
+{
+    int size = 4;
+    while (size < length)
+        size *= 2;
+    return size;
+}
+
+int level_stride(int season)
+{
+    return DIVIDE_UP(season, STEPS_IN_LEVEL);
+}
+
+/* The taper is Hann's, scaled so that white noise has its variance as its power. */
+Recall recall_spectrum(Arena *arena, int channels, int length, int bands, const double *scales)
+{
+    int size = transform_size(length);
+    float *taper = ARENA_ARRAY(arena, float, length);
+    float *cosines = ARENA_ARRAY(arena, float, size / 2 + 1);
+    for (int t = 0; t < length; t++)
+        taper[t] = (float)((1 - cos(2 * M_PI * (t + 0.5) / length)) / sqrt(1.5 * length));
+    for (int k = 0; k <= size / 2; k++)
+        cosines[k] = (float)cos(2 * M_PI * k / size);
+    return (Recall){RECALL_SPECTRUM, channels,          length, bands, .scales = scales,
+                    .taper = taper,  .cosines = cosines};
+}
+
+double recall_smoothed(double mean, double value, double rate)
+{
+    return smoothed(mean, value, rate);
+}
+
+/* Some rows under way. */
+typedef struct {
+    const Recall *recall;
+    const Trail *trails;
+    int count;
+    double *values; /* the first row's first */
+    size_t unit_stride, row_stride;
+} Lanes;
+
+static Past past_of(const Lanes *lanes, int lane, int channel)
+{
+    const Trail *trail = &lanes->trails[lane];
+    int known = SMALLER(trail->known, lanes->recall->length);
+    return (Past){trail->latest + channel - (ptrdiff_t)(known - 1) * trail->stride, trail->stride,
+                  known, known - 1, known};
+}
+
+static double *value_at(const Lanes *lanes, int unit, int lane)
+{
+    return lanes->values + unit * lanes->unit_stride + lane * lanes->row_stride;
+}
+
+static void recall_values(const Lanes *lanes, int lane, int channel)
+{
+    const Recall *recall = lanes->recall;
+    Past past = past_of(lanes, lane, channel);
+    if (recall->kind == RECALL_LEVEL) {
+        Real results[LEVEL_RESULTS];
+        past_level(&past, recall->season, level_stride(recall->season), results);
+        for (int i = 0; i < LEVEL_RESULTS; i++)
+            *value_at(lanes, i * recall->channels + channel, lane) = results[i];
+        return;
+    }
+    for (int i = 0; i < recall->count; i++)
+        *value_at(lanes, i * recall->channels + channel, lane) =
+            recall->season ? past_filled(&past, recall->lags[i], recall->season)
+                           : past_at(&past, recall->lags[i]);
+}
+
+static void read_windows(const Lanes *lanes, int channel, Sample *window, Real latest[LANES])
+{
+    for (int lane = 0; lane < lanes->count; lane++) {
+        Past past = past_of(lanes, lane, channel);
+        latest[lane] = window_read(&past, lanes->recall->length, lanes->recall->scales[channel],
+                                   (float *)window + lane, LANES);
+    }
+}
+
+static void summarize_channel(const Lanes *lanes, int channel, Sample *workspace)
+{
+    const Recall *recall = lanes->recall;
+    Sample *window = workspace, *results = window + recall->length;
+    Real latest[LANES];
+    int count = recall->kind == RECALL_SPECTRUM ? recall->count : WINDOW_STATISTICS;
+    read_windows(lanes, channel, window, latest);
+    if (recall->kind == RECALL_SPECTRUM) {
+        Spectrum spectrum = {recall->length, transform_size(recall->length), count, recall->taper,
+                             recall->cosines};
+        window_spectrum(&spectrum, window, results + count, results);
+    } else {
+        window_statistics(window, recall->length, results);
+        for (int lane = 0; lane < lanes->count; lane++)
+            *value_at(lanes, STATISTIC_LATEST * recall->channels + channel, lane) = latest[lane];
+    }
+    for (int i = 0; i < count; i++)
+        for (int lane = 0; lane < lanes->count; lane++)
+            *value_at(lanes, i * recall->channels + channel, lane) =
+                isnan(latest[lane]) ? NAN : results[i][lane];
+}
+
+static void apply_filters(const Lanes *lanes, Sample *workspace)
+{
+    const Recall *recall = lanes->recall;
+    Sample *responses = workspace, *windows = responses + recall->length;
+    Real latest[LANES];
+    for (int channel = 0; channel < recall->channels; channel++)
+        read_windows(lanes, channel, windows + (size_t)channel * recall->length, latest);
+    for (size_t i = 0; i < (size_t)recall->count; i++) {
+        Sample shares[FILTER_THRESHOLDS];
+        int count =
+            filter_respond(recall->filters + i * FILTER_FIELDS, windows, recall->length, responses);
+        filter_shares(responses, count, recall->thresholds + i * FILTER_THRESHOLDS, shares);
+        for (int k = 0; k < FILTER_THRESHOLDS; k++)
+            for (int lane = 0; lane < lanes->count; lane++)
+                *value_at(lanes, (int)i * FILTER_THRESHOLDS + k, lane) = shares[k][lane];
+    }
+}
+
+size_t recall_workspace_size(const Recall *recall)
+{
+    size_t length = (size_t)recall->length;
+    size_t samples = recall->kind == RECALL_FILTERS      ? length * (recall->channels + 1U)
+                     : recall->kind == RECALL_STATISTICS ? length + WINDOW_STATISTICS
+                     : recall->kind == RECALL_SPECTRUM
+                         ? length + recall->count + (size_t)2 * transform_size(recall->length)
+                         : 0;
+    return (samples + 2) * sizeof(Sample);
+}
+
+WITH_SHARED_CODE void recall_run(const Recall *recall, const Trail *trails, int count,
+                                 const Tensor *values, size_t first, void *workspace)
+{
+    Lanes lanes = {recall,           trails, count, tensor_at(values, 0, first), values->stride[0],
+                   values->stride[1]};
+    if (recall->kind == RECALL_FILTERS) {
+        apply_filters(&lanes, workspace);
+        return;
+    }
+    for (int channel = 0; channel < recall->channels; channel++) {
+        if (recall->kind == RECALL_STATISTICS || recall->kind == RECALL_SPECTRUM)
+            summarize_channel(&lanes, channel, workspace);
+        else
+            for (int lane = 0; lane < count; lane++)
+                recall_values(&lanes, lane, channel);
+    }
+}
+
+size_t filter_responses(Arena *arena, const int32_t *filter, const float *windows, size_t count,
+                        int channels, int length, double *responses)
+{
+    Arena *scratch = arena_new(arena);
+    size_t size = (size_t)channels * length, total = 0;
+    Sample *samples = ARENA_ARRAY(scratch, Sample, size + length), *outputs = samples + size;
+    for (size_t first = 0; first < count; first += LANES) {
+        size_t lanes = SMALLER(LANES, count - first);
+        for (size_t lane = 0; lane < lanes; lane++)
+            for (size_t i = 0; i < size; i++)
+                samples[i][lane] = windows[(first + lane) * size + i];
+        int each = filter_respond(filter, samples, length, outputs);
+        for (int t = 0; t < each; t++)
+            for (size_t lane = 0; lane < lanes; lane++)
+                responses[total++] = outputs[t][lane];
+    }
+    arena_free(scratch);
+    return total;
+}

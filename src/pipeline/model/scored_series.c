@@ -1,0 +1,114 @@
+#include "pipeline/model/scored_series.h"
+
+#include "base/keys.h"
+#include "data/open.h"
+#include "data/table/ahead.h"
+
+/* Point each of the file's own fields at its column.  An optional last one may be dropped. */
+static bool attach_fields(Table *table, Field *fields, int *count, Diagnostics *diags)
+{
+    for (int i = 0; i < *count; i++) {
+        Field *field = &fields[i];
+        if (field->ahead)
+            continue;
+        field->column = table_find_column(table, field->name);
+        if (field->column == NAME_NOT_FOUND && field->is_optional)
+            --*count;
+        else if (!table_attach(table, field, diags))
+            return false;
+    }
+    return true;
+}
+
+static void add_later_columns(Arena *arena, const Model *model, Table *table, Field *fields)
+{
+    const Lines *lines = &model->bound->program.outputs;
+    for (const Line *line = lines->items; line < lines->items + lines->count; line++) {
+        for (size_t i = 0; line->present && i < line->selectors.count; i++) {
+            Field *later = &fields[line->fields[i]];
+            later->column = table_add_ahead(arena, table, fields[line->present[i]].column,
+                                            later->ahead, later->name);
+        }
+    }
+}
+
+RowSource *open_scored_series(Arena *arena, const Model *model, const char *path,
+                              const Schema *schema, const TableOptions *options, Diagnostics *diags)
+{
+    Schema own = schema_as_read(&model->columns), wanted = *schema;
+    Field *fields = ARENA_COPY(arena, Field, schema->fields, schema->count);
+    wanted.fields = fields;
+    Table *table = table_read_as(arena, path, &own, options, diags);
+    if (!table || !attach_fields(table, fields, &wanted.count, diags))
+        return NULL;
+    const Series *series = model->bound->series;
+    table->timeline = timeline_of_table(arena, table, series_columns(arena, series, fields, table),
+                                        series->rhythm, diags);
+    RowSet due;
+    if (!table->timeline || !timeline_due_rows(arena, table, &due, diags))
+        return NULL;
+    add_later_columns(arena, model, table, fields);
+    StepCounts counts = {0};
+    for (size_t row = 0; row < table->row_count; row++)
+        step_counts_add(&counts, &table->timeline->ticks[row]);
+    step_counts_report(&counts, table->name, SEVERITY_WARNING, diags);
+
+    /* It is no batch of the table that the model was bound to. */
+    Batch batch = batch_of_table(arena, table, &wanted);
+    size_t *lines = ARENA_ARRAY(arena, size_t, table->row_count);
+    for (size_t row = 0; row < table->row_count; row++)
+        lines[row] = table_line(table, row);
+    batch.table = NULL;
+    batch.lines = lines;
+    RowSet rows = rows_with_targets(arena, &batch, &wanted, due);
+    return report_due_rows(model->bound, table->name, rows.count, due.count, diags)
+               ? source_of_batch(arena, &batch, &wanted, rows, diags)
+               : NULL;
+}
+
+static uint64_t *hashes_of(Arena *arena, const Model *model, const Batch *batch, RowSet rows)
+{
+    uint64_t *hashes = ARENA_ARRAY(arena, uint64_t, rows.count);
+    batch_hash(batch, rows, 0, model->columns.count, hashes);
+    return hashes;
+}
+
+/* Two recordings may well agree at one time of their own clocks, so a row counts as learnt only if
+ * the rows before it in its series were too. */
+bool skip_learnt_rows(RowSource *source, const Model *model, const Table *training)
+{
+    Arena *arena = arena_new(source->arena);
+    Batch learnt = batch_of_table(arena, training, &model->columns);
+    const uint64_t *hashes = hashes_of(arena, model, &learnt, training->timeline->order);
+    KeyIndex seen = keys_new(arena, training->row_count);
+    for (size_t i = 0; i < training->timeline->order.count; i++)
+        keys_add(seen, hashes[i]);
+
+    /* With no time, the rows of a coarse sensor recur by chance. */
+    bool can_tell =
+        10 * keys_count(seen) > 9 * training->row_count || model->bound->series->time != NO_FIELD;
+    const Timeline *timeline = source->batch.timeline;
+    hashes = hashes_of(arena, model, &source->batch, timeline->order);
+    LIST(uint32_t) copies = {0};
+    for (size_t i = 0, run = 0; can_tell && i < timeline->order.count; i++) {
+        uint32_t row = timeline->order.items[i];
+        bool goes_on = timeline->ticks[row].known == 1 || run == i;
+        if (goes_on && keys_find(seen, hashes[i]) != HASH_ABSENT) {
+            LIST_PUSH(arena, copies, row);
+            run = i + 1;
+        }
+    }
+    size_t before = source->waiting.count;
+    source->waiting =
+        rows_without(source->arena, source->waiting, (RowSet){copies.items, copies.count});
+    arena_free(arena);
+    if (source->waiting.count == 0)
+        diag_help(diag_error(source->diags, NO_SPAN, "%s only repeats rows of %s",
+                             source->batch.name, training->name),
+                  "test on later rows, or on other series");
+    else if (source->waiting.count < before)
+        diag_inform(source->diags, NO_SPAN,
+                    "%s starts with rows of %s, which serve as history and are not scored",
+                    source->batch.name, training->name);
+    return source->waiting.count > 0;
+}

@@ -1,0 +1,19 @@
+/* Reads a file of series to score a model on. */
+#ifndef NETC_MODEL_SCORED_SERIES_H
+#define NETC_MODEL_SCORED_SERIES_H
+
+#include "data/table/source.h"
+#include "pipeline/model/model.h"
+
+/* The file is read whole and put in order, as for training.  The source has one batch with all of
+ * its rows, and hands out those on which an answer is due and that have a target.  `schema` starts
+ * with the model's `columns`.  NULL after an error. */
+RowSource *open_scored_series(Arena *arena, const Model *model, const char *path,
+                              const Schema *schema, const TableOptions *options,
+                              Diagnostics *diags);
+
+/* Pass over those that the training table has too, as it does where a test file starts with the
+ * last training rows, for their history.  False, with an error, if none is left. */
+bool skip_learnt_rows(RowSource *source, const Model *model, const Table *training);
+
+#endif
