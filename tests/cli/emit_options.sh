@@ -94,6 +94,14 @@ for line in stamp 'seconds | standardize' 'latitude | standardize' 'part | oneho
     assert_contains stderr "\`${line%% *}\` needs more digits"
     assert_lacks stderr '`day`'
 done
+# Of a column whose date goes unread, the caller passes the time alone.
+train_on 'stamp | time_of_day | cyclic(24); stamp | time_of_day | standardize' y
+netc emit far.netm --main --float --check far.csv >/dev/null
+assert_contains far.h '`stamp`: its time of day alone'
+assert_agreement far far.csv 1e-5
+assert_status 0 self_test far
+train_on 'stamp | time_of_day | cyclic(24); stamp | weekday | onehot' y
+assert_status 1 netc emit far.netm --float
 train_on day total
 assert_status 1 netc emit far.netm --float
 assert_contains stderr '`total` needs more digits'

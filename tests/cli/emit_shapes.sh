@@ -38,6 +38,6 @@ assert_equal "$(grep -c '^static void step_dense' deep.c) $(grep -c '^    step_d
 # The steps for many columns come in parts.
 numbers_table 20 450 >table.csv
 check 'rest()' y 'dense(2)'
-assert_contains model.c "steps_2(in, d, f);"
+assert_contains model.c "read_inputs_part_2(in, inputs);"
 netc emit model.netm --main --float -q
 assert_agreement model table.csv 1e-4

@@ -1,5 +1,6 @@
 /* Classification: the stage `classes`, and the head that predicts a label and probabilities. */
 #include "core/graph/arithmetic.h"
+#include "core/graph/layout.h"
 #include "language/stages/categories.h"
 #include "language/stages/head.h"
 #include "language/stages/losses.h"
@@ -143,8 +144,11 @@ static void describe(Lowering *lowering, const Head *head, const Field *fields, 
 /* The position of the first of the largest units. */
 static Node *winner(Node *units)
 {
-    Node *from_end = node_sub(node_number(units, units->extent[0]),
-                              graph_iota(units->graph, units->type, units->extent[0]));
+    Tensor *counts =
+        tensor_named(units->graph->arena, "argmax.from_end", units->type, units->extent[0]);
+    for (int unit = 0; unit < units->extent[0]; unit++)
+        tensor_set(counts, unit, 0, units->extent[0] - unit);
+    Node *from_end = graph_tensor(units->graph, counts);
     Node *is_largest = node_equal(units, node_largest(units, 0));
     return node_sub(node_number(units, units->extent[0]),
                     node_largest(node_mul(is_largest, from_end), 0));

@@ -52,9 +52,9 @@ static const char *epochs_text(Arena *arena, const Model *model)
     return json_text(arena, list, JSON_COMPACT);
 }
 
-void model_encode(const Model *model, FILE *stream)
+/* All but its checksum. */
+static json_t *metadata_of(Arena *arena, const Model *model)
 {
-    Arena *arena = arena_new(model->arena);
     const BoundProgram *bound = model->bound;
     Text program = {.arena = arena};
     program_print(&program, &bound->program);
@@ -73,6 +73,18 @@ void model_encode(const Model *model, FILE *stream)
         json_put(metadata, "scores", json_string(model->test_scores));
     if (model->training_digest)
         json_put(metadata, "training_digest", json_string(model->training_digest));
+    return metadata;
+}
+
+const char *model_id(Arena *arena, const Model *model)
+{
+    return model_checksum(arena, metadata_of(arena, model), &model->tensors);
+}
+
+void model_encode(const Model *model, FILE *stream)
+{
+    Arena *arena = arena_new(model->arena);
+    json_t *metadata = metadata_of(arena, model);
     json_put(metadata, "checksum", json_string(model_checksum(arena, metadata, &model->tensors)));
     safetensors_write(arena, stream, &model->tensors, metadata);
     arena_free(arena);

@@ -21,4 +21,7 @@ Model *model_decode(Arena *arena, const Source *file, Diagnostics *diags);
 /* What the file's `checksum` must be.  It depends on the contents alone, not on their order. */
 const char *model_checksum(Arena *arena, json_t *metadata, const TensorStore *tensors);
 
+/* The checksum of the file that the model would be saved as. */
+const char *model_id(Arena *arena, const Model *model);
+
 #endif

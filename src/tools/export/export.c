@@ -1,6 +1,8 @@
 #include "tools/export/export.h"
 
 #include "core/graph/arithmetic.h"
+#include "core/graph/layout.h"
+#include "pipeline/model/model_file.h"
 #include "pipeline/model/prediction.h"
 #include "tools/export/c/text.h"
 #include "tools/export/onnx/onnx.h"
@@ -15,10 +17,13 @@ static Node *range_culprit(const Lowering *lowering, Strings *names)
         if (!(site->caution & RANGE_CAUTIONS))
             continue;
         int width = site->mask->extent[0];
-        Node *places = node_plus(graph_iota(graph, TYPE_F64, width), (double)names->count + 1);
-        Node *here = node_largest(node_select(site->mask, places, node_number(places, 0)), 0);
-        for (int unit = 0; unit < width; unit++)
+        Tensor *table = tensor_named(graph->arena, "columns.place", TYPE_F64, width);
+        for (int unit = 0; unit < width; unit++) {
             LIST_PUSH(graph->arena, *names, site->names ? site->names[unit] : "an input");
+            tensor_set(table, unit, 0, (double)names->count);
+        }
+        Node *places = graph_tensor(graph, table);
+        Node *here = node_largest(node_select(site->mask, places, node_number(places, 0)), 0);
         culprit = culprit ? node_max(culprit, here) : here;
     }
     return culprit;
@@ -57,22 +62,30 @@ CModule *c_export(Arena *arena, const Model *model, const char *file, Precision 
         diag_error(diags, NO_SPAN, "generated C can't follow a series");
         return NULL;
     }
-    Strings names = {0};
-    Graph *graph = exported_graph(arena, model, &names, diags);
-    if (!graph)
-        return NULL;
+    const char *id = model_id(arena, model);
+    bool *drops_date = ARENA_ARRAY(arena, bool, model->inputs.count);
     WideColumns wide = columns_needing_double(arena, model, diags);
+    if (precision.single && wide.count > 0) {
+        model = without_unread_dates(arena, model, drops_date);
+        wide = columns_needing_double(arena, model, diags);
+    }
     if (precision.single && wide.count > 0) {
         for (size_t i = 0; i < wide.count; i++)
             refuse_float(&wide.items[i], diags);
         return NULL;
     }
+    Strings names = {0};
+    Graph *graph = exported_graph(arena, model, &names, diags);
+    if (!graph)
+        return NULL;
     CModule module = {file,
                       graph,
                       precision,
                       .inputs = &model->inputs,
                       .answers = &model->answers,
                       .range_names = {LIST_SLICE(names, 0, names.count)},
+                      .drops_date = drops_date,
+                      .id = id,
                       .needs_double = wide.count > 0 ? wide.items[0].field->name : NULL};
     return ARENA_COPY(arena, CModule, &module, 1);
 }

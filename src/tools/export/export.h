@@ -24,6 +24,10 @@ typedef LIST(WideColumn) WideColumns;
 
 WideColumns columns_needing_double(Arena *arena, const Model *model, Diagnostics *diags);
 
+/* The model as it takes a bare time of day for each column whose date it never reads.  Those are
+ * marked in `drops_date`. */
+const Model *without_unread_dates(Arena *arena, const Model *model, bool *drops_date);
+
 /* Report that the column rules `--float` out. */
 void refuse_float(const WideColumn *column, Diagnostics *diags);
 

@@ -46,6 +46,24 @@ typedef struct {
     Reservoir reservoir;
 } Comparison;
 
+/* The batch as the caller of generated code passes it. */
+static Batch as_passed(Arena *arena, const CModule *module, const RowSource *source)
+{
+    Batch batch = source->batch;
+    batch.columns = ARENA_COPY(arena, Cells, batch.columns, module->inputs->count);
+    for (int field = 0; field < module->inputs->count; field++) {
+        if (!module->drops_date[field])
+            continue;
+        double *times = ARENA_ARRAY(arena, double, batch.row_count);
+        for (size_t i = 0; i < source->rows.count; i++) {
+            double days = batch_value(&source->batch, field, source->rows.items[i]);
+            times[source->rows.items[i]] = days - floor(days);
+        }
+        batch.columns[field] = (Cells){.numbers = times};
+    }
+    return batch;
+}
+
 static bool compare_rows(void *context, const RowSource *source)
 {
     Comparison *it = context;
@@ -54,10 +72,12 @@ static bool compare_rows(void *context, const RowSource *source)
     Arena *scratch = arena_new(it->arena);
     const double *weights =
         read_weights(scratch, model, &source->batch, &source->schema, source->rows, source->diags);
+    Batch passed = as_passed(scratch, it->module, source);
     double *results[GRAPH_COUNT];
     for (int i = 0; i < GRAPH_COUNT; i++) {
         results[i] = ARENA_ARRAY(scratch, double, source->rows.count *width);
-        if (!row_graph_run(it->graphs[i], &source->batch, source->rows, drain_rows, results[i]))
+        if (!row_graph_run(it->graphs[i], i == GENERATED ? &passed : &source->batch, source->rows,
+                           drain_rows, results[i]))
             return false;
     }
     for (size_t row = 0; row < source->rows.count; row++) {
@@ -66,8 +86,8 @@ static bool compare_rows(void *context, const RowSource *source)
         compare_row(model, results[EXACT] + row * width, generated, it->trial);
         size_t place = reservoir_place(&it->reservoir);
         if (place < SAMPLES)
-            keep_sample(it->arena, model, it->module, place, &source->batch,
-                        source->rows.items[row], generated);
+            keep_sample(it->arena, model, it->module, place, &passed, source->rows.items[row],
+                        generated);
     }
     arena_free(scratch);
     return true;

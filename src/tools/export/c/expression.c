@@ -1,6 +1,9 @@
 #include "tools/export/c/expression.h"
 
 #include <float.h>
+#include <math.h>
+
+#include "tools/export/c/ranges.h"
 
 static const struct {
     const char *spelling;
@@ -17,25 +20,31 @@ static CExpr *keep(CExpr x)
     return ARENA_COPY(x.arena, CExpr, &x, 1);
 }
 
-/* A new expression of the same type as `like`. */
+/* A new expression of the type to which C promotes `like`. */
 PRINTF_LIKE(4, 5)
 static CExpr *compose(const CExpr *like, CPrecedence level, bool is_boolean, const char *format,
                       ...)
 {
     const char *text;
     FORMAT_ARGUMENTS(text, like->arena, format);
-    return keep((CExpr){like->arena, like->type, text, level, .is_boolean = is_boolean});
+    return keep((CExpr){like->arena, like->type < C_INT ? C_INT : like->type, text, level,
+                        .is_boolean = is_boolean});
 }
 
-/* Its text, in parentheses unless it binds at least so tightly. */
-static const char *operand(const CExpr *x, CPrecedence level)
+const char *c_operand(const CExpr *x)
 {
-    return x->precedence >= level ? x->text : string_format(x->arena, "(%s)", x->text);
+    return x->precedence >= C_UNARY ? x->text : string_format(x->arena, "(%s)", x->text);
 }
 
-static const char *number_operand(const CExpr *x, CPrecedence level)
+/* `a + b - c` and `a && b && c` need no parentheses. */
+static const char *chained(const CExpr *x, CPrecedence level)
 {
-    return operand(c_as_number(x, x->type), level);
+    return x->precedence == level ? x->text : c_operand(x);
+}
+
+static const CExpr *number_of(const CExpr *x)
+{
+    return c_as_number(x, x->type);
 }
 
 const CExpr *c_variable(Arena *arena, CType type, const char *text, bool is_boolean)
@@ -48,8 +57,11 @@ const CExpr *c_literal(Arena *arena, CType type, double value)
     const char *text = value == FLT_MAX ? (type == C_FLOAT ? "FLT_MAX" : "(double)FLT_MAX")
                        : value == DBL_MAX && type == C_DOUBLE ? "DBL_MAX"
                                                               : c_number(arena, value, type);
-    return keep((CExpr){arena, type, text, strchr("-(", *text) ? C_UNARY : C_PRIMARY,
-                        .number = ARENA_COPY(arena, double, &value, 1)});
+    CExpr *literal = keep((CExpr){arena, type, text, strchr("-(", *text) ? C_UNARY : C_PRIMARY,
+                                  .number = ARENA_COPY(arena, double, &value, 1)});
+    if (type >= C_FLOAT && value == floor(value) && fabs(value) <= C_LARGEST_INTEGER)
+        literal->integer = c_literal(arena, C_INT, value + 0.0);
+    return literal;
 }
 
 static bool is_literal(const CExpr *x, double value)
@@ -62,13 +74,20 @@ bool c_could_be_boolean(const CExpr *x)
     return x->is_boolean || is_literal(x, 0) || is_literal(x, 1);
 }
 
+static CExpr *compared_with_zero(const CExpr *x, const char *relation)
+{
+    const CExpr *plain = x->integer ? x->integer : x;
+    return compose(x, C_COMPARISON, true, "%s %s %s", c_operand(plain), relation,
+                   c_number(x->arena, 0, plain->type));
+}
+
 const CExpr *c_as_boolean(const CExpr *x)
 {
     if (x->is_boolean)
         return x;
     if (x->number)
-        return c_variable(x->arena, x->type, is_literal(x, 0) ? "0" : "1", true);
-    CExpr *test = compose(x, C_COMPARISON, true, "%s != 0", operand(x, C_SUM));
+        return c_variable(x->arena, x->type, is_literal(x, 0) ? "false" : "true", true);
+    CExpr *test = compared_with_zero(x, "!=");
     test->tested = x;
     return test;
 }
@@ -85,50 +104,53 @@ static const CExpr *negation(const CExpr *x)
     if (x->opposite)
         return x->opposite;
     if (x->tested)
-        return compose(x, C_COMPARISON, true, "%s == 0", operand(x->tested, C_SUM));
-    CExpr *negated = compose(x, C_UNARY, true, "!%s", operand(x, C_PRIMARY));
+        return compared_with_zero(x->tested, "==");
+    CExpr *negated = compose(x, C_UNARY, true, "!%s", c_operand(x));
     negated->opposite = x;
     return negated;
 }
 
-static const CExpr *conditional(const CExpr *condition, const CExpr *yes, const CExpr *no)
+static CExpr *conditional(const CExpr *condition, const CExpr *yes, const CExpr *no)
 {
     if (condition->opposite)
         return conditional(condition->opposite, no, yes);
-    CExpr *choice = compose(yes, C_CONDITIONAL, yes->is_boolean, "%s ? %s : %s",
-                            operand(condition, C_OR), operand(yes, C_OR), no->text);
-    if (yes->as_int && yes->precedence > C_CONDITIONAL && is_literal(no, 0))
-        choice->as_int =
-            string_format(yes->arena, "%s * %s", operand(condition, C_UNARY), yes->as_int);
-    return choice;
+    return compose(yes, C_CONDITIONAL, yes->is_boolean, "%s ? %s : %s", c_operand(condition),
+                   c_operand(yes), c_operand(no));
 }
 
 const CExpr *c_as_number(const CExpr *x, CType type)
 {
     if (x->equals_tested)
         x = x->tested;
-    if (x->is_boolean)
-        return conditional(x, c_literal(x->arena, type, 1), c_literal(x->arena, type, 0));
+    if (x->is_boolean) {
+        CExpr *choice = conditional(x, c_literal(x->arena, type, 1), c_literal(x->arena, type, 0));
+        choice->type = type;
+        return choice;
+    }
     if (x->type == type)
         return x;
-    CExpr *cast = compose(x, C_UNARY, false, "(%s)%s", c_types[type].name, operand(x, C_UNARY));
+    if (x->integer && type < C_FLOAT)
+        return c_as_number(x->integer, type);
+    if (x->number)
+        return c_literal(x->arena, type, *x->number);
+    if (x->type < type && type < C_FLOAT)
+        return x;
+    CExpr *cast = compose(x, C_UNARY, false, "(%s)%s", c_types[type].name, c_operand(x));
     cast->type = type;
-    cast->as_int = x->type < C_FLOAT ? x->text : NULL;
+    cast->integer = x->type < C_FLOAT ? x : x->integer;
     return cast;
 }
 
-/* Compilers want `&&` in parentheses within `||`. */
 static const CExpr *logic(CPrecedence level, const CExpr *a, const CExpr *b)
 {
-    return compose(a, level, true, level == C_OR ? "%s || %s" : "%s && %s",
-                   operand(a, a->precedence == level ? level : C_COMPARISON),
-                   operand(b, b->precedence == level ? level : C_COMPARISON));
+    return compose(a, level, true, level == C_OR ? "%s || %s" : "%s && %s", chained(a, level),
+                   chained(b, level));
 }
 
 static const CExpr *selection(const CExpr *condition, const CExpr *yes, const CExpr *no)
 {
     if (!c_could_be_boolean(yes) || !c_could_be_boolean(no))
-        return conditional(condition, c_as_number(yes, yes->type), c_as_number(no, no->type));
+        return conditional(condition, number_of(yes), number_of(no));
     if (is_literal(yes, 1) || yes == condition)
         return is_literal(no, 0) ? condition : logic(C_OR, condition, c_as_boolean(no));
     if (is_literal(yes, 0))
@@ -139,41 +161,61 @@ static const CExpr *selection(const CExpr *condition, const CExpr *yes, const CE
     return is_literal(no, 0) ? logic(C_AND, condition, yes) : conditional(condition, yes, no);
 }
 
-static const CExpr *infix(Op op, const CExpr *a, const CExpr *b)
+static CExpr *infix(Op op, const CExpr *a, const CExpr *b)
 {
+    if (op == OP_ADD && b->number && *b->number < 0)
+        return infix(OP_SUB, a, c_literal(b->arena, b->type, -*b->number));
     CPrecedence level = infixes[op].precedence;
     bool compares = level == C_COMPARISON;
-    return compose(a, level, compares, "%s %s %s", number_operand(a, level + compares),
-                   infixes[op].spelling, number_operand(b, level + 1));
+    return compose(a, level, compares, "%s %s %s",
+                   compares ? c_operand(number_of(a)) : chained(number_of(a), level),
+                   infixes[op].spelling, c_operand(number_of(b)));
 }
 
 static const CExpr *call(const char *function, const CExpr *a, const CExpr *b)
 {
-    return compose(a, C_PRIMARY, false, "%s(%s%s%s)", function, number_operand(a, C_CONDITIONAL),
-                   b ? ", " : "", b ? number_operand(b, C_CONDITIONAL) : "");
+    return compose(a, C_PRIMARY, false, "%s(%s%s%s)", function, number_of(a)->text, b ? ", " : "",
+                   b ? number_of(b)->text : "");
 }
 
 static const CExpr *minus(const CExpr *x)
 {
-    return compose(x, C_UNARY, false, "-%s", number_operand(x, C_PRIMARY));
+    x = number_of(x);
+    return compose(x, C_UNARY, false, x->precedence == C_PRIMARY ? "-%s" : "-(%s)", x->text);
 }
 
-const CExpr *c_operation(Op op, const CExpr *const args[3], const char *function)
+static bool has_integer_form(const CExpr *x)
+{
+    return x->is_boolean || x->integer;
+}
+
+static const CExpr *integer_of(const CExpr *x)
+{
+    return c_as_number(x, C_INT);
+}
+
+static const CExpr *first_form(Op op, const CExpr *const args[3], const char *function)
 {
     const CExpr *a = args[0];
     const CExpr *b = op_info[op].arity > 1 ? args[1] : NULL;
     if (op == OP_SELECT)
         return selection(c_as_boolean(a), args[1], args[2]);
+    if (b && op == OP_EQUAL && a == b && !has_integer_form(a))
+        return negation(compose(a, C_PRIMARY, true, "isnan(%s)", a->text));
     if (b && op == OP_EQUAL && a == b)
-        return negation(compose(a, C_PRIMARY, true, "isnan(%s)", number_operand(a, C_CONDITIONAL)));
+        return c_literal(a->arena, a->type, 1);
     if (b && op == OP_EQUAL && a->is_boolean && is_literal(b, 0))
         return negation(a);
     if (b && op == OP_MUL && a->is_boolean && b->is_boolean)
         return logic(C_AND, a, b);
-    if (b && op == OP_ADD && b->number && *b->number < 0)
-        return infix(OP_SUB, a, c_literal(b->arena, b->type, -*b->number));
-    if (b && op < COUNT_OF(infixes) && infixes[op].spelling)
-        return infix(op, a, b);
+    if (b && op < COUNT_OF(infixes) && infixes[op].spelling) {
+        bool compares_integers =
+            infixes[op].precedence == C_COMPARISON && has_integer_form(a) && has_integer_form(b);
+        CExpr *result =
+            compares_integers ? infix(op, integer_of(a), integer_of(b)) : infix(op, a, b);
+        result->type = a->type;
+        return result;
+    }
     if (op == OP_NEG)
         return minus(a);
     if (op == OP_SIGMOID) {
@@ -181,4 +223,38 @@ const CExpr *c_operation(Op op, const CExpr *const args[3], const char *function
         return infix(OP_DIV, one, infix(OP_ADD, one, call(function, minus(a), NULL)));
     }
     return call(function, a, b);
+}
+
+/* MISRA takes a formula to have the type of its widest operand, and a literal the narrowest that
+ * holds it.  So one operand is cast, unless there is an `int` already. */
+static const CExpr *widened(const CExpr *x, const CExpr *other)
+{
+    if ((x->type == C_INT && !x->number) || (other->type == C_INT && !other->number))
+        return x;
+    return compose(x, C_UNARY, false, "(int)%s", c_operand(x));
+}
+
+static const CExpr *second_form(Op op, const CExpr *const args[3])
+{
+    const CExpr *second = integer_of(args[1]);
+    if (op != OP_SELECT && integer_of(args[0])->number)
+        return infix(op, integer_of(args[0]), widened(second, integer_of(args[0])));
+    if (op != OP_SELECT)
+        return infix(op, widened(integer_of(args[0]), second), second);
+    const CExpr *condition = c_as_boolean(args[0]), *no = integer_of(args[2]);
+    const CExpr *yes = widened(second, no);
+    /* Compilers give a product vectors, but not a load that may be skipped. */
+    if (is_literal(args[2], 0) && !second->number && second->precedence == C_PRIMARY)
+        return infix(OP_MUL, integer_of(condition), yes);
+    return conditional(condition, yes, no);
+}
+
+const CExpr *c_operation(Op op, const CExpr *const args[3], const char *function, bool is_integer)
+{
+    const CExpr *first = first_form(op, args, function);
+    if (!is_integer || has_integer_form(first))
+        return first;
+    CExpr *both = keep(*first);
+    both->integer = second_form(op, args);
+    return both;
 }

@@ -6,6 +6,7 @@
 #include "base/render.h"
 #include "data/csv/write.h"
 #include "data/table/missing.h"
+#include "runtime/counts.h"
 #include "tools/export/c/spelling.h"
 
 /* Remarks stand in a column beside declarations of this width. */
@@ -17,6 +18,7 @@ typedef struct {
     const char *prefix;
     Dictionary *identifiers;
     TemplateValues *values;
+    size_t *text_room; /* for the longest text that is matched */
 } CInterface;
 
 /* A member of a struct.  A class's probabilities are an array that belongs to its member. */
@@ -117,6 +119,26 @@ static const char *string_items(Arena *arena, const char *const *texts, size_t c
     return text_string(&out);
 }
 
+/* An array with a row of characters for each text, which needs no pointers and can lie in flash.
+ * Sets NAME to its rows, NAME_shape and NAME_count, and returns the room in a row. */
+static size_t describe_texts(TemplateValues *values, const char *name, const char *const *texts,
+                             size_t count)
+{
+    Arena *arena = values->arena;
+    Strings rows = {0};
+    size_t room = 0;
+    for (size_t i = 0; i < count; i++) {
+        LIST_PUSH(arena, rows, c_characters(arena, texts[i]));
+        room = LARGER(room, strlen(texts[i]) + 1);
+    }
+    Text out = {.arena = arena};
+    c_add_list(&out, rows, 4, "");
+    template_set(values, name, out.bytes);
+    template_setf(values, string_format(arena, "%s_shape", name), "[%zu][%zu]", count, room);
+    template_setf(values, string_format(arena, "%s_count", name), "%zu", count);
+    return room;
+}
+
 static const char *field_names(Arena *arena, const Schema *schema, bool as_csv)
 {
     const char **names = ARENA_ARRAY(arena, const char *, schema->count);
@@ -146,10 +168,14 @@ static void describe_category(const CInterface *it, const CMember *member)
     template_set(values, "levels_or_classes", member->is_input ? "levels" : "classes");
     template_setf(values, "count", "%d", levels->count);
     template_set(values, "list", claim_joined(it, c_words(arena, member->name, NULL), "levels"));
-    template_set(values, "labels", string_items(arena, levels->names, levels->count, false));
+    size_t room = describe_texts(values, "labels", levels->names, levels->count);
+    if (member->is_input) {
+        *it->text_room = LARGER(*it->text_room, room);
+        template_set(it->values, "copies_texts", "");
+    }
     template_setf(values, "marker_labels", "%#lx",
                   (unsigned long)markers_in_text((Markers){0}, member->field).bare_labels);
-    template_set(values, "exact", levels->exact ? "1" : "0");
+    template_set(values, "exact", levels->exact ? "true" : "false");
     for (int i = 0; i < levels->count && member->is_input && !levels->exact; i++)
         if (parse_number(cell_text(levels->names[i]), 0, &(CellValue){0})) {
             template_set(it->values, "number_labels", "");
@@ -199,11 +225,14 @@ static const char *allowed_zones(const DateStyle *style)
                                        : "UTC | LOCAL | UTC_PLUS_ONE";
 }
 
-static CInput describe_input(const CInterface *it, const CMember *member, const char *is_marker)
+static CInput describe_input(const CInterface *it, const CMember *member, const char *is_marker,
+                             bool drops_date)
 {
     const Field *field = member->field;
     describe_member(it, member);
-    template_setf(member->values, "held", "%s%s", training_range(it->arena, field),
+    template_set(member->values, "keeps_date", drops_date ? "0" : "1");
+    template_setf(member->values, "held", "%s%s",
+                  drops_date ? "its time of day alone" : training_range(it->arena, field),
                   field->missing_count ? ", with gaps" : "");
     template_set(member->values, "zones", allowed_zones(&field->reading.dates));
     const char *value = string_format(it->arena, "in->%s", member->name);
@@ -234,25 +263,31 @@ static const char *describe_markers(const CInterface *it, const TableOptions *op
     Strings usual = {0};
     for (size_t i = 0; usual_marker(i); i++)
         LIST_PUSH(arena, usual, usual_marker(i));
-    template_set(it->values, "usual_markers", string_items(arena, usual.items, usual.count, false));
+    describe_texts(it->values, "usual_markers", usual.items, usual.count);
     Markers markers = markers_new(arena, options);
     Strings own = {0};
     for (size_t i = 0; i < markers.count; i++)
         LIST_PUSH(arena, own, markers.items[i].text.bytes);
-    template_set(it->values, "own_markers", string_items(arena, own.items, own.count, false));
+    *it->text_room = describe_texts(it->values, "own_markers", own.items, own.count);
 
+    size_t numbers = 0;
+    for (size_t i = 0; i < markers.count; i++)
+        numbers += !isnan(markers.items[i].number);
     Text test = {.arena = arena};
     for (size_t i = 0; i < markers.count; i++)
         if (!isnan(markers.items[i].number))
-            text_addf(&test, "%sx == %s", test.length ? " || " : "",
+            text_addf(&test, numbers > 1 ? "%s(x == %s)" : "%sx == %s", test.length ? " || " : "",
                       c_number(arena, markers.items[i].number, it->real));
     template_set(it->values, "is_marker", test.bytes);
     template_set(it->values, "number_labels", test.bytes);
+    template_set(it->values, "copies_texts", test.bytes);
     return test.bytes;
 }
 
-/* The initializer of a struct, from a row as the graph has it. */
-static const char *initializer(const CInterface *it, CMembers members, const double *row)
+/* The initializer of a struct, from a row as the graph has it.  It has 0 for a missing number,
+ * whose member is added to the sample's `gaps`. */
+static const char *initializer(const CInterface *it, CMembers members, const double *row,
+                               TemplateValues *sample)
 {
     Arena *arena = it->arena;
     Strings items = {0};
@@ -260,7 +295,9 @@ static const char *initializer(const CInterface *it, CMembers members, const dou
         const double *value = &row[member->position];
         int levels = member->field->levels.count;
         if (member->field->kind != KIND_CATEGORY) {
-            LIST_PUSH(arena, items, c_number(arena, *value, it->real));
+            LIST_PUSH(arena, items, c_number(arena, isnan(*value) ? 0 : *value, it->real));
+            if (isnan(*value))
+                template_set(template_add_item(sample, "gaps"), "gap", member->name);
             continue;
         }
         int constant = isnan(*value) ? 0 : *value < 0 ? levels + 1 : (int)*value + member->is_input;
@@ -280,7 +317,8 @@ const CInput *c_describe_interface(const CModule *module, const char *prefix,
                                    Dictionary *identifiers, TemplateValues *values)
 {
     Arena *arena = values->arena;
-    CInterface it = {arena, c_real_type(module), prefix, identifiers, values};
+    size_t text_room = 0;
+    CInterface it = {arena, c_real_type(module), prefix, identifiers, values, &text_room};
 
     /* Of two names that would be equal, the first to be claimed stays as it is. */
     CMembers inputs = name_members(&it, module->inputs, true);
@@ -295,22 +333,23 @@ const CInput *c_describe_interface(const CModule *module, const char *prefix,
     const char *is_marker = describe_markers(&it, module->inputs->options);
     CInput *result = ARENA_ARRAY(arena, CInput, inputs.count);
     for (size_t i = 0; i < inputs.count; i++)
-        result[i] = describe_input(&it, &inputs.items[i], is_marker);
+        result[i] = describe_input(&it, &inputs.items[i], is_marker, module->drops_date[i]);
     for (size_t i = 0; i < outputs.count; i++)
         describe_output(&it, &outputs.items[i], i + 1 == outputs.count);
-    template_set(values, "characters", c_character_rows(arena, module->inputs));
+    c_describe_characters(module->inputs, values);
+    template_setf(values, "text_room", "%zu", text_room);
     template_set(values, "has_header", module->inputs->headerless_width ? "0" : "1");
     template_set(values, "input_names", field_names(arena, module->inputs, false));
-    template_set(values, "range_names",
-                 string_items(arena, module->range_names.items, module->range_names.count, false));
+    describe_texts(values, "range_names", module->range_names.items, module->range_names.count);
     template_set(values, "headings", field_names(arena, module->answers, true));
 
     template_setf(values, "sample_count", "%zu", module->samples.count);
     for (size_t i = 0; i < module->samples.count; i++) {
         CSample sample = module->samples.items[i];
         TemplateValues *item = template_add_item(values, "samples");
-        template_set(item, "sample_input", initializer(&it, inputs, sample.inputs));
-        template_set(item, "sample_output", initializer(&it, outputs, sample.answers));
+        template_setf(item, "row", "%zu", i);
+        template_set(item, "sample_input", initializer(&it, inputs, sample.inputs, item));
+        template_set(item, "sample_output", initializer(&it, outputs, sample.answers, item));
     }
     return result;
 }

@@ -7,17 +7,19 @@
 
 #include "tools/export/c/expression.h"
 
-enum { LONGEST_NESTED = 44 };
+enum { LONGEST_NESTED = 48 };
 
 typedef struct {
-    CKernels *kernels;
+    CHelpers *helpers;
     Arena *arena;
+    const CPlan *plan;
     const Kernel *kernel;
     CType type;
     const KernelKind *reductions; /* by operand */
     const CArray *arrays;         /* the same */
+    const CRange *ranges;         /* by instruction */
+    const CExpr **values;         /* the same */
     const CExpr *reduced;         /* the result of the kernel's own reduction */
-    const CExpr **values;         /* by instruction */
     int variable_count, total_count;
 
     CLines before, within, after; /* the loops */
@@ -38,19 +40,32 @@ static void add_lines(CLines *out, const CLines *lines)
     out->count += lines->count;
 }
 
-static void add_loop(const CBody *body, CLines *out, int indent, Axis axis, bool with_brace)
+static void open_loop(const CBody *body, CLines *out, int indent, Axis axis)
 {
     char index = "jik"[axis];
-    add_line(out, indent, "for (int %c = 0; %c < %d; %c++)%s", index, index,
-             body->kernel->extent[axis], index, with_brace ? " {" : "");
+    add_line(out, indent, "for (int %c = 0; %c < %d; %c++) {", index, index,
+             body->kernel->extent[axis], index);
 }
 
-static void add_term(Text *index, const char *variable, size_t stride)
+/* Closes the loops that were opened from one indent down to another. */
+static void close_loops(CLines *out, int innermost, int outermost)
 {
-    if (stride > 0)
-        text_addf(index, "%s%s", index->length ? " + " : "", variable);
-    if (stride > 1)
-        text_addf(index, " * %zu", stride);
+    for (int indent = innermost; indent >= outermost; indent--)
+        add_line(out, indent, "}");
+}
+
+/* The name of a helper for this type, which the templates list under `list`. */
+static const char *helper(const CBody *body, const char *list, CType type)
+{
+    const char *name = string_format(body->arena, "%s_%s", list, c_types[type].name);
+    size_t count = dictionary_count(body->helpers->names);
+    if (dictionary_add(body->helpers->names, cell_text(name)) == count) {
+        TemplateValues *item = template_add_item(body->helpers->values, list);
+        template_set(item, "type", c_types[type].name);
+        template_set(item, "f", type == C_FLOAT ? "f" : "");
+        template_set(item, "zero", c_number(body->arena, 0, type));
+    }
+    return name;
 }
 
 /* An operand's element at the loops' point.  `depth` may be NULL. */
@@ -58,200 +73,262 @@ static const char *element(const CBody *body, int operand, const char *depth)
 {
     const size_t *stride = body->kernel->operands[operand].stride;
     const CArray *array = &body->arrays[operand];
+    const struct {
+        const char *variable;
+        size_t stride;
+    } terms[] = {{depth, depth ? stride[AXIS_DEPTH] : 0},
+                 {"j", body->kernel->extent[AXIS_OUTER] > 1 ? stride[AXIS_OUTER] : 0},
+                 {"i", body->kernel->extent[AXIS_INNER] > 1 ? stride[AXIS_INNER] : 0}};
+    int count = array->offset > 0;
+    for (size_t i = 0; i < COUNT_OF(terms); i++)
+        count += terms[i].stride > 0;
+
     Text index = {.arena = body->arena};
-    if (depth)
-        add_term(&index, depth, stride[AXIS_DEPTH]);
-    if (body->kernel->extent[AXIS_OUTER] > 1)
-        add_term(&index, "j", stride[AXIS_OUTER]);
-    if (body->kernel->extent[AXIS_INNER] > 1)
-        add_term(&index, "i", stride[AXIS_INNER]);
+    for (size_t i = 0; i < COUNT_OF(terms); i++) {
+        const char *plus = index.length ? " + " : "";
+        if (terms[i].stride == 1)
+            text_addf(&index, "%s%s", plus, terms[i].variable);
+        else if (terms[i].stride > 1)
+            text_addf(&index, count > 1 ? "%s(%s * %zu)" : "%s%s * %zu", plus, terms[i].variable,
+                      terms[i].stride);
+    }
     if (array->offset > 0 || index.length == 0)
         text_addf(&index, "%s%zu", index.length ? " + " : "", array->offset);
     return string_format(body->arena, "%s[%s]", array->name, text_string(&index));
 }
 
+static CRange operand_range(const CBody *body, int operand)
+{
+    return body->plan->ranges.of_buffer[body->kernel->operands[operand].buffer];
+}
+
 /* The same in the kernel's type. */
 static const CExpr *load(const CBody *body, int operand, const char *depth)
 {
+    const CArray *array = &body->arrays[operand];
     const char *text = element(body, operand, depth);
-    return c_as_number(c_variable(body->arena, body->arrays[operand].type, text, false),
-                       body->type);
+    if (array->is_constant)
+        text = string_format(body->arena, "ROM(%s)", text);
+    const CExpr *value = c_as_number(c_variable(body->arena, array->type, text, false), body->type);
+    if (array->nan_code == 0)
+        return value;
+    text = string_format(body->arena, "%s(%s, %s)", helper(body, "nan_if", body->type), value->text,
+                         c_number(body->arena, array->nan_code, body->type));
+    return c_variable(body->arena, body->type, text, false);
 }
 
-static const char *position(const CBody *body, int operand, const CExpr *index)
+/* An index into the operand's entries.  It is clamped unless its range shows that to be needless.
+ */
+static const char *position(const CBody *body, int operand, const CExpr *index, CRange range)
 {
-    body->kernels->needs_position[body->type] = true;
-    return string_format(body->arena, "position_%s(%s, %d)", c_types[body->type].name,
-                         c_as_number(index, body->type)->text,
-                         body->kernel->operands[operand].entries);
+    int entries = body->kernel->operands[operand].entries;
+    CType type = range.is_integer ? C_INT : body->type;
+    index = c_as_number(index, type);
+    if (range.is_integer && range.low >= 0 && range.high < entries)
+        return body->kernel->operands[operand].stride[AXIS_DEPTH] == 1 && index->precedence == C_SUM
+                   ? index->text
+                   : c_operand(index);
+    return string_format(body->arena, "%s(%s, %d)", helper(body, "index_from", type), index->text,
+                         entries);
 }
 
-static void declare_total(const CBody *body, CLines *out, int indent, const char *name,
-                          KernelKind kind)
+static const CExpr *declare(const CBody *body, CLines *out, int indent, const char *qualifier,
+                            const char *name, const CExpr *value)
 {
-    add_line(out, indent, "%s %s = %s;", c_types[body->type].name, name,
-             c_number(body->arena, kind == KERNEL_MAX ? -INFINITY : 0, body->type));
+    CType type = value->type < C_INT ? C_INT : value->type;
+    add_line(out, indent, "%s%s %s = %s;", qualifier,
+             value->is_boolean ? "bool" : c_types[type].name, name, value->text);
+    return value->is_boolean ? c_variable(body->arena, body->type, name, true)
+                             : c_as_number(c_variable(body->arena, type, name, false), body->type);
+}
+
+/* A variable for a sum, or for the largest of values in that range. */
+static const CExpr *declare_total(const CBody *body, CLines *out, int indent, const char *name,
+                                  KernelKind kind, CRange range)
+{
+    const CExpr *start = kind != KERNEL_MAX ? c_literal(body->arena, body->type, 0)
+                         : range.is_integer ? c_literal(body->arena, C_INT, range.low)
+                                            : c_literal(body->arena, body->type, -INFINITY);
+    return declare(body, out, indent, "", name, start);
 }
 
 static void accumulate(CLines *out, int indent, const char *name, KernelKind kind, const char *term)
 {
     if (kind == KERNEL_MAX)
-        add_line(out, indent, "%s = %s < %s ? %s : %s;", name, name, term, term, name);
+        add_line(out, indent, "%s = (%s < %s) ? %s : %s;", name, name, term, term, name);
     else
         add_line(out, indent, "%s += %s;", name, term);
 }
 
-/* What the reduction takes in at one depth; a gather reads at `entry` instead. */
-static const char *reduction_term(const CBody *body, const char *entry)
+/* Starts one turn of the loop over the depth, and returns what the reduction takes in.  If the turn
+ * has a loop of its own, what does not change in that is loaded first. */
+static const char *reduction_term(const CBody *body, CLines *out, int indent, bool has_loop)
 {
     KernelKind kind = body->kernel->kind;
-    assert(kind >= KERNEL_PRODUCT && kind <= KERNEL_GATHER);
-    const char *term = load(body, OPERAND_VECTOR, kind == KERNEL_GATHER ? entry : "k")->text;
+    const char *depth = "k";
+    if (kind == KERNEL_GATHER) {
+        add_line(out, indent, "const int entry = %s;",
+                 position(body, OPERAND_VECTOR, load(body, OPERAND_INDEX, "k"),
+                          operand_range(body, OPERAND_INDEX)));
+        depth = "entry";
+    }
+    const CExpr *term = load(body, OPERAND_VECTOR, depth);
+    if (kind == KERNEL_MAX && operand_range(body, OPERAND_VECTOR).is_integer)
+        return c_as_number(term, C_INT)->text;
     if (kind == KERNEL_SUM || kind == KERNEL_MAX)
-        return term;
-    return string_format(body->arena, "%s * %s", term, load(body, OPERAND_FACTOR, "k")->text);
+        return term->text;
+    const CExpr *factor = load(body, OPERAND_FACTOR, "k");
+    if (has_loop)
+        factor = declare(body, out, indent, "const ", "factor", factor);
+    return string_format(body->arena, "%s * %s", term->text, factor->text);
 }
 
-static const char *gather_entry(const CBody *body)
-{
-    return body->kernel->kind == KERNEL_GATHER
-               ? position(body, OPERAND_VECTOR, load(body, OPERAND_INDEX, "k"))
-               : NULL;
-}
-
-/* Write the kernel's reduction, and return where its result is.  Sums that can be made side by side
- * come before the loops, and are kept where the last result will replace them. */
-static const char *add_reduction(CBody *body)
+/* Write the kernel's reduction, and return its result.  Sums that can be made side by side come
+ * before the loops, and are kept where the last result will replace them. */
+static const CExpr *add_reduction(CBody *body)
 {
     const Kernel *kernel = body->kernel;
+    assert(kernel->kind >= KERNEL_PRODUCT && kernel->kind <= KERNEL_GATHER);
     int result = kernel->instructions[kernel->instruction_count - 1].operand;
     const char *sum = element(body, result, NULL);
-    if (c_wants_panels(body->kernels->plan->plan, kernel)) {
+    CLines *out = &body->before;
+    if (c_wants_panels(body->plan, kernel)) {
         const CArray *weights = &body->arrays[OPERAND_VECTOR];
-        add_line(&body->before, 1, "multiply_%s(%s, %s, %d, %d, %s);",
+        add_line(out, 1, "multiply_%s(%s, %s, %d, %d, %s);",
                  weights->type == C_INT8 ? "int8" : "float", weights->name,
                  body->arrays[OPERAND_FACTOR].name, kernel->extent[AXIS_DEPTH],
                  kernel->extent[AXIS_INNER], body->arrays[result].name);
-    } else if (kernel->extent[AXIS_OUTER] == 1 && kernel->extent[AXIS_INNER] > 1 &&
-               kernel->kind != KERNEL_MAX) {
-        add_loop(body, &body->before, 1, AXIS_INNER, false);
-        add_line(&body->before, 2, "%s = 0;", sum);
-        add_loop(body, &body->before, 1, AXIS_DEPTH, true);
-        if (kernel->kind == KERNEL_GATHER)
-            add_line(&body->before, 2, "const int entry = %s;", gather_entry(body));
-        add_loop(body, &body->before, 2, AXIS_INNER, false);
-        accumulate(&body->before, 3, sum, kernel->kind, reduction_term(body, "entry"));
-        add_line(&body->before, 1, "}");
-    } else {
-        sum = kernel->kind == KERNEL_MAX ? "most" : "sum";
-        declare_total(body, &body->within, body->indent, sum, kernel->kind);
-        add_loop(body, &body->within, body->indent, AXIS_DEPTH, false);
-        accumulate(&body->within, body->indent + 1, sum, kernel->kind,
-                   reduction_term(body, gather_entry(body)));
+        return c_variable(body->arena, body->type, sum, false);
     }
-    return sum;
+    if (kernel->extent[AXIS_OUTER] == 1 && kernel->extent[AXIS_INNER] > 1 &&
+        kernel->kind != KERNEL_MAX) {
+        open_loop(body, out, 1, AXIS_INNER);
+        add_line(out, 2, "%s = %s;", sum, c_number(body->arena, 0, body->type));
+        close_loops(out, 1, 1);
+        open_loop(body, out, 1, AXIS_DEPTH);
+        const char *term = reduction_term(body, out, 2, true);
+        open_loop(body, out, 2, AXIS_INNER);
+        accumulate(out, 3, sum, kernel->kind, term);
+        close_loops(out, 2, 1);
+        return c_variable(body->arena, body->type, sum, false);
+    }
+    out = &body->within;
+    sum = kernel->kind == KERNEL_MAX ? "largest" : "sum";
+    const CExpr *total = declare_total(body, out, body->indent, sum, kernel->kind,
+                                       operand_range(body, OPERAND_VECTOR));
+    open_loop(body, out, body->indent, AXIS_DEPTH);
+    accumulate(out, body->indent + 1, sum, kernel->kind,
+               reduction_term(body, out, body->indent + 1, false));
+    close_loops(out, body->indent, body->indent);
+    return total;
 }
 
 static const CExpr *in_variable(CBody *body, const CExpr *value)
 {
-    if (value->opposite && !value->opposite->opposite && strlen(value->text) < LONGEST_NESTED / 3)
+    if (value->number ||
+        (value->opposite && !value->opposite->opposite && strlen(value->text) < LONGEST_NESTED / 3))
         return value;
-    const char *name = string_format(body->arena, "t%d", ++body->variable_count);
-    add_line(&body->within, body->indent, "const %s %s = %s;",
-             value->is_boolean ? "int" : c_types[body->type].name, name, value->text);
-    return c_variable(body->arena, body->type, name, value->is_boolean);
+    return declare(body, &body->within, body->indent, "const ",
+                   string_format(body->arena, "t%d", ++body->variable_count),
+                   value->integer ? value->integer : value);
 }
 
-/* A variable that ends as the sum or the largest of a value over all the points. */
-static const CExpr *total_of(CBody *body, KernelKind kind, const CExpr *value)
+/* A variable that ends as the sum or the largest of a value over all the points.  Compilers will
+ * reorder a maximum of integers, or of bits, and so give it vectors. */
+static const CExpr *total_of(CBody *body, KernelKind kind, const CExpr *value, CRange range)
 {
-    bool is_boolean = kind == KERNEL_MAX && c_could_be_boolean(value);
-    const char *name =
-        string_format(body->arena, "%s%d", is_boolean ? "any" : "total", ++body->total_count);
-    if (is_boolean) {
-        add_line(&body->before, 1, "int %s = 0;", name);
-        add_line(&body->within, body->indent, "%s |= %s;", name, c_as_boolean(value)->text);
-    } else if (kind == KERNEL_MAX && value->as_int) {
-        /* Compilers will reorder a maximum of integers, and so give it vectors. */
-        add_line(&body->before, 1, "int %s = -32767;", name);
-        const char *term = string_format(body->arena, "t%d", ++body->variable_count);
-        add_line(&body->within, body->indent, "const int %s = %s;", term, value->as_int);
-        accumulate(&body->within, body->indent, name, kind, term);
-        return c_as_number(c_variable(body->arena, C_INT16, name, false), body->type);
-    } else {
-        value = c_as_number(value, body->type);
-        if (kind == KERNEL_MAX && value->precedence < C_PRIMARY)
-            value = in_variable(body, value);
-        declare_total(body, &body->before, 1, name, kind);
-        accumulate(&body->within, body->indent, name, kind, value->text);
+    bool is_flag = kind == KERNEL_MAX && c_could_be_boolean(value);
+    const char *word = is_flag ? "any" : kind == KERNEL_MAX ? "largest" : "sum";
+    const char *name = string_format(body->arena, "%s%d", word, ++body->total_count);
+    if (is_flag) {
+        const CExpr *flag = c_as_boolean(value);
+        add_line(&body->before, 1, "unsigned int %s = 0U;", name);
+        add_line(&body->within, body->indent, "%s |= %s ? 1U : 0U;", name, c_operand(flag));
+        CExpr any = {body->arena, body->type, string_format(body->arena, "%s != 0U", name),
+                     C_COMPARISON, .is_boolean = true};
+        return ARENA_COPY(body->arena, CExpr, &any, 1);
     }
-    return c_variable(body->arena, body->type, name, is_boolean);
+    CType type = kind == KERNEL_MAX && range.is_integer ? C_INT : body->type;
+    if (kind == KERNEL_MAX && c_as_number(value, type)->precedence < C_PRIMARY)
+        value = in_variable(body, value);
+    accumulate(&body->within, body->indent, name, kind, c_as_number(value, type)->text);
+    return declare_total(body, &body->before, 1, name, kind, range);
+}
+
+static const char *stored_text(const CBody *body, const CExpr *value, CType type)
+{
+    if (type != C_INT16 || !value->is_boolean || value->equals_tested)
+        return c_as_number(value, type)->text;
+    return string_format(body->arena, "%s(%s)", helper(body, "as", type), value->text);
 }
 
 /* The last store may replace a sum in memory, which is why the others come before it. */
-static void store(CBody *body, int operand, const CExpr *value)
+static void store(CBody *body, int operand, const CExpr *value, CRange range)
 {
     KernelKind kind = body->reductions[operand];
-    if (!c_could_be_boolean(value) || kind == KERNEL_SUM)
-        body->kernels->holds_numbers[body->kernel->operands[operand].buffer] = true;
     const char *target = element(body, operand, NULL);
-    CType type = c_type(body->kernel->operands[operand].type);
-    if (kind != KERNEL_MAP)
+    CType type = body->arrays[operand].type;
+    if (kind != KERNEL_MAP) {
         add_line(&body->after, 1, "%s = %s;", target,
-                 c_as_number(total_of(body, kind, value), type)->text);
-    else if (strcmp(target, value->text) != 0)
-        add_line(&body->within, body->indent, "%s = %s;", target, c_as_number(value, type)->text);
-}
-
-/* A position that comes straight from a table of sound ones needs no check. */
-static const char *lookup_position(const CBody *body, const Instruction *lookup)
-{
-    const Instruction *source = &body->kernel->instructions[lookup->args[0]];
-    const CExpr *index = body->values[lookup->args[0]];
-    const Operand *operands = body->kernel->operands;
-    bool is_sound =
-        source->kind == DO_LOAD && index->as_int &&
-        c_holds_positions(&body->kernels->plan->plan->buffers[operands[source->operand].buffer],
-                          operands[lookup->operand].entries);
-    return is_sound ? index->as_int : position(body, lookup->operand, index);
+                 stored_text(body, total_of(body, kind, value, range), type));
+        return;
+    }
+    /* A cast of a whole formula could be taken for the type that it is computed in. */
+    bool converts = type < C_FLOAT ? !range.is_integer : type > body->type;
+    if (converts && !value->is_boolean && value->precedence < C_UNARY)
+        value = in_variable(body, value);
+    if (strcmp(target, value->text) != 0)
+        add_line(&body->within, body->indent, "%s = %s;", target, stored_text(body, value, type));
 }
 
 /* The function that an operation calls, if it is no operator. */
 static const char *function_for(const CBody *body, Op op)
 {
-    op = op == OP_SIGMOID ? OP_EXP : op;
+    /* Loops over floats have their own forms of some, and some are not in every C library. */
+    static const struct {
+        Op op;
+        const char *name;
+        bool is_for_vectors;
+    } own[] = {{OP_EXP, "exp", true},
+               {OP_SIGMOID, "exp", true},
+               {OP_SIN, "sin", true},
+               {OP_TANH, "tanh", true},
+               {OP_EXPM1, "exp_minus_one", false},
+               {OP_LOG1P, "log_one_plus", false},
+               {OP_ERF, "error_function", false}};
     bool is_float = body->type == C_FLOAT;
-    for (size_t i = 0; i < COUNT_OF(c_written_out); i++) {
-        if (op == c_written_out[i] && is_float && kernel_points(body->kernel) > 1) {
-            body->kernels->needs_function[i] = true;
-            return string_format(body->arena, "%s_float", op_info[op].name);
-        }
-    }
-    return string_format(body->arena, "%s%s", op == OP_ABS ? "fabs" : op_info[op].name,
-                         is_float ? "f" : "");
+    for (size_t i = 0; i < COUNT_OF(own); i++)
+        if (op == own[i].op &&
+            (!own[i].is_for_vectors || (is_float && kernel_points(body->kernel) > 1)))
+            return helper(body, own[i].name, body->type);
+    const char *name = op == OP_ABS ? "fabs" : op == OP_SIGMOID ? "exp" : op_info[op].name;
+    return string_format(body->arena, "%s%s", name, is_float ? "f" : "");
 }
 
-static const CExpr *value_of(CBody *body, const Instruction *instruction)
+static const CExpr *value_of(CBody *body, int index)
 {
+    const Instruction *instruction = &body->kernel->instructions[index];
     const CExpr *args[3];
     for (int k = 0; k < 3; k++)
         args[k] = body->values[instruction->args[k]];
     int operand = instruction->operand;
+    CRange range = body->ranges[index];
     switch (instruction->kind) {
     case DO_NUMBER:
         return c_literal(body->arena, body->type, instruction->number);
     case DO_REDUCTION:
         return body->reduced;
     case DO_LOAD:
-        return body->kernels->holds_numbers[body->kernel->operands[operand].buffer]
-                   ? load(body, operand, NULL)
-                   : c_flag(load(body, operand, NULL));
+        return c_range_is_flag(range) ? c_flag(load(body, operand, NULL))
+                                      : load(body, operand, NULL);
     case DO_LOOKUP:
-        return load(body, operand, lookup_position(body, instruction));
+        return load(body, operand,
+                    position(body, operand, args[0], body->ranges[instruction->args[0]]));
     case DO_MAP:
-        return c_operation(instruction->op, args, function_for(body, instruction->op));
+        return c_operation(instruction->op, args, function_for(body, instruction->op),
+                           range.is_integer);
     case DO_STORE:
-        store(body, operand, args[0]);
+        store(body, operand, args[0], range);
         break;
     case DO_RANDOM:
         assert(false);
@@ -278,7 +355,7 @@ static void add_instructions(CBody *body)
     const int *uses = count_uses(body->arena, body->kernel);
     for (int i = 0; i < body->kernel->instruction_count; i++) {
         const Instruction *instruction = &body->kernel->instructions[i];
-        const CExpr *value = value_of(body, instruction);
+        const CExpr *value = value_of(body, i);
         bool is_computed = instruction->kind == DO_MAP || instruction->kind == DO_LOOKUP;
         bool is_last = i + 1 < body->kernel->instruction_count && instruction[1].kind == DO_STORE;
         if (value && is_computed &&
@@ -290,31 +367,31 @@ static void add_instructions(CBody *body)
 
 static void add_loops(const CBody *body, CLines *out)
 {
-    bool needs_braces = body->within.count > 1;
     int indent = 0;
-    for (Axis axis = AXIS_OUTER; axis <= AXIS_INNER; axis++) {
-        if (body->kernel->extent[axis] == 1)
-            continue;
-        indent++;
-        add_loop(body, out, indent, axis, needs_braces && indent + 1 == body->indent);
-    }
+    for (Axis axis = AXIS_OUTER; axis <= AXIS_INNER; axis++)
+        if (body->kernel->extent[axis] > 1)
+            open_loop(body, out, ++indent, axis);
     add_lines(out, &body->within);
-    if (needs_braces && indent > 0)
-        add_line(out, indent, "}");
+    close_loops(out, indent, 1);
 }
 
-CLines c_kernel_body(CKernels *kernels, int index, const CArray *arrays)
+CLines c_kernel_body(CHelpers *helpers, const CPlan *plan, int index, const CArray *arrays)
 {
-    Arena *arena = kernels->arena;
-    const Kernel *kernel = &kernels->plan->plan->kernels[index];
-    CBody body = {
-        kernels,         arena, kernel, c_type(kernel->type), kernels->plan->reductions[index],
-        .arrays = arrays};
-    body.values = ARENA_ARRAY(arena, const CExpr *, kernel->instruction_count);
+    Arena *arena = helpers->values->arena;
+    const Kernel *kernel = &plan->plan->kernels[index];
+    CBody body = {helpers,
+                  arena,
+                  plan,
+                  kernel,
+                  c_type(kernel->type),
+                  plan->reductions[index],
+                  arrays,
+                  plan->ranges.of_instruction[index],
+                  .values = ARENA_ARRAY(arena, const CExpr *, kernel->instruction_count)};
     body.before = body.within = body.after = (CLines){.text.arena = arena};
     body.indent = 1 + (kernel->extent[AXIS_OUTER] > 1) + (kernel->extent[AXIS_INNER] > 1);
     if (kernel->kind != KERNEL_MAP)
-        body.reduced = c_variable(arena, body.type, add_reduction(&body), false);
+        body.reduced = add_reduction(&body);
     add_instructions(&body);
 
     if (body.within.count > 0)

@@ -1,9 +1,11 @@
 /* The files are the templates in templates/, filled in.  Most of their variables come from the
- * interface and from the steps. */
+ * interface and from the code. */
 #include "tools/export/c/module.h"
 
 #include <string.h>
 
+#include "runtime/counts.h"
+#include "tools/export/c/interface.h"
 #include "tools/export/c/steps.h"
 
 static const char header[] = {
@@ -15,18 +17,34 @@ static const char source[] = {
 static const char program[] = {
 #include "src/tools/export/c/templates/main.inc"
     0};
+static const char placement[] = {
+#include "src/tools/export/c/templates/placement.inc"
+    0};
+static const char helpers[] = {
+#include "src/tools/export/c/templates/helpers.inc"
+    0};
+static const char products[] = {
+#include "src/tools/export/c/templates/products.inc"
+    0};
+static const char functions[] = {
+#include "src/tools/export/c/templates/functions.inc"
+    0};
 static const char matching[] = {
 #include "src/tools/export/c/templates/matching.inc"
     0};
 static const char markers[] = {
 #include "src/tools/export/c/templates/markers.inc"
     0};
-static const char functions[] = {
-#include "src/tools/export/c/templates/functions.inc"
+static const char levels[] = {
+#include "src/tools/export/c/templates/levels.inc"
     0};
-static const char products[] = {
-#include "src/tools/export/c/templates/products.inc"
-    0};
+
+/* The files' parts, and the variables that they become.  Each may name those before it. */
+static const struct {
+    const char *variable, *pattern;
+} parts[] = {{"placement", placement},  {"helpers", helpers},   {"multiplying", products},
+             {"elementary", functions}, {"matching", matching}, {"markers", markers},
+             {"levels", levels}};
 
 /* The headers of ISO C, of POSIX, and those that common C libraries and compilers include by
  * themselves.  With `-I`, a model's header of such a name would be found first. */
@@ -80,24 +98,29 @@ static const char *describe_names(const CModule *module, TemplateValues *values)
     return prefix;
 }
 
+static void add_words(Dictionary *words, const char *text)
+{
+    const char *word = text;
+    for (const char *at = text; *at; at++) {
+        if (is_in_word(*at))
+            continue;
+        if (at > word)
+            dictionary_add(words, (CellText){word, (size_t)(at - word)});
+        word = at + 1;
+    }
+}
+
 /* The words of the fixed code, which no column may take. */
 static Dictionary *template_words(const TemplateValues *names)
 {
-    const char *const templates[] = {header,  source,   program,  matching,
-                                     markers, products, functions};
+    const char *const files[] = {header, source, program};
     TemplateValues values = {names->arena, .outer = names};
     template_set(&values, "kind", "int8"); /* the helpers' other suffixes are keywords */
     Dictionary *words = dictionary_new(names->arena);
-    for (size_t i = 0; i < COUNT_OF(templates); i++) {
-        const char *word = template_fill_all(templates[i], &values);
-        for (const char *at = word; *at; at++) {
-            if (is_in_word(*at))
-                continue;
-            if (at > word)
-                dictionary_add(words, (CellText){word, (size_t)(at - word)});
-            word = at + 1;
-        }
-    }
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        add_words(words, template_fill_all(parts[i].pattern, &values));
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        add_words(words, template_fill_all(files[i], &values));
     return words;
 }
 
@@ -115,25 +138,118 @@ static void describe_comments(const CModule *module, TemplateValues *values)
     }
 }
 
+/* A function that copies the members of a struct to an array, as a graph takes them. */
+static const char *add_reader(CCode *code, const CModule *module, const CInput *inputs)
+{
+    Arena *arena = code->arena;
+    CProcedure reader = {"read_inputs", .purpose = "Copies a raw row to where the steps read it."};
+    LIST_PUSH(arena, reader.parameters,
+              (CParameter){string_format(arena, "const %s_input *", code->prefix), "in"});
+    LIST_PUSH(
+        arena, reader.parameters,
+        (CParameter){string_format(arena, "%s *", c_types[c_real_type(module)].name), "inputs"});
+    for (int i = 0; i < module->inputs->count; i++)
+        LIST_PUSH(
+            arena, reader.statements,
+            (CStatement){string_format(arena, "    inputs[%d] = %s;\n", i, inputs[i].expression),
+                         .uses = 3});
+    return c_add_procedure(code, &reader);
+}
+
+static bool is_always_zero(const Node *node)
+{
+    return node->kind == NODE_BROADCAST && node_is_number(node->args[0], 0);
+}
+
+/* The scratch space keeps the place of a column that is out of range.  Returns its type. */
+static CType describe_range_place(const CModule *module, TemplateValues *values)
+{
+    CType type = module->range_names.count <= C_LARGEST_INTEGER ? C_INT16 : c_real_type(module);
+    template_set(values, type == C_INT16 ? "integer_column" : "real_column", "");
+    template_set(values, "no_column", c_number(values->arena, 0, type));
+    return type;
+}
+
+/* Adds the graph, without the statuses that can never apply, and describes its call.  Returns the
+ * bytes that its ports take in the scratch space. */
+static size_t add_prediction(CCode *code, const CModule *module, const CInput *inputs,
+                             TemplateValues *values)
+{
+    static const char *const names[] = {[C_PORT_ANSWERS] = "answers",
+                                        [C_PORT_INVALID] = "invalid",
+                                        [C_PORT_IMPUTED] = "imputed",
+                                        [C_PORT_OUT_OF_RANGE] = "out_of_range",
+                                        [C_PORT_UNSEEN_LEVEL] = "unseen_level"};
+    Arena *arena = code->arena;
+    Graph *graph = specialize_for_one_row(module->graph, module->precision);
+    size_t bytes = (size_t)(module->inputs->count + module->answers->count) *
+                   c_types[c_real_type(module)].size;
+    CPort outputs[C_PORT_COUNT] = {{.name = names[C_PORT_ANSWERS]}};
+    Strings arguments = {0};
+    LIST_PUSH(arena, arguments, "scratch->inputs");
+    LIST_PUSH(arena, arguments, "scratch->answers");
+    size_t count = 1;
+    for (int port = C_PORT_INVALID; port < C_PORT_COUNT; port++) {
+        if (port != C_PORT_INVALID && is_always_zero(graph->outputs.items[port].node))
+            continue;
+        CType type = C_INT16;
+        if (port == C_PORT_OUT_OF_RANGE) {
+            type = describe_range_place(module, values);
+            bytes += c_types[type].size;
+            LIST_PUSH(arena, arguments, "&scratch->out_of_range_column");
+        } else {
+            template_set(template_add_item(values, "flags"), "flag", names[port]);
+            LIST_PUSH(arena, arguments, string_format(arena, "&%s", names[port]));
+        }
+        template_set(values, string_format(arena, "has_%s", names[port]), "");
+        outputs[count] = (CPort){names[port], type == C_INT16, .is_check = true};
+        graph->outputs.items[count++] = graph->outputs.items[port];
+    }
+    graph->outputs.count = count;
+    LIST_PUSH(arena, arguments, "scratch");
+
+    const char **members = ARENA_ARRAY(arena, const char *, module->inputs->count);
+    for (int i = 0; i < module->inputs->count; i++)
+        members[i] = inputs[i].name;
+    CGraph prediction = {"compute_answers",
+                         "The model, from a raw row to its answers and what is amiss with it.",
+                         graph, &(CPort){"inputs", .unit_names = members}, outputs};
+    Text call = {.arena = arena};
+    text_addf(&call, "    %s(", c_add_graph(code, &prediction));
+    c_add_list(&call, arguments, 8, ");");
+    template_set(values, "compute", text_string(&call));
+    return bytes;
+}
+
 CFiles c_module_print(const CModule *module)
 {
     TemplateValues values = {.arena = module->graph->arena};
     const char *prefix = describe_names(module, &values);
     Dictionary *identifiers = template_words(&values);
     const CInput *inputs = c_describe_interface(module, prefix, identifiers, &values);
-    CFootprint size = c_describe_steps(module, inputs, identifiers, &values);
-    size.constant_bytes += module->samples.count * c_types[c_real_type(module)].size *
-                           (size_t)(module->inputs->count + module->answers->count);
-    template_setf(&values, "constant_bytes", "%zu", size.constant_bytes);
-    template_setf(&values, "scratch_bytes", "%zu", size.scratch_bytes);
+    CCode *code = c_code_new(prefix, identifiers, &values);
+    template_set(&values, "read_inputs", add_reader(code, module, inputs));
+    size_t port_bytes = add_prediction(code, module, inputs, &values);
+    c_describe_code(code, &values);
+
+    size_t real_size = c_types[c_real_type(module)].size;
+    size_t row_bytes = real_size * (size_t)(module->inputs->count + module->answers->count);
+    CFiles files = {.constant_bytes = code->tables.bytes + module->samples.count * row_bytes,
+                    .scratch_bytes =
+                        DIVIDE_UP(port_bytes + c_scratch_bytes(code), real_size) * real_size};
+    template_setf(&values, "constant_bytes", "%zu", files.constant_bytes);
+    template_setf(&values, "scratch_bytes", "%zu", files.scratch_bytes);
+    template_setf(&values, "input_count", "%d", module->inputs->count);
+    template_setf(&values, "answer_count", "%d", module->answers->count);
+    template_set(&values, "id", module->id);
     describe_comments(module, &values);
     if (module->needs_double)
         template_set(&values, "needs_double", c_comment(values.arena, module->needs_double));
 
-    template_set(&values, "matching", template_fill(matching, &values));
-    template_set(&values, "markers", template_fill(markers, &values));
-    template_set(&values, "elementary", template_fill(functions, &values));
-    template_set(&values, "multiplying", template_fill(products, &values));
-    return (CFiles){template_fill(header, &values), template_fill(source, &values),
-                    template_fill(program, &values), size.constant_bytes, size.scratch_bytes};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        template_set(&values, parts[i].variable, template_fill(parts[i].pattern, &values));
+    files.header = template_fill(header, &values);
+    files.source = template_fill(source, &values);
+    files.main = template_fill(program, &values);
+    return files;
 }

@@ -28,8 +28,10 @@ typedef struct {
     const Graph *graph;
     Precision precision;
     const Schema *inputs, *answers;
+    const bool *drops_date; /* for each input: it is the time of day of a column that has dates */
     LIST(const char *) range_names; /* C_PORT_OUT_OF_RANGE is a place among these, from 1 */
 
+    const char *id;             /* eight hexadecimal digits */
     const char *needs_double;   /* a column for which single precision is too little, or NULL */
     LIST(const char *) remarks; /* lines for the top of the header */
     LIST(CSample) samples;

@@ -4,6 +4,7 @@
 
 #include <utf8proc.h>
 
+#include "runtime/counts.h"
 #include "tools/export/c/text.h"
 
 /* Unicode has nothing to spell out past its tags and variation selectors. */
@@ -42,16 +43,18 @@ static bool is_itself(const CharacterForm *form, int32_t code)
     return form->count == 1 && form->codes[0] == code;
 }
 
-static const char *literal(Arena *arena, const CharacterForm *form)
+/* `room` grows to hold it. */
+static const char *literal(Arena *arena, const CharacterForm *form, size_t *room)
 {
     utf8proc_uint8_t bytes[4 * LONGEST_CHARACTER_FORM + 1] = {0}, *end = bytes;
     for (int i = 0; i < form->count; i++)
         end += utf8proc_encode_char(form->codes[i], end);
+    *room = LARGER(*room, (size_t)(end - bytes) + 1);
     return c_string(arena, (const char *)bytes);
 }
 
 /* All of its row but the range, or NULL if it needs none. */
-static const char *row_of(Arena *arena, int32_t code, const bool *alphabet)
+static const char *row_of(Arena *arena, int32_t code, const bool *alphabet, size_t *room)
 {
     if (is_full_width(code))
         return NULL;
@@ -60,12 +63,13 @@ static const char *row_of(Arena *arena, int32_t code, const bool *alphabet)
     if ((!order && is_itself(&cased, code) && is_itself(&folded, code)) ||
         (!is_within(&cased, alphabet) && !is_within(&folded, alphabet)))
         return NULL;
-    return string_format(arena, "%s, %s, %d", literal(arena, &cased), literal(arena, &folded),
-                         order);
+    return string_format(arena, "%s, %s, %dU", literal(arena, &cased, room),
+                         literal(arena, &folded, room), order);
 }
 
-const char *c_character_rows(Arena *arena, const Schema *inputs)
+void c_describe_characters(const Schema *inputs, TemplateValues *values)
 {
+    Arena *arena = values->arena;
     Arena *scratch = arena_new(arena);
     bool *alphabet = ARENA_ARRAY(scratch, bool, CODE_COUNT);
     add_to_alphabet(alphabet, " .");
@@ -78,19 +82,21 @@ const char *c_character_rows(Arena *arena, const Schema *inputs)
     Text rows = {.arena = arena};
     const char *open = NULL; /* the row of the characters from `first` on */
     int32_t first = 0;
+    size_t room = 1;
     for (int32_t code = FIRST_WIDE; code <= TAGS_END;
          code = code == LAST_PLANES ? TAGS : code + 1) {
-        const char *row = row_of(scratch, code, alphabet);
+        const char *row = row_of(scratch, code, alphabet, &room);
         if (open && row && strcmp(open, row) == 0)
             continue;
         if (open)
             c_add_wrapped(&rows,
-                          string_format(scratch, "{%#x, %#x, %s},", (unsigned)first,
+                          string_format(scratch, "{%#xU, %#xU, %s},", (unsigned)first,
                                         (unsigned)code - 1, open),
                           4);
         open = row;
         first = code;
     }
     arena_free(scratch);
-    return text_string(&rows);
+    template_set(values, "characters", text_string(&rows));
+    template_setf(values, "spelling_room", "%zu", room);
 }

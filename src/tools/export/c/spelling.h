@@ -2,9 +2,10 @@
 #ifndef NETC_C_SPELLING_H
 #define NETC_C_SPELLING_H
 
+#include "base/template.h"
 #include "data/table/schema.h"
 
-/* The rows of the table `characters` in matching.in, for the names and levels of these inputs. */
-const char *c_character_rows(Arena *arena, const Schema *inputs);
+/* Fill the table `characters` of matching.in, for the names and levels of these inputs. */
+void c_describe_characters(const Schema *inputs, TemplateValues *values);
 
 #endif

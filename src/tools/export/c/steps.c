@@ -1,60 +1,55 @@
 #include "tools/export/c/steps.h"
 
+#include <assert.h>
 #include <limits.h>
 
 #include "runtime/counts.h"
-#include "tools/export/c/kernel.h"
-
-enum { MOST_WORDS_IN_NAME = 3, MOST_STATEMENTS = 400, STATEMENTS_IN_PART = 50 };
+#include "tools/export/c/naming.h"
 
 typedef struct {
     Arena *arena;
+    CCode *code;
+    const CGraph *graph;
     CPlan plan;
-    CTables tables;
-    CKernels kernels;
-    CDefinitions functions;
-    Strings statements;
+    CProcedure procedure; /* its parameters are the inputs, the outputs and the scratch space */
+    CArray *tables;       /* for each constant buffer, with no name until it is defined */
+    uint64_t *serves;     /* for each kernel, a bit for each output that depends on it */
 } CSteps;
 
-/* Add a word to a function's name, without a number at its end: layers share their functions. */
-static void add_word(Arena *arena, Strings *words, const char *word, bool is_numbered)
+static const CPort *port_at(const CSteps *steps, size_t place)
 {
-    size_t length = strlen(word);
-    while (is_numbered && length > 1 && ascii_is_digit(word[length - 1]))
-        length--;
-    word = string_copy(arena, word, length);
-    for (size_t i = 0; i < words->count; i++)
-        if (strcmp(words->items[i], word) == 0)
-            return;
-    if (words->count < MOST_WORDS_IN_NAME)
-        LIST_PUSH(arena, *words, word);
+    size_t input_count = (size_t)steps->plan.plan->input_count;
+    return place < input_count ? &steps->graph->inputs[place]
+                               : &steps->graph->outputs[place - input_count];
 }
 
-static const char *plain_name(const Kernel *kernel, const KernelKind *reductions)
+/* Where an operand starts.  The parameter that this names is added to `uses`. */
+static CArray array_of(CSteps *steps, const Operand *operand, uint64_t *uses)
 {
-    if (kernel->kind != KERNEL_MAP)
-        return kernel->kind == KERNEL_MAX ? "step_largest" : "step_sum";
-    for (int k = 0; k < kernel->operand_count; k++)
-        if (reductions[k] != KERNEL_MAP)
-            return reductions[k] == KERNEL_MAX ? "step_check" : "step_sum";
-    return kernel->instruction_count == 2 ? "step_copy" : "step_compute";
+    const PlanBuffer *buffer = &steps->plan.plan->buffers[operand->buffer];
+    CLocation it = steps->plan.locations[operand->buffer];
+    if (it.space == C_IN_PARAMETER) {
+        const CPort *port = port_at(steps, it.place);
+        *uses |= UINT64_C(1) << it.place;
+        return (CArray){port->name, operand->offset,
+                        .type = port->is_integer ? C_INT16 : c_type(buffer->tensor.type)};
+    }
+    if (it.space != C_IN_TABLE) {
+        *uses |= UINT64_C(1) << (steps->procedure.parameters.count - 1);
+        return (CArray){
+            string_format(steps->arena, "scratch->%s", c_scratch_arrays[it.space].member),
+            it.place + operand->offset, .type = c_scratch_arrays[it.space].type};
+    }
+    if (!steps->tables[operand->buffer].name)
+        steps->tables[operand->buffer] = c_table(&steps->code->tables, buffer);
+    CArray table = steps->tables[operand->buffer];
+    table.offset = operand->offset;
+    return table;
 }
 
-/* After the stages whose constants it has, and the functions that it calls. */
-static const char *step_name(const CSteps *steps, int index, const CArray *arguments)
+static bool is_same_place(const CArray *a, const CArray *b)
 {
-    const Kernel *kernel = &steps->plan.plan->kernels[index];
-    Strings words = {0};
-    for (int k = 0; k < kernel->operand_count; k++)
-        if (arguments[k].stage)
-            add_word(steps->arena, &words, arguments[k].stage, true);
-    for (int i = 0; i < kernel->instruction_count; i++)
-        if (kernel->instructions[i].kind == DO_MAP && kernel->instructions[i].op > OP_SELECT)
-            add_word(steps->arena, &words, op_info[kernel->instructions[i].op].name, false);
-    const char *name = words.count ? "step" : plain_name(kernel, steps->plan.reductions[index]);
-    for (size_t i = 0; i < words.count; i++)
-        name = string_format(steps->arena, "%s_%s", name, words.items[i]);
-    return name;
+    return a->offset == b->offset && strcmp(a->name, b->name) == 0;
 }
 
 /* What each operand is called within the step's function.  Operands that lie in one place share a
@@ -62,7 +57,7 @@ static const char *step_name(const CSteps *steps, int index, const CArray *argum
 static CArray *name_parameters(Arena *arena, const Kernel *kernel, const CArray *arguments,
                                Strings *declared, Strings *passed)
 {
-    static const char *const locals[] = {"i", "j", "k", "sum", "most", "entry"};
+    static const char *const locals[] = {"i", "j", "k", "sum", "largest", "entry", "factor"};
     Arena *scratch = arena_new(arena);
     Dictionary *taken = dictionary_new(scratch);
     for (size_t i = 0; i < COUNT_OF(locals); i++)
@@ -72,22 +67,37 @@ static CArray *name_parameters(Arena *arena, const Kernel *kernel, const CArray 
     for (int k = 0; k < kernel->operand_count; k++) {
         CArray it = arguments[k];
         int same = 0;
-        while (arguments[same].offset != it.offset || strcmp(arguments[same].name, it.name) != 0)
+        while (!is_same_place(&arguments[same], &it))
             same++;
         parameters[k] = parameters[same];
         if (same < k)
             continue;
         bool is_written = kernel->operands[k].is_written;
-        const char *name = c_claim(arena, taken, it.role ? it.role : is_written ? "y" : "x");
-        parameters[k] = (CArray){name, .type = it.type};
+        parameters[k] = it;
+        parameters[k].name = c_claim(arena, taken, it.role ? it.role : is_written ? "y" : "x");
+        parameters[k].offset = 0;
         LIST_PUSH(arena, *declared,
-                  string_format(arena, is_written ? "%s *restrict %s" : "const %s *%s",
-                                c_types[it.type].name, name));
+                  string_format(arena, is_written ? "%s *UNSHARED %s" : "const %s *%s",
+                                c_types[it.type].name, parameters[k].name));
         LIST_PUSH(arena, *passed,
-                  it.offset ? string_format(arena, "%s + %zu", it.name, it.offset) : it.name);
+                  it.offset ? string_format(arena, "&%s[%zu]", it.name, it.offset) : it.name);
     }
     arena_free(scratch);
     return parameters;
+}
+
+/* The names of the outputs that a kernel serves, if all of them are checks. */
+static Strings checks_served(const CSteps *steps, int index)
+{
+    Strings names = {0};
+    for (int i = 0; i < steps->plan.plan->output_count; i++) {
+        if (!(steps->serves[index] >> i & 1))
+            continue;
+        if (!steps->graph->outputs[i].is_check)
+            return (Strings){0};
+        LIST_PUSH(steps->arena, names, steps->graph->outputs[i].name);
+    }
+    return names;
 }
 
 static void add_call(CSteps *steps, int index, const CArray *arguments, Text *out)
@@ -95,17 +105,20 @@ static void add_call(CSteps *steps, int index, const CArray *arguments, Text *ou
     Strings declared = {0}, passed = {0};
     const CArray *parameters = name_parameters(steps->arena, &steps->plan.plan->kernels[index],
                                                arguments, &declared, &passed);
-    Text body = c_kernel_body(&steps->kernels, index, parameters).text;
+    Text body = c_kernel_body(&steps->code->helpers, &steps->plan, index, parameters).text;
+    const char *name =
+        c_step_name(steps->arena, &steps->plan, index, arguments, checks_served(steps, index));
     Text content = {.arena = steps->arena};
+    text_add(&content, name);
     c_add_list(&content, declared, 0, text_string(&body));
 
     bool is_new;
-    const char *name =
-        c_define(&steps->functions, &content, step_name(steps, index, arguments), &is_new);
+    CDefinitions *functions = &steps->code->steps;
+    name = c_define(functions, &content, name, &is_new);
     if (is_new) {
-        text_addf(&steps->functions.text, "static void %s(", name);
-        c_add_list(&steps->functions.text, declared, 4, ")");
-        text_addf(&steps->functions.text, "\n{\n%s}\n\n", text_string(&body));
+        text_addf(&functions->text, "static void %s(", name);
+        c_add_list(&functions->text, declared, 4, ")");
+        text_addf(&functions->text, "\n{\n%s}\n\n", text_string(&body));
     }
     text_addf(out, "    %s(", name);
     c_add_list(out, passed, 8, ")");
@@ -117,24 +130,45 @@ static bool is_scalar(const Kernel *kernel)
     return kernel->kind == KERNEL_MAP && kernel_points(kernel) == 1;
 }
 
-static void add_step(CSteps *steps, int index, Text *out)
+/* Returns the parameters that the step uses. */
+static uint64_t add_step(CSteps *steps, int index, Text *out)
 {
     const Kernel *kernel = &steps->plan.plan->kernels[index];
     CArray *arguments = ARENA_ARRAY(steps->arena, CArray, kernel->operand_count);
+    uint64_t uses = 0;
     for (int k = 0; k < kernel->operand_count; k++)
-        arguments[k] =
-            k == OPERAND_VECTOR && c_wants_panels(steps->plan.plan, kernel)
-                ? c_panels(&steps->tables, kernel)
-                : c_array(&steps->tables, kernel->operands[k].buffer, kernel->operands[k].offset);
-    CLines alone =
-        is_scalar(kernel) ? c_kernel_body(&steps->kernels, index, arguments) : (CLines){0};
+        arguments[k] = k == OPERAND_VECTOR && c_wants_panels(&steps->plan, kernel)
+                           ? c_panels(&steps->code->tables, steps->plan.plan, kernel)
+                           : array_of(steps, &kernel->operands[k], &uses);
+    CLines alone = is_scalar(kernel)
+                       ? c_kernel_body(&steps->code->helpers, &steps->plan, index, arguments)
+                       : (CLines){0};
     if (alone.count == 1)
         text_add(out, text_string(&alone.text));
     else
         add_call(steps, index, arguments, out);
+    return uses;
 }
 
-/* The first and the last of the inputs that a value depends on. */
+static uint64_t *trace_outputs(Arena *arena, const Plan *plan)
+{
+    uint64_t *by_buffer = ARENA_ARRAY(arena, uint64_t, plan->buffer_count);
+    uint64_t *by_kernel = ARENA_ARRAY(arena, uint64_t, plan->kernel_count);
+    for (int i = 0; i < plan->output_count; i++)
+        by_buffer[plan->outputs[i].buffer] = UINT64_C(1) << i;
+    for (int i = plan->kernel_count; i-- > 0;) {
+        const Kernel *kernel = &plan->kernels[i];
+        for (int k = 0; k < kernel->operand_count; k++)
+            if (kernel->operands[k].is_written)
+                by_kernel[i] |= by_buffer[kernel->operands[k].buffer];
+        for (int k = 0; k < kernel->operand_count; k++)
+            by_buffer[kernel->operands[k].buffer] |=
+                kernel->operands[k].is_written ? 0 : by_kernel[i];
+    }
+    return by_kernel;
+}
+
+/* The first and the last unit of the first input that a value depends on. */
 typedef struct {
     int first, last;
 } CInputRange;
@@ -168,127 +202,63 @@ static CInputRange trace_inputs(const Plan *plan, const Kernel *kernel, CInputRa
 }
 
 /* A statement for each kernel, under comments that say which inputs they work on. */
-static void add_steps(CSteps *steps, const CInput *inputs)
+static void add_steps(CSteps *steps)
 {
     const Plan *plan = steps->plan.plan;
+    const char *const *names = plan->input_count ? steps->graph->inputs->unit_names : NULL;
     CInputRange *behind = ARENA_ARRAY(steps->arena, CInputRange, plan->buffer_count);
-    for (int i = 0; i < plan->buffer_count; i++) {
-        steps->kernels.holds_numbers[i] = plan->buffers[i].tensor.data || i == plan->inputs->buffer;
+    for (int i = 0; i < plan->buffer_count; i++)
         behind[i] = no_inputs;
-    }
     CInputRange heading = no_inputs;
     for (int i = 0; i < plan->kernel_count; i++) {
         if (plan->kernels[i].operand_count == 0)
             continue;
         Text statement = {.arena = steps->arena};
-        CInputRange read = trace_inputs(plan, &plan->kernels[i], behind);
+        CInputRange read = names ? trace_inputs(plan, &plan->kernels[i], behind) : no_inputs;
         bool is_one = read.first == read.last;
-        if (read.last >= 0 && (is_one || !is_scalar(&plan->kernels[i])) &&
+        if (names && read.last >= 0 && (is_one || !is_scalar(&plan->kernels[i])) &&
             (read.first != heading.first || read.last != heading.last)) {
             heading = read;
-            text_addf(&statement, "\n    /* From %s%s%s */\n", inputs[read.first].name,
-                      is_one ? "" : " ... ", is_one ? "" : inputs[read.last].name);
+            text_addf(&statement, "\n    /* From %s%s%s */\n", names[read.first],
+                      is_one ? "" : " ... ", is_one ? "" : names[read.last]);
         }
-        add_step(steps, i, &statement);
-        LIST_PUSH(steps->arena, steps->statements, text_string(&statement));
+        uint64_t uses = add_step(steps, i, &statement);
+        LIST_PUSH(steps->arena, steps->procedure.statements,
+                  (CStatement){text_string(&statement), uses});
     }
 }
 
-static const char *port_unit(CSteps *steps, const PlanPort *port, size_t unit)
+static void add_port_parameters(CSteps *steps, const PlanPort *placed, const CPort *ports,
+                                int count, const char *qualifier)
 {
-    CArray array = c_array(&steps->tables, port->buffer, port->offset + unit);
-    return string_format(steps->arena, "%s[%zu]", array.name, array.offset);
-}
-
-static void describe_outputs(CSteps *steps, TemplateValues *values)
-{
-    const PlanPort *ports = steps->plan.plan->outputs;
-    CArray answers =
-        c_array(&steps->tables, ports[C_PORT_ANSWERS].buffer, ports[C_PORT_ANSWERS].offset);
-    template_set(values, "answers", answers.name);
-    template_setf(values, "first_answer", "%zu", answers.offset);
-    template_set(values, "invalid", port_unit(steps, &ports[C_PORT_INVALID], 0));
-    template_set(values, "imputed", port_unit(steps, &ports[C_PORT_IMPUTED], 0));
-    template_set(values, "out_of_range", port_unit(steps, &ports[C_PORT_OUT_OF_RANGE], 0));
-    CArray place = c_array(&steps->tables, ports[C_PORT_OUT_OF_RANGE].buffer,
-                           ports[C_PORT_OUT_OF_RANGE].offset);
-    template_setf(values, "range_place", "%s[%zu]", place.type == C_DOUBLE ? "doubles" : "floats",
-                  place.offset);
-    template_set(values, "unseen_level", port_unit(steps, &ports[C_PORT_UNSEEN_LEVEL], 0));
-}
-
-/* The statements stand together, or in parts if there are many. */
-static void describe_statements(const CSteps *steps, TemplateValues *values)
-{
-    size_t count = steps->statements.count;
-    size_t length = count > MOST_STATEMENTS ? STATEMENTS_IN_PART : count;
-    for (size_t first = 0; first < count; first += length) {
-        Text text = {.arena = steps->arena};
-        for (size_t i = first; i < SMALLER(first + length, count); i++)
-            text_add(&text, steps->statements.items[i]);
-        TemplateValues *part = length < count ? template_add_item(values, "parts") : values;
-        template_set(part, "part", c_claim(steps->arena, steps->functions.identifiers, "steps"));
-        template_set(part, "statements", text_string(&text));
+    for (int i = 0; i < count; i++) {
+        CType type = ports[i].is_integer ? C_INT16 : c_type(placed[i].view.type);
+        LIST_PUSH(steps->arena, steps->procedure.parameters,
+                  (CParameter){string_format(steps->arena, "%s%s *", qualifier, c_types[type].name),
+                               ports[i].name});
     }
 }
 
-/* The forms of the fixed helpers that the steps call. */
-static void describe_helpers(const CSteps *steps, TemplateValues *values)
+const char *c_add_graph(CCode *code, const CGraph *graph)
 {
-    for (CType type = C_FLOAT; type <= C_DOUBLE; type++)
-        if (steps->kernels.needs_position[type])
-            template_set(template_add_item(values, "positions"), "type", c_types[type].name);
-    for (size_t i = 0; i < COUNT_OF(c_written_out); i++) {
-        if (!steps->kernels.needs_function[i])
-            continue;
-        template_set(values, "needs_functions", "");
-        template_set(values,
-                     string_format(steps->arena, "needs_%s", op_info[c_written_out[i]].name), "");
-    }
-    for (int type = C_FLOAT; type >= C_INT8; type--) {
-        if (!steps->tables.has_panels[type])
-            continue;
-        TemplateValues *product = template_add_item(values, "products");
-        template_set(product, "type", c_types[type].name);
-        template_set(product, "kind", type == C_INT8 ? "int8" : "float");
-        template_set(product, "storage", type == C_INT8 ? "static" : "PRODUCT");
-        template_set(product, "vectors", type == C_FLOAT ? "" : NULL);
-    }
-}
-
-static size_t describe_scratch(const size_t counts[2], TemplateValues *values)
-{
-    bool has_doubles = counts[TYPE_F64] > 0;
-    template_setf(values, "floats", "%zu", counts[TYPE_F32]);
-    if (has_doubles)
-        template_setf(values, "doubles", "%zu", counts[TYPE_F64]);
-    template_set(values, "scratch_parameters", has_doubles ? "double *d, float *f" : "float *f");
-    template_set(values, "scratch_arguments", has_doubles ? "d, f" : "f");
-    return counts[TYPE_F64] * sizeof(double) + counts[TYPE_F32] * sizeof(float);
-}
-
-CFootprint c_describe_steps(const CModule *module, const CInput *inputs, Dictionary *identifiers,
-                            TemplateValues *values)
-{
-    Arena *arena = values->arena;
-    CSteps steps = {arena,
-                    .plan = c_plan(specialize_for_one_row(module->graph, module->precision))};
+    Arena *arena = code->arena;
+    bool *is_integer = ARENA_ARRAY(arena, bool, graph->graph->outputs.count);
+    for (size_t i = 0; i < graph->graph->outputs.count; i++)
+        is_integer[i] = graph->outputs[i].is_integer;
+    CSteps steps = {arena, code, graph, c_plan(graph->graph, is_integer),
+                    .procedure = {graph->name, .purpose = graph->purpose}};
     const Plan *plan = steps.plan.plan;
-    steps.functions =
-        (CDefinitions){{.arena = arena}, identifiers, .contents = dictionary_new(arena)};
-    steps.tables = c_tables(arena, plan, identifiers);
-    steps.kernels = (CKernels){arena, &steps.plan,
-                               .holds_numbers = ARENA_ARRAY(arena, bool, plan->buffer_count)};
-    for (int i = 0; i < module->inputs->count; i++)
-        LIST_PUSH(arena, steps.statements,
-                  string_format(arena, "    %s = %s;\n", port_unit(&steps, plan->inputs, (size_t)i),
-                                inputs[i].expression));
-    add_steps(&steps, inputs);
+    steps.tables = ARENA_ARRAY(arena, CArray, plan->buffer_count);
+    assert(plan->input_count + plan->output_count < 63);
+    steps.serves = trace_outputs(arena, plan);
 
-    describe_outputs(&steps, values);
-    describe_statements(&steps, values);
-    describe_helpers(&steps, values);
-    template_set(values, "tables", text_string(&steps.tables.definitions.text));
-    template_set(values, "functions", text_string(&steps.functions.text));
-    return (CFootprint){steps.tables.bytes, describe_scratch(steps.plan.scratch_count, values)};
+    add_port_parameters(&steps, plan->inputs, graph->inputs, plan->input_count, "const ");
+    add_port_parameters(&steps, plan->outputs, graph->outputs, plan->output_count, "");
+    LIST_PUSH(arena, steps.procedure.parameters,
+              (CParameter){string_format(arena, "%s_scratch *", code->prefix), "scratch"});
+    add_steps(&steps);
+    for (int space = 0; space < C_SCRATCH_SPACES; space++)
+        code->scratch_count[space] =
+            LARGER(code->scratch_count[space], steps.plan.scratch_count[space]);
+    return c_add_procedure(code, &steps.procedure);
 }

@@ -1,18 +1,29 @@
-/* Writes a graph as tables, functions and the statements that call them.
+/* Writes a graph as a static function, with an array for each of its ports:
  *
- * Each kernel of its plan is a step.  Steps that are alike share a function, and one that comes to
- * a single statement stands in the place of its call. */
+ *     static void NAME(const T *input, ..., T *output, ..., PREFIX_scratch *scratch);
+ *
+ * The arrays must not overlap.  Each kernel of the graph's plan is a step.  Steps that are alike
+ * share a function, and one that comes to a single statement stands in the place of its call. */
 #ifndef NETC_C_STEPS_H
 #define NETC_C_STEPS_H
 
-#include "tools/export/c/interface.h"
+#include "tools/export/c/code.h"
 
 typedef struct {
-    size_t constant_bytes, scratch_bytes;
-} CFootprint;
+    const char *name;
+    bool is_integer; /* an output of flags or indices, which is a `short`; else it has its type */
+    bool is_check;   /* an output after which the steps that serve only such outputs are named */
+    const char *const *unit_names; /* of the first input, for comments; may be NULL */
+} CPort;
 
-/* Set the templates' variables for all that computes.  Names are claimed from `identifiers`. */
-CFootprint c_describe_steps(const CModule *module, const CInput *inputs, Dictionary *identifiers,
-                            TemplateValues *values);
+typedef struct {
+    const char *name;    /* which is changed if it is taken */
+    const char *purpose; /* a sentence, for its comment */
+    Graph *graph;        /* from `specialize_for_one_row` */
+    const CPort *inputs, *outputs;
+} CGraph;
+
+/* Returns the function's name. */
+const char *c_add_graph(CCode *code, const CGraph *graph);
 
 #endif

@@ -3,26 +3,27 @@
 #include <limits.h>
 #include <math.h>
 
-/* A shorter table is not worth a cast at each use; a longer one is not read by people. */
+/* A shorter table of doubles is not worth a cast at each use; a longer one is not read by people.
+ */
 enum { LEAST_NARROWED = 8, MOST_SHORTENED = 4096 };
 
-/* These match `multiply` in templates/products.in. */
-enum { WIDEST_PANEL = 32, NARROWEST_PANEL = 4 };
+enum { BYTES_FOR_NUMBER = 16 };
 
 static CType type_for(double value)
 {
-    if (value == floor(value) && fabs(value) <= SHRT_MAX && !(value == 0 && signbit(value)))
+    if (value == floor(value) && fabs(value) <= C_LARGEST_INTEGER &&
+        !(value == 0 && signbit(value)))
         return fabs(value) <= SCHAR_MAX ? C_INT8 : C_INT16;
-    return (float)value == value || isnan(value) ? C_FLOAT : C_DOUBLE;
+    return (float)value == value ? C_FLOAT : C_DOUBLE;
 }
 
 static CType narrowest_type(const double *values, size_t count, CType widest)
 {
-    CType type = count < LEAST_NARROWED ? widest : C_INT8;
+    CType type = C_INT8;
     for (size_t i = 0; i < count && type < widest; i++)
         if (type_for(values[i]) > type)
             type = type_for(values[i]);
-    return type;
+    return type == C_FLOAT && count < LEAST_NARROWED ? widest : type;
 }
 
 static void add_initializer(Text *out, const double *values, size_t count, CType type)
@@ -51,7 +52,8 @@ static CArray define_table(CTables *tables, const char *name, const double *valu
 {
     Text *out = &tables->definitions.text;
     const char *end = name + strlen(name);
-    CArray array = {.type = type, .role = take_last_part(out->arena, name, &end)};
+    CArray array = {
+        .type = type, .is_constant = true, .role = take_last_part(out->arena, name, &end)};
     array.stage = take_last_part(out->arena, name, &end);
     if (!array.stage) /* the role alone is for a step's parameter */
         name = string_format(out->arena, "table.%s", name);
@@ -63,96 +65,83 @@ static CArray define_table(CTables *tables, const char *name, const double *valu
     array.name = c_define(&tables->definitions, &content, c_words(out->arena, name, NULL), &is_new);
     arena_free(content.arena);
     if (is_new) {
-        text_addf(out, "static const %s %s[%zu]%s = ", c_types[type].name, array.name, count,
-                  attribute);
+        text_reserve(out, count * BYTES_FOR_NUMBER);
+        text_addf(out, "static const %s %s[%zu] %s%s = ", c_types[type].name, array.name, count,
+                  tables->section, attribute);
         add_initializer(out, values, count, type);
         tables->bytes += count * c_types[type].size;
     }
     return array;
 }
 
-static double element_at(const Tensor *tensor, size_t at)
+/* Puts a number that is not among the values in the place of each NaN, and returns it. */
+static int replace_nans(double *values, size_t count)
 {
-    return tensor->type == TYPE_F32 ? ((const float *)tensor->data)[at]
-                                    : ((const double *)tensor->data)[at];
-}
-
-CTables c_tables(Arena *arena, const Plan *plan, Dictionary *identifiers)
-{
-    enum { BYTES_FOR_NUMBER = 16 };
-    CTables tables = {plan,
-                      {{.arena = arena}, identifiers, .contents = dictionary_new(arena)},
-                      .by_buffer = ARENA_ARRAY(arena, CArray, plan->buffer_count)};
-    size_t count = 0;
-    for (int i = 0; i < plan->buffer_count; i++)
-        count += plan->buffers[i].tensor.data ? buffer_elements(&plan->buffers[i]) : 0;
-    text_reserve(&tables.definitions.text, count * BYTES_FOR_NUMBER);
-    return tables;
-}
-
-CArray c_array(CTables *tables, int buffer, size_t offset)
-{
-    const PlanBuffer *it = &tables->plan->buffers[buffer];
-    CType type = c_type(it->tensor.type);
-    if (!it->tensor.data)
-        return (CArray){type == C_FLOAT ? "f" : "d", it->offset / c_types[type].size + offset,
-                        .type = type};
-
-    if (!tables->by_buffer[buffer].name) {
-        size_t count = buffer_elements(it);
-        Arena *scratch = arena_new(tables->definitions.text.arena);
-        double *values = ARENA_ARRAY(scratch, double, count);
-        for (size_t i = 0; i < count; i++)
-            values[i] = element_at(&it->tensor, i);
-        tables->by_buffer[buffer] = define_table(tables, it->tensor.name, values, count,
-                                                 narrowest_type(values, count, type), "");
-        arena_free(scratch);
+    int code = -1;
+    bool has_nan = false;
+    for (size_t i = 0; i < count; i++)
+        has_nan |= isnan(values[i]);
+    if (!has_nan)
+        return 0;
+    for (size_t i = 0; i < count;) {
+        bool is_taken = values[i] == code;
+        code -= is_taken;
+        i = is_taken ? 0 : i + 1;
     }
-    CArray array = tables->by_buffer[buffer];
-    array.offset = offset;
+    for (size_t i = 0; i < count; i++)
+        values[i] = isnan(values[i]) ? code : values[i];
+    return code;
+}
+
+CArray c_table(CTables *tables, const PlanBuffer *constant)
+{
+    size_t count = buffer_elements(constant);
+    Arena *scratch = arena_new(tables->definitions.text.arena);
+    double *values = ARENA_ARRAY(scratch, double, count);
+    for (size_t i = 0; i < count; i++)
+        values[i] = buffer_element(constant, i);
+    int nan_code = replace_nans(values, count);
+    CArray array = define_table(tables, constant->tensor.name, values, count,
+                                narrowest_type(values, count, c_type(constant->tensor.type)), "");
+    array.nan_code = nan_code;
+    arena_free(scratch);
     return array;
 }
 
-bool c_holds_positions(const PlanBuffer *constant, int count)
-{
-    for (size_t i = 0; i < buffer_elements(constant); i++)
-        if (!(element_at(&constant->tensor, i) >= 0 && element_at(&constant->tensor, i) < count))
-            return false;
-    return true;
-}
-
-bool c_wants_panels(const Plan *plan, const Kernel *kernel)
+bool c_wants_panels(const CPlan *plan, const Kernel *kernel)
 {
     if (kernel->kind != KERNEL_PRODUCT || kernel->type != TYPE_F32 ||
         kernel->extent[AXIS_OUTER] > 1)
         return false;
     const Operand *factor = &kernel->operands[OPERAND_FACTOR];
-    return plan->buffers[kernel->operands[OPERAND_VECTOR].buffer].tensor.data &&
-           !plan->buffers[factor->buffer].tensor.data && factor->stride[AXIS_DEPTH] == 1;
+    return plan->locations[kernel->operands[OPERAND_VECTOR].buffer].space == C_IN_TABLE &&
+           plan->locations[factor->buffer].space != C_IN_TABLE && factor->stride[AXIS_DEPTH] == 1;
 }
 
-CArray c_panels(CTables *tables, const Kernel *product)
+CArray c_panels(CTables *tables, const Plan *plan, const Kernel *product)
 {
     const Operand *weights = &product->operands[OPERAND_VECTOR];
-    const Tensor *tensor = &tables->plan->buffers[weights->buffer].tensor;
+    const PlanBuffer *buffer = &plan->buffers[weights->buffer];
     size_t units = (size_t)product->extent[AXIS_INNER];
     size_t inputs = (size_t)product->extent[AXIS_DEPTH];
     Arena *scratch = arena_new(tables->definitions.text.arena);
     double *values = ARENA_ARRAY(scratch, double, units *inputs);
     size_t count = 0;
+    unsigned widths = 0;
     for (size_t first = 0, width; first < units; first += width) {
-        for (width = WIDEST_PANEL; width > units - first;)
-            width = width > NARROWEST_PANEL ? width / 2 : 1;
+        for (width = C_WIDEST_PANEL; width > units - first;)
+            width = width > C_NARROWEST_PANEL ? width / 2 : 1;
+        widths |= (unsigned)width;
         for (size_t k = 0; k < inputs; k++)
             for (size_t i = first; i < first + width; i++)
                 values[count++] =
-                    element_at(tensor, weights->offset + i * weights->stride[AXIS_INNER] +
-                                           k * weights->stride[AXIS_DEPTH]);
+                    buffer_element(buffer, weights->offset + i * weights->stride[AXIS_INNER] +
+                                               k * weights->stride[AXIS_DEPTH]);
     }
     CType type = narrowest_type(values, count, C_FLOAT) == C_INT8 ? C_INT8 : C_FLOAT;
-    tables->has_panels[type] = true;
-    CArray array =
-        define_table(tables, tensor->name, values, count, type, type == C_FLOAT ? " ALIGNED" : "");
+    tables->panel_widths[type] |= widths;
+    CArray array = define_table(tables, buffer->tensor.name, values, count, type,
+                                type == C_FLOAT ? " ALIGNED" : "");
     arena_free(scratch);
     return array;
 }

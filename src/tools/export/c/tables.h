@@ -1,5 +1,5 @@
-/* Gives each buffer of a plan its place in generated C: a stretch of the scratch space, or a
- * constant table of the narrowest type that keeps every bit. */
+/* Defines the constants of generated C, each as a table of the narrowest type that keeps every bit.
+ */
 #ifndef NETC_C_TABLES_H
 #define NETC_C_TABLES_H
 
@@ -10,30 +10,32 @@
 typedef struct {
     const char *name;
     size_t offset;
-    CType type;               /* of its elements, which may be narrower than their operand's */
-    const char *stage, *role; /* of a constant, such as "dense" and "bias"; else NULL */
+    CType type; /* of its elements, which may be narrower than their operand's */
+
+    /* Of a constant */
+    bool is_constant;
+    const char *stage, *role; /* such as "dense" and "bias"; the first may be NULL */
+    int nan_code; /* a number that stands for NAN, which no initializer holds; 0 if none does */
 } CArray;
 
+/* These match `multiply` in templates/products.in. */
+enum { C_WIDEST_PANEL = 32, C_NARROWEST_PANEL = 4 };
+
 typedef struct {
-    const Plan *plan;
     CDefinitions definitions;
-    CArray *by_buffer; /* with no name until it is defined */
+    const char *section; /* the macro that places a table */
     size_t bytes;
-    bool has_panels[C_FLOAT + 1]; /* by type */
+    /* By type: the widths of the panels so far, as bits.  1 is for units that are left over. */
+    unsigned panel_widths[C_FLOAT + 1];
 } CTables;
 
-CTables c_tables(Arena *arena, const Plan *plan, Dictionary *identifiers);
-
-/* Where an element of a buffer lies.  A constant is defined when it is first asked for. */
-CArray c_array(CTables *tables, int buffer, size_t offset);
-
-/* Whether all of a constant's elements are from 0 to below `count`. */
-bool c_holds_positions(const PlanBuffer *constant, int count);
+/* A constant's table, which is defined unless an equal one has been. */
+CArray c_table(CTables *tables, const PlanBuffer *constant);
 
 /* Whether the kernel is a layer's product, which is left to `multiply` in templates/products.in. */
-bool c_wants_panels(const Plan *plan, const Kernel *kernel);
+bool c_wants_panels(const CPlan *plan, const Kernel *kernel);
 
 /* Such a product's weights, defined in the order in which `multiply` reads them. */
-CArray c_panels(CTables *tables, const Kernel *product);
+CArray c_panels(CTables *tables, const Plan *plan, const Kernel *product);
 
 #endif

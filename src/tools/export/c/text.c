@@ -13,7 +13,8 @@ enum {
     LONGEST_LITERAL = 4095 /* that C99 promises to take */
 };
 
-const CTypeInfo c_types[] = {{"signed char", 1}, {"short", 2}, {"float", 4}, {"double", 8}};
+const CTypeInfo c_types[] = {
+    {"signed char", 1}, {"short", 2}, {"int", 4}, {"float", 4}, {"double", 8}};
 
 /* Keywords, and the macros of common C libraries and compilers that a name could come to equal.
  * Names are all in one case, and those in upper case have a prefix and two more words. */
@@ -130,27 +131,36 @@ const char *c_comment(Arena *arena, const char *text)
     return text_string(&safe);
 }
 
-const char *c_string(Arena *arena, const char *text)
+const char *c_characters(Arena *arena, const char *text)
 {
     Text out = {.arena = arena};
     if (strlen(text) > LONGEST_LITERAL) {
-        text_add(&out, "(const char[]){");
+        text_add(&out, "{");
         for (const char *at = text; *at; at++)
             c_add_wrapped(&out, string_format(arena, "'\\%o',", (unsigned char)*at), 8);
-        text_add(&out, " 0}");
+        text_add(&out, " '\\0'}");
         return text_string(&out);
     }
     text_add(&out, "\"");
+    /* A numeric escape is followed by escapes alone, so that no reader can miss where it ends. */
+    bool is_escaping = false;
     for (const char *at = text; *at; at++) {
-        if (*at == '"' || *at == '\\' || (*at == '?' && at > text && at[-1] == '?'))
-            text_addf(&out, "\\%c", *at);
-        else if (*at >= ' ' && *at <= '~')
-            text_add_bytes(&out, at, 1);
-        else
+        is_escaping |= *at < ' ' || *at > '~';
+        if (is_escaping)
             text_addf(&out, "\\%03o", (unsigned char)*at);
+        else if (*at == '"' || *at == '\\' || (*at == '?' && at > text && at[-1] == '?'))
+            text_addf(&out, "\\%c", *at);
+        else
+            text_add_bytes(&out, at, 1);
     }
     text_add(&out, "\"");
     return text_string(&out);
+}
+
+const char *c_string(Arena *arena, const char *text)
+{
+    const char *characters = c_characters(arena, text);
+    return *characters == '{' ? string_format(arena, "(const char[])%s", characters) : characters;
 }
 
 static bool reads_back(const char *text, double value, CType type)

@@ -8,7 +8,7 @@
 #include "runtime/tensor.h"
 
 /* The types of numbers in generated code.  Each can hold the values of those before it. */
-typedef enum { C_INT8, C_INT16, C_FLOAT, C_DOUBLE } CType;
+typedef enum { C_INT8, C_INT16, C_INT, C_FLOAT, C_DOUBLE } CType;
 
 typedef struct {
     const char *name;
@@ -50,6 +50,9 @@ const char *c_comment(Arena *arena, const char *text);
 
 /* An expression for a string with these bytes. */
 const char *c_string(Arena *arena, const char *text);
+
+/* The same as the initializer of an array. */
+const char *c_characters(Arena *arena, const char *text);
 
 /* A short literal that reads back as `value`, rounded to `type`, to the last bit. */
 const char *c_number(Arena *arena, double value, CType type);

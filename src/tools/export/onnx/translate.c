@@ -436,10 +436,9 @@ static const char *softmax(OnnxTranslator *it, const Node *node)
 static bool is_countdown(const Node *node)
 {
     int units = node->extent[0];
-    bool counts = node_is_map(node, OP_SUB) && node_is_number(node->args[0], units) &&
-                  node->args[1]->kind == NODE_TENSOR && node->extent[1] == 1;
+    bool counts = node->kind == NODE_TENSOR && node->extent[1] == 1;
     for (int unit = 0; counts && unit < units; unit++)
-        counts = tensor_get(node->args[1]->tensor, unit, 0) == unit;
+        counts = tensor_get(node->tensor, unit, 0) == units - unit;
     return counts;
 }
 
