@@ -274,7 +274,7 @@ OUTPUTS = [
     ["y", "y | standardize | loss(huber(1))", "y | robust", "y | standardize | interval(0.9)"],
     ["z | log | standardize", "z | sqrt | rescale", "z | quantile", "z | center"],
     ["kind", "kind | classes | loss(mse)"],
-    ["flag", "flag | classes(threshold = 0.3)"],
+    ["flag", "flag | classes(threshold = 0.3)", "flag | classes(threshold = best(f1))"],
 ]
 ACTIVATIONS = "sigmoid tanh atan softsign relu leaky_relu prelu elu selu gelu silu mish softplus f"
 EXTRAS = [

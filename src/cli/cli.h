@@ -12,6 +12,11 @@ typedef enum { STATUS_OK, STATUS_FAILED, STATUS_WRONG_CALL } ExitStatus;
 
 typedef struct Command Command;
 
+typedef struct {
+    const char *output; /* NULL for all that have two classes */
+    double value;
+} GivenThreshold;
+
 /* One call of netc. */
 typedef struct {
     Arena *arena;
@@ -30,6 +35,7 @@ typedef struct {
     Overrides overrides;
     Engine engine;
     TableOptions table_options;
+    LIST(GivenThreshold) thresholds;
     bool json, quiet, help;
 
     Strings inputs;          /* the files that it reads, which no output may replace */
@@ -46,7 +52,8 @@ enum {
     WITH_REPORT = 8,
     WITH_JSON = 16,
     WITH_TABLE = 32,
-    EVERY_COMMAND = 64,
+    WITH_THRESHOLD = 64,
+    EVERY_COMMAND = 128,
 };
 
 /* False if the value is wrong. */
@@ -115,6 +122,7 @@ bool report_print(Invocation *invocation);
 /* files.c.  The first operand is the program or the model, and the second is the table. */
 
 const Program *read_program(Invocation *invocation);
+/* With any thresholds that the command line gives. */
 const Model *read_model(Invocation *invocation);
 
 /* False if `program` is NULL, as it is after an error. */
@@ -137,6 +145,9 @@ const char *unfinished_path(Arena *arena, const char *stem, const char *extensio
 
 /* Start to write `path`, unless it is one of the command's inputs or its page. */
 OutputFile *open_file(Invocation *invocation, const char *path);
+
+/* The same for a file that another option names. */
+OutputFile *open_file_of(Invocation *invocation, const char *path, const char *option);
 
 /* The same for the file of `-o`.  That defaults to `default_output`, or with no ending to standard
  * output. */

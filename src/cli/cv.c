@@ -1,13 +1,21 @@
 /* netc cv: scores a program by cross-validation. */
 #include "cli/cli.h"
 #include "tools/report/results.h"
+#include "tools/report/rows.h"
 
 static struct {
     int folds;
+    const char *predictions;
+    Strings keep;
+    bool verbatim;
 } options = {.folds = 5};
 
 static const Option own_options[] = {
     {"folds", "COUNT", "how many folds; 5 unless given", .count = &options.folds},
+    {"predictions", "FILE", "write each row's prediction by the fold that held it out",
+     .text = &options.predictions},
+    {"keep", "COLUMN,...", "copy these columns into the predictions", .names = &options.keep},
+    {"verbatim", NULL, "don't guard text that a spreadsheet would run", .flag = &options.verbatim},
     {0},
 };
 
@@ -15,14 +23,30 @@ static bool cv(Invocation *invocation)
 {
     if (options.folds < 2 || options.folds > MAX_FOLDS)
         return wrong_call(invocation, "`--folds` takes a number from 2 to %d", MAX_FOLDS);
+    if (options.keep.count > 0 && !options.predictions)
+        return wrong_call(invocation, "`--keep` goes with `--predictions`");
+    Arena *arena = invocation->arena;
+    Diagnostics *diags = invocation->diags;
+    OutputFile *file = NULL;
     Experiment experiment;
-    if (!open_experiment(invocation, read_program(invocation), &experiment))
+    if ((options.predictions &&
+         !(file = open_file_of(invocation, options.predictions, "--predictions"))) ||
+        !open_experiment(invocation, read_program(invocation), &experiment))
+        return false;
+    RowsRequest rows = {invocation->operands[1], &invocation->table_options, options.keep,
+                        invocation->engine, .verbatim = options.verbatim};
+    RowSource *kept = NULL;
+    if (options.keep.count > 0 &&
+        !(kept = open_kept_columns(arena, experiment.bound, &rows, diags)))
         return false;
 
     CvRequest request = {&experiment, options.folds, invocation->engine,
-                         show_progress(invocation, 0)};
+                         show_progress(invocation, 0), .keeps_answers = file != NULL};
     CvResult result;
-    if (!cross_validate(invocation->arena, &request, &result, invocation->diags))
+    if (!cross_validate(arena, &request, &result, diags) ||
+        (file &&
+         (!write_fold_predictions(arena, &result, &rows, kept, output_stream(file), diags) ||
+          !output_commit(file, diags))))
         return false;
     report_cv(report_begin(invocation), &result);
     return true;

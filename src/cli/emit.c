@@ -148,6 +148,6 @@ const Command emit_command = {
     "MODEL.netm",
     "Write a saved model, preprocessing and all, as code that needs no netc.",
     .run = emit,
-    .shared = WITH_OUTPUT | WITH_ENGINE | WITH_JSON | WITH_TABLE,
+    .shared = WITH_OUTPUT | WITH_ENGINE | WITH_JSON | WITH_TABLE | WITH_THRESHOLD,
     .options = own_options,
 };

@@ -1,21 +1,35 @@
 /* netc eval: scores a saved model on a table with known targets. */
 #include "cli/cli.h"
 #include "pipeline/driver/evaluate.h"
+#include "pipeline/model/weight_column.h"
 #include "tools/report/results.h"
+
+static struct {
+    const char *by;
+} options;
+
+static const Option own_options[] = {
+    {"by", "COLUMN", "also score the rows of each of its values", .text = &options.by},
+    {0},
+};
 
 static bool evaluate(Invocation *invocation)
 {
+    Arena *arena = invocation->arena;
     const Model *model = read_model(invocation);
-    RowSource *rows = model ? open_rows(invocation, invocation->operands[1], model) : NULL;
+    RowSource *rows = model ? open_grouped_rows(arena, model, invocation->operands[1], options.by,
+                                                &invocation->table_options, invocation->diags)
+                            : NULL;
+    if (!rows)
+        return false;
+    ScoreOptions how = {
+        invocation->engine, .keeps_rows = invocation->report_path ? ROWS_TO_EXPLAIN : 0,
+        .by = options.by ? grouping_by_field(arena, rows, model->columns.count) : NULL};
     Scores scores;
-    if (!rows ||
-        !evaluate_model(invocation->arena, model, rows,
-                        (ScoreOptions){invocation->engine,
-                                       .keeps_rows = invocation->report_path ? ROWS_TO_EXPLAIN : 0},
-                        &scores))
+    if (!evaluate_model(arena, model, rows, how, &scores))
         return false;
     report_scores(report_begin(invocation), model, &scores,
-                  importance_on_sample(invocation->arena, model, &scores, invocation->engine));
+                  importance_on_sample(arena, model, &scores, invocation->engine));
     return true;
 }
 
@@ -24,5 +38,6 @@ const Command eval_command = {
     "MODEL.netm DATA.csv",
     "Score a saved model on a table.",
     .run = evaluate,
-    .shared = WITH_ENGINE | WITH_REPORT | WITH_JSON | WITH_TABLE,
+    .shared = WITH_ENGINE | WITH_REPORT | WITH_JSON | WITH_TABLE | WITH_THRESHOLD,
+    .options = own_options,
 };

@@ -4,6 +4,7 @@
 
 #include "cli/cli.h"
 #include "language/syntax/parse.h"
+#include "pipeline/model/given_threshold.h"
 #include "pipeline/model/model_file.h"
 #include "pipeline/model/weight_column.h"
 #include "tools/report/page.h"
@@ -25,7 +26,13 @@ const Program *read_program(Invocation *invocation)
 
 const Model *read_model(Invocation *invocation)
 {
-    return model_load(invocation->arena, invocation->operands[0], invocation->diags);
+    Model *model = model_load(invocation->arena, invocation->operands[0], invocation->diags);
+    for (size_t i = 0; model && i < invocation->thresholds.count; i++) {
+        GivenThreshold given = invocation->thresholds.items[i];
+        if (!model_set_threshold(model, given.output, given.value, invocation->diags))
+            return NULL;
+    }
+    return model;
 }
 
 bool open_experiment(Invocation *invocation, const Program *program, Experiment *experiment)
@@ -107,9 +114,14 @@ static bool output_clashes_with_page(const Invocation *invocation)
 
 OutputFile *open_file(Invocation *invocation, const char *path)
 {
+    return open_file_of(invocation, path, "-o");
+}
+
+OutputFile *open_file_of(Invocation *invocation, const char *path, const char *option)
+{
     invocation->written = path;
     return output_clashes_with_page(invocation) ? NULL
-                                                : open_apart_from_inputs(invocation, path, "-o");
+                                                : open_apart_from_inputs(invocation, path, option);
 }
 
 OutputFile *open_output(Invocation *invocation, const char *ending)

@@ -68,6 +68,16 @@ static bool take_threads(Invocation *invocation, const char *value)
     return sound && invocation->engine.threads <= MAX_THREADS;
 }
 
+static bool take_threshold(Invocation *invocation, const char *value)
+{
+    const char *sign = strrchr(value, '=');
+    GivenThreshold given = {
+        .output = sign ? string_copy(invocation->arena, value, (size_t)(sign - value)) : NULL};
+    bool sound = read_amount(sign ? sign + 1 : value, &given.value) && given.value < 1;
+    LIST_PUSH(invocation->arena, invocation->thresholds, given);
+    return sound;
+}
+
 OptionList options_of(Invocation *invocation, const Command *command)
 {
     const Option shared[] = {
@@ -75,6 +85,9 @@ OptionList options_of(Invocation *invocation, const Command *command)
          .letter = 'o', .shared_by = WITH_OUTPUT},
         {"set", "NAME=EXPR", "change a `let`, or else a setting", .take = take_set,
          .shared_by = WITH_SET},
+        {"threshold", "P", "predict the positive class above this probability",
+         .take = take_threshold, .expects = "a number from 0 to below 1, or OUTPUT=NUMBER",
+         .shared_by = WITH_THRESHOLD},
         {"engine", "auto|interp|jit", "what runs the network", .take = take_engine,
          .shared_by = WITH_ENGINE},
         {"threads", "N", "use at most so many threads", .take = take_threads,

@@ -32,6 +32,6 @@ const Command predict_command = {
     "MODEL.netm DATA.csv",
     "Write a saved model's prediction for each row of a table, as CSV.",
     .run = predict,
-    .shared = WITH_OUTPUT | WITH_ENGINE | WITH_JSON | WITH_TABLE,
+    .shared = WITH_OUTPUT | WITH_ENGINE | WITH_JSON | WITH_TABLE | WITH_THRESHOLD,
     .options = own_options,
 };

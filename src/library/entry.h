@@ -68,7 +68,7 @@ struct netc_model {
     Metrics *scores; /* for each output; NULL if there are none */
 };
 
-/* model.c: make the call's handle from a copy of a model's file.  NULL after an error. */
-netc_model *model_handle_of_bytes(ApiCall *call, const char *bytes, size_t size);
+/* model.c: make the call's handle from a copy of a model.  NULL after an error. */
+netc_model *model_handle_of(ApiCall *call, const Model *model);
 
 #endif

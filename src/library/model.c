@@ -1,7 +1,10 @@
 /* Loads and saves models, and lists their columns and scores. */
 #include <math.h>
+#include <stdlib.h>
 
+#include "language/stages/threshold.h"
 #include "library/entry.h"
+#include "pipeline/model/given_threshold.h"
 #include "pipeline/model/model_file.h"
 
 static netc_field public_field(const Schema *schema, int position, double coverage)
@@ -43,10 +46,37 @@ void netc_model_free(netc_model *model)
         arena_free(model->arena);
 }
 
-netc_model *model_handle_of_bytes(ApiCall *call, const char *bytes, size_t size)
+static netc_model *model_handle_of_bytes(ApiCall *call, const char *bytes, size_t size)
 {
     Source file = {"the model", string_copy(call->handle_arena, bytes, size), size};
     return model_handle_new(call, ARENA_COPY(call->handle_arena, Source, &file, 1));
+}
+
+typedef struct {
+    FILE *stream;
+    char *bytes;
+    size_t size;
+} MemoryFile;
+
+static void release_memory_file(void *resource)
+{
+    MemoryFile *file = resource;
+    if (file->stream)
+        fclose(file->stream);
+    free(file->bytes);
+}
+
+/* Reading it back from the model's file leaves the table and all of training behind. */
+netc_model *model_handle_of(ApiCall *call, const Model *model)
+{
+    MemoryFile *file = ARENA_NEW(call->arena, MemoryFile);
+    arena_defer(call->arena, release_memory_file, file);
+    file->stream = open_memstream(&file->bytes, &file->size);
+    if (file->stream)
+        model_encode(model, file->stream);
+    if (!file->stream || fflush(file->stream) != 0 || ferror(file->stream))
+        arena_out_of_memory();
+    return model_handle_of_bytes(call, file->bytes, file->size);
 }
 
 static bool load_file(ApiCall *call, void *arguments)
@@ -123,6 +153,49 @@ double netc_score(const netc_model *model, size_t output, const char *metric)
     if (!model->scores || output >= model->model->targets.count)
         return NAN;
     return metrics_find(&model->scores[output], metric);
+}
+
+static const Target *two_class_output(const netc_model *model, size_t output)
+{
+    const Targets *targets = &model->model->targets;
+    return output < targets->count && positive_class(&targets->items[output])
+               ? &targets->items[output]
+               : NULL;
+}
+
+double netc_threshold(const netc_model *model, size_t output)
+{
+    const Target *target = two_class_output(model, output);
+    return target ? threshold_of(target->head, &model->model->tensors).value : NAN;
+}
+
+typedef struct {
+    const netc_model *model;
+    size_t output;
+    double threshold;
+} ThresholdArguments;
+
+static bool copy_with_threshold(ApiCall *call, void *arguments)
+{
+    const ThresholdArguments *it = arguments;
+    if (!require_argument(call, it->model, "model"))
+        return false;
+    const Target *target = two_class_output(it->model, it->output);
+    if (!target) {
+        diag_error(call->diags, NO_SPAN, "output %zu of the model does not have two classes",
+                   it->output);
+        return false;
+    }
+    Model *copy = model_clone(call->arena, it->model->model, it->model->model->bound);
+    return model_set_threshold(copy, target->name, it->threshold, call->diags) &&
+           model_handle_of(call, copy);
+}
+
+netc_status netc_with_threshold(const netc_model *model, size_t output, double threshold,
+                                netc_model **copy, netc_log *log)
+{
+    return enter_to_make("copy", copy, copy_with_threshold,
+                         &(ThresholdArguments){model, output, threshold}, log);
 }
 
 typedef struct {

@@ -99,6 +99,14 @@ netc_status netc_train_file(const netc_program *program, const char *path,
 /* A test score such as "rmse" or "accuracy".  NaN if there is none, as for a loaded model. */
 double netc_score(const netc_model *model, size_t output, const char *metric);
 
+/* The probability above which an output of two classes is predicted to be the positive one.  NaN
+ * for any other output. */
+double netc_threshold(const netc_model *model, size_t output);
+
+/* A copy of the model in which that is `threshold`, from 0 to below 1.  It has no scores. */
+netc_status netc_with_threshold(const netc_model *model, size_t output, double threshold,
+                                netc_model **copy, netc_log *log);
+
 /* A .netm file, which appears whole or not at all. */
 netc_status netc_save(const netc_model *model, const char *path, netc_log *log);
 netc_status netc_load(const char *path, netc_model **model, netc_log *log);

@@ -1,11 +1,9 @@
 /* Compiles programs, and trains them on arrays or on a file. */
-#include <stdlib.h>
-
+#include "base/file.h"
 #include "language/syntax/parse.h"
 #include "library/entry.h"
 #include "pipeline/advice/advice.h"
 #include "pipeline/driver/driver.h"
-#include "pipeline/model/model_file.h"
 #include "tools/report/results.h"
 
 /* Each training resolves it afresh, in memory of its own, so threads share nothing that changes. */
@@ -108,33 +106,6 @@ static bool make_request(ApiCall *call, const TrainArguments *it, RunRequest *re
                                              &request->program->table_options, call->diags));
 }
 
-typedef struct {
-    FILE *stream;
-    char *bytes;
-    size_t size;
-} MemoryFile;
-
-static void release_memory_file(void *resource)
-{
-    MemoryFile *file = resource;
-    if (file->stream)
-        fclose(file->stream);
-    free(file->bytes);
-}
-
-/* Reading it back from the model's file leaves the table and all of training behind. */
-static netc_model *handle_of(ApiCall *call, const Model *model)
-{
-    MemoryFile *file = ARENA_NEW(call->arena, MemoryFile);
-    arena_defer(call->arena, release_memory_file, file);
-    file->stream = open_memstream(&file->bytes, &file->size);
-    if (file->stream)
-        model_encode(model, file->stream);
-    if (!file->stream || fflush(file->stream) != 0 || ferror(file->stream))
-        arena_out_of_memory();
-    return model_handle_of_bytes(call, file->bytes, file->size);
-}
-
 static bool train_model(ApiCall *call, void *arguments)
 {
     TrainArguments *it = arguments;
@@ -153,7 +124,7 @@ static bool train_model(ApiCall *call, void *arguments)
         if (!run_finish(call->arena, fit, monitor, call->diags) || call->cancelled)
             return false;
 
-    netc_model *handle = handle_of(call, run_final_model(&run));
+    netc_model *handle = model_handle_of(call, run_final_model(&run));
     if (handle && run.scores.model)
         handle->scores = metrics_copy(handle->arena, run.scores.model, run.model->targets.count);
     return handle;

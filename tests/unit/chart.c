@@ -55,6 +55,8 @@ static void only_skewed_values_get_a_log_scale(void **state)
                         "-1k -100 -10 0 10 100 1k (log scale)");
     assert_string_equal(LABELS(skewed, 1000, 1001, 1002, 1003, 1040),
                         "1000 1010 1020 1030 1040 ()");
+    assert_string_equal(LABELS(((ChartAxis){.is_share = true, .least_span = 1}), 0.6, 1),
+                        "0% 20% 40% 60% 80% 100% ()");
     ChartAxis rare = {.may_be_logarithmic = true, .is_share = true};
     assert_string_equal(LABELS(rare, 0, 0.001, 0.5), "0% 1% 10% (log scale)");
 }

@@ -87,6 +87,30 @@ static void arrays_and_a_file_give_one_model(void **state)
     assert_string_equal(outputs[1].levels[0], "high");
 }
 
+static void a_copy_has_another_threshold(void **state)
+{
+    const SampleTable *table = sample_table(*state);
+    const netc_model *model = trained_model(*state, table, NULL);
+    netc_model *copy;
+    fails_with(netc_with_threshold(model, 0, 0.2, &copy, said), "does not have two classes");
+    fails_with(netc_with_threshold(model, 1, NAN, &copy, said), "from 0 to below 1");
+    succeeds(netc_with_threshold(model, 1, 0.01, &copy, said));
+    arena_defer(*state, free_model, copy);
+    assert_true(netc_threshold(model, 1) == 0.5 && netc_threshold(copy, 1) == 0.01);
+    assert_true(isnan(netc_threshold(model, 0)) && isnan(netc_threshold(model, 2)));
+
+    /* The positive class is "high", the first. */
+    double answers[SAMPLE_ROWS][ANSWER_COUNT];
+    succeeds(netc_predict_columns(predictor_of(*state, copy, NETC_ENGINE_AUTO), table->columns,
+                                  SAMPLE_COLUMNS, SAMPLE_ROWS, answers[0], NULL, said));
+    int moved = 0;
+    for (int row = 0; row < SAMPLE_ROWS; row++) {
+        assert_int_equal(answers[row][1] == 0, answers[row][2] > 0.01);
+        moved += answers[row][1] == 0 && answers[row][2] < 0.5;
+    }
+    assert_true(moved > 0);
+}
+
 static void a_saved_model_loads_and_a_damaged_one_does_not(void **state)
 {
     const netc_model *model = trained_model(*state, sample_table(*state), NULL);
@@ -392,6 +416,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(arrays_and_a_file_give_one_model),
+        ARENA_TEST(a_copy_has_another_threshold),
         ARENA_TEST(a_saved_model_loads_and_a_damaged_one_does_not),
         ARENA_TEST(every_way_of_predicting_agrees),
         ARENA_TEST(rows_beyond_one_chunk_keep_their_places),

@@ -254,7 +254,10 @@ static void scores_follow_their_definitions(void **state)
         meter_add(classes, (double[]){rows[i][0] > 0.5, 1 - rows[i][0], rows[i][0]}, &rows[i][1],
                   1);
     double log_loss = -log(0.9 * 0.6 * 0.4 * 0.2 * 0.9) / 5;
-    assert_metrics(classes, (double[]){0.6, log_loss, (4.0 / 6 + 0.5) / 2, 4.5 / 6, 1, 1.0 / 3}, 6);
+    double pr_auc = (1 + 2.0 / 3 + 3.0 / 4) / 3;
+    assert_metrics(classes,
+                   (double[]){0.6, log_loss, (4.0 / 6 + 0.5) / 2, 4.5 / 6, pr_auc, 1, 1.0 / 3, 0.5},
+                   8);
 }
 
 /* A row of weight n scores as n copies of it do. */

@@ -95,8 +95,9 @@ void sampler_add(Sampler *it, const RowSource *source)
         if (place >= it->most)
             continue;
         for (int field = 0; field < width; field++)
-            it->columns[field].items[place] =
-                batch_value(&source->batch, field, source->rows.items[i]);
+            if (!source->batch.columns[field].texts)
+                it->columns[field].items[place] =
+                    batch_value(&source->batch, field, source->rows.items[i]);
         it->lines.items[place] = batch_line(&source->batch, source->rows.items[i]);
     }
 }

@@ -4,12 +4,10 @@
 #include "language/stages/categories.h"
 #include "language/stages/head.h"
 #include "language/stages/losses.h"
+#include "language/stages/threshold.h"
 #include "language/syntax/literal.h"
 
 enum { MAX_CLASSES = 2000 };
-
-/* The `threshold` at which the likelier of two classes is chosen. */
-#define EVEN_ODDS 0.5
 
 static void fit_classes(Fit *fit, const Call *call)
 {
@@ -45,7 +43,8 @@ static const double *class_shares(Fit *fit)
 
 static void fit_class_shares(Fit *fit, const Head *head)
 {
-    (void)head;
+    if (threshold_rule(head))
+        threshold_store(head, fit->tensors, (Threshold){.value = EVEN_ODDS});
     const double *shares = class_shares(fit);
     Tensor *stored = fit_store(fit, "mean", fit->input.levels->count, 1);
     for (int i = 0; i < fit->input.levels->count; i++)
@@ -72,7 +71,8 @@ static void choose_positive(Fit *fit, const Head *head)
         positive = shares[1] <= shares[0];
     }
     tensor_set(fit_store(fit, "positive", 1, 1), 0, 0, positive);
-    if (fit->failed || positive == 1 || call_number(head->call, "threshold") == EVEN_ODDS)
+    if (fit->failed || positive == 1 || threshold_rule(head) ||
+        call_number(head->call, "threshold") == EVEN_ODDS)
         return;
     diag_help(diag_error(fit->diags, head->call->span,
                          "`threshold` could be for either class of %s, \"%s\" or \"%s\"",
@@ -95,8 +95,8 @@ static int find_positive(Lowering *lowering, const Head *head)
     const Value *positive = call_argument(head->call, "positive");
     const Levels *classes = head->coded.levels;
     const char *name = head->coded.names[0];
-    bool has_options =
-        positive->kind != VALUE_NONE || call_number(head->call, "threshold") != EVEN_ODDS;
+    bool has_options = positive->kind != VALUE_NONE || threshold_rule(head) ||
+                       call_number(head->call, "threshold") != EVEN_ODDS;
     if (has_options && classes->count != 2)
         lowering_fail(lowering, head->call->span,
                       "`positive` and `threshold` are for two classes, and `%s` has %d", name,
@@ -118,18 +118,31 @@ static int find_positive(Lowering *lowering, const Head *head)
     return position != 0;
 }
 
+/* The best answer that ignores the inputs: by the head's rule, or else the commonest class. */
+static int constant_class(const Target *target, const Tensor *shares)
+{
+    const Call *rule = threshold_rule(target->head);
+    if (rule && positive_class(target))
+        return threshold_passes_all(rule, tensor_get(shares, target->positive, 0)) ==
+               target->positive;
+    int commonest = 0;
+    for (int i = 0; i < target->classes.count; i++)
+        commonest = tensor_get(shares, i, 0) > tensor_get(shares, commonest, 0) ? i : commonest;
+    return commonest;
+}
+
 static void describe(Lowering *lowering, const Head *head, const Field *fields, Outputs *outputs)
 {
     (void)fields;
     Target target = {head, head->coded.names[0], KIND_CATEGORY, .classes = head->coded.levels[0],
                      .positive = find_positive(lowering, head)};
+    if (head->unit_count == 2)
+        threshold_check(lowering, head);
     const Tensor *shares = fitted_tensor(lowering, "mean", head->unit_count, 1);
-    int commonest = 0;
-    for (int i = 0; i < head->unit_count; i++)
-        commonest = tensor_get(shares, i, 0) > tensor_get(shares, commonest, 0) ? i : commonest;
 
-    target.answer = outputs_add_answer(
-        outputs, (Field){target.name, KIND_CATEGORY, .levels = target.classes}, NULL, commonest);
+    target.answer =
+        outputs_add_answer(outputs, (Field){target.name, KIND_CATEGORY, .levels = target.classes},
+                           NULL, constant_class(&target, shares));
     target.probabilities = target.answer + 1;
     for (int i = 0; i < head->unit_count; i++)
         outputs_add_answer(
@@ -156,10 +169,10 @@ static Node *winner(Node *units)
 
 static Node *answers(Lowering *lowering, const Head *head, const Target *target, Node *units)
 {
-    (void)lowering;
     Node *probabilities = node_cast(loss_probabilities(head->loss, units), TYPE_F64);
     Node *chosen = node_cast(winner(units), TYPE_F64);
-    double threshold = call_number(head->call, "threshold");
+    double threshold =
+        positive_class(target) ? threshold_of(head, lowering->tensors).value : EVEN_ODDS;
     if (threshold != EVEN_ODDS) {
         Node *passes = node_less(node_number(units, threshold),
                                  node_slice(probabilities, target->positive, 1));
@@ -179,7 +192,8 @@ static const Stage stages[] = {
          "By default that is `1`, `true` or `yes`, or else the rarer.",
          .params = {{"positive", ACCEPTS_TEXT | ACCEPTS_NUMBER | ACCEPTS_TRUTH | ACCEPTS_NONE,
                      .fallback = "none"},
-                    {"threshold", ACCEPTS_SHARE, .fallback = "0.5"}}},
+                    {"threshold", ACCEPTS_SHARE, .fallback = "0.5",
+                     .choices = &threshold_choices}}},
         IN_OUTPUTS,
         .tensors = SLOT_TENSORS,
         CODES_LEVELS,

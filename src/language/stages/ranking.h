@@ -36,6 +36,13 @@ static inline double sweep_precision(const RankSweep *sweep)
     return sweep->passed[1] / (sweep->passed[0] + sweep->passed[1]);
 }
 
+/* What turns weights into counts of rows, on average. */
+static inline double sweep_rows_per_weight(const RankSweep *sweep)
+{
+    return (double)(sweep->sides[0].chances.count + sweep->sides[1].chances.count) /
+           (sweep->total[0] + sweep->total[1]);
+}
+
 static inline double sweep_recall(const RankSweep *sweep)
 {
     return sweep->passed[1] / sweep->total[1];

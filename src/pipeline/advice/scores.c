@@ -124,7 +124,7 @@ static void advise_on_classes(const TargetScores *it)
                   count_of(it->diags->arena, it->own->row_count, "row"));
         diag_help(warning.diag, "go by its probability%s",
                   classes->count == 2
-                      ? ", or give `classes` a `positive` and a `threshold` that suit the costs"
+                      ? ", or choose a lower threshold, as with `classes(threshold = best(f1))`"
                   : is_balanced(it) ? ""
                                     : "; or set `weight = balanced`, which gives up accuracy to "
                                       "find rare classes");

@@ -24,7 +24,7 @@ typedef struct {
     bool shapes_only; /* it will not be trained, so the weights may stay 0 */
 
     /* A fit of the same program, or NULLs.  In place of validation rows, it gives each member its
-     * epochs, and the model its temperatures and intervals. */
+     * epochs, and the model its temperatures, thresholds and intervals. */
     const Model *scored_model;
     const FitResult *scored_fit;
 } FitJob;

@@ -10,6 +10,7 @@
 #include "pipeline/fit/ensemble.h"
 #include "pipeline/fit/residuals.h"
 #include "pipeline/fit/row_weights.h"
+#include "pipeline/fit/thresholds.h"
 #include "pipeline/model/row_graph.h"
 #include "pipeline/model/weight_column.h"
 
@@ -337,7 +338,7 @@ bool model_train(Model *model, const FitJob *job, FitResult *result, Diagnostics
     bool sound =
         (job->scored_model || residuals_suffice(arena, model, job->data->table, ensemble.folds,
                                                 model->member_count, diags)) &&
-        make_examples(model, job, rows, values, diags) &&
+        thresholds_have_rows(model, job, diags) && make_examples(model, job, rows, values, diags) &&
         (settings->weighting == WEIGHTING_NONE ||
          row_weights_fill(arena, model, job->data->table, rows, result->row_count, values,
                           diags)) &&
@@ -347,6 +348,8 @@ bool model_train(Model *model, const FitJob *job, FitResult *result, Diagnostics
         result->kept_epochs[i] = member_settings(&model->members[i], job).earlier_epochs +
                                  ensemble.results[i].kept_epoch;
     model->is_unfinished = false;
+    sound = sound && (result->overall.stop == STOP_CANCELLED ||
+                      thresholds_choose(model, job, ensemble.folds, diags));
     arena_free(arena);
     return sound;
 }

@@ -4,18 +4,26 @@
 #include "data/open.h"
 #include "data/table/ahead.h"
 
-/* Point each of the file's own fields at its column.  An optional last one may be dropped. */
-static bool attach_fields(Table *table, Field *fields, int *count, Diagnostics *diags)
+/* Point each of the file's own fields at its column.  An optional last one may be dropped.  Text
+ * after the model's `own` fields is only to group rows by, and is taken as the table has it. */
+static bool attach_fields(Table *table, Field *fields, int own, int *count, Diagnostics *diags)
 {
     for (int i = 0; i < *count; i++) {
         Field *field = &fields[i];
         if (field->ahead)
             continue;
         field->column = table_find_column(table, field->name);
-        if (field->column == NAME_NOT_FOUND && field->is_optional)
+        if (i >= own && field->kind == KIND_TEXT && field->column != NAME_NOT_FOUND) {
+            size_t column = field->column;
+            *field = table->columns[column].field;
+            field->column = column;
+            if (!table_check_column(table, column, NO_SPAN, diags))
+                return false;
+        } else if (field->column == NAME_NOT_FOUND && field->is_optional) {
             --*count;
-        else if (!table_attach(table, field, diags))
+        } else if (!table_attach(table, field, diags)) {
             return false;
+        }
     }
     return true;
 }
@@ -39,7 +47,7 @@ RowSource *open_scored_series(Arena *arena, const Model *model, const char *path
     Field *fields = ARENA_COPY(arena, Field, schema->fields, schema->count);
     wanted.fields = fields;
     Table *table = table_read_as(arena, path, &own, options, diags);
-    if (!table || !attach_fields(table, fields, &wanted.count, diags))
+    if (!table || !attach_fields(table, fields, model->columns.count, &wanted.count, diags))
         return NULL;
     const Series *series = model->bound->series;
     table->timeline = timeline_of_table(arena, table, series_columns(arena, series, fields, table),

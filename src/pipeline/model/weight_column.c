@@ -17,7 +17,8 @@ static int weight_field(const Model *model, const Schema *schema)
 {
     const Value *setting = weight_setting(model);
     for (int i = 0; setting && i < schema->count; i++)
-        if (strcmp(schema->fields[i].name, setting->text) == 0)
+        if (schema->fields[i].kind != KIND_TEXT &&
+            strcmp(schema->fields[i].name, setting->text) == 0)
             return i;
     return -1;
 }
@@ -25,14 +26,21 @@ static int weight_field(const Model *model, const Schema *schema)
 RowSource *open_scored_rows(Arena *arena, const Model *model, const char *path,
                             const TableOptions *options, Diagnostics *diags)
 {
+    return open_grouped_rows(arena, model, path, NULL, options, diags);
+}
+
+RowSource *open_grouped_rows(Arena *arena, const Model *model, const char *path, const char *by,
+                             const TableOptions *options, Diagnostics *diags)
+{
     const Value *setting = weight_setting(model);
     Schema *schema = ARENA_COPY(arena, Schema, &model->columns, 1);
-    if (setting && weight_field(model, schema) < 0) {
-        LIST(Field) fields = {(Field *)schema->fields, .count = (size_t)schema->count};
+    LIST(Field) fields = {(Field *)schema->fields, .count = (size_t)schema->count};
+    if (by)
+        LIST_PUSH(arena, fields, (Field){by, .kind = KIND_TEXT});
+    if (setting && weight_field(model, schema) < 0)
         LIST_PUSH(arena, fields, (Field){setting->text, KIND_NUMBER, .is_optional = true});
-        schema->fields = fields.items;
-        schema->count++;
-    }
+    schema->fields = fields.items;
+    schema->count = (int)fields.count;
     RowSource *source = model->bound->series
                             ? open_scored_series(arena, model, path, schema, options, diags)
                             : source_open(arena, path, schema, options, diags);

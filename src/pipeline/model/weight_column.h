@@ -10,6 +10,10 @@
 RowSource *open_scored_rows(Arena *arena, const Model *model, const char *path,
                             const TableOptions *options, Diagnostics *diags);
 
+/* The same with the column `by`, unless that is NULL, as a field of text after the model's. */
+RowSource *open_grouped_rows(Arena *arena, const Model *model, const char *path, const char *by,
+                             const TableOptions *options, Diagnostics *diags);
+
 /* The column's name, or NULL unless the model has one and so does the batch.  `schema` is the
  * batch's. */
 const char *weight_column_name(const Model *model, const Batch *batch, const Schema *schema);

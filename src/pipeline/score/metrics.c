@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "language/stages/threshold.h"
+
 #define LEAST_PROBABILITY 1e-15
 
 /* The weights of one class's rows. */
@@ -213,6 +215,24 @@ static double recall(Tallies *it)
     return class_recall(it->classes[it->target->positive]);
 }
 
+static double f1(Tallies *it)
+{
+    return class_f1(it->classes[it->target->positive]);
+}
+
+static double cost(Tallies *it)
+{
+    double costs[2] = {0};
+    threshold_costs(threshold_rule(it->target->head), costs);
+    ClassTally own = it->classes[it->target->positive];
+    return (costs[0] * (own.chosen - own.right) + costs[1] * (own.actual - own.right)) / it->weight;
+}
+
+static bool has_costs(const Tallies *it)
+{
+    return threshold_costs(threshold_rule(it->target->head), (double[2]){0});
+}
+
 static bool is_number(const Tallies *it)
 {
     return !has_classes(it->target);
@@ -253,6 +273,8 @@ static const MetricInfo metric_table[] = {
     {"pr_auc", "PR AUC", "average precision, in finding ", false, is_binary, pr_auc},
     {"precision", "precision", "right, of the rows predicted as ", true, is_binary, precision},
     {"recall", "recall", "found, of the rows that are ", true, is_binary, recall},
+    {"f1", "F1", "precision and recall in one, for ", false, is_binary, f1},
+    {"cost", "cost", "of misses and false alarms, per row", false, has_costs, cost},
     {"balanced_accuracy", "bal. acc.", "accuracy if all classes were equally common", true,
      is_balanced, balanced_accuracy},
     {"balanced_log_loss", "bal. loss", "log loss if all classes were equally common", false,

@@ -13,7 +13,23 @@ typedef struct {
     Meter *meter;
     RowGraph *graph;
     double *actuals;
+    GroupMeters groups;
 } Scorer;
+
+/* What is known of each row at hand besides its cells.  `groups` may be NULL. */
+typedef struct {
+    const double *weights;
+    const uint32_t *groups;
+} RowTraits;
+
+static void scorer_count(Scorer *scorer, const double *answers, const double *actuals,
+                         RowTraits traits, size_t row)
+{
+    meter_add(scorer->meter, answers, actuals, traits.weights[row]);
+    if (traits.groups)
+        meter_add(group_meter(&scorer->groups, traits.groups[row]), answers, actuals,
+                  traits.weights[row]);
+}
 
 static bool scorer_start(Arena *arena, Scorer *scorer, const Predictions *predictions,
                          Diagnostics *diags)
@@ -21,33 +37,36 @@ static bool scorer_start(Arena *arena, Scorer *scorer, const Predictions *predic
     const Predictor *predictor = &predictions->predictor;
     const Model *model = predictor->model;
     *scorer = (Scorer){meter_new(arena, model), actuals_graph(arena, model, diags),
-                       ARENA_ARRAY(arena, double, predictions->capacity * model->targets.count)};
+                       ARENA_ARRAY(arena, double, predictions->capacity * model->targets.count),
+                       .groups = {.arena = arena, .model = model}};
     return row_graph_finish(scorer->graph) &&
            row_graph_compile(scorer->graph, engine_for_pass(predictor->engine),
                              predictor->expected_rows);
 }
 
-static bool scorer_add(Scorer *scorer, const Predictions *predictions, const double *weights)
+/* The rows at hand have the traits from `first` on. */
+static bool scorer_add(Scorer *scorer, const Predictions *predictions, RowTraits traits,
+                       size_t first)
 {
     const RowSource *source = predictions->source;
     const Model *model = predictions->predictor.model;
     if (!row_graph_run(scorer->graph, &source->batch, source->rows, drain_rows, scorer->actuals))
         return false;
     for (size_t row = 0; row < source->rows.count; row++)
-        meter_add(scorer->meter, predictions->answers + row * model->answers.count,
-                  scorer->actuals + row * model->targets.count, weights[row]);
+        scorer_count(scorer, predictions->answers + row * model->answers.count,
+                     scorer->actuals + row * model->targets.count, traits, first + row);
     return true;
 }
 
 /* The linear baseline sees the rows at hand as a source of its own.  If it fails, it is dropped. */
 static bool add_linear(Arena *arena, Scorer *scorer, Predictions *linear, const RowSource *source,
-                       const double *weights)
+                       RowTraits traits)
 {
     Arena *scratch = arena_new(arena);
     Diagnostics *muted = scorer->graph->lowering.diags;
     linear->source = source_of_batch(scratch, &source->batch, &source->schema, source->rows, muted);
-    for (; predictions_next(linear); weights += linear->source->rows.count)
-        linear->source->failed = !scorer_add(scorer, linear, weights);
+    for (size_t first = 0; predictions_next(linear); first += linear->source->rows.count)
+        linear->source->failed = !scorer_add(scorer, linear, traits, first);
     bool sound = !linear->source->failed;
     arena_free(scratch);
     return sound;
@@ -91,7 +110,8 @@ bool score_source(Arena *arena, const Model *model, RowSource *source, ScoreOpti
     Reservoir reservoir = {.capacity = SMALLER(MOST_ROWS_SAMPLED, MOST_ANSWERS_SAMPLED / width)};
     ScoredRows sample = {0, ARENA_ARRAY(arena, double, reservoir.capacity *width),
                          ARENA_ARRAY(arena, double, reservoir.capacity *targets)};
-    Meter *constant = meter_new(arena, model);
+    Scorer constant = {meter_new(arena, model), .groups = {.arena = arena, .model = model}};
+    GroupIndex *groups = options.by ? group_index_new(arena, options.by, model) : NULL;
     size_t kept = options.keeps_rows;
     Sampler *sampler =
         kept > 0
@@ -103,14 +123,15 @@ bool score_source(Arena *arena, const Model *model, RowSource *source, ScoreOpti
         Arena *scratch = arena_new(arena);
         const double *weights = read_weights(scratch, model, &source->batch, &source->schema,
                                              source->rows, source->diags);
-        if (!weights || !scorer_add(&own, &predictions, weights) ||
+        RowTraits traits = {weights, groups ? group_index_add(groups, scratch, source) : NULL};
+        if (!weights || (groups && !traits.groups) || !scorer_add(&own, &predictions, traits, 0) ||
             (options.visit && !options.visit(options.visitor, source)))
             return false;
-        has_linear = has_linear && add_linear(arena, &baseline, &linear, source, weights);
+        has_linear = has_linear && add_linear(arena, &baseline, &linear, source, traits);
         for (size_t row = 0; row < source->rows.count; row++) {
             const double *answers = predictions.answers + row * width;
             const double *actuals = own.actuals + row * targets;
-            meter_add(constant, model->constant, actuals, weights[row]);
+            scorer_count(&constant, model->constant, actuals, traits, row);
             if (options.losses)
                 *options.losses++ = weights[row] * whole_loss(model, answers, actuals);
             size_t place = reservoir_place(&reservoir);
@@ -124,12 +145,15 @@ bool score_source(Arena *arena, const Model *model, RowSource *source, ScoreOpti
     sample.count = SMALLER(reservoir.seen, reservoir.capacity);
     *scores = (Scores){source->count,
                        meter_read(own.meter),
-                       meter_read(constant),
+                       meter_read(constant.meter),
                        has_linear ? meter_read(baseline.meter) : NULL,
                        sample,
                        weight_column_name(model, &source->batch, &source->schema),
                        sampler ? sampler_rows(sampler, source) : (Batch){0},
-                       &source->schema};
+                       .kept_schema = &source->schema};
+    if (groups)
+        scores->by = group_scores(groups, &own.groups, &constant.groups,
+                                  has_linear ? &baseline.groups : NULL);
     return predictions_finish(&predictions, is_file ? SEVERITY_WARNING : SEVERITY_NOTE);
 }
 

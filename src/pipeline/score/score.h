@@ -3,7 +3,7 @@
 #define NETC_SCORE_SCORE_H
 
 #include "pipeline/model/predictor.h"
-#include "pipeline/score/metrics.h"
+#include "pipeline/score/groups.h"
 #include "runtime/counts.h"
 
 enum { ROWS_TO_EXPLAIN = 5000 };
@@ -30,6 +30,7 @@ typedef struct {
     const char *weight; /* the column that the scores are weighted by, or NULL */
     Batch kept;         /* the rows that `keeps_rows` asked for, as `source_sample` gives them */
     const Schema *kept_schema;
+    GroupScores by;
 } Scores;
 
 typedef struct {
@@ -42,7 +43,8 @@ typedef struct {
     /* If set, it sees the source whenever new rows are at hand.  False after an error. */
     bool (*visit)(void *visitor, const RowSource *source);
     void *visitor;
-    size_t keeps_rows; /* SIZE_MAX for all, or else as for `rows_to_sample` */
+    size_t keeps_rows;     /* SIZE_MAX for all, or else as for `rows_to_sample` */
+    const RowGrouping *by; /* if set, each group is scored apart too */
 } ScoreOptions;
 
 /* The source has all of the model's `columns`, and perhaps its weights.  Its rows that have no

@@ -202,7 +202,8 @@ const Explanation *importance_on_sample(Arena *arena, const Model *model, const 
                                         Engine engine)
 {
     Explanation *explanation = ARENA_NEW(arena, Explanation);
-    return scores->kept.row_count > 1 &&
+    /* A sample of rows has lost the history that a model of series reads. */
+    return scores->kept.row_count > 1 && !model->bound->series &&
                    rank_sample(&(ImportanceJob){.arena = arena, .model = model}, scores, engine,
                                explanation, diagnostics_new(arena))
                ? explanation

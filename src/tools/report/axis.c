@@ -81,6 +81,8 @@ AxisScale axis_scale(const Chart *chart, bool vertical)
         fmax(scale.axis->least_span, scale.axis->counts == AXIS_NUMBERS ? 0 : 2.0 / DAY);
     double lacking = fmax(least_span - (range.most - range.least), 0);
     double below = range.least >= 0 ? fmin(lacking / 2, range.least) : lacking / 2;
+    if (scale.axis->is_share)
+        below = fmax(below, lacking - fmax(1 - range.most, 0));
     range.least -= below;
     range.most += lacking - below;
     choose_kind(&scale, chart, range);

@@ -99,13 +99,12 @@ static void add_calibration_bins(ChartSeries *line, const RankedRows *sides)
 {
     enum { LEAST_VARIANCE = 4 };
     RankSweep sweep = sweep_start(sides);
-    double rows_per_weight =
-        (double)(sweep.left[0] + sweep.left[1]) / (sweep.total[0] + sweep.total[1]);
     double variance = 0;
     while (sweep_next(&sweep))
         variance += step_variance(&sweep);
     double bins =
-        fmin(fmax(floor(variance * rows_per_weight / LEAST_VARIANCE), FEWEST_BINS), MOST_BINS);
+        fmin(fmax(floor(variance * sweep_rows_per_weight(&sweep) / LEAST_VARIANCE), FEWEST_BINS),
+             MOST_BINS);
 
     double so_far = 0, weight = 0, predicted = 0, positive = 0;
     for (sweep = sweep_start(sides); sweep_next(&sweep);) {

@@ -2,6 +2,9 @@
 #include "tools/report/results.h"
 #include "tools/report/sections.h"
 
+static const MetricInfo threshold_row = {"threshold", "threshold",
+                                         .meaning = "chosen by each fold"};
+
 static ScoreTable table_of(Arena *arena, const CvTarget *target, const char *const *headings)
 {
     ScoreTable table = {target->positive, headings, .column_count = MOST_SCORE_COLUMNS};
@@ -11,6 +14,10 @@ static ScoreTable table_of(Arena *arena, const CvTarget *target, const char *con
                         {it->model.mean, it->model.sd, it->linear.mean, it->constant.mean}};
         LIST_PUSH(arena, table.rows, row);
     }
+    if (target->threshold.folds)
+        LIST_PUSH(
+            arena, table.rows,
+            (ScoreRow){&threshold_row, {target->threshold.mean, target->threshold.sd, NAN, NAN}});
     return table;
 }
 
@@ -57,6 +64,9 @@ static json_t *targets_json(const CvResult *result, KeyKind kind, ScoreColumn wh
             const Spread *spreads[] = {&score->model, &score->constant, &score->linear};
             json_put(scores, score->name, spread_json(spreads[which], result->fold_count));
         }
+        if (which == OF_MODEL && target->threshold.folds)
+            json_put(scores, threshold_row.name,
+                     spread_json(&target->threshold, result->fold_count));
     }
     return all;
 }

@@ -45,6 +45,7 @@ void add_header_remarks(Arena *arena, CModule *module, const EmittedC *emitted)
 {
     Text all = {.arena = arena};
     add_model_summary(&all, emitted->model, false);
+    add_thresholds(&all, emitted->model);
     if (emitted->model->test_scores)
         text_addf(&all, "\n%s", emitted->model->test_scores);
     add_trial(&all, emitted);

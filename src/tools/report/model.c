@@ -1,6 +1,7 @@
 /* Reports what a model is: its targets, the sizes of its lines and layers, and a diagram. */
 #include <string.h>
 
+#include "language/stages/threshold.h"
 #include "runtime/counts.h"
 #include "tools/report/results.h"
 #include "tools/report/sections.h"
@@ -52,6 +53,34 @@ void add_model_summary(Text *out, const Model *model, bool says_origin)
               !says_origin                   ? ""
               : model->bound->program.recipe ? ", from the default recipe"
                                              : ", as written");
+}
+
+const char *threshold_sentence(Arena *arena, const Model *model, const Target *target)
+{
+    const char *positive = positive_class(target);
+    if (!positive)
+        return NULL;
+    Threshold threshold = threshold_of(target->head, &model->tensors);
+    const Call *rule = threshold.rows > 0 ? threshold_rule(target->head) : NULL;
+    if (threshold.value == EVEN_ODDS && !rule)
+        return NULL;
+    Text text = {.arena = arena};
+    text_addf(&text, "Predicts %s as %s above a probability of %.4g", target->name, positive,
+              threshold.value);
+    if (rule)
+        text_addf(&text, ", for %s on %s (%s positive)", threshold_goal_words(arena, rule),
+                  count_of(arena, threshold.rows, "validation row"),
+                  count_text(arena, threshold.positives));
+    return text_string(&text);
+}
+
+void add_thresholds(Text *out, const Model *model)
+{
+    for (size_t i = 0; i < model->targets.count; i++) {
+        const char *sentence = threshold_sentence(out->arena, model, &model->targets.items[i]);
+        if (sentence)
+            text_addf(out, "%s\n", string_escaped(out->arena, sentence));
+    }
 }
 
 static void add_selectors(Text *out, const Line *line, size_t most)
@@ -145,6 +174,7 @@ void report_sizes(const Report *report, const Model *model, const Dataset *data)
 static void add_saved_model(Text *out, const Model *model, const char *program)
 {
     add_model_summary(out, model, false);
+    add_thresholds(out, model);
     text_add(out, "\n");
     add_schema(out, &model->inputs);
     text_add(out, "\n");
@@ -160,12 +190,16 @@ static void add_saved_model(Text *out, const Model *model, const char *program)
     text_addf(out, "\n%s", program);
 }
 
-static json_t *target_json(const Target *target)
+static json_t *target_json(const Model *model, const Target *target)
 {
     if (!has_classes(target))
         return json_pack("{ss ss}", "name", target->name, "type", kind_name(target->kind));
-    return json_pack("{ss ss so}", "name", target->name, "type", "classes", "classes",
-                     strings_json(target->classes.names, (size_t)target->classes.count));
+    return json_pack("{ss ss so ss* so*}", "name", target->name, "type", "classes", "classes",
+                     strings_json(target->classes.names, (size_t)target->classes.count), "positive",
+                     positive_class(target), "threshold",
+                     positive_class(target)
+                         ? number_json(threshold_of(target->head, &model->tensors).value)
+                         : NULL);
 }
 
 static json_t *saved_model_json(Arena *arena, const Model *model, const char *program)
@@ -175,7 +209,7 @@ static json_t *saved_model_json(Arena *arena, const Model *model, const char *pr
     json_put(json, "columns", schema_json(arena, &model->inputs));
     json_put(json, "outputs", outputs);
     for (size_t i = 0; i < model->targets.count; i++)
-        json_push(outputs, target_json(&model->targets.items[i]));
+        json_push(outputs, target_json(model, &model->targets.items[i]));
     json_put(json, "program", json_string(program));
     json_put(json, "source", json_string(model->bound->program.source->text));
     return json;

@@ -5,11 +5,11 @@
 #include "pipeline/model/predictor.h"
 #include "tools/report/row_writer.h"
 
-/* A kept column that a prediction's name would clash with is the actual value. */
-static const char *kept_heading(Arena *arena, const Model *model, const char *name)
+const char *kept_heading(Arena *arena, const Schema *answers, const char *name)
 {
-    for (size_t i = 0; i < model->targets.count; i++)
-        if (strcmp(name_key(arena, name), name_key(arena, model->targets.items[i].name)) == 0)
+    for (const Field *it = answers->fields; it < answers->fields + answers->count; it++)
+        if (it->role == ANSWER_VALUE &&
+            strcmp(name_key(arena, name), name_key(arena, it->name)) == 0)
             return string_format(arena, "%s:actual", name);
     return name;
 }
@@ -26,7 +26,7 @@ bool write_predictions(Arena *arena, const Model *model, const RowsRequest *requ
     OutputColumns columns = {0};
     for (size_t i = 0; i < kept.count; i++)
         LIST_PUSH(arena, columns,
-                  (OutputColumn){kept_heading(arena, model, kept.items[i]),
+                  (OutputColumn){kept_heading(arena, &model->answers, kept.items[i]),
                                  .kept = &source->batch.columns[own.count + i]});
     for (int i = 0; i < model->answers.count; i++)
         LIST_PUSH(

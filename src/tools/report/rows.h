@@ -8,6 +8,7 @@
 #include "data/table/source.h"
 #include "pipeline/model/model.h"
 #include "tools/report/report.h"
+#include "tools/study/cv.h"
 
 typedef struct {
     const char *path;
@@ -21,6 +22,17 @@ typedef struct {
 /* predictions.c.  If `strict`, rows that call for care are errors. */
 bool write_predictions(Arena *arena, const Model *model, const RowsRequest *request, bool strict,
                        FILE *output, Diagnostics *diags);
+
+/* The heading of a kept column.  One that a prediction's name would clash with is the actual value.
+ */
+const char *kept_heading(Arena *arena, const Schema *answers, const char *name);
+
+/* fold_predictions.c.  `kept` is NULL if the request keeps no columns, and else from the first of
+ * these.  Needs: a result with its `answers`. */
+RowSource *open_kept_columns(Arena *arena, const BoundProgram *bound, const RowsRequest *request,
+                             Diagnostics *diags);
+bool write_fold_predictions(Arena *arena, const CvResult *result, const RowsRequest *request,
+                            RowSource *kept, FILE *output, Diagnostics *diags);
 
 /* attributions.c: each input's contribution to each prediction.  Opening says what the baseline
  * rests on: rows of the file `against`, or if that is NULL, of the table itself. */

@@ -123,11 +123,11 @@ static const char *refit_sentence(Arena *arena, const RunResult *run)
         return string_format(
             arena, "Trained again with the test rows, on %s in all; that model has no scores",
             rows);
-    return string_format(arena,
-                         "Trained again on all %s, to know %s; its epochs, temperatures "
-                         "and intervals are the first fit's",
-                         rows,
-                         splits_in_time(&run->experiment.data->rule) ? "the newest" : "every key");
+    return string_format(
+        arena,
+        "Trained again on all %s, to know %s; its epochs, temperatures, thresholds "
+        "and intervals are the first fit's",
+        rows, splits_in_time(&run->experiment.data->rule) ? "the newest" : "every key");
 }
 
 static const char *why_no_scores(const RunResult *run)
@@ -142,6 +142,7 @@ static void add_run(const Report *report, const RunResult *run)
     add_model_summary(out, run->model, true);
     add_split(report, run->experiment.data);
     add_training(out, run);
+    add_thresholds(out, run->model);
     if (report->pictures && run->fit.overall.history.count > 1) {
         text_addf(out, "\nLoss by epoch: o training%s\n",
                   isnan(run->fit.overall.history.items->validation) ? "" : ", * validation");
@@ -166,7 +167,7 @@ static json_t *by_key_json(const RunResult *run)
         const Scores *scores = kind == run->leading_kind ? &run->scores : &run->other_scores;
         json_put(json, key_kind_name(kind),
                  json_pack("{so so}", "rows", count_json(scores->row_count), "test",
-                           metrics_json(run->model, scores->model)));
+                           scores_json(run->model, scores)));
     }
     return json;
 }
@@ -195,7 +196,7 @@ static json_t *run_json(const RunResult *run, double seconds)
                        training->compile_seconds, "train", training->train_seconds, "total",
                        seconds));
     json_put(json, "history", history);
-    json_put(json, "test", metrics_json(run->model, run->scores.model));
+    json_put(json, "test", scores_json(run->model, &run->scores));
     json_put(json, "baseline",
              json_pack("{so so}", "constant", metrics_json(run->model, run->scores.constant),
                        "linear", metrics_json(run->model, run->scores.linear)));

@@ -1,6 +1,7 @@
 /* Reports a model's scores beside those of its baselines. */
 #include <string.h>
 
+#include "language/stages/threshold.h"
 #include "tools/report/results.h"
 #include "tools/report/sections.h"
 
@@ -91,6 +92,8 @@ void add_scores(const Report *report, const Model *model, const Scores *scores, 
         add_score_table(out, &table);
         if (scores->model[i].confusion)
             add_confusion(out, &scores->model[i]);
+        if (scores->by.name)
+            add_group_scores(report, model, scores, i);
     }
     if (model->targets.count > TARGETS_SHOWN)
         text_add(out,
@@ -98,20 +101,50 @@ void add_scores(const Report *report, const Model *model, const Scores *scores, 
                                model->targets.count));
 }
 
+static json_t *target_metrics_json(const Target *target, const Metrics *metrics)
+{
+    json_t *object = json_object();
+    for (size_t k = 0; k < metrics->metrics.count; k++)
+        json_put(object, metrics->metrics.items[k].name,
+                 number_json(metrics->metrics.items[k].value));
+    json_put(object, "rows", count_json(metrics->row_count));
+    if (positive_class(target))
+        json_put(object, "positive", json_string(positive_class(target)));
+    if (metrics->confusion)
+        put_confusion(object, metrics);
+    return object;
+}
+
 json_t *metrics_json(const Model *model, const Metrics *metrics)
 {
     json_t *all = json_object();
-    for (size_t i = 0; metrics && i < model->targets.count; i++) {
-        json_t *object = json_object();
-        json_put(all, model->targets.items[i].name, object);
-        for (size_t k = 0; k < metrics[i].metrics.count; k++)
-            json_put(object, metrics[i].metrics.items[k].name,
-                     number_json(metrics[i].metrics.items[k].value));
-        json_put(object, "rows", count_json(metrics[i].row_count));
-        if (positive_class(&model->targets.items[i]))
-            json_put(object, "positive", json_string(positive_class(&model->targets.items[i])));
-        if (metrics[i].confusion)
-            put_confusion(object, &metrics[i]);
+    for (size_t i = 0; metrics && i < model->targets.count; i++)
+        json_put(all, model->targets.items[i].name,
+                 target_metrics_json(&model->targets.items[i], &metrics[i]));
+    return all;
+}
+
+static json_t *group_scores_json(const Model *model, const GroupScores *by, size_t target)
+{
+    json_t *groups = json_object();
+    for (size_t i = 0; i < by->groups.count; i++)
+        json_put(
+            groups, by->groups.items[i].label,
+            target_metrics_json(&model->targets.items[target], &by->groups.items[i].model[target]));
+    return json_pack("{ss so}", "column", by->name, "groups", groups);
+}
+
+json_t *scores_json(const Model *model, const Scores *scores)
+{
+    json_t *all = metrics_json(model, scores->model);
+    for (size_t i = 0; scores->model && i < model->targets.count; i++) {
+        const Target *target = &model->targets.items[i];
+        json_t *object = json_object_get(all, target->name);
+        if (positive_class(target))
+            json_put(object, "threshold",
+                     number_json(threshold_of(target->head, &model->tensors).value));
+        if (scores->by.name)
+            json_put(object, "by", group_scores_json(model, &scores->by, i));
     }
     return all;
 }
@@ -182,6 +215,9 @@ void draw_overview(Text *page, const Model *model, const Scores *scores, size_t 
                    const char *heading, const Explanation *importance)
 {
     page_section(page, heading);
+    const char *threshold = threshold_sentence(page->arena, model, &model->targets.items[target]);
+    if (threshold)
+        page_element(page, "p", "%s.", threshold);
     ScoreTable table = table_of(page->arena, model, scores, target);
     draw_score_table(page, &table, FIGURE_HALF,
                      scores->linear
@@ -200,6 +236,8 @@ void draw_scores(const Report *report, const Model *model, const Scores *scores,
         const Target *target = &model->targets.items[i];
         draw_overview(page, model, scores, i,
                       scores_heading(page->arena, model, scores, i, rows, kind), importance);
+        if (scores->by.name)
+            draw_group_scores(report, model, scores, i);
         (has_classes(target) ? draw_class_figures : draw_number_figures)(page, model, scores, i);
         if (scores->sample.count < scores->row_count && !positive_class(target))
             page_element(page, "small", "The charts draw on a sample of %s.",
@@ -210,10 +248,12 @@ void draw_scores(const Report *report, const Model *model, const Scores *scores,
 void report_scores(const Report *report, const Model *model, const Scores *scores,
                    const Explanation *importance)
 {
-    if (report->text)
+    if (report->text) {
+        add_thresholds(report->text, model);
         add_scores(report, model, scores, "row", NULL);
+    }
     if (report->json)
-        report_json(report, metrics_json(model, scores->model));
+        report_json(report, scores_json(model, scores));
     if (report->page) {
         draw_scores(report, model, scores, "row", NULL, importance);
         draw_model(report->page, model, NULL);

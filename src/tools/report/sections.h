@@ -49,6 +49,16 @@ const char *scores_heading(Arena *arena, const Model *model, const Scores *score
 /* An object with a key for each target; empty if `metrics` is NULL. */
 json_t *metrics_json(const Model *model, const Metrics *metrics);
 
+/* The same for the model's own scores, with its thresholds and any groups. */
+json_t *scores_json(const Model *model, const Scores *scores);
+
+/* groups.c.  Needs: scores by group. */
+
+void add_group_scores(const Report *report, const Model *model, const Scores *scores,
+                      size_t target);
+void draw_group_scores(const Report *report, const Model *model, const Scores *scores,
+                       size_t target);
+
 /* classes.c */
 
 /* The text has no matrix of many classes.  The page also has the curves. */
@@ -65,6 +75,10 @@ void draw_class_curves(Text *page, const Model *model, const Scores *scores, siz
 /* Two lines: what is predicted from what, and by which network.  A loaded model has the recipe
  * written into its program, so it can't say where the network came from. */
 void add_model_summary(Text *out, const Model *model, bool says_origin);
+
+/* What a target's threshold is and why, not escaped; NULL if it has none but the usual one. */
+const char *threshold_sentence(Arena *arena, const Model *model, const Target *target);
+void add_thresholds(Text *out, const Model *model);
 
 /* A folded section with the pipeline, the network and, unless it is NULL, a chart of training. */
 void draw_model(Text *page, const Model *model, const Chart *training);

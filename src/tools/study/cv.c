@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "language/stages/threshold.h"
 #include "pipeline/score/linear.h"
 #include "pipeline/score/score.h"
 #include "pipeline/split/split.h"
@@ -11,29 +12,54 @@
 typedef struct {
     LIST(CvTarget) targets; /* with no scores yet */
     Scores scores;
+    double *thresholds; /* of each target; NaN unless the fold chose it */
 } Fold;
 
 typedef struct {
     const CvRequest *request;
     const RowSet *held;
     Fold *folds[KEY_KINDS];
-    double *shortfalls; /* of each fold; 0 unless it has both kinds */
+    double *shortfalls;   /* of each fold; 0 unless it has both kinds */
+    FoldAnswers *answers; /* NULL unless they are kept */
 } CvStudy;
 
 static Fold keep_fold(Arena *arena, const Model *model, Scores scores)
 {
     size_t count = model->targets.count;
     CvTarget *targets = ARENA_ARRAY(arena, CvTarget, count);
+    double *thresholds = ARENA_ARRAY(arena, double, count);
     for (size_t i = 0; i < count; i++) {
         const Target *target = &model->targets.items[i];
         targets[i].name = string_format(arena, "%s", target->name);
         if (positive_class(target))
             targets[i].positive = string_format(arena, "%s", positive_class(target));
+        thresholds[i] =
+            threshold_rule(target->head) ? threshold_of(target->head, &model->tensors).value : NAN;
     }
     scores.model = metrics_copy(arena, scores.model, count);
     scores.constant = metrics_copy(arena, scores.constant, count);
     scores.linear = metrics_copy(arena, scores.linear, count);
-    return (Fold){{targets, .count = count}, scores};
+    return (Fold){{targets, .count = count}, scores, thresholds};
+}
+
+/* They go in the job's arena, since the model's is freed. */
+static bool keep_answers(const Job *job, const Holdout *fit, RowSet held, FoldAnswers *kept)
+{
+    const Model *model = fit->model;
+    int count = model->answers.count;
+    Field *fields = ARENA_COPY(job->arena, Field, model->answers.fields, count);
+    for (Field *field = fields; field < fields + count; field++) {
+        const char **names = ARENA_ARRAY(job->arena, const char *, field->levels.count);
+        for (int i = 0; i < field->levels.count; i++)
+            names[i] = string_format(job->arena, "%s", field->levels.names[i]);
+        field->name = string_format(job->arena, "%s", field->name);
+        field->levels.names = names;
+    }
+    double *values = ARENA_ARRAY(job->arena, double, held.count *(size_t)count);
+    *kept = (FoldAnswers){held, {fields, .count = count}, values};
+    Batch batch = batch_of_table(model->arena, fit->job.data->table, &model->columns);
+    Predictor predictor = {model->arena, model, job->engine, .expected_rows = held.count};
+    return predictor_run(&predictor, &batch, held, values, NULL, job->diags);
 }
 
 static bool run_fold(void *context, const Job *job)
@@ -51,7 +77,8 @@ static bool run_fold(void *context, const Job *job)
         score_held_out(
             own.arena, fit.model, &fit.job, held,
             (ScoreOptions){job->engine, .linear = linear_baseline(own.arena, fit.model, &fit.job)},
-            scores, job->diags);
+            scores, job->diags) &&
+        (!study->answers || keep_answers(job, &fit, held, &study->answers[job->index]));
     for (KeyKind kind = 0; sound && kind < KEY_KINDS; kind++)
         study->folds[kind][job->index] = keep_fold(job->arena, fit.model, scores[kind]);
     if (sound && scores[KEYS_NEW].row_count > 0 && scores[KEYS_KNOWN].row_count > 0)
@@ -109,6 +136,12 @@ static CvTarget gather_target(Arena *arena, const Fold *folds, int count, size_t
     for (size_t k = 0; k < metrics->metrics.count; k++)
         LIST_PUSH(arena, target.scores,
                   gather_score(arena, folds, count, position, metrics->metrics.items[k].name));
+    if (!isnan(plainest->thresholds[position])) {
+        target.threshold.folds = ARENA_ARRAY(arena, double, count);
+        for (int i = 0; i < count; i++)
+            target.threshold.folds[i] = folds[i].thresholds[position];
+        sum_up(&target.threshold, count);
+    }
     return target;
 }
 
@@ -131,7 +164,8 @@ bool cross_validate(Arena *arena, const CvRequest *request, CvResult *result, Di
                      split_folds(arena, it->data, it->data->rows, count,
                                  it->bound->program.settings.train.seed, diags),
                      {ARENA_ARRAY(arena, Fold, count), ARENA_ARRAY(arena, Fold, count)},
-                     ARENA_ARRAY(arena, double, count)};
+                     ARENA_ARRAY(arena, double, count),
+                     request->keeps_answers ? ARENA_ARRAY(arena, FoldAnswers, count) : NULL};
     JobList list = {(size_t)count,        run_fold,        &study,
                     .keeps_arenas = true, request->engine, request->monitor,
                     (size_t)count / 2 + 1};
@@ -144,7 +178,7 @@ bool cross_validate(Arena *arena, const CvRequest *request, CvResult *result, Di
         rows[i] = study.held[i].count;
         gap += study.shortfalls[i];
     }
-    *result = (CvResult){it->data, count, .fold_rows = rows};
+    *result = (CvResult){it->data, count, .fold_rows = rows, .answers = study.answers};
     for (KeyKind kind = 0; kind < KEY_KINDS; kind++) {
         result->targets[kind] = gather_targets(arena, study.folds[kind], count);
         if (study.folds[kind]->scores.weight)

@@ -11,6 +11,7 @@ typedef struct {
     int fold_count;
     Engine engine;
     Monitor monitor;
+    bool keeps_answers;
 } CvRequest;
 
 /* One score across the folds.  Those where it is undefined are NaN, and count for nothing. */
@@ -29,9 +30,17 @@ typedef struct {
     const char *positive; /* of two classes; else NULL */
     size_t row_count;     /* of the held-out rows that have it */
     LIST(CvScore) scores;
+    Spread threshold; /* where each fold chose its own; else its `folds` is NULL */
 } CvTarget;
 
 typedef LIST(CvTarget) CvTargets;
+
+/* What a fold's model predicted for the rows that it held out, one row after another. */
+typedef struct {
+    RowSet rows;
+    Schema schema;
+    const double *values;
+} FoldAnswers;
 
 typedef struct {
     const Dataset *data;
@@ -39,7 +48,8 @@ typedef struct {
     const size_t *fold_rows;      /* how many each one tested */
     CvTargets targets[KEY_KINDS]; /* as in `score_held_out`; none for a kind that has no rows */
     KeyKind leading_kind;
-    const char *weight; /* as in Scores */
+    const char *weight;         /* as in Scores */
+    const FoldAnswers *answers; /* of each fold, if they were asked for */
 } CvResult;
 
 bool cross_validate(Arena *arena, const CvRequest *request, CvResult *result, Diagnostics *diags);
