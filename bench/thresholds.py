@@ -79,7 +79,7 @@ def main() -> None:
             program.write_text(f'outputs {{ `{target}` | classes("{positive}", {goal.rule}) }}')
             results = []
             for seed in SEEDS:
-                options = ["--set", f"seed={seed}", "--predictions", predictions, "--keep", target]
+                options = [f"--set=seed={seed}", f"--predictions={predictions}", f"--keep={target}"]
                 run([arguments.netc, "cv", program, arguments.table, *options])
                 with predictions.open() as file:
                     rows = [

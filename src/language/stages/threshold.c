@@ -12,7 +12,7 @@ enum { VALUE, ROW_COUNT, POSITIVE_COUNT, STORED_COUNT };
 enum { MOST_STEPS = 50, MOST_HALVINGS = 30 };
 
 /* With so many rows of the rarer class, outcomes and the curve count equally. */
-static const double even_count = 200;
+static const double even_count = 1000;
 
 /* The weights, in rows, that hold the curve's slope and offset near those of the model's own. */
 static const double slope_prior = 4, offset_prior = 1;

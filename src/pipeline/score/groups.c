@@ -43,10 +43,10 @@ const RowGrouping *grouping_by_field(Arena *arena, const RowSource *source, int 
 
 GroupIndex *group_index_new(Arena *arena, const RowGrouping *grouping, const Model *model)
 {
-    size_t cells = CELLS_OF_A_TARGET * model->targets.count;
+    size_t cells = 1;
     for (size_t i = 0; i < model->targets.count; i++) {
         size_t classes = (size_t)model->targets.items[i].classes.count;
-        cells += classes * classes;
+        cells += CELLS_OF_A_TARGET + classes * classes;
     }
     GroupIndex index = {arena, grouping, dictionary_new(arena),
                         .most = SMALLER(MOST_GROUPS, MOST_CELLS / cells)};

@@ -67,7 +67,8 @@ static void choose_kind(AxisScale *scale, const Chart *chart, ChartRange range)
                is_skewed(data_along(chart, scale->vertical, false), range)) {
         /* A few values near 0 would take up most of a logarithmic axis. */
         scale->kind = range.least > typical / 100 ? SCALE_LOG : SCALE_ASINH;
-        scale->unit = typical / 2;
+        scale->unit =
+            range.least < 0 ? typical / 2 : fmax(quantile_of(sizes, 0.1) / 2, typical / 100);
     }
 }
 

@@ -16,14 +16,16 @@ typedef struct {
     LIST(Dictionary *) labels; /* of each field */
 } MergedAnswers;
 
-static size_t merged_field(Arena *arena, MergedAnswers *merged, const Field *field)
+/* Add the field unless it is there, and return its labels so far. */
+static Dictionary *merge_field(Arena *arena, MergedAnswers *merged, const Field *field)
 {
     size_t position = dictionary_add(merged->names, cell_text(field->name));
-    if (position == merged->fields.count) {
-        LIST_PUSH(arena, merged->fields, *field);
-        LIST_PUSH(arena, merged->labels, dictionary_new(arena));
-    }
-    return position;
+    if (position < merged->labels.count)
+        return merged->labels.items[position];
+    Dictionary *labels = dictionary_new(arena);
+    LIST_PUSH(arena, merged->fields, *field);
+    LIST_PUSH(arena, merged->labels, labels);
+    return labels;
 }
 
 static MergedAnswers merge_answers(Arena *arena, const CvResult *result)
@@ -37,10 +39,9 @@ static MergedAnswers merge_answers(Arena *arena, const CvResult *result)
     for (int i = -1; i < result->fold_count; i++) {
         const Schema *schema = i < 0 ? &fullest->schema : &result->answers[i].schema;
         for (const Field *field = schema->fields; field < schema->fields + schema->count; field++) {
-            size_t position = merged_field(arena, &merged, field);
+            Dictionary *labels = merge_field(arena, &merged, field);
             for (int level = 0; level < field->levels.count; level++)
-                dictionary_add(merged.labels.items[position],
-                               cell_text(field->levels.names[level]));
+                dictionary_add(labels, cell_text(field->levels.names[level]));
         }
     }
     for (size_t i = 0; i < merged.fields.count; i++) {
