@@ -6,7 +6,7 @@
 #include "runtime/clones.h"
 #include "runtime/counts.h"
 
-enum { LANES = TRAILS_AT_ONCE, STEPS_IN_LEVEL = 48 };
+enum { LANES = TRAILS_AT_ONCE, STEPS_IN_LEVEL = 12 };
 
 /* What the shared code takes from whoever includes it.  On a device these are plain scalars. */
 typedef double Real;

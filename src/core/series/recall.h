@@ -12,7 +12,7 @@
 
 typedef enum {
     RECALL_LAGS,       /* for each lag, each channel's value */
-    RECALL_LEVEL,      /* each channel's mean, and then each one's change; see level.inc */
+    RECALL_LEVEL,      /* each channel's latest value, and then each one's change; see level.inc */
     RECALL_STATISTICS, /* for each Statistic, each channel's */
     RECALL_SPECTRUM,   /* for each band, each channel's power */
     RECALL_FILTERS,    /* for each filter, the shares of its responses above its thresholds */

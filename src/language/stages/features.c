@@ -210,7 +210,9 @@ static void shortcut(Lowering *lowering, const Call *call, Signal *signal)
     Weights weights = {"weight",
                        .extent = {lowering->network.output_width, signal->node->extent[0]},
                        .treatment = {.rate_factor = call_number(call, "rate_factor")}};
-    Node *sum = node_matmul(trained(lowering, weights), signal->node);
+    Shortcut term = {trained(lowering, weights), signal->node};
+    LIST_PUSH(lowering->graph->arena, lowering->network.shortcuts, term);
+    Node *sum = node_matmul(term.weights, term.inputs);
     lowering->network.shortcut = node_accumulate(lowering->network.shortcut, sum);
 }
 

@@ -76,23 +76,27 @@ typedef struct {
 /* A series that has stood still is measured by its size, and one of zeros by the training rows. */
 static LocalScale local_scale(Lowering *lowering, const Call *call, int width)
 {
-    enum { SEASONS = 8, LEAST_STEPS = 32 };
-    const double still = 1e-3, unknown = 0.1;
+    enum { SEASONS = 8, LEAST_STEPS = 64 };
+    const double still = 1e-3, unknown = 0.5;
     const Tap *source = tap_before(lowering);
+    if (!source && !lowering->line->present)
+        lowering_fail(
+            lowering, call->span,
+            "in `inputs`, `relative` must come straight after `lag`, `stats` or the like");
     int channels = source ? source->recall.channels : width;
     int season = (int)call_number(call, "season");
     Recall recall = {RECALL_LEVEL, channels, LARGER(SEASONS * season, LEAST_STEPS),
                      .season = season};
     Node *level = recalled(lowering, source ? source->stage_count : lowering->stage, recall);
-    Node *mean = node_repeated(node_slice(level, 0, channels), width);
+    Node *latest = node_repeated(node_slice(level, 0, channels), width);
     Node *change = node_repeated(node_slice(level, channels, channels), width);
     Node *sd = fitted(lowering, "sd", width);
 
-    mean = node_select(node_is_nan(mean), fitted(lowering, "mean", width), mean);
-    Node *size = node_either(node_unary(OP_ABS, mean), node_either(sd, node_number(sd, 1)));
+    latest = node_select(node_is_nan(latest), fitted(lowering, "mean", width), latest);
+    Node *size = node_either(node_unary(OP_ABS, latest), node_either(sd, node_number(sd, 1)));
+    size = node_min(size, node_either(sd, size));
     change = node_select(node_is_nan(change), node_times(size, unknown), change);
-    return (LocalScale){mean,
-                        node_max(change, node_times(node_min(size, node_either(sd, size)), still))};
+    return (LocalScale){latest, node_max(change, node_times(size, still))};
 }
 
 static void relative(Lowering *lowering, const Call *call, Signal *signal)
@@ -171,9 +175,9 @@ static const Stage stages[] = {
     },
     {
         {"relative",
-         "Subtracts the mean of the last `season` steps of the row's series, and divides by its "
-         "mean change from one season to the next, so that series of any level and size look "
-         "alike.  The result is held within `limit` of 0.  Straight after `lag` or the like, it "
+         "Subtracts the latest value of the row's series, and divides by its mean change from one "
+         "`season` to the next, so that series of any level and size look alike.  The result is "
+         "held within `limit` of 0.  In `inputs` it comes straight after `lag` or the like, and "
          "goes by what that stage read.  In `outputs` it needs `ahead`.",
          .params = {{"season", .accepts = ACCEPTS_COUNT},
                     {"limit", ACCEPTS_POSITIVE, .fallback = "100"}},

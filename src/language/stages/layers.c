@@ -46,9 +46,12 @@ static void connect(Lowering *lowering, const Call *call, Signal *signal, int wi
     };
     Node *sum = weighted_sums(lowering, trained(lowering, wanted), signal);
     LIST_PUSH(lowering->graph->arena, lowering->network.dense_inputs, signal->node);
-    if (call_number(call, "bias") != 0)
-        sum = node_add(sum, trained(lowering, (Weights){"bias", .extent = {width, 1}}));
-    signal->node = sum;
+    Node *bias = call_number(call, "bias") != 0
+                     ? trained(lowering, (Weights){"bias", .extent = {width, 1}})
+                     : NULL;
+    if (bias && call_has(call, TRAIT_OUTPUT))
+        lowering->network.output_bias = bias->tensor;
+    signal->node = node_accumulate(sum, bias);
 }
 
 static void dense(Lowering *lowering, const Call *call, Signal *signal)

@@ -85,6 +85,10 @@ typedef struct {
     LIST(CautionSite) caution_sites;
 } RowChecks;
 
+typedef struct {
+    Node *weights, *inputs;
+} Shortcut;
+
 /* One member's network, as far as it has been lowered. */
 typedef struct {
     const char *member; /* "member2." or the like, before trained tensors' names; may be NULL */
@@ -92,6 +96,8 @@ typedef struct {
     Inventory *inventory;      /* if set, weights are listed here instead of being looked up */
     Node *penalty;             /* 1 by ROWS: what layers add to the loss, or NULL */
     Node *shortcut;            /* what input lines add straight to the last layer, or NULL */
+    LIST(Shortcut) shortcuts;  /* the terms of that sum */
+    const Tensor *output_bias; /* NULL if it has none */
     LIST(Node *) dense_inputs; /* what each `dense` took, and then `output` */
     LIST(LayerCount) layer_counts;
     int layer_total;

@@ -218,6 +218,9 @@ const Setting setting_table[] = {
      "Leaves out the members of an ensemble that would lower its loss by less than this share.  "
      "The first two are kept, and how far they disagree tells the gain of more, and how far past "
      "its best epoch each of those may go."},
+    {{"ridge", ACCEPTS_POSITIVE | ACCEPTS_NONE, .fallback = "none"},
+     "Starts the `shortcut`s at a ridge regression of the numbers to predict, in which outliers "
+     "count for less.  Its penalty is this many times the variance of its errors."},
     {{"calibrate", ACCEPTS_TRUTH, .fallback = "false"},
      "Fits a softmax temperature on the validation rows."},
     {{"average", ACCEPTS_TRUTH | ACCEPTS_SHARE, .fallback = "false"},
@@ -368,6 +371,7 @@ Settings settings_from(const Value *values, unsigned stated)
     it.test = setting_value(&it, "test")->number;
     it.ensemble = (int)setting_value(&it, "ensemble")->number;
     it.min_gain = setting_value(&it, "min_gain")->number;
+    it.ridge = setting_value(&it, "ridge")->number;
     it.effort = (Effort)(setting_value(&it, "effort")->choice->signature - effort_rows);
     it.calibrate = setting_value(&it, "calibrate")->number != 0;
     it.device = device_from(&it);

@@ -41,6 +41,7 @@ typedef struct {
     Effort effort;
     int ensemble;
     double min_gain;
+    double ridge; /* 0 for none */
     bool calibrate;
     Device device;
     SeriesSettings series;

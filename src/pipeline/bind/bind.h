@@ -25,6 +25,15 @@ typedef struct {
     int horizon; /* the furthest that it forecasts, or 0 */
 } Series;
 
+/* Set the marks of its keys and its time. */
+static inline void series_mark_fields(const Series *series, bool *marks)
+{
+    for (size_t i = 0; i < series->keys.count; i++)
+        marks[series->keys.items[i]] = true;
+    if (series->time != NO_FIELD)
+        marks[series->time] = true;
+}
+
 /* Those columns in the table that the fields are bound to. */
 SeriesColumns series_columns(Arena *arena, const Series *series, const Field *fields,
                              const Table *table);

@@ -53,14 +53,6 @@ bool check_sentinels(const Binder *binder, const Lines *inputs, const Lines *out
  * is implied. */
 bool complete_lines(Binder *binder, const Lines *lines, Place place, Lines *completed);
 
-static inline void series_mark_fields(const Series *series, bool *marks)
-{
-    for (size_t i = 0; i < series->keys.count; i++)
-        marks[series->keys.items[i]] = true;
-    if (series->time != NO_FIELD)
-        marks[series->time] = true;
-}
-
 /* A table's column as a program sees it: one with no values passes for a number. */
 static inline Field field_of_column(const Table *table, size_t position)
 {

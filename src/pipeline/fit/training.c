@@ -9,6 +9,7 @@
 #include "pipeline/fit/diversity.h"
 #include "pipeline/fit/ensemble.h"
 #include "pipeline/fit/residuals.h"
+#include "pipeline/fit/ridge.h"
 #include "pipeline/fit/row_weights.h"
 #include "pipeline/fit/thresholds.h"
 #include "pipeline/model/row_graph.h"
@@ -239,19 +240,33 @@ static bool drop_idle_members(Arena *arena, Ensemble *it, Diagnostics *diags)
     return true;
 }
 
+static bool start_at_ridge(Arena *arena, const Ensemble *it, Diagnostics *diags)
+{
+    const Model *model = it->model;
+    bool are_alike = !folds_differ(model_settings(model), it->job);
+    for (int i = 0; i < model->member_count && model_settings(model)->ridge > 0; i++)
+        if (!ridge_start(&model->members[i], i > 0 && are_alike ? model->members : NULL,
+                         member_examples(arena, it, i), diags))
+            return false;
+    return true;
+}
+
 static bool train_members(Arena *arena, Ensemble *ensemble, TrainResult *result, Diagnostics *diags)
 {
     const FitJob *job = ensemble->job;
     const Model *model = ensemble->model;
+    if (model->member_count > 1) {
+        ensemble->example_of_row = ARENA_ARRAY(arena, uint32_t, job->data->table->row_count);
+        for (size_t i = 0; i < ensemble->rows.count; i++)
+            ensemble->example_of_row[ensemble->rows.items[i]] = (uint32_t)i;
+    }
+    if (!start_at_ridge(arena, ensemble, diags))
+        return false;
     if (model->member_count == 1) {
         bool sound = train_member(ensemble, &(Job){0, arena, diags, job->engine, job->monitor});
         *result = ensemble_result(model->arena, ensemble->results, 1);
         return sound;
     }
-
-    ensemble->example_of_row = ARENA_ARRAY(arena, uint32_t, job->data->table->row_count);
-    for (size_t i = 0; i < ensemble->rows.count; i++)
-        ensemble->example_of_row[ensemble->rows.items[i]] = (uint32_t)i;
 
     double start = clock_seconds();
     int threads = 1;

@@ -1,6 +1,7 @@
 #include "pipeline/recipe/profile.h"
 
 #include "language/stages/statistics.h"
+#include "pipeline/split/structure.h"
 #include "runtime/counts.h"
 
 enum {
@@ -102,6 +103,50 @@ static void profile_column(Arena *arena, Profile *profile, size_t position)
             LIST_PUSH(arena, profile->groups[group], position);
 }
 
+static bool changes_along_series(const Table *table, size_t position)
+{
+    const Column *column = &table->columns[position];
+    RowSet order = table->timeline->order;
+    double before = NAN;
+    for (size_t i = 0; i < order.count; i++) {
+        double value = column_value(column, order.items[i]);
+        if (table->timeline->ticks[order.items[i]].known > 1 && islessgreater(value, before))
+            return true;
+        before = isnan(value) && table->timeline->ticks[order.items[i]].known > 1 ? before : value;
+    }
+    return false;
+}
+
+/* Takes from the wanted columns those that have lines of their own in the recipe for series: the
+ * channels, and a forecast's own columns.  It drops those that only name a series' subject. */
+static void take_series(Arena *arena, Profile *profile, const BoundProgram *own, bool *is_wanted,
+                        bool *is_used)
+{
+    const Lines *outputs = &own->program.outputs;
+    for (const Line *line = outputs->items; line < outputs->items + outputs->count; line++) {
+        for (size_t i = 0; line->present && i < line->selectors.count; i++) {
+            is_wanted[line->present[i]] = false;
+            is_used[line->present[i]] = true;
+        }
+    }
+    series_mark_fields(own->series, is_used);
+    if (!own->series->horizon && !own->program.settings.series.window)
+        return;
+    for (size_t i = 0; i < profile->table->column_count; i++) {
+        const Field *field = &profile->table->columns[i].field;
+        if (!is_wanted[i])
+            continue;
+        if (!changes_along_series(profile->table, i)) {
+            is_wanted[i] = !names_subject(field);
+        } else if (field->kind == KIND_NUMBER) {
+            real_values(arena, profile, i);
+            LIST_PUSH(arena, profile->groups[GROUP_CHANNELS], i);
+            is_wanted[i] = false;
+            is_used[i] = true;
+        }
+    }
+}
+
 static bool names_groups(const SplitRule *rule, size_t position)
 {
     return rule->groups.count == 1 && rule->groups.items[0] == position;
@@ -161,6 +206,7 @@ Profile profile_rows(Arena *arena, const BoundProgram *own, const Dataset *data,
         left += is_wanted[i];
 
     Profile profile = {table, rows_without(arena, data->rows, split->test), .rule = data->rule};
+    profile.example_count = own->series ? data->rows.count : table->row_count;
     profile.screens = ARENA_ARRAY(arena, ColumnScreens, table->column_count);
     for (size_t i = 0; i < own->for_recipe.count; i++) {
         const Line *line = &own->for_recipe.items[i];
@@ -168,6 +214,8 @@ Profile profile_rows(Arena *arena, const BoundProgram *own, const Dataset *data,
             profile.screens[line->fields[k]].line = line;
     }
     take_clock_parts(arena, &profile, is_wanted, is_used);
+    if (own->series)
+        take_series(arena, &profile, own, is_wanted, is_used);
     for (size_t i = 0; i < table->column_count; i++) {
         if (is_wanted[i] && left > 1 && will_be_new(arena, data, split, i)) {
             is_wanted[i] = false;

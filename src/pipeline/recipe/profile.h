@@ -10,10 +10,11 @@
 /* Sets of columns that are treated alike.  A column may be in several. */
 typedef enum {
     GROUP_UNUSED,
-    GROUP_NUMBERS, /* with more than two values */
-    GROUP_CODES,   /* those of them that are whole, and whose values each come up often */
-    GROUP_FLAGS,   /* numbers with two values */
-    GROUP_GAPPY,   /* numbers and dates with missing values */
+    GROUP_NUMBERS,  /* with more than two values */
+    GROUP_CODES,    /* those of them that are whole, and whose values each come up often */
+    GROUP_FLAGS,    /* numbers with two values */
+    GROUP_GAPPY,    /* numbers and dates with missing values */
+    GROUP_CHANNELS, /* numbers that change along a series, if the recipe reads those; in no other */
     GROUP_CATEGORIES,
     GROUP_LARGE_CATEGORIES,
     GROUP_KEYS, /* whose values may or may not recur */
@@ -41,6 +42,7 @@ typedef struct {
     const Table *table;
     RowSet rows; /* those to go by */
     SplitRule rule;
+    size_t example_count; /* in the whole table: its rows, or those of series that have answers */
     ColumnList groups[GROUP_COUNT];
     ColumnScreens *screens; /* for each of the table's columns */
 } Profile;

@@ -9,6 +9,7 @@
 #include "language/syntax/print.h"
 #include "pipeline/bind/bind.h"
 #include "pipeline/recipe/budget.h"
+#include "pipeline/recipe/series.h"
 #include "pipeline/split/structure.h"
 #include "runtime/counts.h"
 
@@ -146,6 +147,7 @@ static void put_number_set(RecipeWriter *writer, const NumberSet *set, bool embe
     put_numbers(writer, item, &set->groups[GROUP_NUMBERS]);
     template_set(item, "codes", embeds ? columns_text(writer, &set->groups[GROUP_CODES]) : NULL);
     template_set(item, "gappy", columns_text(writer, &set->groups[GROUP_GAPPY]));
+    template_set(item, "channels", columns_text(writer, &set->groups[GROUP_CHANNELS]));
     template_set(item, "flags", columns_text(writer, &set->groups[GROUP_FLAGS]));
     if (set->all.count == 0)
         return;
@@ -160,7 +162,8 @@ static void put_number_set(RecipeWriter *writer, const NumberSet *set, bool embe
 
 static void put_number_sets(RecipeWriter *writer, bool embeds)
 {
-    static const ColumnGroup groups[] = {GROUP_NUMBERS, GROUP_FLAGS, GROUP_CODES, GROUP_GAPPY};
+    static const ColumnGroup groups[] = {GROUP_NUMBERS, GROUP_FLAGS, GROUP_CODES, GROUP_GAPPY,
+                                         GROUP_CHANNELS};
     Arena *arena = writer->arena;
     Dictionary *seen = dictionary_new(arena);
     LIST(NumberSet) sets = {0};
@@ -201,7 +204,7 @@ static double within(double value, double least, double most)
 /* Sines overfit where rows are few beside the columns, and cost time where columns are many. */
 static void put_waves(RecipeWriter *writer, size_t columns)
 {
-    double rows_each = (double)writer->profile->table->row_count / (double)columns;
+    double rows_each = (double)writer->profile->example_count / (double)columns;
     double most = writer->small_width ? writer->most_features : writer->budget.sines;
     double affordable = fmin(floor(MOST_SINES / (double)columns), most);
     double sines = within(floor(rows_each / ROWS_FOR_SINE) - 2, 0, affordable);
@@ -360,7 +363,7 @@ double validation_share(const Program *program, const Dataset *data)
 static void put_training(RecipeWriter *writer)
 {
     const Budget *budget = &writer->budget;
-    size_t rows = writer->profile->table->row_count;
+    size_t rows = writer->profile->example_count;
     int members = writer->small_width ? 1 : budget->members;
     put_number(writer, "rows", (double)rows);
     put_number(writer, "epochs", budget->epochs);
@@ -403,7 +406,7 @@ const Source *recipe_for(Arena *arena, const Profile *profile, const BoundProgra
     int most_features = small_width ? small_width / UNITS_FOR_FEATURE : MOST_FEATURES;
     RecipeWriter writer = {arena,
                            profile,
-                           budget_for(own->program.settings.effort, profile->table->row_count,
+                           budget_for(own->program.settings.effort, profile->example_count,
                                       is_rich(arena, profile, own)),
                            small_width,
                            states_members(&own->program),
@@ -415,12 +418,15 @@ const Source *recipe_for(Arena *arena, const Profile *profile, const BoundProgra
     put_inputs(&writer);
     put_network(&writer);
     put_training(&writer);
+    if (own->series)
+        put_series(&writer.values, profile, own);
     return source_new(arena, "the default recipe", template_fill(recipe_template, &writer.values));
 }
 
 const Source *recipe_outline(Arena *arena)
 {
-    Profile profile = {.table = &(Table){.row_count = OUTLINE_ROWS}, .rule.kind = SPLIT_RANDOM};
+    Profile profile = {
+        .table = &(Table){0}, .example_count = OUTLINE_ROWS, .rule.kind = SPLIT_RANDOM};
     return recipe_for(arena, &profile, &(BoundProgram){.program.settings.effort = EFFORT_NORMAL},
                       0);
 }

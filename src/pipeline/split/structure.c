@@ -388,6 +388,12 @@ static bool is_named_for_entity(const char *name)
            (name_has_word(name, entity_words) && name_ends_in_word(name, serial_words));
 }
 
+bool names_subject(const Field *field)
+{
+    return could_name_things(field) &&
+           (is_named_for_entity(field->name) || name_has_word(field->name, "id uuid guid"));
+}
+
 static bool has_numbered_labels(const Field *field)
 {
     for (int i = 0; i < field->levels.count; i++)

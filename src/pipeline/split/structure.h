@@ -43,6 +43,9 @@ size_t find_period_labels(const Surveyor *surveyor);
 /* The column that names patients, machines or the like, each with several rows; or NO_COLUMN. */
 size_t find_key(Surveyor *surveyor);
 
+/* Whether it is named like a column that tells patients, machines or the like apart. */
+bool names_subject(const Field *field);
+
 /* The first of its unit's usual periods that holds all of its values: 12 for a month. */
 double clock_part_period(const Field *part);
 
