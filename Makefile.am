@@ -42,6 +42,7 @@ include src/language/manual/module.am
 include src/pipeline/bind/module.am
 include src/pipeline/recipe/module.am
 include src/pipeline/model/module.am
+include src/pipeline/device/module.am
 include src/pipeline/split/module.am
 include src/pipeline/fit/module.am
 include src/pipeline/score/module.am

@@ -60,7 +60,7 @@ static bool check(Invocation *invocation)
     if (show)
         program_print(report->text, table ? &run.model->bound->program : request.program);
     else if (table)
-        report_sizes(report, run.model, run.experiment.data);
+        report_sizes(report, &run);
     else
         check_alone(report, request.program);
     return true;

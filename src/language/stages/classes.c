@@ -173,7 +173,8 @@ static Node *answers(Lowering *lowering, const Head *head, const Target *target,
     Node *chosen = node_cast(winner(units), TYPE_F64);
     double threshold =
         positive_class(target) ? threshold_of(head, lowering->tensors).value : EVEN_ODDS;
-    if (threshold != EVEN_ODDS) {
+    /* Integer code keeps the comparison, so that a saved model's threshold can still be moved. */
+    if (threshold != EVEN_ODDS || (lowering->for_integers && positive_class(target))) {
         Node *passes = node_less(node_number(units, threshold),
                                  node_slice(probabilities, target->positive, 1));
         chosen = target->positive ? passes : node_not(passes);

@@ -285,6 +285,12 @@ Node *formula_lower_checked(Lowering *lowering, const Formula *formula, const Si
     Term result = evaluate(&walk, formula, terms);
     Node *value = node_broadcast(result.value, TYPE_F64, width, ROWS);
 
+    if (lowering->for_integers) {
+        if (result.fault)
+            fault_raise(lowering, result.fault);
+        return value;
+    }
+
     /* A NaN that no missing input explains is an overflow too, such as infinity less infinity. */
     Node *infinite = node_less(node_number(value, DBL_MAX), node_unary(OP_ABS, value));
     Node *overflow = site_fault(&walk, node_select(node_is_nan(value), complete, infinite),

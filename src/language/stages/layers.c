@@ -23,7 +23,7 @@ static bool is_scaled(const Node *x)
 static Node *weighted_sums(const Lowering *lowering, Node *weights, const Signal *signal)
 {
     Node *x = signal->node;
-    if (signal->sparse_index)
+    if (signal->sparse_index && !lowering->for_integers)
         return node_gather(weights, signal->sparse_index, signal->sparse_value);
     if (is_scaled(x) && lowering->network.dense_inputs.count == 0 &&
         lowering->pass.rows >= LEAST_ROWS_TO_FOLD)

@@ -30,8 +30,9 @@ const Call *lowering_enter_stage(Lowering *lowering, const Line *line, size_t st
     lowering_enter(lowering, stage_scope(arena, line, stage));
     lowering->line = line;
     lowering->stage = stage;
-    if (lowering->labels)
+    if (lowering->labels || lowering->for_integers)
         lowering->label = string_format(arena, "%s.%s", line->scope, call->signature->name);
+    lowering_mark(lowering, lowering->label, call->signature->name, call->span);
     return call;
 }
 

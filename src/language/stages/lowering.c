@@ -15,6 +15,13 @@ void lowering_fail(Lowering *lowering, Span span, const char *format, ...)
     diag_error(lowering->diags, span, "%s", message);
 }
 
+void lowering_mark(Lowering *lowering, const char *label, const char *name, Span span)
+{
+    if (lowering->for_integers)
+        LIST_PUSH(lowering->graph->arena, lowering->marks,
+                  (StageMark){lowering->graph->nodes.count, label, name, span});
+}
+
 static void fail_on_tensor(Lowering *lowering, const char *prefix, const char *name)
 {
     lowering_fail(lowering, NO_SPAN,

@@ -114,6 +114,15 @@ typedef struct {
 
 typedef LIST(Tap) Taps;
 
+/* Where a stage's nodes start in the graph. */
+typedef struct {
+    size_t first_node;
+    const char *label, *name; /* such as "input2.log" and "log" */
+    Span span;
+} StageMark;
+
+typedef LIST(StageMark) StageMarks;
+
 /* Tensors renamed for the readers of generated code, as in "input2.standardize.mean". */
 typedef struct {
     Dictionary *names;     /* as in the store */
@@ -128,6 +137,7 @@ typedef struct {
     int epoch_count;            /* of the training under way */
     bool skips_missing_targets; /* some examples lack a target, which must add no loss */
     bool weights_are_final;     /* so a stage may use a copy of them in another form */
+    bool for_integers;          /* it will become integer code, which saturates and has no gather */
     bool failed;
     size_t term_total; /* of the network's formulas so far */
 
@@ -138,6 +148,7 @@ typedef struct {
     const struct Line *line; /* of the stage at hand, and its place there; not for a layer */
     size_t stage;
     Taps taps;
+    StageMarks marks; /* kept only for integers */
 
     RowChecks checks;
     NetworkState network;
@@ -147,6 +158,9 @@ static inline void lowering_enter(Lowering *lowering, const char *scope)
 {
     lowering->scope = lowering->label = scope;
 }
+
+/* The nodes that follow are this call's. */
+void lowering_mark(Lowering *lowering, const char *label, const char *name, Span span);
 
 /* Report an error, unless the lowering has failed already. */
 void lowering_fail(Lowering *lowering, Span span, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -57,6 +57,7 @@ static void lower_layer(Lowering *lowering, const Call *call, Signal *signal)
 
     const char *scope = next_scope(lowering, call);
     lowering_enter(lowering, scope);
+    lowering_mark(lowering, scope, call->signature->name, call->span);
     stage_of(call)->layer(lowering, call, signal);
     if (signal->node != input)
         *signal = signal_of(signal->node);

@@ -155,6 +155,25 @@ static AdviceInput advice_input(const RunResult *run)
                          run->request.start != NULL};
 }
 
+/* A network that the program states is refused before the time is spent on it. */
+static bool expect_footprint(Arena *arena, RunResult *run, Diagnostics *diags)
+{
+    const Model *model = run->model;
+    if (model_settings(model)->device.arithmetic == ARITHMETIC_HOST || model->bound->program.recipe)
+        return true;
+    Batch batch = batch_of_table(arena, run->experiment.table, &model->columns);
+    RowSet rows = rows_joined(arena, run->job.train, run->job.validation);
+    return model_expected_footprint(arena, model, &batch, rows, &run->footprint, diags) &&
+           check_footprint(model, &run->footprint, diags);
+}
+
+static bool fits_device(Arena *arena, RunResult *run, Diagnostics *diags)
+{
+    return model_settings(run->model)->device.arithmetic == ARITHMETIC_HOST ||
+           (model_footprint(arena, run->model, &run->footprint, diags) &&
+            check_footprint(run->model, &run->footprint, diags));
+}
+
 bool run_fit(Arena *arena, RunResult *run, Diagnostics *diags)
 {
     const RunRequest *request = &run->request;
@@ -168,7 +187,8 @@ bool run_fit(Arena *arena, RunResult *run, Diagnostics *diags)
     /* Training checks its own rows. */
     if (!run->model ||
         !model_check_rows(run->model, &run->job,
-                          request->shapes_only ? it->data->rows : it->split.test, diags))
+                          request->shapes_only ? it->data->rows : it->split.test, diags) ||
+        !expect_footprint(arena, run, diags))
         return false;
     if (request->test_path && !run->is_unscored &&
         !(run->test = open_scored_rows(arena, run->model, request->test_path, request->test_options,
@@ -337,7 +357,7 @@ bool run_finish(Arena *arena, RunResult *run, Monitor monitor, Diagnostics *diag
         return false;
     if (run->fit.overall.stop == STOP_CANCELLED)
         return true;
-    if (!score(arena, run, diags))
+    if (!fits_device(arena, run, diags) || !score(arena, run, diags))
         return false;
     if (run->request.with_advice)
         advise_after_training(arena, advice_input(run), &run->fit.overall, &run->scores, diags);

@@ -7,6 +7,7 @@
 #ifndef NETC_DRIVER_DRIVER_H
 #define NETC_DRIVER_DRIVER_H
 
+#include "pipeline/device/budget.h"
 #include "pipeline/fit/fit.h"
 #include "pipeline/score/held_out.h"
 
@@ -59,8 +60,9 @@ struct RunResult {
     RowSource *test; /* the test file, if there is one */
     Model *model;
     FitResult fit;
-    bool is_unscored; /* a saved model may have learnt from the test rows */
-    Scores scores;    /* those that lead */
+    Footprint footprint; /* on the model's device, if it has one; expected until it is trained */
+    bool is_unscored;    /* a saved model may have learnt from the test rows */
+    Scores scores;       /* those that lead */
 
     /* Under a split by a key, `scores` are of this kind of row, and these of the other. */
     KeyKind leading_kind;

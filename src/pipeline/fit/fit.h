@@ -33,7 +33,8 @@ typedef struct {
 Model *model_prepare(Arena *arena, const BoundProgram *bound, const FitJob *job,
                      Diagnostics *diags);
 
-/* Train the members, from the weights that they have.  Each validates on a fold of its own. */
+/* Train the members, from the weights that they have.  Each validates on a fold of its own.
+ * Then the model gets the arithmetic of its device. */
 bool model_train(Model *model, const FitJob *job, FitResult *result, Diagnostics *diags);
 
 /* Both.  NULL after an error. */

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "core/graph/layout.h"
 #include "core/train/jobs.h"
+#include "pipeline/device/conversion.h"
 #include "pipeline/fit/diversity.h"
 #include "pipeline/fit/ensemble.h"
 #include "pipeline/fit/residuals.h"
@@ -332,6 +333,7 @@ static void adopt_held_out_tensors(Model *model, const Model *scored)
 bool model_train(Model *model, const FitJob *job, FitResult *result, Diagnostics *diags)
 {
     Arena *arena = arena_new(model->arena);
+    model->integer = NULL;
     if (job->scored_model && job->scored_model->member_count < model->member_count)
         model_keep_members(model, job->scored_model->member_count);
     const Settings *settings = model_settings(model);
@@ -365,6 +367,10 @@ bool model_train(Model *model, const FitJob *job, FitResult *result, Diagnostics
     model->is_unfinished = false;
     sound = sound && (result->overall.stop == STOP_CANCELLED ||
                       thresholds_choose(model, job, ensemble.folds, diags));
+    if (sound && !job->is_baseline && result->overall.stop != STOP_CANCELLED) {
+        Batch batch = batch_of_table(arena, job->data->table, &model->columns);
+        sound = model_convert(model, &batch, rows, diags);
+    }
     arena_free(arena);
     return sound;
 }

@@ -31,6 +31,7 @@ Model *model_clone(Arena *arena, const Model *model, const BoundProgram *bound)
     Model *copy = ARENA_COPY(arena, Model, model, 1);
     copy->arena = arena;
     copy->bound = bound;
+    copy->integer = NULL;
     copy->tensors = store_clone(arena, &model->tensors);
     copy->members = ARENA_COPY(arena, Member, model->members, model->member_count);
     for (int i = 0; i < copy->member_count; i++)

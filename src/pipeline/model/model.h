@@ -27,6 +27,8 @@ struct Model {
     const char *test_scores; /* a line for each target, for people; NULL if it was not tested */
     /* A hash of the one set of rows that it has learnt from; NULL if there were several. */
     const char *training_digest;
+    /* What it predicts with, once it is trained for a device with integer arithmetic; else NULL. */
+    const struct IntegerProgram *integer;
 
     /* The rest is set by `model_describe`. */
     Schema inputs; /* the first of `columns` */
@@ -48,7 +50,8 @@ struct Model {
 /* A model with no tensors yet.  Its columns are the bound program's, unless it is given any. */
 Model *model_new(Arena *arena, const BoundProgram *bound, const Schema *columns);
 
-/* A copy with its own tensors and members.  Given another `bound`, it must be described again. */
+/* A copy with its own tensors and members, and no `integer`.  Given another `bound`, it must be
+ * described again. */
 Model *model_clone(Arena *arena, const Model *model, const BoundProgram *bound);
 
 /* Drop all but the first `count` members, which are at least two, and have the program say so. */

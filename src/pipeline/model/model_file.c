@@ -4,6 +4,7 @@
 #include <string.h>
 #include <zlib.h>
 
+#include "core/integer/verify.h"
 #include "pipeline/model/prediction.h"
 #include "pipeline/model/safetensors.h"
 
@@ -69,6 +70,11 @@ static json_t *metadata_of(Arena *arena, const Model *model)
                          string_format(arena, "%zu", bound->columns.headerless_width)));
     if (model->is_unfinished)
         json_put(metadata, "epochs_done", json_string(epochs_text(arena, model)));
+    if (model->integer)
+        json_put(
+            metadata, "integer",
+            json_string(json_text(arena, json_owned(arena, integer_program_json(model->integer)),
+                                  JSON_COMPACT)));
     if (model->test_scores)
         json_put(metadata, "scores", json_string(model->test_scores));
     if (model->training_digest)
@@ -164,6 +170,28 @@ static bool read_epochs_done(Model *model, const char *text)
     return sound;
 }
 
+/* Needs: `model_describe`. */
+static bool read_integer_program(Model *model, const char *text, Diagnostics *diags)
+{
+    if (!*text)
+        return true;
+    Arena *arena = arena_new(model->arena);
+    json_t *json = json_loads(text, 0, NULL);
+    const IntegerProgram *it =
+        json ? integer_program_from_json(arena, json_owned(arena, json)) : NULL;
+    const char *problem = it && it->flag_count == STATUS_COUNT &&
+                                  it->inputs.count >= (size_t)model->inputs.count &&
+                                  it->outputs.count == (size_t)model->answers.count
+                              ? integer_objection(arena, it)
+                              : "it is malformed";
+    if (problem)
+        diag_error(diags, NO_SPAN, "its integer code is unsound: %s", problem);
+    else
+        model->integer = integer_program_copy(model->arena, it);
+    arena_free(arena);
+    return model->integer;
+}
+
 /* Sets `result`, or else returns what is wrong. */
 static const char *read_model(Arena *arena, const Source *file, json_t *header, Model **result)
 {
@@ -186,7 +214,9 @@ static const char *read_model(Arena *arena, const Source *file, json_t *header, 
         if (*epochs_done && !read_epochs_done(model, epochs_done))
             return "its `epochs_done` is malformed";
         Arena *scratch = arena_new(arena);
-        bool sound = model_describe(model, &diags) && prediction_graph(scratch, model, &diags);
+        bool sound = model_describe(model, &diags) &&
+                     read_integer_program(model, metadata_text(metadata, "integer"), &diags) &&
+                     prediction_graph(scratch, model, &diags);
         arena_free(scratch);
         if (sound) {
             *result = model;

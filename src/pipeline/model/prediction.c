@@ -3,6 +3,8 @@
 #include <assert.h>
 
 #include "core/graph/arithmetic.h"
+#include "core/graph/specialize.h"
+#include "core/integer/lower.h"
 #include "pipeline/model/member.h"
 
 /* The columns as the input lines screen them: a slice for each run that is screened alike. */
@@ -61,6 +63,11 @@ static void note_column_cautions(RowGraph *rows)
 
 Node *prediction_inputs(RowGraph *rows)
 {
+    const IntegerProgram *program = rows->model->integer;
+    if (program) { /* a row is judged as the device would get it */
+        IntegerPorts ports = {LIST_SLICE(program->inputs, 0, (size_t)rows->columns->extent[0])};
+        rows->columns = integer_decode(ports, integer_encode(ports, rows->columns));
+    }
     note_column_cautions(rows);
     return row_graph_pack(rows, &rows->model->bound->program.inputs);
 }
@@ -106,10 +113,31 @@ Node *prediction_units(RowGraph *rows, const Head *head)
     return outputs ? pooled_units(&rows->lowering, rows->model, head, outputs) : NULL;
 }
 
+/* The program has checks of its own, but the lines can say what is wrong with a row. */
+static Node *integer_answers(RowGraph *rows)
+{
+    const IntegerProgram *program = rows->model->integer;
+    Lowering *lowering = &rows->lowering;
+    prediction_inputs(rows);
+    Node *inputs = row_graph_all_inputs(rows);
+    if (program->inputs.count != (size_t)inputs->extent[0])
+        lowering_fail(lowering, NO_SPAN, "the model's integer code does not suit its program");
+    if (lowering->failed)
+        return NULL;
+    IntegerResults results = integer_lower(program, integer_encode(program->inputs, inputs));
+    if (results.flags[STATUS_INVALID])
+        fault_if(lowering, results.flags[STATUS_INVALID], &(Signal){.width = 1},
+                 (FaultSite){NO_SPAN, "the device's integers give no prediction",
+                             .help = "look for an extreme input there"});
+    return integer_decode(program->outputs, results.outputs);
+}
+
 Node *prediction_answers(RowGraph *rows)
 {
     const Model *model = rows->model;
     Lowering *lowering = &rows->lowering;
+    if (model->integer)
+        return integer_answers(rows);
     Node **outputs = members_outputs(rows, prediction_inputs(rows));
     if (!outputs)
         return NULL;
@@ -117,11 +145,35 @@ Node *prediction_answers(RowGraph *rows)
     Node **answers = ARENA_ARRAY(lowering->graph->arena, Node *, model->head_count);
     for (size_t i = 0; i < model->head_count; i++) {
         const Head *head = &model->heads[i];
+        lowering_mark(lowering, head->line->scope, NULL, head->line->span);
         answers[i] = head->type->answers(lowering, head, &model->targets.items[head->first_target],
                                          pooled_units(lowering, model, head, outputs));
         require_finite(lowering, head, answers[i]);
     }
     return node_concat(answers, model->head_count);
+}
+
+Node *prediction_status(const RowGraph *rows, RowStatus status)
+{
+    static const unsigned cautions[STATUS_COUNT] = {
+        [STATUS_IMPUTED] = CAUTION_IMPUTED,
+        [STATUS_OUT_OF_RANGE] = RANGE_CAUTIONS,
+        [STATUS_UNSEEN_LEVEL] = CAUTION_UNSEEN_LEVEL | CAUTION_UNSEEN_NUMBER,
+    };
+    const Lowering *lowering = &rows->lowering;
+    Node *flag =
+        status == STATUS_INVALID ? lowering->checks.fault : any_caution(lowering, cautions[status]);
+    return flag ? flag : graph_number(lowering->graph, 0);
+}
+
+/* A moment keeps its digits, since generated C takes it as a time of day or not at all.  So do the
+ * rows of a series, whose taps are nodes of the graph as it is. */
+static bool computes_in_float32(const Model *model)
+{
+    for (int i = 0; i < model->inputs.count; i++)
+        if (model->inputs.fields[i].has_date && model->inputs.fields[i].has_time)
+            return false;
+    return model_settings(model)->device.arithmetic == ARITHMETIC_FLOAT32 && !model->bound->series;
 }
 
 RowGraph *prediction_graph(Arena *arena, const Model *model, Diagnostics *diags)
@@ -137,7 +189,11 @@ RowGraph *prediction_graph(Arena *arena, const Model *model, Diagnostics *diags)
     }
     graph_output(answers->graph, answers, ORDER_BY_ROW);
     graph_output(answers->graph, bits, ORDER_BY_UNIT);
-    return row_graph_finish(rows) ? rows : NULL;
+    if (!row_graph_finish(rows))
+        return NULL;
+    if (computes_in_float32(model))
+        rows->lowering.graph = specialize_for_trial(answers->graph, (Precision){.single = true});
+    return rows;
 }
 
 RowGraph *actuals_graph(Arena *arena, const Model *model, Diagnostics *diags)

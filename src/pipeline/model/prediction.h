@@ -20,6 +20,18 @@ RowGraph *prediction_graph(Arena *arena, const Model *model, Diagnostics *diags)
 Node *prediction_inputs(RowGraph *rows);
 Node *prediction_answers(RowGraph *rows);
 
+/* What generated code tells of a row.  An integer program has these flags. */
+typedef enum {
+    STATUS_INVALID,
+    STATUS_IMPUTED,
+    STATUS_OUT_OF_RANGE,
+    STATUS_UNSEEN_LEVEL,
+    STATUS_COUNT
+} RowStatus;
+
+/* 0 unless the status applies.  Needs: `prediction_answers`. */
+Node *prediction_status(const RowGraph *rows, RowStatus status);
+
 /* One head's units before they are decoded, with no cautions noted; or NULL. */
 Node *prediction_units(RowGraph *rows, const Head *head);
 

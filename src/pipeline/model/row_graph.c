@@ -56,6 +56,7 @@ static Signal line_source(RowGraph *rows, const Line *line)
         source.node = pick_columns(rows, line, 0, count);
         return source;
     }
+    lowering_mark(&rows->lowering, line->scope, line->name, line->span);
     Signal *inputs = ARENA_ARRAY(arena, Signal, count);
     for (int i = 0; i < count; i++) {
         inputs[i] = signal_of(pick_columns(rows, line, i, 1));
@@ -115,6 +116,15 @@ Node *row_graph_pack(RowGraph *rows, const Lines *lines)
         parts[i] = node_cast(x, TYPE_F32);
     }
     return node_concat(parts, lines->count);
+}
+
+Node *row_graph_all_inputs(const RowGraph *rows)
+{
+    const Graph *graph = rows->lowering.graph;
+    Node **parts = ARENA_ARRAY(graph->arena, Node *, graph->inputs.count);
+    for (size_t i = 0; i < graph->inputs.count; i++)
+        parts[i] = graph->inputs.items[i].node;
+    return node_concat(parts, graph->inputs.count);
 }
 
 bool row_graph_finish(RowGraph *rows)

@@ -36,6 +36,9 @@ Signal row_graph_line(RowGraph *rows, const Line *line, size_t stage_count);
 /* All of the lines' results, one after another, in float32. */
 Node *row_graph_pack(RowGraph *rows, const Lines *lines);
 
+/* The units of all of the graph's inputs so far. */
+Node *row_graph_all_inputs(const RowGraph *rows);
+
 /* Add the fault output.  False if any lowering failed. */
 bool row_graph_finish(RowGraph *rows);
 

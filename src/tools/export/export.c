@@ -42,16 +42,14 @@ static Graph *exported_graph(Arena *arena, const Model *model, Strings *range_na
     Node *answers = prediction_answers(rows);
     if (!answers)
         return NULL;
-    Node *ports[C_PORT_COUNT] = {
-        [C_PORT_ANSWERS] = answers,
-        [C_PORT_INVALID] = lowering->checks.fault,
-        [C_PORT_IMPUTED] = any_caution(lowering, CAUTION_IMPUTED),
-        [C_PORT_OUT_OF_RANGE] = range_names ? range_culprit(lowering, range_names)
-                                            : any_caution(lowering, RANGE_CAUTIONS),
-        [C_PORT_UNSEEN_LEVEL] = any_caution(lowering, CAUTION_UNSEEN_LEVEL | CAUTION_UNSEEN_NUMBER),
-    };
-    for (int i = 0; i < C_PORT_COUNT; i++)
-        graph_output(lowering->graph, ports[i] ? ports[i] : node_number(answers, 0), ORDER_BY_ROW);
+    graph_output(lowering->graph, answers, ORDER_BY_ROW);
+    for (RowStatus status = 0; status < STATUS_COUNT; status++) {
+        Node *culprit = range_names && status == STATUS_OUT_OF_RANGE
+                            ? range_culprit(lowering, range_names)
+                            : NULL;
+        graph_output(lowering->graph, culprit ? culprit : prediction_status(rows, status),
+                     ORDER_BY_ROW);
+    }
     return lowering->failed ? NULL : lowering->graph;
 }
 
@@ -62,6 +60,11 @@ CModule *c_export(Arena *arena, const Model *model, const char *file, Precision 
         diag_error(diags, NO_SPAN, "generated C can't follow a series");
         return NULL;
     }
+    if (model_settings(model)->device.arithmetic == ARITHMETIC_INTEGER) {
+        diag_error(diags, NO_SPAN, "generated C has no integer arithmetic");
+        return NULL;
+    }
+    precision.single |= model_settings(model)->device.arithmetic == ARITHMETIC_FLOAT32;
     const char *id = model_id(arena, model);
     bool *drops_date = ARENA_ARRAY(arena, bool, model->inputs.count);
     WideColumns wide = columns_needing_double(arena, model, diags);

@@ -160,15 +160,20 @@ static json_t *steps_json(Arena *arena, const Model *model)
                      list);
 }
 
-void report_sizes(const Report *report, const Model *model, const Dataset *data)
+void report_sizes(const Report *report, const RunResult *run)
 {
+    const Model *model = run->model;
+    const Dataset *data = run->experiment.data;
     if (report->text) {
         add_model_summary(report->text, model, true);
+        add_footprint(report->text, model, &run->footprint);
         add_split(report, data);
         add_steps(report->text, model);
     }
     if (report->json)
-        report_json(report, with_split(report->arena, steps_json(report->arena, model), data));
+        report_json(report, with_footprint(
+                                with_split(report->arena, steps_json(report->arena, model), data),
+                                model, &run->footprint));
 }
 
 static void add_saved_model(Text *out, const Model *model, const char *program)

@@ -24,7 +24,7 @@ void report_tune(const Report *report, const TuneResult *result);
 const char *split_words(Arena *arena, const Dataset *data);
 
 /* These have no page. */
-void report_sizes(const Report *report, const Model *model, const Dataset *data);
+void report_sizes(const Report *report, const RunResult *run);
 void report_saved_model(const Report *report, const Model *model);
 void report_table(const Report *report, const Table *table);
 void report_prune(const Report *report, const PruneResult *result);

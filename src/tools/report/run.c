@@ -136,10 +136,16 @@ static const char *why_no_scores(const RunResult *run)
                             : "No rows were held back for testing";
 }
 
+static const Footprint *final_footprint(const RunResult *run)
+{
+    return run->refit ? &run->refit->footprint : &run->footprint;
+}
+
 static void add_run(const Report *report, const RunResult *run)
 {
     Text *out = report->text;
     add_model_summary(out, run->model, true);
+    add_footprint(out, run->model, final_footprint(run));
     add_split(report, run->experiment.data);
     add_training(out, run);
     add_thresholds(out, run->model);
@@ -206,7 +212,7 @@ static json_t *run_json(const RunResult *run, double seconds)
         json_put(json, "refit",
                  json_pack("{sI sf}", "rows", (json_int_t)rows_in_all(run->refit), "seconds",
                            training_seconds(run->refit)));
-    return json;
+    return with_footprint(json, run->model, final_footprint(run));
 }
 
 static void draw_run(const Report *report, const RunResult *run)

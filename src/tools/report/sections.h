@@ -3,6 +3,7 @@
 #ifndef NETC_REPORT_SECTIONS_H
 #define NETC_REPORT_SECTIONS_H
 
+#include "core/integer/footprint.h"
 #include "pipeline/score/held_out.h"
 #include "tools/explain/explain.h"
 #include "tools/report/chart.h"
@@ -69,6 +70,12 @@ void draw_class_figures(Text *page, const Model *model, const Scores *scores, si
 /* class_curves.c */
 
 void draw_class_curves(Text *page, const Model *model, const Scores *scores, size_t target);
+
+/* device.c */
+
+/* Nothing, if the footprint is empty. */
+void add_footprint(Text *out, const Model *model, const Footprint *footprint);
+json_t *with_footprint(json_t *json, const Model *model, const Footprint *footprint);
 
 /* model.c */
 

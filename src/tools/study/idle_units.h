@@ -12,7 +12,7 @@ typedef struct {
 } PrunedLayer;
 
 typedef struct {
-    const Model *model;
+    Model *model;
     LIST(PrunedLayer) layers; /* for each `dense` */
 } Pruned;
 

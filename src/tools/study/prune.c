@@ -1,6 +1,7 @@
 #include "tools/study/prune.h"
 
 #include "core/graph/arithmetic.h"
+#include "pipeline/device/conversion.h"
 #include "pipeline/driver/evaluate.h"
 
 /* On fewer, units seem idle by chance, and a score cannot show the harm. */
@@ -125,6 +126,7 @@ bool prune_and_score(Arena *arena, const Model *model, RowSource *source, PruneO
     for (int halvings = 0; halvings <= MOST_HALVINGS + 1; halvings++) {
         request.threshold = halvings <= MOST_HALVINGS ? ldexp(options.threshold, -halvings) : 0;
         if (!model_prune(arena, &request, &result->pruned, diags) ||
+            !model_convert(result->pruned.model, &batch, rows, diags) ||
             !score(arena, result->pruned.model, &request, &source->schema, &after, diags))
             return false;
         if (note_changes(arena, model, &before, &after, options.tolerance, result) ||
@@ -138,5 +140,6 @@ bool prune_and_score(Arena *arena, const Model *model, RowSource *source, PruneO
         result->bytes[i] = tensor_bytes(models[i]);
     }
     return !lost_units(&result->pruned) ||
-           refit_intervals(arena, &request, result->pruned.model, diags);
+           (refit_intervals(arena, &request, result->pruned.model, diags) &&
+            model_convert(result->pruned.model, &batch, rows, diags));
 }

@@ -1,0 +1,80 @@
+#include "pipeline/device/budget.h"
+
+#include <math.h>
+
+#include "base/render.h"
+#include "pipeline/device/conversion.h"
+#include "pipeline/device/float_size.h"
+#include "runtime/counts.h"
+
+enum { PARTS_NAMED = 6 };
+
+bool model_footprint(Arena *arena, const Model *model, Footprint *footprint, Diagnostics *diags)
+{
+    if (!model->integer)
+        return float_footprint(arena, model, footprint, diags);
+    IntegerLayout layout = integer_layout_for(arena, model->integer, model_settings(model)->device);
+    *footprint = integer_footprint(arena, &layout);
+    return true;
+}
+
+/* Trained layers spread their inputs about twice as wide as fresh ones do. */
+static void draw_weights(const Model *model)
+{
+    Random random = random_stream(1, "footprint");
+    for (size_t at = 0; at < model->tensors.tensors.count; at++) {
+        const Tensor *tensor = model->tensors.tensors.items[at];
+        double sd = tensor->extent[1] > 1 ? 2 / sqrt(tensor->extent[1]) : 1;
+        for (int j = 0; j < tensor->extent[1] && tensor->type == TYPE_F32; j++)
+            for (int i = 0; i < tensor->extent[0]; i++)
+                tensor_set(tensor, i, j, sd * random_normal(&random));
+    }
+}
+
+bool model_expected_footprint(Arena *arena, const Model *model, const Batch *batch, RowSet rows,
+                              Footprint *footprint, Diagnostics *diags)
+{
+    Model *stand_in = model_clone(arena, model, model->bound);
+    draw_weights(stand_in);
+    return model_convert(stand_in, batch, rows, diags) &&
+           model_footprint(arena, stand_in, footprint, diags);
+}
+
+const char *memory_parts_text(Arena *arena, const MemoryUse *use)
+{
+    Text text = {.arena = arena};
+    size_t count = SMALLER(use->parts.count, PARTS_NAMED), rest = use->total;
+    for (size_t i = 0; i < count; i++) {
+        FootprintPart part = use->parts.items[i];
+        if (i + 1 == count && count < use->parts.count)
+            part = (FootprintPart){"the rest", rest};
+        text_addf(&text, "%s%s %s", i ? ", " : "", part.what, count_text(arena, part.bytes));
+        rest -= part.bytes;
+    }
+    return text_string(&text);
+}
+
+static bool check_memory(const Model *model, const char *setting, const char *name,
+                         const MemoryUse *use, Diagnostics *diags)
+{
+    const Settings *settings = model_settings(model);
+    const Value *limit = setting_value(settings, setting);
+    if (limit->kind == VALUE_NONE || (double)use->total <= limit->number)
+        return true;
+    Diag *diag = diag_error(diags, limit->span, "the model needs %s of %s, and may have %s",
+                            count_of(diags->arena, use->total, "byte"), name,
+                            count_text(diags->arena, (size_t)limit->number));
+    diag_note(diag, NO_SPAN, "the room goes to: %s", memory_parts_text(diags->arena, use));
+    diag_help(
+        diag, "use fewer units or inputs%s%s",
+        settings->device.arithmetic == ARITHMETIC_FLOAT32 ? ", or `arithmetic = integer`" : "",
+        model->bound->program.recipe ? ""
+                                     : "; without a `network` block, netc finds one that fits");
+    return false;
+}
+
+bool check_footprint(const Model *model, const Footprint *footprint, Diagnostics *diags)
+{
+    bool has_flash = check_memory(model, "flash", "flash", &footprint->flash, diags);
+    return check_memory(model, "ram", "RAM", &footprint->ram, diags) && has_flash;
+}

@@ -1,0 +1,23 @@
+/* Holds a model against the flash and RAM of its device. */
+#ifndef NETC_DEVICE_BUDGET_H
+#define NETC_DEVICE_BUDGET_H
+
+#include "core/integer/footprint.h"
+#include "pipeline/model/row_graph.h"
+
+/* What a finished model takes on its device, in that device's arithmetic.  False after an error. */
+bool model_footprint(Arena *arena, const Model *model, Footprint *footprint, Diagnostics *diags);
+
+/* The same for a model that is fitted but need not be trained: random weights stand in for its own.
+ * Training can change the tables of integer code by a few hundred bytes.  The batch and the rows
+ * are as for `model_convert`. */
+bool model_expected_footprint(Arena *arena, const Model *model, const Batch *batch, RowSet rows,
+                              Footprint *footprint, Diagnostics *diags);
+
+/* False, with an error that says what takes the room, unless that fits the model's device. */
+bool check_footprint(const Model *model, const Footprint *footprint, Diagnostics *diags);
+
+/* The largest parts, as in "dense1 4,096, code 1,200 and tables 320". */
+const char *memory_parts_text(Arena *arena, const MemoryUse *use);
+
+#endif

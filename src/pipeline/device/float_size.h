@@ -1,0 +1,10 @@
+/* Estimates the flash and RAM of a model in single precision. */
+#ifndef NETC_DEVICE_FLOAT_SIZE_H
+#define NETC_DEVICE_FLOAT_SIZE_H
+
+#include "core/integer/footprint.h"
+#include "pipeline/model/model.h"
+
+bool float_footprint(Arena *arena, const Model *model, Footprint *footprint, Diagnostics *diags);
+
+#endif
