@@ -276,6 +276,12 @@ OUTPUTS = [
     ["kind", "kind | classes | loss(mse)"],
     ["flag", "flag | classes(threshold = 0.3)", "flag | classes(threshold = best(f1))"],
 ]
+MEANS_AND_QUANTILES = [
+    "poisson",
+    "gamma | interval(0.9)",
+    "tweedie(1.3, exposure = size)",
+    "quantiles([0.1, 0.9])",
+]
 ACTIVATIONS = "sigmoid tanh atan softsign relu leaky_relu prelu elu selu gelu silu mish softplus f"
 EXTRAS = [
     "",
@@ -299,6 +305,7 @@ def stage_cases(chance: random.Random) -> Iterator[Case]:
     changes = [("inputs", f"{names} | {it}") for names, lines in LINES.items() for it in lines]
     changes += [("inputs", "offset | drop; a"), ("outputs", "time | days | standardize")]
     changes += [("outputs", "y | keep_sign | center; z | keep_sign | raw | interval(0.9)")]
+    changes += [("outputs", f"z | {it}") for it in MEANS_AND_QUANTILES]
     changes += [("outputs", it) for lines in OUTPUTS for it in lines]
     changes += [("network", f"dense(n) | {it} | output") for it in ACTIVATIONS.split()]
     changes += [("network", f"dense(n) | tanh {it}") for it in EXTRAS if it]
@@ -308,6 +315,8 @@ def stage_cases(chance: random.Random) -> Iterator[Case]:
         program = "let n = 5\nfn f(x) = tanh(x)\ndata { missing = [-200] }\n"
         program += "".join(f"{name} {{ {it} }}\n" for name, it in (plain | {block: text}).items())
         yield Case(text, program, training, fresh)
+    constrained = "inputs { a | monotone(up); b | monotone(down); colour }\noutputs { y; flag }\n"
+    yield Case("monotone", constrained + "network { dense(5) | tanh }\n", training, fresh)
 
 
 def untried_stages(netc: str, cases: list[Case]) -> list[str]:

@@ -15,7 +15,7 @@ static const Option own_options[] = {
     {"threshold", "SD",
      "remove units that vary less than this; by default, 0.05 or what is tolerable",
      .amount = &options.threshold, .expects = "a number of 0 or more"},
-    {"tolerance", "SHARE", "the most that RMSE or log loss may rise; the default is 0.01",
+    {"tolerance", "SHARE", "the most that an output's error may rise; the default is 0.01",
      .amount = &options.tolerance, .expects = "a number of 0 or more"},
     {0},
 };

@@ -148,6 +148,11 @@ size_t netc_answer_count(const netc_model *model)
     return (size_t)model->model->answers.count;
 }
 
+const char *netc_answer_name(const netc_model *model, size_t answer)
+{
+    return answer < netc_answer_count(model) ? model->model->answers.fields[answer].name : NULL;
+}
+
 double netc_score(const netc_model *model, size_t output, const char *metric)
 {
     if (!model->scores || output >= model->model->targets.count)

@@ -133,9 +133,13 @@ const netc_field *netc_inputs(const netc_model *model, size_t *count);
 const netc_field *netc_outputs(const netc_model *model, size_t *count);
 
 /* How many answers a row gets.  They come output after output: a number or a date, followed by
- * its low and high bounds if it has an interval, or else the position of the chosen level followed
- * by each level's probability. */
+ * its interval's low and high bounds or by its quantiles, or else the position of the chosen level
+ * followed by each level's probability. */
 size_t netc_answer_count(const netc_model *model);
+
+/* An answer's heading in `netc predict`, such as "delay:0.9"; NULL past the last.  It lasts as long
+ * as the model. */
+const char *netc_answer_name(const netc_model *model, size_t answer);
 
 /* ---- Predictions ---- */
 

@@ -214,8 +214,9 @@ splits takes 'by take' --test takes.csv
 
 # The saved model knows the newest rows, and has the intervals of the scored fit.
 cat >newest.net <<'PROGRAM'
+let units = 0
 inputs { x; kind }
-outputs { y | interval(0.9) }
+outputs { y | interval(0.9, units) }
 network { }
 train { split = ordered; epochs = 60; optimizer = adam(0.05) }
 PROGRAM
@@ -226,6 +227,11 @@ printf 'x,kind\n0.5,new\n' >new.csv
 assert_status 0 netc predict newest.netm new.csv --json
 assert_near "$(json_value stdout y)" 5.55 0.5
 assert_near "$(json_value stdout y:low)" "$(awk "BEGIN { print $(json_value stdout y:high) - $width }")" 0.001
+# Widths that adapt are trained again, and keep the scored fit's radius.
+assert_status 0 netc run newest.net change.csv --set units=8
+printf 'x,kind\n0.5,k1\n' >known.csv
+assert_status 0 netc predict newest.netm known.csv --json
+assert_between "$(awk "BEGIN { print $(json_value stdout y:high) - $(json_value stdout y:low) }")" 0.06 0.2
 assert_status 0 netc run newest.net change.csv --set test=0 --json
 assert_equal "$(json_value stdout refit rows)" 500
 

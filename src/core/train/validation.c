@@ -73,3 +73,13 @@ double validation_loss(Validation *validation, int epoch)
     evaluator_run(validation->evaluator, rows, (RowStream){feed, drain, validation});
     return validation->validator.loss(validation->validator.context, &validation->evidence);
 }
+
+bool validate_once(Arena *arena, TrainJob job, Validator validator, Diagnostics *diags)
+{
+    job.validator = validator;
+    job.settings.epochs = 1;
+    Validation *validation = validation_new(arena, &job, diags);
+    if (validation)
+        validation_loss(validation, 0);
+    return validation != NULL;
+}

@@ -11,4 +11,7 @@ Validation *validation_new(Arena *arena, const TrainJob *job, Diagnostics *diags
 
 double validation_loss(Validation *validation, int epoch);
 
+/* Show a validator the job's validation rows once, for what it makes of them. */
+bool validate_once(Arena *arena, TrainJob job, Validator validator, Diagnostics *diags);
+
 #endif

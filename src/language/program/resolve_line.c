@@ -2,7 +2,9 @@
 #include <string.h>
 
 #include "language/program/resolver.h"
+#include "language/stages/direction.h"
 #include "language/stages/head.h"
+#include "language/stages/losses.h"
 #include "language/stages/series.h"
 #include "language/syntax/print.h"
 
@@ -103,8 +105,12 @@ static const char *misplacement(const Pipeline *stages, size_t at)
     const Call *next = at + 1 < stages->count ? stages->items[at + 1] : NULL;
     if (call_has(call, TRAIT_DROPS) && stages->count > 1)
         return "must be its line's only stage";
-    if (next && call_has(call, TRAIT_LOSS | TRAIT_TRAINS))
+    if (next && call_has(call, TRAIT_LOSS | TRAIT_TRAINS | TRAIT_MONOTONE))
         return "must end its line";
+    if (next && stage_of(call)->head == &mean_head)
+        return call_has(next, TRAIT_LOSS | TRAIT_INTERVAL)
+                   ? NULL
+                   : "can be followed only by `interval` and `loss`";
     bool is_last_coding = stage_of(call)->head || call_has(call, TRAIT_INTERVAL);
     if (next && is_last_coding && !call_has(next, TRAIT_LOSS))
         return "can be followed only by `loss`";
@@ -147,6 +153,48 @@ static bool check_inverses(Resolver *resolver, const Pipeline *stages)
         }
     }
     return true;
+}
+
+static bool check_loss(Resolver *resolver, const Head *head)
+{
+    const char *own = head->type->loss, *given = head->loss ? loss_of_one_head(head->loss) : own;
+    if (own && !(given && strcmp(given, own) == 0))
+        diag_help(resolver_error(resolver, head->loss->span, "`%s` brings its own loss",
+                                 head->call->signature->name),
+                  "leave this out; to weigh the line, write `loss(%s, weight = 2)`", own);
+    else if (given && !own)
+        resolver_error(resolver, head->loss->span, "`%s` is the loss of %s, and this line has none",
+                       given,
+                       strcmp(given, quantile_head.loss) == 0 ? "`quantiles`"
+                                                              : "`poisson`, `gamma` or `tweedie`");
+    else
+        return true;
+    return false;
+}
+
+/* A mean is not kept by a change of scale, and a quantile only by one that keeps the order. */
+static bool check_head(Resolver *resolver, const Line *line)
+{
+    Head head = head_of_line(line);
+    for (size_t i = 0; head.type == &mean_head && line->stages.items[i] != head.call; i++) {
+        const Call *call = line->stages.items[i];
+        if (stage_of(call)->invert || stage_of(call)->expand) {
+            diag_help(
+                resolver_error(resolver, call->span, "`%s` can't come before `%s`",
+                               call_summary(resolver->arena, call), head.call->signature->name),
+                "leave it out: `%s` takes the values as they are", head.call->signature->name);
+            return false;
+        }
+    }
+    const Call *falling = head.type == &quantile_head
+                              ? first_that_may_fall(resolver->arena, &line->stages, false)
+                              : NULL;
+    if (falling)
+        diag_help(resolver_error(resolver, falling->span,
+                                 "`%s` may change the order of values, which `quantiles` needs",
+                                 call_summary(resolver->arena, falling)),
+                  "use a function that always rises, such as `log`, `log1p` or `sqrt`");
+    return !falling && check_loss(resolver, &head);
 }
 
 /* Which rows have a target is told from their cells, before anything is computed. */
@@ -202,5 +250,5 @@ bool resolve_line(Resolver *resolver, const Binding *binding, const Environment 
     return sound && check_order(resolver, &line->stages) &&
            (place == IN_INPUTS ||
             (check_screens(resolver, line) && check_forecast(resolver, line) &&
-             check_inverses(resolver, &line->stages)));
+             check_inverses(resolver, &line->stages) && check_head(resolver, line)));
 }

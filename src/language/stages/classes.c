@@ -183,7 +183,7 @@ static Node *answers(Lowering *lowering, const Head *head, const Target *target,
 }
 
 const HeadType class_head = {"log_loss", true,    fit_class_shares,
-                             describe,   answers, choose_positive};
+                             describe,   answers, .survey = choose_positive};
 
 static const Stage stages[] = {
     {

@@ -52,8 +52,9 @@ typedef struct {
     Signal input; /* for its width, kind, names and levels */
     int window;   /* for a stage that takes one, its steps; the input has them all, oldest first */
     size_t row_count;
-    const double *weights; /* of the rows, for a head; NULL if they count alike */
-    size_t budget;         /* bytes, for whole columns */
+    const double *weights;   /* of the rows, for a head; NULL if they count alike */
+    const double *exposures; /* the same */
+    size_t budget;           /* bytes, for whole columns */
 
     /* Fill in a window's values. */
     bool (*read)(void *context, const FitBlock *window);

@@ -15,12 +15,16 @@ typedef struct {
     const Call *call;       /* the stage that named the type, or NULL for plain numbers */
     const Call *interval;   /* the stage after the transform, or NULL */
     const Call *loss;
+    int exposure; /* once bound, the field that its predictions are in proportion to, or -1 */
 
     /* Once its stages are fitted */
     Signal coded;               /* what they give, without the node */
     int first_unit, unit_count; /* in the network's last layer */
     int in_example;             /* where its coded targets start in a row as training keeps it */
     int first_target;
+    int exposure_in_example, exposure_in_actuals;
+    int first_width; /* of an interval that adapts: where its widths follow the last layer; else 0
+                      */
 } Head;
 
 /* One column to predict.  The ints are positions among a row's answers. */
@@ -41,6 +45,7 @@ typedef struct {
     double spread;   /* its standard deviation in training */
     double coverage; /* that its interval aims at; 0 if it has none */
     int low, high;
+    int quantiles; /* the first one's, or 0; the others follow */
 } Target;
 
 typedef LIST(Target) Targets;
@@ -63,13 +68,21 @@ struct HeadType {
     HeadFit *fit;
     /* Add its targets and their answers.  `fields` are those that its line is bound to. */
     void (*describe)(Lowering *lowering, const Head *head, const Field *fields, Outputs *outputs);
-    /* Its answers in float64, from its units of the last layer. */
+    /* Its answers in float64, from what `head_centre` gives and then its interval's widths. */
     Node *(*answers)(Lowering *lowering, const Head *head, const Target *targets, Node *units);
     /* Like `fit`, but on all of the table's rows, for what no split may change.  May be NULL. */
     HeadFit *survey;
+
+    /* The rest may be NULL. */
+    const char *loss; /* the one loss that it can have */
+    /* That loss for each target, from its units and its coded targets. */
+    Node *(*losses)(Lowering *lowering, const Head *head, Node *units, Node *coded, Node *exposure);
+    /* Its predictions as its targets are coded, if its units are not that already. */
+    Node *(*link)(Lowering *lowering, const Head *head, Node *units, Node *exposure);
+    int (*units_for_target)(const Head *head);
 };
 
-extern const HeadType number_head, class_head;
+extern const HeadType number_head, class_head, mean_head, quantile_head;
 
 /* Needs: a line that ends with its loss. */
 Head head_of_line(const Line *line);
@@ -78,6 +91,30 @@ Head head_of_line(const Line *line);
 static inline size_t head_actual_stages(const Head *head)
 {
     return head->type->has_labels ? head->transform_count : leading_screens(&head->line->stages);
+}
+
+/* The argument that names its exposure, or NULL. */
+const Value *head_exposure_name(const Head *head);
+
+/* Whether it predicts numbers under a `fn` other than the squared error, which then judges it. */
+bool head_has_own_loss(const Head *head);
+
+/* The metric by which its models are compared, lower being better. */
+static inline const char *head_error(const Head *head)
+{
+    return head_has_own_loss(head) ? "loss" : head->type->error;
+}
+
+/* Its units, through its link if it has one.  `exposure` is NULL if it has none. */
+static inline Node *head_centre(Lowering *lowering, const Head *head, Node *units, Node *exposure)
+{
+    return head->type->link ? head->type->link(lowering, head, units, exposure) : units;
+}
+
+/* Its exposure in whole examples, or NULL. */
+static inline Node *head_exposure(const Head *head, Node *examples)
+{
+    return head->exposure < 0 ? NULL : node_slice(examples, head->exposure_in_example, 1);
 }
 
 /* What its units should be, from whole examples.  Classes are expanded. */

@@ -1,16 +1,19 @@
-/* `interval` passes its input on, and gets its radius once the network is trained.
+/* `interval` passes its input on, and gets its widths and its radius once the network is trained.
  *
- * This is split conformal prediction.  The radius is a quantile of the held-out errors, in the
- * network's units, so an output that is coded by its logarithm gets bounds in proportion to its
- * size. */
+ * This is conformalised quantile regression.  A small second network learns how far each row's
+ * errors reach on either side, as the target is coded.  The bounds are those widths times the
+ * radius, which is a quantile of the held-out errors over their widths. */
+#include "language/stages/interval.h"
+
 #include <math.h>
 
-#include "language/stages/stage.h"
+#include "core/graph/arithmetic.h"
 #include "language/stages/statistics.h"
+
+enum { MOST_WIDTH_UNITS = 1000 };
 
 static void fit_interval(Fit *fit, const Call *call)
 {
-    (void)call;
     const Moments *moments = fit_moments(fit);
     Tensor *minima = fit_store(fit, "minimum", fit->input.width, 1);
     Tensor *maxima = fit_store(fit, "maximum", fit->input.width, 1);
@@ -19,6 +22,84 @@ static void fit_interval(Fit *fit, const Call *call)
         tensor_set(minima, unit, 0, moments[unit].minimum);
         tensor_set(maxima, unit, 0, moments[unit].maximum);
     }
+    if (call_number(call, "units") > 0)
+        tensor_set(fit_store(fit, "units", 1, 1), 0, 0, call_number(call, "units"));
+}
+
+bool interval_adapts(Lowering *lowering, const Head *head)
+{
+    if (!head->interval)
+        return false;
+    lowering_enter_stage(lowering, head->line, head->transform_count);
+    return store_findf(lowering->tensors, "%s.units", lowering->scope);
+}
+
+static void draw_small(const Tensor *tensor, const Call *call, Random *random)
+{
+    (void)call;
+    for (int j = 0; j < tensor->extent[1]; j++)
+        for (int i = 0; i < tensor->extent[0]; i++)
+            tensor_set(tensor, i, j, 0.5 * random_normal(random) / sqrt(tensor->extent[1]));
+}
+
+static Node *sums_of(Lowering *lowering, const char *name, int count, Signal x)
+{
+    Node *weights = trained(
+        lowering, (Weights){name, {count, x.width}, {.decays = true}, .initialize = draw_small});
+    return x.sparse_index ? node_gather(weights, x.sparse_index, x.sparse_value)
+                          : node_matmul(weights, x.node);
+}
+
+/* `tanh` keeps the widths finite, however far out a row is. */
+Node *interval_log_widths(Lowering *lowering, const Head *head, Node *units)
+{
+    const NetworkState *network = &lowering->network;
+    lowering_enter_stage(lowering, head->line, head->transform_count);
+    int count = *fitted_wholes(lowering, "units", 1, 1, MOST_WIDTH_UNITS);
+    int widths = 2 * head->unit_count;
+    Node *sums = sums_of(lowering, "from_inputs", count, network->inputs);
+    sums = node_add(sums, sums_of(lowering, "from_prediction", count, signal_of(units)));
+    if (network->ramps)
+        sums = node_add(sums, sums_of(lowering, "from_ramps", count, signal_of(network->ramps)));
+    sums = node_add(sums, trained(lowering, (Weights){"hidden_bias", .extent = {count, 1}}));
+    Node *weights = trained(lowering, (Weights){"weight", .extent = {widths, count}});
+    Node *result = node_matmul(weights, node_unary(OP_TANH, sums));
+    return node_add(result, trained(lowering, (Weights){"bias", .extent = {widths, 1}}));
+}
+
+const char *interval_bias_name(Arena *arena, const Head *head)
+{
+    return string_format(arena, "%s.bias", stage_scope(arena, head->line, head->transform_count));
+}
+
+/* An error counts a little on the other side too, so that neither width can vanish.  A value at an
+ * end of the training range counts as further out, since many may share it, as zeros do: a bound
+ * that came to rest on it would leave all of them out at the slightest error. */
+Node *interval_log_errors(Lowering *lowering, const Head *head, Node *centre, Node *actual)
+{
+    const double other_side = 0.2, past_the_end = 3, least = 1e-7;
+    lowering_enter_stage(lowering, head->line, head->transform_count);
+    Node *ends[] = {fitted_as(lowering, "minimum", head->unit_count, TYPE_F32),
+                    fitted_as(lowering, "maximum", head->unit_count, TYPE_F32)};
+    Node *sides[2];
+    for (int side = 0; side < 2; side++) {
+        Node *error = side ? node_sub(actual, centre) : node_sub(centre, actual);
+        error = node_max(error, node_times(error, -other_side));
+        error = node_select(node_equal(actual, ends[side]), node_times(error, past_the_end), error);
+        sides[side] = node_unary(OP_LOG, node_clamp(error, least, FLT_MAX));
+    }
+    return node_concat(sides, 2);
+}
+
+Node *interval_errors(Node *centre, Node *actual, Node *log_widths)
+{
+    Node *error = node_unary(OP_ABS, node_sub(centre, actual));
+    if (!log_widths)
+        return error;
+    int width = centre->extent[0];
+    Node *log_width = node_select(node_less(actual, centre), node_slice(log_widths, 0, width),
+                                  node_slice(log_widths, width, width));
+    return node_div(error, node_unary(OP_EXP, log_width));
 }
 
 /* Products such as 10 * 0.9 should count as whole. */
@@ -71,18 +152,25 @@ static void widen_radii(const Call *call, const TensorStore *tensors, const char
 
 static const char *interval_objection(const Call *call)
 {
+    if (call_number(call, "units") > MOST_WIDTH_UNITS)
+        return "`units` is at most 1000";
     return call_number(call, "coverage") > 0 ? NULL : "`coverage` must be above 0";
 }
 
 static const Stage stages[] = {
     {
         {"interval",
-         "Adds bounds that hold the actual value in a share `coverage` of new rows.  Only `loss` "
-         "can follow it.",
-         .params = {{"coverage", ACCEPTS_SHARE, .fallback = "0.9"}}, interval_objection},
+         "Adds bounds that hold the actual value in a share `coverage` of new rows.  A second "
+         "network, with so many hidden `units`, sets each row's widths; with 0 they are the same "
+         "for all.  Only `loss` can follow it.",
+         .params = {{"coverage", ACCEPTS_SHARE, .fallback = "0.9"},
+                    {"units", ACCEPTS_WHOLE, .fallback = "8"}},
+         interval_objection},
         IN_OUTPUTS,
         TRAIT_INTERVAL,
-        "`radius`, and the `minimum` and `maximum` in training, all in the network's units",
+        "`radius`, and the `minimum` and `maximum` in training, all as the target is coded.  If "
+        "its widths adapt, `units`, and trained: `from_inputs`, `from_prediction`, `from_ramps` "
+        "and `hidden_bias`, then `weight` and `bias`",
         .takes = KIND_NUMBER,
         .gaps = GAPS_PASSED,
         .fit = fit_interval,

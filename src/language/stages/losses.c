@@ -1,7 +1,5 @@
 #include "language/stages/losses.h"
 
-#include <string.h>
-
 #include "core/graph/arithmetic.h"
 #include "language/stages/formula.h"
 #include "language/stages/stage.h"
@@ -10,7 +8,7 @@
 
 typedef struct {
     Signature signature;
-    Node *(*lower)(const Call *call, Node *predicted, Node *actual);
+    Node *(*lower)(const Call *call, Node *predicted, Node *actual); /* NULL if its head does */
 } RowLoss;
 
 /* Logits whose largest is 0, so that `exp` cannot overflow. */
@@ -42,12 +40,26 @@ static const RowLoss rows[] = {
       .params = {{"smoothing", ACCEPTS_SHARE, .fallback = "0"}}},
      cross_entropy},
     {{.name = "sse", .doc = "Half the sum of the squared errors."}, sse},
+    {{.name = "deviance", .doc = "The loss of `poisson`, `gamma` and `tweedie`, and of no other."},
+     NULL},
+    {{.name = "pinball", .doc = "The loss of `quantiles`, and of no other."}, NULL},
 };
 const Choices whole_row_losses = CHOICES(rows);
 
-static Node *where_known(Node *known, Node *x)
+Node *where_known(Node *known, Node *x)
 {
     return known ? node_select(known, x, node_number(x, 0)) : x;
+}
+
+Node *pinball(Node *error, double level)
+{
+    return node_select(node_less(error, node_number(error, 0)), node_times(error, level - 1),
+                       node_times(error, level));
+}
+
+Node *loss_mean(const Call *loss, Node *each)
+{
+    return node_times(node_sum(each, 0), call_number(loss, "weight") / each->extent[0]);
 }
 
 Node *loss_lower(Lowering *lowering, const Call *loss, Node *predicted, Node *actual, Node *known)
@@ -64,8 +76,13 @@ Node *loss_lower(Lowering *lowering, const Call *loss, Node *predicted, Node *ac
     int width = predicted->extent[0];
     Node *each =
         where_known(known, formula_lower(lowering, f->formula, (Node *[]){predicted, actual}, 2));
-    return node_times(node_sum(node_broadcast(each, predicted->type, width, ROWS), 0),
-                      weight / width);
+    return loss_mean(loss, node_broadcast(each, predicted->type, width, ROWS));
+}
+
+const char *loss_of_one_head(const Call *loss)
+{
+    const Call *choice = call_argument(loss, "f")->choice;
+    return choice && !((const RowLoss *)choice->signature)->lower ? choice->signature->name : NULL;
 }
 
 bool loss_has_softmax(const Call *loss)
@@ -74,10 +91,28 @@ bool loss_has_softmax(const Call *loss)
     return f->kind == VALUE_CHOICE && call_is(f->choice, "cross_entropy");
 }
 
-bool loss_is_robust(const Call *loss)
+const char *loss_function_name(const Call *loss)
 {
     const Value *f = call_argument(loss, "f");
-    return f->kind == VALUE_FORMULA && strcmp(f->formula->function->name, "mse") != 0;
+    return f->kind == VALUE_FORMULA ? f->formula->function->name : NULL;
+}
+
+static double loss_at(Graph *graph, const Formula *formula, double predicted, double actual)
+{
+    Node *inputs[] = {graph_number(graph, predicted), graph_number(graph, actual)};
+    return formula_lower(&(Lowering){.graph = graph}, formula, inputs, 2)->number;
+}
+
+bool loss_aims_at_actual(Arena *arena, const Call *loss)
+{
+    const double actual = 2, step = 0.5;
+    const Formula *formula = call_argument(loss, "f")->formula;
+    if (!formula)
+        return true;
+    Graph *graph = graph_new(arena);
+    double least = loss_at(graph, formula, actual, actual);
+    return !(loss_at(graph, formula, actual - step, actual) < least) &&
+           !(loss_at(graph, formula, actual + step, actual) < least);
 }
 
 Node *loss_probabilities(const Call *loss, Node *predicted)

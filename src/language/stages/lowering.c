@@ -66,6 +66,16 @@ Node *fitted(Lowering *lowering, const char *name, int count)
     return graph_tensor(lowering->graph, fitted_tensor(lowering, name, count, 1));
 }
 
+Node *fitted_as(Lowering *lowering, const char *name, int count, ElementType type)
+{
+    const Tensor *wide = fitted_tensor(lowering, name, count, 1);
+    if (type == wide->type)
+        return graph_tensor(lowering->graph, wide);
+    Tensor *narrow = tensor_named(lowering->graph->arena, wide->name, type, count);
+    tensor_copy(narrow, wide);
+    return graph_tensor(lowering->graph, narrow);
+}
+
 const int *fitted_wholes(Lowering *lowering, const char *name, int count, int least, int most)
 {
     const Tensor *tensor = fitted_tensor(lowering, name, count, 1);

@@ -93,6 +93,8 @@ typedef struct {
 typedef struct {
     const char *member; /* "member2." or the like, before trained tensors' names; may be NULL */
     int output_width;
+    Signal inputs;             /* what the first layer took */
+    Node *ramps;               /* those of the monotone lines, which it did not; or NULL */
     Inventory *inventory;      /* if set, weights are listed here instead of being looked up */
     Node *penalty;             /* 1 by ROWS: what layers add to the loss, or NULL */
     Node *shortcut;            /* what input lines add straight to the last layer, or NULL */
@@ -170,6 +172,9 @@ const Tensor *fitted_tensor(Lowering *lowering, const char *name, int extent0, i
 
 /* The same as a node, `count` by 1. */
 Node *fitted(Lowering *lowering, const char *name, int count);
+
+/* The same in either type.  A float64 operand would keep a network's kernel from being compiled. */
+Node *fitted_as(Lowering *lowering, const char *name, int count, ElementType type);
 
 /* `count` fitted whole numbers from `least` to `most`, for sizes and positions. */
 const int *fitted_wholes(Lowering *lowering, const char *name, int count, int least, int most);

@@ -1,8 +1,9 @@
 /* Regression: the head that predicts numbers or dates, with their bounds if it has an interval. */
+#include "language/stages/numbers.h"
+
 #include <math.h>
 
 #include "core/graph/arithmetic.h"
-#include "language/stages/head.h"
 #include "language/stages/statistics.h"
 
 /* The best constant is the weighted mean. */
@@ -26,7 +27,7 @@ static void weigh_means(Fit *fit)
     }
 }
 
-static void fit_target_moments(Fit *fit, const Head *head)
+void fit_target_moments(Fit *fit, const Head *head)
 {
     const Moments *moments = fit_store_moments(fit);
     for (int unit = 0; unit < fit->input.width; unit++)
@@ -38,34 +39,39 @@ static void fit_target_moments(Fit *fit, const Head *head)
         weigh_means(fit);
 }
 
-static void describe(Lowering *lowering, const Head *head, const Field *fields, Outputs *outputs)
+Target *describe_number(Lowering *lowering, const Head *head, const Field *fields, int unit,
+                        Outputs *outputs)
 {
-    const Tensor *means = fitted_tensor(lowering, "mean", head->unit_count, 1);
-    const Tensor *sds = fitted_tensor(lowering, "sd", head->unit_count, 1);
-    for (int unit = 0; unit < head->unit_count; unit++) {
-        const Field *column = &fields[head->line->fields[unit]];
-        Field field = {head->coded.names[unit], KIND_NUMBER, .spread = tensor_get(sds, unit, 0)};
-        if (!head->line->formula && column->kind == KIND_DATE) {
-            field.kind = KIND_DATE;
-            field.has_date = column->has_date;
-            field.has_time = column->has_time;
-        }
-        Target target = {head, field.name, field.kind, .spread = field.spread};
-        target.answer = outputs_add_answer(outputs, field, NULL, tensor_get(means, unit, 0));
-        target.explained = target.answer;
-        if (head->interval) {
-            field.role = ANSWER_BOUND;
-            target.coverage = call_number(head->interval, "coverage");
-            target.low = outputs_add_answer(outputs, field, "low", NAN);
-            target.high = outputs_add_answer(outputs, field, "high", NAN);
-        }
-        target.end = (int)outputs->fields.count;
-        LIST_PUSH(outputs->arena, outputs->targets, target);
+    const Tensor *means = fitted_tensor(lowering, "mean", head->coded.width, 1);
+    const Tensor *sds = fitted_tensor(lowering, "sd", head->coded.width, 1);
+    const Field *column = &fields[head->line->fields[unit]];
+    Field field = {head->coded.names[unit], KIND_NUMBER, .spread = tensor_get(sds, unit, 0)};
+    if (!head->line->formula && column->kind == KIND_DATE) {
+        field.kind = KIND_DATE;
+        field.has_date = column->has_date;
+        field.has_time = column->has_time;
     }
+    Target target = {head, field.name, field.kind, .spread = field.spread};
+    target.answer = outputs_add_answer(outputs, field, NULL, tensor_get(means, unit, 0));
+    target.explained = target.answer;
+    if (head->interval) {
+        field.role = ANSWER_BOUND;
+        target.coverage = call_number(head->interval, "coverage");
+        target.low = outputs_add_answer(outputs, field, "low", NAN);
+        target.high = outputs_add_answer(outputs, field, "high", NAN);
+    }
+    target.end = (int)outputs->fields.count;
+    LIST_PUSH(outputs->arena, outputs->targets, target);
+    return &outputs->targets.items[outputs->targets.count - 1];
 }
 
-/* From the network's units to the user's. */
-static Node *decoded(Lowering *lowering, const Head *head, Node *units)
+void describe_numbers(Lowering *lowering, const Head *head, const Field *fields, Outputs *outputs)
+{
+    for (int unit = 0; unit < head->coded.width; unit++)
+        describe_number(lowering, head, fields, unit, outputs);
+}
+
+Node *decoded(Lowering *lowering, const Head *head, Node *units)
 {
     Signal signal = signal_of(units);
     for (size_t i = head->transform_count; i-- > 0;) {
@@ -76,17 +82,29 @@ static Node *decoded(Lowering *lowering, const Head *head, Node *units)
     return signal.node;
 }
 
+Node *by_target(Node *const *answers, int count)
+{
+    int width = answers[0]->extent[0];
+    Node **parts = ARENA_ARRAY(answers[0]->graph->arena, Node *, (size_t)width * (size_t)count);
+    for (int i = 0; i < width * count; i++)
+        parts[i] = node_slice(answers[i % count], i / count, 1);
+    return node_concat(parts, (size_t)width * (size_t)count);
+}
+
 /* Each unit's value and bounds.  Decoding may turn the order round, or fold or fail past the values
  * that a stage can give, as for a negative square root.  So the bounds enclose whatever is finite
  * of both ends, and of both ends as held within the training range. */
-static Node *bounded_answers(Lowering *lowering, const Head *head, Node *units)
+static Node *bounded_answers(Lowering *lowering, const Head *head, Node *all)
 {
-    Arena *arena = lowering->graph->arena;
     int width = head->unit_count;
     lowering_enter_stage(lowering, head->line, head->transform_count);
     Node *radius = fitted(lowering, "radius", width);
-    Node *below = node_sub(units, radius);
-    Node *above = node_add(units, radius);
+    Node *units = node_slice(all, 0, width);
+    Node *reaches[] = {radius, radius};
+    for (int side = 0; side < 2 && all->extent[0] > width; side++)
+        reaches[side] = node_mul(node_slice(all, (1 + side) * width, width), radius);
+    Node *below = node_sub(units, reaches[0]);
+    Node *above = node_add(units, reaches[1]);
     Node *ends[] = {below, above,
                     node_min(node_max(below, fitted(lowering, "minimum", width)), units),
                     node_max(node_min(above, fitted(lowering, "maximum", width)), units)};
@@ -100,19 +118,15 @@ static Node *bounded_answers(Lowering *lowering, const Head *head, Node *units)
         low = node_min(low, end);
         high = node_max(high, end);
     }
-    Node **parts = ARENA_ARRAY(arena, Node *, width);
-    for (int unit = 0; unit < width; unit++)
-        parts[unit] = node_concat((Node *[]){node_slice(value, unit, 1), node_slice(low, unit, 1),
-                                             node_slice(high, unit, 1)},
-                                  3);
-    return node_concat(parts, (size_t)width);
+    return by_target((Node *[]){value, low, high}, 3);
 }
 
-static Node *answers(Lowering *lowering, const Head *head, const Target *targets, Node *units)
+Node *number_answers(Lowering *lowering, const Head *head, const Target *targets, Node *units)
 {
     (void)targets;
     units = node_cast(units, TYPE_F64);
     return head->interval ? bounded_answers(lowering, head, units) : decoded(lowering, head, units);
 }
 
-const HeadType number_head = {"rmse", false, fit_target_moments, describe, answers, NULL};
+const HeadType number_head = {"rmse", false, fit_target_moments, describe_numbers,
+                              .answers = number_answers};

@@ -34,6 +34,7 @@ typedef enum {
     TRAIT_SUPERVISED = 1 << 8, /* its fit asks how its columns bear on the targets */
     TRAIT_RECALLS = 1 << 24,   /* it reads earlier rows of its series */
     TRAIT_FORECASTS = 1 << 25, /* its line predicts a later row's values */
+    TRAIT_MONOTONE = 1 << 28,  /* its line goes round the network, to the last layer */
     /* In a line or the network */
     TRAIT_FUNCTION = 1 << 9,    /* its one argument is a formula, applied to each value */
     TRAIT_KEEPS_SIGN = 1 << 10, /* what is never negative stays so */
@@ -50,7 +51,7 @@ typedef void Lower(Lowering *lowering, const Call *call, Signal *signal);
 
 enum { MAX_EXPANSIONS_OF_STAGE = 4 };
 
-/* A trained model's absolute errors on held-out rows, in the network's units. */
+/* A trained model's absolute errors on held-out rows, as `interval_errors` gives them. */
 typedef struct {
     double *values;       /* `count` for each unit, NaN where a row lacks it; may be reordered */
     size_t count;         /* 0 for an unfinished model, whose errors are not known */
@@ -70,7 +71,7 @@ typedef struct {
     unsigned takes; /* kinds; one that takes numbers but no slots gets slots expanded */
     Kind gives;     /* 0 for the kind that it took */
     Gaps gaps;
-    const HeadType *head; /* the kind of output that it makes; only `loss` can follow it */
+    const HeadType *head; /* the kind of output that it makes; little can follow it */
     void (*fit)(Fit *fit, const Call *call);
     Lower *prepare; /* in float64, once for each row */
     Lower *invert;  /* undoes `prepare`, for outputs */
@@ -106,7 +107,8 @@ typedef struct {
 extern const Choices basic_stages, scaling_stages, impute_stages, category_stages, calendar_stages,
     layer_stages, class_stages, interval_stages, loss_stages, rank_stages, feature_stages,
     shaping_stages, ordinal_stages, projection_stages, glyph_stages, entropy_stages, screen_stages,
-    sign_stages, supervised_stages, lag_stages, window_stages;
+    sign_stages, supervised_stages, lag_stages, window_stages, mean_stages, quantile_stages,
+    monotone_stages;
 
 /* A stage's weights learn at this many times the optimiser's rate. */
 #define RATE_FACTOR_PARAM                                \

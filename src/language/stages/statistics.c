@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/random.h"
@@ -328,4 +329,31 @@ void fit_summaries(Fit *fit, Summarize *summarize, const Tensor *tensors[])
                 summarize(values, count, tensors, unit);
         }
     }
+}
+
+static int by_weighted_value(const void *left, const void *right)
+{
+    double a = ((const WeightedValue *)left)->value, b = ((const WeightedValue *)right)->value;
+    return (a > b) - (a < b);
+}
+
+size_t sort_weighted(WeightedValue *items, size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(items[i].value))
+            items[kept++] = items[i];
+    if (kept > 1)
+        qsort(items, kept, sizeof *items, by_weighted_value);
+    for (size_t i = 1; i < kept; i++)
+        items[i].weight += items[i - 1].weight;
+    return kept;
+}
+
+double weighted_quantile(const WeightedValue *sorted, size_t count, double share)
+{
+    size_t at = 0;
+    while (at + 1 < count && sorted[at].weight < share * sorted[count - 1].weight)
+        at++;
+    return count > 0 ? sorted[at].value : 0;
 }

@@ -45,4 +45,16 @@ size_t sort_distinct(double *values, size_t count);
  * Takes linear time, and reorders the values.  Needs: at least one value, and no NaN. */
 double select_quantile(double *values, size_t count, double share);
 
+typedef struct {
+    double value, weight;
+} WeightedValue;
+
+/* Sort those that are not NaN to the front, and count them.  Each weight becomes a running total.
+ */
+size_t sort_weighted(WeightedValue *items, size_t count);
+
+/* Of values so sorted, the least with that share of the weight at or below it; 0 if there are none.
+ */
+double weighted_quantile(const WeightedValue *sorted, size_t count, double share);
+
 #endif

@@ -48,6 +48,7 @@ void advise_before_training(Arena *arena, AdviceInput input, Diagnostics *diags)
     advise_on_scales(&adviser);
     advise_on_cycles(&adviser);
     advise_on_whole_targets(&adviser);
+    advise_on_skew(&adviser);
     if (!input.is_resumed)
         advise_on_size(&adviser);
     advise_on_leaks(&adviser);

@@ -15,6 +15,14 @@ void advise_on_program(Arena *arena, const Program *program, Diagnostics *diags)
 void advise_on_table(Arena *arena, const BoundProgram *bound, const Table *table,
                      Diagnostics *diags);
 
+/* An output line that may suit a column better than the bare one, and what the column looks like.
+ */
+typedef struct {
+    const char *line, *looks_like; /* NULL unless it is a skewed count or amount */
+} OutputOffer;
+
+OutputOffer offer_for_target(Arena *arena, const Table *table, size_t column, RowSet rows);
+
 typedef struct {
     const Model *model; /* prepared, at least */
     const Dataset *data;

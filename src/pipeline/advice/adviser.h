@@ -24,10 +24,14 @@ void advise_on_size(const Adviser *adviser);
 void advise_on_scales(const Adviser *adviser);
 void advise_on_cycles(const Adviser *adviser);
 void advise_on_whole_targets(const Adviser *adviser);
+void advise_on_skew(const Adviser *adviser);
 void advise_on_leaks(const Adviser *adviser);
 void advise_on_repeats(const Adviser *adviser);
 
 /* places.c */
+
+/* Whether the user gave the line's columns no stages. */
+bool is_bare(const Line *line);
 
 /* `span` if the user wrote it, and not the recipe or the compiler; else `otherwise`. */
 Span written_or(const Program *program, Span span, Span otherwise);

@@ -128,12 +128,12 @@ void advise_on_leaks(const Adviser *adviser)
     if (model->inputs.count < 2 || predicts_an_input(adviser))
         return;
     RowSet rows = adviser->distinct; /* copies would be neighbours in every column's order */
-    size_t stride = model->targets.count;
+    size_t stride = (size_t)model->actual_width;
     const double *actuals = read_actuals(arena, model, &adviser->batch, rows, adviser->muted);
     if (!actuals)
         return;
 
-    for (size_t i = 0; i < stride && i < MOST_TARGETS; i++) {
+    for (size_t i = 0; i < model->targets.count && i < MOST_TARGETS; i++) {
         const Target *target = &model->targets.items[i];
         size_t classes = (size_t)target->classes.count;
         LIST(uint32_t) known = {0};

@@ -99,15 +99,6 @@ void advise_on_cycles(const Adviser *adviser)
         warning_end(&warnings[k]);
 }
 
-/* The stages that the compiler supplies stand where their line does. */
-static bool is_bare(const Line *line)
-{
-    for (size_t i = 0; i < line->stages.count; i++)
-        if (line->stages.items[i]->span.begin != line->span.begin)
-            return false;
-    return !line->formula;
-}
-
 /* Counts and ratings are as common as numbered classes, and do well as amounts.  So only a name
  * that speaks of classes makes this a warning. */
 void advise_on_whole_targets(const Adviser *adviser)
@@ -132,6 +123,9 @@ void advise_on_whole_targets(const Adviser *adviser)
             bool is_likely = name_has_word(field->name, class_words);
             SharedWarning *warning = &warnings[is_likely];
             if (count < 3 || count > MOST_CLASSES || rows < LEAST_ROWS_IN_CLASS * count ||
+                (!is_likely && offer_for_target(adviser->arena, adviser->input.data->table,
+                                                field->column, adviser->input.split.train)
+                                   .line) ||
                 !warning_add(warning, field->name, place))
                 continue;
             const char *name = name_in_program(adviser->arena, field->name);

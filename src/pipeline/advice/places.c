@@ -56,3 +56,12 @@ void warning_end(const SharedWarning *warning)
     diag_note(warning->diag, same_place ? NO_SPAN : warning->place, "the same goes for %s",
               text_string(&list));
 }
+
+/* The stages that the compiler supplies stand where their line does. */
+bool is_bare(const Line *line)
+{
+    for (size_t i = 0; i < line->stages.count; i++)
+        if (line->stages.items[i]->span.begin != line->span.begin)
+            return false;
+    return !line->formula;
+}

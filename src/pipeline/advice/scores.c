@@ -56,8 +56,9 @@ static void note_errors(Diag *diag, const TargetScores *it, double rival)
 static void advise_on_constant(const TargetScores *it, SharedWarning *warning)
 {
     double own = error_of(it, it->own), rival = constant_error(it);
-    double gain = has_classes(it->target) ? rival - own : log(rival / own);
-    if (!(own > clear_gain * rival && 2 * gain * (double)it->own->row_count < lucky_gain) ||
+    double gain = has_classes(it->target) ? rival - own : log1p((rival - own) / fabs(own));
+    if (!(rival - own < (1 - clear_gain) * fabs(rival) &&
+          2 * gain * (double)it->own->row_count < lucky_gain) ||
         !warning_add(warning, it->target->name, it->place))
         return;
     warning->diag = diag_warning(
@@ -82,8 +83,8 @@ static void advise_on_linear(const TargetScores *it, SharedWarning *warning)
     if (!it->linear || !has_hidden_layer(it->model))
         return;
     double own = error_of(it, it->own), rival = error_of(it, it->linear);
-    double noise = rival / sqrt((double)it->own->row_count);
-    if (!(own - rival > fmax(noise, linear_margin * constant_error(it))) ||
+    double noise = fabs(rival) / sqrt((double)it->own->row_count);
+    if (!(own - rival > fmax(noise, linear_margin * fabs(constant_error(it)))) ||
         !warning_add(warning, it->target->name, it->place))
         return;
     warning->diag = diag_warning(
@@ -142,13 +143,16 @@ static void advise_on_total(const TargetScores *it)
             bend = head->line->stages.items[i];
     double bias = metrics_find(it->own, "bias");
     double mean = it->model->constant[it->target->answer] - metrics_find(it->constant, "bias");
-    double noise = error_of(it, it->own) / sqrt((double)it->own->row_count);
-    if (!bend || !(fabs(bias) > bias_share * fabs(mean) && fabs(bias) > bias_errors * noise))
+    double noise = metrics_find(it->own, "rmse") / sqrt((double)it->own->row_count);
+    if (!bend || it->target->quantiles ||
+        !(fabs(bias) > bias_share * fabs(mean) && fabs(bias) > bias_errors * noise))
         return;
     Diag *diag = diag_warning(it->diags, it->place, "the predictions of `%s` add up to too %s",
                               it->target->name, bias < 0 ? "little" : "much");
     diag_note(diag, NO_SPAN, "their mean is %.4g, and the actual mean is %.4g", mean + bias, mean);
-    diag_help(diag, "if totals matter, leave out `%s`, which predicts typical values, not means",
+    diag_help(diag,
+              "if totals matter, leave out `%s`, which predicts typical values, not means; `gamma` "
+              "and `tweedie` predict the means of skewed amounts",
               call_summary(it->diags->arena, bend));
 }
 

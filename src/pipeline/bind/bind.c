@@ -103,6 +103,47 @@ static Lines renumbered(Arena *arena, const Lines *lines, const char *role, cons
     return result;
 }
 
+static int find_exposure(Arena *arena, const Head *head, const Schema *columns)
+{
+    const Value *name = head_exposure_name(head);
+    if (!name)
+        return -1;
+    const char **names = ARENA_ARRAY(arena, const char *, columns->count);
+    for (int i = 0; i < columns->count; i++)
+        names[i] = columns->fields[i].name;
+    return (int)name_index_find(name_index_new(arena, names, (size_t)columns->count), name->text);
+}
+
+static bool check_exposures(Binder *binder, const BoundProgram *bound)
+{
+    for (size_t i = 0; i < bound->program.outputs.count; i++) {
+        const Head *head = &bound->heads[i];
+        const Value *name = head_exposure_name(head);
+        if (name && head->line->present) {
+            diag_help(diag_error(binder->diags, name->span, "a forecast can't have an `exposure`"),
+                      "leave it out, since that of a later row is not known yet");
+            return false;
+        }
+        if (name && binder->columns[head->exposure].is_target) {
+            diag_error(binder->diags, name->span,
+                       "`%s` is an output, but an exposure must be known before a prediction",
+                       name->text);
+            return false;
+        }
+        if (binder->table &&
+            !bind_setting(binder, name, KIND_NUMBER, "an exposure is a number", &(size_t){0}))
+            return false;
+    }
+    return true;
+}
+
+void mark_exposures(const BoundProgram *bound, bool *marks)
+{
+    for (size_t i = 0; i < bound->program.outputs.count; i++)
+        if (bound->heads[i].exposure >= 0)
+            marks[bound->heads[i].exposure] = true;
+}
+
 static void set_outputs(Arena *arena, BoundProgram *bound, Lines outputs)
 {
     Head *heads = ARENA_ARRAY(arena, Head, outputs.count);
@@ -110,6 +151,7 @@ static void set_outputs(Arena *arena, BoundProgram *bound, Lines outputs)
     for (size_t i = 0; i < outputs.count; i++) {
         const Line *line = &outputs.items[i];
         heads[i] = head_of_line(line);
+        heads[i].exposure = find_exposure(arena, &heads[i], &bound->columns);
         size_t step = line->formula ? line->selectors.count : 1;
         for (size_t first = 0; first < line->selectors.count; first += step)
             LIST_PUSH(arena, bound->columns.targets,
@@ -165,6 +207,8 @@ static BoundProgram *bind_lines(Binder *binder, size_t headerless_width)
     const bool *is_target = columns_used(binder, &heads);
     for (size_t i = 0; i < binder->column_count; i++)
         binder->columns[i].is_target = is_target[i];
+    if (!check_exposures(binder, bound) || !check_monotone(binder, bound))
+        return NULL;
     if (binder->table)
         warn_of_leaks(binder, &heads, columns_used(binder, &inputs));
     return !binder->table || check_sentinels(binder, &own, &heads) ? bound : NULL;
@@ -208,6 +252,7 @@ static BoundProgram *keep_used_columns(const Binder *binder, BoundProgram *bound
     bool *is_needed = columns_used(binder, &bound->program.outputs);
     if (bound->series)
         mark_series_columns(bound, is_input, is_needed);
+    mark_exposures(bound, is_input);
     LIST(Field) fields = {0};
     int *kept = ARENA_ARRAY(arena, int, binder->column_count);
     for (int round = 0; round < 2; round++) {
@@ -275,7 +320,7 @@ const BoundProgram *bind_finish(Arena *arena, const BoundProgram *own, const Pro
         Lines added = select_named(&binder, &with_recipe->recipe_inputs);
         restore_screens(arena, &added, &own->for_recipe, table->column_count);
         if (!complete_lines(&binder, &added, IN_INPUTS, &bound->program.inputs) ||
-            !check_sizes(&bound->program.inputs, diags))
+            !check_sizes(&bound->program.inputs, diags) || !check_monotone(&binder, bound))
             return NULL;
     }
     return keep_used_columns(&binder, bound);

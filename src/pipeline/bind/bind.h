@@ -40,8 +40,7 @@ SeriesColumns series_columns(Arena *arena, const Series *series, const Field *fi
 
 typedef struct {
     Program program;
-    Schema
-        columns; /* those that inputs read, in the table's order; then the others that it needs */
+    Schema columns; /* those that predictions need, in the table's order; then the others */
     int input_count;
     const Head *heads;    /* for each output line, not yet fitted */
     const Series *series; /* NULL if it takes each row by itself */
@@ -78,6 +77,9 @@ BoundProgram *bound_with_setting(Arena *arena, const BoundProgram *bound, const 
 
 /* Missing-value codes as a program lists them: "-127, 9.9e37". */
 const char *sentinels_text(Arena *arena, const Sentinels *codes);
+
+/* Set the mark of each field that is some output's exposure. */
+void mark_exposures(const BoundProgram *bound, bool *marks);
 
 /* Whether any output has classes. */
 bool bound_has_classes(const BoundProgram *bound);

@@ -46,6 +46,9 @@ bool check_formulas(Binder *binder, const Lines *lines);
 bool check_output_names(const Binder *binder, const Lines *outputs);
 bool check_sizes(const Lines *lines, Diagnostics *diags);
 
+/* constraints.c: whether nothing in the program could break the guarantee of a `monotone`. */
+bool check_monotone(const Binder *binder, const BoundProgram *bound);
+
 /* sentinels.c: whether targets and formulas are free of missing-value codes. */
 bool check_sentinels(const Binder *binder, const Lines *inputs, const Lines *outputs);
 

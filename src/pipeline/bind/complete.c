@@ -160,14 +160,25 @@ static Line part_of(Line line, size_t first, size_t count)
     return line;
 }
 
-/* The default recipe keeps the sign of every target that is an amount. */
+/* Whether its head takes numbers on whatever scale its stages give them. */
+static bool scales_numbers(const Line *line)
+{
+    const HeadType *type = head_of_line(line).type;
+    return type == &number_head || type == &quantile_head;
+}
+
+/* The default recipe keeps the sign of every target that is an amount, and bounds keep it under any
+ * network.  A saved program says so already, if it was trained so. */
 static bool wants_sign_kept(const Completion *completion, const Line *line, Kind kind)
 {
     for (size_t i = 0; i < line->stages.count; i++)
         if (call_has(line->stages.items[i], TRAIT_KEEPS_SIGN))
             return false;
-    return completion->binder->program->recipe && kind == KIND_NUMBER &&
-           head_of_line(line).type == &number_head;
+    const Binder *binder = completion->binder;
+    Head head = head_of_line(line);
+    bool has_bounds = head.interval || head.type == &quantile_head;
+    return (binder->program->recipe || (has_bounds && binder->table)) && kind == KIND_NUMBER &&
+           scales_numbers(line) && (!head.loss || loss_aims_at_actual(binder->arena, head.loss));
 }
 
 /* The default recipe forecasts a number relative to its series' level, after any functions of it,
@@ -182,7 +193,7 @@ static Pipeline with_forecast_stages(const Completion *completion, Line line)
     line.stages = with_implied(
         completion, &line, at,
         string_format(binder->arena, "relative(%d)", binder->program->settings.series.season));
-    return head_of_line(&line).loss
+    return head_of_line(&line).loss || head_of_line(&line).type->loss
                ? line.stages
                : with_implied(completion, &line, line.stages.count, "loss(huber(0.1))");
 }
@@ -190,7 +201,7 @@ static Pipeline with_forecast_stages(const Completion *completion, Line line)
 static bool finish_output(const Completion *completion, Line line, Kind kind)
 {
     if (completion->binder->program->recipe && line.present && !line_recalls(&line) &&
-        kind == KIND_NUMBER && head_of_line(&line).type == &number_head)
+        kind == KIND_NUMBER && scales_numbers(&line))
         line.stages = with_forecast_stages(completion, line);
     if (wants_sign_kept(completion, &line, kind))
         line.stages = with_implied(completion, &line, leading_screens(&line.stages), "keep_sign");
@@ -206,8 +217,10 @@ static bool finish_output(const Completion *completion, Line line, Kind kind)
         if (!pass_through(completion, &line, stages.items[i], &kind))
             return false;
     }
+    const char *usual = kind == KIND_SLOT ? "cross_entropy" : head_of_line(&line).type->loss;
     if (!call_has(stages.items[stages.count - 1], TRAIT_LOSS))
-        add_implied(completion, &stages, kind == KIND_SLOT ? "loss(cross_entropy)" : "loss(mse)",
+        add_implied(completion, &stages,
+                    string_format(completion->binder->arena, "loss(%s)", usual ? usual : "mse"),
                     line.span);
     line.stages = stages;
     const Call *loss = head_of_line(&line).loss;
@@ -293,7 +306,8 @@ static bool complete_line(const Completion *completion, Line line)
 {
     line.stages = with_windows(completion, &line);
     size_t at = leading_screens(&line.stages);
-    if (at >= line.stages.count || call_has(line.stages.items[at], TRAIT_LOSS | TRAIT_INTERVAL))
+    if (at >= line.stages.count || call_has(line.stages.items[at], TRAIT_LOSS | TRAIT_INTERVAL) ||
+        stage_of(line.stages.items[at])->head == &quantile_head)
         line.stages = with_implied(completion, &line, at, "auto");
     if (line.formula)
         return complete_run(completion, line, form_of(completion, &line, 0));

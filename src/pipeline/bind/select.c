@@ -324,6 +324,14 @@ static void claim_setting_columns(const Selection *selection, const BoundProgram
         series_mark_fields(bound->series, selection->claimed);
     for (size_t i = 0; i < selection->binder->column_count; i++)
         selection->claimed[i] |= selection->binder->columns[i].ahead > 0;
+    const Lines *outputs = &bound->program.outputs;
+    for (size_t i = 0; i < outputs->count; i++) {
+        Head head = head_of_line(&outputs->items[i]);
+        const Value *name = head_exposure_name(&head);
+        int position = name ? binder_find_column(selection->binder, name->text, name->span) : -1;
+        if (position >= 0)
+            selection->claimed[position] = true;
+    }
 }
 
 bool select_columns(Binder *binder, const BoundProgram *bound, Lines *inputs, Lines *outputs)

@@ -11,6 +11,7 @@
 typedef struct {
     TrainResult overall; /* mean losses, the longest run, and the first member's kept epoch */
     int *kept_epochs;    /* of each member, with those before an interruption */
+    int *width_epochs;   /* the same, of the widths of its intervals */
     size_t row_count;    /* that some member trained on */
 } FitResult;
 

@@ -4,9 +4,11 @@
 #include "language/stages/bounds.h"
 #include "language/stages/statistics.h"
 #include "pipeline/fit/calibration.h"
+#include "pipeline/fit/constant.h"
 #include "pipeline/fit/ensemble.h"
 #include "pipeline/fit/reference.h"
 #include "pipeline/fit/relevance.h"
+#include "pipeline/model/own_losses.h"
 #include "pipeline/model/weight_column.h"
 
 /* Keep the levels that the rows have, and any that a formula names. */
@@ -107,6 +109,11 @@ static bool fit_head(const FitRows *sample, const double *weights, const Head *h
     Fit *fit = line_fit_begin(sample, head->line, head_actual_stages(head));
     fit->scope = head->line->scope;
     fit->weights = weights;
+    if (head->exposure >= 0) {
+        double *exposures = ARENA_ARRAY(fit->arena, double, sample->rows.count);
+        batch_read(sample->batch, head->exposure, sample->rows, exposures, 1);
+        fit->exposures = exposures;
+    }
     hook(fit, head);
     return line_fit_end(fit);
 }
@@ -165,6 +172,13 @@ static bool check_bounds(const FitRows *sample)
                       "remove it, as `cross_entropy` has its own softmax; or use `loss(sse)`");
             return false;
         }
+        if (model->heads[i].type->loss) {
+            diag_help(diag_error(sample->diags, bounds.span,
+                                 "this bounds the output, but `%s` needs it free",
+                                 model->heads[i].call->signature->name),
+                      "remove it");
+            return false;
+        }
         Fit *fit = line_fit_begin(sample, line, line->stages.count);
         check_reach(fit, &model->heads[i], bounds);
         if (!line_fit_end(fit))
@@ -204,6 +218,9 @@ Model *model_prepare(Arena *arena, const BoundProgram *bound, const FitJob *job,
     if (!fit_ranges(&sample) || !fit_lines(&sample, &program->outputs) || !fit_inputs(sample) ||
         !fit_heads(&sample, job->data->rows) || !model_describe(model, diags) ||
         !check_bounds(&sample))
+        return NULL;
+    if (model_has_own_loss(model) && !job->is_baseline && !job->shapes_only &&
+        !(fit_best_constants(&sample) && model_describe(model, diags)))
         return NULL;
     if (!job->is_baseline)
         fit_reference(&sample);

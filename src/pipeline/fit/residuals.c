@@ -5,6 +5,7 @@
 #include "core/graph/arithmetic.h"
 #include "core/train/validation.h"
 #include "data/table/batch.h"
+#include "language/stages/interval.h"
 
 struct HeldOutErrors {
     LIST(const Head *) heads;
@@ -83,13 +84,16 @@ static Node *lower_errors(void *context, Node *examples, Pass pass)
 {
     const Measurement *it = context;
     Lowering lowering = {examples->graph, &it->member->model->tensors, it->diags, .pass = pass};
-    Node *outputs = member_outputs(&lowering, it->member, examples);
+    Node *outputs = with_log_widths(&lowering, it->member->model,
+                                    member_outputs(&lowering, it->member, examples));
     size_t count = it->errors->heads.count;
     Node **parts = ARENA_ARRAY(examples->graph->arena, Node *, count);
     for (size_t i = 0; i < count; i++) {
         const Head *head = it->errors->heads.items[i];
         Node *actual = head_actual(head, examples);
-        Node *error = node_unary(OP_ABS, node_sub(head_units(head, outputs), actual));
+        Node *centre =
+            head_centre(&lowering, head, head_units(head, outputs), head_exposure(head, examples));
+        Node *error = interval_errors(centre, actual, head_log_widths(head, outputs));
         error = node_select(node_less(error, node_number(error, FLT_MAX)), error,
                             node_number(error, FLT_MAX));
         parts[i] = node_select(node_is_nan(actual), actual, error);
@@ -113,13 +117,8 @@ static double record_errors(void *context, const Evidence *evidence)
 bool residuals_measure(const HeldOutErrors *errors, const Member *member, TrainJob training,
                        Arena *arena, Diagnostics *diags)
 {
-    training.validator =
-        (Validator){lower_errors, record_errors, &(Measurement){errors, member, diags}};
-    training.settings.epochs = 1;
-    Validation *validation = validation_new(arena, &training, diags);
-    if (validation)
-        validation_loss(validation, 0);
-    return validation != NULL;
+    Validator recorder = {lower_errors, record_errors, &(Measurement){errors, member, diags}};
+    return validate_once(arena, training, recorder, diags);
 }
 
 void run_after_training(const Model *model, const HeldOutErrors *errors)

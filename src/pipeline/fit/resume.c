@@ -96,11 +96,11 @@ static bool admit_targets(const Model *model, const Table *table, RowSet rows, D
     Arena *arena = arena_new(model->arena);
     Batch batch = batch_of_table(arena, table, &model->columns);
     const double *actual = read_actuals(arena, model, &batch, rows, diags);
-    size_t width = model->targets.count;
+    size_t width = (size_t)model->actual_width;
     for (size_t i = 0; actual && i < rows.count * width; i++) {
-        const Target *target = &model->targets.items[i % width];
-        if (!(actual[i] < 0))
+        if (!(actual[i] < 0)) /* as no exposure is */
             continue;
+        const Target *target = &model->targets.items[i % width];
         if (!has_classes(target)) {
             head_allow_negative(target->head, (int)(i % width) - target->head->first_target,
                                 &model->tensors, arena);

@@ -51,9 +51,10 @@ static bool add_rows(Arena *arena, const Model *model, const FitJob *job, RowSet
     for (size_t i = 0; sound && i < rows.count * count; i++) {
         const Target *target = &model->targets.items[i % count];
         size_t row = i / count;
-        if (!threshold_rule(target->head) || isnan(actuals[i]) || weights[row] == 0)
+        double actual = actuals[row * (size_t)model->actual_width + i % count];
+        if (!threshold_rule(target->head) || isnan(actual) || weights[row] == 0)
             continue;
-        RankedRows *side = &chances[i % count].sides[actuals[i] == target->positive];
+        RankedRows *side = &chances[i % count].sides[actual == target->positive];
         LIST_PUSH(arena, side->chances, answers[row * width + target->explained]);
         LIST_PUSH(arena, side->weights, weights[row]);
     }

@@ -6,13 +6,17 @@
 #include "base/clock.h"
 #include "core/graph/layout.h"
 #include "core/train/jobs.h"
+#include "language/stages/quantiles.h"
 #include "pipeline/device/conversion.h"
+#include "pipeline/fit/balance.h"
 #include "pipeline/fit/diversity.h"
 #include "pipeline/fit/ensemble.h"
 #include "pipeline/fit/residuals.h"
 #include "pipeline/fit/ridge.h"
 #include "pipeline/fit/row_weights.h"
+#include "pipeline/fit/shifts.h"
 #include "pipeline/fit/thresholds.h"
+#include "pipeline/fit/widths.h"
 #include "pipeline/model/row_graph.h"
 #include "pipeline/model/weight_column.h"
 
@@ -35,9 +39,9 @@ static Node *lower_loss(void *context, Node *examples, Pass pass)
     return member_loss(&lowering, it->member, examples);
 }
 
-static Objective objective_of(Arena *arena, LossContext context)
+/* One for each of the inventory's weights. */
+static const Parameter *parameters_of(Arena *arena, const Member *member)
 {
-    const Member *member = context.member;
     const Inventory *inventory = &member->model->inventory;
     Parameter *parameters = ARENA_ARRAY(arena, Parameter, inventory->weights.count);
     for (size_t i = 0; i < inventory->weights.count; i++) {
@@ -46,8 +50,14 @@ static Objective objective_of(Arena *arena, LossContext context)
         if (parameters[i].rate_factor == 0)
             parameters[i].rate_factor = 1;
     }
-    return (Objective){lower_loss, ARENA_COPY(arena, LossContext, &context, 1), parameters,
-                       inventory->weights.count};
+    return parameters;
+}
+
+static Objective objective_of(Arena *arena, LossContext context)
+{
+    return (Objective){lower_loss, ARENA_COPY(arena, LossContext, &context, 1),
+                       parameters_of(arena, context.member),
+                       context.member->model->first_width_weights};
 }
 
 /* Whether any of the job's rows has only some of the targets. */
@@ -78,7 +88,7 @@ static bool make_examples(const Model *model, const FitJob *job, RowSet rows, fl
     RowGraph *graph = row_graph_new(arena, model, model->columns.count, diags);
     graph->lowering.pass.training = values != NULL;
     Node *inputs = row_graph_pack(graph, &model->bound->program.inputs);
-    Node *targets = row_graph_pack(graph, &model->bound->program.outputs);
+    Node *targets = row_graph_targets(graph);
     Node *weight = node_broadcast(graph_number(inputs->graph, 1), TYPE_F32, 1, ROWS);
     bool is_weighted = model_settings(model)->weighting != WEIGHTING_NONE;
     if (values)
@@ -105,6 +115,7 @@ typedef struct {
     const RowSet *folds;
     bool lacks_targets;
     TrainResult *results;
+    int *width_epochs;
     uint32_t *example_of_row;
     int first, end;   /* the members that are being trained */
     double tolerance; /* theirs */
@@ -223,7 +234,21 @@ static JobsOutcome train_up_to(Arena *arena, Ensemble *it, int end, int *threads
     return outcome;
 }
 
-/* Drop the members that would gain too little, unless intervals need their validation rows. */
+/* With so many held-out rows, the coverage of bounds is set to within about a point. */
+static bool wants_more_folds(const Ensemble *it, int count)
+{
+    enum { ROWS_FOR_BOUNDS = 2000 };
+    const Model *model = it->model;
+    bool has_bounds = false;
+    for (const Head *head = model->heads; head < model->heads + model->head_count; head++)
+        has_bounds |= head->interval || head->type == &quantile_head;
+    size_t held = (size_t)count * it->job->validation.count;
+    return has_bounds && !setting_is_stated(model_settings(model), "min_gain") &&
+           folds_differ(model_settings(model), it->job) && held < ROWS_FOR_BOUNDS &&
+           held < it->rows.count;
+}
+
+/* Drop the members that would gain too little, unless bounds need their validation rows. */
 static bool drop_idle_members(Arena *arena, Ensemble *it, Diagnostics *diags)
 {
     Model *model = it->model;
@@ -236,6 +261,8 @@ static bool drop_idle_members(Arena *arena, Ensemble *it, Diagnostics *diags)
     while (count < model->member_count &&
            !residuals_suffice(arena, model, it->job->data->table, it->folds, count,
                               diagnostics_new(arena)))
+        count++;
+    while (count < model->member_count && wants_more_folds(it, count))
         count++;
     model_keep_members(model, count);
     return true;
@@ -288,6 +315,45 @@ static bool train_members(Arena *arena, Ensemble *ensemble, TrainResult *result,
     return outcome != JOBS_FAILED;
 }
 
+/* Make totals and quantiles come out right on the whole. */
+static bool correct_predictions(Arena *arena, const Ensemble *it, Diagnostics *diags)
+{
+    TrainJob all = member_job(arena, it, 0, diags);
+    all.examples.validation = rows_in_order(arena, it->rows.count);
+    bool folds_tell = it->job->validation.count > 0 && !splits_in_time(&it->job->data->rule);
+    RowSet *folds = folds_tell ? ARENA_ARRAY(arena, RowSet, it->model->member_count) : NULL;
+    for (int i = 0; folds && i < it->model->member_count; i++)
+        folds[i] = member_examples(arena, it, i).validation;
+    return balance_totals(arena, it->model, all, diags) &&
+           (it->job->scored_model || shift_quantiles(arena, it->model, all, folds, diags));
+}
+
+static bool train_widths_of_member(void *context, const Job *job)
+{
+    const Ensemble *it = context;
+    const Model *model = it->model;
+    const Member *member = &model->members[job->index];
+    Arena *arena = arena_new(job->arena);
+    TrainJob training = member_job(arena, it, (int)job->index, job->diags);
+    training.engine = job->engine;
+    training.objective.parameters = parameters_of(arena, member) + model->first_width_weights;
+    training.objective.parameter_count =
+        model->inventory.weights.count - model->first_width_weights;
+    int *epochs = &it->width_epochs[job->index];
+    *epochs = it->job->scored_fit ? it->job->scored_fit->width_epochs[job->index] : 0;
+    bool sound = widths_train(arena, member, training, epochs, job->diags);
+    arena_free(arena);
+    return sound;
+}
+
+static bool train_widths(Arena *arena, Ensemble *it, Diagnostics *diags)
+{
+    JobList list = {(size_t)it->model->member_count, train_widths_of_member, it, true,
+                    .engine = it->job->engine};
+    return it->model->first_width_weights == it->model->inventory.weights.count ||
+           jobs_run(arena, &list, diags) != JOBS_FAILED;
+}
+
 /* Complete the intervals from the errors of each member on its own fold. */
 static bool fit_intervals(Arena *arena, const Ensemble *it, Diagnostics *diags)
 {
@@ -305,11 +371,12 @@ static bool fit_intervals(Arena *arena, const Ensemble *it, Diagnostics *diags)
     return true;
 }
 
+/* Only the fitted ones, which are float64: trained ones suit their own network. */
 static void adopt_tensors(Model *model, const Model *scored, const char *prefix)
 {
     for (size_t i = 0; i < scored->tensors.tensors.count; i++) {
         const Tensor *theirs = scored->tensors.tensors.items[i];
-        if (strncmp(theirs->name, prefix, strlen(prefix)) != 0)
+        if (strncmp(theirs->name, prefix, strlen(prefix)) != 0 || theirs->type != TYPE_F64)
             continue;
         Tensor *own = store_find(&model->tensors, theirs->name);
         *own = *tensor_like(model->arena, theirs, "");
@@ -325,6 +392,8 @@ static void adopt_held_out_tensors(Model *model, const Model *scored)
             adopt_tensors(
                 model, scored,
                 string_format(model->arena, "%s.", stage_scope(model->arena, head->line, i)));
+        if (head->type == &quantile_head)
+            adopt_tensors(model, scored, shifts_of(head, &model->tensors)->name);
         for (int i = 0; i < model->member_count && head_is_calibrated(model, head); i++)
             adopt_tensors(model, scored, temperature_name(model->arena, &model->members[i], head));
     }
@@ -350,7 +419,9 @@ bool model_train(Model *model, const FitJob *job, FitResult *result, Diagnostics
     if (job->scored_model)
         adopt_held_out_tensors(model, job->scored_model);
     *result = (FitResult){.kept_epochs = ARENA_ARRAY(model->arena, int, model->member_count),
+                          .width_epochs = ARENA_ARRAY(model->arena, int, model->member_count),
                           .row_count = folds_differ(settings, job) ? rows.count : job->train.count};
+    ensemble.width_epochs = result->width_epochs;
 
     bool sound =
         (job->scored_model || residuals_suffice(arena, model, job->data->table, ensemble.folds,
@@ -360,6 +431,8 @@ bool model_train(Model *model, const FitJob *job, FitResult *result, Diagnostics
          row_weights_fill(arena, model, job->data->table, rows, result->row_count, values,
                           diags)) &&
         train_members(arena, &ensemble, &result->overall, diags) &&
+        (result->overall.stop == STOP_CANCELLED ||
+         (correct_predictions(arena, &ensemble, diags) && train_widths(arena, &ensemble, diags))) &&
         (job->scored_model || fit_intervals(arena, &ensemble, diags));
     for (int i = 0; i < model->member_count; i++)
         result->kept_epochs[i] = member_settings(&model->members[i], job).earlier_epochs +

@@ -1,6 +1,8 @@
 #include "pipeline/model/member.h"
 
 #include "core/graph/arithmetic.h"
+#include "language/stages/interval.h"
+#include "language/stages/monotone.h"
 
 static bool line_trains(const Line *line)
 {
@@ -9,8 +11,8 @@ static bool line_trains(const Line *line)
 
 static bool is_plain(const Model *model, size_t line)
 {
-    return !line_trains(&model->bound->program.inputs.items[line]) &&
-           !model->input_lines[line].factors;
+    const Line *it = &model->bound->program.inputs.items[line];
+    return !line_trains(it) && !line_monotone(it) && !model->input_lines[line].factors;
 }
 
 static Signal trained_input(Lowering *lowering, const Line *line, Signal signal)
@@ -25,7 +27,7 @@ Signal network_inputs(Lowering *lowering, const Model *model, Node *examples)
     Arena *arena = lowering->graph->arena;
     const Lines *lines = &model->bound->program.inputs;
     Levels *levels = ARENA_ARRAY(arena, Levels, model->input_width);
-    LIST(Node *) parts = {0};
+    LIST(Node *) parts = {0}, ramps = {0};
     Signal part = {0};
 
     /* Neighbouring plain lines are expanded together, as one map. */
@@ -39,25 +41,87 @@ Signal network_inputs(Lowering *lowering, const Model *model, Node *examples)
         if (is_plain(model, i) && i + 1 < lines->count && is_plain(model, i + 1))
             continue;
         shape.node = node_slice(examples, start, end - start);
+        if (line_monotone(&lines->items[i])) {
+            LIST_PUSH(arena, ramps, shape.node);
+            start = end;
+            continue;
+        }
         part = line_trains(&lines->items[i]) ? trained_input(lowering, &lines->items[i], shape)
                : shape.factors               ? signal_numbers(&shape)
                                              : signal_expand(shape.node, levels + start);
         LIST_PUSH(arena, parts, part.node);
         start = end;
     }
+    lowering->network.ramps = ramps.count ? node_concat(ramps.items, ramps.count) : NULL;
+    if (parts.count == 0)
+        return signal_of(node_broadcast(node_number(examples, 1), TYPE_F32, 1, ROWS));
     return parts.count == 1 ? part : signal_of(node_concat(parts.items, parts.count));
+}
+
+const Call *model_monotone(const Model *model)
+{
+    const Lines *lines = &model->bound->program.inputs;
+    for (size_t i = 0; i < lines->count; i++)
+        if (line_monotone(&lines->items[i]))
+            return line_monotone(&lines->items[i]);
+    return NULL;
+}
+
+/* The heads' units of a last layer that ends in gates, with the effects of the monotone lines.  Of
+ * two classes, only the positive one's unit gets any. */
+static Node *with_monotone_effects(Lowering *lowering, const Model *model, Node *outputs)
+{
+    int width = model->network_output_width;
+    Node *effects = monotone_effects(lowering, lowering->network.ramps,
+                                     node_slice(outputs, width, MONOTONE_GATES), width);
+    Tensor *applies = tensor_named(lowering->graph->arena, "monotone.applies", TYPE_F32, width);
+    for (const Head *head = model->heads; head < model->heads + model->head_count; head++) {
+        const Target *target = &model->targets.items[head->first_target];
+        for (int unit = 0; unit < head->unit_count; unit++)
+            tensor_set(applies, head->first_unit + unit, 0,
+                       !has_classes(target) || unit == target->positive);
+    }
+    if (bound_has_classes(model->bound))
+        effects = node_mul(effects, graph_tensor(lowering->graph, applies));
+    return node_add(node_slice(outputs, 0, width), effects);
 }
 
 Node *member_outputs(Lowering *lowering, const Member *member, Node *examples)
 {
     const Model *model = member->model;
-    lowering->network = (NetworkState){member->prefix, .output_width = model->network_output_width};
-    Signal signal = network_inputs(lowering, model, examples);
-    lower_layers(lowering, &model->bound->program.network, &signal);
+    const Pipeline *layers = &model->bound->program.network;
+    int gates = model_monotone(model) ? MONOTONE_GATES : 0;
+    lowering->network = (NetworkState){member->prefix, model->network_output_width + gates,
+                                       .inventory = lowering->network.inventory};
+    Signal signal = lowering->network.inputs = network_inputs(lowering, model, examples);
+    for (size_t i = 0; i < layers->count; i++) {
+        lower_layers(lowering, &(Pipeline){LIST_SLICE(*layers, i, 1)}, &signal);
+        if (gates && call_has(layers->items[i], TRAIT_OUTPUT) && !lowering->failed)
+            signal = signal_of(with_monotone_effects(lowering, model, signal.node));
+    }
     if (lowering->failed)
         return node_broadcast(graph_number(lowering->graph, 0), TYPE_F32,
-                              lowering->network.output_width, ROWS);
+                              model->network_output_width, ROWS);
     return signal.node;
+}
+
+Node *mean_outputs(Lowering *lowering, const Model *model, int first, int end, Node *examples)
+{
+    Node *sum = NULL;
+    for (int i = first; i < end; i++)
+        sum = node_accumulate(sum, member_outputs(lowering, &model->members[i], examples));
+    return node_times(sum, 1.0 / (end - first));
+}
+
+Node *with_log_widths(Lowering *lowering, const Model *model, Node *outputs)
+{
+    LIST(Node *) parts = {0};
+    LIST_PUSH(lowering->graph->arena, parts, outputs);
+    for (const Head *head = model->heads; head < model->heads + model->head_count; head++)
+        if (head->first_width)
+            LIST_PUSH(lowering->graph->arena, parts,
+                      interval_log_widths(lowering, head, head_units(head, outputs)));
+    return node_concat(parts.items, parts.count);
 }
 
 Node *member_calibrated(Lowering *lowering, const Member *member, const Head *head, Node *outputs)
@@ -67,11 +131,7 @@ Node *member_calibrated(Lowering *lowering, const Member *member, const Head *he
         return units;
     lowering_enter(lowering,
                    string_format(units->graph->arena, "%s%s", member->prefix, head->line->scope));
-    /* A float64 operand would keep the last layer from being compiled. */
-    const Tensor *wide = fitted_tensor(lowering, "temperature", 1, 1);
-    Tensor *narrow = tensor_named(units->graph->arena, wide->name, TYPE_F32, 1);
-    tensor_copy(narrow, wide);
-    return node_div(units, graph_tensor(units->graph, narrow));
+    return node_div(units, fitted_as(lowering, "temperature", 1, TYPE_F32));
 }
 
 Node *weighted_losses(const Model *model, Node *examples, Node *losses)

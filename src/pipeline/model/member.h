@@ -4,13 +4,31 @@
 
 #include "pipeline/model/model.h"
 
-/* What the first layer takes, from the first `input_width` units of `examples`. */
+/* The first `monotone` among the inputs, or NULL. */
+const Call *model_monotone(const Model *model);
+
+/* What the first layer takes, from the first `input_width` units of `examples`.  That is a constant
+ * if every line is monotone. */
 Signal network_inputs(Lowering *lowering, const Model *model, Node *examples);
 
 /* The member's last layer, from the same. */
 Node *member_outputs(Lowering *lowering, const Member *member, Node *examples);
 
-/* A head's units of that layer, with logits divided by their temperature. */
+/* The mean of that layer over the members from `first` up to `end`. */
+Node *mean_outputs(Lowering *lowering, const Model *model, int first, int end, Node *examples);
+
+/* A member's last layer, just lowered, followed by the logarithms of the widths of the intervals
+ * that adapt.
+ */
+Node *with_log_widths(Lowering *lowering, const Model *model, Node *outputs);
+
+/* A head's part of those, or NULL. */
+static inline Node *head_log_widths(const Head *head, Node *outputs)
+{
+    return head->first_width ? node_slice(outputs, head->first_width, 2 * head->unit_count) : NULL;
+}
+
+/* A head's units of the last layer, with logits divided by their temperature. */
 Node *member_calibrated(Lowering *lowering, const Member *member, const Head *head, Node *outputs);
 
 /* The loss of a last layer on each row, from whole examples. */

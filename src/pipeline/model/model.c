@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "language/stages/interval.h"
 #include "pipeline/model/member.h"
 #include "pipeline/model/row_graph.h"
 #include "runtime/counts.h"
@@ -54,6 +55,18 @@ void model_keep_members(Model *model, int count)
     model->tensors = kept;
     model->member_count = count;
     model->bound = bound_with_setting(model->arena, model->bound, "ensemble", count);
+}
+
+bool is_only_exposure(const Model *model, int field)
+{
+    const Program *program = &model->bound->program;
+    bool is_exposure = false;
+    for (size_t i = 0; i < program->outputs.count; i++)
+        is_exposure |= model->bound->heads[i].exposure == field;
+    for (size_t i = 0; is_exposure && i < program->inputs.count; i++)
+        for (size_t k = 0; k < program->inputs.items[i].selectors.count; k++)
+            is_exposure &= program->inputs.items[i].fields[k] != field;
+    return is_exposure;
 }
 
 static void describe_columns(Model *model, Lowering *lowering)
@@ -110,6 +123,8 @@ static void describe_heads(Model *model, RowGraph *rows)
         head->coded.node = NULL;
         head->first_unit = model->network_output_width;
         head->unit_count = (int)signal_expanded_width(&head->coded);
+        if (head->type->units_for_target)
+            head->unit_count *= head->type->units_for_target(head);
         head->in_example = model->example_width;
         head->first_target = (int)outputs.targets.count;
         model->network_output_width += head->unit_count;
@@ -117,6 +132,14 @@ static void describe_heads(Model *model, RowGraph *rows)
         lowering_enter(lowering, head->line->scope);
         if (!lowering->failed)
             head->type->describe(lowering, head, model->columns.fields, &outputs);
+    }
+    model->actual_width = (int)outputs.targets.count;
+    int unit_count = model->network_output_width;
+    for (Head *head = heads; head < heads + model->head_count && !lowering->failed; head++) {
+        head->exposure_in_example = head->exposure < 0 ? 0 : model->example_width++;
+        head->exposure_in_actuals = head->exposure < 0 ? 0 : model->actual_width++;
+        head->first_width = interval_adapts(lowering, head) ? unit_count : 0;
+        unit_count += head->first_width ? 2 * head->unit_count : 0;
     }
     model->example_width += model_settings(model)->weighting != WEIGHTING_NONE;
     model->heads = heads;
@@ -138,17 +161,33 @@ static bool check_calibration(const Model *model, Diagnostics *diags)
     return applies;
 }
 
+static bool check_constraints(const Model *model, Diagnostics *diags)
+{
+    const Call *monotone = model_monotone(model);
+    for (size_t i = 0; monotone && i < model->targets.count; i++) {
+        const Target *target = &model->targets.items[i];
+        if (target->classes.count <= 2)
+            continue;
+        diag_help(diag_error(diags, monotone->span,
+                             "`monotone` needs a number or two classes, and `%s` has %d classes",
+                             target->name, target->classes.count),
+                  "if they have an order, predict them as a number");
+        return false;
+    }
+    return true;
+}
+
 static bool describe_network(Model *model, Diagnostics *diags)
 {
     model->inventory = (Inventory){0};
     Graph *graph = graph_new(model->arena);
-    Lowering lowering = {
-        graph, &model->tensors, diags,
-        .network = {.output_width = model->network_output_width, .inventory = &model->inventory}};
-    Signal signal = network_inputs(&lowering, model,
+    Lowering lowering = {graph, &model->tensors, diags, .network.inventory = &model->inventory};
+    Node *outputs = member_outputs(&lowering, model->members,
                                    graph_input(graph, TYPE_F32, model->input_width, ORDER_BY_ROW));
-    model->network_input_width = signal.width;
-    lower_layers(&lowering, &model->bound->program.network, &signal);
+    const Node *ramps = lowering.network.ramps;
+    model->network_input_width = lowering.network.inputs.width + (ramps ? ramps->extent[0] : 0);
+    model->first_width_weights = model->inventory.weights.count;
+    with_log_widths(&lowering, model, outputs);
     if (model_settings(model)->ensemble > MAX_MEMBERS)
         lowering_fail(&lowering, NO_SPAN, "an ensemble has at most %d members", MAX_MEMBERS);
     if (model_parameter_count(model) > MAX_PARAMETERS)
@@ -164,5 +203,5 @@ bool model_describe(Model *model, Diagnostics *diags)
     describe_inputs(model, rows);
     describe_heads(model, rows);
     return !rows->lowering.failed && check_calibration(model, diags) &&
-           describe_network(model, diags);
+           check_constraints(model, diags) && describe_network(model, diags);
 }

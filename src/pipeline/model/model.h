@@ -38,13 +38,15 @@ struct Model {
     const Signal *input_lines; /* what each gives, without the node */
     const Head *heads;
     size_t head_count;
-    Inventory inventory; /* of each member, without its prefix */
+    Inventory inventory;        /* of each member, without its prefix */
+    size_t first_width_weights; /* in that: the rest are the intervals', which are trained apart */
 
     /* An example is a row as training keeps it: the input lines' results, then the output lines',
-     * with each slot still one float, and last the row's weight if rows have any.  A target that
-     * the row lacks is NaN. */
+     * with each slot still one float, then any exposures, and last the row's weight if rows have
+     * any.  A target that the row lacks is NaN. */
     int input_width, example_width;
     int network_input_width, network_output_width;
+    int actual_width; /* of a row's actual values: each target's, and then any exposures */
 };
 
 /* A model with no tensors yet.  Its columns are the bound program's, unless it is given any. */
@@ -59,6 +61,9 @@ void model_keep_members(Model *model, int count);
 
 /* Work out the shapes of a model whose preprocessing is fitted or loaded. */
 bool model_describe(Model *model, Diagnostics *diags);
+
+/* Whether one of its `inputs` is an exposure that the network is not given. */
+bool is_only_exposure(const Model *model, int field);
 
 /* Of all members together. */
 static inline size_t model_parameter_count(const Model *model)

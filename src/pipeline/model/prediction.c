@@ -5,6 +5,7 @@
 #include "core/graph/arithmetic.h"
 #include "core/graph/specialize.h"
 #include "core/integer/lower.h"
+#include "language/stages/interval.h"
 #include "pipeline/model/member.h"
 
 /* The columns as the input lines screen them: a slice for each run that is screened alike. */
@@ -81,36 +82,54 @@ static void require_finite(Lowering *lowering, const Head *head, Node *x)
                                  "cannot be undone at the network's value"});
 }
 
-static Node *pooled_units(Lowering *lowering, const Model *model, const Head *head,
-                          Node *const *outputs)
+/* What the members say of one head together. */
+typedef struct {
+    Node *centre;
+    Node *log_widths; /* in float64; NULL unless its interval adapts, and training has set them */
+} Pooled;
+
+static Pooled pooled(RowGraph *rows, const Head *head, Node *const *outputs)
 {
+    const Model *model = rows->model;
     int count = 0;
-    Node *sum = NULL;
+    Node *sum = NULL, *widths = NULL;
     for (int i = 0; i < model->member_count; i++) {
-        Node *units = member_calibrated(lowering, &model->members[i], head, outputs[i]);
+        Node *units = member_calibrated(&rows->lowering, &model->members[i], head, outputs[i]);
         if (member_predicts(&model->members[i]))
             sum = count++ ? node_add(sum, units) : units;
+        if (!model->is_unfinished)
+            widths = node_accumulate(widths, head_log_widths(head, outputs[i]));
     }
     assert(sum);
-    return node_times(sum, 1.0 / count);
+    Node *mean = node_times(sum, 1.0 / count);
+    if (head->type->link || widths)
+        mean = node_cast(mean, TYPE_F64);
+    return (Pooled){head_centre(&rows->lowering, head, mean, row_graph_exposure(rows, head, false)),
+                    widths ? node_cast(node_times(widths, 1.0 / count), TYPE_F64) : NULL};
 }
 
-/* Each member's last layer; NULL if the lowering fails. */
+/* Each member's last layer and widths; NULL if the lowering fails. */
 static Node **members_outputs(RowGraph *rows, Node *inputs)
 {
     const Model *model = rows->model;
     Node **outputs = ARENA_ARRAY(inputs->graph->arena, Node *, model->member_count);
     rows->lowering.weights_are_final = true;
     for (int i = 0; i < model->member_count && !rows->lowering.failed; i++)
-        outputs[i] = member_outputs(&rows->lowering, &model->members[i], inputs);
+        outputs[i] = with_log_widths(&rows->lowering, model,
+                                     member_outputs(&rows->lowering, &model->members[i], inputs));
     return rows->lowering.failed ? NULL : outputs;
 }
 
-Node *prediction_units(RowGraph *rows, const Head *head)
+Node *prediction_errors(RowGraph *rows, const Head *head)
 {
     Node **outputs =
         members_outputs(rows, row_graph_pack(rows, &rows->model->bound->program.inputs));
-    return outputs ? pooled_units(&rows->lowering, rows->model, head, outputs) : NULL;
+    if (!outputs)
+        return NULL;
+    Pooled it = pooled(rows, head, outputs);
+    return interval_errors(node_cast(it.centre, TYPE_F64),
+                           row_graph_line(rows, head->line, head->transform_count).node,
+                           it.log_widths);
 }
 
 /* The program has checks of its own, but the lines can say what is wrong with a row. */
@@ -146,8 +165,12 @@ Node *prediction_answers(RowGraph *rows)
     for (size_t i = 0; i < model->head_count; i++) {
         const Head *head = &model->heads[i];
         lowering_mark(lowering, head->line->scope, NULL, head->line->span);
-        answers[i] = head->type->answers(lowering, head, &model->targets.items[head->first_target],
-                                         pooled_units(lowering, model, head, outputs));
+        Pooled it = pooled(rows, head, outputs);
+        Node *units = it.log_widths
+                          ? node_concat((Node *[]){it.centre, node_unary(OP_EXP, it.log_widths)}, 2)
+                          : it.centre;
+        answers[i] =
+            head->type->answers(lowering, head, &model->targets.items[head->first_target], units);
         require_finite(lowering, head, answers[i]);
     }
     return node_concat(answers, model->head_count);
@@ -199,18 +222,24 @@ RowGraph *prediction_graph(Arena *arena, const Model *model, Diagnostics *diags)
 RowGraph *actuals_graph(Arena *arena, const Model *model, Diagnostics *diags)
 {
     RowGraph *rows = row_graph_new(arena, model, model->columns.count, diags);
-    Node **parts = ARENA_ARRAY(arena, Node *, model->head_count);
-    for (size_t i = 0; i < model->head_count; i++)
-        parts[i] =
-            row_graph_line(rows, model->heads[i].line, head_actual_stages(&model->heads[i])).node;
-    graph_output(rows->lowering.graph, node_concat(parts, model->head_count), ORDER_BY_ROW);
+    Node **parts = ARENA_ARRAY(arena, Node *, 2 * model->head_count);
+    size_t count = model->head_count;
+    for (size_t i = 0; i < model->head_count; i++) {
+        const Head *head = &model->heads[i];
+        parts[i] = row_graph_line(rows, head->line, head_actual_stages(head)).node;
+        if (head->type->link) /* for the faults of values that have no deviance */
+            row_graph_line(rows, head->line, head->transform_count);
+        if (head->exposure >= 0)
+            parts[count++] = row_graph_exposure(rows, head, true);
+    }
+    graph_output(rows->lowering.graph, node_concat(parts, count), ORDER_BY_ROW);
     return rows;
 }
 
 const double *read_actuals(Arena *arena, const Model *model, const Batch *batch, RowSet rows,
                            Diagnostics *diags)
 {
-    double *actuals = ARENA_ARRAY(arena, double, rows.count * model->targets.count);
+    double *actuals = ARENA_ARRAY(arena, double, rows.count *(size_t)model->actual_width);
     return row_graph_run_once(actuals_graph(arena, model, diags), SMALL_JOB, batch, rows, actuals)
                ? actuals
                : NULL;

@@ -32,11 +32,12 @@ typedef enum {
 /* 0 unless the status applies.  Needs: `prediction_answers`. */
 Node *prediction_status(const RowGraph *rows, RowStatus status);
 
-/* One head's units before they are decoded, with no cautions noted; or NULL. */
-Node *prediction_units(RowGraph *rows, const Head *head);
+/* From all of a model's `columns` to the errors that set a head's interval; or NULL. */
+Node *prediction_errors(RowGraph *rows, const Head *head);
 
 /* From all of a model's `columns` to each target's actual value: a number, or the position of a
- * class, which is -1 for one that training never saw.  It is yet to be finished. */
+ * class, which is -1 for one that training never saw.  Any exposures follow, which makes
+ * `actual_width`.  It is yet to be finished. */
 RowGraph *actuals_graph(Arena *arena, const Model *model, Diagnostics *diags);
 
 /* Those values for a few rows, one row after another.  NULL if a row is at fault. */

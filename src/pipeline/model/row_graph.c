@@ -127,6 +127,34 @@ Node *row_graph_all_inputs(const RowGraph *rows)
     return node_concat(parts, graph->inputs.count);
 }
 
+Node *row_graph_exposure(RowGraph *rows, const Head *head, bool with_targets)
+{
+    if (head->exposure < 0)
+        return NULL;
+    Signal column = signal_of(node_slice(rows->columns, head->exposure, 1));
+    column.names = &rows->model->columns.fields[head->exposure].name;
+    Node *sound = node_map(with_targets ? OP_LESS : OP_AT_MOST, node_number(column.node, 0),
+                           column.node, NULL);
+    fault_if(
+        &rows->lowering, node_not(sound), &column,
+        (FaultSite){head_exposure_name(head)->span,
+                    with_targets ? "an exposure must be above 0" : "an exposure must be 0 or more",
+                    .help = "correct it, or take the row out of the table"});
+    return column.node;
+}
+
+Node *row_graph_targets(RowGraph *rows)
+{
+    const Model *model = rows->model;
+    Node **parts = ARENA_ARRAY(rows->lowering.graph->arena, Node *, 1 + model->head_count);
+    size_t count = 0;
+    parts[count++] = row_graph_pack(rows, &model->bound->program.outputs);
+    for (const Head *head = model->heads; head < model->heads + model->head_count; head++)
+        if (head->exposure >= 0)
+            parts[count++] = node_cast(row_graph_exposure(rows, head, true), TYPE_F32);
+    return node_concat(parts, count);
+}
+
 bool row_graph_finish(RowGraph *rows)
 {
     Lowering *lowering = &rows->lowering;

@@ -39,6 +39,12 @@ Node *row_graph_pack(RowGraph *rows, const Lines *lines);
 /* The units of all of the graph's inputs so far. */
 Node *row_graph_all_inputs(const RowGraph *rows);
 
+/* A head's exposure, or NULL.  One of 0 will do for a prediction, but not `with_targets`. */
+Node *row_graph_exposure(RowGraph *rows, const Head *head, bool with_targets);
+
+/* What follows the inputs in an example, but for its weight. */
+Node *row_graph_targets(RowGraph *rows);
+
 /* Add the fault output.  False if any lowering failed. */
 bool row_graph_finish(RowGraph *rows);
 

@@ -1,5 +1,6 @@
 #include "pipeline/recipe/profile.h"
 
+#include "language/stages/monotone.h"
 #include "language/stages/statistics.h"
 #include "pipeline/split/structure.h"
 #include "runtime/counts.h"
@@ -191,6 +192,20 @@ static void take_clock_parts(Arena *arena, Profile *profile, bool *is_wanted, bo
     profile->groups[GROUP_CLOCK_PARTS] = parts;
 }
 
+/* A gap in a monotone column becomes its median, so the network must be told of it. */
+static void flag_monotone_gaps(Arena *arena, Profile *profile, const Lines *lines)
+{
+    for (size_t i = 0; i < lines->count; i++) {
+        const Line *line = &lines->items[i];
+        for (size_t k = 0; line_monotone(line) && k < line->selectors.count; k++) {
+            size_t column = (size_t)line->fields[k];
+            if (profile->table->columns[column].field.kind != KIND_CATEGORY &&
+                number_facts(profile->table, column, &profile->rows).count < profile->rows.count)
+                LIST_PUSH(arena, profile->groups[GROUP_GAPPY], column);
+        }
+    }
+}
+
 Profile profile_rows(Arena *arena, const BoundProgram *own, const Dataset *data, const Split *split)
 {
     const Table *table = data->table;
@@ -199,6 +214,7 @@ Profile profile_rows(Arena *arena, const BoundProgram *own, const Dataset *data,
     lines_mark_fields(&own->for_recipe, is_wanted);
     lines_mark_fields(&own->program.inputs, is_used);
     lines_mark_fields(&own->program.outputs, is_used);
+    mark_exposures(own, is_used);
 
     /* One input must stay, however little it can tell. */
     size_t left = own->program.inputs.count;
@@ -216,6 +232,7 @@ Profile profile_rows(Arena *arena, const BoundProgram *own, const Dataset *data,
     take_clock_parts(arena, &profile, is_wanted, is_used);
     if (own->series)
         take_series(arena, &profile, own, is_wanted, is_used);
+    flag_monotone_gaps(arena, &profile, &own->program.inputs);
     for (size_t i = 0; i < table->column_count; i++) {
         if (is_wanted[i] && left > 1 && will_be_new(arena, data, split, i)) {
             is_wanted[i] = false;

@@ -34,6 +34,7 @@ typedef struct {
     bool forecasts;       /* the rows to predict are not a random share, so their days may be new */
     double most_features; /* sines, or embedded numbers, for one column */
     bool has_softmax, has_numbers; /* among the outputs */
+    bool is_noisy;                 /* they are all means of counts and amounts, or quantiles */
     TemplateValues values;
 } RecipeWriter;
 
@@ -186,8 +187,10 @@ static void put_number_sets(RecipeWriter *writer, bool embeds)
 static void put_outputs(RecipeWriter *writer, const BoundProgram *own)
 {
     Text text = {.arena = writer->arena};
+    writer->is_noisy = own->program.outputs.count > 0;
     for (size_t i = 0; i < own->program.outputs.count; i++) {
         const Head *head = &own->heads[i];
+        writer->is_noisy &= head->type->loss != NULL;
         writer->has_numbers |= head->type != &class_head;
         writer->has_softmax |= loss_has_softmax(head->loss);
         text_addf(&text, "%s%s", text.length ? "\n  " : "",
@@ -342,7 +345,7 @@ static void put_network(RecipeWriter *writer)
                    : string_format(writer->arena, "[%d, %d]", width, 2 * width));
     put_text(writer, "depths", small ? "[1, 2]" : "[2, 3]");
     put_number(writer, "masking", writer->has_numbers ? 0 : writer->has_pixels ? 0.2 : 0.1);
-    put_number(writer, "rate", writer->has_pixels ? 0.004 : 0.007);
+    put_number(writer, "rate", writer->has_pixels ? 0.004 : writer->is_noisy ? 0.005 : 0.007);
     put_number(writer, "scale_rate", writer->has_numbers ? 12 : 5);
 }
 
@@ -371,8 +374,9 @@ static void put_training(RecipeWriter *writer)
     put_number(writer, "patience", budget->patience);
     put_number(writer, "batch", budget->batch);
     put_number(writer, "members", members);
+    /* Most of a noisy target's loss is beyond any model, so a small share of it is much. */
     if (members > 2 && !writer->states_members)
-        put_number(writer, "min_gain", budget->min_gain);
+        put_number(writer, "min_gain", budget->min_gain / (writer->is_noisy ? 10 : 1));
     if (!writer->small_width && !writer->forecasts)
         put_number(writer, "validation", share_for_members(rows));
     if (writer->has_softmax)

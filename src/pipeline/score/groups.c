@@ -80,7 +80,8 @@ const uint32_t *group_index_add(GroupIndex *index, Arena *scratch, const RowSour
 Meter *group_meter(GroupMeters *meters, uint32_t group)
 {
     while (meters->meters.count <= group)
-        LIST_PUSH(meters->arena, meters->meters, meter_new(meters->arena, meters->model));
+        LIST_PUSH(meters->arena, meters->meters,
+                  meter_judged_as(meters->arena, meters->model, meters->judge));
     return meters->meters.items[group];
 }
 

@@ -25,10 +25,10 @@ GroupIndex *group_index_new(Arena *arena, const RowGrouping *grouping, const Mod
 /* The group of each of the source's rows at hand.  NULL, with an error, once there are too many. */
 const uint32_t *group_index_add(GroupIndex *index, Arena *scratch, const RowSource *source);
 
-/* A meter for each group.  Start one with its first two fields. */
+/* A meter for each group.  Start one with its first three fields. */
 typedef struct {
     Arena *arena;
-    const Model *model;
+    const Model *model, *judge;
     LIST(Meter *) meters;
 } GroupMeters;
 

@@ -75,12 +75,18 @@ static Pipeline stages_after(Arena *arena, const Program *plain, const Line *lin
     return stages;
 }
 
-/* The line with no stages but those that define its values or make a number of its date. */
+/* The line with no stages but those that define its values or make a number of its date.  A loss
+ * other than the usual one stays, with the stages that it is meant for. */
 static Line plain_output(Arena *arena, const Model *model, const Program *plain, const Head *head)
 {
     Line line = *head->line;
     bool is_date = line_shape(arena, &line, model->columns.fields).kind == KIND_DATE;
     size_t kept = head_actual_stages(head);
+    if (head->type->loss || head_has_own_loss(head)) {
+        line.stages = (Pipeline){LIST_SLICE(line.stages, 0, head->transform_count)};
+        LIST_PUSH(arena, line.stages, head->loss);
+        return line;
+    }
     line.stages = head->type->has_labels
                       ? (Pipeline){LIST_SLICE(line.stages, 0, kept)}
                       : stages_after(arena, plain, &line, kept,
@@ -112,8 +118,12 @@ static Lines plain_inputs(Arena *arena, const Model *model, const Program *plain
     for (int first = 0, end = 0; first < model->inputs.count; first = end) {
         Kind kind = fields[first].kind;
         Line line = {0};
+        if (is_only_exposure(model, first)) {
+            end++;
+            continue;
+        }
         for (; end < model->inputs.count && fields[end].kind == kind &&
-               fields[end].screen == fields[first].screen;
+               !is_only_exposure(model, end) && fields[end].screen == fields[first].screen;
              end++)
             LIST_PUSH(arena, line.selectors, (Selector){SELECT_NAME, .name = fields[end].name});
         const Line *own = screening_line(model, first);

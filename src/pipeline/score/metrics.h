@@ -45,24 +45,27 @@ Metrics *metrics_copy(Arena *arena, const Metrics *metrics, size_t count);
 double target_error(const Target *target, const Metrics *metrics);
 const char *error_words(const Target *target);
 
-/* The share of wrong classes, or the RMSE. */
+/* The share of wrong classes, or else that score. */
 static inline double headline_error(const Target *target, const Metrics *metrics)
 {
     return has_classes(target) ? 1 - metrics->metrics.items[0].value
                                : metrics->metrics.items[0].value;
 }
 
-/* What a row adds to the squared error or to the log loss. */
-double row_loss(const Target *target, const double *answers, double actual);
-
 /* Scores all of a model's targets, a row at a time. */
 typedef struct Meter Meter;
 
 Meter *meter_new(Arena *arena, const Model *model);
 
-/* `actuals` has one for each target, or NaN if the row lacks it.  A class that training never saw
- * counts as a mistake. */
-void meter_add(Meter *meter, const double *answers, const double *actuals, double weight);
+/* The same, by the own losses and the Tweedie powers of another model with the same targets, so
+ * that the scores of the two compare. */
+Meter *meter_judged_as(Arena *arena, const Model *model, const Model *judge);
+
+/* `answers` is NULL for those of the constant baseline.  `actuals` is a row of `actuals_graph`,
+ * with NaN for a target that the row lacks.  A class that training never saw counts as a mistake.
+ * Returns what the row adds to the targets' own scores, with the RMSE squared.  Of several targets,
+ * each is first freed of its unit. */
+double meter_add(Meter *meter, const double *answers, const double *actuals, double weight);
 
 /* One for each target. */
 Metrics *meter_read(Meter *meter);

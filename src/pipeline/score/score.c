@@ -14,6 +14,7 @@ typedef struct {
     RowGraph *graph;
     double *actuals;
     GroupMeters groups;
+    double *losses; /* where the next row's goes, or NULL */
 } Scorer;
 
 /* What is known of each row at hand besides its cells.  `groups` may be NULL. */
@@ -25,20 +26,22 @@ typedef struct {
 static void scorer_count(Scorer *scorer, const double *answers, const double *actuals,
                          RowTraits traits, size_t row)
 {
-    meter_add(scorer->meter, answers, actuals, traits.weights[row]);
+    double loss = meter_add(scorer->meter, answers, actuals, traits.weights[row]);
+    if (scorer->losses)
+        *scorer->losses++ = loss;
     if (traits.groups)
         meter_add(group_meter(&scorer->groups, traits.groups[row]), answers, actuals,
                   traits.weights[row]);
 }
 
 static bool scorer_start(Arena *arena, Scorer *scorer, const Predictions *predictions,
-                         Diagnostics *diags)
+                         const Model *judge, Diagnostics *diags)
 {
     const Predictor *predictor = &predictions->predictor;
     const Model *model = predictor->model;
-    *scorer = (Scorer){meter_new(arena, model), actuals_graph(arena, model, diags),
-                       ARENA_ARRAY(arena, double, predictions->capacity * model->targets.count),
-                       .groups = {.arena = arena, .model = model}};
+    *scorer = (Scorer){meter_judged_as(arena, model, judge), actuals_graph(arena, model, diags),
+                       ARENA_ARRAY(arena, double, predictions->capacity * model->actual_width),
+                       .groups = {.arena = arena, .model = model, .judge = judge}};
     return row_graph_finish(scorer->graph) &&
            row_graph_compile(scorer->graph, engine_for_pass(predictor->engine),
                              predictor->expected_rows);
@@ -54,7 +57,7 @@ static bool scorer_add(Scorer *scorer, const Predictions *predictions, RowTraits
         return false;
     for (size_t row = 0; row < source->rows.count; row++)
         scorer_count(scorer, predictions->answers + row * model->answers.count,
-                     scorer->actuals + row * model->targets.count, traits, first + row);
+                     scorer->actuals + row * model->actual_width, traits, first + row);
     return true;
 }
 
@@ -72,23 +75,6 @@ static bool add_linear(Arena *arena, Scorer *scorer, Predictions *linear, const 
     return sound;
 }
 
-static double whole_loss(const Model *model, const double *answers, const double *actuals)
-{
-    Weighting weighting = model_settings(model)->weighting;
-    double loss = 0;
-    for (size_t i = 0; i < model->targets.count; i++) {
-        const Target *target = &model->targets.items[i];
-        if (isnan(actuals[i]))
-            continue;
-        double scale = model->targets.count > 1 && target->spread > 0 ? target->spread : 1;
-        double weight = weighting == WEIGHTING_BALANCED && has_classes(target) && actuals[i] >= 0
-                            ? balancing_weight(model, target, (int)actuals[i])
-                            : 1;
-        loss += weight * row_loss(target, answers, actuals[i]) / scale / scale;
-    }
-    return loss;
-}
-
 bool score_source(Arena *arena, const Model *model, RowSource *source, ScoreOptions options,
                   Scores *scores)
 {
@@ -98,19 +84,22 @@ bool score_source(Arena *arena, const Model *model, RowSource *source, ScoreOpti
                                                is_file ? CAUTIONS_OF_A_FILE : options.noted);
     Predictions linear;
     Scorer own, baseline;
-    if (!scorer_start(arena, &own, &predictions, source->diags))
+    const Model *judge = options.judge ? options.judge : model;
+    if (!scorer_start(arena, &own, &predictions, judge, source->diags))
         return false;
+    own.losses = options.losses;
     if (options.linear)
         linear =
             predictions_open(arena, options.linear, source, engine_for_pass(options.engine), 0);
     Diagnostics muted = {.arena = arena};
-    bool has_linear = options.linear && scorer_start(arena, &baseline, &linear, &muted);
+    bool has_linear = options.linear && scorer_start(arena, &baseline, &linear, judge, &muted);
 
     size_t width = (size_t)model->answers.count, targets = model->targets.count;
     Reservoir reservoir = {.capacity = SMALLER(MOST_ROWS_SAMPLED, MOST_ANSWERS_SAMPLED / width)};
     ScoredRows sample = {0, ARENA_ARRAY(arena, double, reservoir.capacity *width),
                          ARENA_ARRAY(arena, double, reservoir.capacity *targets)};
-    Scorer constant = {meter_new(arena, model), .groups = {.arena = arena, .model = model}};
+    Scorer constant = {meter_judged_as(arena, model, judge),
+                       .groups = {.arena = arena, .model = model, .judge = judge}};
     GroupIndex *groups = options.by ? group_index_new(arena, options.by, model) : NULL;
     size_t kept = options.keeps_rows;
     Sampler *sampler =
@@ -130,10 +119,8 @@ bool score_source(Arena *arena, const Model *model, RowSource *source, ScoreOpti
         has_linear = has_linear && add_linear(arena, &baseline, &linear, source, traits);
         for (size_t row = 0; row < source->rows.count; row++) {
             const double *answers = predictions.answers + row * width;
-            const double *actuals = own.actuals + row * targets;
-            scorer_count(&constant, model->constant, actuals, traits, row);
-            if (options.losses)
-                *options.losses++ = weights[row] * whole_loss(model, answers, actuals);
+            const double *actuals = own.actuals + row * model->actual_width;
+            scorer_count(&constant, NULL, actuals, traits, row);
             size_t place = reservoir_place(&reservoir);
             if (place < reservoir.capacity) {
                 memcpy(sample.answers + place * width, answers, width * sizeof *answers);

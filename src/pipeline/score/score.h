@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     size_t row_count;
     Metrics *model;    /* for each target; NULL if there are no rows */
-    Metrics *constant; /* the same, for always answering with the training mean or class shares */
+    Metrics *constant; /* the same, for always answering with the best constant, or class shares */
     Metrics *linear;   /* the same, for the linear baseline; NULL if that gave no answers */
     ScoredRows sample;
     const char *weight; /* the column that the scores are weighted by, or NULL */
@@ -37,9 +37,8 @@ typedef struct {
     Engine engine;
     const Model *linear; /* a baseline to score beside it, or NULL */
     unsigned noted;      /* the cautions to note in a table's rows; a file's all get warnings */
-    /* If set, it gets each row's loss: the log loss or the squared error, times the row's weight.
-     * Several targets' are added, with each number's over its training variance. */
-    double *losses;
+    double *losses;      /* if set, it gets what `meter_add` returns for each row */
+    const Model *judge;  /* as for `meter_judged_as`; NULL for the model itself */
     /* If set, it sees the source whenever new rows are at hand.  False after an error. */
     bool (*visit)(void *visitor, const RowSource *source);
     void *visitor;

@@ -65,7 +65,7 @@ static void measure_errors(const ImportanceJob *job, const double *answers, doub
     Meter *meter = meter_new(scratch, model);
     for (size_t row = 0; row < job->rows.count; row++)
         meter_add(meter, answers + row * model->answers.count,
-                  job->actuals + row * model->targets.count, job->weights[row]);
+                  job->actuals + row * model->actual_width, job->weights[row]);
     const Metrics *metrics = meter_read(meter);
     for (size_t i = 0; i < model->targets.count; i++)
         errors[i * stride] = target_error(&model->targets.items[i], &metrics[i]);
@@ -103,7 +103,7 @@ static const Ranking *rank_fields(const ImportanceJob *job, FieldSet fields, int
     double *errors = ARENA_ARRAY(arena, double, SHUFFLES *count);
     measure_errors(job, job->answers, errors, 1);
     for (size_t i = 0; i < count; i++)
-        rankings[i] = (Ranking){model->targets.items[i].head->type->error, .error = errors[i]};
+        rankings[i] = (Ranking){head_error(model->targets.items[i].head), .error = errors[i]};
 
     RowSet donors[SHUFFLES];
     Random random = random_stream(0, "importance");
@@ -160,7 +160,7 @@ static void add_dependences(const ImportanceJob *job, Explanation *explanation)
 static bool rank_sample(ImportanceJob *job, const Scores *scores, Engine engine,
                         Explanation *explanation, Diagnostics *diags)
 {
-    size_t total = (size_t)job->model->inputs.count;
+    size_t total = feature_fields(job->arena, job->model).count;
     double cells = ranking_budget / permuter_row_cost(job->model) / SHUFFLES;
     size_t wanted = within(cells / LEAST_ROWS, LEAST_RANKED, total);
     job->batch = &scores->kept;
@@ -213,7 +213,8 @@ const Explanation *importance_on_sample(Arena *arena, const Model *model, const 
 bool explain_briefly(Arena *arena, const Model *model, const Table *table, RowSet rows,
                      Engine engine, double budget, Explanation *explanation, Diagnostics *diags)
 {
-    size_t total = (size_t)model->inputs.count;
+    FieldSet features = feature_fields(arena, model);
+    size_t total = features.count;
     size_t count = within(budget / permuter_row_cost(model) / (double)total, 0, MOST_BRIEF_ROWS);
     *explanation = (Explanation){rows.count, SMALLER(count, rows.count), .shuffles = 1};
     if (explanation->sample_count < LEAST_BRIEF_ROWS)
@@ -224,6 +225,6 @@ bool explain_briefly(Arena *arena, const Model *model, const Table *table, RowSe
                          .rows = rows_sample(arena, rows, count)};
     if (!start_job(&job, engine_for_pass(engine), total, diags))
         return false;
-    explanation->rankings = rank_fields(&job, rows_in_order(arena, total), 1);
+    explanation->rankings = rank_fields(&job, features, 1);
     return true;
 }

@@ -12,7 +12,7 @@ typedef struct {
 } Importance;
 
 typedef struct {
-    const char *metric;       /* "rmse" or "log_loss" */
+    const char *metric;       /* such as "rmse" */
     double error;             /* with nothing shuffled */
     LIST(Importance) columns; /* the most important first */
 } Ranking;

@@ -39,6 +39,15 @@ static double movement(const Model *model, const double *from, const double *to,
     return sum;
 }
 
+FieldSet feature_fields(Arena *arena, const Model *model)
+{
+    LIST(uint32_t) fields = {0};
+    for (int field = 0; field < model->inputs.count; field++)
+        if (!is_only_exposure(model, field))
+            LIST_PUSH(arena, fields, (uint32_t)field);
+    return (FieldSet){fields.items, fields.count};
+}
+
 FieldSet screen_fields(Arena *arena, Permuter *permuter, const Batch *batch, RowSet rows,
                        const double *answers, size_t wanted)
 {
@@ -47,11 +56,12 @@ FieldSet screen_fields(Arena *arena, Permuter *permuter, const Batch *batch, Row
     uint32_t *left = ARENA_ARRAY(arena, uint32_t, total);
     FieldGroup *groups = ARENA_ARRAY(arena, FieldGroup, total);
     Random random = random_stream(0, "screen");
+    FieldSet features = feature_fields(arena, permuter->model);
     for (;;) {
         size_t count = 0;
-        for (uint32_t field = 0; field < total; field++)
-            if (!dropped[field])
-                left[count++] = field;
+        for (size_t i = 0; i < features.count; i++)
+            if (!dropped[features.items[i]])
+                left[count++] = features.items[i];
         if (count <= wanted)
             return (FieldSet){left, count};
 

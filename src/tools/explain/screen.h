@@ -9,4 +9,7 @@
 FieldSet screen_fields(Arena *arena, Permuter *permuter, const Batch *batch, RowSet rows,
                        const double *answers, size_t wanted);
 
+/* The model's inputs, but for an exposure that only scales its predictions. */
+FieldSet feature_fields(Arena *arena, const Model *model);
+
 #endif

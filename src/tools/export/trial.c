@@ -75,14 +75,14 @@ static bool compare_rows(void *context, const RowSource *source)
     Batch passed = as_passed(scratch, it->module, source);
     double *results[GRAPH_COUNT];
     for (int i = 0; i < GRAPH_COUNT; i++) {
-        results[i] = ARENA_ARRAY(scratch, double, source->rows.count *width);
+        results[i] = ARENA_ARRAY(scratch, double, source->rows.count *(width + model->head_count));
         if (!row_graph_run(it->graphs[i], i == GENERATED ? &passed : &source->batch, source->rows,
                            drain_rows, results[i]))
             return false;
     }
     for (size_t row = 0; row < source->rows.count; row++) {
         const double *generated = results[GENERATED] + row * width;
-        meter_add(it->meter, generated, results[ACTUAL] + row * model->targets.count, weights[row]);
+        meter_add(it->meter, generated, results[ACTUAL] + row * model->actual_width, weights[row]);
         compare_row(model, results[EXACT] + row * width, generated, it->trial);
         size_t place = reservoir_place(&it->reservoir);
         if (place < SAMPLES)

@@ -22,7 +22,7 @@ static Chart curve_chart(Arena *arena, const Curve *curve, size_t count)
     Chart chart = {arena, "Learning curve",
                    "Lines are medians, and bands hold the middle half of the repeats.",
                    .x = {"training rows", .may_be_logarithmic = true, .is_whole = true},
-                   .y = {curve->has_classes ? "share of rows wrong" : "RMSE",
+                   .y = {curve->has_classes ? "share of rows wrong" : score_label(curve->metric),
                          .may_be_logarithmic = true, .is_share = curve->has_classes}};
     /* A few rows are fitted exactly, which gives a training RMSE of 0. */
     chart.y.hides_zeros = !curve->has_classes;
@@ -72,7 +72,7 @@ static void add_curve(Text *out, const CurveResult *result, const Curve *curve)
 {
     text_addf(out, "%s%s: the median %s of %s at each size\n", out->length ? "\n" : "",
               string_escaped(out->arena, curve->name),
-              curve->has_classes ? "share of wrong rows" : "RMSE",
+              curve->has_classes ? "share of wrong rows" : score_label(curve->metric),
               count_of(out->arena, (size_t)result->repeats, "fit"));
     text_addf(out, "%*s%*s%*s%*s%*s\n", ROWS_WIDTH, "rows", MEDIAN_WIDTH, "training", RANGE_WIDTH,
               "middle half", MEDIAN_WIDTH, "test", RANGE_WIDTH, "middle half");
@@ -84,7 +84,7 @@ static void add_curve(Text *out, const CurveResult *result, const Curve *curve)
     }
     if (result->point_count > 1) {
         text_addf(out, "\n%s by rows:  * test   o training\n",
-                  curve->has_classes ? "% wrong" : "RMSE");
+                  curve->has_classes ? "% wrong" : score_label(curve->metric));
         Chart chart = curve_chart(out->arena, curve, result->point_count);
         add_chart(out, &chart, PLOT_TALL);
     }
@@ -107,7 +107,7 @@ static json_t *curve_json(const Curve *curve, size_t count)
     for (const CurvePoint *it = curve->points; it < curve->points + count; it++)
         json_push(points, json_pack("{sI so so}", "rows", (json_int_t)it->size, "train",
                                     quartiles_json(it->train), "test", quartiles_json(it->test)));
-    return json_pack("{ss ss so so}", "error", curve->has_classes ? "error_rate" : "rmse",
+    return json_pack("{ss ss so so}", "error", curve->has_classes ? "error_rate" : curve->metric,
                      "more_data", outlooks[curve->outlook], "gain_per_doubling",
                      number_json(curve->from < curve->to ? curve->gain : NAN), "points", points);
 }

@@ -197,7 +197,8 @@ static void name_curves(Arena *arena, const BoundProgram *bound, CurveResult *re
         Signal shape = line_shape(arena, line, bound->columns.fields);
         for (int unit = 0; unit < shape.width; unit++)
             LIST_PUSH(arena, result->curves,
-                      (Curve){shape.names[unit], .has_classes = bound->heads[i].type->has_labels});
+                      (Curve){shape.names[unit], bound->heads[i].type->has_labels,
+                              .metric = head_error(&bound->heads[i])});
     }
 }
 

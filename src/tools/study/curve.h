@@ -30,7 +30,8 @@ typedef enum { OUTLOOK_UNCLEAR, OUTLOOK_MORE_HELPS, OUTLOOK_LEVEL } Outlook;
 
 typedef struct {
     const char *name;
-    bool has_classes; /* the error is then the share of rows that are wrong, and else the RMSE */
+    bool has_classes;   /* the error is then the share of rows that are wrong */
+    const char *metric; /* or else this, such as "rmse" */
     CurvePoint *points;
 
     /* What the test error does between two of the largest sizes, `from` and `to` */

@@ -3,6 +3,7 @@
 #include "base/render.h"
 #include "language/syntax/format.h"
 #include "language/syntax/print.h"
+#include "pipeline/advice/advice.h"
 
 /* What a limit on the size chooses among, narrowest first. */
 static const int small_widths[] = {2,  4,  6,  8,  12, 16, 20,  24, 32,
@@ -58,6 +59,22 @@ static const Model *model_within(Arena *arena, const InitRequest *request, const
     return best;
 }
 
+static void add_offers(Text *out, const Experiment *it)
+{
+    const BoundProgram *bound = it->bound;
+    for (const Head *head = bound->heads; head < bound->heads + bound->program.outputs.count;
+         head++) {
+        for (size_t i = 0; head->type == &number_head && i < head->line->selectors.count; i++) {
+            const Field *field = &bound->columns.fields[head->line->fields[i]];
+            OutputOffer offer =
+                offer_for_target(out->arena, it->table, field->column, it->split.train);
+            if (offer.line)
+                text_addf(out, "# For %s, try this in `outputs`: %s\n", offer.looks_like,
+                          string_escaped(out->arena, offer.line));
+        }
+    }
+}
+
 const Source *init_program(Arena *arena, const InitRequest *request, Diagnostics *diags)
 {
     const Program *program =
@@ -79,6 +96,7 @@ const Source *init_program(Arena *arena, const InitRequest *request, Diagnostics
         text_addf(&out, "# The weights take at most %s as float32.\n",
                   count_of(arena, weight_bytes(model), "byte"));
     }
+    add_offers(&out, &experiment);
     const Source *recipe = bound->program.recipe;
     text_add(&out, recipe->text);
     program_print_data(&out, &bound->program);

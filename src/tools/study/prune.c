@@ -1,6 +1,5 @@
 #include "tools/study/prune.h"
 
-#include "core/graph/arithmetic.h"
 #include "pipeline/device/conversion.h"
 #include "pipeline/driver/evaluate.h"
 
@@ -50,7 +49,7 @@ static bool note_changes(Arena *arena, const Model *model, const Scores *before,
                               has_classes(target),
                               metrics_find(&before->model[i], metric),
                               metrics_find(&after->model[i], metric),
-                              target->head->type->error,
+                              head_error(target->head),
                               error_words(target),
                               target_error(target, &before->model[i]),
                               target_error(target, &after->model[i])};
@@ -66,12 +65,10 @@ static bool measure_errors(Arena *arena, const Model *model, size_t head_index,
     const Head *head = &model->heads[head_index];
     size_t count = request->rows.count, width = (size_t)head->unit_count;
     RowGraph *graph = row_graph_new(arena, model, model->columns.count, diags);
-    Node *units = prediction_units(graph, head);
-    if (!units)
+    Node *each = prediction_errors(graph, head);
+    if (!each)
         return false;
-    Node *actual = row_graph_line(graph, head->line, head->transform_count).node;
-    graph_output(units->graph, node_unary(OP_ABS, node_sub(node_cast(units, TYPE_F64), actual)),
-                 ORDER_BY_ROW);
+    graph_output(each->graph, each, ORDER_BY_ROW);
     double *by_row = ARENA_ARRAY(arena, double, count *width);
     if (!row_graph_run_once(graph, request->engine, request->batch, request->rows, by_row))
         return false;

@@ -8,7 +8,7 @@ typedef struct {
     const char *target;
     bool has_classes; /* the score is then the accuracy, and else R2 */
     double before, after;
-    const char *error_name, *error_words; /* of the RMSE or the log loss */
+    const char *error_name, *error_words; /* of the target's own score */
     double error_before, error_after;
 } ScoreChange;
 
@@ -31,7 +31,8 @@ static inline bool change_is_tolerable(const ScoreChange *change, double toleran
 {
     /* Sums in another order move an error by about this share. */
     const double rounding = 1e-6;
-    return !(change->error_after > change->error_before * (1 + tolerance + rounding));
+    return !(change->error_after - change->error_before >
+             fabs(change->error_before) * (tolerance + rounding));
 }
 
 /* `source` has all of the model's columns.  It is read once, and held in memory. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "pipeline/model/row_graph.h"
 #include "pipeline/score/score.h"
 #include "pipeline/split/split.h"
 #include "tools/study/holdout.h"
@@ -14,6 +15,17 @@ enum {
     /* With more rows than this, trying more values gains more than trying whole ensembles. */
     MOST_ROWS_FOR_ENSEMBLES = 5000,
 };
+
+/* The RMSE and the log loss are the same for every variant, and need no judge. */
+static const Model *judge_of(Arena *arena, const BoundProgram *bound, const Dataset *data,
+                             RowSet rows)
+{
+    FitJob job = {data, rows, .engine = SMALL_JOB, .shapes_only = true};
+    for (size_t i = 0; i < bound->program.outputs.count; i++)
+        if (bound->heads[i].type->loss || head_has_own_loss(&bound->heads[i]))
+            return model_prepare(arena, bound, &job, diagnostics_new(arena));
+    return NULL;
+}
 
 bool folds_new(Arena *arena, const BoundProgram *bound, const Dataset *data, RowSet rows,
                uint64_t seed, Folds *folds, Diagnostics *diags)
@@ -27,7 +39,8 @@ bool folds_new(Arena *arena, const BoundProgram *bound, const Dataset *data, Row
     *folds =
         (Folds){data, rows, .seed = seed,
                 .members_as_one =
-                    rows.count > MOST_ROWS_FOR_ENSEMBLES ? bound->program.settings.ensemble : 1};
+                    rows.count > MOST_ROWS_FOR_ENSEMBLES ? bound->program.settings.ensemble : 1,
+                .judge = judge_of(arena, bound, data, rows)};
     /* Last first, since in order the last has the most to learn from. */
     for (size_t held = 0;
          all && count > 0 && (held < ENOUGH_HELD_ROWS || folds->fold_count < LEAST_FOLDS);) {
@@ -52,7 +65,8 @@ bool folds_run(const Folds *folds, const BoundProgram *bound, int fold, bool adv
     RowSet held = folds->held[fold];
     Holdout fit;
     Scores scores;
-    ScoreOptions options = {job->engine, .losses = ARENA_ARRAY(job->arena, double, held.count)};
+    ScoreOptions options = {job->engine, .losses = ARENA_ARRAY(job->arena, double, held.count),
+                            .judge = folds->judge};
     if (!holdout_fit_fold(tried, folds->data, folds->rows, held, folds->seed + (uint64_t)fold, job,
                           &fit) ||
         fit.result.overall.stop == STOP_CANCELLED ||

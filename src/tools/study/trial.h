@@ -15,6 +15,7 @@ typedef struct {
     RowSet held[MOST_TRIAL_FOLDS];
     int fold_count;
     int members_as_one; /* an ensemble of this many is tried as a single network */
+    const Model *judge; /* of all variants, since they may differ in their losses; or NULL */
     uint64_t seed;
 } Folds;
 

@@ -366,7 +366,7 @@ static bool confirm_best(Search *search, TuneResult *result, Diagnostics *diags)
     }
 
     Gain ahead = gain_over(&folds, &both[0], &both[1]);
-    double loss = mean_loss(&folds, &both[1]);
+    double loss = fabs(mean_loss(&folds, &both[1]));
     result->gain = 1 - score_of(search, 1 - ahead.gain / loss);
     result->gain_error = ahead.error / loss / (search->as_root ? 2 : 1);
     return true;
@@ -411,7 +411,7 @@ static const char *metric_of(const BoundProgram *bound)
     const Line *first = outputs->items;
     if (outputs->count > 1 || (!first->formula && first->selectors.count > 1))
         return "loss";
-    return bound->heads->type->error;
+    return head_error(bound->heads);
 }
 
 bool tune(Arena *arena, const TuneRequest *request, TuneResult *result, Diagnostics *diags)

@@ -35,7 +35,7 @@ typedef struct {
 typedef struct {
     const Dataset *data;
     Spaces spaces;
-    const char *metric; /* "rmse", "log_loss", or "loss" for several outputs; lower is better */
+    const char *metric; /* such as "rmse", or "loss" for several outputs; lower is better */
     size_t row_count;
     int fold_count;
     LIST(Trial) trials; /* best first, with the finished ones before the rest */

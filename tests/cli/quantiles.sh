@@ -1,0 +1,112 @@
+# Quantiles, intervals that adapt to the row, and a loss of the program's own.
+. "$TESTS_DIR/harness/generated_c.sh"
+
+# The noise in `y` is even, and grows with `b` from 0.2 to 2.2 on either side.  `rain` is mostly 0.
+table() {
+    LC_ALL=C awk -v rows="$1" -v seed="$2" "$UNIFORM"' BEGIN {
+        print "a,b,y,rain"
+        while (rows--) {
+            a = uniform(); b = uniform()
+            printf "%.3f,%.3f,%.4f,%.3f\n", a, b, 3 * a + (0.2 + 2 * b) * (2 * uniform() - 1), uniform() < 0.6 ? 0 : -10 * (a + 0.1) * log(uniform())
+        } }'
+}
+table 5000 1 >data.csv
+table 3000 2 >fresh.csv
+printf 'a,b\n0.5,0.1\n0.5,0.9\n' >new.csv
+cell() { sed -n "$1p" stdout | cut -d, -f"$2"; }
+
+echo 'outputs { y, rain | quantiles([0.1, 0.9]) }; train { effort = quick; validation = 0.2 }' >model.net
+assert_status 0 netc run model.net data.csv --test fresh.csv --json
+cp stdout run.json
+assert_status 0 netc predict model.netm new.csv
+assert_equal "$(head -1 stdout)" y,y:0.1,y:0.9,rain,rain:0.1,rain:0.9
+assert_near "$(cell 2 1)" 1.5 0.15
+assert_near "$(cell 2 2)" 1.18 0.2
+assert_near "$(cell 3 3)" 3.1 0.25
+assert_equal "$(cell 2 5) $(cell 3 5)" '0 0'
+netc predict model.netm fresh.csv | paste -d, fresh.csv - | LC_ALL=C awk -F, '
+    function loss(error, level) { return error * (level - (error < 0)) }
+    NR > 1 { sum += loss($3 - $6, 0.1) + loss($3 - $7, 0.9); within += $6 <= $3 && $3 <= $7 }
+    END { print sum / 2 / (NR - 1), within / (NR - 1) }' >expected
+read -r pinball coverage <expected
+assert_near "$(json_value run.json test y pinball)" "$pinball" 1e-5
+assert_near "$(json_value run.json test y coverage)" "$coverage" 1e-3
+assert_near "$coverage" 0.8 0.03
+assert_near "$(json_value run.json test rain coverage)" 0.9 0.03
+assert_near "$(json_value run.json constant y coverage)" 0.8 0.03
+assert_near "$(json_value run.json linear y pinball)" "$pinball" 0.01
+netc emit model.netm --main >/dev/null
+assert_agreement model fresh.csv 1e-5
+
+# They never cross, even untrained and far from the data.
+echo 'inputs { a, b }; outputs { y | quantiles([0.2, 0.4, 0.5, 0.6]) }; network { dense(8) | relu }; train { epochs = 0 }' >wild.net
+assert_status 0 netc run wild.net data.csv
+awk 'BEGIN { print "a,b"; for (i = -9; i <= 9; i++) for (k = -9; k <= 9; k++) print i ^ 3 "," k ^ 3 }' >far.csv
+assert_status 0 netc predict wild.netm far.csv
+assert_equal "$(LC_ALL=C awk -F, 'NR > 1 && $2 <= $3 && $3 <= $4 && $4 == $1 && $4 <= $5' stdout | wc -l)" 361
+for levels in '[]' '[0.9, 0.1]' '[0, 0.5]'; do
+    echo "outputs { y | quantiles($levels) }" >wrong.net
+    assert_status 1 netc check wrong.net
+    assert_contains stderr 'as in `quantiles([0.1, 0.9])`'
+done
+echo 'fn flipped(x) = 1 - x; outputs { y | flipped | quantiles([0.9]) }' >wrong.net
+assert_status 1 netc check wrong.net
+assert_contains stderr '`flipped` may change the order'
+
+# An interval covers quiet and noisy rows alike, and changes no prediction.
+shares_covered() {
+    netc predict model.netm fresh.csv | paste -d, fresh.csv - | LC_ALL=C awk -F, '
+        NR > 1 { k = int($2 * 2.999); rows[k]++; within[k] += $6 <= $3 && $3 <= $7 }
+        END { print within[0] / rows[0], within[2] / rows[2] }' >shares
+    read -r quiet noisy <shares
+}
+for network in 'train { effort = quick; validation = 0.2 }' 'network { dense(8) | tanh }; train { epochs = 10; optimizer = lbfgs }'; do
+    echo "let bounds = interval(0.8); inputs { a, b }; outputs { y | standardize | bounds }; $network" >model.net
+    assert_status 0 netc run model.net data.csv
+    shares_covered
+    assert_near "$quiet" 0.8 0.08
+    assert_near "$noisy" 0.8 0.08
+    netc predict model.netm fresh.csv | cut -d, -f1 >bounded
+    assert_status 0 netc run model.net data.csv --set 'bounds=interval(0.8, units = 0)'
+    netc predict model.netm fresh.csv | cut -d, -f1 >plain
+    assert_same bounded plain
+    shares_covered
+    assert_between "$noisy" 0.4 0.7
+done
+
+# Under any network, the bounds of what was never negative are not, and they take in its zeros.
+echo 'inputs { a, b }; outputs { rain | interval(0.9) }; network { dense(8) | tanh }; train { epochs = 10 }' >model.net
+assert_status 0 netc run model.net data.csv
+assert_status 0 netc predict model.netm fresh.csv
+assert_equal "$(cut -d, -f2 stdout | sort -u | tr '\n' ' ')" '0 rain:low '
+netc emit model.netm --main >/dev/null
+assert_agreement model fresh.csv 1e-5
+
+# A loss of one's own is the score, of the baselines too.
+cat >own.net <<'PROGRAM'
+fn tilted(predicted, actual) = max(0.9 * (actual - predicted), 0.1 * (predicted - actual))
+inputs { a, b }; outputs { y | raw | loss(tilted) }; train { effort = quick }
+PROGRAM
+assert_status 0 netc run own.net data.csv --test fresh.csv --json
+assert_equal "$(cat stderr)" ''
+cp stdout own.json
+assert_near "$(json_value own.json test y loss)" "$(netc predict own.netm fresh.csv | paste -d, fresh.csv - |
+    LC_ALL=C awk -F, 'NR > 1 { sum += ($3 - $5) * (0.9 - ($3 < $5)) } END { print sum / (NR - 1) }')" 1e-5
+assert_near "$(json_value own.json linear y loss)" "$(json_value own.json test y loss)" 0.005
+echo 'inputs { a, b }; outputs { y | quantiles([0.9]) }; train { epochs = 0 }' >one.net
+assert_status 0 netc run one.net data.csv --test fresh.csv --json
+assert_near "$(json_value own.json constant y loss)" "$(json_value stdout constant y pinball)" 0.001
+assert_near "$(json_value stdout constant y coverage)" 0.9 0.02
+assert_status 0 netc explain own.netm fresh.csv
+assert_contains stdout 'rise in loss'
+
+# One with a link inside predicts on that link's scale, where 0 is no limit.
+cat >linked.net <<'PROGRAM'
+fn log_linked(predicted, actual) = exp(predicted) - actual * predicted
+inputs { a }; outputs { rain | raw | loss(log_linked) }; train { effort = quick }
+PROGRAM
+assert_status 0 netc run linked.net data.csv
+assert_lacks stderr 'no better than a constant'
+printf 'a\n0.02\n' >dry.csv
+assert_status 0 netc predict linked.netm dry.csv
+assert_between "$(cell 2 1)" -1.3 -0.1
