@@ -8,7 +8,6 @@ NAME/train.csv and NAME/test.csv, which may be gzipped. The index may also have 
 import argparse
 import csv
 import json
-import resource
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +15,7 @@ from statistics import fmean, geometric_mean
 
 import accuracy_tables
 from accuracy_peers import PEERS, Score, Table, read_matrix, score_peer
-from harness import Word, argument_parser, print_heading, print_row, run
+from harness import Word, argument_parser, children_seconds, print_heading, print_row, run
 
 EFFORTS = ("quick", "normal", "thorough")
 YARDSTICK = "LightGBM"
@@ -36,11 +35,6 @@ def tables_in(folder: Path) -> list[Table]:
             for row in csv.DictReader(file, delimiter="\t")
             if row["task"] in ("binary", "multiclass", "regression")
         ]
-
-
-def children_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def draw_chart(path: Path, points: dict[str, Score]) -> None:

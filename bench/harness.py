@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import resource
 import subprocess
 import time
 from collections.abc import Sequence
@@ -47,6 +48,11 @@ def run(command: Sequence[Word], cores: int = ALL_CORES) -> Finished:
 
 def run_json(command: Sequence[Word], cores: int = ALL_CORES) -> Any:
     return json.loads(run(command, cores).output)
+
+
+def children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def compile_c(name: str, folder: Path, *flags: str) -> Path:

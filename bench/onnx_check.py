@@ -295,6 +295,7 @@ EXTRAS = [
 ]
 # ONNX keeps nothing from one row to the next, so `emit` refuses these.
 SERIES_STAGES = "lag diff ema relative ahead window samples stats spectrum kernels"
+TEXT_STAGES = "text"  # nor can it hash words
 SETTINGS = ["", "", "ensemble = 3", "average = true"]
 
 
@@ -325,7 +326,8 @@ def untried_stages(netc: str, cases: list[Case]) -> list[str]:
     stages = re.findall(r"^### `(\w+)", reference[: reference.index("\n## Settings")], re.MULTILINE)
     if not stages:
         raise Mismatch("the reference lists no stage")
-    words = set(re.findall(r"\w+", " ".join([SERIES_STAGES, *(case.program for case in cases)])))
+    programs = [SERIES_STAGES, TEXT_STAGES, *(case.program for case in cases)]
+    words = set(re.findall(r"\w+", " ".join(programs)))
     return [it for it in stages if it not in words]
 
 

@@ -33,18 +33,22 @@ const char *plain_path(const char *path)
 
 const ColumnArray *columns_taken(ApiCall *call, const netc_column *columns, size_t count)
 {
-    static const Kind types[] = {
-        [NETC_NUMBER] = KIND_NUMBER, [NETC_DATE] = KIND_DATE, [NETC_CATEGORY] = KIND_CATEGORY};
+    static const Kind types[] = {[NETC_NUMBER] = KIND_NUMBER,
+                                 [NETC_DATE] = KIND_DATE,
+                                 [NETC_CATEGORY] = KIND_CATEGORY,
+                                 [NETC_TEXT] = KIND_PROSE};
     if (!require_argument(call, columns, "columns"))
         return NULL;
     ColumnArray *arrays = ARENA_ARRAY(call->arena, ColumnArray, count);
     for (size_t i = 0; i < count; i++) {
         const netc_column *it = &columns[i];
-        bool is_text = it->type == NETC_CATEGORY;
+        bool is_text = it->type == NETC_CATEGORY || it->type == NETC_TEXT;
         const char *problem = !it->name || !*it->name               ? "has no name"
                               : !is_utf8(it->name)                  ? "has a name that is not UTF-8"
                               : (size_t)it->type >= COUNT_OF(types) ? "has no known type"
-                              : is_text && !it->texts    ? "is a category with no `texts`"
+                              : is_text && !it->texts               ? it->type == NETC_TEXT
+                                                                          ? "is free text with no `texts`"
+                                                                          : "is a category with no `texts`"
                               : !is_text && !it->numbers ? "has no `numbers`, and is no category"
                                                          : NULL;
         if (problem) {

@@ -11,6 +11,7 @@ static netc_field public_field(const Schema *schema, int position, double covera
 {
     const Field *it = &schema->fields[position];
     netc_type type = it->kind == KIND_CATEGORY ? NETC_CATEGORY
+                     : it->kind == KIND_PROSE  ? NETC_TEXT
                      : it->kind == KIND_DATE   ? NETC_DATE
                                                : NETC_NUMBER;
     return (netc_field){it->name,         type,    it->levels.names, (size_t)it->levels.count,

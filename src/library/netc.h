@@ -52,14 +52,14 @@ void netc_program_free(netc_program *program);
 
 /* ---- Tables in memory ---- */
 
-typedef enum { NETC_NUMBER, NETC_DATE, NETC_CATEGORY } netc_type;
+typedef enum { NETC_NUMBER, NETC_DATE, NETC_CATEGORY, NETC_TEXT } netc_type;
 
 typedef struct {
     const char *name;
     netc_type type;
     const double
         *numbers; /* of numbers, or of dates as wall-clock days since 1970; NaN is missing */
-    const char *const *texts; /* of a category, in UTF-8; NULL or "" is missing */
+    const char *const *texts; /* of a category or of free text, in UTF-8; NULL or "" is missing */
     size_t stride;            /* the elements from one row to the next; 0 stands for 1 */
 } netc_column;
 
@@ -162,7 +162,8 @@ enum {
  * is a position in its `levels`, or -1 if it is none of them; NaN is missing.
  *
  * `answers` gets `netc_answer_count` values for each row, and `cautions`, unless it is NULL, one.
- * An invalid row, such as one that takes `log` of 0, fails the call. */
+ * An invalid row, such as one that takes `log` of 0, fails the call.  A model with an input of
+ * NETC_TEXT needs `netc_predict_columns`. */
 netc_status netc_predict(netc_predictor *predictor, const double *rows, size_t row_count,
                          double *answers, unsigned *cautions, netc_log *log);
 

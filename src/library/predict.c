@@ -105,6 +105,13 @@ static const ColumnArray *columns_of(ApiCall *call, const PredictArguments *it)
     }
     if (!require_argument(call, it->rows, "rows"))
         return NULL;
+    if (first_text_field(inputs)) {
+        diag_help(diag_error(call->diags, NO_SPAN,
+                             "`%s` is free text, which rows of numbers can't hold",
+                             first_text_field(inputs)->name),
+                  "call `netc_predict_columns`");
+        return NULL;
+    }
     ColumnArray *columns = ARENA_ARRAY(call->arena, ColumnArray, inputs->count);
     for (int i = 0; i < inputs->count; i++)
         columns[i] = (ColumnArray){.numbers = it->rows + i, .stride = (size_t)inputs->count};
@@ -127,7 +134,7 @@ static bool predict(ApiCall *call, void *arguments)
         return false;
 
     Predictor *predictor = &it->predictor->predictor;
-    if (it->row_count <= FEW_ROWS) {
+    if (it->row_count <= FEW_ROWS && !first_text_field(&source->schema)) {
         if (!predictor->one_row.plan && !predictor_plan_one_row(predictor, call->diags))
             return false;
         if (predict_one_by_one(it, source->batch.columns->numbers, 1, it->row_count))

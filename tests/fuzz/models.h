@@ -16,13 +16,15 @@ static inline void assert_predicts(Arena *arena, const Model *model, Diagnostics
 {
     static const double numbers[] = {1, NAN, -4e9};
     static const int32_t codes[] = {0, LEVEL_MISSING, LEVEL_UNSEEN};
+    static const CellText texts[] = {
+        {"Late, 2 d\xc3\xadas \xe9\x81\x85 \xf0\x9f", 20}, {"", 0}, {"a", 1}};
     static const size_t lines[] = {2, 3, 4};
     Batch batch = {"rows", COUNT_OF(lines), ARENA_ARRAY(arena, Cells, model->columns.count),
                    .lines = lines};
     for (int i = 0; i < model->columns.count; i++)
         batch.columns[i] = model->columns.fields[i].kind == KIND_CATEGORY
                                ? (Cells){.codes = codes}
-                               : (Cells){.numbers = numbers};
+                               : (Cells){.numbers = numbers, .texts = texts};
     Predictor predictor = {arena, model, .engine = fuzz_engine};
     CautionCounts *counts = cautions_new(arena, model, CAUTIONS_OF_A_FILE, diags);
     for (uint32_t row = 0, bits; row < batch.row_count; row++) {

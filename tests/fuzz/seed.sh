@@ -22,7 +22,7 @@ sed -n 's/^ *{"\(\([^"\\]\|\\.\)*\\n\)".*/\1/p' "$1"/tests/unit/table_*.c | sed 
         count=$((count + 1))
         env printf %b "$text" >"$2/table/case-$count" 2>/dev/null || true
     done
-for setting in separator=tab decimal=, header=false skip=1 encoding=latin1 dates=%Y-%m-%d missing=2; do
+for setting in separator=tab decimal=, header=false skip=1 encoding=latin1 dates=%Y-%m-%d missing=2 text=x; do
     { cat "$1/tests/formats/rows.csv" && printf '\0%s' "$setting"; } >"$2/table/${setting%=*}"
 done
 

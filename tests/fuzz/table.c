@@ -1,7 +1,7 @@
 /* Any bytes as a table, perhaps followed by a NUL and `NAME=VALUE` for one setting.
  *
  * The size of the reader's blocks must change nothing, and a stream, as `predict` has, must give
- * the values that training got or else refuse. */
+ * the values that training got or else refuse.  The same bytes go through the tokeniser. */
 #include "fuzz.h"
 
 #include <math.h>
@@ -9,6 +9,7 @@
 #include "data/csv/read.h"
 #include "data/csv/stream.h"
 #include "data/table/sentinel.h"
+#include "data/table/tokenizer.h"
 
 static TableOptions take_setting(Arena *arena, Source *input, Diagnostics *diags)
 {
@@ -74,8 +75,25 @@ static void assert_stream_agrees(Arena *arena, const Table *table, const TableOp
     assert(source->failed || (source->count == table->row_count && source_finish(source)));
 }
 
+static void assert_bucket(void *rule, uint32_t bucket)
+{
+    assert(bucket < ((const NgramRule *)rule)->buckets);
+}
+
+static void assert_tokenises(Arena *arena, Source input)
+{
+    /* A copy has no terminator to hide a read past its end. */
+    const char *text = ARENA_COPY(arena, char, input.text, input.length), *last_end = text;
+    for (TextToken token = before_tokens(text, input.length); next_token(&token);
+         last_end = token.end)
+        assert(last_end <= token.begin && token.begin < token.end && token.end <= token.limit);
+    NgramRule rule = {LONGEST_NGRAM, 1, LONGEST_NGRAM, 32, 65};
+    visit_ngrams(&rule, before_tokens(text, input.length), assert_bucket, &rule);
+}
+
 static void fuzz(Arena *arena, Source input, Diagnostics *diags)
 {
+    assert_tokenises(arena, input);
     TableOptions options = take_setting(arena, &input, diags);
     const char *path = file_of(arena, input);
     Table *table = csv_read(arena, path, &options, diags);

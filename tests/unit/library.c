@@ -412,6 +412,47 @@ static void the_log_has_the_commands_advice(void **state)
     netc_program_free(program);
 }
 
+static void free_text_comes_as_strings(void **state)
+{
+    enum { COUNT = 300 };
+    const char *remarks[COUNT], *moods[COUNT];
+    for (int row = 0; row < COUNT; row++) {
+        remarks[row] = string_format(*state, "the %c%c was %s today", 'a' + row % 26,
+                                     'a' + row / 26, row % 3 ? "fine" : "broken");
+        moods[row] = row % 3 ? "glad" : "sad";
+    }
+    netc_column columns[] = {{"remark", NETC_CATEGORY, .texts = remarks},
+                             {"mood", NETC_CATEGORY, .texts = moods}};
+    static const struct {
+        const char *program;
+        netc_type type;
+    } uses[] = {{"inputs { remark | onehot }; outputs { mood }", NETC_CATEGORY},
+                {"outputs { mood }", NETC_TEXT}};
+    netc_model *model = NULL;
+    for (size_t i = 0; i < COUNT_OF(uses); i++) {
+        netc_program *program;
+        netc_model_free(model);
+        succeeds(netc_compile(uses[i].program, NULL, &program, said));
+        succeeds(netc_train(program, columns, 2, COUNT, NULL, &model, said));
+        netc_program_free(program);
+        assert_int_equal(netc_inputs(model, &(size_t){0})->type, uses[i].type);
+    }
+
+    netc_predictor *predictor;
+    succeeds(netc_predictor_new(model, NULL, &predictor, said));
+    netc_column fresh = {"remark", NETC_TEXT,
+                         .texts = (const char *[]){"All FINE", "broken \xff", NULL}};
+    double answers[3][3];
+    unsigned cautions[3];
+    succeeds(netc_predict_columns(predictor, &fresh, 1, 3, *answers, cautions, said));
+    assert_true(answers[0][1] > 0.9 && answers[1][2] > 0.9);
+    assert_true(cautions[0] == 0 && cautions[2] == (NETC_IMPUTED | NETC_NEWLY_MISSING));
+    assert_int_equal(netc_predict(predictor, (double[]){0}, 1, *answers, NULL, said), NETC_ERROR);
+    assert_non_null(strstr(netc_log_text(said), "netc_predict_columns"));
+    netc_predictor_free(predictor);
+    netc_model_free(model);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -424,6 +465,7 @@ int main(void)
         ARENA_TEST(wrong_programs_and_arrays_are_explained),
         ARENA_TEST(messages_name_no_option_of_the_command),
         ARENA_TEST(the_log_has_the_commands_advice),
+        ARENA_TEST(free_text_comes_as_strings),
         ARENA_TEST(the_callback_can_cancel),
         ARENA_TEST(the_callers_surroundings_change_nothing_and_are_kept),
         ARENA_TEST(threads_share_a_program_and_a_model),

@@ -7,11 +7,11 @@ syntax match netcChoice /\v<%(pi|number|category|date|mean|median|mode|random|au
 highlight default link netcChoice Constant
 syntax match netcFunction /\v<%(if|min|max|learn|abs|sqrt|exp|expm1|log|log1p|sigmoid|tanh|sin|cos|atan|erf|floor|clip|softsign|relu|leaky_relu|prelu|elu|selu|gelu|silu|hardswish|softplus|mish|mse|mae|huber)>/
 highlight default link netcFunction Function
-syntax match netcStage /\v<%(raw|auto|drop|center|standardize|rescale|impute|is_missing|onehot|classes|days|day_of_year|weekday|time_of_day|cyclic|dense|output|dropout|noise|repeat|interval|loss|robust|quantile|periodic|embed|spline|shortcut|scale|layernorm|residual|ordinal|pca|svd|glyph|entropy|valid|as_missing|is_value|keep_sign|select|weigh|steps|lag|diff|ema|relative|ahead|window|samples|stats|spectrum|kernels|poisson|gamma|tweedie|quantiles|monotone)>/
+syntax match netcStage /\v<%(raw|auto|drop|center|standardize|rescale|impute|is_missing|onehot|classes|days|day_of_year|weekday|time_of_day|cyclic|dense|output|dropout|noise|repeat|interval|loss|robust|quantile|periodic|embed|spline|shortcut|scale|layernorm|residual|ordinal|pca|svd|glyph|entropy|valid|as_missing|is_value|keep_sign|select|weigh|steps|lag|diff|ema|relative|ahead|window|samples|stats|spectrum|kernels|poisson|gamma|tweedie|quantiles|monotone|text)>/
 highlight default link netcStage Type
 syntax match netcSelector /\v<%(rest|like)>\ze\s*[(]\=@!/
 highlight default link netcSelector Special
-syntax match netcSetting /\v<%(effort|optimizer|epochs|batch|validation|test|split|weight|patience|goal|clip|precision|ensemble|min_gain|ridge|calibrate|average|seed|series|time|step|window|hop|season|cpu|arithmetic|flash|ram|separator|decimal|header|skip|encoding|dates|missing|category|number)>\ze\s*[=]\=@!/
+syntax match netcSetting /\v<%(effort|optimizer|epochs|batch|validation|test|split|weight|patience|goal|clip|precision|ensemble|min_gain|ridge|calibrate|average|seed|series|time|step|window|hop|season|cpu|arithmetic|flash|ram|separator|decimal|header|skip|encoding|dates|missing|category|number|text)>\ze\s*[=]\=@!/
 highlight default link netcSetting Label
 syntax match netcBlock /\v<%(inputs|outputs|network|train|data|device)>\ze\s*[{]\=@!/
 highlight default link netcBlock Structure

@@ -10,6 +10,7 @@
 #include "data/csv/totals.h"
 #include "data/table/levels.h"
 #include "data/table/lookalikes.h"
+#include "data/table/prose.h"
 
 static ColumnSite site_of(const Table *table, size_t column)
 {
@@ -150,6 +151,14 @@ static void choose_labels(const Draft *draft, GapHabits habits, Reading *reading
     }
 }
 
+static void finish_prose(const Table *table, Gatherer *gatherer, Column *column)
+{
+    const CsvOrigin *origin = table->origin;
+    make_prose(origin->arena, gatherer->spellings, gatherer->out->bytes, table->row_count, column);
+    dictionary_clear(gatherer->spellings);
+    buffer_release(gatherer->out);
+}
+
 static void finish_codes(const Table *table, Draft *draft, GapHabits habits, Diagnostics *diags)
 {
     Gatherer *gatherer = &draft->gatherer;
@@ -157,6 +166,16 @@ static void finish_codes(const Table *table, Draft *draft, GapHabits habits, Dia
     ColumnSite site = site_of(table, gatherer->column);
     const Census *census = gatherer->overflowed || draft->given.kind ? NULL : draft->census;
     const ColumnProblem *problem = census ? census_problem(&site, census, gatherer, table) : NULL;
+    if (draft->given.kind == KIND_PROSE ||
+        (census && !problem &&
+         looks_like_prose(site.arena, gatherer->spellings, gatherer->out->bytes,
+                          table->row_count))) {
+        draft->census = NULL; /* its `NA` is a word like any other */
+        finish_prose(table, gatherer, column);
+        if (column->field.missing_count == table->row_count)
+            column_clear(site.arena, column, table->row_count);
+        return;
+    }
     if (!problem) {
         column->field.reading = draft->given.reading;
         if (census)
@@ -251,7 +270,10 @@ static bool finish(Table *table, Diagnostics *diags)
 static void give_field(Draft *draft, const Field *field)
 {
     draft->given = *field;
-    draft->gatherer.mode = field->kind == KIND_CATEGORY ? GATHER_CODES : GATHER_VALUES;
+    draft->gatherer.mode =
+        field->kind & (KIND_CATEGORY | KIND_PROSE) ? GATHER_CODES : GATHER_VALUES;
+    if (field->kind == KIND_PROSE)
+        draft->gatherer.most_spellings = SIZE_MAX;
     draft->gatherer.date_format = NULL;
 }
 
@@ -305,13 +327,35 @@ static const Column *as_text(const Table *table, const size_t *columns, size_t c
     return labels;
 }
 
+static bool retyped(const Table *table, size_t position, Kind kind, Column *column,
+                    Diagnostics *diags)
+{
+    CsvOrigin *origin = table->origin;
+    Gatherer *gatherer = ARENA_NEW(origin->arena, Gatherer);
+    gatherer_init(gatherer, origin->arena, position, GATHER_CODES);
+    if (kind == KIND_PROSE)
+        gatherer->most_spellings = SIZE_MAX;
+    Gathering again = origin->all;
+    again.gatherers = &gatherer;
+    again.count = 1;
+    if (!read_pass(table, &again, diags))
+        return false;
+    const ColumnProblem *problem = origin->drafts[position].keeps_problem ? column->problem : NULL;
+    if (kind == KIND_PROSE)
+        finish_prose(table, gatherer, column);
+    else
+        finish_category(table, gatherer, column, diags);
+    column->problem = problem ? problem : column->problem;
+    return true;
+}
+
 static size_t line_of(const Table *table, size_t row)
 {
     const CsvOrigin *origin = table->origin;
     return line_map_find(&origin->lines, row);
 }
 
-static const TableFormat csv_format = {as_text, line_of};
+static const TableFormat csv_format = {as_text, line_of, retyped};
 
 static Table *read_table(CsvOrigin *origin, Diagnostics *diags)
 {

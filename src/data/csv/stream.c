@@ -8,6 +8,7 @@
 #include "data/csv/match.h"
 #include "data/csv/totals.h"
 #include "data/csv/verdict.h"
+#include "data/table/prose.h"
 #include "runtime/counts.h"
 
 enum { MOST_EXAMPLES = 3, MOST_REMEMBERED = 1 << 16, TYPICAL_CELL_BYTES = 8 };
@@ -34,6 +35,8 @@ typedef struct {
     Buffer *meanings; /* of the gatherer's first `meaning_count` spellings */
     size_t meaning_count;
     Unseen unseen;
+
+    Buffer *fingerprints; /* of free text */
 } StreamColumn;
 
 typedef struct {
@@ -49,9 +52,9 @@ static void add_column(TableStream *stream, StreamColumn *column, size_t positio
 {
     const Field *wanted = column->wanted;
     Gatherer *gatherer = &column->gatherer;
-    GatherMode mode = wanted->kind == KIND_TEXT       ? GATHER_TEXTS
-                      : wanted->kind == KIND_CATEGORY ? GATHER_CODES
-                                                      : GATHER_VALUES;
+    GatherMode mode = wanted->kind & (KIND_TEXT | KIND_PROSE) ? GATHER_TEXTS
+                      : wanted->kind == KIND_CATEGORY         ? GATHER_CODES
+                                                              : GATHER_VALUES;
     gatherer_init(gatherer, stream->arena, position, mode);
     gatherer_recall(gatherer, &stream->gathering, wanted, file->trained, file->stated);
     gatherer_reset(gatherer, &stream->gathering);
@@ -61,6 +64,8 @@ static void add_column(TableStream *stream, StreamColumn *column, size_t positio
         column->levels = levels_index(stream->arena, &wanted->levels);
         column->meanings = buffer_new(stream->arena);
     }
+    if (wanted->kind == KIND_PROSE)
+        column->fingerprints = buffer_new(stream->arena);
 }
 
 static ColumnSite site_of(const TableStream *stream, const StreamColumn *column)
@@ -171,6 +176,16 @@ static void translate_codes(const TableStream *stream, StreamColumn *column)
     }
 }
 
+static const double *take_fingerprints(const StreamColumn *column)
+{
+    size_t count = column->gatherer.row_count;
+    const CellText *texts = column->gatherer.out->bytes;
+    double *fingerprints = buffer_reserve(column->fingerprints, count * sizeof *fingerprints);
+    for (size_t row = 0; row < count; row++)
+        fingerprints[row] = text_fingerprint(texts[row]);
+    return fingerprints;
+}
+
 static void list_lines(const TableStream *stream)
 {
     const Reader *reader = stream->gathering.reader;
@@ -205,6 +220,8 @@ static bool gather_round(TableStream *stream, Cells *cells, Diagnostics *diags)
             .codes = gatherer->mode == GATHER_CODES ? out : NULL,
             .texts = gatherer->mode == GATHER_TEXTS ? out : NULL,
         };
+        if (column->fingerprints)
+            cells[column - begin].numbers = take_fingerprints(column);
     }
     return true;
 }

@@ -1,5 +1,6 @@
 #include "data/table/array_source.h"
 
+#include "data/table/prose.h"
 #include "runtime/counts.h"
 
 enum { CELLS_IN_BATCH = 1 << 18, LEAST_ROWS_IN_BATCH = 256 };
@@ -43,6 +44,13 @@ static bool holds_labels(const ColumnArray *array, const Field *field)
     return array->kind == KIND_NUMBER && field->kind == KIND_CATEGORY;
 }
 
+/* Labels and free text come alike. */
+static bool can_serve(const ColumnArray *array, const Field *field)
+{
+    return array->kind == field->kind || holds_labels(array, field) ||
+           (array->texts && field->kind & (KIND_CATEGORY | KIND_PROSE));
+}
+
 const ColumnArray *arrays_matched(Arena *arena, const Schema *schema, const ColumnArray *arrays,
                                   size_t count, Diagnostics *diags)
 {
@@ -64,7 +72,7 @@ const ColumnArray *arrays_matched(Arena *arena, const Schema *schema, const Colu
         } else if (taken[at]) {
             diag_error(diags, NO_SPAN, "column `%s` could be either of two inputs",
                        arrays[at].name);
-        } else if (arrays[at].kind != field->kind && !holds_labels(&arrays[at], field)) {
+        } else if (!can_serve(&arrays[at], field)) {
             diag_error(diags, NO_SPAN, "column `%s` is a %s, but was a %s in training", field->name,
                        kind_name(arrays[at].kind), kind_name(field->kind));
         } else {
@@ -83,6 +91,7 @@ typedef struct {
     size_t next_row, capacity;
     double *cells; /* column after column */
     size_t *lines;
+    CellText **texts; /* for each field of free text */
 } ArrayReader;
 
 static bool read_batch(RowSource *source)
@@ -94,6 +103,11 @@ static bool read_batch(RowSource *source)
         for (int i = 0; i < source->schema.count; i++) {
             const ColumnArray *array = &reader->arrays[i];
             size_t at = reader->next_row * array->stride;
+            if (reader->texts[i]) {
+                reader->texts[i][row] = cell_text(array->texts[at] ? array->texts[at] : "");
+                reader->cells[i * reader->capacity + row] = text_fingerprint(reader->texts[i][row]);
+                continue;
+            }
             double value =
                 array->texts ? coder_code(reader->coder, i, array->texts[at]) : array->numbers[at];
             const Field *field = &source->schema.fields[i];
@@ -123,11 +137,15 @@ RowSource *source_of_arrays(Arena *arena, const Coder *coder, const ColumnArray 
                             0,
                             capacity,
                             ARENA_ARRAY(arena, double, width *capacity),
-                            ARENA_ARRAY(arena, size_t, capacity)};
+                            ARENA_ARRAY(arena, size_t, capacity),
+                            ARENA_ARRAY(arena, CellText *, width)};
     Batch batch = {ARRAYS_NAME, .columns = ARENA_ARRAY(arena, Cells, width),
                    .lines = reader->lines};
-    for (size_t i = 0; i < width; i++)
-        batch.columns[i].numbers = reader->cells + i * capacity;
+    for (size_t i = 0; i < width; i++) {
+        if (coder->schema->fields[i].kind == KIND_PROSE)
+            reader->texts[i] = ARENA_ARRAY(arena, CellText, capacity);
+        batch.columns[i] = (Cells){reader->cells + i * capacity, .texts = reader->texts[i]};
+    }
 
     RowSource *source = ARENA_NEW(arena, RowSource);
     *source = (RowSource){*coder->schema,   batch,          .expected_rows = row_count,

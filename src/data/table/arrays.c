@@ -5,6 +5,7 @@
 
 #include "data/table/levels.h"
 #include "data/table/limits.h"
+#include "data/table/prose.h"
 #include "data/table/value.h"
 
 bool is_utf8(const char *text)
@@ -70,13 +71,14 @@ static void take_numbers(const ColumnSite *site, const ColumnArray *array, size_
     column->field.has_time = column->field.has_date && !column->field.whole;
 }
 
-static bool take_texts(const ColumnSite *site, const ColumnArray *array, size_t row_count,
-                       const Markers *markers, Column *column, Diagnostics *diags)
+/* `kind` is KIND_EMPTY if it is to be guessed. */
+static bool take_texts(const ColumnSite *site, const ColumnArray *array, Kind kind,
+                       size_t row_count, const Markers *markers, Column *column, Diagnostics *diags)
 {
     Dictionary *spellings = dictionary_new(site->arena);
     size_t known = 0;
     column->codes = ARENA_ARRAY(site->arena, int32_t, row_count);
-    for (size_t row = 0; row < row_count && known <= MAX_LEVELS; row++) {
+    for (size_t row = 0; row < row_count && (known <= MAX_LEVELS || kind != KIND_CATEGORY); row++) {
         char label[NUMBER_ROOM + 1];
         size_t at = row * array->stride;
         const char *text =
@@ -88,7 +90,12 @@ static bool take_texts(const ColumnSite *site, const ColumnArray *array, size_t 
         known += code == known;
         column->codes[row] = (int32_t)code;
     }
-    make_levels(site, known <= MAX_LEVELS ? spellings : NULL, row_count, markers, column, diags);
+    if (kind == KIND_PROSE ||
+        (!kind && looks_like_prose(site->arena, spellings, column->codes, row_count)))
+        make_prose(site->arena, spellings, column->codes, row_count, column);
+    else
+        make_levels(site, known <= MAX_LEVELS ? spellings : NULL, row_count, markers, column,
+                    diags);
     dictionary_clear(spellings);
     return true;
 }
@@ -109,15 +116,34 @@ const char *number_as_label(double number, char *out)
 static bool take_array(const ColumnSite *site, const ColumnArray *array, Kind declared,
                        size_t row_count, const Markers *markers, Column *column, Diagnostics *diags)
 {
-    if (declared && declared != array->kind && array->kind != KIND_NUMBER)
+    if (declared && declared != array->kind && array->kind != KIND_NUMBER &&
+        !(array->texts && declared != KIND_NUMBER))
         return problem_report(problem_new(site, 0, "it is declared a %s, but given as a %s",
                                           kind_name(declared), kind_name(array->kind)),
                               NO_SPAN, diags);
-    if (array->texts || declared == KIND_CATEGORY)
-        return take_texts(site, array, row_count, markers, column, diags);
+    Kind kind = declared ? declared : array->kind & KIND_PROSE;
+    if (array->texts || kind & (KIND_CATEGORY | KIND_PROSE))
+        return take_texts(site, array, kind, row_count, markers, column, diags);
     take_numbers(site, array, row_count, markers, column);
     return true;
 }
+
+typedef struct {
+    Arena *arena;
+    const ColumnArray *arrays;
+    Markers markers;
+} ArraysOrigin;
+
+static bool retyped(const Table *table, size_t position, Kind kind, Column *column,
+                    Diagnostics *diags)
+{
+    const ArraysOrigin *origin = table->origin;
+    ColumnSite site = {origin->arena, table->name, column->field.name};
+    return take_texts(&site, &origin->arrays[position], kind, table->row_count, &origin->markers,
+                      column, diags);
+}
+
+static const TableFormat arrays_format = {.retyped = retyped};
 
 Table *table_of_arrays(Arena *arena, const ColumnArray *arrays, size_t column_count,
                        size_t row_count, const TableOptions *options, Diagnostics *diags)
@@ -136,6 +162,8 @@ Table *table_of_arrays(Arena *arena, const ColumnArray *arrays, size_t column_co
         return NULL;
 
     Markers markers = markers_new(arena, options);
+    table->format = &arrays_format;
+    table->origin = ARENA_COPY(arena, ArraysOrigin, (&(ArraysOrigin){arena, arrays, markers}), 1);
     const Kind *declared = declared_kinds(arena, options, table->names, column_count);
     for (size_t i = 0; i < column_count; i++) {
         Column *column = &table->columns[i];

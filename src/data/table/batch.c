@@ -36,7 +36,7 @@ Batch batch_of_table(Arena *arena, const Table *table, const Schema *schema)
             columns[i] = (Cells){.codes = column->codes,
                                  .recode = recoding(arena, &column->field.levels, &field->levels)};
         else
-            columns[i].numbers = column->numbers;
+            columns[i] = (Cells){column->numbers, .texts = column->texts};
     }
     return (Batch){table->name, table->row_count, columns, table, .timeline = table->timeline};
 }

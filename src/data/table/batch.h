@@ -5,7 +5,7 @@
 #include "base/rows.h"
 #include "data/table/table.h"
 
-/* One field's cells.  One of the three arrays is set. */
+/* One field's cells.  One of the three arrays is set; free text has `numbers` and `texts`. */
 typedef struct {
     const double *numbers; /* as the field's Kind says, whatever that is */
     const int32_t *codes;  /* positions of levels, or LEVEL_MISSING or LEVEL_UNSEEN */
@@ -31,6 +31,13 @@ Batch batch_of_table(Arena *arena, const Table *table, const Schema *schema);
 /* A field's values on some rows, `stride` apart, coded as its Kind says. */
 void batch_read(const Batch *batch, int field, RowSet rows, double *values, size_t stride);
 double batch_value(const Batch *batch, int field, uint32_t row);
+
+/* A cell of free text. */
+static inline CellText batch_text(const Batch *batch, int field, uint32_t row)
+{
+    const CellText *texts = batch->columns[field].texts;
+    return texts ? texts[row] : cell_text("");
+}
 
 size_t batch_line(const Batch *batch, size_t row);
 

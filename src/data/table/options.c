@@ -6,7 +6,7 @@
 #include "base/suggest.h"
 #include "data/table/value.h"
 
-enum { SEPARATOR, DECIMAL, HEADER, SKIP, ENCODING, DATES, MISSING, CATEGORY, NUMBER };
+enum { SEPARATOR, DECIMAL, HEADER, SKIP, ENCODING, DATES, MISSING, CATEGORY, NUMBER, TEXT };
 
 const TableOptionInfo table_option_info[TABLE_OPTION_COUNT] = {
     [SEPARATOR] = {"separator", "the character between fields, or \"tab\" or \"blanks\""},
@@ -20,6 +20,8 @@ const TableOptionInfo table_option_info[TABLE_OPTION_COUNT] = {
                   .names_columns = true},
     [NUMBER] = {"number", "a column that holds numbers, none of them a missing-value code",
                 .is_list = true, .names_columns = true},
+    [TEXT] = {"text", "a column that holds free text, such as messages or remarks", .is_list = true,
+              .names_columns = true},
 };
 
 const TableOptionInfo *table_option_find(const char *name)
@@ -97,7 +99,12 @@ static bool set(Arena *arena, TableOptions *options, int option, const char *val
         LIST_PUSH(arena, options->missing, value);
         return true;
     default:
-        LIST_PUSH(arena, options->declared, (Declaration){value, option == NUMBER, span});
+        LIST_PUSH(arena, options->declared,
+                  (Declaration){value,
+                                option == NUMBER ? DECLARED_NUMBER
+                                : option == TEXT ? DECLARED_TEXT
+                                                 : DECLARED_CATEGORY,
+                                span});
         return true;
     }
 }

@@ -6,10 +6,12 @@
 
 typedef enum { HEADER_DETECT, HEADER_PRESENT, HEADER_ABSENT } HeaderChoice;
 
+typedef enum { DECLARED_CATEGORY, DECLARED_NUMBER, DECLARED_TEXT } DeclaredType;
+
 /* A column whose kind the user states. */
 typedef struct {
     const char *column;
-    bool is_number; /* or else a category */
+    DeclaredType type;
     Span span;
 } Declaration;
 
@@ -34,7 +36,7 @@ typedef struct {
     bool is_list, names_columns;
 } TableOptionInfo;
 
-enum { TABLE_OPTION_COUNT = 9 };
+enum { TABLE_OPTION_COUNT = 10 };
 extern const TableOptionInfo table_option_info[TABLE_OPTION_COUNT];
 
 /* NULL if there is none of that name. */

@@ -30,6 +30,14 @@ NameIndex *levels_index(Arena *arena, const Levels *levels)
                                                                (size_t)levels->count);
 }
 
+Kind declared_kind(const Declaration *declaration)
+{
+    static const Kind kinds[] = {[DECLARED_CATEGORY] = KIND_CATEGORY,
+                                 [DECLARED_NUMBER] = KIND_NUMBER,
+                                 [DECLARED_TEXT] = KIND_PROSE};
+    return kinds[declaration->type];
+}
+
 const Kind *declared_kinds(Arena *arena, const TableOptions *options, const NameIndex *names,
                            size_t count)
 {
@@ -38,7 +46,7 @@ const Kind *declared_kinds(Arena *arena, const TableOptions *options, const Name
         const Declaration *it = &options->declared.items[i];
         size_t position = name_index_find(names, it->column);
         if (position != NAME_NOT_FOUND)
-            kinds[position] = it->is_number ? KIND_NUMBER : KIND_CATEGORY;
+            kinds[position] = declared_kind(it);
     }
     return kinds;
 }
@@ -48,6 +56,15 @@ const char *kind_name(Kind kind)
     return kind == KIND_CATEGORY ? "category"
            : kind == KIND_DATE   ? "date"
            : kind == KIND_WINDOW ? "window"
+           : kind == KIND_PROSE  ? "text"
            : kind == KIND_EMPTY  ? "empty"
                                  : "number";
+}
+
+const Field *first_text_field(const Schema *schema)
+{
+    for (int i = 0; i < schema->count; i++)
+        if (schema->fields[i].kind == KIND_PROSE)
+            return &schema->fields[i];
+    return NULL;
 }

@@ -16,7 +16,8 @@ typedef enum {
     KIND_DATE = 2,     /* days since 1970; NaN is missing */
     KIND_CATEGORY = 4, /* a position among the levels; NaN is missing, and CODE_UNSEEN unseen */
     KIND_SLOT = 8,     /* only between stages: the position of a one-hot code's 1, or -1 for none */
-    KIND_TEXT = 16,    /* a cell as it is written */
+    KIND_TEXT = 16,    /* a cell that is only copied, as it is written */
+    KIND_PROSE = 32,   /* free text; its value is a `text_fingerprint` */
     KIND_WINDOW = 64,  /* only between stages: numbers, with those of some steps before them */
 } Kind;
 
@@ -85,9 +86,14 @@ const char *field_value_text(Arena *arena, const Field *field, double value, int
 
 NameIndex *levels_index(Arena *arena, const Levels *levels);
 
+Kind declared_kind(const Declaration *declaration);
+
 /* For each of `count` names, the kind that the options declare, or KIND_EMPTY. */
 const Kind *declared_kinds(Arena *arena, const TableOptions *options, const NameIndex *names,
                            size_t count);
+
+/* The first field of free text, or NULL. */
+const Field *first_text_field(const Schema *schema);
 
 /* Whether it holds one number and gaps, as a column of ticked boxes does.  A gap then means 0. */
 static inline bool is_checkbox(const Field *field)
@@ -96,7 +102,7 @@ static inline bool is_checkbox(const Field *field)
            field->missing_count > 0;
 }
 
-/* "number", "date", "category" or "empty". */
+/* "number", "date", "category", "text" or "empty". */
 const char *kind_name(Kind kind);
 
 #endif

@@ -68,6 +68,7 @@ bool source_finish(RowSource *source)
 struct Sampler {
     size_t most;
     LIST(double) * columns;
+    LIST(CellText) * texts; /* for each field of free text */
     LIST(size_t) lines;
     Reservoir reservoir;
 };
@@ -77,7 +78,22 @@ Sampler *sampler_new(const RowSource *source, size_t most)
     Sampler sampler = {most, .reservoir.random = random_stream(0, "excerpt")};
     sampler.columns =
         arena_alloc(source->arena, (size_t)source->schema.count, sizeof *sampler.columns);
+    sampler.texts = arena_alloc(source->arena, (size_t)source->schema.count, sizeof *sampler.texts);
     return ARENA_COPY(source->arena, Sampler, &sampler, 1);
+}
+
+/* A batch's texts go with it, so they are copied. */
+static void keep_texts(Sampler *it, const RowSource *source, uint32_t row, size_t place)
+{
+    for (int field = 0; field < source->schema.count; field++) {
+        if (source->schema.fields[field].kind != KIND_PROSE)
+            continue;
+        if (it->texts[field].count < it->lines.count)
+            LIST_PUSH(source->arena, it->texts[field], it->texts[field].items[place]);
+        CellText text = batch_text(&source->batch, field, row);
+        it->texts[field].items[place] =
+            (CellText){string_copy(source->arena, text.bytes, text.length), text.length};
+    }
 }
 
 /* The nth row draws one of n places.  Whatever stood there moves to the end, or once there is no
@@ -95,10 +111,11 @@ void sampler_add(Sampler *it, const RowSource *source)
         if (place >= it->most)
             continue;
         for (int field = 0; field < width; field++)
-            if (!source->batch.columns[field].texts)
+            if (source->schema.fields[field].kind != KIND_TEXT)
                 it->columns[field].items[place] =
                     batch_value(&source->batch, field, source->rows.items[i]);
         it->lines.items[place] = batch_line(&source->batch, source->rows.items[i]);
+        keep_texts(it, source, source->rows.items[i], place);
     }
 }
 
@@ -108,7 +125,7 @@ Batch sampler_rows(const Sampler *it, const RowSource *source)
                     ARENA_ARRAY(source->arena, Cells, source->schema.count),
                     .lines = it->lines.items};
     for (int field = 0; field < source->schema.count; field++)
-        sample.columns[field].numbers = it->columns[field].items;
+        sample.columns[field] = (Cells){it->columns[field].items, .texts = it->texts[field].items};
     return sample;
 }
 

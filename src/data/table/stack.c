@@ -21,6 +21,16 @@ static void stack_numbers(Arena *arena, Column *column, size_t rows, const Colum
     }
 }
 
+static void stack_texts(Arena *arena, Column *column, size_t rows, const Column *below, size_t more)
+{
+    CellText *texts = ARENA_ARRAY(arena, CellText, rows + more);
+    for (size_t row = 0; row < rows + more; row++)
+        texts[row] = row < rows     ? column->texts[row]
+                     : below->texts ? below->texts[row - rows]
+                                    : cell_text("");
+    column->texts = texts;
+}
+
 static void recode(Arena *arena, const Column *from, size_t rows, const NameIndex *index,
                    Column *to, int32_t *codes)
 {
@@ -87,10 +97,14 @@ Table *table_stack(Arena *arena, const Table *top, Table *bottom, const bool *wa
         diag_error(diags, NO_SPAN, "%s has too many rows", stack->name);
         return NULL;
     }
+    Column blank = {0}; /* the unwanted columns share its gaps */
     for (size_t i = 0; i < top->column_count; i++) {
         Column *column = &stack->columns[i];
         if (!wanted[i]) {
-            *column = (Column){.field.name = column->field.name};
+            if (!blank.numbers)
+                column_clear(arena, &blank, stack->row_count);
+            blank.field.name = column->field.name;
+            *column = blank;
             continue;
         }
         const Column *below = continuation(top, i, bottom, diags);
@@ -102,6 +116,8 @@ Table *table_stack(Arena *arena, const Table *top, Table *bottom, const bool *wa
             stack_levels(arena, column, top->row_count, below, bottom->row_count);
         else
             stack_numbers(arena, column, top->row_count, below, bottom->row_count);
+        if (column->texts)
+            stack_texts(arena, column, top->row_count, below, bottom->row_count);
     }
     return stack;
 }

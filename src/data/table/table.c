@@ -25,7 +25,7 @@ size_t table_find_column(const Table *table, const char *name)
 static void report_undeclarable(const Table *table, const Declaration *it, Diagnostics *diags)
 {
     Diag *diag = diag_error(diags, it->span, "%s has no column `%s` to declare a %s", table->name,
-                            it->column, it->is_number ? "number" : "category");
+                            it->column, kind_name(declared_kind(it)));
     Suggestion suggestion = {.wanted = it->column};
     for (size_t i = 0; i < table->column_count; i++)
         suggest_consider(&suggestion, table->columns[i].field.name);
@@ -44,9 +44,9 @@ bool table_check_declarations(const Table *table, const TableOptions *options, D
         size_t column = table_find_column(table, it->column);
         if (column == NAME_NOT_FOUND)
             report_undeclarable(table, it, diags);
-        else if (it->is_number != (kinds[column] == KIND_NUMBER))
-            diag_error(diags, it->span, "`%s` is declared both a category and a number",
-                       it->column);
+        else if (declared_kind(it) != kinds[column])
+            diag_error(diags, it->span, "`%s` is declared both a %s and a %s", it->column,
+                       kind_name(declared_kind(it)), kind_name(kinds[column]));
     }
     return diags->error_count == errors;
 }
@@ -60,7 +60,7 @@ bool table_check_column(const Table *table, size_t column, Span use, Diagnostics
 bool table_read_as_text(Table *table, const size_t *columns, size_t count, Diagnostics *diags)
 {
     LIST(size_t) others = {0};
-    for (size_t i = 0; table->format && i < count; i++)
+    for (size_t i = 0; table_can_respell(table) && i < count; i++)
         if (table->columns[columns[i]].field.kind != KIND_CATEGORY)
             LIST_PUSH(diags->arena, others, columns[i]);
     if (others.count == 0)
@@ -99,7 +99,7 @@ void column_clear(Arena *arena, Column *column, size_t row_count)
 
 size_t table_line(const Table *table, size_t row)
 {
-    return table->format ? table->format->line(table, row) : row + 1;
+    return table->format && table->format->line ? table->format->line(table, row) : row + 1;
 }
 
 ColumnProblem *problem_new(const ColumnSite *site, size_t line, const char *format, ...)

@@ -27,6 +27,8 @@ typedef struct {
 
     double *numbers; /* or dates.  NaN is missing, and fills an empty column */
 
+    CellText *texts; /* of free text, whose `numbers` are their fingerprints */
+
     /* What the numbers may have lost of the cells' text. */
     bool may_be_respelt;  /* some cell is no plain whole number: 1.10, 007 */
     bool may_merge_codes; /* all are whole, and two of one value may have other digits: 007 and 7 */
@@ -66,12 +68,15 @@ typedef struct {
 typedef struct Table Table;
 typedef struct Timeline Timeline;
 
-/* What a table may ask of the file that it came from. */
+/* What a table may ask of the file that it came from.  All but `retyped` may be NULL. */
 typedef struct {
     /* Those columns as categories, which leaves the table as it is.  NULL after an error. */
     const Column *(*as_text)(const Table *table, const size_t *columns, size_t count,
                              Diagnostics *diags);
     size_t (*line)(const Table *table, size_t row);
+    /* One column as free text, or a column of free text as a category.  False after an error. */
+    bool (*retyped)(const Table *table, size_t position, Kind kind, Column *column,
+                    Diagnostics *diags);
 } TableFormat;
 
 struct Table {
@@ -86,6 +91,12 @@ struct Table {
     size_t added_rows;        /* its last, which are of another table that was stacked below it */
     const Timeline *timeline; /* once a program of series is bound to it; else NULL */
 };
+
+/* Whether its numbers were written as text, which can be read again. */
+static inline bool table_can_respell(const Table *table)
+{
+    return table->format && table->format->as_text;
+}
 
 /* The position of the column called `name`, matched as in names.h, or NAME_NOT_FOUND. */
 size_t table_find_column(const Table *table, const char *name);

@@ -130,7 +130,7 @@ void add_choices(Arena *arena, Words *words, const Param *param)
 
 static const char *takes_text(Arena *arena, const Stage *stage)
 {
-    static const Kind kinds[] = {KIND_NUMBER, KIND_DATE, KIND_CATEGORY};
+    static const Kind kinds[] = {KIND_NUMBER, KIND_DATE, KIND_CATEGORY, KIND_PROSE};
     Text text = {.arena = arena};
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (stage->takes & kinds[i])

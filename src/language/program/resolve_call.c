@@ -21,6 +21,7 @@ static const struct {
     {ACCEPTS_WHOLE, "a whole number from 0 to 2 billion"},
     {ACCEPTS_COUNT, "a whole number from 1 to 2 billion"},
     {ACCEPTS_SIZE, "a size such as `16k`"},
+    {ACCEPTS_RANGE, "a rising range of such, as in `3..5`"},
     {ACCEPTS_TRUTH, "`true` or `false`"},
     {ACCEPTS_TEXT, "text in quotes"},
     {ACCEPTS_COLUMN, "a column's name"},
@@ -174,6 +175,20 @@ static bool resolve_number(Resolver *resolver, Closure closure, const Param *par
            reject(resolver, closure, param);
 }
 
+static bool resolve_range(Resolver *resolver, Closure range, const Param *param, Value *value)
+{
+    Value *ends = ARENA_ARRAY(resolver->arena, Value, 2);
+    Closure low = {range.expr->left, range.environment},
+            high = {range.expr->right, range.environment};
+    value->kind = VALUE_RANGE;
+    value->list.items = ends;
+    value->list.count = 2;
+    return expand(resolver, &low) && expand(resolver, &high) &&
+           resolve_number(resolver, low, param, &ends[0]) &&
+           resolve_number(resolver, high, param, &ends[1]) &&
+           (ends[0].number <= ends[1].number || reject(resolver, range, param));
+}
+
 bool resolve_value(Resolver *resolver, Closure closure, const Param *param, Place place,
                    Value *value)
 {
@@ -191,6 +206,8 @@ bool resolve_value(Resolver *resolver, Closure closure, const Param *param, Plac
     if (accepts & ACCEPTS_LIST && (expr->kind == EXPR_LIST || !(accepts & ACCEPTS_SINGLE)))
         return expr->kind == EXPR_LIST ? resolve_list(resolver, closure, param, place, value)
                                        : reject(resolver, closure, param);
+    if (accepts & ACCEPTS_RANGE && expr->kind == EXPR_RANGE)
+        return resolve_range(resolver, closure, param, value);
     if (accepts & ACCEPTS_LOSS && names_function(closure))
         return resolve_piped(resolver, closure, 2, place, value);
 

@@ -16,7 +16,7 @@ static const Expr *sole_argument(const Expr *call)
 
 static bool resolve_rest(Resolver *resolver, const Expr *call, Selector *selector)
 {
-    static const Kind kinds[] = {KIND_NUMBER, KIND_CATEGORY, KIND_DATE};
+    static const Kind kinds[] = {KIND_NUMBER, KIND_CATEGORY, KIND_DATE, KIND_PROSE};
     const Expr *argument = sole_argument(call);
     selector->kind = SELECT_REST;
     for (size_t i = 0; argument && argument->kind == EXPR_NAME && i < COUNT_OF(kinds); i++)
@@ -24,7 +24,8 @@ static bool resolve_rest(Resolver *resolver, const Expr *call, Selector *selecto
             selector->only = kinds[i];
     if (selector->only || call->arguments.count == 0)
         return true;
-    resolver_error(resolver, call->span, "`rest` takes `number`, `category`, `date` or nothing");
+    resolver_error(resolver, call->span,
+                   "`rest` takes `number`, `category`, `date`, `text` or nothing");
     return false;
 }
 

@@ -140,6 +140,10 @@ static const Expr *value_expr(Unparser *unparser, const Value *value)
         items->kind = EXPR_PIPE;
         add_stages(unparser, items, &value->pipeline);
         return joined(items);
+    case VALUE_RANGE:
+        return expr_new(unparser,
+                        (Expr){EXPR_RANGE, .left = value_expr(unparser, &value->list.items[0]),
+                               .right = value_expr(unparser, &value->list.items[1])});
     case VALUE_LIST:
         break;
     }

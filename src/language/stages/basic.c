@@ -37,6 +37,8 @@ static int expand_auto(Place place, const Field *field, bool is_binary,
     int count = 0;
     if (field->kind == KIND_CATEGORY || is_binary) {
         texts[count++] = place == IN_INPUTS ? "onehot" : "classes";
+    } else if (place == IN_INPUTS && field->kind == KIND_PROSE) {
+        texts[count++] = "text";
     } else if (place == IN_INPUTS && is_checkbox(field)) {
         texts[count++] = "impute(0) | standardize";
     } else if (field->kind != KIND_DATE) {
@@ -65,8 +67,8 @@ static const Stage stages[] = {
     },
     {
         {.name = "auto",
-         .doc = "Standardizes numbers, codes categories one-of-N and turns dates into calendar "
-                "features."},
+         .doc = "Standardizes numbers, codes categories one-of-N, turns dates into calendar "
+                "features and gives prose to `text`."},
         IN_INPUTS | IN_OUTPUTS,
         .expand = expand_auto,
     },

@@ -24,6 +24,7 @@ enum {
     ACCEPTS_LOOSE = 1 << 13,  /* a sole parameter's list may go without its brackets */
     ACCEPTS_SIZE = 1 << 14,   /* its number is of bytes, and may be written as `16k` */
     ACCEPTS_SINGLE = 1 << 20, /* one item may stand in place of its list; see `value_items` */
+    ACCEPTS_RANGE = 1 << 21,  /* `low..high`, of the numbers that the other flags allow */
 };
 
 /* A table whose rows each start with a `Signature`. */
@@ -65,6 +66,7 @@ typedef enum {
     VALUE_TEXT,
     VALUE_COLUMN, /* `text` is its name */
     VALUE_LIST,
+    VALUE_RANGE, /* `list` has its ends */
     VALUE_CHOICE,
     VALUE_PIPELINE,
     VALUE_FORMULA, /* a call of a fn, whose first `piped` arguments are the formula's inputs */

@@ -68,3 +68,9 @@ void fit_reject_large(Fit *fit, const Call *call, const char *what)
         fit_fail(fit, call->span, "%s has values too large for `%s`", what, call->signature->name),
         "take a logarithm first, or list a marker of gaps under `missing` in `data`");
 }
+
+Tensor *fit_store_floats(Fit *fit, const char *name, int count)
+{
+    return store_add(fit->tensors, string_format(fit->arena, "%s.%s", fit->scope, name), TYPE_F32,
+                     count, 1);
+}

@@ -41,6 +41,28 @@ static inline bool is_relevant(const Relevance *column)
 }
 
 typedef struct {
+    int classes;    /* 0 for a number */
+    bool is_direct; /* the network's units for it are logits, or the number as it is coded */
+} LessonTarget;
+
+typedef LIST(LessonTarget) LessonTargets;
+
+/* What a stage needs to learn the targets from a column of text.  Arrays go by the fit's rows. */
+typedef struct {
+    const CellText *texts;
+    LessonTargets targets;
+    const float *values; /* of each target as its line codes it, row after row; NaN if unknown */
+    const double *weights;
+    const uint8_t *folds; /* rows that are too alike to test one another share one */
+    int fold_count;
+    bool is_wanted; /* if not, only the shapes of its tensors matter */
+
+    /* The stage sets these: each row's scores from a model that has not learnt from its fold. */
+    const float *held_out;
+    int score_count;
+} Lesson;
+
+typedef struct {
     Arena *arena; /* freed after this fit */
     Diagnostics *diags;
     bool failed;
@@ -60,6 +82,8 @@ typedef struct {
     bool (*read)(void *context, const FitBlock *window);
     /* For an input line, that of each unit's column; NULL if some unit has no one column. */
     const Relevance *const *(*relevance)(void *context);
+    /* For a line of text.  NULL, and the fit has failed, after an error. */
+    Lesson *(*lesson)(void *context);
     void *context;
 } Fit;
 
@@ -80,6 +104,9 @@ int fit_threads(const Fit *fit, const FitBlock *window);
 
 /* A new zeroed float64 tensor, which a lowering of this stage finds under `name`. */
 Tensor *fit_store(Fit *fit, const char *name, int extent0, int extent1);
+
+/* The same in float32, `count` by 1. */
+Tensor *fit_store_floats(Fit *fit, const char *name, int count);
 
 /* "`age`", or "a unit" if it stems from no one column; for messages. */
 const char *fit_unit_name(const Fit *fit, int unit);

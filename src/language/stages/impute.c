@@ -235,7 +235,9 @@ static const Stage stages[] = {
     {
         {.name = "is_missing",
          .doc = "1 in a gap, and 0 elsewhere.  Always 0 for a column that had no gap in training."},
-        FILLING,
+        IN_INPUTS,
+        .takes = KIND_NUMBER | KIND_DATE | KIND_CATEGORY | KIND_PROSE,
+        .gaps = GAPS_FILLED,
         .gives = KIND_NUMBER,
         .tensors = "`had_gaps` of each column",
         .fit = fit_is_missing,

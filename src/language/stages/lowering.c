@@ -61,6 +61,14 @@ const Tensor *fitted_tensor(Lowering *lowering, const char *name, int extent0, i
                       extent1 == ANY_EXTENT ? 1 : extent1);
 }
 
+const Tensor *fitted_floats(Lowering *lowering, const char *name, int count)
+{
+    const Tensor *tensor = find(lowering, "", name, TYPE_F32, count, 1);
+    return tensor
+               ? tensor
+               : tensor_new(lowering->graph->arena, TYPE_F32, count == ANY_EXTENT ? 1 : count, 1);
+}
+
 Node *fitted(Lowering *lowering, const char *name, int count)
 {
     return graph_tensor(lowering->graph, fitted_tensor(lowering, name, count, 1));

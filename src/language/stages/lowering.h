@@ -125,6 +125,15 @@ typedef struct {
 
 typedef LIST(StageMark) StageMarks;
 
+/* An input of the graph that takes the scores of a field's text. */
+typedef struct {
+    const struct NgramModel *model;
+    const char *scope; /* of its stage */
+    int port, field;
+} TextPort;
+
+typedef LIST(TextPort) TextPorts;
+
 /* Tensors renamed for the readers of generated code, as in "input2.standardize.mean". */
 typedef struct {
     Dictionary *names;     /* as in the store */
@@ -153,6 +162,7 @@ typedef struct {
     StageMarks marks; /* kept only for integers */
 
     RowChecks checks;
+    TextPorts text_ports;
     NetworkState network;
 } Lowering;
 
@@ -170,7 +180,10 @@ void lowering_fail(Lowering *lowering, Span span, const char *format, ...) PRINT
 /* The float64 tensor that this stage's fit stored as `name`. */
 const Tensor *fitted_tensor(Lowering *lowering, const char *name, int extent0, int extent1);
 
-/* The same as a node, `count` by 1. */
+/* One that it stored with `fit_store_floats`. */
+const Tensor *fitted_floats(Lowering *lowering, const char *name, int count);
+
+/* The former as a node, `count` by 1. */
 Node *fitted(Lowering *lowering, const char *name, int count);
 
 /* The same in either type.  A float64 operand would keep a network's kernel from being compiled. */

@@ -7,7 +7,7 @@ static const Choices *const families[] = {
     &calendar_stages, &layer_stages,   &interval_stages, &loss_stages,       &rank_stages,
     &feature_stages,  &shaping_stages, &ordinal_stages,  &projection_stages, &glyph_stages,
     &entropy_stages,  &screen_stages,  &sign_stages,     &supervised_stages, &lag_stages,
-    &window_stages,   &mean_stages,    &quantile_stages, &monotone_stages,
+    &window_stages,   &mean_stages,    &quantile_stages, &monotone_stages,   &text_stages,
 };
 
 const Stage *stage_at(size_t index)

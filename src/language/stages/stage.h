@@ -108,7 +108,7 @@ extern const Choices basic_stages, scaling_stages, impute_stages, category_stage
     layer_stages, class_stages, interval_stages, loss_stages, rank_stages, feature_stages,
     shaping_stages, ordinal_stages, projection_stages, glyph_stages, entropy_stages, screen_stages,
     sign_stages, supervised_stages, lag_stages, window_stages, mean_stages, quantile_stages,
-    monotone_stages;
+    monotone_stages, text_stages;
 
 /* A stage's weights learn at this many times the optimiser's rate. */
 #define RATE_FACTOR_PARAM                                \

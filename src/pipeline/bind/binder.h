@@ -38,6 +38,16 @@ bool bind_series_lines(Binder *binder, BoundProgram *bound, const Lines *inputs,
 /* labels.c: turn the columns that hold labels, though they look like numbers, into categories. */
 bool reread_labels(Binder *binder, const Lines *inputs, const Lines *outputs);
 
+/* texts.c: make free text of the columns that lines take as such, and categories of those that the
+ * reader took for it but lines do not. */
+bool settle_texts(Binder *binder, const Lines *inputs, const Lines *outputs);
+
+/* A device's sizes and arithmetic know nothing of the tokeniser. */
+static inline bool can_read_text(const Binder *binder)
+{
+    return binder->program->settings.device.arithmetic == ARITHMETIC_HOST;
+}
+
 /* check.c: whether the table's columns suit the stages that read them. */
 bool check_table(Binder *binder, const Lines *inputs, const Lines *outputs);
 

@@ -46,7 +46,7 @@ static bool check_columns(const Binder *binder, const Lines *lines, bool *checke
 
 bool check_table(Binder *binder, const Lines *inputs, const Lines *outputs)
 {
-    if (!reread_labels(binder, inputs, outputs))
+    if (!settle_texts(binder, inputs, outputs) || !reread_labels(binder, inputs, outputs))
         return false;
     bool *checked = ARENA_ARRAY(binder->arena, bool, binder->column_count);
     bool sound = check_stages(binder, inputs) && check_columns(binder, inputs, checked);
@@ -95,6 +95,11 @@ static bool check_operands(Binder *binder, const Line *line, const Formula *call
                                  field->name),
                       "compare it with a level, as in `== \"%s\"`",
                       field->levels.count ? field->levels.names[0] : "yes");
+            return false;
+        }
+        if (operand->kind == FORMULA_INPUT && field->kind == KIND_PROSE) {
+            diag_error(binder->diags, operand->span, "`%s` is free text, not a number",
+                       field->name);
             return false;
         }
         if (!check_operands(binder, line, operand))

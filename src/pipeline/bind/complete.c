@@ -41,7 +41,7 @@ static bool same_form(ColumnForm a, ColumnForm b)
 {
     return a.field.kind == b.field.kind && a.field.has_date == b.field.has_date &&
            a.field.has_time == b.field.has_time && a.is_binary == b.is_binary &&
-           a.is_checkbox == b.is_checkbox;
+           a.is_checkbox == b.is_checkbox && a.field.kind != KIND_PROSE;
 }
 
 static void add_stages(const Completion *completion, Pipeline *pipeline, const Call *const *stages,
@@ -86,6 +86,11 @@ static bool reject_kind(const Completion *completion, const Line *line, Span spa
     bool is_input = completion->place == IN_INPUTS;
     if (kind == KIND_CATEGORY && wanted == KIND_NUMBER)
         diag_help(diag, is_input ? "code it with `onehot`" : "predict it with `classes`");
+    else if (kind == KIND_PROSE || wanted == KIND_PROSE)
+        diag_help(diag, is_input ? "a column is free text in all of its lines or in none, and its "
+                                   "stages are `text` and `is_missing`"
+                                 : "free text can't be predicted; if these are labels, write "
+                                   "`category` for `text` in `data`");
     else if (kind == KIND_DATE)
         diag_help(diag, is_input ? "make it a number with `days`, `day_of_year`, `weekday` or "
                                    "`time_of_day`"
@@ -143,7 +148,7 @@ static bool finish_input(const Completion *completion, Line line, Kind kind)
         last = call->span;
     }
 
-    if (kind & (KIND_CATEGORY | KIND_DATE))
+    if (kind & (KIND_CATEGORY | KIND_DATE | KIND_PROSE))
         return reject_kind(completion, &line, last, "the network", kind, KIND_NUMBER);
     if (may_have_gaps)
         add_implied(completion, &stages, "impute(median)", last);

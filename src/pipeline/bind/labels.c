@@ -58,7 +58,7 @@ static bool labels_months(const Column *column, unsigned use)
 static bool is_worth_reading(const Table *table, size_t position, unsigned use)
 {
     const Column *column = &table->columns[position];
-    if (column->field.declared || column->field.kind == KIND_CATEGORY)
+    if (column->field.declared || column->field.kind & (KIND_CATEGORY | KIND_PROSE))
         return false;
     if (column->problem)
         return use & AS_LABELS;
@@ -117,7 +117,7 @@ bool reread_labels(Binder *binder, const Lines *inputs, const Lines *outputs)
             LIST_PUSH(binder->arena, doubtful, i);
         }
     }
-    if (doubtful.count == 0 || !table->format)
+    if (doubtful.count == 0 || !table_can_respell(table))
         return true;
     const Column *labels =
         table->format->as_text(table, doubtful.items, doubtful.count, binder->diags);

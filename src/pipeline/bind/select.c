@@ -13,7 +13,13 @@ enum { NAMES_SHOWN = 8, LEAST_IDENTIFIER_ROWS = 20 };
 
 typedef LIST(int) Positions;
 
-typedef enum { USABLE, UNUSABLE_EMPTY, UNUSABLE_CONSTANT, UNUSABLE_IDENTIFIER } Usability;
+typedef enum {
+    USABLE,
+    UNUSABLE_EMPTY,
+    UNUSABLE_CONSTANT,
+    UNUSABLE_TEXT,
+    UNUSABLE_IDENTIFIER
+} Usability;
 
 typedef struct {
     Binder *binder;
@@ -136,6 +142,8 @@ static Usability usability(const Binder *binder, size_t position)
         return USABLE; /* so that the problem is reported */
     if (column->field.kind == KIND_EMPTY)
         return UNUSABLE_EMPTY;
+    if (column->field.kind == KIND_PROSE)
+        return can_read_text(binder) ? USABLE : UNUSABLE_TEXT;
     if (column->field.kind == KIND_CATEGORY) {
         if (column->field.levels.count == 1 && present == rows)
             return UNUSABLE_CONSTANT;
@@ -275,6 +283,7 @@ static void report_unusable(const Selection *selection)
     static const char *const reasons[] = {
         [UNUSABLE_EMPTY] = "empty",
         [UNUSABLE_CONSTANT] = "constant",
+        [UNUSABLE_TEXT] = "free text, and so not for a `device`",
         [UNUSABLE_IDENTIFIER] = "different in nearly every row, like an identifier",
     };
     for (size_t i = UNUSABLE_EMPTY; i < COUNT_OF(reasons); i++) {

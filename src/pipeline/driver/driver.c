@@ -139,6 +139,16 @@ static bool resume(Arena *arena, RunResult *run, Diagnostics *diags)
         (model->training_digest && strcmp(model->training_digest, training_digest(model, it)) == 0))
         return model;
     model->training_digest = NULL;
+    const Field *text = first_text_field(&model->inputs);
+    if (text &&
+        run->request.program) { /* a refit has none, and only adds rows that were held out */
+        diag_help(diag_error(diags, NO_SPAN,
+                             "the saved model has learnt the free text in `%s` from other rows "
+                             "than this run trains on",
+                             text->name),
+                  "a text's weights are fitted once, so train afresh on all the rows");
+        return false;
+    }
     if (it->split.test.count == 0 && !run->request.test_path)
         return true;
     diag_help(diag_warning(diags, NO_SPAN,
@@ -184,6 +194,8 @@ bool run_fit(Arena *arena, RunResult *run, Diagnostics *diags)
                         .shapes_only = request->shapes_only};
     if (!request->start)
         run->model = model_prepare(arena, it->bound, &run->job, diags);
+    else if (!model_score_texts_again(run->model, &run->job, diags))
+        return false;
     /* Training checks its own rows. */
     if (!run->model ||
         !model_check_rows(run->model, &run->job,
@@ -339,10 +351,8 @@ static bool score(Arena *arena, RunResult *run, Diagnostics *diags)
     run->leading_kind = worse_kind(model, scores);
     run->scores = scores[run->leading_kind];
     run->other_scores = scores[!run->leading_kind];
-    if (has_linear && !run->scores.linear)
-        diag_inform(diags, NO_SPAN,
-                    "there is no linear baseline: some column's values are too large or too small "
-                    "for one");
+    if (has_linear)
+        linear_baseline_note(model, run->scores.linear != NULL, diags);
     model->test_scores = scores_text(arena, model, &run->scores);
     if (run->refit && run->refit->job.scored_model)
         run->refit->model->test_scores = string_format(

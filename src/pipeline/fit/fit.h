@@ -34,6 +34,9 @@ typedef struct {
 Model *model_prepare(Arena *arena, const BoundProgram *bound, const FitJob *job,
                      Diagnostics *diags);
 
+/* A model's file lacks the held-out scores of its texts, which further training needs. */
+bool model_score_texts_again(Model *model, const FitJob *job, Diagnostics *diags);
+
 /* Train the members, from the weights that they have.  Each validates on a fold of its own.
  * Then the model gets the arithmetic of its device. */
 bool model_train(Model *model, const FitJob *job, FitResult *result, Diagnostics *diags);

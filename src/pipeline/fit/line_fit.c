@@ -1,6 +1,7 @@
 #include "pipeline/fit/line_fit.h"
 
 #include "language/stages/series.h"
+#include "pipeline/fit/lesson.h"
 #include "pipeline/model/row_graph.h"
 #include "runtime/counts.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     const Line *line;
     RowGraph *graph; /* NULL where the input is the columns themselves */
     const FitBlock *block;
+    Lesson *lesson; /* if the stage has asked for one */
 } LineReader;
 
 static void drain_block(void *context, const Tensor *outputs, size_t first, size_t count)
@@ -64,6 +66,14 @@ static const Relevance *const *relevance_of_units(void *context)
     return columns;
 }
 
+static Lesson *lesson_of_line(void *context)
+{
+    LineReader *reader = context;
+    reader->lesson = lesson_new(reader->fit.arena, &reader->sample, reader->line->fields[0]);
+    reader->fit.failed |= !reader->lesson;
+    return reader->lesson;
+}
+
 /* Whether those stages change nothing, as an `impute` of columns with no gaps does not. */
 static bool gives_the_columns(const FitRows *sample, const Line *line, size_t stage_count)
 {
@@ -96,6 +106,7 @@ Fit *line_fit_begin(const FitRows *sample, const Line *line, size_t stage_count)
         .budget = LARGER(budget, LEAST_BUDGET),
         .read = read_block,
         .relevance = relevance_of_units,
+        .lesson = lesson_of_line,
         .context = reader,
     };
 
@@ -118,7 +129,10 @@ Fit *line_fit_begin(const FitRows *sample, const Line *line, size_t stage_count)
 
 bool line_fit_end(Fit *fit)
 {
+    const LineReader *reader = fit->context;
     bool sound = !fit->failed;
+    if (sound && reader->lesson)
+        lesson_keep_scores(reader->lesson, &reader->sample, fit->scope);
     arena_free(fit->arena);
     return sound;
 }

@@ -58,6 +58,8 @@ static bool fit_ranges(const FitRows *sample)
             facts = number_facts(
                 table_screened(fit->arena, sample->batch->table, field->column, field->screen), 0,
                 &sample->rows);
+        if (field->kind == KIND_PROSE)
+            facts.minimum = facts.maximum = 0;
         tensor_set(minima, i, 0, facts.count ? facts.minimum : 0);
         tensor_set(maxima, i, 0, facts.count ? facts.maximum : 0);
         tensor_set(gaps, i, 0, (double)(fit->row_count - facts.count));
@@ -214,7 +216,16 @@ Model *model_prepare(Arena *arena, const BoundProgram *bound, const FitJob *job,
         job->is_baseline ? bound->columns : fit_levels(arena, bound->columns, table, rows);
     Model *model = model_new(arena, bound, &columns);
     Batch batch = batch_of_table(arena, table, &columns);
-    FitRows sample = {model, &model->tensors, &batch, rows, job->engine, .diags = diags};
+    FitRows sample = {model,
+                      &model->tensors,
+                      &batch,
+                      rows,
+                      job->engine,
+                      diags,
+                      .data = job->data,
+                      .held_out = &model->held_out,
+                      .shapes_only = job->shapes_only};
+    model->learnt_table = table;
     if (!fit_ranges(&sample) || !fit_lines(&sample, &program->outputs) || !fit_inputs(sample) ||
         !fit_heads(&sample, job->data->rows) || !model_describe(model, diags) ||
         !check_bounds(&sample))
@@ -228,4 +239,28 @@ Model *model_prepare(Arena *arena, const BoundProgram *bound, const FitJob *job,
         create_weights(model, &model->members[i], job);
     temperatures_create(model);
     return model;
+}
+
+bool model_score_texts_again(Model *model, const FitJob *job, Diagnostics *diags)
+{
+    Arena *arena = arena_new(model->arena);
+    Lines texts = {0};
+    const Lines *lines = &model->bound->program.inputs;
+    for (size_t i = 0; i < lines->count; i++)
+        if (stage_of(lines->items[i].stages.items[0])->takes == KIND_PROSE)
+            LIST_PUSH(arena, texts, lines->items[i]);
+    model->learnt_table = job->data->table;
+    model->held_out = (TensorStore){.arena = model->arena};
+    Batch batch = batch_of_table(arena, job->data->table, &model->columns);
+    FitRows sample = {model,
+                      &(TensorStore){.arena = arena},
+                      &batch,
+                      ensemble_training_rows(arena, model_settings(model), job),
+                      job->engine,
+                      diags,
+                      .data = job->data,
+                      .held_out = &model->held_out};
+    bool sound = fit_lines(&sample, &texts);
+    arena_free(arena);
+    return sound;
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "language/stages/statistics.h"
-#include "pipeline/model/row_graph.h"
+#include "pipeline/fit/lesson.h"
 #include "runtime/counts.h"
 
 enum {
@@ -113,31 +113,18 @@ static void add_target(Booster *it, const float *coded, size_t stride, int first
 
 static bool read_targets(Booster *it)
 {
-    const FitRows *sample = it->sample;
-    const Lines *lines = &sample->model->bound->program.outputs;
-    RowGraph *graph =
-        row_graph_new(it->arena, sample->model, sample->model->columns.count, sample->diags);
-    graph->lowering.pass.training = true;
-    LIST(int) classes = {0};
-    int channels = 0;
-    for (const Line *line = lines->items; line < lines->items + lines->count; line++) {
-        Signal coded = row_graph_line(graph, line, line->stages.count);
-        for (int unit = 0; unit < coded.width; unit++) {
-            int count = coded.kind == KIND_SLOT ? coded.levels[unit].count : 0;
-            LIST_PUSH(it->arena, classes, count);
-            channels += count > 2 ? count : 1;
-        }
-    }
-    graph_output(graph->lowering.graph, row_graph_pack(graph, lines), ORDER_BY_ROW);
-    float *coded = ARENA_ARRAY(it->arena, float, it->rows.count *classes.count);
-    if (!row_graph_run_once(graph, sample->engine, sample->batch, it->rows, coded))
+    LessonTargets targets = {0};
+    const float *coded = coded_targets(it->arena, it->sample, it->rows, &targets);
+    if (!coded)
         return false;
-
+    int channels = 0;
+    for (size_t i = 0; i < targets.count; i++)
+        channels += targets.items[i].classes > 2 ? targets.items[i].classes : 1;
     it->channels = SMALLER(channels, CHANNELS);
     it->residuals = ARENA_ARRAY(it->arena, float, it->rows.count *(size_t)it->channels);
-    for (size_t i = 0, first = 0; i < classes.count; i++) {
-        add_target(it, coded + i, classes.count, (int)first, classes.items[i]);
-        first += classes.items[i] > 2 ? classes.items[i] : 1;
+    for (size_t i = 0, first = 0; i < targets.count; i++) {
+        add_target(it, coded + i, targets.count, (int)first, targets.items[i].classes);
+        first += targets.items[i].classes > 2 ? targets.items[i].classes : 1;
     }
     return true;
 }

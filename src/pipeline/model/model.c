@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "data/table/tokenizer.h"
 #include "language/stages/interval.h"
 #include "pipeline/model/member.h"
 #include "pipeline/model/row_graph.h"
@@ -20,7 +21,8 @@ Model *model_new(Arena *arena, const BoundProgram *bound, const Schema *columns)
                      columns ? *columns : bound->columns,
                      {.arena = arena},
                      ARENA_ARRAY(arena, Member, count),
-                     .member_count = count};
+                     .member_count = count,
+                     .held_out.arena = arena};
     for (int i = 0; i < count; i++)
         model->members[i] =
             (Member){model, .prefix = count > 1 ? string_format(arena, "member%d.", i + 1) : ""};
@@ -34,6 +36,7 @@ Model *model_clone(Arena *arena, const Model *model, const BoundProgram *bound)
     copy->bound = bound;
     copy->integer = NULL;
     copy->tensors = store_clone(arena, &model->tensors);
+    copy->held_out = store_clone(arena, &model->held_out);
     copy->members = ARENA_COPY(arena, Member, model->members, model->member_count);
     for (int i = 0; i < copy->member_count; i++)
         copy->members[i].model = copy;
@@ -108,6 +111,11 @@ static void describe_inputs(Model *model, RowGraph *rows)
                           MAX_SIGNAL_WIDTH);
     }
     model->input_lines = inputs;
+    model->text_weight_count = 0;
+    for (size_t i = 0; i < rows->lowering.text_ports.count; i++) {
+        const NgramModel *text = rows->lowering.text_ports.items[i].model;
+        model->text_weight_count += text->feature_count * (size_t)text->width;
+    }
 }
 
 static void describe_heads(Model *model, RowGraph *rows)

@@ -30,6 +30,11 @@ struct Model {
     /* What it predicts with, once it is trained for a device with integer arithmetic; else NULL. */
     const struct IntegerProgram *integer;
 
+    /* Not saved.  By scope, what each text stage gives for the rows of the table that it has learnt
+     * from: the scores of one row after another, with NaN first for any other row. */
+    const Table *learnt_table;
+    TensorStore held_out;
+
     /* The rest is set by `model_describe`. */
     Schema inputs; /* the first of `columns` */
     Schema answers;
@@ -40,6 +45,7 @@ struct Model {
     size_t head_count;
     Inventory inventory;        /* of each member, without its prefix */
     size_t first_width_weights; /* in that: the rest are the intervals', which are trained apart */
+    size_t text_weight_count;   /* which the members share */
 
     /* An example is a row as training keeps it: the input lines' results, then the output lines',
      * with each slot still one float, then any exposures, and last the row's weight if rows have
@@ -65,7 +71,7 @@ bool model_describe(Model *model, Diagnostics *diags);
 /* Whether one of its `inputs` is an exposure that the network is not given. */
 bool is_only_exposure(const Model *model, int field);
 
-/* Of all members together. */
+/* Of all members together, without the weights for text. */
 static inline size_t model_parameter_count(const Model *model)
 {
     return model->inventory.parameter_count * (size_t)model->member_count;

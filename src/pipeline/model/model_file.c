@@ -104,7 +104,7 @@ bool model_save(const Model *model, OutputFile *file, Diagnostics *diags)
 
 static bool read_field(Arena *arena, json_t *json, Field *field)
 {
-    static const Kind kinds[] = {KIND_NUMBER, KIND_DATE, KIND_CATEGORY};
+    static const Kind kinds[] = {KIND_NUMBER, KIND_DATE, KIND_CATEGORY, KIND_PROSE};
     const char *type;
     int has_date = 0;
     int has_time = 0;

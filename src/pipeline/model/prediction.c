@@ -37,7 +37,8 @@ static void note_column_cautions(RowGraph *rows)
         tensor_named(lowering->graph->arena, "columns.category", TYPE_F64, columns.width);
     for (int i = 0; i < columns.width; i++) {
         names[i] = rows->model->columns.fields[i].name;
-        tensor_set(categories, i, 0, rows->model->columns.fields[i].kind == KIND_CATEGORY);
+        tensor_set(categories, i, 0,
+                   rows->model->columns.fields[i].kind & (KIND_CATEGORY | KIND_PROSE) ? 1 : 0);
     }
     columns.names = names;
 

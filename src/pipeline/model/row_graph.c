@@ -83,6 +83,7 @@ Signal row_graph_line(RowGraph *rows, const Line *line, size_t stage_count)
 {
     Lowering *lowering = &rows->lowering;
     Signal signal = line_source(rows, line);
+    size_t text_ports = lowering->text_ports.count;
     for (size_t i = 0; i < stage_count && !lowering->failed; i++) {
         apply_stage(lowering, lowering_enter_stage(lowering, line, i), &signal);
         if (signal_expanded_width(&signal) > MAX_SIGNAL_WIDTH)
@@ -93,6 +94,8 @@ Signal row_graph_line(RowGraph *rows, const Line *line, size_t stage_count)
         if (expands && !lowering->failed)
             signal = signal_of(signal_numbers(&signal).node);
     }
+    if (lowering->text_ports.count > text_ports)
+        lowering->text_ports.items[text_ports].field = line->fields[0];
     return signal;
 }
 
@@ -179,6 +182,11 @@ bool row_graph_compile(RowGraph *rows, Engine engine, size_t expected_rows)
     }
     rows->evaluator =
         evaluator_new(graph->arena, graph, engine, expected_rows, rows->lowering.diags);
+    const TextPorts *ports = &rows->lowering.text_ports;
+    rows->scorers = ARENA_ARRAY(graph->arena, TextScorer *, ports->count);
+    for (size_t i = 0; i < ports->count; i++)
+        rows->scorers[i] =
+            text_scorer_new(graph->arena, rows->model, &ports->items[i], engine_threads(engine));
     return rows->evaluator != NULL;
 }
 
@@ -188,6 +196,7 @@ typedef struct {
     RowSet which;
     Drain *drain;
     void *context;
+    RowScores *scores; /* for each text port */
     omp_lock_t lock;   /* guards the rest */
     size_t faulty_row; /* the first, or SIZE_MAX */
     int fault_code;
@@ -213,6 +222,9 @@ static void feed_block(void *context, const Tensor *inputs, size_t first, size_t
         batch_read(sweep->batch, field_at(sweep->rows, unit), rows_part(sweep->which, first, count),
                    tensor_at(inputs, unit, 0), inputs->stride[1]);
     feed_taps(sweep, inputs, rows_part(sweep->which, first, count));
+    const TextPorts *ports = &sweep->rows->lowering.text_ports;
+    for (size_t i = 0; i < ports->count; i++)
+        feed_scores(&inputs[ports->items[i].port], sweep->scores[i] + first, count);
 }
 
 static void drain_block(void *context, const Tensor *outputs, size_t first, size_t count)
@@ -238,7 +250,7 @@ static void add_cell(Text *text, const Sweep *sweep, int field)
 {
     const Field *it = &sweep->rows->model->columns.fields[field];
     double value = batch_value(sweep->batch, field, (uint32_t)sweep->faulty_row);
-    if (it->kind != KIND_CATEGORY)
+    if (it->kind & (KIND_NUMBER | KIND_DATE))
         text_addf(text, "%s`%s` is %s", text->length ? ", " : "", it->name,
                   isnan(value) ? "missing" : field_value_text(text->arena, it, value, DBL_DIG));
 }
@@ -276,12 +288,25 @@ static void report_fault(const Sweep *sweep)
     diag_help(diag, "%s", site->help);
 }
 
+RowScores *row_graph_score_texts(RowGraph *rows, Arena *arena, const Batch *batch, RowSet which)
+{
+    RowScores *scores = ARENA_ARRAY(arena, RowScores, rows->lowering.text_ports.count);
+    for (size_t i = 0; i < rows->lowering.text_ports.count; i++) {
+        text_scorer_tidy(rows->scorers[i]);
+        scores[i] = text_scorer_run(rows->scorers[i], arena, batch, which);
+    }
+    return scores;
+}
+
 bool row_graph_sweep(RowGraph *rows, const Batch *batch, RowSet which, Drain *drain, void *context)
 {
     Sweep sweep = {rows, batch, which, drain, context, .faulty_row = SIZE_MAX};
+    Arena *arena = arena_new(rows->lowering.graph->arena);
+    sweep.scores = row_graph_score_texts(rows, arena, batch, which);
     omp_init_lock(&sweep.lock);
     evaluator_run(rows->evaluator, which.count, (RowStream){feed_block, drain_block, &sweep});
     omp_destroy_lock(&sweep.lock);
+    arena_free(arena);
     if (sweep.fault_code)
         report_fault(&sweep);
     return !sweep.fault_code;

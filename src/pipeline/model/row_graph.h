@@ -1,14 +1,14 @@
 /* Builds a graph that starts from raw rows out of a model's lines, and runs it on a batch.
  *
  * Its first input is float64, with a unit for each field that it reads, and each of the lowering's
- * taps is another.  Its last output is each row's fault code, which `lowering.checks.fault_sites`
- * explains. */
+ * taps and text ports is another.  Its last output is each row's fault code, which
+ * `lowering.checks.fault_sites` explains. */
 #ifndef NETC_MODEL_ROW_GRAPH_H
 #define NETC_MODEL_ROW_GRAPH_H
 
 #include "core/engine/evaluator.h"
 #include "data/table/batch.h"
-#include "pipeline/model/model.h"
+#include "pipeline/model/text_scorer.h"
 
 typedef struct Recorder Recorder;
 
@@ -18,6 +18,7 @@ typedef struct {
     Node *columns;
     const Line *only_line; /* whose fields it reads; if NULL, it reads the model's first fields */
     Evaluator *evaluator;
+    TextScorer **scorers; /* for each of the lowering's text ports */
 
     /* Once compiled, for its taps */
     Engine engine;
@@ -62,6 +63,9 @@ static inline Engine engine_for_pass(Engine engine)
         engine.kind = ENGINE_AUTO;
     return engine;
 }
+
+/* What each text port is to be fed, until the next call. */
+RowScores *row_graph_score_texts(RowGraph *rows, Arena *arena, const Batch *batch, RowSet which);
 
 /* As in a RowStream, with rows counted within `which`. */
 typedef void Drain(void *context, const Tensor *outputs, size_t first, size_t count);

@@ -42,3 +42,12 @@ Budget budget_for(Effort effort, size_t row_count, bool is_rich)
         .min_gain = efforts[effort].min_gain,
     };
 }
+
+Budget budget_for_text(Effort effort, size_t row_count)
+{
+    const double share = 0.25;
+    Budget budget = budget_for(effort, row_count, false);
+    budget.epochs = (int)fmax(LEAST_PATIENCE, ceil(share * budget.epochs));
+    budget.members = (int)ceil(share * budget.members);
+    return budget;
+}

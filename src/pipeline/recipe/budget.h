@@ -14,4 +14,7 @@ typedef struct {
 /* A task is `rich` if it has pixels or many classes, which a narrow network can't tell apart. */
 Budget budget_for(Effort effort, size_t row_count, bool is_rich);
 
+/* For inputs that are all free text, whose scores leave the network little to add. */
+Budget budget_for_text(Effort effort, size_t row_count);
+
 #endif

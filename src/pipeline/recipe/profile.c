@@ -84,6 +84,8 @@ static void profile_column(Arena *arena, Profile *profile, size_t position)
     if (column->field.kind == KIND_CATEGORY) {
         joins[has_many_levels(arena, profile, column) ? GROUP_LARGE_CATEGORIES : GROUP_CATEGORIES] =
             true;
+    } else if (column->field.kind == KIND_PROSE) {
+        joins[GROUP_TEXTS] = true;
     } else if (is_checkbox(&column->field)) {
         joins[GROUP_FLAGS] = profile->screens[position].is_checkbox = true;
     } else {
@@ -233,17 +235,22 @@ Profile profile_rows(Arena *arena, const BoundProgram *own, const Dataset *data,
     if (own->series)
         take_series(arena, &profile, own, is_wanted, is_used);
     flag_monotone_gaps(arena, &profile, &own->program.inputs);
+    unsigned kinds = 0;
     for (size_t i = 0; i < table->column_count; i++) {
         if (is_wanted[i] && left > 1 && will_be_new(arena, data, split, i)) {
             is_wanted[i] = false;
             left--;
         }
-        if (is_wanted[i] && data->rule.kind == SPLIT_KEY && names_groups(&data->rule, i))
+        if (is_wanted[i] && data->rule.kind == SPLIT_KEY && names_groups(&data->rule, i) &&
+            table->columns[i].field.kind != KIND_PROSE)
             LIST_PUSH(arena, profile.groups[GROUP_KEYS], i);
         else if (is_wanted[i])
             profile_column(arena, &profile, i);
         else if (!is_used[i])
             LIST_PUSH(arena, profile.groups[GROUP_UNUSED], i);
+        if ((is_wanted[i] || is_used[i]) && !own->columns.fields[i].is_target)
+            kinds |= table->columns[i].field.kind;
     }
+    profile.has_only_text = kinds == KIND_PROSE && !own->series;
     return profile;
 }

@@ -18,6 +18,7 @@ typedef enum {
     GROUP_CATEGORIES,
     GROUP_LARGE_CATEGORIES,
     GROUP_KEYS, /* whose values may or may not recur */
+    GROUP_TEXTS,
     GROUP_DATES,
     GROUP_YEARS,     /* dates that span over a year */
     GROUP_WEEKS,     /* dates that span over two weeks */
@@ -45,6 +46,7 @@ typedef struct {
     size_t example_count; /* in the whole table: its rows, or those of series that have answers */
     ColumnList groups[GROUP_COUNT];
     ColumnScreens *screens; /* for each of the table's columns */
+    bool has_only_text;     /* among all the inputs, the program's own lines included */
 } Profile;
 
 /* The columns that a program, as `bind_own_lines` gives it, leaves to the recipe. */

@@ -320,6 +320,7 @@ static void put_inputs(RecipeWriter *writer)
         put_text(writer, "north", plain_number_named(writer, "lat latitude", 90));
         put_text(writer, "east", plain_number_named(writer, "lng lon long longitude", 360));
     }
+    put_columns(writer, "texts", GROUP_TEXTS);
     put_columns(writer, "unused", GROUP_UNUSED);
     put_columns(writer,
                 groups[GROUP_CATEGORIES].count > MANY_COLUMNS ? "many_categories" : "categories",
@@ -339,13 +340,20 @@ static void put_network(RecipeWriter *writer)
 {
     int small = writer->small_width;
     int width = writer->budget.width;
+    bool is_text = writer->profile->has_only_text;
     put_number(writer, "width", small ? small : width);
     put_text(writer, "widths",
              small ? string_format(writer->arena, "[%d, %d]", small / 2, small)
                    : string_format(writer->arena, "[%d, %d]", width, 2 * width));
     put_text(writer, "depths", small ? "[1, 2]" : "[2, 3]");
-    put_number(writer, "masking", writer->has_numbers ? 0 : writer->has_pixels ? 0.2 : 0.1);
-    put_number(writer, "rate", writer->has_pixels ? 0.004 : writer->is_noisy ? 0.005 : 0.007);
+    put_number(writer, "masking",
+               writer->has_numbers || is_text ? 0
+               : writer->has_pixels           ? 0.2
+                                              : 0.1);
+    put_number(writer, "rate",
+               writer->has_pixels || is_text ? 0.004
+               : writer->is_noisy            ? 0.005
+                                             : 0.007);
     put_number(writer, "scale_rate", writer->has_numbers ? 12 : 5);
 }
 
@@ -379,7 +387,8 @@ static void put_training(RecipeWriter *writer)
         put_number(writer, "min_gain", budget->min_gain / (writer->is_noisy ? 10 : 1));
     if (!writer->small_width && !writer->forecasts)
         put_number(writer, "validation", share_for_members(rows));
-    if (writer->has_softmax)
+    /* A text's scores are calibrated already, and on far more rows. */
+    if (writer->has_softmax && !writer->profile->has_only_text)
         put_text(writer, "calibrate", "true");
 }
 
@@ -418,6 +427,8 @@ const Source *recipe_for(Arena *arena, const Profile *profile, const BoundProgra
                            profile->rule.kind != SPLIT_RANDOM,
                            .most_features = fmin(most_features, MOST_FEATURES),
                            .values = {.arena = arena}};
+    if (profile->has_only_text)
+        writer.budget = budget_for_text(own->program.settings.effort, profile->table->row_count);
     put_outputs(&writer, own);
     put_inputs(&writer);
     put_network(&writer);

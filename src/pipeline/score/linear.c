@@ -130,6 +130,7 @@ static Lines plain_inputs(Arena *arena, const Model *model, const Program *plain
         size_t screens = leading_screens(&own->stages);
         const char *text = kind == KIND_NUMBER     ? "rescale | clip(-1, 2) | standardize"
                            : kind == KIND_CATEGORY ? onehot
+                           : kind == KIND_PROSE    ? "is_missing"
                                                    : "auto";
         line.stages = stages_after(arena, plain, own, screens, text, IN_INPUTS);
         LIST_PUSH(arena, lines, line);
@@ -175,8 +176,30 @@ static const BoundProgram *linear_program(Arena *arena, const Model *model, doub
     return bound;
 }
 
+static bool reads_only_text(const Model *model)
+{
+    for (int i = 0; i < model->inputs.count; i++)
+        if (model->inputs.fields[i].kind != KIND_PROSE)
+            return false;
+    return true;
+}
+
+void linear_baseline_note(const Model *model, bool exists, Diagnostics *diags)
+{
+    const Field *text = first_text_field(&model->inputs);
+    if (exists && text)
+        diag_inform(diags, NO_SPAN, "the linear baseline does not read free text, such as `%s`",
+                    text->name);
+    else if (!exists && !reads_only_text(model))
+        diag_inform(diags, NO_SPAN,
+                    "there is no linear baseline: some column's values are too large or too small "
+                    "for one");
+}
+
 const Model *linear_baseline(Arena *arena, const Model *model, const FitJob *job)
 {
+    if (reads_only_text(model))
+        return NULL;
     Diagnostics *muted = diagnostics_new(arena);
     uint64_t seed = model_settings(model)->train.seed;
     RowSet rows =

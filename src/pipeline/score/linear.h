@@ -11,4 +11,7 @@
 /* NULL if the columns allow none, as when one overflows. */
 const Model *linear_baseline(Arena *arena, const Model *model, const FitJob *job);
 
+/* Say what it leaves out, or why there is none. */
+void linear_baseline_note(const Model *model, bool exists, Diagnostics *diags);
+
 #endif

@@ -13,6 +13,7 @@ enum {
     LEAST_COPIES = 5,
     LEAST_FINE_COLUMNS = 2,
     LEAST_FINE_RANGE = 100,
+    LEAST_SENTENCE_BYTES = 20,
     MOST_LABELS = 2
 };
 static const double most_twins_by_chance = 0.1;
@@ -91,6 +92,10 @@ static void apply_shares(Arena *parent, const Column *column, RowSet sample, Row
 {
     Arena *arena = arena_new(parent);
     KeyIndex values = keys_new(arena, 0);
+    /* Nobody writes the same sentence by chance. */
+    for (size_t i = 0; column->texts && i < rows.count; i++)
+        if (column->texts[rows.items[i]].length >= LEAST_SENTENCE_BYTES)
+            twins[rows.items[i]] = 0;
     for (size_t i = 0; i < rows.count; i++)
         if (twins[rows.items[i]] > most_twins_by_chance)
             keys_add(values, column_bits(column, rows.items[i]));

@@ -445,13 +445,16 @@ static bool acts_as_key(Surveyor *it, size_t position)
     const double most_distinct = 0.5, promising = 0.4, fixes_class = 0.75, fixes_number = 0.9;
     const Column *column = column_at(it, position);
     const Field *field = &column->field;
-    if (!is_candidate(it, position) || !could_name_things(field) || !has_other_inputs(it, position))
+    bool is_text = field->kind == KIND_PROSE; /* such as a review that has a row for each product */
+    if (!is_candidate(it, position) || !(could_name_things(field) || is_text) ||
+        !has_other_inputs(it, position))
         return false;
     bool is_number = field->kind == KIND_NUMBER;
     double least = is_number                    ? LEAST_WHOLE_KEYS
                    : has_numbered_labels(field) ? LEAST_NUMBERED_KEYS
                                                 : LEAST_KEYS;
-    if ((is_number ? field->maximum - field->minimum + 1 : field->levels.count) < least ||
+    if ((!is_text &&
+         (is_number ? field->maximum - field->minimum + 1 : field->levels.count) < least) ||
         likeness_at_a_glance(likeness_in(it), column) < promising)
         return false;
     Correlation equal = likeness_of(it, position, EQUAL_VALUES);
@@ -580,7 +583,7 @@ SeriesFacts find_series(Surveyor *surveyor)
     size_t most = 0;
     for (size_t clock = 0; clock < data->table->column_count && best.key == NO_COLUMN; clock++) {
         const Column *column = column_at(surveyor, clock);
-        if (!is_candidate(surveyor, clock) || column->field.kind == KIND_CATEGORY ||
+        if (!is_candidate(surveyor, clock) || column->field.kind & (KIND_CATEGORY | KIND_PROSE) ||
             name_has_word(column->field.name, subject_words))
             continue;
         double step = usual_step(surveyor->arena, column, glance);

@@ -149,8 +149,9 @@ static void add_dependences(const ImportanceJob *job, Explanation *explanation)
                                     model->columns.fields);
         if (done[field])
             continue;
-        add_dependence_on(job->arena, &explanation->dependences, job->permuter, job->batch, rows,
-                          field);
+        if (model->inputs.fields[field].kind != KIND_PROSE)
+            add_dependence_on(job->arena, &explanation->dependences, job->permuter, job->batch,
+                              rows, field);
         done[field] = true;
         count--;
     }

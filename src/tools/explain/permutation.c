@@ -38,6 +38,8 @@ typedef struct {
     RowSet rows;
     const Swap *swaps;
     double *answers;
+    const TextPorts *ports;
+    RowScores *scores; /* for each of those */
 } Permutation;
 
 static void feed_permuted(void *context, const Tensor *inputs, size_t first, size_t count)
@@ -52,6 +54,29 @@ static void feed_permuted(void *context, const Tensor *inputs, size_t first, siz
             tensor_set(inputs, swap.fields.items[i], row,
                        batch_value(permutation->donors, (int)swap.fields.items[i], swap.donor));
     }
+    for (size_t i = 0; i < permutation->ports->count; i++)
+        feed_scores(&inputs[permutation->ports->items[i].port], permutation->scores[i] + first,
+                    count);
+}
+
+/* Give a text port the donors' scores, in the rows that swap its field. */
+static void swap_scores(Arena *arena, const Permutation *permutation, TextScorer *scorer,
+                        size_t port)
+{
+    LIST(uint32_t) takers = {0}, donors = {0};
+    for (uint32_t row = 0; row < permutation->rows.count; row++) {
+        Swap swap = permutation->swaps[row];
+        for (size_t i = 0; i < swap.fields.count; i++) {
+            if ((int)swap.fields.items[i] != permutation->ports->items[port].field)
+                continue;
+            LIST_PUSH(arena, takers, row);
+            LIST_PUSH(arena, donors, swap.donor);
+        }
+    }
+    RowScores scores =
+        text_scorer_run(scorer, arena, permutation->donors, (RowSet){donors.items, donors.count});
+    for (size_t i = 0; i < takers.count; i++)
+        permutation->scores[port][takers.items[i]] = scores[i];
 }
 
 static void drain_permuted(void *context, const Tensor *outputs, size_t first, size_t count)
@@ -67,8 +92,15 @@ double *permuter_run(Permuter *permuter, Arena *arena, const Batch *batch, RowSe
                      const Batch *donors, const Swap *swaps)
 {
     Permutation permutation = {
-        batch, donors, rows, swaps,
-        ARENA_ARRAY(arena, double, rows.count * permuter->model->answers.count)};
+        batch,
+        donors,
+        rows,
+        swaps,
+        ARENA_ARRAY(arena, double, rows.count * permuter->model->answers.count),
+        &permuter->graph->lowering.text_ports,
+        row_graph_score_texts(permuter->graph, arena, batch, rows)};
+    for (size_t i = 0; i < permutation.ports->count; i++)
+        swap_scores(arena, &permutation, permuter->graph->scorers[i], i);
     evaluator_run(permuter->graph->evaluator, rows.count,
                   (RowStream){feed_permuted, drain_permuted, &permutation});
     for (size_t row = 0; row < rows.count; row++)

@@ -60,6 +60,11 @@ CModule *c_export(Arena *arena, const Model *model, const char *file, Precision 
         diag_error(diags, NO_SPAN, "generated C can't follow a series");
         return NULL;
     }
+    const Field *text = first_text_field(&model->inputs);
+    if (text) {
+        diag_error(diags, NO_SPAN, "generated C can't read the free text in `%s`", text->name);
+        return NULL;
+    }
     if (model_settings(model)->device.arithmetic == ARITHMETIC_INTEGER) {
         diag_error(diags, NO_SPAN, "generated C has no integer arithmetic");
         return NULL;
@@ -100,6 +105,15 @@ bool onnx_export(Text *file, const Model *model, Diagnostics *diags)
                              "ONNX keeps nothing from one row to the next, so it can't express a "
                              "model of series"),
                   "emit C instead");
+        return false;
+    }
+    const Field *text = first_text_field(&model->inputs);
+    if (text) {
+        diag_help(diag_error(diags, NO_SPAN,
+                             "ONNX can't express the stage `text`, which reads `%s`: it has no "
+                             "operator to hash words with",
+                             text->name),
+                  "emit C instead, or train without that column");
         return false;
     }
     const Graph *graph = exported_graph(file->arena, model, NULL, diags);

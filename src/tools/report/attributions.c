@@ -5,8 +5,9 @@
 #include "base/file.h"
 #include "base/render.h"
 #include "data/open.h"
+#include "data/table/format.h"
 #include "pipeline/model/predictor.h"
-#include "tools/explain/shapley.h"
+#include "tools/explain/words.h"
 #include "tools/report/row_writer.h"
 #include "tools/report/sections.h"
 #include "tools/report/waterfall.h"
@@ -25,6 +26,7 @@ struct RowExplainer {
     RowSource *input;
     Batch background;
     LIST(Waterfall) waterfalls; /* of the first rows */
+    Cells *words; /* for each input of free text, what is said of it in the rows at hand */
 };
 
 static bool check_background(const RowSource *source)
@@ -70,6 +72,7 @@ RowExplainer *row_explainer_open(Arena *arena, const Model *model, const RowsReq
     RowExplainer it = {model, request, input,
                        .background =
                            source_sample(others, rows_to_sample(inputs, BACKGROUND_CANDIDATES))};
+    it.words = ARENA_ARRAY(arena, Cells, inputs->count);
     return !others->failed && check_background(others) ? ARENA_COPY(arena, RowExplainer, &it, 1)
                                                        : NULL;
 }
@@ -124,6 +127,15 @@ static OutputColumns columns_of(Arena *arena, const RowExplainer *it, const Shap
         LIST_PUSH(arena, columns,
                   (OutputColumn){name, &number, .digits = DIGITS, .group = "contributions"});
     }
+    for (int i = 0; i < it->model->inputs.count; i++) {
+        const Field *field = &it->model->inputs.fields[i];
+        const char *name =
+            it->request->json ? field->name : string_format(arena, "%s:words", field->name);
+        if (field->kind == KIND_PROSE)
+            LIST_PUSH(arena, columns,
+                      (OutputColumn){name, .kept = &it->words[i], .group = "words",
+                                     .is_by_position = true});
+    }
     if (it->request->json)
         add_kept_columns(arena, it, &columns);
     return columns;
@@ -138,7 +150,41 @@ static const char *cell_words(Arena *arena, const Field *field, double value)
     return field_value_text(arena, field, value, fabs(value) < 1e4 ? VALUE_DIGITS : DBL_DIG);
 }
 
-static void keep_waterfall(RowExplainer *it, const Shapley *shapley, uint32_t row,
+/* Such as "free (+0.21), you (-0.03)". */
+static CellText words_text(Arena *arena, const TellingWords *words)
+{
+    enum { EFFECT_DIGITS = 2 };
+    Text text = {.arena = arena};
+    for (int i = 0; i < words->count; i++) {
+        char number[NUMBER_ROOM + 1];
+        *format_number(number, words->items[i].effect, EFFECT_DIGITS) = '\0';
+        text_addf(&text, "%s%s (%s%s)", i ? ", " : "", sighting_of(words->items[i].word, 0).text,
+                  words->items[i].effect > 0 ? "+" : "", number);
+    }
+    return cell_text(text_string(&text));
+}
+
+static void find_words(RowExplainer *it, Arena *arena, Shapley *shapley, const Attribution *reasons)
+{
+    const RowSource *input = it->input;
+    size_t targets = it->model->targets.count;
+    for (int field = 0; field < it->model->inputs.count; field++) {
+        if (it->model->inputs.fields[field].kind != KIND_PROSE)
+            continue;
+        CellText *texts = ARENA_ARRAY(arena, CellText, input->rows.count * targets);
+        it->words[field].texts = texts;
+        for (size_t i = 0; i < input->rows.count; i++) {
+            const TellingWords *words =
+                telling_words(arena, shapley->permuter, &input->batch, input->rows.items[i],
+                              (uint32_t)field, reasons + i * targets);
+            for (size_t k = 0; k < targets; k++)
+                *texts++ = words_text(arena, &words[k]);
+        }
+    }
+}
+
+/* `position` is among the rows that are about to be written. */
+static void keep_waterfall(RowExplainer *it, const Shapley *shapley, uint32_t row, size_t position,
                            const Attribution *reasons)
 {
     Arena *arena = it->input->arena;
@@ -156,7 +202,10 @@ static void keep_waterfall(RowExplainer *it, const Shapley *shapley, uint32_t ro
         if (i < shapley->named.count) {
             int field = (int)shapley->named.items[i];
             step.name = inputs->fields[field].name;
-            step.value = cell_words(arena, &inputs->fields[field], batch_value(batch, field, row));
+            step.value =
+                it->words[field].texts
+                    ? name_from_cell(arena, it->words[field].texts[position])
+                    : cell_words(arena, &inputs->fields[field], batch_value(batch, field, row));
         }
         LIST_PUSH(arena, waterfall.steps, step);
     }
@@ -169,6 +218,8 @@ static bool write_rows(RowExplainer *it, Shapley *shapley, RowWriter *writer)
     const RowSource *input = it->input;
     Arena *scratch = arena_new(input->arena);
     const Attribution *reasons = shapley_run(shapley, scratch, &input->batch, input->rows);
+    if (reasons)
+        find_words(it, scratch, shapley, reasons);
     size_t count = input->rows.count * targets->count, features = shapley->feature_count;
     uint32_t *rows = ARENA_ARRAY(scratch, uint32_t, count);
     double *values = ARENA_ARRAY(scratch, double, (FIXED_COUNT + features) * count);
@@ -181,7 +232,7 @@ static bool write_rows(RowExplainer *it, Shapley *shapley, RowWriter *writer)
         row[BASELINE] = reasons[i].baseline;
         memcpy(row + FIXED_COUNT, reasons[i].contributions, features * sizeof *row);
         if (it->waterfalls.count < MOST_WATERFALLS)
-            keep_waterfall(it, shapley, rows[i], &reasons[i]);
+            keep_waterfall(it, shapley, rows[i], i, &reasons[i]);
     }
     if (reasons)
         row_writer_add(writer, (RowSet){rows, count}, values);

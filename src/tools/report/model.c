@@ -49,7 +49,10 @@ void add_model_summary(Text *out, const Model *model, bool says_origin)
     text_addf(out, "-%d units, ", model->network_output_width);
     if (model->member_count > 1)
         text_addf(out, "%d members, ", model->member_count);
-    text_addf(out, "%s%s\n", count_of(out->arena, model_parameter_count(model), "parameter"),
+    text_add(out, count_of(out->arena, model_parameter_count(model), "parameter"));
+    if (model->text_weight_count > 0)
+        text_addf(out, " and %s for text", count_text(out->arena, model->text_weight_count));
+    text_addf(out, "%s\n",
               !says_origin                   ? ""
               : model->bound->program.recipe ? ", from the default recipe"
                                              : ", as written");

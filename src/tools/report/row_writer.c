@@ -121,9 +121,13 @@ typedef struct {
     CellText text;
 } WrittenValues;
 
-static char *put_kept(const RowWriter *writer, char *out, const OutputColumn *column, size_t row)
+static CellText kept_cell(const OutputColumn *column, RowSet rows, size_t n)
 {
-    CellText cell = column->kept->texts[row];
+    return column->kept->texts[column->is_by_position ? n : rows.items[n]];
+}
+
+static char *put_kept(const RowWriter *writer, char *out, CellText cell)
+{
     return csv_put_text(out, cell.bytes, cell.length, writer->request->verbatim);
 }
 
@@ -139,21 +143,23 @@ static char *put_value(char *out, const OutputColumn *column, double value)
 }
 
 /* A series repeats its answers from hop to hop, and then their text is copied. */
-static char *put_csv_row(const RowWriter *writer, char *out, size_t row, const double *values,
-                         WrittenValues *last)
+static char *put_csv_row(const RowWriter *writer, char *out, RowSet rows, size_t n,
+                         const double *values, WrittenValues *last)
 {
     const OutputColumn *it = writer->columns.items, *end = it + writer->columns.count;
     const char *start = out;
     for (; it < end && it->kept; it++) {
-        out = put_kept(writer, out, it, row);
+        out = put_kept(writer, out, kept_cell(it, rows, n));
         *out++ = ',';
     }
-    if (last->values && memcmp(last->values, values, writer->value_count * sizeof *values) == 0)
+    if (!end[-1].kept && last->values &&
+        memcmp(last->values, values, writer->value_count * sizeof *values) == 0)
         return mempcpy(out, last->text.bytes, last->text.length);
 
     *last = (WrittenValues){values, .text.bytes = out};
     for (; it < end; it++) {
-        out = put_value(out, it, *values++);
+        out = it->kept ? put_kept(writer, out, kept_cell(it, rows, n))
+                       : put_value(out, it, *values++);
         *out++ = ',';
     }
     if (out == start + 1) /* readers pass over a blank line */
@@ -163,12 +169,13 @@ static char *put_csv_row(const RowWriter *writer, char *out, size_t row, const d
     return out;
 }
 
-static size_t room_for(const RowWriter *writer, RowSet rows)
+static size_t room_for(const RowWriter *writer, RowSet rows, size_t first)
 {
-    size_t room = rows.count * writer->row_room;
+    size_t end = SMALLER(first + ROWS_IN_CHUNK, rows.count),
+           room = (end - first) * writer->row_room;
     for (size_t i = 0; i < writer->columns.count; i++)
-        for (size_t n = 0; writer->columns.items[i].kept && n < rows.count; n++)
-            room += CSV_TEXT_ROOM(writer->columns.items[i].kept->texts[rows.items[n]].length);
+        for (size_t n = first; writer->columns.items[i].kept && n < end; n++)
+            room += CSV_TEXT_ROOM(kept_cell(&writer->columns.items[i], rows, n).length);
     return room;
 }
 
@@ -180,7 +187,7 @@ static void write_csv(RowWriter *writer, RowSet rows, const double *values)
         LIST_PUSH(writer->arena, writer->chunks, (TextChunk){0});
     TextChunk *chunks = writer->chunks.items;
     for (size_t i = 0; i < count; i++) {
-        size_t room = room_for(writer, rows_part(rows, i * ROWS_IN_CHUNK, ROWS_IN_CHUNK));
+        size_t room = room_for(writer, rows, i * ROWS_IN_CHUNK);
         if (room > chunks[i].room)
             chunks[i] = (TextChunk){ARENA_ARRAY(writer->arena, char, 2 * room), .room = 2 * room};
     }
@@ -191,7 +198,7 @@ static void write_csv(RowWriter *writer, RowSet rows, const double *values)
         char *out = chunks[i].text;
         WrittenValues last = {0};
         for (size_t n = i * ROWS_IN_CHUNK; n < rows.count && n < (i + 1) * ROWS_IN_CHUNK; n++)
-            out = put_csv_row(writer, out, rows.items[n], values + n * writer->value_count, &last);
+            out = put_csv_row(writer, out, rows, n, values + n * writer->value_count, &last);
         chunks[i].length = (size_t)(out - chunks[i].text);
     }
     for (size_t i = 0; i < count; i++)
@@ -212,7 +219,7 @@ static const char *json_value(Arena *arena, const OutputColumn *column, double v
     return is_date(column->field, value) ? json_quoted(arena, text) : text;
 }
 
-static void write_json_row(RowWriter *writer, size_t row, const double *values)
+static void write_json_row(RowWriter *writer, RowSet rows, size_t n, const double *values)
 {
     Arena *arena = arena_new(writer->arena);
     fputs(writer->json_rows++ > 0 ? ",\n" : "\n", writer->output);
@@ -220,7 +227,7 @@ static void write_json_row(RowWriter *writer, size_t row, const double *values)
         const OutputColumn *column = &writer->columns.items[i];
         fputs(writer->keys.items[i], writer->output);
         fputs(column->field ? json_value(arena, column, *values++)
-                            : json_quoted(arena, name_from_cell(arena, column->kept->texts[row])),
+                            : json_quoted(arena, name_from_cell(arena, kept_cell(column, rows, n))),
               writer->output);
     }
     fputs(writer->keys.items[writer->columns.count], writer->output);
@@ -234,7 +241,7 @@ void row_writer_add(RowWriter *writer, RowSet rows, const double *values)
     if (!writer->request->json)
         write_csv(writer, rows, values);
     for (size_t n = 0; writer->request->json && n < rows.count; n++)
-        write_json_row(writer, rows.items[n], values + n * writer->value_count);
+        write_json_row(writer, rows, n, values + n * writer->value_count);
 }
 
 void row_writer_end(RowWriter *writer, const Diagnostics *diags)

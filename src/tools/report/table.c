@@ -106,6 +106,8 @@ static void add_column(Text *out, const ColumnSummary *column, size_t width)
     } else if (field->kind == KIND_CATEGORY) {
         text_add(out, count_of(arena, (size_t)field->levels.count, "level"));
         add_levels(out, &field->levels, column->counts);
+    } else if (field->kind == KIND_PROSE) {
+        text_add(out, "free text");
     } else if (field->minimum == field->maximum) {
         text_addf(out, "always %s", value_text(arena, field, field->maximum));
     } else {
@@ -154,7 +156,7 @@ static json_t *column_json(Arena *arena, const ColumnSummary *column)
         json_put(json, "levels", levels);
         for (int i = 0; i < field->levels.count && i < LEVELS_IN_JSON; i++)
             json_put(levels, column->counts[i].name, count_json(column->counts[i].rows));
-    } else if (field->kind != KIND_EMPTY) {
+    } else if (field->kind & (KIND_NUMBER | KIND_DATE)) {
         json_put(json, "minimum", value_json(arena, field, field->minimum));
         json_put(json, "maximum", value_json(arena, field, field->maximum));
     }

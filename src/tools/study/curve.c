@@ -98,13 +98,15 @@ static bool measure(const CurveStudy *study, size_t point, int repeat, const Job
     RowSet sides[SIDE_COUNT];
     if (!holdout_fit(it->bound, it->data, rows, shares, job, &fit, &sides[SIDE_TEST]))
         return false;
+    Model model = *fit.model;
+    model.learnt_table = NULL; /* so that a training row's text is not given its held-out scores */
     sides[SIDE_TRAIN] = fit.job.train;
     study->rows_given[point * study->request->repeats + repeat] =
         (double)(fit.job.train.count + fit.job.validation.count);
 
     for (int side = 0; side < SIDE_COUNT; side++) {
         Scores scores[KEY_KINDS];
-        if (!score_held_out(job->arena, fit.model, &fit.job, sides[side],
+        if (!score_held_out(job->arena, &model, &fit.job, sides[side],
                             (ScoreOptions){.engine = job->engine}, scores, job->diags))
             return false;
         const Scores *worse = &scores[worse_kind(fit.model, scores)];

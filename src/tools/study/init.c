@@ -24,7 +24,7 @@ static const Source *bare_program(Arena *arena, const InitRequest *request, Diag
 
 static size_t weight_bytes(const Model *model)
 {
-    return model_parameter_count(model) * sizeof(float);
+    return (model_parameter_count(model) + model->text_weight_count) * sizeof(float);
 }
 
 /* The widest that fits, by bisection; NULL after an error.  Each is fitted to every row, so that no

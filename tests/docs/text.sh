@@ -1,0 +1,1 @@
+awk -f "$EXAMPLES/text/tickets.awk" >tickets.csv
