@@ -73,6 +73,7 @@ typedef struct {
     Strings *names;  /* with commas between */
     OptionTaker *take;
 
+    const char *word;    /* of a switch with a `text`, which is "" or this word if it follows */
     const char *expects; /* for the message about a wrong value, if `value` is not enough */
     bool is_input;       /* the text names a file that the command reads */
     char letter;

@@ -7,7 +7,7 @@
 
 static struct {
     const char *format; /* which is also the extension of its main file */
-    const char *check;
+    const char *check, *learn;
     bool with_main;
     Precision precision;
 } options = {.format = "c"};
@@ -17,6 +17,8 @@ static const Option own_options[] = {
     {"main", NULL, "add NAME_main.c, a filter from CSV to predictions", .flag = &options.with_main},
     {"float", NULL, "use no double precision", .flag = &options.precision.single},
     {"int8", NULL, "store weights in 8 bits", .flag = &options.precision.int8},
+    {"learn", NULL, "add a training step for the output layer, or for all", .text = &options.learn,
+     .word = "all", .expects = "`all` or nothing"},
     {"check", "DATA.csv", "score the code on this table, and add a self-test",
      .text = &options.check, .is_input = true},
     {0},
@@ -73,7 +75,8 @@ static bool emit_c(Invocation *invocation, const Model *model, const char *stem)
         if (!files[i])
             return false;
     }
-    CModule *module = c_export(arena, model, base_name(stem), options.precision, diags);
+    LearnScope scope = !options.learn ? LEARN_NOTHING : *options.learn ? LEARN_ALL : LEARN_OUTPUT;
+    CModule *module = c_export(arena, model, base_name(stem), options.precision, scope, diags);
     if (!module)
         return false;
     if (options.check) {
@@ -129,9 +132,10 @@ static bool emit(Invocation *invocation)
     bool is_c = strcmp(options.format, "c") == 0;
     if (!is_c && strcmp(options.format, "onnx") != 0)
         return wrong_call(invocation, "there is no format `%s`", options.format);
-    if (!is_c &&
-        (options.with_main || options.precision.single || options.precision.int8 || options.check))
-        return wrong_call(invocation, "`--main`, `--float`, `--int8` and `--check` are for C");
+    if (!is_c && (options.with_main || options.precision.single || options.precision.int8 ||
+                  options.check || options.learn))
+        return wrong_call(invocation,
+                          "`--main`, `--float`, `--int8`, `--learn` and `--check` are for C");
     if (invocation->output && strcmp(invocation->output, "-") == 0)
         return wrong_call(invocation, "`netc emit` writes files, so `-o` needs a name");
 

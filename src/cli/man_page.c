@@ -58,6 +58,8 @@ static void add_option(Text *out, const Option *option)
     if (option->letter)
         add_roff(out, string_format(arena, "`-%c`, ", option->letter));
     add_roff(out, string_format(arena, "`--%s`", option->name));
+    if (option->word)
+        text_addf(out, " [%s]", option->word);
     if (option->value)
         text_addf(out, " \\fI%s\\fR", option->value);
     text_add(out, "\n");

@@ -136,6 +136,7 @@ void print_command_help(Invocation *invocation)
             puts("\nIf a table's form can't be told from the file:");
         int width = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
         width += printf("--%s %s", option->name, option->value ? option->value : "");
+        width += option->word ? printf("[%s]", option->word) : 0;
         printf("%*s %s\n", width < DOC_COLUMN ? DOC_COLUMN - width : 0, "", option->doc);
     }
 }
@@ -156,6 +157,8 @@ static bool take_value(Invocation *invocation, const Option *option, const char 
 {
     if (option->flag)
         return *option->flag = true;
+    if (option->word && *value && strcmp(value, option->word) != 0)
+        return false;
     if (option->text)
         return (*option->text = value);
     if (option->count)
@@ -225,9 +228,11 @@ bool parse_arguments(Invocation *invocation, int count, char **arguments)
     text_add(&letters, ":");
     for (size_t i = 0; i < options.count; i++) {
         const Option *option = &options.items[i];
-        long_options[i] =
-            (struct option){option->name, option->value ? required_argument : no_argument, NULL,
-                            FIRST_OPTION_CODE + (int)i};
+        long_options[i] = (struct option){option->name,
+                                          option->value  ? required_argument
+                                          : option->word ? optional_argument
+                                                         : no_argument,
+                                          NULL, FIRST_OPTION_CODE + (int)i};
         if (option->letter)
             text_addf(&letters, "%c%s", option->letter, option->value ? ":" : "");
     }
@@ -245,7 +250,12 @@ bool parse_arguments(Invocation *invocation, int count, char **arguments)
                           optopt > 0 && optopt < FIRST_OPTION_CODE
                               ? string_format(invocation->arena, "-%c", optopt)
                               : arguments[optind - 1]);
-        if (!option || !take_option(invocation, option, optarg))
+        const char *value = optarg;
+        if (option && option->word && !value)
+            value = optind < count && strcmp(arguments[optind], option->word) == 0
+                        ? arguments[optind++]
+                        : "";
+        if (!option || !take_option(invocation, option, value))
             return false;
     }
     return invocation->help ||

@@ -20,6 +20,16 @@ int main(void)
     UCSR0B = 1 << TXEN0;
     say(m_self_test(&scratch) == 0);
     say(m_date(2024, 3, 1) == 19783 && m_time(18, 0, 0) == 0.75);
+#ifdef LEARN
+    static m_weights weights;
+    const m_input in = {.a = 1, .size = 2, .day = 19783};
+    m_output before, after, actual = {.y = 20};
+    m_init_weights(&weights);
+    m_predict_learnt_with(&weights, &in, &before, &scratch);
+    m_learn_with(&weights, &in, &actual, &scratch);
+    m_predict_learnt_with(&weights, &in, &after, &scratch);
+    say(after.y > before.y && after.y < 20);
+#endif
 #ifdef TEXT
     say(m_site_from_text(" north  END. ") == M_SITE_NORTH_END);
     say(m_site_from_text("GRU\314\210N") == M_SITE_GRUN && m_site_from_text("n") == M_SITE_UNSEEN);
@@ -50,6 +60,10 @@ on_uno yyyyyy -DTEXT
 # Even if the linker drops nothing, only the names that functions return are in RAM.
 avr-gcc $AVR -std=c99 -DTEXT main.c m.c -lm -o m.elf
 assert_between "$(avr-size m.elf | awk 'NR == 2 { print $2 }')" 1 160
+
+# It learns there too.
+netc emit m.netm --float --int8 --learn --check table.csv -q >/dev/null
+on_uno yyy -DLEARN
 
 # Without --float, the doubles there have 32 bits.
 sed '/stamp/d' m.net >wide.net

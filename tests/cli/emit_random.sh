@@ -69,6 +69,25 @@ program() {
 
 table 1 300 0 >train.csv
 table 2 100 1 >new.csv
+cat >learn.c <<'END'
+#include <string.h>
+
+#include "model.h"
+
+int main(void)
+{
+    static model_weights weights, start;
+    static model_output plain, learnt;
+    const model_input in = {.a = 1, .b = 500, .size = 3, .day = 19000};
+    model_init_weights(&weights);
+    start = weights;
+    const int status = model_predict(&in, &plain);
+    return status < 0 || model_predict_learnt(&weights, &in, &learnt) != status ||
+           model_learn(&weights, &in, &plain) != MODEL_OK ||
+           memcmp(&weights, &start, sizeof start) == 0 ||
+           model_predict_learnt(&weights, &in, &learnt) != status;
+}
+END
 sanitizers='-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
 can_run $sanitizers || sanitizers=
 native=-march=native
@@ -85,6 +104,11 @@ for seed in ${SEEDS:-1 2 3 4 5 6 7 8}; do
     2) assert_agreement model new.csv 1e-5 -DNETC_NO_VECTORS ;;
     esac
     assert_no_warnings model.c -fsyntax-only
+
+    # Whatever the program, a step of learning builds and is sound.
+    netc emit model.netm --learn $([ $((seed % 4)) -lt 2 ] || echo all) -q
+    $CC $STRICT $sanitizers learn.c model.c -lm -o learn
+    assert_status 0 ./learn
 
     # Odd seeds read `stamp`, which needs more digits than a float has, so they try --int8.
     if [ $((seed % 2)) -eq 1 ]; then

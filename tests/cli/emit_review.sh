@@ -59,6 +59,6 @@ findings() {
         grep '^[a-z]' | grep -v '^misra-c2012-12.1 .* ? ([a-z0-9]* [-+*/] [a-z0-9.]*) :'
 }
 findings -U__AVR__ -DNETC_NO_VECTORS >found
-netc emit m.netm --int8 -q >/dev/null
+netc emit m.netm --int8 --learn all -q >/dev/null
 findings -D__AVR__ -DDBL_MANT_DIG=53 >>found
 cut -d ' ' -f 1 found | sort -u | diff - documented || fail "$(cat found)"

@@ -35,7 +35,7 @@ static const char *add_graph(CCode *code, const double factors[3])
     graph_output(graph, node_add(node_mul(a, graph_tensor(graph, tensor)), b), ORDER_BY_ROW);
     graph_output(graph, b, ORDER_BY_ROW);
     graph_output(graph, node_largest(node_less(a, node_number(a, 0)), 0), ORDER_BY_ROW);
-    return c_add_graph(code, &(CGraph){"mix", "Mixes.", graph, inputs, outputs});
+    return c_add_graph(code, &(CGraph){"mix", "Mixes.", graph, inputs, .outputs = outputs});
 }
 
 static void graphs_share_tables_and_steps(void **state)

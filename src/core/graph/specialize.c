@@ -20,6 +20,7 @@ enum { INT8_LIMIT = 127 };
 typedef struct {
     Graph *graph;
     Precision precision;
+    StateTensors state;
     Node **copies; /* by id.  Constants keep their own type until `operand` narrows them */
 } Copier;
 
@@ -28,9 +29,10 @@ static ElementType type_of(const Copier *copier, const Node *node)
     return copier->precision.single ? TYPE_F32 : node->type;
 }
 
-static bool is_constant(const Node *node)
+static bool is_constant(const Copier *copier, const Node *node)
 {
-    return node->kind == NODE_NUMBER || node->kind == NODE_TENSOR;
+    return node->kind == NODE_NUMBER ||
+           (node->kind == NODE_TENSOR && !node_is_state(node, copier->state));
 }
 
 static double constant_at(const Node *node, int i, int j)
@@ -69,7 +71,7 @@ static double narrowed(double value)
 static Node *operand(const Copier *copier, const Node *node)
 {
     Node **copy = &copier->copies[node->id];
-    if (!copier->precision.single || !is_constant(*copy) || (*copy)->type == TYPE_F32)
+    if (!copier->precision.single || !is_constant(copier, *copy) || (*copy)->type == TYPE_F32)
         return *copy;
     if ((*copy)->kind == NODE_NUMBER)
         return graph_number(copier->graph, narrowed((*copy)->number));
@@ -116,7 +118,7 @@ static Node *fold(const Copier *copier, const Node *map)
     const Node *source = NULL;
     for (int k = 3; k-- > 0;) {
         args[k] = copier->copies[argument_or_first(map, k)->id];
-        if (!is_constant(args[k]))
+        if (!is_constant(copier, args[k]))
             return NULL;
         if (args[k]->kind == NODE_TENSOR && node_has_shape(args[k], map->extent))
             source = args[k];
@@ -163,7 +165,7 @@ static Node *copy_map(const Copier *copier, const Node *map)
     if (is_narrowed && map->op == OP_DIV && args[1]->kind == NODE_NUMBER)
         args[1] = node_broadcast(args[1], TYPE_F32, 1, 1);
     Node *result = node_map(map->op, args[0], args[1], args[2]);
-    Node *rest = is_narrowed && map->op == OP_SUB && !is_constant(args[0])
+    Node *rest = is_narrowed && map->op == OP_SUB && !is_constant(copier, args[0])
                      ? remainder_of(copier->copies[map->args[1]->id])
                      : NULL;
     return rest ? node_sub(result, rest) : result;
@@ -178,7 +180,7 @@ typedef struct {
 static Scaled weights_of(const Copier *copier, const Node *node, int scale_count)
 {
     Node *weights = whole(copier, node);
-    if (!copier->precision.int8 || node->type != TYPE_F32 || weights->kind != NODE_TENSOR)
+    if (!copier->precision.int8 || node->type != TYPE_F32 || !is_constant(copier, weights))
         return (Scaled){weights, graph_number(copier->graph, 1)};
 
     Tensor *steps = tensor_for(weights, TYPE_F32, "");
@@ -236,7 +238,8 @@ static Node *copy_node(const Copier *copier, const Node *node)
     case NODE_NUMBER:
         return graph_number(copier->graph, node->number);
     case NODE_TENSOR:
-        return constant_of(copier->graph, node->tensor);
+        return is_constant(copier, node) ? constant_of(copier->graph, node->tensor)
+                                         : graph_tensor(copier->graph, node->tensor);
     case NODE_MAP:
         return copy_map(copier, node);
     case NODE_BROADCAST:
@@ -261,19 +264,22 @@ static Node *copy_node(const Copier *copier, const Node *node)
         return node_transpose(whole(copier, x));
     case NODE_CONCAT:
         return copy_concat(copier, node);
+    case NODE_SCATTER:
+        return node_scatter(whole(copier, x), whole(copier, node->args[1]),
+                            whole(copier, node->args[2]), node->extent[1]);
     case NODE_INPUT:
     case NODE_RANDOM:
-    case NODE_SCATTER:
         break;
     }
     assert(node->kind == NODE_INPUT);
     return copier->copies[node->id];
 }
 
-static Graph *specialize(const Graph *graph, Precision precision, Graph *copy)
+static Graph *specialize(const Graph *graph, Precision precision, StateTensors state, Graph *copy)
 {
     graph_verify(graph, "building");
-    Copier copier = {copy, precision, ARENA_ARRAY(graph->arena, Node *, 2 * graph->nodes.count)};
+    Copier copier = {copy, precision, state,
+                     ARENA_ARRAY(graph->arena, Node *, 2 * graph->nodes.count)};
     bool keeps_ports = copy->rows == ROWS;
     for (size_t i = 0; i < graph->inputs.count; i++) {
         Port port = graph->inputs.items[i];
@@ -296,16 +302,25 @@ static Graph *specialize(const Graph *graph, Precision precision, Graph *copy)
         Node *output = whole(&copier, port.node);
         graph_output(copy, keeps_ports ? node_cast(output, port.node->type) : output, port.order);
     }
+    for (size_t i = 0; i < graph->assignments.count; i++) {
+        Assignment it = graph->assignments.items[i];
+        graph_assign(copy, it.tensor, whole(&copier, it.value));
+    }
     graph_verify(copy, "specialising");
     return copy;
 }
 
 Graph *specialize_for_one_row(const Graph *graph, Precision precision)
 {
-    return specialize(graph, precision, graph_new_for_one_row(graph->arena));
+    return specialize_with_state(graph, precision, (StateTensors){0});
+}
+
+Graph *specialize_with_state(const Graph *graph, Precision precision, StateTensors state)
+{
+    return specialize(graph, precision, state, graph_new_for_one_row(graph->arena));
 }
 
 Graph *specialize_for_trial(const Graph *graph, Precision precision)
 {
-    return specialize(graph, precision, graph_new(graph->arena));
+    return specialize(graph, precision, (StateTensors){0}, graph_new(graph->arena));
 }

@@ -3,7 +3,7 @@
 #ifndef NETC_GRAPH_SPECIALIZE_H
 #define NETC_GRAPH_SPECIALIZE_H
 
-#include "core/graph/graph.h"
+#include "core/graph/state.h"
 
 typedef struct {
     bool single; /* compute in float32 throughout */
@@ -13,6 +13,10 @@ typedef struct {
 /* The copy is for one row, and its ports have the precision too.
  * Needs: a graph that treats each row by itself, draws no random numbers and assigns nothing. */
 Graph *specialize_for_one_row(const Graph *graph, Precision precision);
+
+/* The same for a graph that reads or assigns those tensors, which stay as they are.  It may sum
+ * over the rows. */
+Graph *specialize_with_state(const Graph *graph, Precision precision, StateTensors state);
 
 /* The same arithmetic, but for any number of rows and with the ports as they were, so that an
  * engine can run it in the place of `graph`. */

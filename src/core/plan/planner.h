@@ -2,7 +2,7 @@
 #ifndef NETC_PLAN_PLANNER_H
 #define NETC_PLAN_PLANNER_H
 
-#include "core/graph/graph.h"
+#include "core/graph/state.h"
 #include "runtime/plan.h"
 
 typedef struct {
@@ -12,7 +12,8 @@ typedef struct {
      * copied as they are now into the layouts that the kernels want.  The kernels keep the graph's
      * order, and have no phases. */
     bool portable;
-    bool bfloat16; /* for large products; such a plan cannot be interpreted */
+    StateTensors state; /* of a portable plan: these have one layout, with any stride */
+    bool bfloat16;      /* for large products; such a plan cannot be interpreted */
 } PlanOptions;
 
 /* The plan is owned by the graph's arena. */

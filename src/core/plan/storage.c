@@ -94,7 +94,7 @@ Placement storage_place(Storage *storage, Node *node, int axis)
     if (own->buffer == NO_BUFFER)
         own->buffer = first_buffer(storage, node);
     Placement place = storage_buffer_place(storage, own->buffer);
-    if (axis == ANY_AXIS || place.stride[axis] == 1)
+    if (axis == ANY_AXIS || place.stride[axis] == 1 || node_is_state(node, storage->options.state))
         return place;
     if (own->flipped == NO_BUFFER)
         own->flipped = add_buffer(storage, lay_out(storage, node, axis));

@@ -67,16 +67,20 @@ static size_t reach(const Kernel *kernel, int k, Axis axis, bool padded)
     return kernel->operands[k].stride[axis] == 0 ? 1 : paired ? DIVIDE_UP(count, 2) : count;
 }
 
-static const char *operand_fault(const Plan *plan, const Kernel *kernel, int k, bool portable)
+static const char *operand_fault(const Plan *plan, const Kernel *kernel, int k, PlanOptions options)
 {
+    bool portable = options.portable;
     const Operand *operand = &kernel->operands[k];
     if (operand->buffer < 0 || operand->buffer >= plan->buffer_count ||
         operand->type != plan->buffers[operand->buffer].tensor.type)
         return "has an operand with no buffer of its type";
     Axis contiguous =
         kernel->kind == KERNEL_TRANSPOSE && k == OPERAND_SOURCE ? AXIS_OUTER : AXIS_INNER;
-    if (!(portable && kernel->kind == KERNEL_MAP) && operand->stride[contiguous] > 1 &&
-        kernel->extent[contiguous] > 1)
+    bool takes_any_stride =
+        portable &&
+        (kernel->kind == KERNEL_MAP ||
+         state_place(options.state, &plan->buffers[operand->buffer].tensor) < options.state.count);
+    if (!takes_any_stride && operand->stride[contiguous] > 1 && kernel->extent[contiguous] > 1)
         return "has an operand that is not contiguous along its vectors";
     size_t last = operand->offset;
     for (Axis axis = AXIS_OUTER; axis <= AXIS_DEPTH; axis++)
@@ -153,8 +157,9 @@ static void record(const Kernel *kernel, BufferHistory *histories, int phase, in
 }
 
 static const char *kernel_fault(const Plan *plan, const Kernel *kernel,
-                                const BufferHistory *histories, int phase, bool portable)
+                                const BufferHistory *histories, int phase, PlanOptions options)
 {
+    bool portable = options.portable;
     if (kernel->rows_axis != AXIS_NONE && kernel->extent[kernel->rows_axis] != plan->capacity)
         return "has other rows than the plan";
     if (!portable && !is_well_split(plan, kernel, &plan->phases[phase - 1]))
@@ -166,7 +171,7 @@ static const char *kernel_fault(const Plan *plan, const Kernel *kernel,
         const Operand *operand = &kernel->operands[k];
         if (operand->buffer == NO_BUFFER && k >= own_operands[kernel->kind])
             continue;
-        fault = operand_fault(plan, kernel, k, portable);
+        fault = operand_fault(plan, kernel, k, options);
         fault =
             fault ? fault : order_fault(plan, kernel, operand, &histories[operand->buffer], phase);
     }
@@ -218,7 +223,7 @@ const char *plan_fault(Arena *arena, const Plan *plan, PlanOptions options)
         while (!options.portable && i >= plan->phases[phase - 1].end)
             phase++;
         const Kernel *kernel = &plan->kernels[i];
-        const char *fault = kernel_fault(plan, kernel, histories, phase, options.portable);
+        const char *fault = kernel_fault(plan, kernel, histories, phase, options);
         if (fault)
             return string_format(arena, "kernel %d %s", i, fault);
         record(kernel, histories, phase, in_turn ? i + 1 : phase);

@@ -19,7 +19,7 @@ static const double clip_epsilon = 1e-6;
 OptimizerState optimizer_new(Arena *arena, const TrainSettings *settings)
 {
     Tensor *scalars = tensor_named(arena, "optimizer", TYPE_F32, SCALAR_COUNT);
-    return (OptimizerState){settings, scalars, {0, 0}};
+    return (OptimizerState){settings, .scalars = scalars};
 }
 
 static double scheduled_rate(const Schedule *schedule, size_t step, size_t step_count, int epoch)
@@ -64,7 +64,8 @@ void optimizer_advance(OptimizerState *state, size_t step, size_t step_count, in
 
 static Node *scalar(const OptimizerState *state, Graph *graph, Scalar which)
 {
-    return node_slice(graph_tensor(graph, state->scalars), which, 1);
+    return node_slice(state->computed ? state->computed : graph_tensor(graph, state->scalars),
+                      which, 1);
 }
 
 /* A running sum, kept beside a parameter: `keep` of the last one, plus `term`. */
@@ -74,6 +75,24 @@ static Node *accumulate(const Tensor *parameter, const char *suffix, double keep
     Node *sum = node_add(node_times(graph_tensor(term->graph, tensor), keep), term);
     graph_assign(term->graph, tensor, sum);
     return sum;
+}
+
+OptimizerState optimizer_in_graph(const TrainSettings *settings, Node *rate)
+{
+    const Optimizer *optimizer = &settings->optimizer;
+    Node *scalars[SCALAR_AVERAGE] = {[SCALAR_EPSILON] = node_number(rate, 0),
+                                     [SCALAR_DECAY] = node_times(rate, optimizer->decay)};
+    if (optimizer->kind == OPTIMIZER_ADAM) {
+        const Tensor *total = tensor_named(rate->graph->arena, "adam", TYPE_F32, 1);
+        Node *one = node_number(rate, 1);
+        Node *first = accumulate(total, ".mean_weight", optimizer->betas[0], one);
+        Node *second = accumulate(total, ".square_weight", optimizer->betas[1], one);
+        Node *correction = node_unary(OP_SQRT, second);
+        scalars[SCALAR_EPSILON] = node_times(correction, adam_epsilon);
+        rate = node_mul(rate, node_div(correction, first));
+    }
+    scalars[SCALAR_STEP] = node_unary(OP_NEG, rate);
+    return (OptimizerState){settings, .computed = node_concat(scalars, COUNT_OF(scalars))};
 }
 
 /* The way that a parameter should move, for each unit of rate.  Adam's moments are kept as decaying

@@ -44,12 +44,8 @@ static const Parameter *parameters_of(Arena *arena, const Member *member)
 {
     const Inventory *inventory = &member->model->inventory;
     Parameter *parameters = ARENA_ARRAY(arena, Parameter, inventory->weights.count);
-    for (size_t i = 0; i < inventory->weights.count; i++) {
-        parameters[i] = inventory->weights.items[i].treatment;
-        parameters[i].tensor = member_tensor(member, inventory->weights.items[i].name);
-        if (parameters[i].rate_factor == 0)
-            parameters[i].rate_factor = 1;
-    }
+    for (size_t i = 0; i < inventory->weights.count; i++)
+        parameters[i] = member_parameter(member, i);
     return parameters;
 }
 

@@ -161,6 +161,16 @@ Tensor *member_tensor(const Member *member, const char *name)
     return store_findf(&member->model->tensors, "%s%s", member->prefix, name);
 }
 
+Parameter member_parameter(const Member *member, size_t index)
+{
+    const Weights *weights = &member->model->inventory.weights.items[index];
+    Parameter parameter = weights->treatment;
+    parameter.tensor = member_tensor(member, weights->name);
+    if (parameter.rate_factor == 0)
+        parameter.rate_factor = 1;
+    return parameter;
+}
+
 const char *temperature_name(Arena *arena, const Member *member, const Head *head)
 {
     return string_format(arena, "%s%s.temperature", member->prefix, head->line->scope);

@@ -43,6 +43,9 @@ Node *weighted_losses(const Model *model, Node *examples, Node *losses);
 /* Its own tensor of that name in the inventory, or NULL. */
 Tensor *member_tensor(const Member *member, const char *name);
 
+/* Its tensor at that place in the inventory, and how training treats it. */
+Parameter member_parameter(const Member *member, size_t index);
+
 /* The whole name of its temperature for a calibrated head. */
 const char *temperature_name(Arena *arena, const Member *member, const Head *head);
 

@@ -114,7 +114,7 @@ static Node **members_outputs(RowGraph *rows, Node *inputs)
 {
     const Model *model = rows->model;
     Node **outputs = ARENA_ARRAY(inputs->graph->arena, Node *, model->member_count);
-    rows->lowering.weights_are_final = true;
+    rows->lowering.weights_are_final = !rows->goes_on_learning;
     for (int i = 0; i < model->member_count && !rows->lowering.failed; i++)
         outputs[i] = with_log_widths(&rows->lowering, model,
                                      member_outputs(&rows->lowering, &model->members[i], inputs));

@@ -79,12 +79,33 @@ static void apply_stage(Lowering *lowering, const Call *call, Signal *signal)
         signal->names = NULL;
 }
 
+/* A line's start, and how many of its stages that has behind it. */
+static Signal line_start(RowGraph *rows, const Line *line, size_t *stages_done)
+{
+    const Model *model = rows->model;
+    *stages_done = 0;
+    for (size_t i = 0; rows->actuals && i < model->head_count; i++) {
+        const Head *head = &model->heads[i];
+        if (head->line != line)
+            continue;
+        Signal signal = line_shape(rows->actuals->graph->arena, line, model->columns.fields);
+        if (head->type->has_labels) {
+            signal = head->coded;
+            *stages_done = head->transform_count;
+        }
+        signal.node = node_slice(rows->actuals, head->first_target, signal.width);
+        return signal;
+    }
+    return line_source(rows, line);
+}
+
 Signal row_graph_line(RowGraph *rows, const Line *line, size_t stage_count)
 {
     Lowering *lowering = &rows->lowering;
-    Signal signal = line_source(rows, line);
+    size_t first;
+    Signal signal = line_start(rows, line, &first);
     size_t text_ports = lowering->text_ports.count;
-    for (size_t i = 0; i < stage_count && !lowering->failed; i++) {
+    for (size_t i = first; i < stage_count && !lowering->failed; i++) {
         apply_stage(lowering, lowering_enter_stage(lowering, line, i), &signal);
         if (signal_expanded_width(&signal) > MAX_SIGNAL_WIDTH)
             lowering_fail(lowering, line->stages.items[i]->span, "this makes over %d inputs",

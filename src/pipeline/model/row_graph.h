@@ -16,6 +16,8 @@ typedef struct {
     const Model *model;
     Lowering lowering;
     Node *columns;
+    Node *actuals; /* if set, output lines start from these actual values, one for each target */
+    bool goes_on_learning; /* so it must read the input lines' weights where they are stored */
     const Line *only_line; /* whose fields it reads; if NULL, it reads the model's first fields */
     Evaluator *evaluator;
     TextScorer **scorers; /* for each of the lowering's text ports */

@@ -29,16 +29,22 @@ static Node *range_culprit(const Lowering *lowering, Strings *names)
     return culprit;
 }
 
-/* The graph that both back ends take: the answers, and then a flag for each status.  Given
- * `range_names` to fill, the flag for a value out of range also says which. */
-static Graph *exported_graph(Arena *arena, const Model *model, Strings *range_names,
-                             Diagnostics *diags)
+static RowGraph *labelled_rows(Arena *arena, const Model *model, TensorLabels *labels,
+                               Diagnostics *diags)
 {
     RowGraph *rows = row_graph_new(arena, model, model->inputs.count, diags);
-    TensorLabels labels = {.names = dictionary_new(arena)};
+    rows->lowering.checks.as_flag = true;
+    rows->lowering.labels = labels ? labels
+                                   : ARENA_COPY(arena, TensorLabels,
+                                                &(TensorLabels){.names = dictionary_new(arena)}, 1);
+    return rows;
+}
+
+/* The graph that both back ends take: the answers, and then a flag for each status.  Given
+ * `range_names` to fill, the flag for a value out of range also says which. */
+static Graph *exported_graph(RowGraph *rows, Strings *range_names)
+{
     Lowering *lowering = &rows->lowering;
-    lowering->checks.as_flag = true;
-    lowering->labels = &labels;
     Node *answers = prediction_answers(rows);
     if (!answers)
         return NULL;
@@ -53,9 +59,39 @@ static Graph *exported_graph(Arena *arena, const Model *model, Strings *range_na
     return lowering->failed ? NULL : lowering->graph;
 }
 
-CModule *c_export(Arena *arena, const Model *model, const char *file, Precision precision,
-                  Diagnostics *diags)
+static bool can_learn(const Model *model, Diagnostics *diags)
 {
+    bool is_integer = model_settings(model)->device.arithmetic == ARITHMETIC_INTEGER;
+    const char *obstacle = model->bound->series               ? "series"
+                           : first_text_field(&model->inputs) ? "a column of text"
+                           : is_integer                       ? "integer arithmetic"
+                                                              : NULL;
+    if (!obstacle)
+        return true;
+    Diag *diag = diag_error(diags, NO_SPAN, "`%s` can't train a model with %s",
+                            option_text(diags, "learn", ""), obstacle);
+    if (is_integer)
+        diag_help(diag, "train it with `arithmetic = float32` in `device`");
+    return false;
+}
+
+/* Its two graphs have the same tensors. */
+static const CLearning *exported_learning(Arena *arena, const Model *model, LearnScope scope,
+                                          Diagnostics *diags)
+{
+    CLearning *learning = ARENA_NEW(arena, CLearning);
+    RowGraph *rows = labelled_rows(arena, model, NULL, diags);
+    rows->goes_on_learning = scope == LEARN_ALL;
+    learning->prediction = exported_graph(rows, &(Strings){0});
+    rows = labelled_rows(arena, model, rows->lowering.labels, diags);
+    return learning->prediction && lower_learning(rows, scope, learning) ? learning : NULL;
+}
+
+CModule *c_export(Arena *arena, const Model *model, const char *file, Precision precision,
+                  LearnScope scope, Diagnostics *diags)
+{
+    if (scope && !can_learn(model, diags))
+        return NULL;
     if (model->bound->series) {
         diag_error(diags, NO_SPAN, "generated C can't follow a series");
         return NULL;
@@ -83,8 +119,9 @@ CModule *c_export(Arena *arena, const Model *model, const char *file, Precision 
         return NULL;
     }
     Strings names = {0};
-    Graph *graph = exported_graph(arena, model, &names, diags);
-    if (!graph)
+    Graph *graph = exported_graph(labelled_rows(arena, model, NULL, diags), &names);
+    const CLearning *learning = scope ? exported_learning(arena, model, scope, diags) : NULL;
+    if (!graph || (scope && !learning))
         return NULL;
     CModule module = {file,
                       graph,
@@ -93,6 +130,7 @@ CModule *c_export(Arena *arena, const Model *model, const char *file, Precision 
                       .answers = &model->answers,
                       .range_names = {LIST_SLICE(names, 0, names.count)},
                       .drops_date = drops_date,
+                      .learning = learning,
                       .id = id,
                       .needs_double = wide.count > 0 ? wide.items[0].field->name : NULL};
     return ARENA_COPY(arena, CModule, &module, 1);
@@ -116,6 +154,6 @@ bool onnx_export(Text *file, const Model *model, Diagnostics *diags)
                   "emit C instead, or train without that column");
         return false;
     }
-    const Graph *graph = exported_graph(file->arena, model, NULL, diags);
+    const Graph *graph = exported_graph(labelled_rows(file->arena, model, NULL, diags), NULL);
     return graph && onnx_write(file, graph, &model->inputs, &model->answers, diags);
 }

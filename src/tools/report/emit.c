@@ -74,14 +74,20 @@ void report_c(const Report *report, const EmittedC *emitted)
         text_addf(report->text, "\nConstants take %s, and scratch space %s\n",
                   count_of(arena, files->constant_bytes, "byte"),
                   count_of(arena, files->scratch_bytes, "byte"));
+        if (files->learnt_bytes > 0)
+            text_addf(report->text, "Learning keeps %s of weights and sums in RAM\n",
+                      count_of(arena, files->learnt_bytes, "byte"));
         add_trial(report->text, emitted);
     }
     if (report->json)
-        report_json(report,
-                    json_pack("{so s{sI sI} so*}", "files", strings_json(paths.items, paths.count),
-                              "bytes", "constants", (json_int_t)files->constant_bytes, "scratch",
-                              (json_int_t)files->scratch_bytes, "check",
-                              emitted->table ? trial_json(emitted->model, &emitted->trial) : NULL));
+        report_json(
+            report,
+            json_pack("{so s{sI sI so*} so*}", "files", strings_json(paths.items, paths.count),
+                      "bytes", "constants", (json_int_t)files->constant_bytes, "scratch",
+                      (json_int_t)files->scratch_bytes, "weights",
+                      files->learnt_bytes ? json_integer((json_int_t)files->learnt_bytes) : NULL,
+                      "check",
+                      emitted->table ? trial_json(emitted->model, &emitted->trial) : NULL));
 }
 
 void report_onnx(const Report *report, size_t size)

@@ -334,8 +334,11 @@ const CInput *c_describe_interface(const CModule *module, const char *prefix,
     CInput *result = ARENA_ARRAY(arena, CInput, inputs.count);
     for (size_t i = 0; i < inputs.count; i++)
         result[i] = describe_input(&it, &inputs.items[i], is_marker, module->drops_date[i]);
-    for (size_t i = 0; i < outputs.count; i++)
+    for (size_t i = 0, target = 0; i < outputs.count; i++) {
         describe_output(&it, &outputs.items[i], i + 1 == outputs.count);
+        if (outputs.items[i].field->role == ANSWER_VALUE)
+            template_setf(outputs.items[i].values, "target", "%zu", target++);
+    }
     c_describe_characters(module->inputs, values);
     template_setf(values, "text_room", "%zu", text_room);
     template_set(values, "has_header", module->inputs->headerless_width ? "0" : "1");

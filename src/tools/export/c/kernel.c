@@ -201,7 +201,7 @@ static const CExpr *add_reduction(CBody *body)
         return c_variable(body->arena, body->type, sum, false);
     }
     if (kernel->extent[AXIS_OUTER] == 1 && kernel->extent[AXIS_INNER] > 1 &&
-        kernel->kind != KERNEL_MAX) {
+        kernel->kind != KERNEL_MAX && !c_is_state(body->plan, &kernel->operands[result])) {
         open_loop(body, out, 1, AXIS_INNER);
         add_line(out, 2, "%s = %s;", sum, c_number(body->arena, 0, body->type));
         close_loops(out, 1, 1);
@@ -350,11 +350,26 @@ static int *count_uses(Arena *arena, const Kernel *kernel)
     return uses;
 }
 
+/* Each new value of the state is worked out before any old one is replaced. */
+static void hold_new_state(CBody *body, int first_store)
+{
+    const Kernel *kernel = body->kernel;
+    if (!c_writes_state(body->plan, kernel) || first_store + 1 == kernel->instruction_count)
+        return;
+    for (int i = first_store; i < kernel->instruction_count; i++) {
+        const CExpr **value = &body->values[kernel->instructions[i].args[0]];
+        if (strpbrk((*value)->text, "[ "))
+            *value = in_variable(body, *value);
+    }
+}
+
 static void add_instructions(CBody *body)
 {
     const int *uses = count_uses(body->arena, body->kernel);
     for (int i = 0; i < body->kernel->instruction_count; i++) {
         const Instruction *instruction = &body->kernel->instructions[i];
+        if (instruction->kind == DO_STORE && instruction[-1].kind != DO_STORE)
+            hold_new_state(body, i);
         const CExpr *value = value_of(body, i);
         bool is_computed = instruction->kind == DO_MAP || instruction->kind == DO_LOOKUP;
         bool is_last = i + 1 < body->kernel->instruction_count && instruction[1].kind == DO_STORE;
@@ -363,6 +378,22 @@ static void add_instructions(CBody *body)
             value = in_variable(body, value);
         body->values[i] = value;
     }
+}
+
+static void add_scatter(CBody *body)
+{
+    const Kernel *kernel = body->kernel;
+    CLines *out = &body->before;
+    assert(kernel->extent[AXIS_DEPTH] == 1);
+    const PlanBuffer *target = &body->plan->plan->buffers[kernel->operands[OPERAND_TARGET].buffer];
+    add_line(out, 1, "for (int i = 0; i < %zu; i++) {", buffer_elements(target));
+    add_line(out, 2, "%s[i] = %s;", body->arrays[OPERAND_TARGET].name,
+             c_number(body->arena, 0, body->type));
+    close_loops(out, 1, 1);
+    const char *entry = position(body, OPERAND_TARGET, load(body, OPERAND_INDEX, NULL),
+                                 operand_range(body, OPERAND_INDEX));
+    add_line(&body->within, body->indent, "%s += %s * %s;", element(body, OPERAND_TARGET, entry),
+             load(body, OPERAND_VECTOR, NULL)->text, load(body, OPERAND_FACTOR, NULL)->text);
 }
 
 static void add_loops(const CBody *body, CLines *out)
@@ -390,7 +421,9 @@ CLines c_kernel_body(CHelpers *helpers, const CPlan *plan, int index, const CArr
                   .values = ARENA_ARRAY(arena, const CExpr *, kernel->instruction_count)};
     body.before = body.within = body.after = (CLines){.text.arena = arena};
     body.indent = 1 + (kernel->extent[AXIS_OUTER] > 1) + (kernel->extent[AXIS_INNER] > 1);
-    if (kernel->kind != KERNEL_MAP)
+    if (kernel->kind == KERNEL_SCATTER)
+        add_scatter(&body);
+    else if (kernel->kind != KERNEL_MAP)
         body.reduced = add_reduction(&body);
     add_instructions(&body);
 

@@ -6,7 +6,7 @@
 
 #include "runtime/counts.h"
 #include "tools/export/c/interface.h"
-#include "tools/export/c/steps.h"
+#include "tools/export/c/learning.h"
 
 static const char header[] = {
 #include "src/tools/export/c/templates/header.inc"
@@ -37,6 +37,15 @@ static const char markers[] = {
     0};
 static const char levels[] = {
 #include "src/tools/export/c/templates/levels.inc"
+    0};
+static const char predicting[] = {
+#include "src/tools/export/c/templates/predicting.inc"
+    0};
+static const char learn_header[] = {
+#include "src/tools/export/c/templates/learn_header.inc"
+    0};
+static const char learn_source[] = {
+#include "src/tools/export/c/templates/learn_source.inc"
     0};
 
 /* The files' parts, and the variables that they become.  Each may name those before it. */
@@ -111,15 +120,16 @@ static void add_words(Dictionary *words, const char *text)
 }
 
 /* The words of the fixed code, which no column may take. */
-static Dictionary *template_words(const TemplateValues *names)
+static Dictionary *template_words(const CModule *module, const TemplateValues *names)
 {
-    const char *const files[] = {header, source, program};
+    const char *const files[] = {header, source, program, predicting, learn_header, learn_source};
     TemplateValues values = {names->arena, .outer = names};
     template_set(&values, "kind", "int8"); /* the helpers' other suffixes are keywords */
     Dictionary *words = dictionary_new(names->arena);
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         add_words(words, template_fill_all(parts[i].pattern, &values));
-    for (size_t i = 0; i < COUNT_OF(files); i++)
+    /* A column called `weights` keeps its type's name unless the code learns. */
+    for (size_t i = 0; i < COUNT_OF(files) - (module->learning ? 0 : 2); i++)
         add_words(words, template_fill_all(files[i], &values));
     return words;
 }
@@ -127,10 +137,14 @@ static Dictionary *template_words(const TemplateValues *names)
 static void describe_comments(const CModule *module, TemplateValues *values)
 {
     Precision precision = module->precision;
+    const char *learns = !module->learning            ? ""
+                         : module->learning->is_whole ? " --learn all"
+                                                      : " --learn";
+    const char *options = string_format(values->arena, "%s%s%s", precision.single ? " --float" : "",
+                                        precision.int8 ? " --int8" : "", learns);
     template_setf(values, "banner",
-                  C_BANNER " " PACKAGE_VERSION "%s%s%s.  Edits are lost at the next `netc emit`.",
-                  precision.single || precision.int8 ? " with" : "",
-                  precision.single ? " --float" : "", precision.int8 ? " --int8" : "");
+                  C_BANNER " " PACKAGE_VERSION "%s%s.  Edits are lost at the next `netc emit`.",
+                  *options ? " with" : "", options);
     for (size_t i = 0; i < module->remarks.count; i++) {
         const char *remark = c_comment(values->arena, module->remarks.items[i]);
         template_setf(template_add_item(values, "remarks"), "remark", "%s%s", *remark ? " " : "",
@@ -172,7 +186,7 @@ static CType describe_range_place(const CModule *module, TemplateValues *values)
 
 /* Adds the graph, without the statuses that can never apply, and describes its call.  Returns the
  * bytes that its ports take in the scratch space. */
-static size_t add_prediction(CCode *code, const CModule *module, const CInput *inputs,
+static size_t add_prediction(CCode *code, const CModule *module, const CInput *inputs, CState state,
                              TemplateValues *values)
 {
     static const char *const names[] = {[C_PORT_ANSWERS] = "answers",
@@ -181,7 +195,8 @@ static size_t add_prediction(CCode *code, const CModule *module, const CInput *i
                                         [C_PORT_OUT_OF_RANGE] = "out_of_range",
                                         [C_PORT_UNSEEN_LEVEL] = "unseen_level"};
     Arena *arena = code->arena;
-    Graph *graph = specialize_for_one_row(module->graph, module->precision);
+    Graph *graph = specialize_with_state(state.type ? module->learning->prediction : module->graph,
+                                         module->precision, state.tensors);
     size_t bytes = (size_t)(module->inputs->count + module->answers->count) *
                    c_types[c_real_type(module)].size;
     CPort outputs[C_PORT_COUNT] = {{.name = names[C_PORT_ANSWERS]}};
@@ -206,30 +221,49 @@ static size_t add_prediction(CCode *code, const CModule *module, const CInput *i
         graph->outputs.items[count++] = graph->outputs.items[port];
     }
     graph->outputs.count = count;
+    if (state.type)
+        LIST_PUSH(arena, arguments, state.name);
     LIST_PUSH(arena, arguments, "scratch");
 
     const char **members = ARENA_ARRAY(arena, const char *, module->inputs->count);
     for (int i = 0; i < module->inputs->count; i++)
         members[i] = inputs[i].name;
-    CGraph prediction = {"compute_answers",
+    CGraph prediction = {state.type ? "compute_learnt_answers" : "compute_answers",
                          "The model, from a raw row to its answers and what is amiss with it.",
-                         graph, &(CPort){"inputs", .unit_names = members}, outputs};
+                         graph,
+                         &(CPort){"inputs", .unit_names = members},
+                         outputs,
+                         .state = state};
     Text call = {.arena = arena};
     text_addf(&call, "    %s(", c_add_graph(code, &prediction));
     c_add_list(&call, arguments, 8, ");");
     template_set(values, "compute", text_string(&call));
+    template_set(values, "predicting", template_fill(predicting, values));
     return bytes;
+}
+
+static void add_learning(CCode *code, const CModule *module, const CInput *inputs,
+                         TemplateValues *values)
+{
+    CState state = c_add_learning(code, module, values);
+    TemplateValues *prediction = template_add_item(values, "learnt_prediction");
+    template_setf(prediction, "with_weights", "%s_WEIGHTS_ID", c_upper(code->arena, code->prefix));
+    add_prediction(code, module, inputs, state, prediction);
+    template_set(values, "learn_header", template_fill(learn_header, values));
+    template_set(values, "learn_source", template_fill(learn_source, values));
 }
 
 CFiles c_module_print(const CModule *module)
 {
     TemplateValues values = {.arena = module->graph->arena};
     const char *prefix = describe_names(module, &values);
-    Dictionary *identifiers = template_words(&values);
+    Dictionary *identifiers = template_words(module, &values);
     const CInput *inputs = c_describe_interface(module, prefix, identifiers, &values);
     CCode *code = c_code_new(prefix, identifiers, &values);
     template_set(&values, "read_inputs", add_reader(code, module, inputs));
-    size_t port_bytes = add_prediction(code, module, inputs, &values);
+    size_t port_bytes = add_prediction(code, module, inputs, (CState){0}, &values);
+    if (module->learning)
+        add_learning(code, module, inputs, &values);
     c_describe_code(code, &values);
 
     size_t real_size = c_types[c_real_type(module)].size;
@@ -237,6 +271,10 @@ CFiles c_module_print(const CModule *module)
     CFiles files = {.constant_bytes = code->tables.bytes + module->samples.count * row_bytes,
                     .scratch_bytes =
                         DIVIDE_UP(port_bytes + c_scratch_bytes(code), real_size) * real_size};
+    for (size_t i = 0; module->learning && i < module->learning->state.count; i++) {
+        const int *extent = module->learning->state.items[i]->extent;
+        files.learnt_bytes += sizeof(float) * (size_t)extent[0] * (size_t)extent[1];
+    }
     template_setf(&values, "constant_bytes", "%zu", files.constant_bytes);
     template_setf(&values, "scratch_bytes", "%zu", files.scratch_bytes);
     template_setf(&values, "input_count", "%d", module->inputs->count);

@@ -20,6 +20,17 @@ typedef struct {
     const double *inputs, *answers;
 } CSample;
 
+/* What it takes to go on learning. */
+typedef struct {
+    StateTensors state;      /* the weights that are learnt, and the optimiser's sums */
+    const Graph *prediction; /* like the module's own */
+    /* From the inputs, each target's actual value and the rate, to whether the row is invalid.  If
+     * it is not, this assigns the state. */
+    Graph *step;
+    double rate;
+    bool is_whole; /* every layer learns */
+} CLearning;
+
 typedef struct {
     const char *file; /* the files' name without folder or extension; see `c_file_name_is_valid` */
 
@@ -31,6 +42,7 @@ typedef struct {
     const bool *drops_date; /* for each input: it is the time of day of a column that has dates */
     LIST(const char *) range_names; /* C_PORT_OUT_OF_RANGE is a place among these, from 1 */
 
+    const CLearning *learning;  /* may be NULL */
     const char *id;             /* eight hexadecimal digits */
     const char *needs_double;   /* a column for which single precision is too little, or NULL */
     LIST(const char *) remarks; /* lines for the top of the header */
@@ -40,6 +52,7 @@ typedef struct {
 typedef struct {
     const char *header, *source, *main;
     size_t constant_bytes, scratch_bytes;
+    size_t learnt_bytes; /* of the arrays that learning changes */
 } CFiles;
 
 /* Each of the files starts with this. */

@@ -64,6 +64,12 @@ const char *c_step_name(Arena *arena, const CPlan *plan, int index, const CArray
         return joined(arena, "check", checks);
     const Kernel *kernel = &plan->plan->kernels[index];
     Strings words = {0};
+    /* A weight is assigned after its optimiser's sums, and has the better name. */
+    for (int k = kernel->operand_count; k-- > 0;)
+        if (kernel->operands[k].is_written && c_is_state(plan, &kernel->operands[k]))
+            add_word(arena, &words, arguments[k].stage, true);
+    if (words.count > 0)
+        return joined(arena, "update", words);
     for (int k = 0; k < kernel->operand_count; k++)
         if (arguments[k].stage)
             add_word(arena, &words, arguments[k].stage, true);

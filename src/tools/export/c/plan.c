@@ -46,7 +46,8 @@ static void make_copy(Arena *arena, Kernel *kernel)
 static bool is_sole_use(const Plan *plan, const BufferUse *uses, const Operand *read, size_t count)
 {
     const BufferUse *use = &uses[read->buffer];
-    return use->accesses == 2 && use->writer && use->writer->kind == KERNEL_MAP &&
+    return use->accesses == 2 && !plan->buffers[read->buffer].tensor.data && use->writer &&
+           use->writer->kind == KERNEL_MAP &&
            buffer_elements(&plan->buffers[read->buffer]) == count;
 }
 
@@ -66,12 +67,14 @@ static void merge_reduction(const Plan *plan, const BufferUse *uses, Kernel *ker
     kernel->instructions[0].operand = OPERAND_VECTOR;
 }
 
-/* A map stores its results where `kernel` would copy or convert them to. */
+/* A map stores its results where `kernel` would copy or convert them to.  A copy to the state is
+ * left, since it waits for the readers of the old values. */
 static void merge_copy(const Plan *plan, BufferUse *uses, Kernel *kernel)
 {
     const Operand *source = &kernel->operands[OPERAND_SOURCE];
     if (kernel->kind != KERNEL_MAP || kernel->instruction_count != 2 ||
         kernel->instructions[0].kind != DO_LOAD || kernel->extent[AXIS_OUTER] > 1 ||
+        plan->buffers[kernel->operands[OPERAND_COPY].buffer].tensor.data ||
         !is_sole_use(plan, uses, source, kernel_points(kernel)) ||
         uses[source->buffer].store->stride[AXIS_OUTER] > 0)
         return;
@@ -153,10 +156,21 @@ static CLocation *separate_ports(Arena *arena, Plan *plan, const bool *is_intege
     return locations;
 }
 
+static void find_state(CPlan *adapted, StateTensors state)
+{
+    for (int i = 0; i < adapted->plan->buffer_count; i++) {
+        size_t place = state_place(state, &adapted->plan->buffers[i].tensor);
+        if (place < state.count)
+            adapted->locations[i] = (CLocation){C_IN_STATE, place};
+    }
+}
+
 static void find_integers(Arena *arena, CPlan *adapted, const bool *is_integer)
 {
     const Plan *plan = adapted->plan;
     bool *stays_real = ARENA_ARRAY(arena, bool, plan->buffer_count);
+    for (int i = 0; i < plan->buffer_count; i++)
+        stays_real[i] = adapted->locations[i].space == C_IN_STATE;
     for (int i = 0; i < plan->output_count; i++)
         stays_real[plan->outputs[i].buffer] = !is_integer[i];
     for (int i = 0; i < plan->kernel_count; i++)
@@ -202,7 +216,7 @@ static void verify_adapted(Arena *arena, const CPlan *adapted, PlanOptions optio
         if (it.space == C_IN_PARAMETER) {
             plan.buffers[i].offset = plan.scratch_size;
             plan.scratch_size += plan.buffers[i].size;
-        } else if (it.space != C_IN_TABLE) {
+        } else if (it.space < C_IN_TABLE) {
             size_t size = it.space == C_IN_FLOATS ? sizeof(float) : sizeof(double);
             plan.buffers[i].offset = starts[it.space] + it.place * size;
         }
@@ -210,10 +224,10 @@ static void verify_adapted(Arena *arena, const CPlan *adapted, PlanOptions optio
     plan_verify(arena, &plan, options, "adapting the plan to C");
 }
 
-CPlan c_plan(Graph *graph, const bool *is_integer)
+CPlan c_plan(Graph *graph, const bool *is_integer, StateTensors state)
 {
     Arena *arena = graph->arena;
-    PlanOptions options = {.capacity = 1, .portable = true};
+    PlanOptions options = {.capacity = 1, .portable = true, .state = state};
     Plan *plan = plan_graph(graph, options);
     for (int i = 0; i < plan->kernel_count; i++)
         store_first_result_last(&plan->kernels[i]);
@@ -229,6 +243,7 @@ CPlan c_plan(Graph *graph, const bool *is_integer)
         merge_reduction(plan, uses, kernel);
         merge_copy(plan, uses, kernel);
     }
+    find_state(&result, state);
     find_integers(arena, &result, is_integer);
     for (int space = 0; space < C_SCRATCH_SPACES; space++)
         pack_scratch(arena, &result, (CSpace)space, options);

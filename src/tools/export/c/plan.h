@@ -13,13 +13,15 @@ typedef enum {
     C_IN_INTEGERS,
     C_IN_TABLE,     /* it is constant */
     C_IN_PARAMETER, /* it is a whole port, which the caller supplies */
+    C_IN_STATE,     /* the caller keeps it between calls */
 } CSpace;
 
 enum { C_SCRATCH_SPACES = C_IN_TABLE };
 
 typedef struct {
     CSpace space;
-    size_t place; /* its first element in a scratch space, or its port: inputs, then outputs */
+    /* Its first element in a scratch space; its port, inputs first; or its tensor of the state. */
+    size_t place;
 } CLocation;
 
 typedef struct {
@@ -35,7 +37,20 @@ typedef struct {
 } CPlan;
 
 /* `is_integer` says, for each output, whether the caller takes it as such. */
-CPlan c_plan(Graph *graph, const bool *is_integer);
+CPlan c_plan(Graph *graph, const bool *is_integer, StateTensors state);
+
+static inline bool c_is_state(const CPlan *plan, const Operand *operand)
+{
+    return plan->locations[operand->buffer].space == C_IN_STATE;
+}
+
+static inline bool c_writes_state(const CPlan *plan, const Kernel *kernel)
+{
+    for (int k = 0; k < kernel->operand_count; k++)
+        if (kernel->operands[k].is_written && c_is_state(plan, &kernel->operands[k]))
+            return true;
+    return false;
+}
 
 static inline size_t kernel_points(const Kernel *kernel)
 {

@@ -6,14 +6,16 @@
 #include "runtime/counts.h"
 #include "tools/export/c/naming.h"
 
+#define SERVES_STATE (UINT64_C(1) << 63)
+
 typedef struct {
     Arena *arena;
     CCode *code;
     const CGraph *graph;
     CPlan plan;
-    CProcedure procedure; /* its parameters are the inputs, the outputs and the scratch space */
+    CProcedure procedure; /* its parameters are the ports, the state and the scratch space */
     CArray *tables;       /* for each constant buffer, with no name until it is defined */
-    uint64_t *serves;     /* for each kernel, a bit for each output that depends on it */
+    uint64_t *serves; /* for each kernel, a bit for each output that depends on it, and the state */
 } CSteps;
 
 static const CPort *port_at(const CSteps *steps, size_t place)
@@ -34,7 +36,16 @@ static CArray array_of(CSteps *steps, const Operand *operand, uint64_t *uses)
         return (CArray){port->name, operand->offset,
                         .type = port->is_integer ? C_INT16 : c_type(buffer->tensor.type)};
     }
+    if (it.space == C_IN_STATE) {
+        const CState *state = &steps->graph->state;
+        *uses |= UINT64_C(1) << (steps->plan.plan->input_count + steps->plan.plan->output_count);
+        CArray array = c_named_array(steps->arena, buffer->tensor.name, c_type(operand->type));
+        array.name = string_format(steps->arena, "%s->%s", state->name, state->members[it.place]);
+        array.offset = operand->offset;
+        return array;
+    }
     if (it.space != C_IN_TABLE) {
+        assert(!steps->graph->needs_no_scratch);
         *uses |= UINT64_C(1) << (steps->procedure.parameters.count - 1);
         return (CArray){
             string_format(steps->arena, "scratch->%s", c_scratch_arrays[it.space].member),
@@ -72,7 +83,10 @@ static CArray *name_parameters(Arena *arena, const Kernel *kernel, const CArray 
         parameters[k] = parameters[same];
         if (same < k)
             continue;
-        bool is_written = kernel->operands[k].is_written;
+        bool is_written = false;
+        for (int other = k; other < kernel->operand_count; other++)
+            is_written |=
+                kernel->operands[other].is_written && is_same_place(&arguments[other], &it);
         parameters[k] = it;
         parameters[k].name = c_claim(arena, taken, it.role ? it.role : is_written ? "y" : "x");
         parameters[k].offset = 0;
@@ -90,7 +104,8 @@ static CArray *name_parameters(Arena *arena, const Kernel *kernel, const CArray 
 static Strings checks_served(const CSteps *steps, int index)
 {
     Strings names = {0};
-    for (int i = 0; i < steps->plan.plan->output_count; i++) {
+    for (int i = 0; i < steps->plan.plan->output_count && !(steps->serves[index] & SERVES_STATE);
+         i++) {
         if (!(steps->serves[index] >> i & 1))
             continue;
         if (!steps->graph->outputs[i].is_check)
@@ -150,14 +165,16 @@ static uint64_t add_step(CSteps *steps, int index, Text *out)
     return uses;
 }
 
-static uint64_t *trace_outputs(Arena *arena, const Plan *plan)
+static uint64_t *trace_outputs(Arena *arena, const CPlan *adapted)
 {
+    const Plan *plan = adapted->plan;
     uint64_t *by_buffer = ARENA_ARRAY(arena, uint64_t, plan->buffer_count);
     uint64_t *by_kernel = ARENA_ARRAY(arena, uint64_t, plan->kernel_count);
     for (int i = 0; i < plan->output_count; i++)
         by_buffer[plan->outputs[i].buffer] = UINT64_C(1) << i;
     for (int i = plan->kernel_count; i-- > 0;) {
         const Kernel *kernel = &plan->kernels[i];
+        by_kernel[i] = c_writes_state(adapted, kernel) ? SERVES_STATE : 0;
         for (int k = 0; k < kernel->operand_count; k++)
             if (kernel->operands[k].is_written)
                 by_kernel[i] |= by_buffer[kernel->operands[k].buffer];
@@ -245,17 +262,24 @@ const char *c_add_graph(CCode *code, const CGraph *graph)
     bool *is_integer = ARENA_ARRAY(arena, bool, graph->graph->outputs.count);
     for (size_t i = 0; i < graph->graph->outputs.count; i++)
         is_integer[i] = graph->outputs[i].is_integer;
-    CSteps steps = {arena, code, graph, c_plan(graph->graph, is_integer),
+    CSteps steps = {arena, code, graph, c_plan(graph->graph, is_integer, graph->state.tensors),
                     .procedure = {graph->name, .purpose = graph->purpose}};
     const Plan *plan = steps.plan.plan;
     steps.tables = ARENA_ARRAY(arena, CArray, plan->buffer_count);
-    assert(plan->input_count + plan->output_count < 63);
-    steps.serves = trace_outputs(arena, plan);
+    assert(plan->input_count + plan->output_count < 62);
+    steps.serves = trace_outputs(arena, &steps.plan);
 
     add_port_parameters(&steps, plan->inputs, graph->inputs, plan->input_count, "const ");
     add_port_parameters(&steps, plan->outputs, graph->outputs, plan->output_count, "");
-    LIST_PUSH(arena, steps.procedure.parameters,
-              (CParameter){string_format(arena, "%s_scratch *", code->prefix), "scratch"});
+    if (graph->state.type)
+        LIST_PUSH(arena, steps.procedure.parameters,
+                  (CParameter){string_format(arena, "%s%s *",
+                                             graph->graph->assignments.count ? "" : "const ",
+                                             graph->state.type),
+                               graph->state.name});
+    if (!graph->needs_no_scratch)
+        LIST_PUSH(arena, steps.procedure.parameters,
+                  (CParameter){string_format(arena, "%s_scratch *", code->prefix), "scratch"});
     add_steps(&steps);
     for (int space = 0; space < C_SCRATCH_SPACES; space++)
         code->scratch_count[space] =

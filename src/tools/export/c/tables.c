@@ -47,14 +47,20 @@ static const char *take_last_part(Arena *arena, const char *name, const char **e
     return c_words(arena, part, NULL);
 }
 
+CArray c_named_array(Arena *arena, const char *name, CType type)
+{
+    const char *end = name + strlen(name);
+    CArray array = {.type = type, .role = take_last_part(arena, name, &end)};
+    array.stage = take_last_part(arena, name, &end);
+    return array;
+}
+
 static CArray define_table(CTables *tables, const char *name, const double *values, size_t count,
                            CType type, const char *attribute)
 {
     Text *out = &tables->definitions.text;
-    const char *end = name + strlen(name);
-    CArray array = {
-        .type = type, .is_constant = true, .role = take_last_part(out->arena, name, &end)};
-    array.stage = take_last_part(out->arena, name, &end);
+    CArray array = c_named_array(out->arena, name, type);
+    array.is_constant = true;
     if (!array.stage) /* the role alone is for a step's parameter */
         name = string_format(out->arena, "table.%s", name);
 
@@ -111,7 +117,7 @@ CArray c_table(CTables *tables, const PlanBuffer *constant)
 bool c_wants_panels(const CPlan *plan, const Kernel *kernel)
 {
     if (kernel->kind != KERNEL_PRODUCT || kernel->type != TYPE_F32 ||
-        kernel->extent[AXIS_OUTER] > 1)
+        kernel->extent[AXIS_OUTER] > 1 || c_writes_state(plan, kernel))
         return false;
     const Operand *factor = &kernel->operands[OPERAND_FACTOR];
     return plan->locations[kernel->operands[OPERAND_VECTOR].buffer].space == C_IN_TABLE &&

@@ -12,9 +12,8 @@ typedef struct {
     size_t offset;
     CType type; /* of its elements, which may be narrower than their operand's */
 
-    /* Of a constant */
+    const char *stage, *role; /* of a tensor, such as "dense" and "bias"; else NULL */
     bool is_constant;
-    const char *stage, *role; /* such as "dense" and "bias"; the first may be NULL */
     int nan_code; /* a number that stands for NAN, which no initializer holds; 0 if none does */
 } CArray;
 
@@ -28,6 +27,9 @@ typedef struct {
     /* By type: the widths of the panels so far, as bits.  1 is for units that are left over. */
     unsigned panel_widths[C_FLOAT + 1];
 } CTables;
+
+/* An array of that type, with the stage and role of the tensor that has this name. */
+CArray c_named_array(Arena *arena, const char *name, CType type);
 
 /* A constant's table, which is defined unless an equal one has been. */
 CArray c_table(CTables *tables, const PlanBuffer *constant);
