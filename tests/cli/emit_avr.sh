@@ -42,11 +42,11 @@ int main(void)
         ;
 }
 END
-# on_uno ANSWER FLAG...: the simulator misreads some of what -Os makes, so this takes -O1.
+# on_uno ANSWER FLAG...
 on_uno() {
     _answer=$1
     shift
-    avr-gcc $AVR -O1 $STRICT -Wno-conversion -ffunction-sections -fdata-sections -Wl,--gc-sections \
+    avr-gcc $AVR $STRICT -Wno-conversion -ffunction-sections -fdata-sections -Wl,--gc-sections \
         "$@" main.c m.c -lm -o m.elf
     assert_status 0 ./uno m.elf 1
     assert_equal "$(cat stderr)" "$_answer"

@@ -3,6 +3,7 @@
 #include <simavr/avr_uart.h>
 #include <simavr/sim_avr.h>
 #include <simavr/sim_elf.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -14,6 +15,19 @@ static void receive(avr_irq_t *irq, uint32_t byte, void *lines_left)
     if (byte != '\r')
         fputc((int)byte, stderr);
     *(long *)lines_left -= byte == '\n';
+}
+
+/* simavr 1.6 takes some ADIW and SBIW instructions for two words, and so skips one word too many.
+ */
+static int step(avr_t *avr)
+{
+    const uint8_t *at = avr->flash + avr->pc;
+    avr_flashaddr_t after_skip = avr->pc + 4;
+    bool skips = (at[1] & 0xfc) == 0xfc || (at[1] & 0xfc) == 0x10 || (at[1] & 0xfd) == 0x99;
+    int state = avr_run(avr);
+    if (skips && (at[3] & 0xfe) == 0x96 && avr->pc == after_skip + 2)
+        avr->pc = after_skip;
+    return state;
 }
 
 int main(int argc, char **argv)
@@ -33,6 +47,6 @@ int main(int argc, char **argv)
     int state = cpu_Running;
     while (lines_left > 0 && state != cpu_Done && state != cpu_Crashed &&
            avr->cycle < (avr_cycle_count_t)HERTZ * MOST_SECONDS)
-        state = avr_run(avr);
+        state = step(avr);
     return lines_left > 0;
 }

@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/render.h"
 #include "data/csv/write.h"
@@ -216,6 +217,20 @@ static const char *training_range(Arena *arena, const Field *field)
                          field_value_text(arena, field, field->maximum, DBL_DIG));
 }
 
+/* A value from the middle of its training range, for an example. */
+static const char *typical_value(const CInterface *it, const CMember *member)
+{
+    const Field *field = member->field;
+    if (field->kind == KIND_CATEGORY)
+        return member->constants.items[field->levels.count > 0];
+    double middle = field->minimum / 2 + field->maximum / 2;
+    double step = pow(10, floor(log10(field->maximum / 2 - field->minimum / 2)) - 1);
+    step = field->whole && !field->has_time ? fmax(step, 1) : step;
+    if (step > 0)
+        middle = strtod(string_format(it->arena, "%.15g", round(middle / step) * step), NULL);
+    return c_number(it->arena, middle, it->real);
+}
+
 /* The zones that a date's text may name, as main.in spells them. */
 static const char *allowed_zones(const DateStyle *style)
 {
@@ -234,6 +249,7 @@ static CInput describe_input(const CInterface *it, const CMember *member, const 
     template_setf(member->values, "held", "%s%s",
                   drops_date ? "its time of day alone" : training_range(it->arena, field),
                   field->missing_count ? ", with gaps" : "");
+    template_set(member->values, "typical", typical_value(it, member));
     template_set(member->values, "zones", allowed_zones(&field->reading.dates));
     const char *value = string_format(it->arena, "in->%s", member->name);
     if (field->kind == KIND_CATEGORY)

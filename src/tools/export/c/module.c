@@ -289,5 +289,7 @@ CFiles c_module_print(const CModule *module)
     files.header = template_fill(header, &values);
     files.source = template_fill(source, &values);
     files.main = template_fill(program, &values);
+    if (module->package)
+        files.package = c_package_files(module->package, &values);
     return files;
 }

@@ -4,6 +4,7 @@
 
 #include "core/graph/specialize.h"
 #include "data/table/schema.h"
+#include "tools/export/c/package.h"
 
 /* The graph's outputs.  All but the first are one unit, which is 0 unless that status applies. */
 enum {
@@ -47,12 +48,14 @@ typedef struct {
     const char *needs_double;   /* a column for which single precision is too little, or NULL */
     LIST(const char *) remarks; /* lines for the top of the header */
     LIST(CSample) samples;
+    const char *package; /* the build system to wrap it for, or NULL */
 } CModule;
 
 typedef struct {
     const char *header, *source, *main;
     size_t constant_bytes, scratch_bytes;
     size_t learnt_bytes; /* of the arrays that learning changes */
+    CPackageFiles package;
 } CFiles;
 
 /* Each of the files starts with this. */
