@@ -125,11 +125,12 @@ typedef struct {
 
 typedef LIST(StageMark) StageMarks;
 
-/* An input of the graph that takes the scores of a field's text. */
+/* Where the scores of a field's text enter the graph: a port, or for generated code part of one. */
 typedef struct {
     const struct NgramModel *model;
     const char *scope; /* of its stage */
-    int port, field;
+    int field;
+    Node *scores;
 } TextPort;
 
 typedef LIST(TextPort) TextPorts;

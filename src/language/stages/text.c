@@ -9,7 +9,7 @@
 #include "core/graph/arithmetic.h"
 #include "core/train/sparse_linear.h"
 #include "data/table/tokenizer.h"
-#include "language/stages/stage.h"
+#include "language/stages/line.h"
 #include "runtime/counts.h"
 
 enum { LEAST_BUCKETS = 64, MOST_BUCKETS = 1 << 22, MOST_TEXT_WEIGHTS = 1 << 25 };
@@ -211,6 +211,12 @@ static bool index_buckets(Arena *arena, const float *buckets, NgramModel *model)
 
 static void open_text_port(Lowering *lowering, const Call *call, Signal *signal)
 {
+    for (size_t i = 0; i < lowering->text_ports.count; i++) {
+        if (strcmp(lowering->text_ports.items[i].scope, lowering->scope) == 0) {
+            *signal = signal_of(lowering->text_ports.items[i].scores);
+            return;
+        }
+    }
     const Tensor *buckets = fitted_floats(lowering, "buckets", ANY_EXTENT);
     const Tensor *bias = fitted_floats(lowering, "bias", ANY_EXTENT);
     const Tensor *weights = fitted_floats(lowering, "weight", ANY_EXTENT);
@@ -228,7 +234,7 @@ static void open_text_port(Lowering *lowering, const Call *call, Signal *signal)
     *signal = signal_of(graph_input(lowering->graph, TYPE_F64, model.width, ORDER_BY_ROW));
     LIST_PUSH(lowering->graph->arena, lowering->text_ports,
               (TextPort){ARENA_COPY(lowering->graph->arena, NgramModel, &model, 1), lowering->scope,
-                         .port = signal->node->index});
+                         lowering->line->fields[0], signal->node});
 }
 
 /* The network starts from the scores as they are, and so has only to learn what it can add. */

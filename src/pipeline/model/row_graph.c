@@ -104,7 +104,6 @@ Signal row_graph_line(RowGraph *rows, const Line *line, size_t stage_count)
     Lowering *lowering = &rows->lowering;
     size_t first;
     Signal signal = line_start(rows, line, &first);
-    size_t text_ports = lowering->text_ports.count;
     for (size_t i = first; i < stage_count && !lowering->failed; i++) {
         apply_stage(lowering, lowering_enter_stage(lowering, line, i), &signal);
         if (signal_expanded_width(&signal) > MAX_SIGNAL_WIDTH)
@@ -115,8 +114,6 @@ Signal row_graph_line(RowGraph *rows, const Line *line, size_t stage_count)
         if (expands && !lowering->failed)
             signal = signal_of(signal_numbers(&signal).node);
     }
-    if (lowering->text_ports.count > text_ports)
-        lowering->text_ports.items[text_ports].field = line->fields[0];
     return signal;
 }
 
@@ -245,7 +242,7 @@ static void feed_block(void *context, const Tensor *inputs, size_t first, size_t
     feed_taps(sweep, inputs, rows_part(sweep->which, first, count));
     const TextPorts *ports = &sweep->rows->lowering.text_ports;
     for (size_t i = 0; i < ports->count; i++)
-        feed_scores(&inputs[ports->items[i].port], sweep->scores[i] + first, count);
+        feed_scores(&inputs[ports->items[i].scores->index], sweep->scores[i] + first, count);
 }
 
 static void drain_block(void *context, const Tensor *outputs, size_t first, size_t count)

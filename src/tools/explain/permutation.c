@@ -55,8 +55,8 @@ static void feed_permuted(void *context, const Tensor *inputs, size_t first, siz
                        batch_value(permutation->donors, (int)swap.fields.items[i], swap.donor));
     }
     for (size_t i = 0; i < permutation->ports->count; i++)
-        feed_scores(&inputs[permutation->ports->items[i].port], permutation->scores[i] + first,
-                    count);
+        feed_scores(&inputs[permutation->ports->items[i].scores->index],
+                    permutation->scores[i] + first, count);
 }
 
 /* Give a text port the donors' scores, in the rows that swap its field. */

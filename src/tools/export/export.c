@@ -29,10 +29,33 @@ static Node *range_culprit(const Lowering *lowering, Strings *names)
     return culprit;
 }
 
+/* A graph whose one input holds the row, and after it the scores of each text. */
+static RowGraph *rows_with_scores(Arena *arena, const Model *model, Diagnostics *diags)
+{
+    int count = model->inputs.count, width = count;
+    RowGraph *trial = row_graph_new(arena, model, count, diags);
+    if (!first_text_field(&model->inputs))
+        return trial;
+    row_graph_pack(trial, &model->bound->program.inputs);
+    TextPorts ports = trial->lowering.text_ports;
+    for (size_t i = 0; i < ports.count; i++)
+        width += ports.items[i].scores->extent[0];
+
+    RowGraph *rows = row_graph_new(arena, model, width, diags);
+    for (size_t i = 0, first = (size_t)count; i < ports.count; i++) {
+        int units = ports.items[i].scores->extent[0];
+        ports.items[i].scores = node_slice(rows->columns, (int)first, units);
+        first += (size_t)units;
+    }
+    rows->lowering.text_ports = ports;
+    rows->columns = node_slice(rows->columns, 0, count);
+    return rows;
+}
+
 static RowGraph *labelled_rows(Arena *arena, const Model *model, TensorLabels *labels,
                                Diagnostics *diags)
 {
-    RowGraph *rows = row_graph_new(arena, model, model->inputs.count, diags);
+    RowGraph *rows = rows_with_scores(arena, model, diags);
     rows->lowering.checks.as_flag = true;
     rows->lowering.labels = labels ? labels
                                    : ARENA_COPY(arena, TensorLabels,
@@ -62,10 +85,9 @@ static Graph *exported_graph(RowGraph *rows, Strings *range_names)
 static bool can_learn(const Model *model, Diagnostics *diags)
 {
     bool is_integer = model_settings(model)->device.arithmetic == ARITHMETIC_INTEGER;
-    const char *obstacle = model->bound->series               ? "series"
-                           : first_text_field(&model->inputs) ? "a column of text"
-                           : is_integer                       ? "integer arithmetic"
-                                                              : NULL;
+    const char *obstacle = model->bound->series ? "series"
+                           : is_integer         ? "integer arithmetic"
+                                                : NULL;
     if (!obstacle)
         return true;
     Diag *diag = diag_error(diags, NO_SPAN, "`%s` can't train a model with %s",
@@ -96,11 +118,6 @@ CModule *c_export(Arena *arena, const Model *model, const char *file, Precision 
         diag_error(diags, NO_SPAN, "generated C can't follow a series");
         return NULL;
     }
-    const Field *text = first_text_field(&model->inputs);
-    if (text) {
-        diag_error(diags, NO_SPAN, "generated C can't read the free text in `%s`", text->name);
-        return NULL;
-    }
     if (model_settings(model)->device.arithmetic == ARITHMETIC_INTEGER) {
         diag_error(diags, NO_SPAN, "generated C has no integer arithmetic");
         return NULL;
@@ -119,7 +136,16 @@ CModule *c_export(Arena *arena, const Model *model, const char *file, Precision 
         return NULL;
     }
     Strings names = {0};
-    Graph *graph = exported_graph(labelled_rows(arena, model, NULL, diags), &names);
+    RowGraph *rows = labelled_rows(arena, model, NULL, diags);
+    const TextPorts *ports = &rows->lowering.text_ports;
+    if (ports->count == 0 && first_text_field(&model->inputs)) {
+        diag_error(
+            diags, NO_SPAN,
+            "generated C reads free text only for the stage `text`, and no line gives `%s` that",
+            first_text_field(&model->inputs)->name);
+        return NULL;
+    }
+    Graph *graph = exported_graph(rows, &names);
     const CLearning *learning = scope ? exported_learning(arena, model, scope, diags) : NULL;
     if (!graph || (scope && !learning))
         return NULL;
@@ -133,6 +159,8 @@ CModule *c_export(Arena *arena, const Model *model, const char *file, Precision 
                       .learning = learning,
                       .id = id,
                       .needs_double = wide.count > 0 ? wide.items[0].field->name : NULL};
+    for (size_t i = 0; i < ports->count; i++)
+        LIST_PUSH(arena, module.texts, (CText){ports->items[i].field, ports->items[i].model});
     return ARENA_COPY(arena, CModule, &module, 1);
 }
 

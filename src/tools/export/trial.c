@@ -24,16 +24,29 @@ static void compare_row(const Model *model, const double *exact, const double *g
     }
 }
 
+/* To the tokeniser, a NUL is a space. */
+static const char *as_string(Arena *arena, CellText text)
+{
+    char *string = ARENA_ARRAY(arena, char, text.length + 1);
+    for (size_t i = 0; i < text.length; i++)
+        string[i] = (char)(text.bytes[i] ? text.bytes[i] : ' ');
+    return string;
+}
+
 static void keep_sample(Arena *arena, const Model *model, CModule *module, size_t place,
                         const Batch *batch, uint32_t row, const double *answers)
 {
     if (place == module->samples.count)
         LIST_PUSH(arena, module->samples, (CSample){0});
     double *inputs = ARENA_ARRAY(arena, double, model->inputs.count);
-    for (int field = 0; field < model->inputs.count; field++)
+    const char **texts = ARENA_ARRAY(arena, const char *, model->inputs.count);
+    for (int field = 0; field < model->inputs.count; field++) {
         inputs[field] = batch_value(batch, field, row);
+        if (model->inputs.fields[field].kind == KIND_PROSE)
+            texts[field] = as_string(arena, batch_text(batch, field, row));
+    }
     module->samples.items[place] =
-        (CSample){inputs, ARENA_COPY(arena, double, answers, model->answers.count)};
+        (CSample){inputs, ARENA_COPY(arena, double, answers, model->answers.count), texts};
 }
 
 typedef struct {

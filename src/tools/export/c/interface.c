@@ -195,7 +195,9 @@ static void describe_member(const CInterface *it, const CMember *member)
     template_set(values, "member", member->name);
     template_set(values, "type", member->type);
     set_declaration(member, "declaration",
-                    string_format(it->arena, "%s %s;", member->type, member->name));
+                    member->field->kind == KIND_PROSE
+                        ? string_format(it->arena, "const char *%s;", member->name)
+                        : string_format(it->arena, "%s %s;", member->type, member->name));
     template_set(values, "column", c_comment(it->arena, member->field->name));
     template_setf(values, "position", "%d", member->position);
     template_setf(values, "next_position", "%d", member->position + 1);
@@ -211,6 +213,8 @@ static const char *training_range(Arena *arena, const Field *field)
 {
     if (field->kind == KIND_CATEGORY)
         return count_of(arena, (size_t)field->levels.count, "level");
+    if (field->kind == KIND_PROSE)
+        return "free text in UTF-8, or NULL";
     if (!(field->minimum <= field->maximum))
         return "no values";
     return string_format(arena, "%s to %s", field_value_text(arena, field, field->minimum, DBL_DIG),
@@ -254,6 +258,8 @@ static CInput describe_input(const CInterface *it, const CMember *member, const 
     const char *value = string_format(it->arena, "in->%s", member->name);
     if (field->kind == KIND_CATEGORY)
         value = string_format(it->arena, "level_code((long)%s, %d)", value, field->levels.count);
+    if (field->kind == KIND_PROSE)
+        value = string_format(it->arena, "text_code(%s)", value);
     if (field->kind == KIND_NUMBER && is_marker)
         value = string_format(it->arena, "unmarked(%s)", value);
     return (CInput){member->name, value};
@@ -300,16 +306,30 @@ static const char *describe_markers(const CInterface *it, const TableOptions *op
     return test.bytes;
 }
 
+/* Defines an array of a sample's text, since a literal may be too long, and returns its name. */
+static const char *sample_text(const CInterface *it, const CMember *member, const char *text)
+{
+    TemplateValues *item = template_add_item(it->values, "sample_texts");
+    const char *name = claim_joined(it, "sample", c_words(it->arena, member->name, "text"));
+    template_set(item, "array", name);
+    template_set(item, "characters", c_characters(it->arena, text));
+    return name;
+}
+
 /* The initializer of a struct, from a row as the graph has it.  It has 0 for a missing number,
  * whose member is added to the sample's `gaps`. */
 static const char *initializer(const CInterface *it, CMembers members, const double *row,
-                               TemplateValues *sample)
+                               const char *const *texts, TemplateValues *sample)
 {
     Arena *arena = it->arena;
     Strings items = {0};
     for (const CMember *member = members.items; member < members.items + members.count; member++) {
         const double *value = &row[member->position];
         int levels = member->field->levels.count;
+        if (texts && texts[member->position]) {
+            LIST_PUSH(arena, items, sample_text(it, member, texts[member->position]));
+            continue;
+        }
         if (member->field->kind != KIND_CATEGORY) {
             LIST_PUSH(arena, items, c_number(arena, isnan(*value) ? 0 : *value, it->real));
             if (isnan(*value))
@@ -367,8 +387,9 @@ const CInput *c_describe_interface(const CModule *module, const char *prefix,
         CSample sample = module->samples.items[i];
         TemplateValues *item = template_add_item(values, "samples");
         template_setf(item, "row", "%zu", i);
-        template_set(item, "sample_input", initializer(&it, inputs, sample.inputs, item));
-        template_set(item, "sample_output", initializer(&it, outputs, sample.answers, item));
+        template_set(item, "sample_input",
+                     initializer(&it, inputs, sample.inputs, sample.texts, item));
+        template_set(item, "sample_output", initializer(&it, outputs, sample.answers, NULL, item));
     }
     return result;
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "runtime/counts.h"
-#include "tools/export/c/interface.h"
+#include "tools/export/c/free_text.h"
 #include "tools/export/c/learning.h"
 
 static const char header[] = {
@@ -70,15 +70,10 @@ static const char system_headers[] =
 /* Prefixes that would make a status one of the system's macros, such as X_OK or FE_INVALID. */
 static const char status_clashes[] = " f r w x s ex fe ";
 
-static bool is_in_word(char c)
-{
-    return ascii_is_letter(c) || ascii_is_digit(c) || c == '_';
-}
-
 bool c_file_name_is_valid(const char *file)
 {
     for (const char *at = file; *at; at++)
-        if (!is_in_word(*at) && !strchr("-+. ", *at) && (unsigned char)*at < 128)
+        if (!c_is_in_word(*at) && !strchr("-+. ", *at) && (unsigned char)*at < 128)
             return false;
     return *file != 0;
 }
@@ -107,18 +102,6 @@ static const char *describe_names(const CModule *module, TemplateValues *values)
     return prefix;
 }
 
-static void add_words(Dictionary *words, const char *text)
-{
-    const char *word = text;
-    for (const char *at = text; *at; at++) {
-        if (is_in_word(*at))
-            continue;
-        if (at > word)
-            dictionary_add(words, (CellText){word, (size_t)(at - word)});
-        word = at + 1;
-    }
-}
-
 /* The words of the fixed code, which no column may take. */
 static Dictionary *template_words(const CModule *module, const TemplateValues *names)
 {
@@ -127,10 +110,10 @@ static Dictionary *template_words(const CModule *module, const TemplateValues *n
     template_set(&values, "kind", "int8"); /* the helpers' other suffixes are keywords */
     Dictionary *words = dictionary_new(names->arena);
     for (size_t i = 0; i < COUNT_OF(parts); i++)
-        add_words(words, template_fill_all(parts[i].pattern, &values));
+        c_reserve_words(words, template_fill_all(parts[i].pattern, &values));
     /* A column called `weights` keeps its type's name unless the code learns. */
     for (size_t i = 0; i < COUNT_OF(files) - (module->learning ? 0 : 2); i++)
-        add_words(words, template_fill_all(files[i], &values));
+        c_reserve_words(words, template_fill_all(files[i], &values));
     return words;
 }
 
@@ -225,13 +208,10 @@ static size_t add_prediction(CCode *code, const CModule *module, const CInput *i
         LIST_PUSH(arena, arguments, state.name);
     LIST_PUSH(arena, arguments, "scratch");
 
-    const char **members = ARENA_ARRAY(arena, const char *, module->inputs->count);
-    for (int i = 0; i < module->inputs->count; i++)
-        members[i] = inputs[i].name;
     CGraph prediction = {state.type ? "compute_learnt_answers" : "compute_answers",
                          "The model, from a raw row to its answers and what is amiss with it.",
                          graph,
-                         &(CPort){"inputs", .unit_names = members},
+                         &(CPort){"inputs", .unit_names = c_unit_names(arena, module, inputs)},
                          outputs,
                          .state = state};
     Text call = {.arena = arena};
@@ -258,10 +238,12 @@ CFiles c_module_print(const CModule *module)
     TemplateValues values = {.arena = module->graph->arena};
     const char *prefix = describe_names(module, &values);
     Dictionary *identifiers = template_words(module, &values);
+    c_reserve_text_words(module, identifiers);
     const CInput *inputs = c_describe_interface(module, prefix, identifiers, &values);
     CCode *code = c_code_new(prefix, identifiers, &values);
     template_set(&values, "read_inputs", add_reader(code, module, inputs));
-    size_t port_bytes = add_prediction(code, module, inputs, (CState){0}, &values);
+    size_t port_bytes = c_add_texts(code, module, inputs, &values);
+    port_bytes += add_prediction(code, module, inputs, (CState){0}, &values);
     if (module->learning)
         add_learning(code, module, inputs, &values);
     c_describe_code(code, &values);
@@ -277,7 +259,7 @@ CFiles c_module_print(const CModule *module)
     }
     template_setf(&values, "constant_bytes", "%zu", files.constant_bytes);
     template_setf(&values, "scratch_bytes", "%zu", files.scratch_bytes);
-    template_setf(&values, "input_count", "%d", module->inputs->count);
+    template_setf(&values, "input_count", "%d", c_input_width(module));
     template_setf(&values, "answer_count", "%d", module->answers->count);
     template_set(&values, "id", module->id);
     describe_comments(module, &values);

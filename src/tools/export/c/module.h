@@ -19,7 +19,14 @@ enum {
 /* A row for the self-test, as the graph takes and answers it. */
 typedef struct {
     const double *inputs, *answers;
+    const char *const *texts; /* for each input of free text */
 } CSample;
+
+/* An input of free text, and what scores it. */
+typedef struct {
+    int field;
+    const struct NgramModel *model;
+} CText;
 
 /* What it takes to go on learning. */
 typedef struct {
@@ -35,11 +42,13 @@ typedef struct {
 typedef struct {
     const char *file; /* the files' name without folder or extension; see `c_file_name_is_valid` */
 
-    /* Its input has a unit for each of `inputs`, coded as the field's Kind says.  Tables and
-     * functions are named after its tensors, whose names are paths such as "PLACE.STAGE.ROLE". */
+    /* Its input has a unit for each of `inputs`, coded as the field's Kind says, and then the
+     * scores of each of `texts`.  Tables and functions are named after its tensors, whose names are
+     * paths such as "PLACE.STAGE.ROLE". */
     const Graph *graph;
     Precision precision;
     const Schema *inputs, *answers;
+    LIST(CText) texts;
     const bool *drops_date; /* for each input: it is the time of day of a column that has dates */
     LIST(const char *) range_names; /* C_PORT_OUT_OF_RANGE is a place among these, from 1 */
 

@@ -217,3 +217,15 @@ void c_add_list(Text *out, Strings items, int indent, const char *ending)
         c_add_wrapped(out, string_format(out->arena, "%s%s", items.items[i], after), indent);
     }
 }
+
+void c_reserve_words(Dictionary *taken, const char *code)
+{
+    const char *word = code;
+    for (const char *at = code; *at; at++) {
+        if (c_is_in_word(*at))
+            continue;
+        if (at > word)
+            dictionary_add(taken, (CellText){word, (size_t)(at - word)});
+        word = at + 1;
+    }
+}

@@ -32,6 +32,14 @@ const char *c_upper(Arena *arena, const char *words);
  * added to `taken`. */
 const char *c_claim(Arena *arena, Dictionary *taken, const char *words);
 
+static inline bool c_is_in_word(char c)
+{
+    return ascii_is_letter(c) || ascii_is_digit(c) || c == '_';
+}
+
+/* Add each word of some code to `taken`. */
+void c_reserve_words(Dictionary *taken, const char *code);
+
 /* A stretch of a file in which nothing is defined twice. */
 typedef struct {
     Text text;
