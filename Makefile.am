@@ -45,6 +45,7 @@ include src/pipeline/model/module.am
 include src/pipeline/device/module.am
 include src/pipeline/split/module.am
 include src/pipeline/fit/module.am
+include src/pipeline/search/module.am
 include src/pipeline/score/module.am
 include src/pipeline/advice/module.am
 include src/pipeline/driver/module.am

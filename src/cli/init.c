@@ -27,9 +27,8 @@ static bool take_max_size(Invocation *invocation, const char *value)
         end += 1 + (end[1] == 'i');
     }
     end += tolower((unsigned char)*end) == 'b';
-    options.max_size = value;
     options.max_bytes = size;
-    return *end == 0 && size >= 1 && isfinite(size);
+    return *end == 0 && size >= 1 && size <= MAX_WHOLE_NUMBER;
 }
 
 static bool take_effort(Invocation *invocation, const char *value)
@@ -44,8 +43,8 @@ static const Option own_options[] = {
      .flag = &options.classes},
     {"effort", "LEVEL", "quick, normal or thorough", .take = take_effort,
      .expects = "quick, normal or thorough"},
-    {"max-size", "BYTES", "one small network whose weights fit in, say, 32k", .take = take_max_size,
-     .expects = "bytes, such as 4000, 32k or 1M"},
+    {"max-size", "BYTES", "a program for a device with so much flash, such as 32k",
+     .take = take_max_size, .expects = "bytes, such as 4000, 32k or 1M"},
     {0},
 };
 

@@ -55,13 +55,13 @@ assert_contains stdout 'periodic('
 assert_contains stdout 'batch = 7'
 assert_lacks stdout 'colour'
 
-for bytes in 2048 8192 32768; do
-    netc init table.csv --target price --max-size "$((bytes / 1024))k" >small.net
-    assert_status 0 netc check small.net table.csv --json
-    assert_between "$(json_value stdout parameters)" "$((bytes / 8))" "$((bytes / 4))"
-done
+netc init table.csv --target price --max-size 8k --effort quick >small.net
+assert_contains small.net 'arithmetic = float32'
+assert_contains small.net 'effort = quick'
+assert_status 0 netc run small.net table.csv --json
+assert_between "$(json_value stdout device flash bytes)" 2048 8192
 assert_status 1 netc init table.csv --target price --max-size 40
-assert_contains stderr 'the smallest network'
+assert_contains stderr 'the smallest model'
 assert_status 2 netc init table.csv --target price --max-size big
 assert_status 2 netc init table.csv
 assert_status 1 netc init table.csv --target prize

@@ -335,6 +335,14 @@ BoundProgram *bind_to_schema(Arena *arena, const Program *program, const Schema 
     return bound ? keep_used_columns(&binder, bound) : NULL;
 }
 
+BoundProgram *bound_with_program(Arena *arena, const BoundProgram *bound, const Program *program)
+{
+    BoundProgram *copy = ARENA_COPY(arena, BoundProgram, bound, 1);
+    copy->program = *program;
+    Binder binder = binder_new(arena, &copy->program, NULL, &bound->columns, NULL);
+    return keep_used_columns(&binder, copy);
+}
+
 BoundProgram *bound_with_seed(Arena *arena, const BoundProgram *bound, uint64_t seed)
 {
     BoundProgram *copy = ARENA_COPY(arena, BoundProgram, bound, 1);

@@ -68,6 +68,10 @@ const BoundProgram *bind_finish(Arena *arena, const BoundProgram *own, const Pro
 BoundProgram *bind_to_schema(Arena *arena, const Program *program, const Schema *columns,
                              Diagnostics *diags);
 
+/* A copy with another program, whose lines are bound to the same columns already.  It keeps only
+ * the columns that those use. */
+BoundProgram *bound_with_program(Arena *arena, const BoundProgram *bound, const Program *program);
+
 /* A copy with another seed, for one fit of a study. */
 BoundProgram *bound_with_seed(Arena *arena, const BoundProgram *bound, uint64_t seed);
 

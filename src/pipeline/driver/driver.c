@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/render.h"
 #include "data/open.h"
 #include "data/table/ahead.h"
@@ -56,7 +57,7 @@ static bool split(Arena *arena, Experiment *it, bool holds_test_rows, Diagnostic
 
 /* The passes profile, recipe and bind.  Test rows have no part in the recipe. */
 static const BoundProgram *apply_recipe(Arena *arena, const Experiment *it, const BoundProgram *own,
-                                        int small_width, Diagnostics *diags)
+                                        Diagnostics *diags)
 {
     const Program *program = &own->program;
     if (!program->recipe)
@@ -64,7 +65,7 @@ static const BoundProgram *apply_recipe(Arena *arena, const Experiment *it, cons
 
     Arena *scratch = arena_new(arena);
     Profile profile = profile_rows(scratch, own, it->data, &it->split);
-    const Source *recipe = recipe_for(arena, &profile, own, small_width);
+    const Source *recipe = recipe_for(arena, &profile, own);
     arena_free(scratch);
     program = program_resolve(arena, program->source, &program->overrides, recipe, diags);
     return program && program_uses_overrides(program, diags)
@@ -82,7 +83,7 @@ bool experiment_open(Arena *arena, const RunRequest *request, Experiment *it, Di
                  (it->bound = bind_own_lines(arena, program, it->table, diags)) &&
                  choose_split(arena, request, it, diags) &&
                  split(arena, it, !request->test_path, diags) &&
-                 (it->bound = apply_recipe(arena, it, it->bound, 0, diags));
+                 (it->bound = apply_recipe(arena, it, it->bound, diags));
     if (sound)
         advise_on_table(arena, it->bound, it->table, diags);
     return sound;
@@ -107,10 +108,10 @@ void experiment_advise(Arena *arena, const Experiment *it, Engine engine, Diagno
 }
 
 const BoundProgram *experiment_bind(Arena *arena, const Experiment *experiment,
-                                    const Program *program, int small_width, Diagnostics *diags)
+                                    const Program *program, Diagnostics *diags)
 {
     const BoundProgram *own = bind_own_lines(arena, program, experiment->table, diags);
-    return own ? apply_recipe(arena, experiment, own, small_width, diags) : NULL;
+    return own ? apply_recipe(arena, experiment, own, diags) : NULL;
 }
 
 /* A hash of the rows that the model is to learn from, in any order. */
@@ -165,12 +166,49 @@ static AdviceInput advice_input(const RunResult *run)
                          run->request.start != NULL};
 }
 
-/* A network that the program states is refused before the time is spent on it. */
+/* A saved model is the full model of a search only if this same search was interrupted. */
+static bool run_searches(const RunResult *run)
+{
+    const Model *start = run->request.start;
+    if (!program_searches(&run->experiment.bound->program))
+        return false;
+    Device device = start ? model_settings(start)->device : (Device){0};
+    return !start ||
+           (start->is_unfinished && run->model->training_digest && (device.flash || device.ram));
+}
+
+/* The model that is found reads other columns than the full one, so each opens the test file. */
+static bool begin_search(Arena *arena, RunResult *run, Diagnostics *diags)
+{
+    run->search = ARENA_NEW(arena, DeviceSearch);
+    run->search->job = run->job;
+    run->job = teacher_job(arena, run->experiment.bound, &run->job);
+    if (!run->request.test_path || file_can_be_read_twice(run->request.test_path))
+        return true;
+    diag_error(diags, NO_SPAN,
+               "the search for a model that fits reads the test file twice, so it can't be a pipe");
+    return false;
+}
+
+static bool open_test_file(Arena *arena, RunResult *run, Diagnostics *diags)
+{
+    const RunRequest *request = &run->request;
+    if (!request->test_path || run->is_unscored)
+        return true;
+    run->test =
+        open_scored_rows(arena, run->model, request->test_path, request->test_options, diags);
+    return run->test && (!run->experiment.bound->series ||
+                         skip_learnt_rows(run->test, run->model, run->experiment.table));
+}
+
+/* What can't fit its device is refused before the time is spent on it. */
 static bool expect_footprint(Arena *arena, RunResult *run, Diagnostics *diags)
 {
     const Model *model = run->model;
-    if (model_settings(model)->device.arithmetic == ARITHMETIC_HOST || model->bound->program.recipe)
+    if (model_settings(model)->device.arithmetic == ARITHMETIC_HOST)
         return true;
+    if (run->search)
+        return search_can_succeed(model, &run->search->job, diags);
     Batch batch = batch_of_table(arena, run->experiment.table, &model->columns);
     RowSet rows = rows_joined(arena, run->job.train, run->job.validation);
     return model_expected_footprint(arena, model, &batch, rows, &run->footprint, diags) &&
@@ -192,6 +230,8 @@ bool run_fit(Arena *arena, RunResult *run, Diagnostics *diags)
         return false;
     run->job = (FitJob){it->data, it->split.train, it->split.validation, request->engine,
                         .shapes_only = request->shapes_only};
+    if (run_searches(run) && !begin_search(arena, run, diags))
+        return false;
     if (!request->start)
         run->model = model_prepare(arena, it->bound, &run->job, diags);
     else if (!model_score_texts_again(run->model, &run->job, diags))
@@ -200,13 +240,7 @@ bool run_fit(Arena *arena, RunResult *run, Diagnostics *diags)
     if (!run->model ||
         !model_check_rows(run->model, &run->job,
                           request->shapes_only ? it->data->rows : it->split.test, diags) ||
-        !expect_footprint(arena, run, diags))
-        return false;
-    if (request->test_path && !run->is_unscored &&
-        !(run->test = open_scored_rows(arena, run->model, request->test_path, request->test_options,
-                                       diags)))
-        return false;
-    if (run->test && it->bound->series && !skip_learnt_rows(run->test, run->model, it->table))
+        !expect_footprint(arena, run, diags) || !open_test_file(arena, run, diags))
         return false;
     if (!request->shapes_only && !request->start)
         run->model->training_digest = training_digest(run->model, it);
@@ -283,7 +317,9 @@ static bool prepare_refit(Arena *arena, RunResult *run, Diagnostics *diags)
     diagnostics_add_errors(diags, own);
     if (takes_all) {
         again->job.scored_model = run->model;
-        again->job.scored_fit = &run->fit;
+        again->job.scored_fit = run->search ? &run->search->full_fit : &run->fit;
+        if (again->search)
+            again->search->scored = run->search;
     }
     return sound;
 }
@@ -337,8 +373,8 @@ static bool score(Arena *arena, RunResult *run, Diagnostics *diags)
     Model *model = run->model;
     if (!run->test && it->split.test.count == 0)
         return true;
-    bool has_linear =
-        run->request.with_linear && !(it->bound->series && it->bound->series->horizon);
+    bool has_linear = run->request.with_linear && !run_has_student(run) &&
+                      !(it->bound->series && it->bound->series->horizon);
     ScoreOptions options = {run->job.engine,
                             has_linear ? linear_baseline(arena, model, &run->job) : NULL,
                             .noted = CAUTION_UNSEEN_LEVEL | CAUTION_UNSEEN_NUMBER,
@@ -360,16 +396,68 @@ static bool score(Arena *arena, RunResult *run, Diagnostics *diags)
     return true;
 }
 
+/* Score the full model, and put the one that the search finds in its place.  Both keep the linear
+ * baseline of all the columns. */
+static bool finish_search(Arena *arena, RunResult *run, Diagnostics *diags)
+{
+    DeviceSearch *search = run->search;
+    const char *earlier_scores = run->model->test_scores;
+    search->full_model = run->model;
+    search->full_fit = run->fit;
+    if (!search_run(arena, run->model, &search->job, search->scored ? &search->scored->found : NULL,
+                    &search->found, diags))
+        return false;
+    if (search->found.fit.overall.stop == STOP_CANCELLED)
+        run->fit.overall.stop = STOP_CANCELLED;
+    if (run->fit.overall.stop == STOP_CANCELLED)
+        return true;
+    if (!score(arena, run, diags))
+        return false;
+    if (search->found.model == run->model)
+        return fits_device(arena, run, diags);
+
+    Scores full[KEY_KINDS];
+    full[run->leading_kind] = run->scores;
+    full[!run->leading_kind] = run->other_scores;
+    run->model = search->found.model;
+    run->model->training_digest = search->full_model->training_digest;
+    run->model->test_scores = earlier_scores;
+    run->fit = search->found.fit;
+    Diagnostics *own = diagnostics_new(arena); /* its notes would repeat the full model's */
+    own->spell = diags->spell;
+    bool sound =
+        fits_device(arena, run, own) && open_test_file(arena, run, own) && score(arena, run, own);
+    diagnostics_add_errors(diags, own);
+    search->full_scores = full[run->leading_kind];
+    Scores *own_scores[] = {&run->scores, &run->other_scores};
+    for (KeyKind i = 0; i < KEY_KINDS; i++) {
+        own_scores[i]->full = full[i ^ run->leading_kind].model;
+        own_scores[i]->linear = full[i ^ run->leading_kind].linear;
+    }
+    return sound;
+}
+
 bool run_finish(Arena *arena, RunResult *run, Monitor monitor, Diagnostics *diags)
 {
     run->job.monitor = monitor;
+    if (run->search) {
+        run->search->job.monitor = monitor;
+        run->search->job.checkpoint = run->job.checkpoint;
+        run->job.monitor = monitor_of_part(arena, &run->job, 0, TEACHERS_SHARE_OF_WORK);
+    }
     if (!model_train(run->model, &run->job, &run->fit, diags))
         return false;
     if (run->fit.overall.stop == STOP_CANCELLED)
         return true;
-    if (!fits_device(arena, run, diags) || !score(arena, run, diags))
+    if (run->search ? !finish_search(arena, run, diags)
+                    : !fits_device(arena, run, diags) || !score(arena, run, diags))
         return false;
-    if (run->request.with_advice)
-        advise_after_training(arena, advice_input(run), &run->fit.overall, &run->scores, diags);
+    if (!run->request.with_advice || run->fit.overall.stop == STOP_CANCELLED)
+        return true;
+    AdviceInput input = advice_input(run);
+    input.model = run_has_student(run) ? run->search->full_model : run->model;
+    advise_after_training(arena, input,
+                          run_has_student(run) ? &run->search->full_fit.overall : &run->fit.overall,
+                          run_has_student(run) ? &run->search->full_scores : &run->scores, diags);
     return true;
 }

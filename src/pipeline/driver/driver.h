@@ -10,6 +10,7 @@
 #include "pipeline/device/budget.h"
 #include "pipeline/fit/fit.h"
 #include "pipeline/score/held_out.h"
+#include "pipeline/search/search.h"
 
 /* Until a table is known, a program with no network draws on an outline of the recipe. */
 const Program *resolve(Arena *arena, const Source *source, const Overrides *overrides,
@@ -47,9 +48,19 @@ bool experiment_can_learn(Arena *arena, const Experiment *it, Diagnostics *diags
 /* The advice that a run gives before it trains, for a command that makes fits of its own. */
 void experiment_advise(Arena *arena, const Experiment *it, Engine engine, Diagnostics *diags);
 
-/* Bind a variant of its program to the same table and split.  `small_width` is as in recipe.h. */
+/* Bind a variant of its program to the same table and split. */
 const BoundProgram *experiment_bind(Arena *arena, const Experiment *experiment,
-                                    const Program *program, int small_width, Diagnostics *diags);
+                                    const Program *program, Diagnostics *diags);
+
+/* The part of a run that searches for a model that fits its device. */
+typedef struct DeviceSearch {
+    FitJob job; /* the students'.  The run's own is the full model's */
+    Model *full_model;
+    FitResult full_fit;
+    Scores full_scores; /* on the same rows as the run's */
+    SearchResult found;
+    const struct DeviceSearch *scored; /* of a refit that keeps that one's choices; else NULL */
+} DeviceSearch;
 
 typedef struct RunResult RunResult;
 
@@ -64,6 +75,9 @@ struct RunResult {
     bool is_unscored;    /* a saved model may have learnt from the test rows */
     Scores scores;       /* those that lead */
 
+    /* If set, `model` is the full model until that is trained, and then the one that was found. */
+    DeviceSearch *search;
+
     /* Under a split by a key, `scores` are of this kind of row, and these of the other. */
     KeyKind leading_kind;
     Scores other_scores;
@@ -72,6 +86,12 @@ struct RunResult {
      * It follows a split in time, and `refits_on_test`.  Finish it after this one. */
     RunResult *refit;
 };
+
+/* Whether a search has put a smaller model in the place of the full one. */
+static inline bool run_has_student(const RunResult *run)
+{
+    return run->search && run->search->full_model && run->model != run->search->full_model;
+}
 
 /* The model to keep, once the run and its refit are finished. */
 static inline Model *run_final_model(const RunResult *run)

@@ -15,6 +15,13 @@ typedef struct {
     size_t row_count;    /* that some member trained on */
 } FitResult;
 
+/* What a student of one member trains on, in place of the job's rows; see distill.h. */
+typedef struct {
+    Node *(*loss)(void *context, Node *examples, Pass pass);
+    void *context;
+    Examples examples;
+} Distillation;
+
 typedef struct {
     const Dataset *data;      /* of the table that the program was bound to */
     RowSet train, validation; /* fastest in rising order */
@@ -28,6 +35,9 @@ typedef struct {
      * epochs, and the model its temperatures, thresholds and intervals. */
     const Model *scored_model;
     const FitResult *scored_fit;
+
+    const Distillation *distillation; /* or NULL */
+    bool stays_on_host;               /* it is not given the arithmetic of its device */
 } FitJob;
 
 /* Fit the preprocessing to the training rows, and give the network its first weights. */
@@ -47,6 +57,10 @@ Model *model_fit(Arena *arena, const BoundProgram *bound, const FitJob *job, Fit
 
 /* Whether preprocessing takes these rows of the job's table; the first fault is reported. */
 bool model_check_rows(const Model *model, const FitJob *job, RowSet rows, Diagnostics *diags);
+
+/* Fill in an example for each of some rows, with weights that average 1. */
+bool model_examples(const Model *model, const Table *table, Engine engine, RowSet rows,
+                    float *values, Diagnostics *diags);
 
 /* The code of one step of that training. */
 const char *model_listing(const Model *model, const FitJob *job, Listing listing,

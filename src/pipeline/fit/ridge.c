@@ -137,10 +137,10 @@ static void regress(Regression *it, double prior)
     }
 }
 
-typedef LIST(int) Units;
+typedef LIST(int) RidgeUnits;
 
 /* Those of the last layer that predict plain numbers, and their targets. */
-static Node *number_targets(const Model *model, Node *examples, Units *units)
+static Node *number_targets(const Model *model, Node *examples, RidgeUnits *units)
 {
     Arena *arena = examples->graph->arena;
     LIST(Node *) parts = {0};
@@ -154,7 +154,7 @@ static Node *number_targets(const Model *model, Node *examples, Units *units)
     return parts.count > 0 ? node_concat(parts.items, parts.count) : NULL;
 }
 
-static void store_solutions(const Regression *it, const NetworkState *network, Units units)
+static void store_solutions(const Regression *it, const NetworkState *network, RidgeUnits units)
 {
     for (size_t target = 0; target < units.count; target++) {
         const double *solution = it->solutions + target * it->inputs;
@@ -208,7 +208,7 @@ static bool fit_member(Regression *it, const Member *member, const Member *alike
     Graph *graph = graph_new(it->arena);
     Node *examples = graph_input(graph, TYPE_F32, it->examples.width, ORDER_BY_ROW);
     NetworkState network = lowered(member, examples, diags);
-    Units units = {0};
+    RidgeUnits units = {0};
     Node *targets = number_targets(model, examples, &units);
     if (!check_fit(model, &network, targets, diags))
         return false;

@@ -103,6 +103,18 @@ bool model_check_rows(const Model *model, const FitJob *job, RowSet rows, Diagno
     return make_examples(model, job, rows, NULL, diags);
 }
 
+bool model_examples(const Model *model, const Table *table, Engine engine, RowSet rows,
+                    float *values, Diagnostics *diags)
+{
+    Arena *arena = arena_new(model->arena);
+    FitJob job = {&(Dataset){.table = table}, .engine = engine};
+    bool sound = make_examples(model, &job, rows, values, diags) &&
+                 (model_settings(model)->weighting == WEIGHTING_NONE ||
+                  row_weights_fill(arena, model, table, rows, rows.count, values, diags));
+    arena_free(arena);
+    return sound;
+}
+
 typedef struct {
     Model *model;
     const FitJob *job;
@@ -181,6 +193,13 @@ static bool train_member(void *context, const Job *job)
     training.engine = job->engine;
     training.monitor = job->monitor;
     training.settings.tolerance = ensemble->tolerance;
+    const Distillation *distillation = ensemble->job->distillation;
+    if (distillation) { /* it runs to its last epoch, so no rows validate */
+        training.objective.loss = distillation->loss;
+        training.objective.context = distillation->context;
+        training.examples = distillation->examples;
+        training.examples.validation.count = 0;
+    }
     Calibration *calibration =
         ensemble->job->scored_model
             ? NULL
@@ -436,7 +455,8 @@ bool model_train(Model *model, const FitJob *job, FitResult *result, Diagnostics
     model->is_unfinished = false;
     sound = sound && (result->overall.stop == STOP_CANCELLED ||
                       thresholds_choose(model, job, ensemble.folds, diags));
-    if (sound && !job->is_baseline && result->overall.stop != STOP_CANCELLED) {
+    if (sound && !job->is_baseline && !job->stays_on_host &&
+        result->overall.stop != STOP_CANCELLED) {
         Batch batch = batch_of_table(arena, job->data->table, &model->columns);
         sound = model_convert(model, &batch, rows, diags);
     }

@@ -18,7 +18,7 @@ static const char recipe_template[] = {
     0};
 
 enum { LINE_WIDTH = 88, SHORTEST_RUN = 6, OUTLINE_ROWS = 1000, VALIDATION_ROWS = 200 };
-enum { MOST_SINES = 256, MOST_FEATURES = 8, ROWS_FOR_SINE = 8, UNITS_FOR_FEATURE = 8 };
+enum { MOST_SINES = 256, ROWS_FOR_SINE = 8 };
 
 /* Of many columns, only the most telling get the costly stages. */
 enum { FEW_COLUMNS = 8, MANY_COLUMNS = 32 };
@@ -29,10 +29,8 @@ typedef struct {
     Arena *arena;
     const Profile *profile;
     Budget budget;
-    int small_width;
     bool states_members, has_pixels;
-    bool forecasts;       /* the rows to predict are not a random share, so their days may be new */
-    double most_features; /* sines, or embedded numbers, for one column */
+    bool forecasts; /* the rows to predict are not a random share, so their days may be new */
     bool has_softmax, has_numbers; /* among the outputs */
     bool is_noisy;                 /* they are all means of counts and amounts, or quantiles */
     TemplateValues values;
@@ -131,12 +129,10 @@ static void put_numbers(RecipeWriter *writer, TemplateValues *item, const Column
 {
     const char *columns = columns_text(writer, numbers);
     bool is_many = writer->profile->groups[GROUP_NUMBERS].count > MANY_COLUMNS;
-    bool is_small = writer->small_width > 0;
-    template_set(item, "stepped", is_small ? NULL : columns);
-    template_set(item, "waved", is_small && is_many ? NULL : columns);
+    template_set(item, "numbers", columns);
     template_set(item, "pixels", writer->has_pixels ? columns : NULL);
     if (!writer->has_pixels) {
-        template_set(item, "trended", is_small && is_many ? NULL : columns);
+        template_set(item, "trended", columns);
         template_set(item, "ranked", is_many ? columns : NULL);
     }
 }
@@ -208,13 +204,9 @@ static double within(double value, double least, double most)
 static void put_waves(RecipeWriter *writer, size_t columns)
 {
     double rows_each = (double)writer->profile->example_count / (double)columns;
-    double most = writer->small_width ? writer->most_features : writer->budget.sines;
-    double affordable = fmin(floor(MOST_SINES / (double)columns), most);
+    double affordable = fmin(floor(MOST_SINES / (double)columns), writer->budget.sines);
     double sines = within(floor(rows_each / ROWS_FOR_SINE) - 2, 0, affordable);
     put_number(writer, "sines", sines);
-    put_text(writer, "sine_counts",
-             writer->small_width ? string_format(writer->arena, "[0, %d]", (int)sines)
-                                 : "[0, 2, 4, 8, 16]");
     put_number(writer, "pitch", writer->has_numbers ? 2 : 0.8);
     put_number(writer, "octaves", writer->has_numbers ? 4 : 0);
     put_number(writer, "sine_rate", writer->has_numbers ? 10 : 3);
@@ -294,39 +286,31 @@ static size_t put_dates(RecipeWriter *writer)
 static void put_inputs(RecipeWriter *writer)
 {
     const ColumnList *groups = writer->profile->groups;
-    bool small = writer->small_width > 0;
     size_t numbers = groups[GROUP_NUMBERS].count;
-    bool has_codes = !small && numbers <= MOST_TELLING_NUMBERS;
+    bool has_codes = numbers <= MOST_TELLING_NUMBERS;
     put_number_sets(writer, has_codes);
     size_t most_waved = writer->has_pixels ? FEW_COLUMNS : MANY_COLUMNS;
     put_number(writer, "step_count",
                numbers > MANY_COLUMNS && !writer->has_pixels ? MANY_STEPS : FEW_STEPS);
-    /* A small network's size must not depend on which rows train it. */
     put_text(writer, "select_numbers",
-             numbers > FEW_COLUMNS && !small
-                 ? string_format(writer->arena, " | select(%zu)", most_waved)
-                 : "");
-    size_t waves = put_dates(writer);
-    if (!small || numbers <= MANY_COLUMNS)
-        waves += SMALLER(numbers, most_waved);
+             numbers > FEW_COLUMNS ? string_format(writer->arena, " | select(%zu)", most_waved)
+                                   : "");
+    size_t waves = put_dates(writer) + SMALLER(numbers, most_waved);
     size_t embedded = put_columns(writer, "large_categories", GROUP_LARGE_CATEGORIES);
     embedded += put_columns(writer, "keys", GROUP_KEYS);
     embedded += has_codes ? groups[GROUP_CODES].count : 0;
-    if (!small && !writer->forecasts) {
+    if (!writer->forecasts) {
         embedded += put_columns(writer, "busy_days", GROUP_BUSY_DAYS);
         put_moment(writer);
     }
-    if (!small) {
-        put_text(writer, "north", plain_number_named(writer, "lat latitude", 90));
-        put_text(writer, "east", plain_number_named(writer, "lng lon long longitude", 360));
-    }
+    put_text(writer, "north", plain_number_named(writer, "lat latitude", 90));
+    put_text(writer, "east", plain_number_named(writer, "lng lon long longitude", 360));
     put_columns(writer, "texts", GROUP_TEXTS);
     put_columns(writer, "unused", GROUP_UNUSED);
     put_columns(writer,
                 groups[GROUP_CATEGORIES].count > MANY_COLUMNS ? "many_categories" : "categories",
                 GROUP_CATEGORIES);
 
-    put_number(writer, "embedding", fmax(writer->most_features, 1));
     /* The outline has no columns, but must know each `let` that an override may name. */
     if (waves > 0 || !writer->profile->table->columns)
         put_waves(writer, waves > 0 ? waves : 1);
@@ -335,17 +319,12 @@ static void put_inputs(RecipeWriter *writer)
         put_number(writer, "level_dropout", 0.1);
 }
 
-/* A small network's search spaces hold nothing larger, so tuning keeps to its budget. */
 static void put_network(RecipeWriter *writer)
 {
-    int small = writer->small_width;
     int width = writer->budget.width;
     bool is_text = writer->profile->has_only_text;
-    put_number(writer, "width", small ? small : width);
-    put_text(writer, "widths",
-             small ? string_format(writer->arena, "[%d, %d]", small / 2, small)
-                   : string_format(writer->arena, "[%d, %d]", width, 2 * width));
-    put_text(writer, "depths", small ? "[1, 2]" : "[2, 3]");
+    put_number(writer, "width", width);
+    put_number(writer, "more_width", 2 * width);
     put_number(writer, "masking",
                writer->has_numbers || is_text ? 0
                : writer->has_pixels           ? 0.2
@@ -375,7 +354,7 @@ static void put_training(RecipeWriter *writer)
 {
     const Budget *budget = &writer->budget;
     size_t rows = writer->profile->example_count;
-    int members = writer->small_width ? 1 : budget->members;
+    int members = budget->members;
     put_number(writer, "rows", (double)rows);
     put_number(writer, "epochs", budget->epochs);
     put_number(writer, "more_epochs", 2 * budget->epochs);
@@ -385,7 +364,7 @@ static void put_training(RecipeWriter *writer)
     /* Most of a noisy target's loss is beyond any model, so a small share of it is much. */
     if (members > 2 && !writer->states_members)
         put_number(writer, "min_gain", budget->min_gain / (writer->is_noisy ? 10 : 1));
-    if (!writer->small_width && !writer->forecasts)
+    if (!writer->forecasts)
         put_number(writer, "validation", share_for_members(rows));
     /* A text's scores are calibrated already, and on far more rows. */
     if (writer->has_softmax && !writer->profile->has_only_text)
@@ -413,19 +392,15 @@ static bool states_members(const Program *program)
     return setting_is_stated(&program->settings, "ensemble");
 }
 
-const Source *recipe_for(Arena *arena, const Profile *profile, const BoundProgram *own,
-                         int small_width)
+const Source *recipe_for(Arena *arena, const Profile *profile, const BoundProgram *own)
 {
-    int most_features = small_width ? small_width / UNITS_FOR_FEATURE : MOST_FEATURES;
     RecipeWriter writer = {arena,
                            profile,
                            budget_for(own->program.settings.effort, profile->example_count,
                                       is_rich(arena, profile, own)),
-                           small_width,
                            states_members(&own->program),
                            has_pixels(profile),
                            profile->rule.kind != SPLIT_RANDOM,
-                           .most_features = fmin(most_features, MOST_FEATURES),
                            .values = {.arena = arena}};
     if (profile->has_only_text)
         writer.budget = budget_for_text(own->program.settings.effort, profile->table->row_count);
@@ -442,6 +417,5 @@ const Source *recipe_outline(Arena *arena)
 {
     Profile profile = {
         .table = &(Table){0}, .example_count = OUTLINE_ROWS, .rule.kind = SPLIT_RANDOM};
-    return recipe_for(arena, &profile, &(BoundProgram){.program.settings.effort = EFFORT_NORMAL},
-                      0);
+    return recipe_for(arena, &profile, &(BoundProgram){.program.settings.effort = EFFORT_NORMAL});
 }

@@ -7,9 +7,7 @@
 
 #include "pipeline/recipe/profile.h"
 
-/* With a `small_width` above 0, it is one network of that width, with inputs in proportion. */
-const Source *recipe_for(Arena *arena, const Profile *profile, const BoundProgram *own,
-                         int small_width);
+const Source *recipe_for(Arena *arena, const Profile *profile, const BoundProgram *own);
 
 /* The recipe while no table is known: it has no inputs, and middling sizes. */
 const Source *recipe_outline(Arena *arena);

@@ -31,6 +31,8 @@ typedef struct {
     Batch kept;         /* the rows that `keeps_rows` asked for, as `source_sample` gives them */
     const Schema *kept_schema;
     GroupScores by;
+    Metrics
+        *full; /* for each target, of the full model that this one was distilled from; or NULL */
 } Scores;
 
 typedef struct {

@@ -25,6 +25,36 @@ void add_footprint(Text *out, const Model *model, const Footprint *footprint)
     add_memory(out, "RAM", &footprint->ram, device.ram);
 }
 
+static void draw_memory(Text *page, const char *name, const MemoryUse *use, size_t limit)
+{
+    Arena *arena = page->arena;
+    figure_open(page, FIGURE_HALF, name,
+                string_format(arena, "%s%s%s bytes.", count_text(arena, use->total),
+                              limit ? " of " : "", limit ? count_text(arena, limit) : ""));
+    text_add(page, "<table>");
+    table_row(page, "");
+    table_cell(page, "bytes");
+    table_cell(page, "");
+    for (size_t i = 0; i < use->parts.count; i++) {
+        table_row(page, use->parts.items[i].what);
+        table_cell(page, count_text(arena, use->parts.items[i].bytes));
+        table_bar(page, (BarScale){0, (double)(limit ? limit : use->total)},
+                  (double)use->parts.items[i].bytes, 0);
+    }
+    table_close(page);
+}
+
+void draw_footprint(Text *page, const Model *model, const Footprint *footprint)
+{
+    Device device = model_settings(model)->device;
+    if (footprint->flash.total == 0)
+        return;
+    page_section(page, string_format(page->arena, "On the %s, in %s arithmetic",
+                                     cpu_name(device.cpu), arithmetic_name(device)));
+    draw_memory(page, "Flash", &footprint->flash, device.flash);
+    draw_memory(page, "RAM", &footprint->ram, device.ram);
+}
+
 static json_t *memory_json(const MemoryUse *use, size_t limit)
 {
     json_t *parts = json_object();

@@ -170,6 +170,9 @@ void report_sizes(const Report *report, const RunResult *run)
     if (report->text) {
         add_model_summary(report->text, model, true);
         add_footprint(report->text, model, &run->footprint);
+        if (run->search)
+            text_add(report->text, "That is the full model; `netc run` searches for a smaller one "
+                                   "that fits the device\n");
         add_split(report, data);
         add_steps(report->text, model);
     }

@@ -50,11 +50,69 @@ static void add_kept_epochs(Text *out, const RunResult *run)
               count_of(out->arena, run->experiment.split.validation.count, "validation row"));
 }
 
+static const char *search_sentence(Arena *arena, const RunResult *run)
+{
+    const DeviceSearch *search = run->search;
+    if (!run_has_student(run))
+        return "The full model fits the device";
+    return string_format(
+        arena, "Chose the best of %s on %s, and distilled it from the full model (%s, %s)",
+        count_of(arena, (size_t)search->found.trial_count, "small model"),
+        count_of(arena, search->job.validation.count, "validation row"),
+        count_of(arena, (size_t)search->full_model->inputs.count, "column"),
+        count_of(arena, model_parameter_count(search->full_model), "parameter"));
+}
+
+/* By how much of the full model's error a target's is higher. */
+static double error_given_up(const RunResult *run, size_t index)
+{
+    const Target *target = &run->model->targets.items[index];
+    return target_error(target, &run->scores.model[index]) /
+               target_error(target, &run->scores.full[index]) -
+           1;
+}
+
+static void show_losses_given_up(const Report *report, const RunResult *run, bool on_page)
+{
+    for (size_t i = 0; run->scores.full && i < run->model->targets.count && i < TARGETS_SHOWN;
+         i++) {
+        const Target *target = &run->model->targets.items[i];
+        double share = error_given_up(run, i);
+        const char *sentence = string_format(
+            report->arena, "To fit the device, the %s of %s is %.1f%% %s than the full model's",
+            error_words(target), target->name, 100 * fabs(share), share < 0 ? "lower" : "higher");
+        if (isfinite(share) && on_page)
+            page_element(report->page, "p", "%s.", sentence);
+        else if (isfinite(share))
+            text_addf(report->text, "%s\n", string_escaped(report->arena, sentence));
+    }
+}
+
+static json_t *search_json(const RunResult *run)
+{
+    const DeviceSearch *search = run->search;
+    json_t *given_up = json_object();
+    for (size_t i = 0; run->scores.full && i < run->model->targets.count; i++)
+        json_put(given_up, run->model->targets.items[i].name, number_json(error_given_up(run, i)));
+    return json_pack(
+        "{si so so so so}", "trials", search->found.trial_count, "synthetic_rows",
+        count_json(search->found.synthetic_rows), "full_parameters",
+        count_json(model_parameter_count(search->full_model)), "full_test",
+        metrics_json(run->model, run->scores.full ? run->scores.full : run->scores.model),
+        "given_up", given_up);
+}
+
 static void add_training(Text *out, const RunResult *run)
 {
     const TrainResult *training = &run->fit.overall;
-    text_addf(out, "Trained on %s for %s in %.2f s (%s, %s)",
+    size_t synthetic = run->search ? run->search->found.synthetic_rows : 0;
+    if (run->search)
+        text_addf(out, "%s\n", search_sentence(out->arena, run));
+    text_addf(out, "Trained on %s%s for %s in %.2f s (%s, %s)",
               count_of(out->arena, run->fit.row_count, "row"),
+              synthetic ? string_format(out->arena, " and %s",
+                                        count_of(out->arena, synthetic, "synthetic one"))
+                        : "",
               count_of(out->arena, training->history.count, "epoch"), training_seconds(run),
               engine_name(training->engine),
               count_of(out->arena, (size_t)training->threads, "thread"));
@@ -62,6 +120,8 @@ static void add_training(Text *out, const RunResult *run)
                   : training->stop == STOP_CONVERGED ? ", until it converged\n"
                   : training->stop == STOP_GOAL      ? ", until it reached the goal\n"
                                                      : "\n");
+    if (run_has_student(run))
+        return;
     if (run->experiment.split.validation.count > 0 && training->kept_epoch > 0)
         add_kept_epochs(out, run);
     else if (training->history.count > 0)
@@ -161,6 +221,7 @@ static void add_run(const Report *report, const RunResult *run)
     if (run->scores.row_count == 0)
         text_addf(out, "%s, so there are no scores\n", why_no_scores(run));
     text_add(out, "\n");
+    show_losses_given_up(report, run, false);
     if (run->refit)
         text_addf(out, "%s\n", refit_sentence(out->arena, run));
     text_addf(out, "Saved %s\n", string_escaped(out->arena, report->path));
@@ -206,6 +267,8 @@ static json_t *run_json(const RunResult *run, double seconds)
     json_put(json, "baseline",
              json_pack("{so so}", "constant", metrics_json(run->model, run->scores.constant),
                        "linear", metrics_json(run->model, run->scores.linear)));
+    if (run->search)
+        json_put(json, "search", search_json(run));
     if (scores_apart(run))
         json_put(json, "by_key", by_key_json(run));
     if (run->refit)
@@ -223,8 +286,12 @@ static void draw_run(const Report *report, const RunResult *run)
     draw_split(report, run->experiment.data);
     if (run->refit)
         page_element(report->page, "p", "%s.", refit_sentence(arena, run));
+    if (run->search)
+        page_element(report->page, "p", "%s.", search_sentence(arena, run));
+    show_losses_given_up(report, run, true);
     show_scores(report, run, true,
                 importance_on_sample(arena, run->model, &run->scores, run->job.engine));
+    draw_footprint(report->page, run->model, final_footprint(run));
     Chart losses = loss_chart(arena, run);
     losses.note =
         string_format(arena, "%s Training took %.2f s.", losses.note, training_seconds(run));

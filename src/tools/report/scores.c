@@ -51,13 +51,16 @@ void draw_score_table(Text *page, const ScoreTable *table, FigureWidth width, co
 
 static ScoreTable table_of(Arena *arena, const Model *model, const Scores *scores, size_t target)
 {
-    static const char *const all[] = {"model", "linear", "constant"};
-    static const char *const without_linear[] = {"model", "constant"};
-    const Metrics *columns[] = {scores->model, scores->linear ? scores->linear : scores->constant,
-                                scores->constant};
-    ScoreTable table = {positive_class(&model->targets.items[target]),
-                        scores->linear ? all : without_linear,
-                        .column_count = scores->linear ? COUNT_OF(all) : COUNT_OF(without_linear)};
+    static const char *const names[MOST_SCORE_COLUMNS] = {"model", "full", "linear", "constant"};
+    const Metrics *columns[] = {scores->model, scores->full, scores->linear, scores->constant};
+    const char **headings = ARENA_ARRAY(arena, const char *, MOST_SCORE_COLUMNS);
+    ScoreTable table = {positive_class(&model->targets.items[target]), .headings = headings};
+    for (size_t k = 0; k < MOST_SCORE_COLUMNS; k++) {
+        if (!columns[k])
+            continue;
+        headings[table.column_count] = names[k];
+        columns[table.column_count++] = columns[k];
+    }
     for (size_t i = 0; i < scores->model[target].metrics.count; i++) {
         ScoreRow row = {.metric = metric_info(scores->model[target].metrics.items[i].name)};
         for (size_t k = 0; k < table.column_count; k++)
@@ -220,9 +223,10 @@ void draw_overview(Text *page, const Model *model, const Scores *scores, size_t 
         page_element(page, "p", "%s.", threshold);
     ScoreTable table = table_of(page->arena, model, scores, target);
     draw_score_table(page, &table, FIGURE_HALF,
-                     scores->linear
-                         ? "Beside a linear model, and a constant that ignores the inputs."
-                         : "Beside a constant that ignores the inputs.");
+                     string_format(page->arena, "Beside %s%s%sa constant that ignores the inputs.",
+                                   scores->full ? "the full model, " : "",
+                                   scores->linear ? "a linear model, " : "",
+                                   scores->full || scores->linear ? "and " : ""));
     if (importance)
         draw_importance(page, importance, target);
 }

@@ -75,6 +75,7 @@ void draw_class_curves(Text *page, const Model *model, const Scores *scores, siz
 
 /* Nothing, if the footprint is empty. */
 void add_footprint(Text *out, const Model *model, const Footprint *footprint);
+void draw_footprint(Text *page, const Model *model, const Footprint *footprint);
 json_t *with_footprint(json_t *json, const Model *model, const Footprint *footprint);
 
 /* model.c */

@@ -1,6 +1,7 @@
 #include "tools/study/holdout.h"
 
 #include "pipeline/advice/advice.h"
+#include "pipeline/search/search.h"
 
 bool holdout_fit(const BoundProgram *bound, const Dataset *data, RowSet rows, SplitShares shares,
                  const Job *job, Holdout *holdout, RowSet *test)
@@ -15,8 +16,9 @@ bool holdout_fit(const BoundProgram *bound, const Dataset *data, RowSet rows, Sp
     }
     holdout->job =
         (FitJob){data, split.train, split.validation, job->engine, .monitor = job->monitor};
-    holdout->model = model_fit(job->arena, bound_with_seed(job->arena, bound, shares.seed),
-                               &holdout->job, &holdout->result, job->diags);
+    holdout->model =
+        model_fit_to_device(job->arena, bound_with_seed(job->arena, bound, shares.seed),
+                            &holdout->job, &holdout->result, job->diags);
     return holdout->model;
 }
 

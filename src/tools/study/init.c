@@ -1,13 +1,11 @@
 #include "tools/study/init.h"
 
+#include <math.h>
+
 #include "base/render.h"
 #include "language/syntax/format.h"
 #include "language/syntax/print.h"
 #include "pipeline/advice/advice.h"
-
-/* What a limit on the size chooses among, narrowest first. */
-static const int small_widths[] = {2,  4,  6,  8,  12, 16, 20,  24, 32,
-                                   40, 48, 56, 64, 80, 96, 112, 128};
 
 static const Source *bare_program(Arena *arena, const InitRequest *request, Diagnostics *diags)
 {
@@ -19,44 +17,21 @@ static const Source *bare_program(Arena *arena, const InitRequest *request, Diag
     }
     text_add(&text, request->classes ? " | classes" : "");
     text_add(&text, " }\n");
+    if (request->max_bytes)
+        text_addf(&text, "device { cpu = cortex_m4; arithmetic = float32; flash = %.0f }\n",
+                  floor(request->max_bytes));
     return source_new(arena, option_text(diags, "target", ""), text_string(&text));
 }
 
-static size_t weight_bytes(const Model *model)
+/* A network would keep `run` from searching for one, so the program stays bare. */
+static void add_device_program(Text *out, const Program *program)
 {
-    return (model_parameter_count(model) + model->text_weight_count) * sizeof(float);
-}
-
-/* The widest that fits, by bisection; NULL after an error.  Each is fitted to every row, so that no
- * split can give it more levels, and so more weights. */
-static const Model *model_within(Arena *arena, const InitRequest *request, const Program *program,
-                                 const Experiment *experiment, Diagnostics *diags)
-{
-    FitJob job = {experiment->data, experiment->data->rows, .engine = request->engine,
-                  .shapes_only = true};
-    const Model *best = NULL;
-    const Model *tried = NULL;
-    for (size_t low = 0, high = COUNT_OF(small_widths); low < high;) {
-        size_t middle = (low + high) / 2;
-        const BoundProgram *bound = experiment_bind(arena, experiment, program,
-                                                    small_widths[middle], diagnostics_new(arena));
-        tried = model_prepare(arena, bound, &job, diags);
-        if (!tried)
-            return NULL;
-        if ((double)weight_bytes(tried) <= request->max_bytes) {
-            best = tried;
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    if (!best)
-        diag_help(diag_error(diags, NO_SPAN,
-                             "the smallest network for %s takes %s, which is over `%s`",
-                             experiment->table->name, count_of(arena, weight_bytes(tried), "byte"),
-                             option_text(diags, "max-size", request->max_size)),
-                  "allow more, or leave columns out of the table");
-    return best;
+    text_add(out,
+             "# With no `network` block, `netc run` finds the most accurate model that fits.\n\n");
+    text_add(out, program->source->text);
+    const Value *effort = setting_value(&program->settings, "effort");
+    if (setting_is_stated(&program->settings, "effort"))
+        text_addf(out, "train { effort = %s }\n", effort->choice->signature->name);
 }
 
 static void add_offers(Text *out, const Experiment *it)
@@ -88,17 +63,18 @@ const Source *init_program(Arena *arena, const InitRequest *request, Diagnostics
 
     Text out = {.arena = arena};
     const BoundProgram *bound = experiment.bound;
-    if (request->max_size) {
-        const Model *model = model_within(arena, request, program, &experiment, diags);
-        if (!model)
-            return NULL;
-        bound = model->bound;
-        text_addf(&out, "# The weights take at most %s as float32.\n",
-                  count_of(arena, weight_bytes(model), "byte"));
-    }
     add_offers(&out, &experiment);
     const Source *recipe = bound->program.recipe;
-    text_add(&out, recipe->text);
+    if (request->max_bytes) {
+        FitJob job = {experiment.data, experiment.split.train, experiment.split.validation,
+                      request->engine, .shapes_only = true};
+        const Model *full = model_prepare(arena, bound, &job, diags);
+        if (!full || !search_can_succeed(full, &job, diags))
+            return NULL;
+        add_device_program(&out, &bound->program);
+    } else {
+        text_add(&out, recipe->text);
+    }
     program_print_data(&out, &bound->program);
     return format_program(arena, source_new(arena, recipe->name, text_string(&out)), diags);
 }

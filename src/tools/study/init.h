@@ -11,9 +11,7 @@ typedef struct {
     Strings targets;
     bool classes; /* the targets are, even if they are numbers */
 
-    /* If given, the program has the widest single network whose weights fit. */
-    const char *max_size; /* as the user wrote it */
-    double max_bytes;
+    double max_bytes; /* above 0, the program has a device with so much flash, and no network */
 } InitRequest;
 
 /* NULL after an error. */

@@ -103,7 +103,7 @@ static bool resolves_to(Arena *arena, const Source *source, const Experiment *ex
     Diagnostics diags = {.arena = arena};
     const Program *program = resolve(arena, source, NULL, &diags);
     const BoundProgram *bound =
-        program ? experiment_bind(arena, experiment, program, 0, &diags) : NULL;
+        program ? experiment_bind(arena, experiment, program, &diags) : NULL;
     return bound && strcmp(resolved_text(arena, bound), resolved) == 0;
 }
 

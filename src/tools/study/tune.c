@@ -209,7 +209,7 @@ static void bind_candidate(Search *search, Candidate *candidate)
 
     const Program *program = program_resolve(arena, own->source, &overrides, own->recipe, &diags);
     candidate->bound =
-        program ? experiment_bind(arena, request->experiment, program, 0, &diags) : NULL;
+        program ? experiment_bind(arena, request->experiment, program, &diags) : NULL;
     if (!candidate->bound)
         settle(search, candidate, TRIAL_FAILED, first_error(&diags));
     else if (!splits_alike(&candidate->bound->program.settings, &own->settings))
@@ -416,6 +416,13 @@ static const char *metric_of(const BoundProgram *bound)
 
 bool tune(Arena *arena, const TuneRequest *request, TuneResult *result, Diagnostics *diags)
 {
+    if (program_searches(&request->experiment->bound->program)) {
+        diag_help(diag_error(diags, NO_SPAN,
+                             "there is nothing to tune: `netc run` searches for the "
+                             "best model that fits this `device`"),
+                  "for a longer search, set `effort = thorough`; or tune a `network` block");
+        return false;
+    }
     const BoundProgram *bound = request->experiment->bound;
     uint64_t seed = bound->program.settings.train.seed;
     *result = (TuneResult){request->experiment->data, .metric = metric_of(bound), .gain = NAN,
