@@ -68,6 +68,16 @@ $CC $STRICT -Izephyr/gas/src zephyr/gas/src/gas.c zephyr/gas/samples/predict/src
 ./sample >printed
 assert_example zephyr/gas/samples/predict/src/main.c printed
 
+# run_example MODEL: builds the model's example on the host, and runs it.
+run_example() {
+    rm -rf other
+    assert_status 0 netc emit "$1" --package cmake -o other
+    $CC $STRICT -Iother/src other/src/other.c other/examples/predict.c -lm -o example
+    assert_status 0 ./example
+    assert_contains stdout 'status: 0'
+}
+run_example "$TESTS_DIR/formats/remarks.netm"
+
 # It writes over its own files, and no others.
 assert_status 0 netc emit m.netm --float --package cmake -o cmake/gas
 mkdir mine

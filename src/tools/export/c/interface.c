@@ -227,6 +227,8 @@ static const char *typical_value(const CInterface *it, const CMember *member)
     const Field *field = member->field;
     if (field->kind == KIND_CATEGORY)
         return member->constants.items[field->levels.count > 0];
+    if (field->kind == KIND_PROSE)
+        return "\"some words\"";
     double middle = field->minimum / 2 + field->maximum / 2;
     double step = pow(10, floor(log10(field->maximum / 2 - field->minimum / 2)) - 1);
     step = field->whole && !field->has_time ? fmax(step, 1) : step;
