@@ -121,3 +121,16 @@ assert_between "$(json_value stdout test accuracy)" 0.9 1
 assert_between "$(json_value stdout device flash bytes)" 1000 10240
 assert_status 0 netc eval w.netm windows.csv --json
 assert_between "$(json_value stdout accuracy)" 0.9 1
+
+# A forecast keeps only some lags, and can be trained on.
+awk 'BEGIN { srand(1); print "t,v"; for (i = 0; i < 900; i++) print i "," 3 * sin(i * 6.283 / 24) + rand() }' >load.csv
+printf 'data { time = t; season = 24 }\noutputs { v | ahead(3) }\ntrain { effort = quick }\n' >f.net
+assert_status 0 netc run f.net load.csv --set cpu=cortex_m4 --set flash=6k --json
+assert_between "$(json_value stdout test r2)" 0.9 1
+assert_status 0 netc run f.net load.csv --set cpu=cortex_m4 --set flash=6k --from f.netm -o on.netm
+
+# Short of RAM alone, it gives up units before columns.
+printf 'inputs { label | drop; rest() }\noutputs { y }\ndevice { cpu = avr; ram = 300 }\n' >r.net
+assert_status 0 netc run r.net all.csv --set effort=quick --json
+assert_between "$(json_value stdout device ram bytes)" 100 300
+assert_between "$(json_value stdout test r2)" 0.95 1

@@ -136,6 +136,9 @@ Model *model_resume(Arena *arena, const Model *saved, const BoundProgram *bound,
     program->prelude = old->program.prelude;
     program->settings = settings_with(arena, &program->settings, "ensemble",
                                       *setting_value(&old->program.settings, "ensemble"));
+    if (!setting_is_stated(&program->settings, "ridge")) /* the recipe's suits its own inputs */
+        program->settings = settings_with(arena, &program->settings, "ridge",
+                                          *setting_value(&old->program.settings, "ridge"));
     /* Only an interrupted run has still to choose its members. */
     Value min_gain = *setting_value(&old->program.settings, "min_gain");
     min_gain.number *= saved->is_unfinished;

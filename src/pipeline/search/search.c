@@ -16,6 +16,7 @@ enum {
     FEW_ROWS = 1500,
     MOST_SYNTHETIC_CELLS = 6000000
 };
+enum { RAM_FOR_UNIT = 16 }; /* of a first guess, with the inputs' and the stack's share */
 enum { TRIALS_FOR_FINAL = 8, LEAST_TRIAL_EPOCHS = 4, LEAST_STEPS = 600 };
 static const double least_scale = 0.125, most_scale = 2;
 
@@ -345,6 +346,9 @@ static Architecture first_guess(const SearchState *it, Features all, const doubl
                           .depth = 4 * weights >= USUAL_WEIGHTS ? 2 : 1,
                           .width =
                               2 * (int)fmin(fmax(sqrt(weights) / 5, LEAST_WIDTH), MOST_WIDTH / 2)};
+    if (it->device.ram)
+        shape.width = (int)fmin(shape.width,
+                                LEAST_WIDTH + 2 * floor((double)it->device.ram / RAM_FOR_UNIT / 2));
     double *passed_on = ARENA_ARRAY(it->arena, double, it->teacher->columns.count + 1);
     for (size_t i = 0; i < all.count && is_plain; i++)
         if (!all.items[i].is_plain && field_of(it, &all.items[i]) != NO_FIELD)

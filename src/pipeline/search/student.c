@@ -164,12 +164,12 @@ Student student_of(Arena *arena, const Model *full, const Architecture *shape,
     Program program = full->bound->program;
     LineCutter cutter = {arena, full, .shape = shape};
     for (size_t i = 0; i < program.inputs.count; i++) {
-        if (!line_is_users(full, i)) {
+        if (line_is_users(full, i)) {
+            LIST_PUSH(arena, cutter.lines, program.inputs.items[i]);
+            LIST_PUSH(arena, cutter.origins, (LineOrigin){.line = i});
+        } else if (shape->count > 0) {
             cut_line(&cutter, i);
-            continue;
         }
-        LIST_PUSH(arena, cutter.lines, program.inputs.items[i]);
-        LIST_PUSH(arena, cutter.origins, (LineOrigin){.line = i});
     }
     if (cutter.lines.count == 0)
         return (Student){0};
