@@ -51,6 +51,9 @@ static bool check(Invocation *invocation)
     if (!request.program ||
         (table && !run_prepare(invocation->arena, &request, &run, invocation->diags)))
         return false;
+    if (table && !show)
+        advise_on_unread_series(invocation->arena, request.program, run.experiment.table,
+                                invocation->diags);
     const Report *report = report_begin(invocation);
     if (listing >= 0) {
         const char *code = model_listing(run.model, &run.job, (Listing)listing, invocation->diags);

@@ -24,7 +24,7 @@ static bool evaluate(Invocation *invocation)
         return false;
     ScoreOptions how = {
         invocation->engine, .keeps_rows = invocation->report_path ? ROWS_TO_EXPLAIN : 0,
-        .by = options.by ? grouping_by_field(arena, rows, model->columns.count) : NULL};
+        .by = options.by ? grouping_by_field(arena, rows, model->columns.count) : NULL, true};
     Scores scores;
     if (!evaluate_model(arena, model, rows, how, &scores))
         return false;

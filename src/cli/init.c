@@ -37,10 +37,34 @@ static bool take_effort(Invocation *invocation, const char *value)
     return *value != 0;
 }
 
+static bool take_series(Invocation *invocation, const char *value)
+{
+    LIST_PUSH(invocation->arena, options.series, value);
+    return *value != 0;
+}
+
+static bool take_ahead(Invocation *invocation, const char *value)
+{
+    (void)invocation;
+    options.ahead = value;
+    for (size_t digits; (digits = strspn(value, "0123456789")) > 0; value += digits + 1)
+        if (value[digits] != ',')
+            return value[digits] == '\0';
+    return false;
+}
+
 static const Option own_options[] = {
     {"target", "COLUMN", "what to predict; give it again for more", .take = take_target},
     {"classes", NULL, "the targets are classes, even if they are numbers",
      .flag = &options.classes},
+    {"series", "COLUMN", "says which series a row is of; give it again for more",
+     .take = take_series},
+    {"time", "COLUMN", "puts the rows of a series in order", .text = &options.time},
+    {"window", "STEPS", "answer from the last so many steps", .count = &options.window},
+    {"hop", "STEPS", "from one answer to the next", .count = &options.hop},
+    {"ahead", "STEPS,...", "forecast the targets so many steps later", .take = take_ahead,
+     .expects = "whole numbers, such as 24 or 1,24"},
+    {"season", "STEPS", "after which a forecast's series repeat", .count = &options.season},
     {"effort", "LEVEL", "quick, normal or thorough", .take = take_effort,
      .expects = "quick, normal or thorough"},
     {"max-size", "BYTES", "a program for a device with so much flash, such as 32k",
@@ -66,6 +90,6 @@ const Command init_command = {
     "DATA.csv",
     "Print the default recipe for a table, as a program to edit.",
     .run = init,
-    .shared = WITH_TABLE,
+    .shared = WITH_SET | WITH_TABLE,
     .options = own_options,
 };

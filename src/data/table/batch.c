@@ -7,7 +7,7 @@
 /* A model's levels are some of the table's, in the same order, unless it was fitted to another. */
 static const int32_t *recoding(Arena *arena, const Levels *from, const Levels *to)
 {
-    if (from->names == to->names)
+    if (from->names == to->names && from->count == to->count)
         return NULL;
     int32_t *recode = ARENA_ARRAY(arena, int32_t, from->count);
     int32_t next = 0;

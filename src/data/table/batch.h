@@ -13,7 +13,7 @@ typedef struct {
     const int32_t *recode; /* the field's code for each of `codes`; NULL if they are the same */
 } Cells;
 
-typedef struct {
+typedef struct Batch {
     const char *name; /* of the file, for messages */
     size_t row_count;
     Cells *columns;      /* by field */
@@ -23,6 +23,8 @@ typedef struct {
     /* Of series */
     const Timeline *timeline;
     const struct History *history; /* what a model recalls from, if it is recorded already */
+    const struct Batch *whole;     /* of a sample: the batch with the timeline that it is from */
+    const uint32_t *origins;       /* and each row's place there */
 } Batch;
 
 /* All the rows of the table that the schema's fields are bound to. */

@@ -70,6 +70,7 @@ struct Sampler {
     LIST(double) * columns;
     LIST(CellText) * texts; /* for each field of free text */
     LIST(size_t) lines;
+    LIST(uint32_t) origins;
     Reservoir reservoir;
 };
 
@@ -107,6 +108,7 @@ void sampler_add(Sampler *it, const RowSource *source)
             for (int field = 0; field < width; field++)
                 LIST_PUSH(source->arena, it->columns[field], it->columns[field].items[place]);
             LIST_PUSH(source->arena, it->lines, it->lines.items[place]);
+            LIST_PUSH(source->arena, it->origins, it->origins.items[place]);
         }
         if (place >= it->most)
             continue;
@@ -116,14 +118,18 @@ void sampler_add(Sampler *it, const RowSource *source)
                     batch_value(&source->batch, field, source->rows.items[i]);
         it->lines.items[place] = batch_line(&source->batch, source->rows.items[i]);
         keep_texts(it, source, source->rows.items[i], place);
+        it->origins.items[place] = source->rows.items[i];
     }
 }
 
 Batch sampler_rows(const Sampler *it, const RowSource *source)
 {
-    Batch sample = {source->batch.name, it->lines.count,
+    Batch sample = {source->batch.name,
+                    it->lines.count,
                     ARENA_ARRAY(source->arena, Cells, source->schema.count),
-                    .lines = it->lines.items};
+                    .lines = it->lines.items,
+                    .whole = source->batch.timeline ? &source->batch : NULL,
+                    it->origins.items};
     for (int field = 0; field < source->schema.count; field++)
         sample.columns[field] = (Cells){it->columns[field].items, .texts = it->texts[field].items};
     return sample;

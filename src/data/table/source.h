@@ -22,6 +22,7 @@ struct RowSource {
     size_t expected_rows; /* roughly, in all */
     bool needs_targets;   /* set this to pass over rows that have none, with a note */
     bool strict;          /* set this to make unseen levels errors */
+    bool is_whole_file;   /* its one batch is, as series must be to be put in order */
     bool failed;
     Arena *arena;
     Diagnostics *diags;

@@ -166,7 +166,7 @@ const Timeline *timeline_of_table(Arena *arena, const Table *table, SeriesColumn
     uint32_t *order = ARENA_ARRAY(arena, uint32_t, all.count);
     Tick *ticks = ARENA_ARRAY(arena, Tick, all.count);
     const Field *field = columns.time ? &columns.time->field : NULL;
-    Timeline timeline = {{order, 0}, ticks, .rhythm = rhythm};
+    Timeline timeline = {{order, 0}, ticks, .rhythm = rhythm, table, columns};
     Pace pace = {0};
     for (size_t i = 0; i < all.count; i++) {
         uint32_t row = all.items[i];
@@ -186,6 +186,28 @@ const Timeline *timeline_of_table(Arena *arena, const Table *table, SeriesColumn
     }
     arena_free(scratch);
     return ARENA_COPY(arena, Timeline, &timeline, 1);
+}
+
+const char *timeline_key_names(Arena *arena, const Timeline *timeline)
+{
+    Text text = {.arena = arena};
+    for (size_t i = 0; i < timeline->columns.keys.count; i++)
+        text_addf(&text, "%s%s", i > 0 ? ", " : "",
+                  timeline->table->columns[timeline->columns.keys.items[i]].field.name);
+    return text_string(&text);
+}
+
+const char *timeline_label(Arena *arena, const Timeline *timeline, uint32_t row)
+{
+    Text text = {.arena = arena};
+    for (size_t i = 0; i < timeline->columns.keys.count; i++) {
+        const Column *key = &timeline->table->columns[timeline->columns.keys.items[i]];
+        double value = column_value(key, row);
+        text_addf(&text, "%s%s", i > 0 ? ", " : "",
+                  isnan(value) ? ""
+                               : field_value_text(arena, &key->field, value, DBL_DECIMAL_DIG - 1));
+    }
+    return text_string(&text);
 }
 
 const char *short_series_words(Arena *arena, const char *file, size_t count, size_t total)
@@ -266,4 +288,25 @@ uint32_t *timeline_shifted(Arena *arena, const Timeline *timeline, size_t row_co
             shifted[order[early]] = order[late];
     }
     return shifted;
+}
+
+RowSet timeline_windows(Arena *arena, const Timeline *timeline, size_t row_count, RowSet rows)
+{
+    Arena *scratch = arena_new(arena);
+    bool *is_end = ARENA_ARRAY(scratch, bool, row_count);
+    for (size_t i = 0; i < rows.count; i++)
+        is_end[rows.items[i]] = true;
+    uint32_t *end = ARENA_ARRAY(arena, uint32_t, timeline->order.count) + timeline->order.count;
+    uint32_t *first = end;
+    int earliest = INT32_MAX;
+    for (size_t i = timeline->order.count; i-- > 0;) {
+        uint32_t row = timeline->order.items[i];
+        int step = timeline->ticks[row].known;
+        earliest = is_end[row] ? step - timeline->rhythm.warmup + 1 : earliest;
+        if (step >= earliest)
+            *--first = row;
+        earliest = step == 1 ? INT32_MAX : earliest;
+    }
+    arena_free(scratch);
+    return (RowSet){first, (size_t)(end - first)};
 }

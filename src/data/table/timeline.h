@@ -25,18 +25,26 @@ typedef struct {
     bool is_early; /* it came well under a step after that row */
 } Tick;
 
-struct Timeline {
-    RowSet order;      /* by series, and within each in time */
-    const Tick *ticks; /* for each row */
-    size_t series_count;
-    Rhythm rhythm;
-};
-
 /* The columns that say which series a row is of, and when. */
 typedef struct {
     LIST(size_t) keys;
     const Column *time; /* NULL if rows are in the table's order */
 } SeriesColumns;
+
+struct Timeline {
+    RowSet order;      /* by series, and within each in time */
+    const Tick *ticks; /* for each row */
+    size_t series_count;
+    Rhythm rhythm;
+
+    /* Not of a stream */
+    const Table *table;
+    SeriesColumns columns;
+};
+
+/* The names of a table's keys, and their values on a row, with commas between; not escaped. */
+const char *timeline_key_names(Arena *arena, const Timeline *timeline);
+const char *timeline_label(Arena *arena, const Timeline *timeline, uint32_t row);
 
 /* A table's rows by series, and within each by time or else as they come.  `series` gets the number
  * of each row's, counted in the order of their first rows. */
@@ -75,6 +83,9 @@ bool step_counts_report(const StepCounts *counts, const char *file, Severity sev
  * or NO_ROW. */
 #define NO_ROW UINT32_MAX
 uint32_t *timeline_shifted(Arena *arena, const Timeline *timeline, size_t row_count, int steps);
+
+/* Those rows, with the ones before each that its answer waits for; in the timeline's order. */
+RowSet timeline_windows(Arena *arena, const Timeline *timeline, size_t row_count, RowSet rows);
 
 /* The time that has passed between two times, as the rhythm counts it. */
 double time_between(const Rhythm *rhythm, double earlier, double later);

@@ -23,6 +23,11 @@ typedef struct {
 
 OutputOffer offer_for_target(Arena *arena, const Table *table, size_t column, RowSet rows);
 
+/* Suggest a program for windows or forecasts, if the table suits one.  Needs: a program, as it was
+ * resolved, that has been bound to the table. */
+void advise_on_unread_series(Arena *arena, const Program *program, Table *table,
+                             Diagnostics *diags);
+
 typedef struct {
     const Model *model; /* prepared, at least */
     const Dataset *data;

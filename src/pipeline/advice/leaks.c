@@ -121,6 +121,19 @@ static bool predicts_an_input(const Adviser *adviser)
     return false;
 }
 
+/* A forecast may read its target's present, however much that tells.  In a smooth series so does
+ * whatever moves with it, and so a leak must tell much more. */
+static double most_disorder_for(const Adviser *adviser, const TargetOrder *order,
+                                const Target *target)
+{
+    const double share = 0.1;
+    const Head *head = target->head;
+    if (!head->line->present || !can_tell(order))
+        return most_disorder;
+    int present = head->line->present[target - adviser->model->targets.items - head->first_target];
+    return fmin(most_disorder, share * disorder(adviser, order, present));
+}
+
 void advise_on_leaks(const Adviser *adviser)
 {
     Arena *arena = adviser->arena;
@@ -150,11 +163,13 @@ void advise_on_leaks(const Adviser *adviser)
         RowSet few = rows_part(all, 0, GLANCE_ROWS + GLANCE_ROWS_FOR_CLASS * classes);
         TargetOrder glance = order_of(arena, few, values.items, has_classes(target));
         TargetOrder whole = order_of(arena, all, values.items, has_classes(target));
+        double most = most_disorder_for(adviser, &whole, target);
         SharedWarning warning = {0};
         for (int field = 0; can_tell(&whole) && field < model->inputs.count; field++)
-            if ((!can_tell(&glance) ||
+            if (!(target->head->line->present && field == model->bound->series->time) &&
+                (!can_tell(&glance) ||
                  disorder(adviser, &glance, field) <= most_disorder_at_a_glance) &&
-                disorder(adviser, &whole, field) <= most_disorder)
+                disorder(adviser, &whole, field) < most)
                 report_leak(adviser, &warning, field, target);
         warning_end(&warning);
     }

@@ -34,7 +34,9 @@ void advise_on_repeats(const Adviser *adviser)
     const RowSource *file = adviser->input.test;
     /* Of a test file, only the first batch is to hand. */
     Batch batch = file ? file->batch : adviser->batch;
-    RowSet rows = file ? rows_in_order(arena, batch.row_count) : split->test;
+    RowSet rows = !file            ? split->test
+                  : batch.timeline ? file->waiting
+                                   : rows_in_order(arena, batch.row_count);
     if (rows.count == 0 || (!file && settings->split == SPLIT_AUTO))
         return;
 

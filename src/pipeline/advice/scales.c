@@ -60,11 +60,11 @@ static void add_parts(const Adviser *adviser, RowGraph *graph, bool outputs, Par
 typedef struct {
     double *values; /* unit after unit */
     size_t row_count;
-} Units;
+} UnitValues;
 
 static void drain_units(void *context, const Tensor *outputs, size_t first, size_t count)
 {
-    const Units *units = context;
+    const UnitValues *units = context;
     for (size_t unit = 0; unit < (size_t)outputs->extent[0]; unit++)
         for (size_t row = 0; row < count; row++)
             units->values[unit * units->row_count + first + row] = tensor_get(outputs, unit, row);
@@ -86,7 +86,7 @@ void advise_on_scales(const Adviser *adviser)
     Node *all = node_concat(nodes, parts.count);
     graph_output(graph->lowering.graph, all, ORDER_BY_UNIT);
     size_t count = adviser->sample.count;
-    Units units = {ARENA_ARRAY(arena, double, (size_t)all->extent[0] * count), count};
+    UnitValues units = {ARENA_ARRAY(arena, double, (size_t)all->extent[0] * count), count};
     if (!row_graph_finish(graph) || !row_graph_compile(graph, SMALL_JOB, count) ||
         !row_graph_run(graph, &adviser->batch, adviser->sample, drain_units, &units))
         return;

@@ -4,6 +4,7 @@
 
 #include "base/render.h"
 #include "pipeline/advice/adviser.h"
+#include "pipeline/score/naive.h"
 
 enum { LEAST_ROWS_MISSED = 3 };
 
@@ -24,7 +25,7 @@ static const double bias_errors = 3;
 typedef struct {
     const Model *model;
     const Target *target;
-    const Metrics *own, *constant, *linear;
+    const Metrics *own, *constant, *linear, *naive;
     Span place;
     Diagnostics *diags;
 } TargetScores;
@@ -68,6 +69,30 @@ static void advise_on_constant(const TargetScores *it, SharedWarning *warning)
               "don't rely on it: the inputs may not tell `%s`, or these rows may be "
               "unlike those that it learnt from",
               it->target->name);
+}
+
+/* A forecast may aim at either error, so a gain in one is enough. */
+static void advise_on_naive(const TargetScores *it, SharedWarning *warning)
+{
+    const double slight_gain = 0.98;
+    if (!it->naive)
+        return;
+    const MetricInfo *metric = metric_info(naive_measure(it->target));
+    double own = metrics_find(it->own, metric->name), rival = metrics_find(it->naive, metric->name);
+    bool squares_gain = !it->target->quantiles && metrics_find(it->own, "rmse") <
+                                                      slight_gain * metrics_find(it->naive, "rmse");
+    bool trails = has_classes(it->target) ? 1 - own >= slight_gain * (1 - rival)
+                                          : own >= slight_gain * rival && !squares_gain;
+    if (!trails || !warning_add(warning, it->target->name, it->place))
+        return;
+    warning->diag =
+        diag_warning(it->diags, it->place, "the forecast of `%s` is no better than the naive one",
+                     it->target->name);
+    diag_note(warning->diag, NO_SPAN, "its %s is %.4g, against %.4g for repeating the latest %s",
+              metric->label, own, rival,
+              model_settings(it->model)->series.season > 1 ? "season" : "value");
+    diag_help(warning->diag, "the past may hold no more than that; check `season`, or add columns "
+                             "that move before this one does");
 }
 
 static bool has_hidden_layer(const Model *model)
@@ -158,7 +183,7 @@ static void advise_on_total(const TargetScores *it)
 
 void advise_on_scores(const Model *model, const Scores *scores, Diagnostics *diags)
 {
-    SharedWarning useless = {0}, trailing = {0};
+    SharedWarning useless = {0}, trailing = {0}, naive = {0};
     for (size_t i = 0; scores->model && i < model->targets.count; i++) {
         const Target *target = &model->targets.items[i];
         TargetScores it = {model,
@@ -166,12 +191,15 @@ void advise_on_scores(const Model *model, const Scores *scores, Diagnostics *dia
                            &scores->model[i],
                            &scores->constant[i],
                            scores->linear ? &scores->linear[i] : NULL,
+                           scores->naive && is_forecast_target(target) ? &scores->naive[i] : NULL,
                            written_or(&model->bound->program, target->head->line->span, NO_SPAN),
                            diags};
         advise_on_constant(&it, &useless);
+        advise_on_naive(&it, &naive);
         advise_on_linear(&it, &trailing);
         (has_classes(target) ? advise_on_classes : advise_on_total)(&it);
     }
     warning_end(&useless);
+    warning_end(&naive);
     warning_end(&trailing);
 }

@@ -52,6 +52,12 @@ typedef struct {
     Lines for_recipe; /* until `bind_finish`: input lines that leave their stages to the recipe */
 } BoundProgram;
 
+/* Whether each answer is of a window, and no forecast. */
+static inline bool answers_for_windows(const BoundProgram *bound)
+{
+    return bound->series && bound->series->window > 1 && bound->series->horizon == 0;
+}
+
 /* Bind the lines that the program writes itself, which is enough to split the rows.  Until
  * `bind_finish`, its columns are all of the table's.  Those that it codes as categories, but that
  * the reader took for faulty numbers, are read again as text. */
@@ -84,6 +90,9 @@ const char *sentinels_text(Arena *arena, const Sentinels *codes);
 
 /* Set the mark of each field that is some output's exposure. */
 void mark_exposures(const BoundProgram *bound, bool *marks);
+
+/* Whether a forecast is made relative to that field's own level, which is then free to move. */
+bool bound_follows_level(const BoundProgram *bound, int field);
 
 /* Whether any output has classes. */
 bool bound_has_classes(const BoundProgram *bound);

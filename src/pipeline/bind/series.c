@@ -238,3 +238,13 @@ SeriesColumns series_columns(Arena *arena, const Series *series, const Field *fi
         columns.time = &table->columns[fields[series->time].column];
     return columns;
 }
+
+bool bound_follows_level(const BoundProgram *bound, int field)
+{
+    const Lines *lines = &bound->program.outputs;
+    for (const Line *line = lines->items; line < lines->items + lines->count; line++)
+        for (size_t i = 0; line->present && i < line->selectors.count; i++)
+            if (line->present[i] == field && line_recalls(line))
+                return true;
+    return false;
+}

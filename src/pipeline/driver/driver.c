@@ -16,6 +16,7 @@
 #include "pipeline/model/weight_column.h"
 #include "pipeline/recipe/recipe.h"
 #include "pipeline/score/linear.h"
+#include "pipeline/score/naive.h"
 #include "pipeline/split/choose.h"
 
 const Program *resolve(Arena *arena, const Source *source, const Overrides *overrides,
@@ -373,12 +374,11 @@ static bool score(Arena *arena, RunResult *run, Diagnostics *diags)
     Model *model = run->model;
     if (!run->test && it->split.test.count == 0)
         return true;
-    bool has_linear = run->request.with_linear && !run_has_student(run) &&
-                      !(it->bound->series && it->bound->series->horizon);
-    ScoreOptions options = {run->job.engine,
-                            has_linear ? linear_baseline(arena, model, &run->job) : NULL,
-                            .noted = CAUTION_UNSEEN_LEVEL | CAUTION_UNSEEN_NUMBER,
-                            .keeps_rows = run->request.keeps_test_rows ? ROWS_TO_EXPLAIN : 0};
+    bool has_linear = run->request.with_linear && !run_has_student(run) && !model_forecasts(model);
+    ScoreOptions options = {
+        run->job.engine, has_linear ? linear_baseline(arena, model, &run->job) : NULL,
+        .noted = CAUTION_UNSEEN_LEVEL | CAUTION_UNSEEN_NUMBER,
+        .keeps_rows = run->request.keeps_test_rows ? ROWS_TO_EXPLAIN : 0, .by_series = true};
     Scores scores[KEY_KINDS] = {0};
     if (run->test
             ? !score_source(arena, model, run->test, options, scores)

@@ -38,8 +38,12 @@ static Schema fit_levels(Arena *arena, Schema columns, const Table *table, RowSe
 }
 
 /* What predictions are later held up against: each input column's range, and its gaps. */
-static bool fit_ranges(const FitRows *sample)
+static bool fit_ranges(const FitRows *due)
 {
+    FitRows *sample = ARENA_COPY(due->model->arena, FitRows, due, 1);
+    if (due->batch->timeline && due->batch->timeline->rhythm.hop > 1)
+        sample->rows = timeline_windows(due->model->arena, due->batch->timeline,
+                                        due->batch->row_count, due->rows);
     int count = sample->model->bound->input_count;
     int *fields = ARENA_ARRAY(sample->model->arena, int, count);
     for (int i = 0; i < count; i++)

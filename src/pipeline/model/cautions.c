@@ -81,6 +81,28 @@ bool cautions_count(CautionCounts *counts, const Batch *batch, RowSet rows, uint
             row_graph_run(counts->graph, batch, counts->flagged, drain_masks, counts));
 }
 
+/* Only a row with a gap, or with a value outside the training range, can have such a caution. */
+bool cautions_count_between(CautionCounts *counts, const Batch *batch, RowSet rows)
+{
+    const Model *model = counts->model;
+    if (!(counts->watched & CAUTION_OUT_OF_RANGE) || batch->timeline->rhythm.hop == 1)
+        return true;
+    const Tensor *minima = store_find(&model->tensors, "columns.minimum");
+    const Tensor *maxima = store_find(&model->tensors, "columns.maximum");
+    Arena *scratch = arena_new(counts->arena);
+    uint32_t *bits = ARENA_ARRAY(scratch, uint32_t, rows.count);
+    for (int field = 0; field < model->inputs.count; field++) {
+        const double *numbers = batch->columns[field].numbers;
+        double least = tensor_get(minima, field, 0), most = tensor_get(maxima, field, 0);
+        for (size_t i = 0; model->inputs.fields[field].kind == KIND_NUMBER && i < rows.count; i++)
+            if (!(numbers[rows.items[i]] >= least && numbers[rows.items[i]] <= most))
+                bits[i] = batch->timeline->ticks[rows.items[i]].is_due ? 0 : CAUTION_OUT_OF_RANGE;
+    }
+    bool sound = cautions_count(counts, batch, rows, bits);
+    arena_free(scratch);
+    return sound;
+}
+
 static const char *caution_words(Caution caution)
 {
     switch (caution) {

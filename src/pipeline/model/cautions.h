@@ -20,6 +20,10 @@ CautionCounts *cautions_new(Arena *arena, const Model *model, unsigned watched, 
 /* `bits` are the cautions of each row, and are overwritten. */
 bool cautions_count(CautionCounts *counts, const Batch *batch, RowSet rows, uint32_t *bits);
 
+/* The same for those rows of series that lie between two answers, which windows read all the same.
+ */
+bool cautions_count_between(CautionCounts *counts, const Batch *batch, RowSet rows);
+
 /* False if it reported an error. */
 bool cautions_report(const CautionCounts *counts, Severity severity);
 

@@ -168,7 +168,7 @@ static const char *describe_drift(Arena *arena, const DriftWatch *watch, int fie
         (double)watch->reservoir.seen > 2 * run)
         return string_format(arena, "it is stuck at %.6g, and was mostly %.4g to %.4g", stuck,
                              it.trained[LOW], it.trained[HIGH]);
-    return describe_shift(arena, &it);
+    return bound_follows_level(watch->model->bound, field) ? NULL : describe_shift(arena, &it);
 }
 
 bool drift_report(const DriftWatch *watch, Severity severity, Diagnostics *diags)

@@ -25,6 +25,29 @@ static Node *screened_columns(const RowGraph *rows)
     return node_concat(runs.items, runs.count);
 }
 
+/* In widths of the training range.  The dates of a series move on by nature, and a forecast that
+ * follows its series' level is led astray only by a wild value. */
+static double range_margin(const Model *model, int field)
+{
+    const double any_date = 1e12, any_level = 100;
+    const Series *series = model->bound->series;
+    if (series && field == series->time && model->columns.fields[field].kind == KIND_DATE)
+        return any_date;
+    return series && bound_follows_level(model->bound, field) ? any_level : 1;
+}
+
+static Node *margins_of(const RowGraph *rows, Node *ranges)
+{
+    Tensor *margins =
+        tensor_named(ranges->graph->arena, "columns.margin", TYPE_F64, ranges->extent[0]);
+    bool are_plain = true;
+    for (int i = 0; i < ranges->extent[0]; i++) {
+        tensor_set(margins, i, 0, range_margin(rows->model, i));
+        are_plain &= range_margin(rows->model, i) == 1;
+    }
+    return are_plain ? ranges : node_mul(ranges, graph_tensor(ranges->graph, margins));
+}
+
 /* A value is far out if it misses the training range by more than that range's width.  So is a 0
  * in a column that kept well clear of it, since that is what an unset field or a dead sensor gives.
  */
@@ -48,7 +71,7 @@ static void note_column_cautions(RowGraph *rows)
     Node *is_category = graph_tensor(lowering->graph, categories);
     Node *least = fitted(lowering, "minimum", columns.width);
     Node *most = fitted(lowering, "maximum", columns.width);
-    Node *range = node_sub(most, least);
+    Node *range = margins_of(rows, node_sub(most, least));
     Node *far =
         node_either(node_less(x, node_sub(least, range)), node_less(node_add(most, range), x));
     if (store_find(lowering->tensors, "columns.nonzero"))

@@ -97,7 +97,8 @@ static bool predict_stream(Predictions *it)
     DueRows due;
     if (!it->streams ||
         !streams_take(it->streams, &source->batch, source->rows, &due, source->diags) ||
-        !predict_rows(it, &due.batch, due.rows, it->due_answers))
+        !predict_rows(it, &due.batch, due.rows, it->due_answers) ||
+        !cautions_count_between(it->counts, &due.batch, source->rows))
         return false;
     streams_spread(it->streams, source->rows, it->due_answers, it->answers);
     return true;
@@ -114,6 +115,9 @@ bool predictions_next(Predictions *predictions)
         predictions->predictor.model->bound->series && !source->batch.timeline
             ? !predict_stream(predictions)
             : !predict_rows(predictions, &source->batch, source->rows, predictions->answers);
+    if (source->is_whole_file && source->waiting.count == 0 && !source->failed)
+        source->failed = !cautions_count_between(predictions->counts, &source->batch,
+                                                 source->batch.timeline->order);
     return !source->failed;
 }
 

@@ -94,6 +94,16 @@ bool row_graph_run(RowGraph *rows, const Batch *batch, RowSet which, Drain *drai
     Diagnostics *diags = rows->lowering.diags;
     if (rows->lowering.taps.count == 0 || batch->history)
         return row_graph_sweep(rows, batch, which, drain, context);
+    if (batch->whole) {
+        Arena *scratch = arena_new(rows->lowering.graph->arena);
+        uint32_t *origins = ARENA_ARRAY(scratch, uint32_t, which.count);
+        for (size_t i = 0; i < which.count; i++)
+            origins[i] = batch->origins[which.items[i]];
+        bool sound =
+            row_graph_run(rows, batch->whole, (RowSet){origins, which.count}, drain, context);
+        arena_free(scratch);
+        return sound;
+    }
     if (!batch->timeline) {
         diag_error(diags, NO_SPAN,
                    "the model reads earlier rows of a series, and these are single");

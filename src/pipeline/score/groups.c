@@ -7,6 +7,7 @@
 #include "base/render.h"
 #include "data/table/dictionary.h"
 #include "data/table/value.h"
+#include "pipeline/score/naive.h"
 #include "runtime/counts.h"
 
 /* Each group's meters have a confusion matrix, and other tallies, for each target. */
@@ -37,19 +38,39 @@ static const char *field_label(const void *context, Arena *scratch, const RowSou
 const RowGrouping *grouping_by_field(Arena *arena, const RowSource *source, int field)
 {
     RowGrouping grouping = {source->schema.fields[field].name, field_label,
-                            ARENA_COPY(arena, int, &field, 1)};
+                            .context = ARENA_COPY(arena, int, &field, 1)};
     return ARENA_COPY(arena, RowGrouping, &grouping, 1);
 }
 
-GroupIndex *group_index_new(Arena *arena, const RowGrouping *grouping, const Model *model)
+static size_t most_groups(const Model *model)
 {
     size_t cells = 1;
     for (size_t i = 0; i < model->targets.count; i++) {
         size_t classes = (size_t)model->targets.items[i].classes.count;
         cells += CELLS_OF_A_TARGET + classes * classes;
     }
-    GroupIndex index = {arena, grouping, dictionary_new(arena),
-                        .most = SMALLER(MOST_GROUPS, MOST_CELLS / cells)};
+    return SMALLER(MOST_GROUPS, MOST_CELLS / cells);
+}
+
+static const char *series_label(const void *timeline, Arena *scratch, const RowSource *source,
+                                uint32_t row)
+{
+    (void)source;
+    return timeline_label(scratch, timeline, row);
+}
+
+const RowGrouping *grouping_by_series(Arena *arena, const Model *model, const Timeline *timeline)
+{
+    if (!model_forecasts(model) || timeline->series_count < 2 ||
+        timeline->series_count > most_groups(model))
+        return NULL;
+    RowGrouping grouping = {timeline_key_names(arena, timeline), series_label, timeline, true};
+    return ARENA_COPY(arena, RowGrouping, &grouping, 1);
+}
+
+GroupIndex *group_index_new(Arena *arena, const RowGrouping *grouping, const Model *model)
+{
+    GroupIndex index = {arena, grouping, dictionary_new(arena), .most = most_groups(model)};
     return ARENA_COPY(arena, GroupIndex, &index, 1);
 }
 
@@ -100,15 +121,18 @@ static int by_label(const void *left, const void *right)
 }
 
 GroupScores group_scores(const GroupIndex *index, GroupMeters *model, GroupMeters *constant,
-                         GroupMeters *linear)
+                         GroupMeters *linear, GroupMeters *naive)
 {
-    GroupScores all = {.name = index->grouping->name};
+    GroupScores all = {index->grouping->name, .are_series = index->grouping->is_by_series};
     for (uint32_t i = 0; i < index->row_counts.count; i++) {
         CellText label = dictionary_text(index->labels, i);
         GroupScore score = {string_copy(index->arena, label.bytes, label.length),
-                            index->row_counts.items[i], meter_read(group_meter(model, i)),
+                            index->row_counts.items[i],
+                            meter_read(group_meter(model, i)),
                             meter_read(group_meter(constant, i)),
-                            linear ? meter_read(group_meter(linear, i)) : NULL};
+                            linear ? meter_read(group_meter(linear, i)) : NULL,
+                            naive ? naive_scores(naive->model, meter_read(group_meter(naive, i)))
+                                  : NULL};
         LIST_PUSH(index->arena, all.groups, score);
     }
     if (all.groups.count > 1)

@@ -12,10 +12,15 @@ typedef struct {
     const char *(*label)(const void *context, Arena *scratch, const RowSource *source,
                          uint32_t row);
     const void *context;
+    bool is_by_series;
 } RowGrouping;
 
 /* By the values of one of a source's fields.  Gaps have the label "". */
 const RowGrouping *grouping_by_field(Arena *arena, const RowSource *source, int field);
+
+/* By the series of a forecast's timeline.  NULL for any other model, for one series, and for more
+ * than can be scored apart. */
+const RowGrouping *grouping_by_series(Arena *arena, const Model *model, const Timeline *timeline);
 
 /* Numbers the groups in the order in which they are met. */
 typedef struct GroupIndex GroupIndex;
@@ -37,16 +42,17 @@ Meter *group_meter(GroupMeters *meters, uint32_t group);
 typedef struct {
     const char *label;
     size_t row_count;
-    Metrics *model, *constant, *linear; /* as in Scores */
+    Metrics *model, *constant, *linear, *naive; /* as in Scores */
 } GroupScore;
 
 typedef struct {
     const char *name;        /* the grouping's; NULL if there was none */
     LIST(GroupScore) groups; /* in the order of their labels, numbers by their values */
+    bool are_series;
 } GroupScores;
 
-/* `linear` may be NULL. */
+/* `linear` and `naive` may be NULL. */
 GroupScores group_scores(const GroupIndex *index, GroupMeters *model, GroupMeters *constant,
-                         GroupMeters *linear);
+                         GroupMeters *linear, GroupMeters *naive);
 
 #endif

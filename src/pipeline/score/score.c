@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "pipeline/model/weight_column.h"
+#include "pipeline/score/naive.h"
 #include "runtime/counts.h"
 
 enum { MOST_ROWS_SAMPLED = 5000, MOST_ANSWERS_SAMPLED = 500000 };
@@ -75,15 +76,31 @@ static bool add_linear(Arena *arena, Scorer *scorer, Predictions *linear, const 
     return sound;
 }
 
+/* The naive forecast for the rows at hand, which has the actual values that `own` has just read. */
+static bool add_naive(Arena *scratch, Scorer *naive, const Batch *shifted, const Scorer *own,
+                      RowSet rows, RowTraits traits)
+{
+    const Model *model = naive->groups.model;
+    size_t stride = (size_t)model->actual_width;
+    double *answers = ARENA_ARRAY(scratch, double, model->answers.count);
+    if (!row_graph_run(naive->graph, shifted, rows, drain_rows, naive->actuals))
+        return false;
+    for (size_t row = 0; row < rows.count; row++) {
+        naive_answers(model, naive->actuals + row * stride, answers);
+        scorer_count(naive, answers, own->actuals + row * stride, traits, row);
+    }
+    return true;
+}
+
 bool score_source(Arena *arena, const Model *model, RowSource *source, ScoreOptions options,
                   Scores *scores)
 {
     source->needs_targets = source->read != NULL;
-    bool is_file = source->read || (source->batch.timeline && !source->batch.table);
+    bool is_file = source->read || source->is_whole_file;
     Predictions predictions = predictions_open(arena, model, source, options.engine,
                                                is_file ? CAUTIONS_OF_A_FILE : options.noted);
     Predictions linear;
-    Scorer own, baseline;
+    Scorer own, baseline, naive;
     const Model *judge = options.judge ? options.judge : model;
     if (!scorer_start(arena, &own, &predictions, judge, source->diags))
         return false;
@@ -93,6 +110,12 @@ bool score_source(Arena *arena, const Model *model, RowSource *source, ScoreOpti
             predictions_open(arena, options.linear, source, engine_for_pass(options.engine), 0);
     Diagnostics muted = {.arena = arena};
     bool has_linear = options.linear && scorer_start(arena, &baseline, &linear, judge, &muted);
+    bool has_naive = model_forecasts(model) && source->batch.timeline &&
+                     scorer_start(arena, &naive, &predictions, judge, &muted);
+    Batch shifted = has_naive ? naive_batch(arena, model, &source->batch) : (Batch){0};
+    if (has_naive && options.by_series && !options.by)
+        options.by = grouping_by_series(arena, model, source->batch.timeline);
+    RowSet waiting = source->waiting;
 
     size_t width = (size_t)model->answers.count, targets = model->targets.count;
     Reservoir reservoir = {.capacity = SMALLER(MOST_ROWS_SAMPLED, MOST_ANSWERS_SAMPLED / width)};
@@ -117,6 +140,7 @@ bool score_source(Arena *arena, const Model *model, RowSource *source, ScoreOpti
             (options.visit && !options.visit(options.visitor, source)))
             return false;
         has_linear = has_linear && add_linear(arena, &baseline, &linear, source, traits);
+        has_naive = has_naive && add_naive(scratch, &naive, &shifted, &own, source->rows, traits);
         for (size_t row = 0; row < source->rows.count; row++) {
             const double *answers = predictions.answers + row * width;
             const double *actuals = own.actuals + row * model->actual_width;
@@ -137,10 +161,14 @@ bool score_source(Arena *arena, const Model *model, RowSource *source, ScoreOpti
                        sample,
                        weight_column_name(model, &source->batch, &source->schema),
                        sampler ? sampler_rows(sampler, source) : (Batch){0},
-                       .kept_schema = &source->schema};
+                       .kept_schema = &source->schema,
+                       .naive = has_naive ? naive_scores(model, meter_read(naive.meter)) : NULL};
+    if (scores->kept.whole)
+        scores->series_rows = waiting;
     if (groups)
-        scores->by = group_scores(groups, &own.groups, &constant.groups,
-                                  has_linear ? &baseline.groups : NULL);
+        scores->by =
+            group_scores(groups, &own.groups, &constant.groups,
+                         has_linear ? &baseline.groups : NULL, has_naive ? &naive.groups : NULL);
     return predictions_finish(&predictions, is_file ? SEVERITY_WARNING : SEVERITY_NOTE);
 }
 

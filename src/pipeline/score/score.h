@@ -33,6 +33,8 @@ typedef struct {
     GroupScores by;
     Metrics
         *full; /* for each target, of the full model that this one was distilled from; or NULL */
+    Metrics *naive;     /* as `model`, for the seasonal naive forecast; NULL unless it forecasts */
+    RowSet series_rows; /* of series, if rows are kept: all that were scored, in `kept.whole` */
 } Scores;
 
 typedef struct {
@@ -46,6 +48,7 @@ typedef struct {
     void *visitor;
     size_t keeps_rows;     /* SIZE_MAX for all, or else as for `rows_to_sample` */
     const RowGrouping *by; /* if set, each group is scored apart too */
+    bool by_series;        /* else a forecast's series are, if this is set */
 } ScoreOptions;
 
 /* The source has all of the model's `columns`, and perhaps its weights.  Its rows that have no

@@ -9,7 +9,7 @@
 enum { LABEL_DIGITS = 7, WEEK = 7, HOURS = 24, SECONDS = 86400 };
 
 /* The fewest days of which a date has a curve for the time of day, and for the day of the week. */
-enum { DAYS_FOR_TIMES = 3, DAYS_FOR_WEEKDAYS = 8 * WEEK };
+enum { DAYS_FOR_TIMES = 3, DAYS_FOR_WEEKDAYS = 8 * WEEK, DAYS_OF_SERIES = 2 * WEEK };
 
 /* The share of the rows beyond each end of a number's points. */
 static const double tail_share = 0.02;
@@ -195,11 +195,11 @@ static Variation for_part(Variation it, DependencePart part)
 }
 
 /* Monthly dates fall on every day of the week too, but a week's step would leave their calendar. */
-static bool is_daily(Spots days)
+static bool spans_weeks(Spots days, int least)
 {
     for (size_t i = 1; i < days.count; i++)
         if (days.items[i].value == days.items[i - 1].value + 1)
-            return days.items[days.count - 1].value - days.items[0].value >= DAYS_FOR_WEEKDAYS;
+            return days.items[days.count - 1].value - days.items[0].value >= least;
     return false;
 }
 
@@ -212,13 +212,14 @@ void add_dependence_on(Arena *arena, Dependences *dependences, Permuter *permute
     Spots days =
         own->kind == KIND_DATE && own->has_date ? distinct_values(arena, &by_day) : (Spots){0};
     size_t times = days.count >= DAYS_FOR_TIMES ? distinct_values(arena, &by_time).count : 0;
-    if (times <= 1 && !is_daily(days)) {
+    bool is_daily = spans_weeks(days, batch->whole ? DAYS_OF_SERIES : DAYS_FOR_WEEKDAYS);
+    if (times <= 1 && !is_daily) {
         LIST_PUSH(arena, *dependences, dependence_on(arena, permuter, rows, it));
         return;
     }
-    by_day.day_step = is_daily(days) ? WEEK : 1;
+    by_day.day_step = is_daily ? WEEK : 1;
     LIST_PUSH(arena, *dependences, dependence_on(arena, permuter, rows, by_day));
-    if (is_daily(days))
+    if (is_daily)
         LIST_PUSH(arena, *dependences,
                   dependence_on(arena, permuter, rows, for_part(it, PART_WEEKDAY)));
     Variation by_hour = by_time;

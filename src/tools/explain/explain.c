@@ -7,6 +7,7 @@
 
 #include "pipeline/driver/evaluate.h"
 #include "pipeline/model/weight_column.h"
+#include "pipeline/score/naive.h"
 #include "runtime/counts.h"
 #include "tools/explain/dependence.h"
 #include "tools/explain/screen.h"
@@ -93,40 +94,104 @@ static Importance importance_from(const Field *field, const double *errors, doub
     return importance;
 }
 
+static Ranking *rankings_new(const ImportanceJob *job)
+{
+    const Targets *targets = &job->model->targets;
+    Ranking *rankings = ARENA_ARRAY(job->arena, Ranking, targets->count);
+    double *errors = ARENA_ARRAY(job->arena, double, targets->count);
+    measure_errors(job, job->answers, errors, 1);
+    for (size_t i = 0; i < targets->count; i++)
+        rankings[i] = (Ranking){head_error(targets->items[i].head), .error = errors[i]};
+    return rankings;
+}
+
+/* Add to each ranking what some fields are worth, under the name of `field`. */
+static void add_importance(const ImportanceJob *job, Ranking *rankings, const Field *field,
+                           FieldSet fields, const RowSet *donors, int shuffles)
+{
+    size_t count = job->model->targets.count;
+    double *errors = ARENA_ARRAY(job->arena, double, SHUFFLES *count);
+    for (int shuffle = 0; shuffle < shuffles; shuffle++) {
+        Arena *scratch = arena_new(job->arena);
+        const double *mixed = permuter_shuffle(job->permuter, scratch, job->batch, job->rows,
+                                               donors[shuffle], fields, job->answers);
+        measure_errors(job, mixed, errors + shuffle, SHUFFLES);
+        arena_free(scratch);
+    }
+    for (size_t i = 0; i < count; i++) {
+        Importance it = importance_from(field, errors + i * SHUFFLES, rankings[i].error, shuffles);
+        it.lags = job->permuter->lags;
+        LIST_PUSH(job->arena, rankings[i].columns, it);
+    }
+}
+
 /* Every column meets the same shuffles, so that chance does not reorder columns that are alike. */
 static const Ranking *rank_fields(const ImportanceJob *job, FieldSet fields, int shuffles)
 {
-    Arena *arena = job->arena;
-    const Model *model = job->model;
-    size_t count = model->targets.count;
-    Ranking *rankings = ARENA_ARRAY(arena, Ranking, count);
-    double *errors = ARENA_ARRAY(arena, double, SHUFFLES *count);
-    measure_errors(job, job->answers, errors, 1);
-    for (size_t i = 0; i < count; i++)
-        rankings[i] = (Ranking){head_error(model->targets.items[i].head), .error = errors[i]};
-
+    Ranking *rankings = rankings_new(job);
     RowSet donors[SHUFFLES];
     Random random = random_stream(0, "importance");
     for (int shuffle = 0; shuffle < shuffles; shuffle++)
-        donors[shuffle] = rows_shuffled(arena, job->rows, &random);
+        donors[shuffle] = rows_shuffled(job->arena, job->rows, &random);
 
-    for (const uint32_t *field = fields.items; field < fields.items + fields.count; field++) {
-        for (int shuffle = 0; shuffle < shuffles; shuffle++) {
-            Arena *scratch = arena_new(arena);
-            const double *mixed =
-                permuter_shuffle(job->permuter, scratch, job->batch, job->rows, donors[shuffle],
-                                 (FieldSet){field, 1}, job->answers);
-            measure_errors(job, mixed, errors + shuffle, SHUFFLES);
-            arena_free(scratch);
-        }
-        for (size_t i = 0; i < count; i++)
-            LIST_PUSH(arena, rankings[i].columns,
-                      importance_from(&model->columns.fields[*field], errors + i * SHUFFLES,
-                                      rankings[i].error, shuffles));
-    }
-    for (size_t i = 0; i < count; i++)
+    for (const uint32_t *field = fields.items; field < fields.items + fields.count; field++)
+        add_importance(job, rankings, &job->model->columns.fields[*field], (FieldSet){field, 1},
+                       donors, shuffles);
+    for (size_t i = 0; i < job->model->targets.count; i++)
         if (rankings[i].columns.items)
             qsort(rankings[i].columns.items, fields.count, sizeof(Importance), by_falling_mean);
+    return rankings;
+}
+
+/* Needs: rows 0, 1, 2 and so on of a sample of series. */
+static RowSet shuffled_within_series(const ImportanceJob *job, Random *random)
+{
+    Arena *arena = job->arena;
+    const Timeline *timeline = job->batch->whole->timeline;
+    uint32_t *series = ARENA_ARRAY(arena, uint32_t, job->rows.count);
+    for (size_t row = 0; row < job->rows.count; row++)
+        series[row] = timeline->ticks[job->batch->origins[row]].series;
+    const uint32_t *takers = rows_grouped(arena, job->rows, series, timeline->series_count);
+    const uint32_t *givers = rows_grouped(arena, rows_shuffled(arena, job->rows, random), series,
+                                          timeline->series_count);
+    uint32_t *donors = ARENA_ARRAY(arena, uint32_t, job->rows.count);
+    for (size_t i = 0; i < job->rows.count; i++)
+        donors[takers[i]] = givers[i];
+    return (RowSet){donors, job->rows.count};
+}
+
+static const Field *lags_field(Arena *arena, LagRange lags)
+{
+    Field field = {.name = lags.end > lags.first + 1
+                               ? string_format(arena, "lags %d to %d", lags.first, lags.end - 1)
+                               : string_format(arena, "lag %d", lags.first)};
+    return ARENA_COPY(arena, Field, &field, 1);
+}
+
+/* The row's own step, the three before, the rest of that season, and then ever longer stretches.
+ * Steps from another series would differ mostly in their level, so they come from the same one. */
+static const Ranking *rank_lags(const ImportanceJob *job)
+{
+    enum { NEAR_LAGS = 4 };
+    Permuter *permuter = job->permuter;
+    LIST(uint32_t) fields = {0};
+    for (uint32_t field = 0; field < (uint32_t)job->model->inputs.count; field++)
+        if (permuter_recalls(permuter, field))
+            LIST_PUSH(job->arena, fields, field);
+    RowSet donors[SHUFFLES];
+    Random random = random_stream(0, "lags");
+    for (int shuffle = 0; shuffle < SHUFFLES; shuffle++)
+        donors[shuffle] = shuffled_within_series(job, &random);
+
+    Ranking *rankings = rankings_new(job);
+    int season = model_settings(job->model)->series.season, depth = permuter->episodes->depth;
+    for (int first = 0; first < depth; first = permuter->lags.end) {
+        int end = first == 0 ? 1 : first == 1 ? NEAR_LAGS : first < season ? season : 2 * first;
+        permuter->lags = (LagRange){first, end + end / 2 > depth ? depth : end};
+        add_importance(job, rankings, lags_field(job->arena, permuter->lags),
+                       (FieldSet){fields.items, fields.count}, donors, SHUFFLES);
+    }
+    permuter->lags = ALL_LAGS;
     return rankings;
 }
 
@@ -149,7 +214,9 @@ static void add_dependences(const ImportanceJob *job, Explanation *explanation)
                                     model->columns.fields);
         if (done[field])
             continue;
-        if (model->inputs.fields[field].kind != KIND_PROSE)
+        /* One value says little of a history, so that has no curve. */
+        if (!permuter_recalls(job->permuter, field) &&
+            model->inputs.fields[field].kind != KIND_PROSE)
             add_dependence_on(job->arena, &explanation->dependences, job->permuter, job->batch,
                               rows, field);
         done[field] = true;
@@ -172,9 +239,13 @@ static bool rank_sample(ImportanceJob *job, const Scores *scores, Engine engine,
         return false;
     FieldSet fields =
         screen_fields(job->arena, job->permuter, job->batch, job->rows, job->answers, wanted);
-    *explanation =
-        (Explanation){scores->row_count, job->rows.count, SHUFFLES, (int)(total - fields.count),
-                      .rankings = rank_fields(job, fields, SHUFFLES)};
+    *explanation = (Explanation){scores->row_count,
+                                 job->rows.count,
+                                 SHUFFLES,
+                                 (int)(total - fields.count),
+                                 .rankings = rank_fields(job, fields, SHUFFLES),
+                                 .has_histories = job->permuter->episodes != NULL,
+                                 answers_for_windows(job->model->bound)};
     return true;
 }
 
@@ -195,6 +266,8 @@ bool explain_source(Arena *arena, const Model *model, RowSource *source, Engine 
     if (!rank_sample(&job, scores, engine, explanation, diags))
         return false;
     add_dependences(&job, explanation);
+    if (model_forecasts(model) && explanation->has_histories)
+        explanation->by_lag = rank_lags(&job);
     permuter_report(job.permuter, diags);
     return true;
 }
@@ -203,8 +276,7 @@ const Explanation *importance_on_sample(Arena *arena, const Model *model, const 
                                         Engine engine)
 {
     Explanation *explanation = ARENA_NEW(arena, Explanation);
-    /* A sample of rows has lost the history that a model of series reads. */
-    return scores->kept.row_count > 1 && !model->bound->series &&
+    return scores->kept.row_count > 1 &&
                    rank_sample(&(ImportanceJob){.arena = arena, .model = model}, scores, engine,
                                explanation, diagnostics_new(arena))
                ? explanation

@@ -4,11 +4,13 @@
 #define NETC_EXPLAIN_EXPLAIN_H
 
 #include "pipeline/score/score.h"
+#include "tools/explain/episodes.h"
 
 /* How much one target's error grows when a column is shuffled among the rows. */
 typedef struct {
     const Field *field;
     double mean, spread; /* over the shuffles; the spread is their standard deviation */
+    LagRange lags;       /* in a ranking by lag, where the field only names these */
 } Importance;
 
 typedef struct {
@@ -48,6 +50,11 @@ typedef struct {
     const Ranking *rankings; /* for each of the model's targets */
     Dependences dependences; /* of the most important columns, in that order */
     const double *mean;      /* of the answers on their rows, with no column set */
+
+    /* Of series */
+    bool has_histories;    /* some columns were shuffled together with their earlier values */
+    bool counts_windows;   /* and not rows */
+    const Ranking *by_lag; /* of a forecast: for each target, the newest steps first; or NULL */
 } Explanation;
 
 /* `source` has all of the model's columns.  The result is the same at any thread count. */

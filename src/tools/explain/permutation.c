@@ -5,24 +5,31 @@
 
 #include "pipeline/model/prediction.h"
 
-enum { COST_OF_AN_INPUT = 200 };
+enum { COST_OF_AN_INPUT = 200, COST_OF_A_STEP = 2000, SEASONS_READ = 8 };
 
 double permuter_row_cost(const Model *model)
 {
-    return (double)model_parameter_count(model) + (double)COST_OF_AN_INPUT * model->input_width;
+    const Series *series = model->bound->series;
+    double steps =
+        series ? fmax(series->window, SEASONS_READ * model_settings(model)->series.season) : 0;
+    return (double)model_parameter_count(model) + (double)COST_OF_AN_INPUT * model->input_width +
+           COST_OF_A_STEP * steps * model->inputs.count;
 }
 
 /* It leaves out the cautions, which spares a wide model much work. */
 Permuter *permuter_new(Arena *arena, const Model *model, Engine engine, size_t expected_rows,
                        Diagnostics *diags)
 {
-    Permuter permuter = {model, .graph = row_graph_new(arena, model, model->inputs.count, diags)};
+    Permuter permuter = {model, .graph = row_graph_new(arena, model, model->inputs.count, diags),
+                         .lags = ALL_LAGS};
     Node *answers = prediction_answers(permuter.graph);
     if (!answers)
         return NULL;
     graph_output(answers->graph, answers, ORDER_BY_ROW);
     return row_graph_finish(permuter.graph) &&
-                   row_graph_compile(permuter.graph, engine, expected_rows)
+                   row_graph_compile(permuter.graph, engine, expected_rows) &&
+                   (permuter.graph->lowering.taps.count == 0 ||
+                    (permuter.episodes = episodes_new(arena, permuter.graph, expected_rows)))
                ? ARENA_COPY(arena, Permuter, &permuter, 1)
                : NULL;
 }
@@ -88,25 +95,35 @@ static void drain_permuted(void *context, const Tensor *outputs, size_t first, s
             permutation->answers[(first + row) * (size_t)outputs[PORT_ANSWERS].extent[0]] = NAN;
 }
 
+static void run_single_rows(Permuter *permuter, Arena *arena, Mixture mixture, double *answers)
+{
+    Permutation permutation = {
+        mixture.batch,
+        mixture.donors,
+        mixture.rows,
+        mixture.swaps,
+        answers,
+        &permuter->graph->lowering.text_ports,
+        row_graph_score_texts(permuter->graph, arena, mixture.batch, mixture.rows)};
+    for (size_t i = 0; i < permutation.ports->count; i++)
+        swap_scores(arena, &permutation, permuter->graph->scorers[i], i);
+    evaluator_run(permuter->graph->evaluator, mixture.rows.count,
+                  (RowStream){feed_permuted, drain_permuted, &permutation});
+}
+
 double *permuter_run(Permuter *permuter, Arena *arena, const Batch *batch, RowSet rows,
                      const Batch *donors, const Swap *swaps)
 {
-    Permutation permutation = {
-        batch,
-        donors,
-        rows,
-        swaps,
-        ARENA_ARRAY(arena, double, rows.count * permuter->model->answers.count),
-        &permuter->graph->lowering.text_ports,
-        row_graph_score_texts(permuter->graph, arena, batch, rows)};
-    for (size_t i = 0; i < permutation.ports->count; i++)
-        swap_scores(arena, &permutation, permuter->graph->scorers[i], i);
-    evaluator_run(permuter->graph->evaluator, rows.count,
-                  (RowStream){feed_permuted, drain_permuted, &permutation});
+    size_t width = (size_t)permuter->model->answers.count;
+    double *answers = ARENA_ARRAY(arena, double, rows.count *width);
+    Mixture mixture = {batch, rows, donors, swaps};
+    if (permuter->episodes)
+        episodes_run(permuter->episodes, arena, mixture, permuter->lags, answers);
+    else
+        run_single_rows(permuter, arena, mixture, answers);
     for (size_t row = 0; row < rows.count; row++)
-        permuter->invalid_count +=
-            isnan(permutation.answers[row * (size_t)permuter->model->answers.count]) != 0;
-    return permutation.answers;
+        permuter->invalid_count += isnan(answers[row * width]) != 0;
+    return answers;
 }
 
 double *permuter_shuffle(Permuter *permuter, Arena *arena, const Batch *batch, RowSet rows,

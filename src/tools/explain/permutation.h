@@ -2,23 +2,23 @@
 #ifndef NETC_EXPLAIN_PERMUTATION_H
 #define NETC_EXPLAIN_PERMUTATION_H
 
-#include "pipeline/model/row_graph.h"
 #include "runtime/counts.h"
-
-/* Some of a model's input fields, by position. */
-typedef RowSet FieldSet;
-
-/* The cells that one row takes from a row of the donors. */
-typedef struct {
-    uint32_t donor;
-    FieldSet fields;
-} Swap;
+#include "tools/explain/episodes.h"
 
 typedef struct {
     const Model *model;
     RowGraph *graph;
     size_t invalid_count; /* of the mixed rows so far */
+
+    /* If the model reads earlier rows, a cell is swapped together with its history. */
+    const Episodes *episodes;
+    LagRange lags; /* the part of it that is */
 } Permuter;
+
+static inline bool permuter_recalls(const Permuter *permuter, uint32_t field)
+{
+    return permuter->episodes && permuter->episodes->is_recalled[field];
+}
 
 /* The work of one row, in multiply-adds or their like. */
 double permuter_row_cost(const Model *model);

@@ -70,7 +70,8 @@ static bool changes_row(const Shapley *shapley, int walk, const WalkStep *step, 
         int field = (int)step->own.items[i];
         double from = batch_value(shapley->batch, field, shapley->background.items[walk]);
         double to = batch_value(batch, field, row);
-        if (from != to && !(isnan(from) && isnan(to)))
+        if ((from != to && !(isnan(from) && isnan(to))) ||
+            permuter_recalls(shapley->permuter, (uint32_t)field))
             return true;
     }
     return false;

@@ -7,6 +7,8 @@
 #include "data/open.h"
 #include "data/table/format.h"
 #include "pipeline/model/predictor.h"
+#include "pipeline/model/scored_series.h"
+#include "tools/explain/series_reasons.h"
 #include "tools/explain/words.h"
 #include "tools/report/row_writer.h"
 #include "tools/report/sections.h"
@@ -26,7 +28,10 @@ struct RowExplainer {
     RowSource *input;
     Batch background;
     LIST(Waterfall) waterfalls; /* of the first rows */
-    Cells *words; /* for each input of free text, what is said of it in the rows at hand */
+    Cells *words;       /* for each input of free text, what is said of it in the rows at hand */
+    int first_kept;     /* among the input's fields */
+    const Batch *whole; /* of series: the input in memory */
+    SeriesReasons *series;
 };
 
 static bool check_background(const RowSource *source)
@@ -53,25 +58,48 @@ static bool check_background(const RowSource *source)
     return source->count >= 2;
 }
 
+/* Series are read whole too, for their histories.  The stream says all that is amiss in them. */
+static RowSource *open_series(Arena *arena, RowExplainer *it, const char *against,
+                              Diagnostics *diags)
+{
+    const RowsRequest *request = it->request;
+    Diagnostics *own = diagnostics_new(arena);
+    own->spell = diags->spell;
+    RowSource *whole = open_whole_series(arena, it->model, request->path, request->options, own);
+    diagnostics_add_errors(diags, own);
+    if (!whole)
+        return NULL;
+    it->whole = &whole->batch;
+    whole->diags = diags;
+    return against ? open_whole_series(arena, it->model, against, request->options, diags) : whole;
+}
+
 RowExplainer *row_explainer_open(Arena *arena, const Model *model, const RowsRequest *request,
                                  const char *against, Diagnostics *diags)
 {
     const Schema *inputs = &model->inputs;
-    Schema wanted = schema_for_each_row(arena, *inputs, request->kept.items, request->kept.count);
+    if (model->bound->series && !file_can_be_read_twice(request->path)) {
+        diag_help(diag_error(diags, NO_SPAN, "`%s` reads series twice, so they can't be in a pipe",
+                             option_text(diags, "rows", "")),
+                  "save them to a file");
+        return NULL;
+    }
+    Schema own = model_row_schema(arena, model);
+    Schema wanted = schema_for_each_row(arena, own, request->kept.items, request->kept.count);
     RowSource *input = source_open(arena, request->path, &wanted, request->options, diags);
     if (!input)
         return NULL;
+    RowExplainer it = {model, request, input, .first_kept = own.count};
     /* Of a pipe, only the first batch is to hand. */
     RowSource *others =
-        against || file_can_be_read_twice(request->path)
+        model->bound->series ? open_series(arena, &it, against, diags)
+        : against || file_can_be_read_twice(request->path)
             ? source_open(arena, against ? against : request->path, inputs, request->options, diags)
             : source_of_batch(arena, &input->batch, inputs,
                               rows_in_order(arena, input->batch.row_count), diags);
     if (!others)
         return NULL;
-    RowExplainer it = {model, request, input,
-                       .background =
-                           source_sample(others, rows_to_sample(inputs, BACKGROUND_CANDIDATES))};
+    it.background = source_sample(others, rows_to_sample(inputs, BACKGROUND_CANDIDATES));
     it.words = ARENA_ARRAY(arena, Cells, inputs->count);
     return !others->failed && check_background(others) ? ARENA_COPY(arena, RowExplainer, &it, 1)
                                                        : NULL;
@@ -93,7 +121,7 @@ static void add_kept_columns(Arena *arena, const RowExplainer *it, OutputColumns
             continue;
         if (!it->request->json && is_among(name, fixed_headings, FIXED_COUNT))
             name = string_format(arena, "%s:kept", name);
-        const Cells *cells = &it->input->batch.columns[it->model->inputs.count + i];
+        const Cells *cells = &it->input->batch.columns[it->first_kept + i];
         LIST_PUSH(arena, *columns, (OutputColumn){name, .kept = cells, .group = "kept"});
     }
 }
@@ -131,7 +159,7 @@ static OutputColumns columns_of(Arena *arena, const RowExplainer *it, const Shap
         const Field *field = &it->model->inputs.fields[i];
         const char *name =
             it->request->json ? field->name : string_format(arena, "%s:words", field->name);
-        if (field->kind == KIND_PROSE)
+        if (field->kind == KIND_PROSE && !it->series)
             LIST_PUSH(arena, columns,
                       (OutputColumn){name, .kept = &it->words[i], .group = "words",
                                      .is_by_position = true});
@@ -194,7 +222,7 @@ static void keep_waterfall(RowExplainer *it, const Shapley *shapley, uint32_t ro
     text_addf(&title, "Line %zu", batch_line(batch, row));
     for (size_t i = 0; i < it->request->kept.count; i++)
         text_addf(&title, ", %s %s", it->request->kept.items[i],
-                  name_from_cell(arena, batch->columns[inputs->count + i].texts[row]));
+                  name_from_cell(arena, batch->columns[it->first_kept + i].texts[row]));
     Waterfall waterfall = {text_string(&title), &it->model->answers.fields[reasons->answer],
                            .baseline = reasons->baseline, .prediction = reasons->prediction};
     for (size_t i = 0; i < shapley->feature_count; i++) {
@@ -203,7 +231,8 @@ static void keep_waterfall(RowExplainer *it, const Shapley *shapley, uint32_t ro
             int field = (int)shapley->named.items[i];
             step.name = inputs->fields[field].name;
             step.value =
-                it->words[field].texts
+                permuter_recalls(shapley->permuter, (uint32_t)field) ? "(its history)"
+                : it->words[field].texts
                     ? name_from_cell(arena, it->words[field].texts[position])
                     : cell_words(arena, &inputs->fields[field], batch_value(batch, field, row));
         }
@@ -217,8 +246,11 @@ static bool write_rows(RowExplainer *it, Shapley *shapley, RowWriter *writer)
     const Targets *targets = &it->model->targets;
     const RowSource *input = it->input;
     Arena *scratch = arena_new(input->arena);
-    const Attribution *reasons = shapley_run(shapley, scratch, &input->batch, input->rows);
-    if (reasons)
+    bool *is_due = ARENA_ARRAY(scratch, bool, input->rows.count);
+    const Attribution *reasons = it->series
+                                     ? series_reasons_run(it->series, scratch, input, is_due)
+                                     : shapley_run(shapley, scratch, &input->batch, input->rows);
+    if (reasons && !it->series)
         find_words(it, scratch, shapley, reasons);
     size_t count = input->rows.count * targets->count, features = shapley->feature_count;
     uint32_t *rows = ARENA_ARRAY(scratch, uint32_t, count);
@@ -227,11 +259,11 @@ static bool write_rows(RowExplainer *it, Shapley *shapley, RowWriter *writer)
         double *row = values + i * (FIXED_COUNT + features);
         rows[i] = input->rows.items[i / targets->count];
         row[LINE] = (double)batch_line(&input->batch, rows[i]);
-        row[OUTPUT] = reasons[i].answer;
+        row[OUTPUT] = isnan(reasons[i].prediction) ? NAN : (double)reasons[i].answer;
         row[PREDICTION] = reasons[i].prediction;
         row[BASELINE] = reasons[i].baseline;
         memcpy(row + FIXED_COUNT, reasons[i].contributions, features * sizeof *row);
-        if (it->waterfalls.count < MOST_WATERFALLS)
+        if (it->waterfalls.count < MOST_WATERFALLS && (!it->series || is_due[i / targets->count]))
             keep_waterfall(it, shapley, rows[i], i, &reasons[i]);
     }
     if (reasons)
@@ -248,6 +280,8 @@ bool write_attributions(RowExplainer *explainer, FILE *output)
                                    explainer->request->engine, input->expected_rows, input->diags);
     if (!shapley)
         return false;
+    if (explainer->whole)
+        explainer->series = series_reasons_new(arena, shapley, explainer->whole);
     const char *members =
         string_format(arena, "\"method\": \"shapley\", \"background_rows\": %d, ", BACKGROUND_ROWS);
     RowWriter *writer = row_writer_new(arena, explainer->request,

@@ -134,15 +134,29 @@ static void add_dependences(Text *out, const Explanation *explanation, const Tar
         }
     }
 
+    if (shown.count == 0)
+        return;
     text_addf(out, "\n%s: the mean ", string_escaped(out->arena, target->name));
     if (positive_class(target))
         text_addf(out, "probability of %s", string_escaped(out->arena, positive_class(target)));
     else
         text_add(out, has_classes(target) ? "probabilities" : "prediction");
     text_addf(out, " with one column set, over %s",
-              count_of(out->arena, explanation->dependence_rows, "row"));
+              count_of(out->arena, explanation->dependence_rows,
+                       explanation->counts_windows ? "window" : "row"));
     for (size_t i = 0; i < shown.count; i++)
         add_dependence(out, target, shown.items[i], range, width);
+    text_add(out, "\n");
+}
+
+static void add_history_remark(Text *out, const Model *model)
+{
+    int time = model->bound->series->time;
+    text_add(out, "A channel's history moves with it");
+    if (time != NO_FIELD && time < model->inputs.count &&
+        model->inputs.fields[time].kind == KIND_DATE)
+        text_addf(out, ", and %s stands for the calendar",
+                  string_escaped(out->arena, model->inputs.fields[time].name));
     text_add(out, "\n");
 }
 
@@ -154,7 +168,9 @@ static void add_explanation(const Report *report, const Model *model,
     text_addf(out, "Shuffled each column %d times among ", explanation->shuffles);
     if (explanation->sample_count < explanation->row_count)
         text_addf(out, "a sample of %s of the ", count_text(arena, explanation->sample_count));
-    text_addf(out, "%s\n", count_of(arena, explanation->row_count, "row"));
+    text_addf(out, "%s\n", count_of(arena, explanation->row_count, row_noun(arena, model, "row")));
+    if (explanation->has_histories)
+        add_history_remark(out, model);
     if (explanation->screened_out > 0)
         text_addf(out, "Left out %s that mattered least when shuffled in groups\n",
                   count_of(arena, (size_t)explanation->screened_out, "column"));
@@ -169,6 +185,11 @@ static void add_explanation(const Report *report, const Model *model,
         if (ranking->columns.count > COLUMNS_SHOWN)
             text_addf(out, "  and %zu more%s\n", ranking->columns.count - COLUMNS_SHOWN,
                       option_advice(report->diags, ", which `{json}` gives"));
+        if (explanation->by_lag) {
+            text_addf(out, "\n%s: the same when only some lags are shuffled, within each series\n",
+                      string_escaped(arena, target->name));
+            add_importance_bars(out, &explanation->by_lag[i], COLUMNS_SHOWN, report->colour);
+        }
         add_dependences(out, explanation, target, ranking);
     }
     if (model->targets.count > TARGETS_IN_TEXT)
@@ -186,6 +207,18 @@ static json_t *ranking_json(const Ranking *ranking)
     }
     return json_pack("{ss so so}", "metric", ranking->metric, "error", number_json(ranking->error),
                      "columns", columns);
+}
+
+static json_t *lags_json(const Ranking *ranking)
+{
+    json_t *lags = json_array();
+    for (size_t i = 0; i < ranking->columns.count; i++) {
+        const Importance *it = &ranking->columns.items[i];
+        json_push(lags,
+                  json_pack("{si si so so}", "first", it->lags.first, "last", it->lags.end - 1,
+                            "mean", number_json(it->mean), "spread", number_json(it->spread)));
+    }
+    return lags;
 }
 
 static json_t *means_json(const Dependence *dependence, int answer)
@@ -220,8 +253,12 @@ static json_t *dependence_json(const Model *model, const Dependence *dependence)
 static json_t *explanation_json(const Model *model, const Explanation *explanation)
 {
     json_t *importance = json_object();
-    for (size_t i = 0; i < model->targets.count; i++)
-        json_put(importance, model->targets.items[i].name, ranking_json(&explanation->rankings[i]));
+    for (size_t i = 0; i < model->targets.count; i++) {
+        json_t *ranking = ranking_json(&explanation->rankings[i]);
+        if (explanation->by_lag)
+            json_put(ranking, "lags", lags_json(&explanation->by_lag[i]));
+        json_put(importance, model->targets.items[i].name, ranking);
+    }
     json_t *dependence = json_array();
     for (size_t i = 0; i < explanation->dependences.count; i++)
         json_push(dependence, dependence_json(model, &explanation->dependences.items[i]));
@@ -331,6 +368,8 @@ static void draw_explanation(const Report *report, const Model *model, const Sco
         const Target *target = &model->targets.items[i];
         draw_overview(page, model, scores, i,
                       scores_heading(page->arena, model, scores, i, "row", NULL), explanation);
+        if (explanation->by_lag)
+            draw_lag_importance(page, explanation, i);
         DependenceFigures figures = {target, explanation->mean, least_span(explanation, target)};
         const Ranking *ranking = &explanation->rankings[i];
         for (size_t rank = 0; rank < ranking->columns.count; rank++) {

@@ -33,11 +33,18 @@ static GroupTable table_of(const Report *report, const Model *model, const Score
     const Metrics *whole = &scores->model[position];
     GroupTable table = {0};
     Strings headings = {0};
-    LIST_PUSH(arena, headings, "rows");
+    LIST_PUSH(arena, headings, answers_for_windows(model->bound) ? "windows" : "rows");
     if (positive_class(target))
         LIST_PUSH(arena, headings, "positive");
     for (size_t k = 0; k < whole->metrics.count; k++)
         LIST_PUSH(arena, headings, score_label(whole->metrics.items[k].name));
+    const MetricInfo *brief =
+        scores->naive && is_forecast_target(target) ? metric_info(naive_measure(target)) : NULL;
+    if (brief)
+        LIST_PUSH(arena, headings,
+                  has_classes(target) ? "naive acc"
+                  : target->quantiles ? "naive"
+                                      : "naive MAE");
     LIST_PUSH(arena, table.labels, scores->by.name);
     LIST_PUSH(arena, table.rows, headings);
 
@@ -54,6 +61,10 @@ static GroupTable table_of(const Report *report, const Model *model, const Score
             LIST_PUSH(arena, cells,
                       score_text(arena, metrics_find(own, metric->name), metric->is_share));
         }
+        if (brief)
+            LIST_PUSH(arena, cells,
+                      score_text(arena, metrics_find(&group->naive[position], brief->name),
+                                 brief->is_share));
         LIST_PUSH(arena, table.labels, *group->label ? group->label : "(empty)");
         LIST_PUSH(arena, table.rows, cells);
     }

@@ -41,7 +41,10 @@ void add_importance_bars(Text *out, const Ranking *ranking, size_t most, bool co
 {
     const Importance *columns = ranking->columns.items;
     size_t count = SMALLER(ranking->columns.count, most);
-    double scale = fmax(columns->mean, columns->spread);
+    const Importance *first = columns;
+    for (size_t i = 1; i < count; i++)
+        first = columns[i].mean > first->mean ? &columns[i] : first;
+    double scale = fmax(first->mean, first->spread);
     size_t name_width = 0;
     int spread_width = 0;
     for (size_t i = 0; i < count; i++) {
@@ -57,19 +60,20 @@ void add_importance_bars(Text *out, const Ranking *ranking, size_t most, bool co
         if (spread_width > 0)
             text_addf(out, " +- %*s", spread_width,
                       number_text(out->arena, columns[i].spread, scale));
-        add_bar(out, columns->mean > 0 ? columns[i].mean / columns->mean : 0, colour);
+        add_bar(out, first->mean > 0 ? columns[i].mean / first->mean : 0, colour);
         text_add(out, "\n");
     }
 }
 
-static void draw_bars(Text *page, const Ranking *ranking, size_t first, size_t end)
+static void draw_bars(Text *page, const char *heading, const Ranking *ranking, size_t first,
+                      size_t end)
 {
     const Importance *columns = ranking->columns.items;
     BarScale scale = {0};
     for (size_t i = 0; i < ranking->columns.count; i++)
         scale = bar_scale_with(bar_scale_with(scale, columns[i].mean - columns[i].spread),
                                columns[i].mean + columns[i].spread);
-    text_add(page, "<table class=\"ranking\"><tr><th>column<td><td>rise");
+    text_addf(page, "<table class=\"ranking\"><tr><th>%s<td><td>rise", heading);
     for (size_t i = first; i < end && i < ranking->columns.count; i++) {
         table_row(page, columns[i].field->name);
         table_bar(page, scale, columns[i].mean, columns[i].spread);
@@ -84,17 +88,28 @@ void draw_importance(Text *page, const Explanation *explanation, size_t target)
     const Ranking *ranking = &explanation->rankings[target];
     figure_open(page, FIGURE_HALF, "Importance",
                 string_format(arena,
-                              "How far the %s on %s rises from %s when a column is shuffled. "
+                              "How far the %s on %s rises from %s when a column is shuffled%s. "
                               "Whiskers show how shuffles differ.",
                               score_label(ranking->metric),
-                              count_of(arena, explanation->sample_count, "row"),
-                              score_text(arena, ranking->error, false)));
-    draw_bars(page, ranking, 0, COLUMNS_ON_PAGE);
+                              count_of(arena, explanation->sample_count,
+                                       explanation->counts_windows ? "window" : "row"),
+                              score_text(arena, ranking->error, false),
+                              explanation->has_histories ? ", with its history" : ""));
+    draw_bars(page, "column", ranking, 0, COLUMNS_ON_PAGE);
     if (ranking->columns.count > COLUMNS_ON_PAGE) {
         size_t end = SMALLER(ranking->columns.count, COLUMNS_ON_PAGE + COLUMNS_FOLDED);
         fold_open(page, count_of(arena, end - COLUMNS_ON_PAGE, "more column"));
-        draw_bars(page, ranking, COLUMNS_ON_PAGE, end);
+        draw_bars(page, "column", ranking, COLUMNS_ON_PAGE, end);
         fold_close(page);
     }
+    figure_close(page);
+}
+
+void draw_lag_importance(Text *page, const Explanation *explanation, size_t target)
+{
+    figure_open(page, FIGURE_HALF, "Importance by lag",
+                "The same when only those steps of the history are shuffled, within each series. "
+                "Lag 0 is the step from which the forecast is made.");
+    draw_bars(page, "steps", &explanation->by_lag[target], 0, SIZE_MAX);
     figure_close(page);
 }

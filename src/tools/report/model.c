@@ -40,9 +40,11 @@ void add_model_summary(Text *out, const Model *model, bool says_origin)
 {
     text_add(out, "Predicting ");
     add_targets(out, model);
-    text_addf(out, " from %s\nNetwork: %d",
-              count_of(out->arena, (size_t)model->inputs.count, "column"),
-              model->network_input_width);
+    text_addf(out, " from %s\n", count_of(out->arena, (size_t)model->inputs.count, "column"));
+    if (model->bound->series)
+        text_addf(out, "%s\n%s\n", string_escaped(out->arena, series_sentence(out->arena, model)),
+                  rhythm_sentence(out->arena, model));
+    text_addf(out, "Network: %d", model->network_input_width);
     LayerWidths hidden = hidden_widths(out->arena, model);
     for (size_t i = 0; i < hidden.count && i <= WIDTHS_SHOWN; i++)
         text_addf(out, i < WIDTHS_SHOWN ? "-%d" : "-...", hidden.items[i]);
@@ -159,8 +161,10 @@ static json_t *steps_json(Arena *arena, const Model *model)
                   json_pack("{ss ss sI sI}", "block", step->block, "step", step->text, "width",
                             (json_int_t)step->width, "parameters", (json_int_t)step->parameters));
     }
-    return json_pack("{sI so}", "parameters", (json_int_t)model_parameter_count(model), "steps",
-                     list);
+    return with_series(
+        arena,
+        json_pack("{sI so}", "parameters", (json_int_t)model_parameter_count(model), "steps", list),
+        model);
 }
 
 void report_sizes(const Report *report, const RunResult *run)

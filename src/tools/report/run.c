@@ -47,7 +47,8 @@ static void add_kept_epochs(Text *out, const RunResult *run)
     for (int i = 0; i < count; i++)
         text_addf(out, "%d, ", run->fit.kept_epochs[i]);
     text_addf(out, "%s on %s\n", count == 1 ? "the best" : "each chosen",
-              count_of(out->arena, run->experiment.split.validation.count, "validation row"));
+              count_of(out->arena, run->experiment.split.validation.count,
+                       row_noun(out->arena, run->model, "validation row")));
 }
 
 static const char *search_sentence(Arena *arena, const RunResult *run)
@@ -109,7 +110,7 @@ static void add_training(Text *out, const RunResult *run)
     if (run->search)
         text_addf(out, "%s\n", search_sentence(out->arena, run));
     text_addf(out, "Trained on %s%s for %s in %.2f s (%s, %s)",
-              count_of(out->arena, run->fit.row_count, "row"),
+              count_of(out->arena, run->fit.row_count, row_noun(out->arena, run->model, "row")),
               synthetic ? string_format(out->arena, " and %s",
                                         count_of(out->arena, synthetic, "synthetic one"))
                         : "",
@@ -150,7 +151,8 @@ static void add_bars(Text *out, const RunResult *run, bool colour)
         const Target *target = &model->targets.items[i];
         text_addf(out, "\n%s: the rise in %s when a column is shuffled, on %s\n",
                   string_escaped(out->arena, target->name), error_words(target),
-                  count_of(out->arena, brief.sample_count, tests ? "test row" : "validation row"));
+                  count_of(out->arena, brief.sample_count,
+                           row_noun(out->arena, model, tests ? "test row" : "validation row")));
         add_importance_bars(out, &brief.rankings[i], BARS_SHOWN, colour);
     }
 }
@@ -178,7 +180,7 @@ static void show_scores(const Report *report, const RunResult *run, bool on_page
 
 static const char *refit_sentence(Arena *arena, const RunResult *run)
 {
-    const char *rows = count_of(arena, rows_in_all(run->refit), "row");
+    const char *rows = count_of(arena, rows_in_all(run->refit), row_noun(arena, run->model, "row"));
     if (!run->refit->job.scored_model)
         return string_format(
             arena, "Trained again with the test rows, on %s in all; that model has no scores",
@@ -269,6 +271,9 @@ static json_t *run_json(const RunResult *run, double seconds)
                        "linear", metrics_json(run->model, run->scores.linear)));
     if (run->search)
         json_put(json, "search", search_json(run));
+    if (run->scores.naive)
+        json_put(json_object_get(json, "baseline"), "naive",
+                 metrics_json(run->model, run->scores.naive));
     if (scores_apart(run))
         json_put(json, "by_key", by_key_json(run));
     if (run->refit)
@@ -283,6 +288,9 @@ static void draw_run(const Report *report, const RunResult *run)
     Arena *arena = report->arena;
     if (run->scores.row_count == 0)
         page_element(report->page, "p", "%s.", why_no_scores(run));
+    if (run->model->bound->series)
+        page_element(report->page, "p", "%s. %s.", series_sentence(arena, run->model),
+                     rhythm_sentence(arena, run->model));
     draw_split(report, run->experiment.data);
     if (run->refit)
         page_element(report->page, "p", "%s.", refit_sentence(arena, run));
@@ -303,7 +311,9 @@ void report_run(const Report *report, const RunResult *run)
     if (report->text)
         add_run(report, run);
     if (report->json)
-        report_json(report, with_split(report->arena, run_json(run, report->seconds),
+        report_json(report, with_split(report->arena,
+                                       with_series(report->arena, run_json(run, report->seconds),
+                                                   run->model),
                                        run->experiment.data));
     if (report->page)
         draw_run(report, run);

@@ -51,8 +51,11 @@ void draw_score_table(Text *page, const ScoreTable *table, FigureWidth width, co
 
 static ScoreTable table_of(Arena *arena, const Model *model, const Scores *scores, size_t target)
 {
-    static const char *const names[MOST_SCORE_COLUMNS] = {"model", "full", "linear", "constant"};
-    const Metrics *columns[] = {scores->model, scores->full, scores->linear, scores->constant};
+    bool has_naive = scores->naive && is_forecast_target(&model->targets.items[target]);
+    const char *names[MOST_SCORE_COLUMNS] = {"model", "full", has_naive ? "naive" : "linear",
+                                             "constant"};
+    const Metrics *columns[] = {scores->model, scores->full,
+                                has_naive ? scores->naive : scores->linear, scores->constant};
     const char **headings = ARENA_ARRAY(arena, const char *, MOST_SCORE_COLUMNS);
     ScoreTable table = {positive_class(&model->targets.items[target]), .headings = headings};
     for (size_t k = 0; k < MOST_SCORE_COLUMNS; k++) {
@@ -80,8 +83,9 @@ const char *scores_heading(Arena *arena, const Model *model, const Scores *score
 {
     return string_format(
         arena, "%s, on %s%s%s%s", string_escaped(arena, model->targets.items[target].name),
-        count_of(arena, scores->model[target].row_count, rows), kind ? " " : "",
-        kind ? string_escaped(arena, kind) : "", weighting_text(arena, scores->weight));
+        count_of(arena, scores->model[target].row_count, row_noun(arena, model, rows)),
+        kind ? " " : "", kind ? string_escaped(arena, kind) : "",
+        weighting_text(arena, scores->weight));
 }
 
 void add_scores(const Report *report, const Model *model, const Scores *scores, const char *rows,
@@ -95,7 +99,10 @@ void add_scores(const Report *report, const Model *model, const Scores *scores, 
         add_score_table(out, &table);
         if (scores->model[i].confusion)
             add_confusion(out, &scores->model[i]);
-        if (scores->by.name)
+        SeriesTable series = series_table(out->arena, model, &scores->by, i);
+        if (scores->by.are_series)
+            add_series_table(report, &series);
+        else if (scores->by.name)
             add_group_scores(report, model, scores, i);
     }
     if (model->targets.count > TARGETS_SHOWN)
@@ -130,10 +137,14 @@ json_t *metrics_json(const Model *model, const Metrics *metrics)
 static json_t *group_scores_json(const Model *model, const GroupScores *by, size_t target)
 {
     json_t *groups = json_object();
-    for (size_t i = 0; i < by->groups.count; i++)
-        json_put(
-            groups, by->groups.items[i].label,
-            target_metrics_json(&model->targets.items[target], &by->groups.items[i].model[target]));
+    const Target *own = &model->targets.items[target];
+    for (size_t i = 0; i < by->groups.count; i++) {
+        const GroupScore *group = &by->groups.items[i];
+        json_t *scores = target_metrics_json(own, &group->model[target]);
+        if (group->naive && is_forecast_target(own))
+            json_put(scores, "naive", target_metrics_json(own, &group->naive[target]));
+        json_put(groups, group->label, scores);
+    }
     return json_pack("{ss so}", "column", by->name, "groups", groups);
 }
 
@@ -222,11 +233,14 @@ void draw_overview(Text *page, const Model *model, const Scores *scores, size_t 
     if (threshold)
         page_element(page, "p", "%s.", threshold);
     ScoreTable table = table_of(page->arena, model, scores, target);
+    const char *rival = scores->naive && is_forecast_target(&model->targets.items[target])
+                            ? "the naive forecast, which repeats the latest season, "
+                        : scores->linear ? "a linear model, "
+                                         : "";
     draw_score_table(page, &table, FIGURE_HALF,
                      string_format(page->arena, "Beside %s%s%sa constant that ignores the inputs.",
-                                   scores->full ? "the full model, " : "",
-                                   scores->linear ? "a linear model, " : "",
-                                   scores->full || scores->linear ? "and " : ""));
+                                   scores->full ? "the full model, " : "", rival,
+                                   scores->full || *rival ? "and " : ""));
     if (importance)
         draw_importance(page, importance, target);
 }
@@ -240,13 +254,30 @@ void draw_scores(const Report *report, const Model *model, const Scores *scores,
         const Target *target = &model->targets.items[i];
         draw_overview(page, model, scores, i,
                       scores_heading(page->arena, model, scores, i, rows, kind), importance);
-        if (scores->by.name)
+        if (scores->kept.whole)
+            draw_time_plots(page, model, scores, i);
+        SeriesTable series = series_table(page->arena, model, &scores->by, i);
+        if (scores->by.are_series)
+            draw_series_table(report, &series);
+        else if (scores->by.name)
             draw_group_scores(report, model, scores, i);
         (has_classes(target) ? draw_class_figures : draw_number_figures)(page, model, scores, i);
         if (scores->sample.count < scores->row_count && !positive_class(target))
-            page_element(page, "small", "The charts draw on a sample of %s.",
-                         count_of(page->arena, scores->sample.count, "row"));
+            page_element(
+                page, "small", "The charts draw on a sample of %s.",
+                count_of(page->arena, scores->sample.count, row_noun(page->arena, model, "row")));
     }
+}
+
+static json_t *with_naive(json_t *all, const Model *model, const Scores *scores)
+{
+    for (size_t i = 0; scores->naive && i < model->targets.count; i++) {
+        const Target *target = &model->targets.items[i];
+        if (is_forecast_target(target))
+            json_put(json_object_get(all, target->name), "naive",
+                     target_metrics_json(target, &scores->naive[i]));
+    }
+    return all;
 }
 
 void report_scores(const Report *report, const Model *model, const Scores *scores,
@@ -257,7 +288,7 @@ void report_scores(const Report *report, const Model *model, const Scores *score
         add_scores(report, model, scores, "row", NULL);
     }
     if (report->json)
-        report_json(report, scores_json(model, scores));
+        report_json(report, with_naive(scores_json(model, scores), model, scores));
     if (report->page) {
         draw_scores(report, model, scores, "row", NULL, importance);
         draw_model(report->page, model, NULL);

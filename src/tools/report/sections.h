@@ -5,6 +5,7 @@
 
 #include "core/integer/footprint.h"
 #include "pipeline/score/held_out.h"
+#include "pipeline/score/naive.h"
 #include "tools/explain/explain.h"
 #include "tools/report/chart.h"
 
@@ -60,6 +61,42 @@ void add_group_scores(const Report *report, const Model *model, const Scores *sc
 void draw_group_scores(const Report *report, const Model *model, const Scores *scores,
                        size_t target);
 
+/* forecasts.c */
+
+typedef struct {
+    const char *label;
+    size_t row_count;
+    double own, naive;
+} SeriesRow;
+
+/* One score of a forecast and of the naive one, in each series.  With no rows, nothing is shown. */
+typedef struct {
+    const char *name; /* of the keys */
+    const MetricInfo *metric;
+    LIST(SeriesRow) rows;
+} SeriesTable;
+
+SeriesTable series_table(Arena *arena, const Model *model, const GroupScores *by, size_t target);
+void add_series_table(const Report *report, const SeriesTable *table);
+void draw_series_table(const Report *report, const SeriesTable *table);
+
+/* time_plots.c.  Needs: scores of series, with kept rows. */
+
+void draw_time_plots(Text *page, const Model *model, const Scores *scores, size_t target);
+
+/* series.c */
+
+/* Words that end in "row", such as "test row", with "window" for it if that is what is counted. */
+const char *row_noun(Arena *arena, const Model *model, const char *rows);
+
+/* Which series there are and their step; and the steps that an answer takes.  Neither is escaped.
+ * Needs: a model of series. */
+const char *series_sentence(Arena *arena, const Model *model);
+const char *rhythm_sentence(Arena *arena, const Model *model);
+
+/* Adds the key "series" to a result's object if the model has any, and returns that. */
+json_t *with_series(Arena *arena, json_t *result, const Model *model);
+
 /* classes.c */
 
 /* The text has no matrix of many classes.  The page also has the curves. */
@@ -80,8 +117,8 @@ json_t *with_footprint(json_t *json, const Model *model, const Footprint *footpr
 
 /* model.c */
 
-/* Two lines: what is predicted from what, and by which network.  A loaded model has the recipe
- * written into its program, so it can't say where the network came from. */
+/* A few lines: what is predicted from what, in which series, and by which network.  A loaded model
+ * has the recipe written into its program, so it can't say where the network came from. */
 void add_model_summary(Text *out, const Model *model, bool says_origin);
 
 /* What a target's threshold is and why, not escaped; NULL if it has none but the usual one. */
@@ -122,6 +159,9 @@ void add_levels(Text *out, const Levels *levels, const LevelCount *counts);
 /* A bar for each of a ranking's first `most` columns, with its spread if it has one. */
 void add_importance_bars(Text *out, const Ranking *ranking, size_t most, bool colour);
 void draw_importance(Text *page, const Explanation *explanation, size_t target);
+
+/* Needs: rankings by lag. */
+void draw_lag_importance(Text *page, const Explanation *explanation, size_t target);
 
 /* Add a user's text in `width` cells, cut short with a ~ if need be; and a width that would do for
  * `name` too, unless that is very long. */

@@ -69,7 +69,8 @@ static bool has_one_class(const Dataset *data, RowSet rows)
     return data->strata;
 }
 
-/* A short stretch of time may hold only the common class, from which nothing can be learnt. */
+/* A short stretch of time may hold only the common class, from which nothing can be learnt.  One of
+ * series may be used up by the gaps between its parts. */
 static Sizes without_futile_sizes(Arena *arena, const Experiment *it, Sizes sizes,
                                   Diagnostics *diags)
 {
@@ -80,7 +81,9 @@ static Sizes without_futile_sizes(Arena *arena, const Experiment *it, Sizes size
         Split split;
         bool is_futile = splits_in_time(&it->data->rule) &&
                          split_rows(arena, it->data, rows, shares, &split, diags) &&
-                         has_one_class(it->data, split.train);
+                         (has_one_class(it->data, split.train) ||
+                          (it->data->reach > 0 && shares.validation > 0 &&
+                           split.validation.count < LEAST_USUAL_SIZE));
         if (!is_futile)
             LIST_PUSH(arena, kept, sizes.items[i]);
     }

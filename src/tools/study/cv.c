@@ -2,8 +2,10 @@
 
 #include <math.h>
 
+#include "data/table/dictionary.h"
 #include "language/stages/threshold.h"
 #include "pipeline/score/linear.h"
+#include "pipeline/score/naive.h"
 #include "pipeline/score/score.h"
 #include "pipeline/split/split.h"
 #include "tools/study/holdout.h"
@@ -23,6 +25,19 @@ typedef struct {
     FoldAnswers *answers; /* NULL unless they are kept */
 } CvStudy;
 
+static GroupScores keep_groups(Arena *arena, const GroupScores *by, size_t targets)
+{
+    GroupScores kept = {.name = by->name ? string_format(arena, "%s", by->name) : NULL};
+    for (size_t i = 0; i < by->groups.count; i++) {
+        const GroupScore *group = &by->groups.items[i];
+        LIST_PUSH(arena, kept.groups,
+                  (GroupScore){string_format(arena, "%s", group->label), group->row_count,
+                               metrics_copy(arena, group->model, targets),
+                               .naive = metrics_copy(arena, group->naive, targets)});
+    }
+    return kept;
+}
+
 static Fold keep_fold(Arena *arena, const Model *model, Scores scores)
 {
     size_t count = model->targets.count;
@@ -31,6 +46,7 @@ static Fold keep_fold(Arena *arena, const Model *model, Scores scores)
     for (size_t i = 0; i < count; i++) {
         const Target *target = &model->targets.items[i];
         targets[i].name = string_format(arena, "%s", target->name);
+        targets[i].naive_measure = naive_measure(target);
         if (positive_class(target))
             targets[i].positive = string_format(arena, "%s", positive_class(target));
         thresholds[i] =
@@ -39,6 +55,8 @@ static Fold keep_fold(Arena *arena, const Model *model, Scores scores)
     scores.model = metrics_copy(arena, scores.model, count);
     scores.constant = metrics_copy(arena, scores.constant, count);
     scores.linear = metrics_copy(arena, scores.linear, count);
+    scores.naive = metrics_copy(arena, scores.naive, count);
+    scores.by = keep_groups(arena, &scores.by, count);
     return (Fold){{targets, .count = count}, scores, thresholds};
 }
 
@@ -74,10 +92,13 @@ static bool run_fold(void *context, const Job *job)
     bool sound =
         holdout_fit_fold(it->bound, it->data, it->data->rows, held,
                          it->bound->program.settings.train.seed, &own, &fit) &&
-        score_held_out(
-            own.arena, fit.model, &fit.job, held,
-            (ScoreOptions){job->engine, .linear = linear_baseline(own.arena, fit.model, &fit.job)},
-            scores, job->diags) &&
+        score_held_out(own.arena, fit.model, &fit.job, held,
+                       (ScoreOptions){job->engine,
+                                      model_forecasts(fit.model)
+                                          ? NULL
+                                          : linear_baseline(own.arena, fit.model, &fit.job),
+                                      .by_series = true},
+                       scores, job->diags) &&
         (!study->answers || keep_answers(job, &fit, held, &study->answers[job->index]));
     for (KeyKind kind = 0; sound && kind < KEY_KINDS; kind++)
         study->folds[kind][job->index] = keep_fold(job->arena, fit.model, scores[kind]);
@@ -108,13 +129,13 @@ static CvScore gather_score(Arena *arena, const Fold *folds, int count, size_t t
                             const char *name)
 {
     CvScore score = {.name = name};
-    Spread *spreads[] = {&score.model, &score.constant, &score.linear};
+    Spread *spreads[] = {&score.model, &score.constant, &score.linear, &score.naive};
     for (size_t which = 0; which < COUNT_OF(spreads); which++) {
         spreads[which]->folds = ARENA_ARRAY(arena, double, count);
         for (int i = 0; i < count; i++) {
             const Metrics *all[] = {folds[i].scores.model, folds[i].scores.constant,
-                                    folds[i].scores.linear};
-            spreads[which]->folds[i] = metrics_find(&all[which][target], name);
+                                    folds[i].scores.linear, folds[i].scores.naive};
+            spreads[which]->folds[i] = all[which] ? metrics_find(&all[which][target], name) : NAN;
         }
         sum_up(spreads[which], count);
     }
@@ -131,7 +152,7 @@ static CvTarget gather_target(Arena *arena, const Fold *folds, int count, size_t
             plainest = &folds[i];
     CvTarget target = plainest->targets.items[position];
     for (int i = 0; i < count; i++)
-        target.row_count += folds[i].scores.model[position].row_count;
+        target.row_count += folds[i].scores.model ? folds[i].scores.model[position].row_count : 0;
     const Metrics *metrics = &plainest->scores.model[position];
     for (size_t k = 0; k < metrics->metrics.count; k++)
         LIST_PUSH(arena, target.scores,
@@ -145,6 +166,33 @@ static CvTarget gather_target(Arena *arena, const Fold *folds, int count, size_t
     return target;
 }
 
+/* Each series is gathered as if its scores were all that the folds had. */
+static void gather_series(Arena *arena, const Fold *folds, int count, CvTargets *targets)
+{
+    Dictionary *labels = dictionary_new(arena);
+    LIST(Fold *) own = {0};
+    for (int fold = 0; fold < count; fold++) {
+        for (size_t i = 0; i < folds[fold].scores.by.groups.count; i++) {
+            const GroupScore *group = &folds[fold].scores.by.groups.items[i];
+            size_t series = dictionary_add(labels, cell_text(group->label));
+            if (series == own.count) {
+                LIST_PUSH(arena, own, ARENA_COPY(arena, Fold, folds, count));
+                for (int k = 0; k < count; k++)
+                    own.items[series][k].scores = (Scores){0};
+            }
+            own.items[series][fold].scores =
+                (Scores){group->row_count, group->model, .naive = group->naive};
+        }
+    }
+    for (size_t i = 0; i < targets->count; i++) {
+        for (size_t series = 0; series < own.count; series++) {
+            CvTarget target = gather_target(arena, own.items[series], count, i);
+            target.name = dictionary_text(labels, series).bytes;
+            LIST_PUSH(arena, targets->items[i].series, target);
+        }
+    }
+}
+
 static CvTargets gather_targets(Arena *arena, const Fold *folds, int count)
 {
     size_t rows = 0;
@@ -153,6 +201,7 @@ static CvTargets gather_targets(Arena *arena, const Fold *folds, int count)
     CvTargets targets = {0};
     for (size_t i = 0; rows > 0 && i < folds->targets.count; i++)
         LIST_PUSH(arena, targets, gather_target(arena, folds, count, i));
+    gather_series(arena, folds, count, &targets);
     return targets;
 }
 
@@ -178,7 +227,13 @@ bool cross_validate(Arena *arena, const CvRequest *request, CvResult *result, Di
         rows[i] = study.held[i].count;
         gap += study.shortfalls[i];
     }
-    *result = (CvResult){it->data, count, .fold_rows = rows, .answers = study.answers};
+    *result = (CvResult){it->data,
+                         count,
+                         .fold_rows = rows,
+                         .answers = study.answers,
+                         it->bound->series && it->bound->series->horizon > 0,
+                         study.folds[KEYS_NEW]->scores.by.name,
+                         answers_for_windows(it->bound)};
     for (KeyKind kind = 0; kind < KEY_KINDS; kind++) {
         result->targets[kind] = gather_targets(arena, study.folds[kind], count);
         if (study.folds[kind]->scores.weight)

@@ -22,15 +22,17 @@ typedef struct {
 
 typedef struct {
     const char *name; /* such as "rmse" */
-    Spread model, constant, linear;
+    Spread model, constant, linear, naive;
 } CvScore;
 
-typedef struct {
+typedef struct CvTarget {
     const char *name;
     const char *positive; /* of two classes; else NULL */
     size_t row_count;     /* of the held-out rows that have it */
     LIST(CvScore) scores;
     Spread threshold; /* where each fold chose its own; else its `folds` is NULL */
+    const char *naive_measure;
+    LIST(struct CvTarget) series; /* of a forecast: the same for each, named by its label */
 } CvTarget;
 
 typedef LIST(CvTarget) CvTargets;
@@ -50,6 +52,9 @@ typedef struct {
     KeyKind leading_kind;
     const char *weight;         /* as in Scores */
     const FoldAnswers *answers; /* of each fold, if they were asked for */
+    bool has_naive;             /* in place of the linear baseline */
+    const char *series_name;    /* of the keys, if series are scored apart */
+    bool counts_windows;
 } CvResult;
 
 bool cross_validate(Arena *arena, const CvRequest *request, CvResult *result, Diagnostics *diags);

@@ -1,20 +1,48 @@
 #include "tools/study/init.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/render.h"
 #include "language/syntax/format.h"
 #include "language/syntax/print.h"
 #include "pipeline/advice/advice.h"
 
+static void add_series_block(Text *out, const InitRequest *request)
+{
+    const struct {
+        const char *name;
+        int steps;
+    } counts[] = {{"window", request->window}, {"hop", request->hop}, {"season", request->season}};
+    Text text = {.arena = out->arena};
+    for (size_t i = 0; i < request->series.count; i++) {
+        text_add(&text, i > 0 ? ", " : request->series.count > 1 ? "series = [" : "series = ");
+        print_name(&text, request->series.items[i]);
+    }
+    text_add(&text, request->series.count > 1 ? "]" : "");
+    if (request->time) {
+        text_addf(&text, "%stime = ", text.length ? "; " : "");
+        print_name(&text, request->time);
+    }
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        if (counts[i].steps > 0)
+            text_addf(&text, "%s%s = %d", text.length ? "; " : "", counts[i].name, counts[i].steps);
+    if (text.length > 0)
+        text_addf(out, "data { %s }\n", text_string(&text));
+}
+
 static const Source *bare_program(Arena *arena, const InitRequest *request, Diagnostics *diags)
 {
     Text text = {.arena = arena};
+    add_series_block(&text, request);
     text_add(&text, "outputs { ");
     for (size_t i = 0; i < request->targets.count; i++) {
         text_add(&text, i > 0 ? ", " : "");
         print_name(&text, request->targets.items[i]);
     }
+    if (request->ahead)
+        text_addf(&text, strchr(request->ahead, ',') ? " | ahead([%s])" : " | ahead(%s)",
+                  request->ahead);
     text_add(&text, request->classes ? " | classes" : "");
     text_add(&text, " }\n");
     if (request->max_bytes)
@@ -60,6 +88,7 @@ const Source *init_program(Arena *arena, const InitRequest *request, Diagnostics
                          &experiment, diags))
         return NULL;
     experiment_advise(arena, &experiment, request->engine, diags);
+    advise_on_unread_series(arena, program, experiment.table, diags);
 
     Text out = {.arena = arena};
     const BoundProgram *bound = experiment.bound;

@@ -11,6 +11,12 @@ typedef struct {
     Strings targets;
     bool classes; /* the targets are, even if they are numbers */
 
+    /* Of series, as in `data`; each is empty, NULL or 0 unless it is given. */
+    Strings series;
+    const char *time;
+    int window, hop, season;
+    const char *ahead; /* whole numbers, with commas between */
+
     double max_bytes; /* above 0, the program has a device with so much flash, and no network */
 } InitRequest;
 

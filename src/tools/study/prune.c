@@ -111,8 +111,8 @@ bool prune_and_score(Arena *arena, const Model *model, RowSource *source, PruneO
     if (!evaluate_model(arena, model, source,
                         (ScoreOptions){options.engine, .keeps_rows = SIZE_MAX}, &all))
         return false;
-    Batch batch = all.kept;
-    RowSet rows = rows_in_order(arena, batch.row_count);
+    Batch batch = all.kept.whole ? *all.kept.whole : all.kept;
+    RowSet rows = all.kept.whole ? all.series_rows : rows_in_order(arena, batch.row_count);
     *result = (PruneResult){.row_count = rows.count};
     PruneRequest request = {model, &batch, rows, options.threshold, options.engine};
     Scores before, after;
