@@ -3,7 +3,8 @@
 #define FILTER_DILATION 0
 #define FILTER_HEAVY_TAPS 1 /* three positions */
 #define FILTER_CHANNELS 4   /* three channels, or -1 in place of the later ones */
-#define FILTER_FIELDS 7
+#define FILTER_BREADTH 7    /* each tap sums so many neighbouring steps, which quietens noise */
+#define FILTER_FIELDS 8
 
 #define FILTER_TAPS 9
 #define FILTER_THRESHOLDS 8
@@ -15,7 +16,8 @@ static int32_t filter_respond(const int32_t *filter, const Sample *windows, int3
                               Sample *responses)
 {
     const int32_t d = filter[FILTER_DILATION];
-    const int32_t count = length - ((FILTER_TAPS - 1) * d);
+    const int32_t breadth = filter[FILTER_BREADTH];
+    const int32_t count = length - ((FILTER_TAPS - 1) * d) - (breadth - 1);
     const int32_t first = filter[FILTER_HEAVY_TAPS] * d;
     const int32_t second = filter[FILTER_HEAVY_TAPS + 1] * d;
     const int32_t third = filter[FILTER_HEAVY_TAPS + 2] * d;
@@ -24,6 +26,18 @@ static int32_t filter_respond(const int32_t *filter, const Sample *windows, int3
         const Sample *other = &windows[filter[FILTER_CHANNELS + i] * length];
         for (int32_t t = 0; t < length; t++) {
             responses[t] = x[t] + other[t];
+        }
+        x = responses;
+    }
+    if (breadth > 1) {
+        Sample sum = NO_SAMPLE;
+        for (int32_t t = 0; t < (breadth - 1); t++) {
+            sum += x[t];
+        }
+        for (int32_t t = 0; (t + breadth) <= length; t++) {
+            const Sample whole = sum + x[t + (breadth - 1)];
+            sum = whole - x[t];
+            responses[t] = whole;
         }
         x = responses;
     }

@@ -4,6 +4,9 @@
 
 enum { MOST_INTERVALS = 20000, DAYS_IN_WEEK = 7, WORKING_DAYS = 5, MINUTES_IN_DAY = 1440 };
 
+/* Intervals that differ by less than this share are equal, but for the rounding of dates. */
+#define EXACT 1e-4
+
 typedef LIST(double) Intervals;
 
 static int by_size(const void *a, const void *b)
@@ -39,13 +42,16 @@ static double mean_of(Intervals values)
     return sum / (double)values.count;
 }
 
-/* Skipped rows make long intervals, so the search starts low.  Under jitter it ends at a mean. */
+/* Skipped rows make long intervals, so the search starts low.  It ends at the mean of those that
+ * are about one step, unless nearly all of those are equal. */
 static double usual_interval(Intervals *all)
 {
-    const double exact = 1e-4;
     double step = sorted_quantile(all, 0.25);
-    for (int round = 0; round < 3 && 2 * near_step(*all, step, exact).count <= all->count; round++)
-        step = mean_of(near_step(*all, step, 0.5));
+    for (int round = 0; round < 3; round++) {
+        Intervals near = near_step(*all, step, 0.55);
+        double median = near.items[near.count / 2];
+        step = 10 * near_step(near, median, EXACT).count > 9 * near.count ? median : mean_of(near);
+    }
     return step;
 }
 
@@ -74,7 +80,7 @@ static double snapped_to_months(Intervals all, double step)
 {
     const double slack = 1.5;
     double months = round(step / DAYS_IN_MONTH) * DAYS_IN_MONTH;
-    bool varies = 10 * near_step(all, step, 1e-4).count < 9 * all.count || all.count < 8;
+    bool varies = 10 * near_step(all, step, EXACT).count < 9 * all.count || all.count < 8;
     return fabs(step - months) < slack && months > 0 && varies ? months : step;
 }
 

@@ -171,9 +171,9 @@ typedef struct {
     bool skips_weekends;
 } StepUnit;
 
-#define UNIT(name, doc)                                                   \
-    {                                                                     \
-        name, doc, .params = { {"n", ACCEPTS_POSITIVE, .fallback = "1"} } \
+#define UNIT(name, doc)                                             \
+    {                                                               \
+        name, doc, .params = { {"n", .accepts = ACCEPTS_POSITIVE} } \
     }
 
 /* Longest first. */
@@ -188,7 +188,7 @@ static const StepUnit step_rows[] = {
 };
 static const Choices step_units = CHOICES(step_rows);
 
-enum { SERIES_SETTINGS = 6, DEVICE_SETTINGS = 4 }; /* the table's last rows */
+enum { SERIES_SETTINGS = 7, DEVICE_SETTINGS = 4 }; /* the table's last rows */
 
 const Setting setting_table[] = {
     {{"effort", .fallback = "normal", &efforts},
@@ -239,6 +239,9 @@ const Setting setting_table[] = {
     {{"window", ACCEPTS_COUNT | ACCEPTS_NONE, .fallback = "none"},
      "The steps that an answer is made from.  The default recipe then reads features of them."},
     {{"hop", ACCEPTS_COUNT, .fallback = "1"}, "The steps from one answer to the next."},
+    {{"stride", ACCEPTS_COUNT | ACCEPTS_NONE, .fallback = "none"},
+     "The steps from one training window to the next.  Unless stated, it is shorter than the hop "
+     "where windows are few, and longer where they are very many."},
     {{"season", ACCEPTS_COUNT | ACCEPTS_NONE, .fallback = "none"},
      "The steps after which a forecast's series repeat.  Unless stated, it is found from the "
      "dates."},
@@ -294,6 +297,7 @@ static SeriesSettings series_from(const Settings *settings)
                          (int)setting_value(settings, "window")->number,
                          (int)setting_value(settings, "season")->number,
                          (int)setting_value(settings, "hop")->number,
+                         (int)setting_value(settings, "stride")->number,
                          .step = step->number};
     if (step->choice) {
         const StepUnit *unit = (const StepUnit *)step->choice->signature;

@@ -27,6 +27,7 @@ typedef struct {
     const Value *time;  /* a column, or NULL */
     int window, season; /* 0 if there is none */
     int hop;
+    int stride;  /* 0 to suit the table */
     double step; /* in the time's unit, which is a day for dates; 0 for none, and NaN until found */
     bool step_has_unit, skips_weekends;
 } SeriesSettings;

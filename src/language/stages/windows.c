@@ -111,10 +111,12 @@ static Node *logarithm(const Summary *it, Node *x)
     return node_unary(OP_LOG, in_units(it, node_plus(x, least_spread)));
 }
 
-static Node *kurtosis(const Summary *it)
+/* A moment over that power of the standard deviation; 0 for a window that is flat. */
+static Node *shape(const Summary *it, Statistic moment)
 {
     Node *variance = node_plus(it->of[STATISTIC_VARIANCE], least_spread * least_spread);
-    return node_div(it->of[STATISTIC_FOURTH_MOMENT], node_mul(variance, variance));
+    Node *rest = moment == STATISTIC_THIRD_MOMENT ? node_unary(OP_SQRT, variance) : variance;
+    return node_div(it->of[moment], node_mul(variance, rest));
 }
 
 typedef enum {
@@ -163,7 +165,6 @@ static const Choices stat_choices = CHOICES(stat_rows);
 static Node *statistic(const Summary *it, Stat which)
 {
     Node *mean = position(it, STATISTIC_MEAN), *sd = in_units(it, spread(it));
-    Node *wide = node_plus(spread(it), least_spread);
     switch (which) {
     case STAT_MEAN:
         return mean;
@@ -184,9 +185,9 @@ static Node *statistic(const Summary *it, Stat which)
     case STAT_SLOPE:
         return in_units(it, it->of[STATISTIC_SLOPE]);
     case STAT_SKEWNESS:
-        return node_div(it->of[STATISTIC_THIRD_MOMENT], node_mul(wide, node_mul(wide, wide)));
+        return shape(it, STATISTIC_THIRD_MOMENT);
     case STAT_KURTOSIS:
-        return kurtosis(it);
+        return shape(it, STATISTIC_FOURTH_MOMENT);
     case STAT_CHANGE:
         return in_units(it, it->of[STATISTIC_CHANGE]);
     case STAT_CROSSINGS:
@@ -200,7 +201,7 @@ static Node *statistic(const Summary *it, Stat which)
     case STAT_LOG_KURTOSIS:
         break;
     }
-    return node_unary(OP_LOG, node_max(kurtosis(it), node_number(mean, 1)));
+    return node_unary(OP_LOG, node_max(shape(it, STATISTIC_FOURTH_MOMENT), node_number(mean, 1)));
 }
 
 static void stats(Lowering *lowering, const Call *call, Signal *signal)
@@ -248,13 +249,18 @@ static const char *spectrum_objection(const Call *call)
     return call_number(call, "bands") > 4096 ? "`bands` is at most 4096" : NULL;
 }
 
-/* Dilations rise evenly on a logarithmic scale.  The rest is drawn, the same for every seed. */
+/* Dilations rise evenly on a logarithmic scale.  Most filters have taps as broad as their dilation,
+ * or half as broad again.  The rest is drawn, the same for every seed. */
 static void choose_filter(int index, int count, const Windows *windows, Random *random,
                           int32_t *filter)
 {
-    enum { STEPS_FOR_DILATION = 10 };
-    double widest = fmax(1, (windows->length - 1.0) / STEPS_FOR_DILATION);
-    *filter++ = (int32_t)pow(widest, (index + 0.5) / count);
+    enum { STEPS_FOR_DILATION = 14 };
+    double widest = fmax(1, (double)windows->length / STEPS_FOR_DILATION);
+    int dilation = (int)lround(pow(widest, (index + 0.5) / count));
+    int breadth = index % 4 == 0 ? 1 : dilation + index % 2 * (dilation + 1) / 2;
+    filter[FIELDS_IN_FILTER - 1] =
+        SMALLER(breadth, windows->length - (TAPS_IN_FILTER - 1) * dilation);
+    *filter++ = dilation;
     for (uint32_t tap = 0, left = 3; left > 0; tap++)
         if (random_below(random, TAPS_IN_FILTER - tap) < left)
             filter[3 - left--] = (int32_t)tap;
@@ -269,7 +275,8 @@ static void choose_filter(int index, int count, const Windows *windows, Random *
 
 static void fit_kernels(Fit *fit, const Call *call)
 {
-    enum { WINDOWS_FOR_FILTER = 16 };
+    /* With so few, the thresholds of different filters suit different kinds of window. */
+    enum { WINDOWS_FOR_FILTER = 2 };
     const double golden = 0.6180339887498949;
     if (fit->window < TAPS_IN_FILTER) {
         fit_fail(fit, call->span, "`kernels` needs a window of at least %d steps", TAPS_IN_FILTER);
@@ -290,8 +297,7 @@ static void fit_kernels(Fit *fit, const Call *call)
             tensor_set(filters, i * FIELDS_IN_FILTER + k, 0, filter[k]);
         for (size_t k = 0; k < WINDOWS_FOR_FILTER; k++)
             memcpy(drawn + k * size,
-                   windows.samples +
-                       (i + k * windows.count / WINDOWS_FOR_FILTER) % windows.count * size,
+                   windows.samples + random_below(&random, (uint32_t)windows.count) * size,
                    size * sizeof *drawn);
         size_t total = filter_responses(fit->arena, filter, drawn, WINDOWS_FOR_FILTER,
                                         windows.channels, windows.length, responses);
@@ -310,7 +316,8 @@ static void fit_kernels(Fit *fit, const Call *call)
 /* Whether it stays within the window, as one from a damaged file may not. */
 static bool filter_fits(const int32_t *filter, int channels, int length)
 {
-    bool fits = filter[0] >= 1 && (TAPS_IN_FILTER - 1.0) * filter[0] < length && filter[4] >= 0;
+    bool fits = filter[0] >= 1 && filter[7] >= 1 && filter[4] >= 0 &&
+                (TAPS_IN_FILTER - 1.0) * filter[0] + filter[7] <= length;
     for (int i = 0; i < 3; i++)
         fits &= filter[1 + i] >= 0 && filter[1 + i] < TAPS_IN_FILTER && filter[4 + i] < channels;
     return fits;
@@ -400,8 +407,8 @@ static const Stage stages[] = {
         IN_INPUTS,
         TRAIT_RECALLS | TRAIT_MIXES,
         SCALE_TENSOR
-        ".  `filters`: 7 numbers for each, which are its dilation, the three taps that "
-        "weigh 2, and three channels or -1.  `thresholds`: 8 for each",
+        ".  `filters`: 8 numbers for each, which are its dilation, the three taps that weigh 2, "
+        "three channels or -1, and the steps that a tap sums.  `thresholds`: 8 for each",
         .takes = KIND_WINDOW,
         .gives = KIND_NUMBER,
         .gaps = GAPS_FILLED,

@@ -224,6 +224,8 @@ Profile profile_rows(Arena *arena, const BoundProgram *own, const Dataset *data,
         left += is_wanted[i];
 
     Profile profile = {table, rows_without(arena, data->rows, split->test), .rule = data->rule};
+    if (own->series)
+        profile.rows = rows_joined(arena, split->train, split->validation);
     profile.example_count = own->series ? data->rows.count : table->row_count;
     profile.screens = ARENA_ARRAY(arena, ColumnScreens, table->column_count);
     for (size_t i = 0; i < own->for_recipe.count; i++) {

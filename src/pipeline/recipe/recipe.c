@@ -325,6 +325,10 @@ static void put_network(RecipeWriter *writer)
     bool is_text = writer->profile->has_only_text;
     put_number(writer, "width", width);
     put_number(writer, "more_width", 2 * width);
+    put_number(writer, "depth", 2);
+    put_number(writer, "more_depth", 3);
+    put_number(writer, "decay", 0.2);
+    put_number(writer, "most_decay", 1);
     put_number(writer, "masking",
                writer->has_numbers || is_text ? 0
                : writer->has_pixels           ? 0.2
@@ -410,6 +414,8 @@ const Source *recipe_for(Arena *arena, const Profile *profile, const BoundProgra
     put_training(&writer);
     if (own->series)
         put_series(&writer.values, profile, own);
+    else if (!profile->table->columns)
+        put_series_outline(&writer.values);
     return source_new(arena, "the default recipe", template_fill(recipe_template, &writer.values));
 }
 

@@ -19,6 +19,16 @@ enum {
     LEAST_WINDOW_FOR_SHAPES = 12,
 };
 
+/* Neighbouring windows and lags are much alike, so a small network soon has all that they tell. */
+static const struct {
+    int filters, width, members;
+    double examples; /* that a member sees in all its epochs */
+} efforts[] = {
+    [EFFORT_QUICK] = {64, 32, 2, 3e4},
+    [EFFORT_NORMAL] = {160, 32, 3, 8e4},
+    [EFFORT_THOROUGH] = {400, 64, 8, 4e5},
+};
+
 static void put_number(TemplateValues *values, const char *name, double value)
 {
     template_set(values, name, number_literal(values->arena, value));
@@ -194,8 +204,6 @@ static void put_forecast(TemplateValues *values, const BoundProgram *own, int le
 /* Classes differ in the shapes of their windows, while a number mostly goes with their level. */
 static void put_window(TemplateValues *values, const Profile *profile, const BoundProgram *own)
 {
-    static const int filters[] = {
-        [EFFORT_QUICK] = 42, [EFFORT_NORMAL] = 84, [EFFORT_THOROUGH] = 250};
     int window = own->program.settings.series.window;
     int channels = (int)LARGER(profile->groups[GROUP_CHANNELS].count, 1U);
     bool has_shapes = window >= LEAST_WINDOW_FOR_SHAPES && bound_has_classes(own);
@@ -210,16 +218,48 @@ static void put_window(TemplateValues *values, const Profile *profile, const Bou
         values, "bands",
         LARGER(SMALLER(SMALLER(transform_size(window) / 4, MOST_BANDS), BANDS_IN_ALL / channels),
                2));
-    put_number(values, "filters", filters[own->program.settings.effort]);
+    put_number(values, "filters", efforts[own->program.settings.effort].filters);
+}
+
+/* These replace the sizes for a plain table. */
+static void put_sizes(TemplateValues *values, const Profile *profile, const BoundProgram *own)
+{
+    const double least_epochs = 4, most_epochs = 30, most_for_forecast = 12;
+    Effort effort = own->program.settings.effort;
+    bool forecasts = own->series->horizon > 0, has_classes = bound_has_classes(own);
+    double epochs =
+        round(efforts[effort].examples * (forecasts ? 2 : 1) / (double)profile->example_count);
+    epochs = fmin(fmax(epochs, least_epochs), forecasts ? most_for_forecast : most_epochs);
+    put_number(values, "width", efforts[effort].width);
+    put_number(values, "more_width", 2 * efforts[effort].width);
+    put_number(values, "depth", has_classes && !forecasts ? 1 : 2);
+    put_number(values, "more_depth", has_classes && !forecasts ? 2 : 3);
+    put_number(values, "decay", forecasts ? 1.5 : 0.2);
+    put_number(values, "most_decay", 4);
+    put_number(values, "masking", has_classes && !forecasts ? 0.3 : 0);
+    put_number(values, "rate", forecasts ? 0.005 : 0.003);
+    put_number(values, "epochs", epochs);
+    put_number(values, "more_epochs", 2 * epochs);
+    put_number(values, "patience", fmax(least_epochs, round(epochs / 3)));
+    put_number(values, "members", efforts[effort].members);
 }
 
 void put_series(TemplateValues *values, const Profile *profile, const BoundProgram *own)
 {
     int length = usual_length(values->arena, profile);
+    if (own->program.settings.series.window || own->series->horizon)
+        put_sizes(values, profile, own);
     if (own->program.settings.series.window)
         put_window(values, profile, own);
     if (own->series->horizon)
         put_forecast(values, own, length);
     if (own->series->time != NO_FIELD && (own->series->horizon || !bound_has_classes(own)))
         put_calendar(values, profile, own, length);
+}
+
+void put_series_outline(TemplateValues *values)
+{
+    static const char *const names[] = {"bands", "filters", "lags"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        template_set(values, names[i], "1");
 }

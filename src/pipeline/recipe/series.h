@@ -9,4 +9,7 @@
 /* Set the template's variables for series.  Needs: a program that has any. */
 void put_series(TemplateValues *values, const Profile *profile, const BoundProgram *own);
 
+/* Set those that give a `let`, since an override may name one before any table is known. */
+void put_series_outline(TemplateValues *values);
+
 #endif

@@ -161,6 +161,8 @@ static const BoundProgram *linear_program(Arena *arena, const Model *model, doub
     plain->network.items[0] = call_with(arena, plain->network.items[0], "l2", ridge);
     plain->settings = settings_with(arena, &plain->settings, "weight",
                                     *setting_value(model_settings(model), "weight"));
+    /* With the keys and the time, its columns stand where the model's do. */
+    plain->settings = settings_with_series(arena, &plain->settings, model_settings(model));
     plain->settings.train.epochs = ITERATIONS;
     plain->settings.train.optimizer.preconditioner = preconditioner;
     plain->settings.train.optimizer.tolerance = TOLERANCE;

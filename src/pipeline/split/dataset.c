@@ -125,6 +125,37 @@ void dataset_set_rule(Arena *arena, Dataset *data, SplitRule rule)
         data->rows = rows_sorted(arena, data->rows, data->times);
 }
 
+/* More windows help where they are few, until they all but coincide.  Where they are very many, a
+ * few for each window's length tell as much as all. */
+static int stride_for(const Series *series, size_t due)
+{
+    const double few = 5000, many = 50000, most_overlaps = 8, least_overlaps = 4;
+    double hop = series->rhythm.hop, steps = (double)due * hop;
+    double shortest = fmax(1, fmax(steps / few, series->window / most_overlaps));
+    if ((double)due < few)
+        return (int)ceil(hop / fmax(1, floor(hop / shortest)));
+    return (int)(hop * fmax(1, floor(fmin(steps / many, series->window / least_overlaps) / hop)));
+}
+
+/* The rows that are a stride apart; with a short one, all that are due too. */
+static RowSet strided_rows(Arena *arena, const BoundProgram *bound, const Table *table, RowSet due)
+{
+    const Series *series = bound->series;
+    int hop = series->rhythm.hop, stride = bound->program.settings.series.stride;
+    stride = stride ? stride : stride_for(series, due.count);
+    if (stride == hop)
+        return due;
+    LIST(uint32_t) rows = {0};
+    for (uint32_t row = 0; row < table->row_count; row++) {
+        const Tick *tick = &table->timeline->ticks[row];
+        int since = tick->known - series->rhythm.warmup;
+        if (stride < hop ? tick->is_due || (since >= 0 && since % hop % stride == 0)
+                         : tick->is_due && since % stride < hop)
+            LIST_PUSH(arena, rows, row);
+    }
+    return (RowSet){rows.items, rows.count};
+}
+
 Dataset *dataset_new(Arena *arena, const BoundProgram *bound, const Table *table,
                      Diagnostics *diags)
 {
@@ -136,6 +167,8 @@ Dataset *dataset_new(Arena *arena, const BoundProgram *bound, const Table *table
     RowSet due = series ? (RowSet){0} : rows_in_order(scratch, table->row_count);
     if (series && !timeline_due_rows(scratch, table, &due, diags))
         return NULL;
+    if (series)
+        due = strided_rows(scratch, bound, table, due);
     RowSet rows = rows_with_targets(arena, &batch, &bound->columns, due);
     *data =
         (Dataset){table, rows, .rule_span = setting_value(settings, "split")->span,

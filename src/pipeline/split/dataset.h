@@ -16,7 +16,8 @@ typedef struct {
 
 typedef struct {
     const Table *table;
-    RowSet rows; /* those that have their targets: by `times`, or else in the table's order */
+    RowSet rows; /* those that have their targets, and in a series are a stride apart: by `times`,
+                    or else in the table's order */
     SplitRule rule;
     Span rule_span;
     int stratum_count;

@@ -109,3 +109,15 @@ RowSet rows_clear_of(Arena *arena, const Dataset *data, RowSet rows, RowSet held
     arena_free(scratch);
     return rows;
 }
+
+RowSet rows_to_score(Arena *arena, const Dataset *data, RowSet rows)
+{
+    const Timeline *timeline = data->table->timeline;
+    if (!timeline)
+        return rows;
+    LIST(uint32_t) due = {0};
+    for (size_t i = 0; i < rows.count; i++)
+        if (timeline->ticks[rows.items[i]].is_due)
+            LIST_PUSH(arena, due, rows.items[i]);
+    return (RowSet){due.items, due.count};
+}

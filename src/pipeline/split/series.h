@@ -11,4 +11,7 @@ SplitRule series_rule(Arena *arena, const TestFile *test);
 /* Those of `rows` that share no step of their windows and horizons with a `held` row. */
 RowSet rows_clear_of(Arena *arena, const Dataset *data, RowSet rows, RowSet held);
 
+/* Those of the rows that are scored: in a series, those on which an answer is due. */
+RowSet rows_to_score(Arena *arena, const Dataset *data, RowSet rows);
+
 #endif

@@ -229,6 +229,7 @@ bool split_rows(Arena *arena, const Dataset *data, RowSet rows, SplitShares shar
     split->train = rows_clear_of(arena, data, split->train,
                                  data->reach ? rows_joined(arena, split->validation, split->test)
                                              : split->test);
+    split->test = rows_to_score(arena, data, split->test);
     if (split->train.count > 0 || data->reach == 0)
         return true;
     diag_help(diag_error(diags, data->rule_span,
