@@ -7,7 +7,7 @@
 #define FILTER_FIELDS 8
 
 #define FILTER_TAPS 9
-#define FILTER_THRESHOLDS 8
+#define FILTER_THRESHOLDS 4
 
 /* Writes the filter's responses wherever all its taps lie within the window, and counts them.
  * `windows` has one channel after another.  There are no products, so that a compiler that fuses
@@ -17,7 +17,9 @@ static int32_t filter_respond(const int32_t *filter, const Sample *windows, int3
 {
     const int32_t d = filter[FILTER_DILATION];
     const int32_t breadth = filter[FILTER_BREADTH];
-    const int32_t count = length - ((FILTER_TAPS - 1) * d) - (breadth - 1);
+    const int32_t end = length - ((FILTER_TAPS - 1) * d) - (breadth - 1);
+    int32_t count = 0;
+    const int32_t stride = (breadth + 2) / 3; /* broad taps respond alike at neighbouring steps */
     const int32_t first = filter[FILTER_HEAVY_TAPS] * d;
     const int32_t second = filter[FILTER_HEAVY_TAPS + 1] * d;
     const int32_t third = filter[FILTER_HEAVY_TAPS + 2] * d;
@@ -31,22 +33,24 @@ static int32_t filter_respond(const int32_t *filter, const Sample *windows, int3
     }
     if (breadth > 1) {
         Sample sum = NO_SAMPLE;
-        for (int32_t t = 0; t < (breadth - 1); t++) {
+        for (int32_t t = 0; t < breadth; t++) {
             sum += x[t];
         }
-        for (int32_t t = 0; (t + breadth) <= length; t++) {
-            const Sample whole = sum + x[t + (breadth - 1)];
-            sum = whole - x[t];
-            responses[t] = whole;
+        for (int32_t t = 0; t < (length - breadth); t++) {
+            const Sample change = x[t + breadth] - x[t];
+            responses[t] = sum;
+            sum += change;
         }
+        responses[length - breadth] = sum;
         x = responses;
     }
-    for (int32_t t = 0; t < count; t++) {
+    for (int32_t t = (end - 1) % stride; t < end; t += stride) {
         const Sample heavy = x[t + first] + x[t + second] + x[t + third];
         const Sample all = (x[t] + x[t + d] + x[t + (2 * d)]) +
                            (x[t + (3 * d)] + x[t + (4 * d)] + x[t + (5 * d)]) +
                            (x[t + (6 * d)] + x[t + (7 * d)] + x[t + (8 * d)]);
-        responses[t] = (heavy + heavy + heavy) - all;
+        responses[count] = (heavy + heavy + heavy) - all;
+        count++;
     }
     return count;
 }
@@ -55,16 +59,18 @@ static int32_t filter_respond(const int32_t *filter, const Sample *windows, int3
 static void filter_shares(const Sample *responses, int32_t count, const float *thresholds,
                           Sample *results)
 {
-    for (int32_t k = 0; k < FILTER_THRESHOLDS; k += 2) {
-        const Sample lower = NO_SAMPLE + READ_FLOAT(thresholds[k]);
-        const Sample upper = NO_SAMPLE + READ_FLOAT(thresholds[k + 1]);
-        Counter above_lower = NO_COUNT;
-        Counter above_upper = NO_COUNT;
-        for (int32_t t = 0; t < count; t++) {
-            above_lower = COUNT_IF(above_lower, responses[t] > lower);
-            above_upper = COUNT_IF(above_upper, responses[t] > upper);
-        }
-        results[k] = SAMPLE_OF(above_lower) / (float)count;
-        results[k + 1] = SAMPLE_OF(above_upper) / (float)count;
+    const Sample first = NO_SAMPLE + READ_FLOAT(thresholds[0]);
+    const Sample second = NO_SAMPLE + READ_FLOAT(thresholds[1]);
+    const Sample third = NO_SAMPLE + READ_FLOAT(thresholds[2]);
+    const Sample fourth = NO_SAMPLE + READ_FLOAT(thresholds[3]);
+    Counter above[FILTER_THRESHOLDS] = {NO_COUNT, NO_COUNT, NO_COUNT, NO_COUNT};
+    for (int32_t t = 0; t < count; t++) {
+        above[0] = COUNT_IF(above[0], responses[t] > first);
+        above[1] = COUNT_IF(above[1], responses[t] > second);
+        above[2] = COUNT_IF(above[2], responses[t] > third);
+        above[3] = COUNT_IF(above[3], responses[t] > fourth);
+    }
+    for (int32_t k = 0; k < FILTER_THRESHOLDS; k++) {
+        results[k] = SAMPLE_OF(above[k]) / (float)count;
     }
 }

@@ -31,7 +31,7 @@ awk -F, -v OFS=, 'NR > 1 { $2 += NR * 7 % 9 } 1' gestures.csv >jitter.csv
 answers gestures.netm jitter.csv >again.csv
 assert_same again.csv plain.csv
 train gestures.net jitter.csv -o jitter.netm
-assert_near "$(step_of jitter.netm)" 20 0.5
+assert_near "$(step_of jitter.netm | tr -d ' ')" 20 0.5
 
 # A skipped row is a row of gaps.  After a long pause, the window must fill again.
 awk -F, -v OFS=, 'NR == 70 { $3 = $4 = $5 = "" } 1' gestures.csv >blank.csv

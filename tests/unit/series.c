@@ -146,7 +146,7 @@ static void a_spectrum_is_a_fourier_transform(void **state)
 
 static void kernels_ignore_the_level_and_not_the_direction(void **state)
 {
-    enum { FEATURES = 6 * 8 };
+    enum { FEATURES = 6 * 4 };
     double *ramp = ARENA_ARRAY(*state, double, STEPS), *raised = ARENA_ARRAY(*state, double, STEPS);
     double *turned = ARENA_ARRAY(*state, double, STEPS);
     for (int t = 0; t < STEPS; t++) {
@@ -159,7 +159,7 @@ static void kernels_ignore_the_level_and_not_the_direction(void **state)
     assert_memory_equal(shares, last_values(*state, stages, raised), FEATURES * sizeof *shares);
     assert_memory_not_equal(shares, last_values(*state, stages, turned), FEATURES * sizeof *shares);
     for (int i = 0; i < FEATURES; i++)
-        assert_true(shares[i] >= 0 && shares[i] <= (i % 8 ? shares[i - 1] : 1));
+        assert_true(shares[i] >= 0 && shares[i] <= (i % 4 ? shares[i - 1] : 1));
 }
 
 /* Series of unlike lengths with skipped rows, in which `y` is a class that changes now and then. */

@@ -127,8 +127,37 @@ static void recall_values(const Lanes *lanes, int lane, int channel)
                            : past_at(&past, recall->lags[i]);
 }
 
+/* What `window_read` does, for all lanes at once.  False unless all windows are free of gaps. */
+static bool read_whole_windows(const Lanes *lanes, int channel, Sample *window, Real latest[LANES])
+{
+    typedef Real Reals __attribute__((vector_size(LANES * sizeof(Real))));
+    int length = lanes->recall->length;
+    const Real *at[LANES];
+    Reals last;
+    for (int lane = 0; lane < LANES; lane++) {
+        const Trail *trail = &lanes->trails[SMALLER(lane, lanes->count - 1)];
+        if (trail->known < length)
+            return false;
+        at[lane] = trail->latest + channel;
+        last[lane] = latest[lane] = *at[lane];
+    }
+    Real scale = lanes->recall->scales[channel];
+    Sample sum = NO_SAMPLE;
+    for (ptrdiff_t t = length - 1, i = 0; t >= 0; t--, i -= lanes->trails->stride) {
+        Reals values = {at[0][i], at[1][i], at[2][i], at[3][i],
+                        at[4][i], at[5][i], at[6][i], at[7][i]};
+        sum += window[t] = __builtin_convertvector((values - last) * scale, Sample);
+    }
+    for (int lane = 0; lane < LANES; lane++)
+        if (isnan(sum[lane]))
+            return false;
+    return true;
+}
+
 static void read_windows(const Lanes *lanes, int channel, Sample *window, Real latest[LANES])
 {
+    if (read_whole_windows(lanes, channel, window, latest))
+        return;
     for (int lane = 0; lane < lanes->count; lane++) {
         Past past = past_of(lanes, lane, channel);
         latest[lane] = window_read(&past, lanes->recall->length, lanes->recall->scales[channel],

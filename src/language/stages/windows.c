@@ -401,14 +401,14 @@ static const Stage stages[] = {
     {
         {"kernels",
          "Features of a window's shape, as in MiniRocket.  Each of `n` fixed, dilated filters runs "
-         "over one to three channels, and gives 8 numbers: how often it passes each of 8 "
+         "over one to three channels, and gives 4 numbers: how often it passes each of 4 "
          "thresholds, which are quantiles of its responses in training.",
          .params = {{"n", .accepts = ACCEPTS_COUNT}}, kernels_objection},
         IN_INPUTS,
         TRAIT_RECALLS | TRAIT_MIXES,
         SCALE_TENSOR
         ".  `filters`: 8 numbers for each, which are its dilation, the three taps that weigh 2, "
-        "three channels or -1, and the steps that a tap sums.  `thresholds`: 8 for each",
+        "three channels or -1, and the steps that a tap sums.  `thresholds`: 4 for each",
         .takes = KIND_WINDOW,
         .gives = KIND_NUMBER,
         .gaps = GAPS_FILLED,

@@ -263,7 +263,8 @@ static BoundProgram *keep_used_columns(const Binder *binder, BoundProgram *bound
             kept[i] = (int)fields.count;
             Field field = binder->columns[i];
             if (round == 1 && !field.is_target)
-                field.levels.count = 0; /* the names of series are no part of a model */
+                field.levels = (Levels){
+                    .exact = field.levels.exact}; /* the names of series are no part of a model */
             LIST_PUSH(arena, fields, field);
         }
     }

@@ -25,7 +25,7 @@ static const struct {
     double examples; /* that a member sees in all its epochs */
 } efforts[] = {
     [EFFORT_QUICK] = {64, 32, 2, 3e4},
-    [EFFORT_NORMAL] = {160, 32, 3, 8e4},
+    [EFFORT_NORMAL] = {160, 32, 4, 8e4},
     [EFFORT_THOROUGH] = {400, 64, 8, 4e5},
 };
 
@@ -224,11 +224,14 @@ static void put_window(TemplateValues *values, const Profile *profile, const Bou
 /* These replace the sizes for a plain table. */
 static void put_sizes(TemplateValues *values, const Profile *profile, const BoundProgram *own)
 {
-    const double least_epochs = 4, most_epochs = 30, most_for_forecast = 12;
+    const double least_epochs = 5, most_epochs = 30, most_for_forecast = 12;
     Effort effort = own->program.settings.effort;
     bool forecasts = own->series->horizon > 0, has_classes = bound_has_classes(own);
-    double epochs =
-        round(efforts[effort].examples * (forecasts ? 2 : 1) / (double)profile->example_count);
+    double epochs = round(efforts[effort].examples *
+                          (forecasts     ? 2
+                           : has_classes ? 0.3
+                                         : 1) /
+                          (double)profile->example_count);
     epochs = fmin(fmax(epochs, least_epochs), forecasts ? most_for_forecast : most_epochs);
     put_number(values, "width", efforts[effort].width);
     put_number(values, "more_width", 2 * efforts[effort].width);
