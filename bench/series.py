@@ -61,7 +61,7 @@ def netc_result(netc: Path, task: Task, folder: Path, sets: list[str]) -> tuple[
         table.write_csv(folder / f"{name}.csv", datetime_format="%Y-%m-%d %H:%M")
     (folder / "model.net").write_text(program(task))
     options = [word for it in ["test=0", *sets] for word in ("--set", it)]
-    training = [folder / "model.net", folder / "train.csv"]
+    training = [folder / "model.net", folder / "train.csv", "-o", folder / "model.netm"]
     seconds = cpu_seconds([netc, "run", *training, "--threads", "1", *options])
     run([netc, "predict", folder / "model.netm", folder / "test.csv", "-o", folder / "out.csv"])
     answers = pl.read_csv(folder / "out.csv", infer_schema_length=None, null_values="")
@@ -91,8 +91,17 @@ def time_prediction(netc: Path, folder: Path) -> None:
     task = Task("", "multiclass", labelled[:84_000], labelled[-length:], 100, 25, warmup=99)
     netc_result(netc, task, folder, [])
     table.write_csv(folder / "long.csv")
-    command = [netc, "predict", folder / "model.netm", folder / "long.csv", "-o", folder / "out.csv"]
-    print_heading("`predict`, six channels, a window of 100 and a hop of 25", "Threads", "Samples a second")
+    command = [
+        netc,
+        "predict",
+        folder / "model.netm",
+        folder / "long.csv",
+        "-o",
+        folder / "out.csv",
+    ]
+    print_heading(
+        "`predict`, six channels, a window of 100 and a hop of 25", "Threads", "Samples a second"
+    )
     for threads in (1, 2):
         seconds = min(run([*command, "--threads", threads]).seconds for _ in range(3))
         print_row(threads, f"{count / seconds / 1e6:.1f} million")

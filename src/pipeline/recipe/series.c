@@ -196,9 +196,14 @@ static void put_forecast(TemplateValues *values, const BoundProgram *own, int le
     template_set(values, "lags", lags_text(values->arena, own, choice, length));
     put_number(values, "far_lag", LARGER(season, RECENT_LAGS));
     put_pasts(values, own);
-    for (size_t i = 0; i < own->program.outputs.count; i++)
-        if (own->heads[i].type == &number_head)
-            template_set(values, "ridge", "100");
+
+    /* A ridge regression leaves the shortcuts little to learn. */
+    for (size_t i = 0; i < own->program.outputs.count; i++) {
+        if (own->heads[i].type == &number_head) {
+            put_number(values, "ridge", 100);
+            put_number(values, "settled_rate", 0.01);
+        }
+    }
 }
 
 /* Classes differ in the shapes of their windows, while a number mostly goes with their level. */
@@ -250,6 +255,7 @@ static void put_sizes(TemplateValues *values, const Profile *profile, const Boun
 void put_series(TemplateValues *values, const Profile *profile, const BoundProgram *own)
 {
     int length = usual_length(values->arena, profile);
+    put_number(values, "settled_rate", 1);
     if (own->program.settings.series.window || own->series->horizon)
         put_sizes(values, profile, own);
     if (own->program.settings.series.window)
