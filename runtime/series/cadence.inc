@@ -5,12 +5,6 @@ typedef struct {
     int32_t longest_pause; /* after more skipped steps than this, the series starts afresh */
 } CadenceRule;
 
-/* All zeros for a series that has not begun. */
-typedef struct {
-    int32_t known; /* steps since it began, the latest included */
-    int32_t wait;  /* steps to the next answer */
-} Cadence;
-
 #define CADENCE_MOST_KNOWN 1000000000
 
 /* Moves on by `steps`.  An answer that falls on a skipped step is due on the next row. */

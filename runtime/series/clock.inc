@@ -1,70 +1,124 @@
 /* Counts the steps from one row of a series to the next by their times. */
 typedef struct {
-    double step;         /* in the unit of the times; 0 if each row is one step */
+    Time step; /* 0 if each row is one step */
+#ifdef WITH_WORKING_DAYS
     bool skips_weekends; /* Monday is one day after Friday */
-    bool has_dates;      /* times are days since 1970 on a local clock, which may be put back */
-    bool wraps;          /* times are fractions of a day, and start again at midnight */
+#endif
+#ifdef WITH_CLOCK_CHANGES
+    bool has_dates; /* times count from 1970 on a local clock, which may be put back */
+#endif
+#ifdef WITH_MIDNIGHTS
+    bool wraps; /* times start again at midnight */
+#endif
 } ClockRule;
-
-/* All zeros for a series that has not begun. */
-typedef struct {
-    double time;     /* the latest */
-    double put_back; /* when the clock last was */
-    int32_t untimed; /* rows since the latest time */
-    bool has_time;
-} SeriesClock;
 
 #define CLOCK_REPEATED 0
 #define CLOCK_BACKWARDS (-1)
 #define CLOCK_MOST_STEPS 100000000
 
-/* Days since a Monday, not counting weekends. */
-static double working_days(double time)
+/* How many whole periods have passed since time 0. */
+static Time periods_in(Time time, Time period)
 {
-    const double weeks = floor((time + 3.0) / 7.0);
-    return (5.0 * weeks) + fmin((time + 3.0) - (7.0 * weeks), 5.0);
+#ifdef WITH_TICKS
+    return (time / period) - (((time % period) < 0) ? 1 : 0);
+#else
+    return floor(time / period);
+#endif
 }
 
-/* Clocks go back an hour in the night before a Sunday, in the autumn of either hemisphere. */
-static bool is_clock_change(const SeriesClock *clock, double time, double step)
+#ifdef WITH_WORKING_DAYS
+/* The time since a Monday, not counting weekends. */
+static Time working_days(Time time)
 {
-    const double hour = 1.0 / 24.0;
-    const double slack = 0.001 * hour;
-    const double passed = (time + hour) - clock->time;
-    const double after_saturday_23 = fmod(time + 4.0 + hour + slack, 7.0);
-    const double day = fmod(time, 365.2425);
-    const bool is_autumn = ((day > 40.0) && (day < 105.0)) || ((day > 255.0) && (day < 320.0));
-    return is_autumn && (after_saturday_23 < (5.0 * hour)) && (passed > slack) &&
-           (passed < (3.5 * step)) && (step < (hour + slack)) && ((time - clock->put_back) > 1.0);
+    const Time week = (Time)7 * ONE_DAY;
+    const Time worked = (Time)5 * ONE_DAY;
+    const Time since = time + ((Time)3 * ONE_DAY);
+    const Time weeks = periods_in(since, week);
+    const Time rest = since - (weeks * week);
+    return (weeks * worked) + ((rest < worked) ? rest : worked);
+}
+
+#endif
+#ifdef WITH_CLOCK_CHANGES
+/* Clocks go back an hour in the night before a Sunday, in the autumn of either hemisphere. */
+static bool is_clock_change(const SeriesClock *clock, Time time, Time step)
+{
+    const Time hour = ONE_DAY / (Time)24;
+    const Time week = (Time)7 * ONE_DAY;
+    const Time year = (Time)146097 * (ONE_DAY / (Time)400);
+    const Time slack = hour / (Time)1000;
+    const Time passed = (time + hour) - clock->time;
+    const Time shifted = time + ((Time)4 * ONE_DAY) + hour + slack;
+    const Time after_saturday_23 = shifted - (periods_in(shifted, week) * week);
+    const int32_t day = (int32_t)periods_in(time - (periods_in(time, year) * year), ONE_DAY);
+    const bool is_autumn = ((day >= 40) && (day < 105)) || ((day >= 255) && (day < 320));
+    return is_autumn && (after_saturday_23 < ((Time)5 * hour)) && (passed > slack) &&
+           (((Time)2 * passed) < ((Time)7 * step)) && (step < (hour + slack)) &&
+           ((time - clock->put_back) > ONE_DAY);
+}
+
+#endif
+/* Jitter of under 0.6 of a step skips none.  The limit is no round share of it, so that rounding
+ * does not decide on which side a time falls. */
+static int32_t steps_in(Time passed, Time step, int32_t untimed)
+{
+    const Time early = (((Time)2 * step) / (Time)5) + (step / (Time)10000);
+    const Time whole = periods_in(passed + early, step) - (Time)untimed;
+    int32_t steps = 1;
+    if (whole > (Time)1) {
+        steps = (whole < (Time)CLOCK_MOST_STEPS) ? (int32_t)whole : CLOCK_MOST_STEPS;
+    }
+    return steps;
 }
 
 /* How many steps have passed, or CLOCK_REPEATED or CLOCK_BACKWARDS, which leave the clock as it is.
- * A row with no time is the next step.  Jitter of up to 0.6 of a step skips none. */
-static int32_t clock_advance(SeriesClock *clock, const ClockRule *rule, double time)
+ * A row with no time is the next step. */
+static int32_t clock_advance(SeriesClock *clock, const ClockRule *rule, Time time)
 {
-    double passed = rule->skips_weekends ? (working_days(time) - working_days(clock->time))
-                                         : (time - clock->time);
+#ifdef WITH_TICKS
+    const bool is_timed = time != NO_TIME;
+#else
+    const bool is_timed = isnan(time) == 0;
+#endif
     int32_t steps = 1;
-    if (isnan(time) != 0) {
-        clock->untimed += (clock->untimed < CLOCK_MOST_STEPS) ? 1 : 0;
-        return steps;
-    }
-    if (clock->has_time && (time <= clock->time)) {
-        if (rule->wraps && (passed < -0.5)) {
-            passed += 1.0;
-        } else if (rule->has_dates && is_clock_change(clock, time, rule->step)) {
-            passed += 1.0 / 24.0;
+    if (is_timed && clock->has_time) {
+        Time passed = time - clock->time;
+        bool is_later = time > clock->time;
+#ifdef WITH_WORKING_DAYS
+        if (rule->skips_weekends) {
+            passed = working_days(time) - working_days(clock->time);
+        }
+#endif
+#ifdef WITH_MIDNIGHTS
+        if (rule->wraps && (((Time)2 * passed) < -ONE_DAY)) {
+            passed += ONE_DAY;
+            is_later = true;
+        }
+#endif
+#ifdef WITH_CLOCK_CHANGES
+        if (!is_later && rule->has_dates && is_clock_change(clock, time, rule->step)) {
+            passed += ONE_DAY / (Time)24;
             clock->put_back = time;
+            is_later = true;
+        }
+#endif
+        if (is_later) {
+            if (rule->step > (Time)0) {
+                steps = steps_in(passed, rule->step, clock->untimed);
+            }
+        } else if (time < clock->time) {
+            steps = CLOCK_BACKWARDS;
         } else {
-            return (time < clock->time) ? CLOCK_BACKWARDS : CLOCK_REPEATED;
+            steps = CLOCK_REPEATED;
         }
     }
-    if (clock->has_time && (rule->step > 0.0)) {
-        const double whole = floor((passed / rule->step) + 0.4) - (double)clock->untimed;
-        steps = (int32_t)fmin(fmax(whole, 1.0), (double)CLOCK_MOST_STEPS);
+    if (!is_timed) {
+        clock->untimed += (clock->untimed < CLOCK_MOST_STEPS) ? 1 : 0;
     }
-    clock->time = time;
-    clock->untimed = 0;
-    clock->has_time = true;
+    if (is_timed && (steps > 0)) {
+        clock->time = time;
+        clock->untimed = 0;
+        clock->has_time = true;
+    }
     return steps;
 }

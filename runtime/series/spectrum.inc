@@ -58,10 +58,11 @@ static void window_spectrum(const Spectrum *spectrum, const Sample *window, Samp
     for (int32_t band = 0; band < spectrum->bands; band++) {
         const int32_t first = 1 + ((band * (spectrum->size / 2)) / spectrum->bands);
         const int32_t end = 1 + (((band + 1) * (spectrum->size / 2)) / spectrum->bands);
+        const int32_t width = end - first;
         Sample power = NO_SAMPLE;
         for (int32_t k = first; k < end; k++) {
             power += (re[k] * re[k]) + (im[k] * im[k]);
         }
-        results[band] = power / (float)(end - first);
+        results[band] = power / (float)width;
     }
 }

@@ -10,7 +10,8 @@ static Real window_read(const Past *past, int32_t length, Real scale, float *win
         const Real value = past_at(past, lag);
         if (isnan(value) == 0) {
             latest = (isnan(latest) != 0) ? value : latest;
-            sample = (float)((value - latest) * scale);
+            const Real distance = (value - latest) * scale;
+            sample = (float)distance;
         }
         window[(length - 1 - lag) * pitch] = sample;
     }

@@ -26,6 +26,14 @@ bool engine_of_options(ApiCall *call, const netc_options *options, Engine *engin
     return true;
 }
 
+unsigned public_cautions(unsigned cautions)
+{
+    return (cautions & CAUTION_IMPUTED ? NETC_IMPUTED : 0) |
+           (cautions & CAUTION_NEWLY_MISSING ? NETC_NEWLY_MISSING : 0) |
+           (cautions & (CAUTION_UNSEEN_LEVEL | CAUTION_UNSEEN_NUMBER) ? NETC_UNSEEN_LEVEL : 0) |
+           (cautions & RANGE_CAUTIONS ? NETC_OUT_OF_RANGE : 0);
+}
+
 const char *plain_path(const char *path)
 {
     return strcmp(path, "-") == 0 ? "./-" : path;

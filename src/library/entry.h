@@ -8,6 +8,8 @@
 #include "core/engine/engine.h"
 #include "data/table/array_source.h"
 #include "library/netc.h"
+#include "pipeline/model/follower.h"
+#include "pipeline/model/predictor.h"
 #include "pipeline/score/metrics.h"
 
 /* What a thread's results could depend on. */
@@ -56,6 +58,9 @@ bool engine_of_options(ApiCall *call, const netc_options *options, Engine *engin
 /* To the commands `-` is a standard stream; to the library it is a file like any other. */
 const char *plain_path(const char *path);
 
+/* Caution bits as netc.h has them. */
+unsigned public_cautions(unsigned cautions);
+
 /* The caller's columns, checked for all but their cells.  NULL after an error. */
 const ColumnArray *columns_taken(ApiCall *call, const netc_column *columns, size_t count);
 
@@ -64,11 +69,27 @@ struct netc_model {
     const Source *file;
     const Model *model;
     netc_field *inputs, *outputs;
+    Schema listed; /* the fields behind `inputs` */
     Coder coder;
     Metrics *scores; /* for each output; NULL if there are none */
 };
 
 /* model.c: make the call's handle from a copy of a model.  NULL after an error. */
 netc_model *model_handle_of(ApiCall *call, const Model *model);
+
+struct netc_predictor {
+    const netc_model *model;
+    Predictor predictor;
+    Follower *follower; /* NULL until it has had a state */
+};
+
+typedef struct {
+    double *answers;
+    unsigned *cautions; /* may be NULL */
+} RowResults;
+
+/* series.c: predict for all the rows of a source of `columns`.  `drift` may be NULL. */
+bool predict_series(ApiCall *call, Predictor *predictor, RowSource *source,
+                    const ColumnArray *columns, DriftWatch *drift, RowResults results);
 
 #endif

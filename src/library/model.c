@@ -18,6 +18,22 @@ static netc_field public_field(const Schema *schema, int position, double covera
                         (size_t)position, coverage};
 }
 
+/* A model's inputs, and then whichever of its series' time and keys those lack. */
+static Schema listed_inputs(Arena *arena, const Model *model)
+{
+    const Series *series = model->bound->series;
+    Schema listed = model->inputs;
+    LIST(Field) fields = {(Field *)listed.fields, .count = (size_t)listed.count};
+    for (size_t i = 0; series && i <= series->keys.count; i++) {
+        int field = i == 0 ? series->time : series->keys.items[i - 1];
+        if (field >= listed.count)
+            LIST_PUSH(arena, fields, model->columns.fields[field]);
+    }
+    listed.fields = fields.items;
+    listed.count = (int)fields.count;
+    return listed;
+}
+
 /* `file` belongs to the handle's arena. */
 static netc_model *model_handle_new(ApiCall *call, const Source *file)
 {
@@ -26,14 +42,16 @@ static netc_model *model_handle_new(ApiCall *call, const Source *file)
     if (!model)
         return NULL;
     netc_model *handle = ARENA_NEW(arena, netc_model);
+    Schema listed = listed_inputs(arena, model);
     *handle = (netc_model){arena,
                            file,
                            model,
-                           ARENA_ARRAY(arena, netc_field, model->inputs.count),
+                           ARENA_ARRAY(arena, netc_field, listed.count),
                            ARENA_ARRAY(arena, netc_field, model->targets.count),
-                           .coder = coder_new(arena, &model->inputs)};
-    for (int i = 0; i < model->inputs.count; i++)
-        handle->inputs[i] = public_field(&model->inputs, i, 0);
+                           .listed = listed};
+    handle->coder = coder_new(arena, &handle->listed);
+    for (int i = 0; i < listed.count; i++)
+        handle->inputs[i] = public_field(&listed, i, 0);
     for (size_t i = 0; i < model->targets.count; i++) {
         const Target *it = &model->targets.items[i];
         handle->outputs[i] = public_field(&model->answers, it->answer, it->coverage);
@@ -134,7 +152,7 @@ const void *netc_model_bytes(const netc_model *model, size_t *size)
 
 const netc_field *netc_inputs(const netc_model *model, size_t *count)
 {
-    *count = (size_t)model->model->inputs.count;
+    *count = (size_t)model->listed.count;
     return model->inputs;
 }
 
@@ -216,7 +234,7 @@ static bool find_code(ApiCall *call, void *arguments)
     const CodeArguments *it = arguments;
     if (!require_argument(call, it->model, "model") || !require_argument(call, it->code, "code"))
         return false;
-    if (it->input >= (size_t)it->model->model->inputs.count ||
+    if (it->input >= (size_t)it->model->listed.count ||
         it->model->inputs[it->input].type != NETC_CATEGORY) {
         diag_error(call->diags, NO_SPAN, "input %zu of the model is no category", it->input);
         return false;

@@ -22,6 +22,7 @@ const char *netc_version(void);
 /* ---- Errors ---- */
 
 typedef enum {
+    NETC_PENDING = -1, /* from `netc_push` alone: no answer is due */
     NETC_OK,
     NETC_ERROR, /* a wrong program, table, file or argument; the log says which */
     NETC_NO_MEMORY,
@@ -128,7 +129,8 @@ typedef struct {
     double coverage; /* that an output's interval aims at, such as 0.9; 0 if it has none */
 } netc_field;
 
-/* Each sets `count`, and returns that many fields, which last as long as the model. */
+/* Each sets `count`, and returns that many fields, which last as long as the model.  The inputs of
+ * a model of series include its time and the keys that tell its series apart. */
 const netc_field *netc_inputs(const netc_model *model, size_t *count);
 const netc_field *netc_outputs(const netc_model *model, size_t *count);
 
@@ -171,7 +173,11 @@ netc_status netc_predict(netc_predictor *predictor, const double *rows, size_t r
 netc_status netc_code(const netc_model *model, size_t input, const char *text, double *code,
                       netc_log *log);
 
-/* The same as `netc_predict` for columns, which are matched by name.  Others are passed over. */
+/* The same as `netc_predict` for columns, which are matched by name.  Others are passed over.
+ *
+ * For a model of series, the rows are taken as `netc predict` takes a file, and nothing is kept for
+ * the next call.  A row's answers are NaN before the first of its series, and between hops they
+ * repeat, with no cautions. */
 netc_status netc_predict_columns(netc_predictor *predictor, const netc_column *columns,
                                  size_t column_count, size_t row_count, double *answers,
                                  unsigned *cautions, netc_log *log);
@@ -179,6 +185,28 @@ netc_status netc_predict_columns(netc_predictor *predictor, const netc_column *c
 /* What `netc predict` does: a table in, CSV out. */
 netc_status netc_predict_file(const netc_model *model, const char *table_path,
                               const char *output_path, const netc_options *options, netc_log *log);
+
+/* ---- Series, a row at a time ---- */
+
+/* What one series remembers of its rows.  A predictor may have any number of states, which serve
+ * the thread that it does, and must be freed first. */
+typedef struct netc_state netc_state;
+
+netc_status netc_state_new(netc_predictor *predictor, netc_state **state, netc_log *log);
+void netc_state_free(netc_state *state);
+
+/* Start the series afresh. */
+void netc_reset(netc_state *state);
+
+/* Take the series' next row, laid out as for `netc_predict`, which refuses a model of series.  A
+ * time of NaN is the next step.  A key counts only if the network reads it.
+ *
+ * It returns NETC_OK and sets `answers` and `cautions` if an answer is due, and else NETC_PENDING.
+ * Neither allocates.  A time that is no later than the last, or a value that its input cannot have,
+ * is an error that leaves the state as it was.  An invalid row is an error too, but it counts as a
+ * step, with a gap where the stage failed. */
+netc_status netc_push(netc_state *state, const double *row, double *answers, unsigned *cautions,
+                      netc_log *log);
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

@@ -5,7 +5,6 @@
 
 #include "base/file.h"
 #include "library/entry.h"
-#include "pipeline/model/predictor.h"
 #include "runtime/float_bits.h"
 #include "tools/report/rows.h"
 
@@ -14,11 +13,6 @@ enum { FEW_ROWS = 8 };
 
 /* A predictor is made to be used for long, so `auto` takes it that compiling will pay. */
 #define ENDLESS_ROWS 1000000000
-
-struct netc_predictor {
-    const netc_model *model;
-    Predictor predictor;
-};
 
 typedef struct {
     const netc_model *model;
@@ -32,8 +26,8 @@ static bool make_predictor(ApiCall *call, void *arguments)
     if (!require_argument(call, it->model, "model") ||
         !engine_of_options(call, it->options, &engine))
         return false;
-    netc_predictor predictor = {
-        it->model, {call->handle_arena, it->model->model, engine, .expected_rows = ENDLESS_ROWS}};
+    netc_predictor predictor = {it->model, .predictor = {call->handle_arena, it->model->model,
+                                                         engine, .expected_rows = ENDLESS_ROWS}};
     call->handle = ARENA_COPY(call->handle_arena, netc_predictor, &predictor, 1);
     return true;
 }
@@ -49,14 +43,6 @@ void netc_predictor_free(netc_predictor *predictor)
 {
     if (predictor)
         arena_free(predictor->predictor.arena);
-}
-
-static unsigned public_cautions(unsigned cautions)
-{
-    return (cautions & CAUTION_IMPUTED ? NETC_IMPUTED : 0) |
-           (cautions & CAUTION_NEWLY_MISSING ? NETC_NEWLY_MISSING : 0) |
-           (cautions & (CAUTION_UNSEEN_LEVEL | CAUTION_UNSEEN_NUMBER) ? NETC_UNSEEN_LEVEL : 0) |
-           (cautions & RANGE_CAUTIONS ? NETC_OUT_OF_RANGE : 0);
 }
 
 typedef struct {
@@ -112,10 +98,34 @@ static const ColumnArray *columns_of(ApiCall *call, const PredictArguments *it)
                   "call `netc_predict_columns`");
         return NULL;
     }
+    if (it->predictor->predictor.model->bound->series) {
+        diag_help(
+            diag_error(call->diags, NO_SPAN,
+                       "`netc_predict` takes each row by itself, and the model reads series"),
+            "call `netc_push` for a row at a time, or `netc_predict_columns` for whole series");
+        return NULL;
+    }
     ColumnArray *columns = ARENA_ARRAY(call->arena, ColumnArray, inputs->count);
     for (int i = 0; i < inputs->count; i++)
         columns[i] = (ColumnArray){.numbers = it->rows + i, .stride = (size_t)inputs->count};
     return columns;
+}
+
+static bool predict_batches(ApiCall *call, Predictor *predictor, RowSource *source,
+                            DriftWatch *drift, RowResults results)
+{
+    for (size_t first = 0; source_next(source, SIZE_MAX); first = source->count) {
+        if (drift)
+            drift_add(drift, &source->batch, source->rows);
+        unsigned *cautions = results.cautions ? results.cautions + first : NULL;
+        if (!predictor_run(predictor, &source->batch, source->rows,
+                           results.answers + first * predictor->model->answers.count, cautions,
+                           call->diags))
+            return false;
+        for (size_t row = 0; cautions && row < source->rows.count; row++)
+            cautions[row] = public_cautions(cautions[row]);
+    }
+    return true;
 }
 
 static bool predict(ApiCall *call, void *arguments)
@@ -134,7 +144,8 @@ static bool predict(ApiCall *call, void *arguments)
         return false;
 
     Predictor *predictor = &it->predictor->predictor;
-    if (it->row_count <= FEW_ROWS && !first_text_field(&source->schema)) {
+    bool is_series = predictor->model->bound->series;
+    if (!is_series && it->row_count <= FEW_ROWS && !first_text_field(&source->schema)) {
         if (!predictor->one_row.plan && !predictor_plan_one_row(predictor, call->diags))
             return false;
         if (predict_one_by_one(it, source->batch.columns->numbers, 1, it->row_count))
@@ -143,17 +154,10 @@ static bool predict(ApiCall *call, void *arguments)
     DriftWatch *drift = it->has_log && it->row_count >= DRIFT_LEAST_ROWS
                             ? drift_new(call->arena, predictor->model)
                             : NULL;
-    for (size_t first = 0; source_next(source, SIZE_MAX); first = source->count) {
-        if (drift)
-            drift_add(drift, &source->batch, source->rows);
-        unsigned *cautions = it->cautions ? it->cautions + first : NULL;
-        if (!predictor_run(predictor, &source->batch, source->rows,
-                           it->answers + first * predictor->model->answers.count, cautions,
-                           call->diags))
-            return false;
-        for (size_t row = 0; cautions && row < source->rows.count; row++)
-            cautions[row] = public_cautions(cautions[row]);
-    }
+    RowResults results = {it->answers, it->cautions};
+    if (is_series ? !predict_series(call, predictor, source, columns, drift, results)
+                  : !predict_batches(call, predictor, source, drift, results))
+        return false;
     return source_finish(source) && (!drift || drift_report(drift, SEVERITY_WARNING, call->diags));
 }
 

@@ -52,13 +52,8 @@ fi
 
 # cppcheck's MISRA add-on finds just the deviations that the docs list.
 has cppcheck || exit 0
-sed -n '/^## MISRA/,/^## [^M]/s/^| \([0-9]*\.[0-9]*\) |.*/misra-c2012-\1/p' \
-    "$TESTS_DIR/../docs/firmware.md" | sort >documented
-findings() {
-    cppcheck -q --addon=misra --enable=style --template='{id} {code}' "$@" m.c 2>&1 |
-        grep '^[a-z]' | grep -v '^misra-c2012-12.1 .* ? ([a-z0-9]* [-+*/] [a-z0-9.]*) :'
-}
-findings -U__AVR__ -DNETC_NO_VECTORS >found
+documented_deviations >documented
+misra_findings -U__AVR__ -DNETC_NO_VECTORS >found
 netc emit m.netm --int8 --learn all -q >/dev/null
-findings -D__AVR__ -DDBL_MANT_DIG=53 >>found
+misra_findings -D__AVR__ -DDBL_MANT_DIG=53 >>found
 cut -d ' ' -f 1 found | sort -u | diff - documented || fail "$(cat found)"

@@ -42,3 +42,15 @@ has_avr() {
     has avr-gcc && $CC "$TESTS_DIR/harness/uno.c" -lsimavr -o uno 2>/dev/null ||
         { skip_part "there is no avr-gcc, or no libsimavr" && false; }
 }
+
+# The rules of MISRA C that the docs say are broken, as cppcheck names them.
+documented_deviations() {
+    sed -n '/^## MISRA/,/^## [^M]/s/^| \([0-9]*\.[0-9]*\) |.*/misra-c2012-\1/p' \
+        "$TESTS_DIR/../docs/firmware.md" | sort
+}
+
+# misra_findings FLAG...: what cppcheck finds in m.c.
+misra_findings() {
+    cppcheck -q --addon=misra --enable=style --template='{id} {code}' "$@" m.c 2>&1 |
+        grep '^[a-z]' | grep -v '^misra-c2012-12.1 .* ? ([a-z0-9]* [-+*/] [a-z0-9.]*) :'
+}

@@ -453,6 +453,71 @@ static void free_text_comes_as_strings(void **state)
     netc_model_free(model);
 }
 
+static void a_series_is_pushed_and_its_faults_are_explained(void **arenas)
+{
+    Arena *arena = *arenas;
+    enum { COUNT = 120 };
+    double t[COUNT], x[COUNT], y[COUNT];
+    const char *sites[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        t[i] = 10 * floor(i / 2.0);
+        x[i] = 1 + i % 7;
+        y[i] = i % 5;
+        sites[i] = i % 2 ? "new" : "old";
+    }
+    netc_column columns[] = {{"site", NETC_CATEGORY, .texts = sites},
+                             {"t", NETC_NUMBER, .numbers = t},
+                             {"x", NETC_NUMBER, .numbers = x},
+                             {"y", NETC_NUMBER, .numbers = y}};
+    netc_program *program;
+    netc_model *model;
+    succeeds(netc_compile("data { series = site; time = t }\ninputs { x | log | window(3) }\n"
+                          "outputs { y }\nnetwork { dense(2) }\ntrain { epochs = 1 }",
+                          NULL, &program, said));
+    succeeds(netc_train(program, columns, COUNT_OF(columns), COUNT, NULL, &model, said));
+    netc_program_free(program);
+    arena_defer(arena, free_model, model);
+    size_t count;
+    const netc_field *inputs = netc_inputs(model, &count);
+    assert_int_equal(count, 3);
+    assert_string_equal(inputs[1].name, "t");
+    assert_string_equal(inputs[2].name, "site");
+
+    /* Series that training never saw stay apart. */
+    netc_predictor *predictor = predictor_of(arena, model, NETC_ENGINE_INTERP);
+    double answers[COUNT], answer = 0;
+    for (int i = 0; i < COUNT; i++)
+        sites[i] = i % 2 ? "third" : "fourth";
+    succeeds(netc_predict_columns(predictor, columns, 3, COUNT, answers, NULL, said));
+    assert_true(isnan(answers[3]) && !isnan(answers[4]));
+    fails_with(netc_predict_columns(predictor, columns + 1, 2, COUNT, answers, NULL, said),
+               "no column `site`");
+    fails_with(netc_predict(predictor, x, 1, &answer, NULL, said), "call `netc_push`");
+
+    netc_state *state;
+    succeeds(netc_state_new(predictor, &state, said));
+    assert_int_equal(netc_push(state, (double[]){x[0], 0, 0}, &answer, NULL, said), NETC_PENDING);
+    fails_with(netc_push(state, (double[]){9, 0, 0}, &answer, NULL, said), "`t` is 0 twice");
+    fails_with(netc_push(state, (double[]){9, -10, 0}, &answer, NULL, said), "`t` goes back");
+    fails_with(netc_push(state, (double[]){INFINITY, 10, 0}, &answer, NULL, said),
+               "no finite number");
+    fails_with(netc_push(state, NULL, &answer, NULL, said), "`row` is NULL");
+    assert_int_equal(netc_push(state, (double[]){x[2], NAN, 0}, &answer, NULL, said), NETC_PENDING);
+    succeeds(netc_push(state, (double[]){x[4], 20, 0}, &answer, NULL, said));
+    assert_true(fabs(answer - answers[4]) < 1e-5);
+
+    fails_with(netc_push(state, (double[]){-1, 30, 0}, &answer, NULL, said), "`x` is -1");
+    unsigned cautions;
+    succeeds(netc_push(state, (double[]){99, 40, 0}, &answer, &cautions, said));
+    assert_int_equal(cautions, NETC_OUT_OF_RANGE);
+    netc_state_free(state);
+
+    predictor =
+        predictor_of(arena, trained_model(arena, sample_table(arena), NULL), NETC_ENGINE_INTERP);
+    fails_with(netc_state_new(predictor, &state, said), "needs no state");
+    assert_null(state);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -466,6 +531,7 @@ int main(void)
         ARENA_TEST(messages_name_no_option_of_the_command),
         ARENA_TEST(the_log_has_the_commands_advice),
         ARENA_TEST(free_text_comes_as_strings),
+        ARENA_TEST(a_series_is_pushed_and_its_faults_are_explained),
         ARENA_TEST(the_callback_can_cancel),
         ARENA_TEST(the_callers_surroundings_change_nothing_and_are_kept),
         ARENA_TEST(threads_share_a_program_and_a_model),

@@ -275,24 +275,81 @@ static Node *copy_node(const Copier *copier, const Node *node)
     return copier->copies[node->id];
 }
 
-static Graph *specialize(const Graph *graph, Precision precision, StateTensors state, Graph *copy)
+typedef enum { PORTS_KEPT, PORTS_NARROWED, PORTS_JOINED } PortChoice;
+
+static void copy_inputs(const Copier *copier, const Graph *graph, bool keeps_types)
 {
-    graph_verify(graph, "building");
-    Copier copier = {copy, precision, state,
-                     ARENA_ARRAY(graph->arena, Node *, 2 * graph->nodes.count)};
-    bool keeps_ports = copy->rows == ROWS;
     for (size_t i = 0; i < graph->inputs.count; i++) {
         Port port = graph->inputs.items[i];
-        ElementType type = type_of(&copier, port.node);
-        Node *input = graph_input(copy, keeps_ports ? port.node->type : type, port.node->extent[0],
-                                  port.order);
-        copier.copies[port.node->id] = node_cast(input, type);
+        ElementType type = type_of(copier, port.node);
+        Node *input = graph_input(copier->graph, keeps_types ? port.node->type : type,
+                                  port.node->extent[0], port.order);
+        copier->copies[port.node->id] = node_cast(input, type);
     }
+}
+
+static void join_inputs(const Copier *copier, const Graph *graph, const bool *live)
+{
+    const Port *ports = graph->inputs.items;
+    ElementType type = type_of(copier, ports->node);
+    int width = ports->node->extent[0], total = 0;
+    Node *first =
+        graph_input(copier->graph, type, width + 2 * copier->precision.splits_date, ports->order);
+    copier->copies[ports->node->id] = node_slice(first, 0, width);
+    for (size_t i = 1; i < graph->inputs.count; i++)
+        total += live[ports[i].node->id] ? ports[i].node->extent[0] : 0;
+    Node *joined = total > 0 ? graph_input(copier->graph, type, total, ports->order) : NULL;
+    for (size_t i = graph->inputs.count; i-- > 1;) {
+        const Node *input = ports[i].node;
+        if (live[input->id]) {
+            total -= input->extent[0];
+            copier->copies[input->id] = node_slice(joined, total, input->extent[0]);
+        }
+    }
+}
+
+static bool is_whole_days(const Node *node, int date)
+{
+    if (!node_is_map(node, OP_FLOOR) || node->extent[0] != 1)
+        return false;
+    const Node *x = node->args[0], *input = node->graph->inputs.items->node;
+    return x == input || (x->kind == NODE_SLICE && x->args[0] == input && x->index == date);
+}
+
+/* The copy of the split date's whole days or its fraction, or NULL if the node is neither. */
+static Node *copy_date_part(const Copier *copier, const Node *node, PortChoice ports)
+{
+    int date = copier->precision.date;
+    bool is_fraction = node_is_map(node, OP_SUB) && is_whole_days(node->args[1], date) &&
+                       node->args[1]->args[0] == node->args[0];
+    if (!is_fraction && !is_whole_days(node, date))
+        return NULL;
+    Node *input = copier->graph->inputs.items->node;
+    if (ports == PORTS_JOINED)
+        return node_slice(input, input->extent[0] - 2 + is_fraction, 1);
+    Node *exact = node_slice(input, date, 1), *days = node_unary(OP_FLOOR, exact);
+    return node_cast(is_fraction ? node_sub(exact, days) : days, type_of(copier, node));
+}
+
+static Graph *specialize(const Graph *graph, Precision precision, StateTensors state,
+                         PortChoice ports)
+{
+    graph_verify(graph, "building");
+    bool keeps_ports = ports == PORTS_KEPT;
+    Graph *copy = keeps_ports ? graph_new(graph->arena) : graph_new_for_one_row(graph->arena);
+    Copier copier = {copy, precision, state,
+                     ARENA_ARRAY(graph->arena, Node *, 2 * graph->nodes.count)};
     const bool *live = graph_live_nodes(graph->arena, graph);
+    if (ports == PORTS_JOINED)
+        join_inputs(&copier, graph, live);
+    else
+        copy_inputs(&copier, graph, keeps_ports);
     for (size_t i = 0; i < graph->nodes.count; i++) {
         if (!live[i])
             continue;
-        Node *node = copy_node(&copier, graph->nodes.items[i]);
+        const Node *original = graph->nodes.items[i];
+        Node *node = precision.splits_date ? copy_date_part(&copier, original, ports) : NULL;
+        node = node ? node : copy_node(&copier, original);
         while (node->kind == NODE_BROADCAST)
             node = node->args[0];
         copier.copies[i] = node;
@@ -317,10 +374,15 @@ Graph *specialize_for_one_row(const Graph *graph, Precision precision)
 
 Graph *specialize_with_state(const Graph *graph, Precision precision, StateTensors state)
 {
-    return specialize(graph, precision, state, graph_new_for_one_row(graph->arena));
+    return specialize(graph, precision, state, PORTS_NARROWED);
+}
+
+Graph *specialize_for_one_step(const Graph *graph, Precision precision)
+{
+    return specialize(graph, precision, (StateTensors){0}, PORTS_JOINED);
 }
 
 Graph *specialize_for_trial(const Graph *graph, Precision precision)
 {
-    return specialize(graph, precision, (StateTensors){0}, graph_new(graph->arena));
+    return specialize(graph, precision, (StateTensors){0}, PORTS_KEPT);
 }

@@ -115,8 +115,9 @@ void history_recall(const History *history, int first_channel, const Recall *rec
         RowSet part = rows_part(rows, first, TRAILS_AT_ONCE);
         Trail trails[TRAILS_AT_ONCE];
         for (size_t i = 0; i < part.count; i++)
-            trails[i] = (Trail){history_step(history, part.items[i]) + first_channel,
-                                history->width, history->timeline->ticks[part.items[i]].known};
+            trails[i] =
+                (Trail){history_step(history, part.items[i]) + first_channel, history->width,
+                        .known = history->timeline->ticks[part.items[i]].known};
         recall_run(recall, trails, (int)part.count, values, first, workspace);
     }
 }

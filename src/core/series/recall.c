@@ -3,13 +3,13 @@
 #include <assert.h>
 #include <math.h>
 
+#include "core/series/real.h"
 #include "runtime/clones.h"
 #include "runtime/counts.h"
 
 enum { LANES = TRAILS_AT_ONCE, STEPS_IN_LEVEL = 12 };
 
 /* What the shared code takes from whoever includes it.  On a device these are plain scalars. */
-typedef double Real;
 typedef float Sample __attribute__((vector_size(LANES * sizeof(float))));
 typedef int32_t Counter __attribute__((vector_size(LANES * sizeof(int32_t))));
 #define NO_SAMPLE ((Sample){0})
@@ -101,8 +101,9 @@ static Past past_of(const Lanes *lanes, int lane, int channel)
 {
     const Trail *trail = &lanes->trails[lane];
     int known = SMALLER(trail->known, lanes->recall->length);
-    return (Past){trail->latest + channel - (ptrdiff_t)(known - 1) * trail->stride, trail->stride,
-                  known, known - 1, known};
+    int newest = trail->size ? trail->newest : known - 1;
+    return (Past){trail->latest + channel - (ptrdiff_t)newest * trail->stride, trail->stride,
+                  trail->size ? trail->size : known, newest, known};
 }
 
 static double *value_at(const Lanes *lanes, int unit, int lane)
@@ -127,7 +128,7 @@ static void recall_values(const Lanes *lanes, int lane, int channel)
                            : past_at(&past, recall->lags[i]);
 }
 
-/* What `window_read` does, for all lanes at once.  False unless all windows are free of gaps. */
+/* What `window_read` does, for all lanes at once.  False if a window has a gap, or is in a ring. */
 static bool read_whole_windows(const Lanes *lanes, int channel, Sample *window, Real latest[LANES])
 {
     typedef Real Reals __attribute__((vector_size(LANES * sizeof(Real))));
@@ -136,7 +137,7 @@ static bool read_whole_windows(const Lanes *lanes, int channel, Sample *window, 
     Reals last;
     for (int lane = 0; lane < LANES; lane++) {
         const Trail *trail = &lanes->trails[SMALLER(lane, lanes->count - 1)];
-        if (trail->known < length)
+        if (trail->known < length || trail->size > 0)
             return false;
         at[lane] = trail->latest + channel;
         last[lane] = latest[lane] = *at[lane];

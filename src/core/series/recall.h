@@ -69,6 +69,7 @@ typedef struct {
     const double *latest; /* of the first channel */
     int stride;           /* from one step to the next */
     int known;            /* steps that can be read */
+    int size, newest;     /* of a ring, and the place of `latest` in it; 0 if they lie in a row */
 } Trail;
 
 enum { TRAILS_AT_ONCE = 8 };

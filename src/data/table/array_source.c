@@ -38,6 +38,13 @@ double coder_code(const Coder *coder, int field, const char *text)
     return level == NAME_NOT_FOUND ? CODE_UNSEEN : (double)level;
 }
 
+void report_unadmitted(const Field *field, double value, size_t line, const char *file,
+                       Diagnostics *diags)
+{
+    diag_error(diags, NO_SPAN, "`%s` is %g on line %zu of %s, which is no %s", field->name, value,
+               line, file, field->kind == KIND_CATEGORY ? "position of a level" : "finite number");
+}
+
 /* Whether the array's numbers stand for the labels that spell them. */
 static bool holds_labels(const ColumnArray *array, const Field *field)
 {
@@ -115,9 +122,7 @@ static bool read_batch(RowSource *source)
             if (holds_labels(array, field))
                 value = coder_code(reader->coder, i, number_as_label(value, label));
             if (!coder_admit(reader->coder, i, &value)) {
-                diag_error(source->diags, NO_SPAN, "`%s` is %g on line %zu of %s, which is no %s",
-                           field->name, value, reader->lines[row], ARRAYS_NAME,
-                           field->kind == KIND_CATEGORY ? "position of a level" : "finite number");
+                report_unadmitted(field, value, reader->lines[row], ARRAYS_NAME, source->diags);
                 return false;
             }
             reader->cells[i * reader->capacity + row] = value;

@@ -36,6 +36,10 @@ static inline bool coder_admit(const Coder *coder, int field, double *value)
     return !isinf(*value);
 }
 
+/* Report such a value, on that line. */
+void report_unadmitted(const Field *field, double value, size_t line, const char *file,
+                       Diagnostics *diags);
+
 /* For each of the schema's fields, the array of that name and kind.  NULL after an error. */
 const ColumnArray *arrays_matched(Arena *arena, const Schema *schema, const ColumnArray *arrays,
                                   size_t count, Diagnostics *diags);

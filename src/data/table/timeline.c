@@ -4,6 +4,16 @@
 
 #include "base/keys.h"
 
+/* What the shared code takes from whoever includes it.  Dates are in days. */
+typedef double Time;
+#define ONE_DAY 1.0
+#define WITH_CLOCK
+#define WITH_CLOCK_CHANGES
+#define WITH_MIDNIGHTS
+#define WITH_WORKING_DAYS
+
+#include "runtime/series/state.inc"
+
 #include "runtime/series/cadence.inc"
 #include "runtime/series/clock.inc"
 

@@ -34,31 +34,40 @@ bool predictor_run(Predictor *predictor, const Batch *batch, RowSet rows, double
                          &(Results){answers, cautions});
 }
 
+bool machine_for_one_row(Graph *graph, Engine engine, size_t expected_rows, Machine *machine,
+                         Diagnostics *diags)
+{
+    Executable executable;
+    if (!engine_compile(graph->arena, plan_graph(graph, (PlanOptions){.capacity = 1}), engine,
+                        (double)expected_rows, &executable, diags))
+        return false;
+    *machine = engine_machine(graph->arena, &executable, 1);
+    return true;
+}
+
 bool predictor_plan_one_row(Predictor *predictor, Diagnostics *diags)
 {
-    Arena *arena = predictor->arena;
-    RowGraph *rows = prediction_graph(arena, predictor->model, diags);
-    if (!rows)
-        return false;
-    Graph *graph = specialize_for_one_row(rows->lowering.graph, (Precision){0});
-    Executable executable;
-    if (!engine_compile(arena, plan_graph(graph, (PlanOptions){.capacity = 1}), predictor->engine,
-                        (double)predictor->expected_rows, &executable, diags))
-        return false;
-    predictor->one_row = engine_machine(arena, &executable, 1);
-    return true;
+    RowGraph *rows = prediction_graph(predictor->arena, predictor->model, diags);
+    return rows && machine_for_one_row(specialize_for_one_row(rows->lowering.graph, (Precision){0}),
+                                       predictor->engine, predictor->expected_rows,
+                                       &predictor->one_row, diags);
+}
+
+void read_one_row(const Machine *machine, double *answers, uint32_t *cautions)
+{
+    const Tensor *outputs = machine->outputs;
+    for (int i = 0; i < outputs[PORT_ANSWERS].extent[0]; i++)
+        answers[i] = tensor_get(&outputs[PORT_ANSWERS], i, 0);
+    if (cautions)
+        *cautions = (uint32_t)tensor_get(&outputs[PORT_CAUTIONS], 0, 0);
 }
 
 bool predictor_run_one_row(const Predictor *predictor, double *answers, uint32_t *cautions)
 {
     machine_run(&predictor->one_row, (PlanRun){.rows = 1});
-    const Tensor *outputs = predictor->one_row.outputs;
-    if (tensor_get(&outputs[PORT_FAULT], 0, 0) != 0)
+    if (tensor_get(&predictor->one_row.outputs[PORT_FAULT], 0, 0) != 0)
         return false;
-    for (int i = 0; i < predictor->model->answers.count; i++)
-        answers[i] = tensor_get(&outputs[PORT_ANSWERS], i, 0);
-    if (cautions)
-        *cautions = (uint32_t)tensor_get(&outputs[PORT_CAUTIONS], 0, 0);
+    read_one_row(&predictor->one_row, answers, cautions);
     return true;
 }
 

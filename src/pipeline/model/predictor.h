@@ -28,6 +28,11 @@ bool predictor_run(Predictor *predictor, const Batch *batch, RowSet rows, double
 bool predictor_plan_one_row(Predictor *predictor, Diagnostics *diags);
 bool predictor_run_one_row(const Predictor *predictor, double *answers, uint32_t *cautions);
 
+/* Their parts: a machine for a graph of one row, and what that of a prediction graph has found. */
+bool machine_for_one_row(Graph *graph, Engine engine, size_t expected_rows, Machine *machine,
+                         Diagnostics *diags);
+void read_one_row(const Machine *machine, double *answers, uint32_t *cautions);
+
 /* The answers for a source's rows, some at a time, in a loop like the source's own.  For a model of
  * series, rows with no timeline are a stream, as in streams.h. */
 typedef struct {

@@ -8,6 +8,7 @@ struct Recorder {
     Tracks tracks;
     RowGraph **graphs; /* for each track; NULL where it is of plain columns */
     History *history;
+    bool is_single; /* its values are rounded to float32 */
 };
 
 Recorder *recorder_new(const RowGraph *rows, Engine engine, size_t expected_rows)
@@ -15,6 +16,7 @@ Recorder *recorder_new(const RowGraph *rows, Engine engine, size_t expected_rows
     Arena *arena = rows->lowering.graph->arena;
     Recorder *it = ARENA_NEW(arena, Recorder);
     it->tracks = tracks_of(arena, &rows->lowering.taps);
+    it->is_single = rows->precision.single;
     it->graphs = ARENA_ARRAY(arena, RowGraph *, it->tracks.list.count);
     it->history = history_new(arena, it->tracks.width, it->tracks.length);
     for (size_t i = 0; i < rows->lowering.taps.count; i++)
@@ -26,11 +28,14 @@ Recorder *recorder_new(const RowGraph *rows, Engine engine, size_t expected_rows
         if (track->is_plain)
             continue;
         RowGraph *graph = it->graphs[i] =
-            row_graph_of_line(arena, rows->model, &track->line, rows->lowering.diags);
-        graph_output(graph->lowering.graph,
-                     row_graph_line(graph, &track->line, track->stage_count).node, ORDER_BY_ROW);
-        if (!row_graph_finish(graph) ||
-            !row_graph_compile(graph, engine_for_pass(engine), expected_rows))
+            it->is_single
+                ? row_graph_new(arena, rows->model, rows->model->inputs.count, rows->lowering.diags)
+                : row_graph_of_line(arena, rows->model, &track->line, rows->lowering.diags);
+        if (!track_lower(graph, track))
+            return NULL;
+        if (it->is_single)
+            row_graph_specialize(graph, rows->precision);
+        if (!row_graph_compile(graph, engine_for_pass(engine), expected_rows))
             return NULL;
     }
     return it;
@@ -65,6 +70,16 @@ static void copy_columns(const History *history, const Track *track, const Batch
     }
 }
 
+static void round_to_single(const History *history, const Track *track)
+{
+    RowSet order = history->timeline->order;
+    for (size_t i = 0; i < order.count; i++) {
+        double *values = history_step(history, order.items[i]) + track->first_channel;
+        for (int channel = 0; channel < track->channels; channel++)
+            values[channel] = (float)values[channel];
+    }
+}
+
 History *recorder_run(Recorder *recorder, const Batch *batch, Diagnostics *diags)
 {
     History *history = recorder->history;
@@ -84,6 +99,8 @@ History *recorder_run(Recorder *recorder, const Batch *batch, Diagnostics *diags
         }
         if (track->rate > 0)
             history_smooth(history, track->first_channel, track->channels, track->rate);
+        if (recorder->is_single)
+            round_to_single(history, track);
     }
     return history;
 }

@@ -185,6 +185,16 @@ bool row_graph_finish(RowGraph *rows)
     return !lowering->failed;
 }
 
+void row_graph_specialize(RowGraph *rows, Precision precision)
+{
+    Lowering *lowering = &rows->lowering;
+    Graph *graph = lowering->graph = specialize_for_trial(lowering->graph, precision);
+    for (size_t i = 0; i < lowering->taps.count; i++) {
+        Tap *tap = &lowering->taps.items[i];
+        tap->values = graph->inputs.items[tap->values->index].node;
+    }
+}
+
 bool row_graph_compile(RowGraph *rows, Engine engine, size_t expected_rows)
 {
     Graph *graph = rows->lowering.graph;
@@ -314,6 +324,11 @@ RowScores *row_graph_score_texts(RowGraph *rows, Arena *arena, const Batch *batc
         scores[i] = text_scorer_run(rows->scorers[i], arena, batch, which);
     }
     return scores;
+}
+
+void row_graph_report_fault(const RowGraph *rows, const Batch *batch, size_t row, int code)
+{
+    report_fault(&(Sweep){rows, batch, .faulty_row = row, .fault_code = code});
 }
 
 bool row_graph_sweep(RowGraph *rows, const Batch *batch, RowSet which, Drain *drain, void *context)

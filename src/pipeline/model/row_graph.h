@@ -7,6 +7,7 @@
 #define NETC_MODEL_ROW_GRAPH_H
 
 #include "core/engine/evaluator.h"
+#include "core/graph/specialize.h"
 #include "data/table/batch.h"
 #include "pipeline/model/text_scorer.h"
 
@@ -19,6 +20,7 @@ typedef struct {
     Node *actuals; /* if set, output lines start from these actual values, one for each target */
     bool goes_on_learning; /* so it must read the input lines' weights where they are stored */
     const Line *only_line; /* whose fields it reads; if NULL, it reads the model's first fields */
+    Precision precision;
     Evaluator *evaluator;
     TextScorer **scorers; /* for each of the lowering's text ports */
 
@@ -51,6 +53,11 @@ Node *row_graph_targets(RowGraph *rows);
 /* Add the fault output.  False if any lowering failed. */
 bool row_graph_finish(RowGraph *rows);
 
+/* Compute as generated code of that precision does.  History is recorded in its `precision`, which
+ * this leaves to the caller.
+ * Needs: all the graph's outputs. */
+void row_graph_specialize(RowGraph *rows, Precision precision);
+
 /* Needs: `row_graph_finish`. */
 bool row_graph_compile(RowGraph *rows, Engine engine, size_t expected_rows);
 
@@ -78,6 +85,9 @@ bool row_graph_run(RowGraph *rows, const Batch *batch, RowSet which, Drain *drai
 
 /* The same if the graph has no taps, or the batch has their history. */
 bool row_graph_sweep(RowGraph *rows, const Batch *batch, RowSet which, Drain *drain, void *context);
+
+/* Report a row's fault by its code. */
+void row_graph_report_fault(const RowGraph *rows, const Batch *batch, size_t row, int code);
 
 /* Finish the graph, and make one pass of preprocessing into `matrix`, as `drain_rows` does.  It may
  * be NULL. */

@@ -4,6 +4,7 @@
 
 #include "pipeline/model/prediction.h"
 #include "pipeline/model/recorder.h"
+#include "runtime/counts.h"
 
 typedef struct {
     Schema schema;
@@ -11,15 +12,18 @@ typedef struct {
     LIST(int) keys;
 } RowLayout;
 
+int model_time_place(const Model *model)
+{
+    return SMALLER(model->bound->series->time, model->inputs.count);
+}
+
 static RowLayout layout_of(Arena *arena, const Model *model)
 {
     const Series *series = model->bound->series;
-    RowLayout it = {model->inputs, .time = series->time};
+    RowLayout it = {model->inputs, .time = model_time_place(model)};
     LIST(Field) fields = {(Field *)model->inputs.fields, .count = (size_t)model->inputs.count};
-    if (it.time >= model->inputs.count) {
-        it.time = (int)fields.count;
+    if (it.time == model->inputs.count)
         LIST_PUSH(arena, fields, model->columns.fields[series->time]);
-    }
     for (size_t i = 0; i < series->keys.count; i++) {
         int key = series->keys.items[i];
         Field field = model->columns.fields[key];

@@ -10,6 +10,9 @@
  * of the time and the keys those lack.  A key that is a category is read as text. */
 Schema model_row_schema(Arena *arena, const Model *model);
 
+/* Where the time is in such a row, or NO_FIELD.  Needs: a model of series. */
+int model_time_place(const Model *model);
+
 typedef struct Streams Streams;
 
 /* NULL after an error.  Needs: a model of series. */

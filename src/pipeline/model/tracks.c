@@ -54,3 +54,10 @@ Tracks tracks_of(Arena *arena, const Taps *taps)
     }
     return it;
 }
+
+bool track_lower(RowGraph *rows, const Track *track)
+{
+    graph_output(rows->lowering.graph, row_graph_line(rows, &track->line, track->stage_count).node,
+                 ORDER_BY_ROW);
+    return row_graph_finish(rows);
+}

@@ -3,7 +3,7 @@
 #ifndef NETC_MODEL_TRACKS_H
 #define NETC_MODEL_TRACKS_H
 
-#include "language/stages/line.h"
+#include "pipeline/model/row_graph.h"
 
 typedef struct {
     Line line; /* its first `stage_count` stages give the signal */
@@ -22,5 +22,8 @@ typedef struct {
 } Tracks;
 
 Tracks tracks_of(Arena *arena, const Taps *taps);
+
+/* Give an empty graph the track's signal as its output, and finish it.  False after an error. */
+bool track_lower(RowGraph *rows, const Track *track);
 
 #endif

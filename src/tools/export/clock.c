@@ -1,6 +1,7 @@
 /* Single precision cannot hold a date and a time of day together.  If a program reads only the
  * time of such a column, the caller can pass just that. */
 #include "core/graph/arithmetic.h"
+#include "language/stages/series.h"
 #include "tools/export/export.h"
 
 enum { SECONDS_IN_DAY = 86400 };
@@ -42,7 +43,8 @@ static bool reads_only_time(Arena *arena, const Model *model, int field)
     for (size_t i = 0; i < lines->count; i++)
         for (size_t k = 0; k < lines->items[i].selectors.count; k++)
             if (lines->items[i].fields[k] == field &&
-                !takes_fraction(arena, model, &lines->items[i], (int)k))
+                (line_recalls(&lines->items[i]) ||
+                 !takes_fraction(arena, model, &lines->items[i], (int)k)))
                 return false;
     return true;
 }
@@ -60,8 +62,9 @@ const Model *without_unread_dates(Arena *arena, const Model *model, bool *drops_
     Field *fields = ARENA_COPY(arena, Field, model->columns.fields, model->columns.count);
     for (int i = 0; i < model->inputs.count; i++) {
         Field *field = &fields[i];
-        if (!field->has_date || !field->has_time || field->screen || field->is_target ||
-            !reads_only_time(arena, model, i))
+        bool counts_steps = model->bound->series && model->bound->series->time == i;
+        if (counts_steps || !field->has_date || !field->has_time || field->screen ||
+            field->is_target || !reads_only_time(arena, model, i))
             continue;
         copy = copy ? copy : model_clone(arena, model, model->bound);
         copy->columns.fields = copy->inputs.fields = fields;
@@ -74,4 +77,14 @@ const Model *without_unread_dates(Arena *arena, const Model *model, bool *drops_
         set_column_fact(copy, "columns.nonzero", i, 0);
     }
     return copy ? copy : model;
+}
+
+Precision precision_for_model(const Model *model, Precision precision)
+{
+    int time = model->bound->series ? model->bound->series->time : NO_FIELD;
+    precision.splits_date = precision.single && time != NO_FIELD && time < model->inputs.count &&
+                            model->inputs.fields[time].has_date &&
+                            model->inputs.fields[time].has_time;
+    precision.date = time;
+    return precision;
 }

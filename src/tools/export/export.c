@@ -114,17 +114,13 @@ CModule *c_export(Arena *arena, const Model *model, const char *file, Precision 
 {
     if (scope && !can_learn(model, diags))
         return NULL;
-    if (model->bound->series) {
-        diag_error(diags, NO_SPAN, "generated C can't follow a series");
-        return NULL;
-    }
     if (model_settings(model)->device.arithmetic == ARITHMETIC_INTEGER) {
         diag_error(diags, NO_SPAN, "generated C has no integer arithmetic");
         return NULL;
     }
     precision.single |= model_settings(model)->device.arithmetic == ARITHMETIC_FLOAT32;
     const char *id = model_id(arena, model);
-    bool *drops_date = ARENA_ARRAY(arena, bool, model->inputs.count);
+    bool *drops_date = ARENA_ARRAY(arena, bool, model->inputs.count + 1);
     WideColumns wide = columns_needing_double(arena, model, diags);
     if (precision.single && wide.count > 0) {
         model = without_unread_dates(arena, model, drops_date);
@@ -151,7 +147,7 @@ CModule *c_export(Arena *arena, const Model *model, const char *file, Precision 
         return NULL;
     CModule module = {file,
                       graph,
-                      precision,
+                      precision_for_model(model, precision),
                       .inputs = &model->inputs,
                       .answers = &model->answers,
                       .range_names = {LIST_SLICE(names, 0, names.count)},
@@ -161,6 +157,8 @@ CModule *c_export(Arena *arena, const Model *model, const char *file, Precision 
                       .needs_double = wide.count > 0 ? wide.items[0].field->name : NULL};
     for (size_t i = 0; i < ports->count; i++)
         LIST_PUSH(arena, module.texts, (CText){ports->items[i].field, ports->items[i].model});
+    if (model->bound->series && !add_series(rows, &module))
+        return NULL;
     return ARENA_COPY(arena, CModule, &module, 1);
 }
 

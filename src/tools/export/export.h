@@ -35,6 +35,13 @@ WideColumns columns_needing_double(Arena *arena, const Model *model, Diagnostics
  * marked in `drops_date`. */
 const Model *without_unread_dates(Arena *arena, const Model *model, bool *drops_date);
 
+/* With the split date that a model of series needs in single precision, if it does. */
+Precision precision_for_model(const Model *model, Precision precision);
+
+/* Give a module the rings, the time and the keys of the series that its graph, `rows`, reads. False
+ * after an error. */
+bool add_series(const RowGraph *rows, CModule *module);
+
 /* Report that the column rules `--float` out. */
 void refuse_float(const WideColumn *column, Diagnostics *diags);
 

@@ -4,7 +4,9 @@
 #include <math.h>
 
 #include "core/graph/arithmetic.h"
+#include "language/stages/series.h"
 #include "pipeline/model/prediction.h"
+#include "pipeline/model/tracks.h"
 #include "tools/export/export.h"
 
 enum { PROBES = 128, COLUMNS_REPORTED = 10, FLOAT_WHOLES = 1 << FLT_MANT_DIG };
@@ -30,6 +32,29 @@ static Batch make_probes(Arena *arena, const Schema *inputs)
     return probes;
 }
 
+/* The probes become one series.  In each column that is recalled, every second one differs little
+ * from the last, as a slow signal's would: at first by less than single precision keeps. */
+static void make_series(Arena *arena, const Model *model, Batch *probes)
+{
+    const double growth = 1.1;
+    Tick *ticks = ARENA_ARRAY(arena, Tick, PROBES);
+    for (int row = 0; row < PROBES; row++)
+        ticks[row] = (Tick){.steps = 1, .known = row + 1};
+    Timeline timeline = {rows_in_order(arena, PROBES), ticks, .series_count = 1};
+    probes->timeline = ARENA_COPY(arena, Timeline, &timeline, 1);
+    const Lines *lines = &model->bound->program.inputs;
+    for (const Line *line = lines->items; line < lines->items + lines->count; line++) {
+        for (size_t i = 0; i < line->selectors.count && line_recalls(line); i++) {
+            const Field *field = &model->inputs.fields[line->fields[i]];
+            double *column = (double *)probes->columns[line->fields[i]].numbers;
+            for (int row = 3; row < PROBES && field->kind == KIND_NUMBER; row += 2) {
+                double moved = column[row - 1] * (1 + FLT_EPSILON / 4.0 * pow(growth, row));
+                column[row] = field->whole ? round(moved) : moved;
+            }
+        }
+    }
+}
+
 /* What the network gets for each probe in turn.  A fault gives NaN here, and is no error. */
 static const float *preprocess(Arena *arena, const Model *model, const Batch *probes, bool single,
                                Diagnostics *diags)
@@ -42,7 +67,7 @@ static const float *preprocess(Arena *arena, const Model *model, const Batch *pr
     rows->lowering.checks.fault = NULL;
     graph_output(units->graph, units, ORDER_BY_ROW);
     if (single)
-        rows->lowering.graph = specialize_for_trial(units->graph, (Precision){.single = true});
+        row_graph_specialize(rows, precision_for_model(model, (Precision){.single = true}));
     float *matrix = ARENA_ARRAY(arena, float, PROBES *(size_t)model->input_width);
     row_graph_run_once(rows, SMALL_JOB, probes, rows_in_order(arena, PROBES), matrix);
     return matrix;
@@ -79,10 +104,33 @@ static bool unit_survives(const float *exact, const float *single, size_t stride
     return true;
 }
 
+/* A window is of values that are rounded already, which must be little beside its spread. */
+static void mark_coarse_windows(Arena *arena, const Model *model, bool *is_culprit)
+{
+    RowGraph *rows = row_graph_new(arena, model, model->inputs.count, diagnostics_new(arena));
+    prediction_inputs(rows);
+    const Taps *taps = &rows->lowering.taps;
+    Tracks tracks = tracks_of(arena, taps);
+    for (size_t i = 0; i < taps->count; i++) {
+        const Track *track = &tracks.list.items[tracks.of_tap[i]];
+        const double *scales = taps->items[i].recall.scales;
+        for (int k = 0; k < track->channels && track->is_plain && scales; k++) {
+            const Field *field = &model->inputs.fields[track->line.fields[k]];
+            double size = magnitude(field);
+            is_culprit[track->line.fields[k]] |= !(field->whole && size <= FLOAT_WHOLES) &&
+                                                 size * FLT_EPSILON / 2 * scales[k] > TOLERANCE;
+        }
+    }
+}
+
 /* For each input, whether it needs more digits. */
 static const bool *find_culprits(Arena *arena, const Model *model, Diagnostics *diags)
 {
     Batch probes = make_probes(arena, &model->inputs);
+    if (model->bound->series) {
+        make_series(arena, model, &probes);
+        diags = diagnostics_new(arena); /* a probe's fault before a window is none of the user's */
+    }
     const float *exact = preprocess(arena, model, &probes, false, diags);
     const float *single = preprocess(arena, model, &probes, true, diags);
     const Field *fields = model->inputs.fields;
@@ -101,6 +149,8 @@ static const bool *find_culprits(Arena *arena, const Model *model, Diagnostics *
                 !survives || (fields[at].name == name && magnitude(&fields[at]) > FLOAT_WHOLES);
         }
     }
+    if (model->bound->series)
+        mark_coarse_windows(arena, model, is_culprit);
     return is_culprit;
 }
 

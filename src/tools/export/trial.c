@@ -4,9 +4,10 @@
 #include "pipeline/driver/evaluate.h"
 #include "pipeline/model/prediction.h"
 #include "pipeline/model/weight_column.h"
+#include "runtime/counts.h"
 #include "tools/export/export.h"
 
-enum { SAMPLES = 4 };
+enum { SAMPLES = 4, VALUES_AFTER_WARMUP = 2048 };
 enum { EXACT, GENERATED, ACTUAL, GRAPH_COUNT };
 
 static void compare_row(const Model *model, const double *exact, const double *generated,
@@ -38,15 +39,16 @@ static void keep_sample(Arena *arena, const Model *model, CModule *module, size_
 {
     if (place == module->samples.count)
         LIST_PUSH(arena, module->samples, (CSample){0});
-    double *inputs = ARENA_ARRAY(arena, double, model->inputs.count);
-    const char **texts = ARENA_ARRAY(arena, const char *, model->inputs.count);
-    for (int field = 0; field < model->inputs.count; field++) {
-        inputs[field] = batch_value(batch, field, row);
-        if (model->inputs.fields[field].kind == KIND_PROSE)
-            texts[field] = as_string(arena, batch_text(batch, field, row));
+    double *inputs = ARENA_ARRAY(arena, double, module->inputs->count);
+    const char **texts = ARENA_ARRAY(arena, const char *, module->inputs->count);
+    for (int i = 0; i < module->inputs->count; i++) {
+        int field = i < model->inputs.count ? i : model->bound->series->time;
+        inputs[i] = batch_value(batch, field, row);
+        if (model->columns.fields[field].kind == KIND_PROSE)
+            texts[i] = as_string(arena, batch_text(batch, field, row));
     }
-    module->samples.items[place] =
-        (CSample){inputs, ARENA_COPY(arena, double, answers, model->answers.count), texts};
+    module->samples.items[place] = (CSample){
+        inputs, answers ? ARENA_COPY(arena, double, answers, model->answers.count) : NULL, texts};
 }
 
 typedef struct {
@@ -60,21 +62,66 @@ typedef struct {
 } Comparison;
 
 /* The batch as the caller of generated code passes it. */
-static Batch as_passed(Arena *arena, const CModule *module, const RowSource *source)
+static Batch as_passed(Arena *arena, const Model *model, const CModule *module,
+                       const RowSource *source)
 {
     Batch batch = source->batch;
-    batch.columns = ARENA_COPY(arena, Cells, batch.columns, module->inputs->count);
-    for (int field = 0; field < module->inputs->count; field++) {
+    RowSet rows = module->series ? batch.timeline->order : source->rows;
+    batch.columns = ARENA_COPY(arena, Cells, batch.columns, model->columns.count);
+    for (int field = 0; field < model->inputs.count; field++) {
         if (!module->drops_date[field])
             continue;
         double *times = ARENA_ARRAY(arena, double, batch.row_count);
-        for (size_t i = 0; i < source->rows.count; i++) {
-            double days = batch_value(&source->batch, field, source->rows.items[i]);
-            times[source->rows.items[i]] = days - floor(days);
+        for (size_t i = 0; i < rows.count; i++) {
+            double days = batch_value(&source->batch, field, rows.items[i]);
+            times[rows.items[i]] = days - floor(days);
         }
         batch.columns[field] = (Cells){.numbers = times};
     }
     return batch;
+}
+
+/* Rows from the start of a series to one that is due.  If it can be had at a fair size, they go
+ * round the longest ring, and on to the next answer. */
+static RowSet choose_run(const CModule *module, const Timeline *timeline)
+{
+    const RingPlan *plan = module->series->plan;
+    int longest = plan->rhythm.warmup;
+    for (size_t i = 0; i < plan->rings.count; i++)
+        longest = LARGER(longest, plan->rings.items[i].length);
+    size_t wanted = (size_t)longest + (size_t)LARGER(plan->rhythm.hop, SAMPLES);
+    size_t most = (size_t)plan->rhythm.warmup + VALUES_AFTER_WARMUP / (size_t)module->inputs->count;
+    RowSet best = {0};
+    for (size_t i = 0, start = 0; i < timeline->order.count && best.count < wanted; i++) {
+        const Tick *tick = &timeline->ticks[timeline->order.items[i]];
+        start = tick->known == 1 ? i : start;
+        size_t count = i + 1 - start;
+        if (tick->is_due && count > best.count && count <= most)
+            best = rows_part(timeline->order, start, count);
+    }
+    return best;
+}
+
+static bool keep_run(const Comparison *it, const Batch *batch)
+{
+    const Tick *ticks = batch->timeline->ticks;
+    RowSet run = choose_run(it->module, batch->timeline);
+    LIST(uint32_t) due = {0};
+    for (size_t i = 0; i < run.count; i++)
+        if (ticks[run.items[i]].is_due)
+            LIST_PUSH(it->arena, due, run.items[i]);
+    size_t width = (size_t)it->model->answers.count;
+    double *answers = ARENA_ARRAY(it->arena, double, due.count *width);
+    if (!row_graph_run(it->graphs[GENERATED], batch, (RowSet){due.items, due.count}, drain_rows,
+                       answers))
+        return false;
+    for (size_t i = 0, next = 0; i < run.count; i++) {
+        bool is_due = ticks[run.items[i]].is_due;
+        keep_sample(it->arena, it->model, it->module, i, batch, run.items[i],
+                    is_due && next + SAMPLES >= due.count ? answers + next * width : NULL);
+        next += is_due;
+    }
+    return true;
 }
 
 static bool compare_rows(void *context, const RowSource *source)
@@ -85,7 +132,7 @@ static bool compare_rows(void *context, const RowSource *source)
     Arena *scratch = arena_new(it->arena);
     const double *weights =
         read_weights(scratch, model, &source->batch, &source->schema, source->rows, source->diags);
-    Batch passed = as_passed(scratch, it->module, source);
+    Batch passed = as_passed(scratch, model, it->module, source);
     double *results[GRAPH_COUNT];
     for (int i = 0; i < GRAPH_COUNT; i++) {
         results[i] = ARENA_ARRAY(scratch, double, source->rows.count *(width + model->head_count));
@@ -98,12 +145,13 @@ static bool compare_rows(void *context, const RowSource *source)
         meter_add(it->meter, generated, results[ACTUAL] + row * model->actual_width, weights[row]);
         compare_row(model, results[EXACT] + row * width, generated, it->trial);
         size_t place = reservoir_place(&it->reservoir);
-        if (place < SAMPLES)
+        if (place < SAMPLES && !it->module->series)
             keep_sample(it->arena, model, it->module, place, &passed, source->rows.items[row],
                         generated);
     }
+    bool sound = !it->module->series || it->module->samples.count > 0 || keep_run(it, &passed);
     arena_free(scratch);
-    return true;
+    return sound;
 }
 
 bool c_trial(Arena *arena, const Model *model, CModule *module, RowSource *source, Engine engine,
@@ -121,9 +169,9 @@ bool c_trial(Arena *arena, const Model *model, CModule *module, RowSource *sourc
     RowGraph **graphs = it.graphs;
     if (!graphs[EXACT] || !row_graph_finish(graphs[ACTUAL]))
         return false;
-    graphs[GENERATED] = ARENA_COPY(arena, RowGraph, graphs[EXACT], 1);
-    graphs[GENERATED]->lowering.graph =
-        specialize_for_trial(graphs[EXACT]->lowering.graph, module->precision);
+    graphs[GENERATED] = prediction_graph(arena, model, diags);
+    graphs[GENERATED]->precision = module->precision;
+    row_graph_specialize(graphs[GENERATED], module->precision);
     for (int i = 0; i < GRAPH_COUNT; i++)
         if (!row_graph_compile(graphs[i], engine, source->expected_rows))
             return false;

@@ -60,7 +60,7 @@ void report_c(const Report *report, const EmittedC *emitted)
 {
     Arena *arena = report->arena;
     const CFiles *files = &emitted->files;
-    if (files->scratch_bytes > STACK_LIMIT)
+    if (files->scratch_bytes > STACK_LIMIT && !files->series_bytes)
         diag_inform(report->diags, NO_SPAN,
                     "the scratch space is too large for a stack, so the caller must supply it: "
                     "use the function that ends in `_predict_with`");
@@ -77,15 +77,20 @@ void report_c(const Report *report, const EmittedC *emitted)
         if (files->learnt_bytes > 0)
             text_addf(report->text, "Learning keeps %s of weights and sums in RAM\n",
                       count_of(arena, files->learnt_bytes, "byte"));
+        if (files->series_bytes)
+            text_addf(report->text, "Each series keeps %s\n",
+                      count_of(arena, files->series_bytes, "byte"));
         add_trial(report->text, emitted);
     }
     if (report->json)
         report_json(
             report,
-            json_pack("{so s{sI sI so*} so*}", "files", strings_json(paths.items, paths.count),
+            json_pack("{so s{sI sI so* so*} so*}", "files", strings_json(paths.items, paths.count),
                       "bytes", "constants", (json_int_t)files->constant_bytes, "scratch",
                       (json_int_t)files->scratch_bytes, "weights",
                       files->learnt_bytes ? json_integer((json_int_t)files->learnt_bytes) : NULL,
+                      "series",
+                      files->series_bytes ? json_integer((json_int_t)files->series_bytes) : NULL,
                       "check",
                       emitted->table ? trial_json(emitted->model, &emitted->trial) : NULL));
 }

@@ -18,25 +18,6 @@ void c_reserve_text_words(const CModule *module, Dictionary *identifiers)
     c_reserve_words(identifiers, scoring);
 }
 
-int c_input_width(const CModule *module)
-{
-    int width = module->inputs->count;
-    for (size_t i = 0; i < module->texts.count; i++)
-        width += module->texts.items[i].model->width;
-    return width;
-}
-
-const char **c_unit_names(Arena *arena, const CModule *module, const CInput *inputs)
-{
-    Strings names = {0};
-    for (int i = 0; i < module->inputs->count; i++)
-        LIST_PUSH(arena, names, inputs[i].name);
-    for (size_t i = 0; i < module->texts.count; i++)
-        for (int k = 0; k < module->texts.items[i].model->width; k++)
-            LIST_PUSH(arena, names, inputs[module->texts.items[i].field].name);
-    return names.items;
-}
-
 /* Defines a table of `floats`, or else of `words`, and sets the variable `role` to its name. */
 static void add_table(CCode *code, TemplateValues *item, const char *stem, const char *role,
                       const float *floats, const uint32_t *words, size_t count)
@@ -98,6 +79,5 @@ size_t c_add_texts(CCode *code, const CModule *module, const CInput *inputs, Tem
     template_setf(values, "text_sums", "%zu", sums);
     template_setf(values, "text_seen", "%zu", seen);
     template_set(values, "free_text", template_fill(scoring, values));
-    return (size_t)(position - module->inputs->count) * c_types[c_real_type(module)].size +
-           sums * sizeof(float) + seen * sizeof(uint32_t);
+    return sums * sizeof(float) + seen * sizeof(uint32_t);
 }

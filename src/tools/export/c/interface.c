@@ -20,6 +20,7 @@ typedef struct {
     Dictionary *identifiers;
     TemplateValues *values;
     size_t *text_room; /* for the longest text that is matched */
+    const CSeries *series;
 } CInterface;
 
 /* A member of a struct.  A class's probabilities are an array that belongs to its member. */
@@ -28,6 +29,7 @@ typedef struct {
     int position; /* in the schema */
     bool is_input;
     TemplateValues *values;
+    bool has_ticks; /* it is the time of a series, as an integer */
     const char *name, *type;
     Strings constants; /* of a category: an input has "missing" before its levels, "unseen" after */
 } CMember;
@@ -63,11 +65,18 @@ static CMembers name_members(const CInterface *it, const Schema *schema, bool is
                                 template_add_item(it->values, is_input ? "inputs" : "outputs"),
                                 .type = c_types[it->real].name});
 
+    if (is_input && it->series && it->series->ticks > 0) {
+        members.items[it->series->time].has_ticks = true;
+        members.items[it->series->time].type = "int64_t";
+    }
+
     /* A column whose name is an identifier already keeps it, wherever it stands. */
     Dictionary *taken = dictionary_new(arena);
     for (int verbatim = 1; verbatim >= 0; verbatim--) {
         for (CMember *member = members.items; member < members.items + members.count; member++) {
             const char *words = c_words(arena, member->field->name, "column");
+            if (member->has_ticks)
+                words = string_format(arena, "%s%s", words, it->series->tick_suffix);
             if ((strcmp(words, member->field->name) == 0) == verbatim)
                 member->name = claim_member(it, taken, words);
         }
@@ -203,8 +212,13 @@ static void describe_member(const CInterface *it, const CMember *member)
     template_setf(values, "next_position", "%d", member->position + 1);
     template_set(values, side, "");
     /* So a line with `$number` for `$member` is left out for the other kinds. */
-    template_set(values, kind, member->name);
-    template_set(it->values, string_format(it->arena, "%s_%ss", kind, side), "");
+    template_set(values, member->has_ticks ? string_format(it->arena, "ticked_%s", kind) : kind,
+                 member->name);
+    template_set(it->values,
+                 member->has_ticks && member->field->kind == KIND_NUMBER
+                     ? "number_ticks"
+                     : string_format(it->arena, "%s_%ss", kind, side),
+                 "");
     if (member->field->kind == KIND_CATEGORY)
         describe_category(it, member);
 }
@@ -221,10 +235,22 @@ static const char *training_range(Arena *arena, const Field *field)
                          field_value_text(arena, field, field->maximum, DBL_DIG));
 }
 
+static bool is_time(const CInterface *it, const CMember *input)
+{
+    return it->series && it->series->time == input->position;
+}
+
+static const char *no_time(const CInterface *it)
+{
+    return string_format(it->arena, "%s_NO_TIME", c_upper(it->arena, it->prefix));
+}
+
 /* A value from the middle of its training range, for an example. */
 static const char *typical_value(const CInterface *it, const CMember *member)
 {
     const Field *field = member->field;
+    if (is_time(it, member))
+        return no_time(it);
     if (field->kind == KIND_CATEGORY)
         return member->constants.items[field->levels.count > 0];
     if (field->kind == KIND_PROSE)
@@ -235,6 +261,23 @@ static const char *typical_value(const CInterface *it, const CMember *member)
     if (step > 0)
         middle = strtod(string_format(it->arena, "%.15g", round(middle / step) * step), NULL);
     return c_number(it->arena, middle, it->real);
+}
+
+const char *c_ticks(Arena *arena, const CSeries *series, double time)
+{
+    return string_format(arena, "%.0fLL", round(time * series->ticks) + 0.0);
+}
+
+/* A model keeps no range for a time that only counts its steps. */
+static const char *time_words(const CInterface *it, const Field *field)
+{
+    double ticks = it->series->ticks;
+    if (field->kind != KIND_DATE)
+        return ticks > 1 ? string_format(it->arena, "the row's time, times %.0f", ticks)
+                         : "the row's time";
+    const char *unit = ticks > 86400e3 ? "microseconds" : ticks > 0 ? "milliseconds" : "days";
+    return string_format(it->arena, "%s since %s", unit,
+                         field->has_date ? "1970, on the wall clock" : "midnight");
 }
 
 /* The zones that a date's text may name, as main.in spells them. */
@@ -253,7 +296,9 @@ static CInput describe_input(const CInterface *it, const CMember *member, const 
     describe_member(it, member);
     template_set(member->values, "keeps_date", drops_date ? "0" : "1");
     template_setf(member->values, "held", "%s%s",
-                  drops_date ? "its time of day alone" : training_range(it->arena, field),
+                  drops_date            ? "its time of day alone"
+                  : is_time(it, member) ? time_words(it, field)
+                                        : training_range(it->arena, field),
                   field->missing_count ? ", with gaps" : "");
     template_set(member->values, "typical", typical_value(it, member));
     template_set(member->values, "zones", allowed_zones(&field->reading.dates));
@@ -262,7 +307,9 @@ static CInput describe_input(const CInterface *it, const CMember *member, const 
         value = string_format(it->arena, "level_code((long)%s, %d)", value, field->levels.count);
     if (field->kind == KIND_PROSE)
         value = string_format(it->arena, "text_code(%s)", value);
-    if (field->kind == KIND_NUMBER && is_marker)
+    if (member->has_ticks)
+        value = string_format(it->arena, "whole_units(%s) + part_of_unit(%s)", value, value);
+    else if (field->kind == KIND_NUMBER && is_marker)
         value = string_format(it->arena, "unmarked(%s)", value);
     return (CInput){member->name, value};
 }
@@ -332,6 +379,11 @@ static const char *initializer(const CInterface *it, CMembers members, const dou
             LIST_PUSH(arena, items, sample_text(it, member, texts[member->position]));
             continue;
         }
+        if (member->has_ticks) {
+            LIST_PUSH(arena, items,
+                      isnan(*value) ? no_time(it) : c_ticks(arena, it->series, *value));
+            continue;
+        }
         if (member->field->kind != KIND_CATEGORY) {
             LIST_PUSH(arena, items, c_number(arena, isnan(*value) ? 0 : *value, it->real));
             if (isnan(*value))
@@ -356,7 +408,8 @@ const CInput *c_describe_interface(const CModule *module, const char *prefix,
 {
     Arena *arena = values->arena;
     size_t text_room = 0;
-    CInterface it = {arena, c_real_type(module), prefix, identifiers, values, &text_room};
+    CInterface it = {arena,  c_real_type(module), prefix,        identifiers,
+                     values, &text_room,          module->series};
 
     /* Of two names that would be equal, the first to be claimed stays as it is. */
     CMembers inputs = name_members(&it, module->inputs, true);
@@ -385,13 +438,19 @@ const CInput *c_describe_interface(const CModule *module, const char *prefix,
     template_set(values, "headings", field_names(arena, module->answers, true));
 
     template_setf(values, "sample_count", "%zu", module->samples.count);
+    size_t answered = 0;
     for (size_t i = 0; i < module->samples.count; i++) {
         CSample sample = module->samples.items[i];
         TemplateValues *item = template_add_item(values, "samples");
         template_setf(item, "row", "%zu", i);
         template_set(item, "sample_input",
                      initializer(&it, inputs, sample.inputs, sample.texts, item));
+        if (!sample.answers)
+            continue;
         template_set(item, "sample_output", initializer(&it, outputs, sample.answers, NULL, item));
+        if (answered++ == 0)
+            template_setf(values, "first_answered", "%zu", i);
     }
+    template_setf(values, "answered_count", "%zu", answered);
     return result;
 }

@@ -17,6 +17,15 @@ static inline CType c_real_type(const CModule *module)
     return module->precision.single ? C_FLOAT : C_DOUBLE;
 }
 
+/* The units of the graph's first input. */
+static inline int c_row_width(const CModule *module)
+{
+    return module->graph->inputs.items->node->extent[0];
+}
+
+/* A literal for a time in ticks. */
+const char *c_ticks(Arena *arena, const CSeries *series, double time);
+
 /* Set the templates' variables for all that, and return the inputs.  Public names start with
  * `prefix`, and are claimed from `identifiers`. */
 const CInput *c_describe_interface(const CModule *module, const char *prefix,

@@ -4,9 +4,12 @@
 
 #include <string.h>
 
+#include "data/table/tokenizer.h"
 #include "runtime/counts.h"
 #include "tools/export/c/free_text.h"
 #include "tools/export/c/learning.h"
+#include "tools/export/c/series.h"
+#include "tools/export/c/shared.h"
 
 static const char header[] = {
 #include "src/tools/export/c/templates/header.inc"
@@ -47,13 +50,33 @@ static const char learn_header[] = {
 static const char learn_source[] = {
 #include "src/tools/export/c/templates/learn_source.inc"
     0};
+static const char recalls[] = {
+#include "src/tools/export/c/templates/recalls.inc"
+    0};
+static const char series_header[] = {
+#include "src/tools/export/c/templates/series_header.inc"
+    0};
+static const char series_helpers[] = {
+#include "src/tools/export/c/templates/series_helpers.inc"
+    0};
+static const char series_main[] = {
+#include "src/tools/export/c/templates/series_main.inc"
+    0};
+static const char series_source[] = {
+#include "src/tools/export/c/templates/series_source.inc"
+    0};
 
 /* The files' parts, and the variables that they become.  Each may name those before it. */
-static const struct {
+typedef struct {
     const char *variable, *pattern;
-} parts[] = {{"placement", placement},  {"helpers", helpers},   {"multiplying", products},
-             {"elementary", functions}, {"matching", matching}, {"markers", markers},
-             {"levels", levels}};
+} CPart;
+
+typedef LIST(CPart) CParts;
+
+static const CPart common_parts[] = {{"placement", placement},  {"helpers", helpers},
+                                     {"multiplying", products}, {"elementary", functions},
+                                     {"matching", matching},    {"markers", markers},
+                                     {"levels", levels}};
 
 /* The headers of ISO C, of POSIX, and those that common C libraries and compilers include by
  * themselves.  With `-I`, a model's header of such a name would be found first. */
@@ -98,19 +121,36 @@ static const char *describe_names(const CModule *module, TemplateValues *values)
                   clashes ? "_STATUS" : "");
     template_set(values, "real", c_types[c_real_type(module)].name);
     template_set(values, "f", module->precision.single ? "f" : "");
-    template_set(values, "strto", module->precision.single ? "strtof" : "strtod");
     return prefix;
 }
 
+static CParts parts_of(Arena *arena, const CModule *module)
+{
+    CParts parts = {(CPart *)common_parts, .count = COUNT_OF(common_parts)};
+    if (!module->series)
+        return parts;
+    const CPart more[] = {{"shared_types", c_shared_types(arena)},
+                          {"shared_stepping", c_shared_stepping(arena)},
+                          {"shared_recalling", c_shared_recalling(arena)},
+                          {"recalls", recalls},
+                          {"series_header", series_header},
+                          {"series_helpers", series_helpers},
+                          {"series_source", series_source},
+                          {"series_main", series_main}};
+    for (size_t i = 0; i < COUNT_OF(more); i++)
+        LIST_PUSH(arena, parts, more[i]);
+    return parts;
+}
+
 /* The words of the fixed code, which no column may take. */
-static Dictionary *template_words(const CModule *module, const TemplateValues *names)
+static Dictionary *template_words(const CModule *module, CParts parts, const TemplateValues *names)
 {
     const char *const files[] = {header, source, program, predicting, learn_header, learn_source};
     TemplateValues values = {names->arena, .outer = names};
     template_set(&values, "kind", "int8"); /* the helpers' other suffixes are keywords */
     Dictionary *words = dictionary_new(names->arena);
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        c_reserve_words(words, template_fill_all(parts[i].pattern, &values));
+    for (size_t i = 0; i < parts.count; i++)
+        c_reserve_words(words, template_fill_all(parts.items[i].pattern, &values));
     /* A column called `weights` keeps its type's name unless the code learns. */
     for (size_t i = 0; i < COUNT_OF(files) - (module->learning ? 0 : 2); i++)
         c_reserve_words(words, template_fill_all(files[i], &values));
@@ -135,8 +175,34 @@ static void describe_comments(const CModule *module, TemplateValues *values)
     }
 }
 
+typedef LIST(CInput) CRow;
+
+/* The units of the graphs' first input.  A text's scores have no expression. */
+static CRow row_of(Arena *arena, const CModule *module, const CInput *inputs)
+{
+    CRow row = {(CInput *)inputs,
+                .count = (size_t)SMALLER(c_row_width(module), module->inputs->count)};
+    for (size_t i = 0; i < module->texts.count; i++)
+        for (int k = 0; k < module->texts.items[i].model->width; k++)
+            LIST_PUSH(arena, row, (CInput){.name = inputs[module->texts.items[i].field].name});
+    for (int part = 0; part < 2 && module->precision.splits_date; part++) {
+        const char *name = inputs[module->precision.date].name;
+        const char *function = part == 0 ? "whole_units" : "part_of_unit";
+        LIST_PUSH(arena, row, (CInput){name, string_format(arena, "%s(in->%s)", function, name)});
+    }
+    return row;
+}
+
+static CPort port_of(Arena *arena, CRow row)
+{
+    const char **names = ARENA_ARRAY(arena, const char *, row.count);
+    for (size_t i = 0; i < row.count; i++)
+        names[i] = row.items[i].name;
+    return (CPort){"inputs", .unit_names = names};
+}
+
 /* A function that copies the members of a struct to an array, as a graph takes them. */
-static const char *add_reader(CCode *code, const CModule *module, const CInput *inputs)
+static const char *add_reader(CCode *code, const CModule *module, CRow row)
 {
     Arena *arena = code->arena;
     CProcedure reader = {"read_inputs", .purpose = "Copies a raw row to where the steps read it."};
@@ -145,17 +211,12 @@ static const char *add_reader(CCode *code, const CModule *module, const CInput *
     LIST_PUSH(
         arena, reader.parameters,
         (CParameter){string_format(arena, "%s *", c_types[c_real_type(module)].name), "inputs"});
-    for (int i = 0; i < module->inputs->count; i++)
-        LIST_PUSH(
-            arena, reader.statements,
-            (CStatement){string_format(arena, "    inputs[%d] = %s;\n", i, inputs[i].expression),
-                         .uses = 3});
+    for (size_t i = 0; i < row.count && row.items[i].expression; i++)
+        LIST_PUSH(arena, reader.statements,
+                  (CStatement){
+                      string_format(arena, "    inputs[%zu] = %s;\n", i, row.items[i].expression),
+                      .uses = 3});
     return c_add_procedure(code, &reader);
-}
-
-static bool is_always_zero(const Node *node)
-{
-    return node->kind == NODE_BROADCAST && node_is_number(node->args[0], 0);
 }
 
 /* The scratch space keeps the place of a column that is out of range.  Returns its type. */
@@ -169,7 +230,7 @@ static CType describe_range_place(const CModule *module, TemplateValues *values)
 
 /* Adds the graph, without the statuses that can never apply, and describes its call.  Returns the
  * bytes that its ports take in the scratch space. */
-static size_t add_prediction(CCode *code, const CModule *module, const CInput *inputs, CState state,
+static size_t add_prediction(CCode *code, const CModule *module, CRow row, CState state,
                              TemplateValues *values)
 {
     static const char *const names[] = {[C_PORT_ANSWERS] = "answers",
@@ -178,17 +239,16 @@ static size_t add_prediction(CCode *code, const CModule *module, const CInput *i
                                         [C_PORT_OUT_OF_RANGE] = "out_of_range",
                                         [C_PORT_UNSEEN_LEVEL] = "unseen_level"};
     Arena *arena = code->arena;
-    Graph *graph = specialize_with_state(state.type ? module->learning->prediction : module->graph,
-                                         module->precision, state.tensors);
-    size_t bytes = (size_t)(module->inputs->count + module->answers->count) *
-                   c_types[c_real_type(module)].size;
+    Graph *graph = state.type ? specialize_with_state(module->learning->prediction,
+                                                      module->precision, state.tensors)
+                              : specialize_for_one_step(module->graph, module->precision);
+    size_t bytes = (row.count + (size_t)module->answers->count) * c_types[c_real_type(module)].size;
     CPort outputs[C_PORT_COUNT] = {{.name = names[C_PORT_ANSWERS]}};
     Strings arguments = {0};
-    LIST_PUSH(arena, arguments, "scratch->inputs");
     LIST_PUSH(arena, arguments, "scratch->answers");
     size_t count = 1;
     for (int port = C_PORT_INVALID; port < C_PORT_COUNT; port++) {
-        if (port != C_PORT_INVALID && is_always_zero(graph->outputs.items[port].node))
+        if (port != C_PORT_INVALID && c_is_always_zero(graph->outputs.items[port].node))
             continue;
         CType type = C_INT16;
         if (port == C_PORT_OUT_OF_RANGE) {
@@ -206,51 +266,57 @@ static size_t add_prediction(CCode *code, const CModule *module, const CInput *i
     graph->outputs.count = count;
     if (state.type)
         LIST_PUSH(arena, arguments, state.name);
-    LIST_PUSH(arena, arguments, "scratch");
-
     CGraph prediction = {state.type ? "compute_learnt_answers" : "compute_answers",
                          "The model, from a raw row to its answers and what is amiss with it.",
-                         graph,
-                         &(CPort){"inputs", .unit_names = c_unit_names(arena, module, inputs)},
-                         outputs,
-                         .state = state};
-    Text call = {.arena = arena};
-    text_addf(&call, "    %s(", c_add_graph(code, &prediction));
-    c_add_list(&call, arguments, 8, ");");
-    template_set(values, "compute", text_string(&call));
+                         graph, .outputs = outputs, .state = state};
+    template_set(values, "compute", c_call_graph(code, prediction, port_of(arena, row), arguments));
     template_set(values, "predicting", template_fill(predicting, values));
     return bytes;
 }
 
-static void add_learning(CCode *code, const CModule *module, const CInput *inputs,
-                         TemplateValues *values)
+static void add_learning(CCode *code, const CModule *module, CRow row, TemplateValues *values)
 {
     CState state = c_add_learning(code, module, values);
     TemplateValues *prediction = template_add_item(values, "learnt_prediction");
     template_setf(prediction, "with_weights", "%s_WEIGHTS_ID", c_upper(code->arena, code->prefix));
-    add_prediction(code, module, inputs, state, prediction);
+    add_prediction(code, module, row, state, prediction);
     template_set(values, "learn_header", template_fill(learn_header, values));
     template_set(values, "learn_source", template_fill(learn_source, values));
+}
+
+static size_t sample_values(const CModule *module)
+{
+    size_t count = module->samples.count * (size_t)module->inputs->count;
+    for (size_t i = 0; i < module->samples.count; i++)
+        count += module->samples.items[i].answers ? (size_t)module->answers->count : 0;
+    return count;
 }
 
 CFiles c_module_print(const CModule *module)
 {
     TemplateValues values = {.arena = module->graph->arena};
     const char *prefix = describe_names(module, &values);
-    Dictionary *identifiers = template_words(module, &values);
+    CParts parts = parts_of(values.arena, module);
+    Dictionary *identifiers = template_words(module, parts, &values);
     c_reserve_text_words(module, identifiers);
     const CInput *inputs = c_describe_interface(module, prefix, identifiers, &values);
     CCode *code = c_code_new(prefix, identifiers, &values);
-    template_set(&values, "read_inputs", add_reader(code, module, inputs));
+    CRow row = row_of(values.arena, module, inputs);
+    template_set(&values, "read_inputs", add_reader(code, module, row));
+    size_t real_size = c_types[c_real_type(module)].size, series_bytes = 0;
     size_t port_bytes = c_add_texts(code, module, inputs, &values);
-    port_bytes += add_prediction(code, module, inputs, (CState){0}, &values);
+    if (module->series) {
+        template_setf(&values, "series", "%s_state", prefix);
+        series_bytes = c_describe_series(module, inputs, real_size, &values);
+        port_bytes += real_size * c_add_rings(code, module, port_of(values.arena, row), &values);
+    }
+    port_bytes += add_prediction(code, module, row, (CState){0}, &values);
     if (module->learning)
-        add_learning(code, module, inputs, &values);
+        add_learning(code, module, row, &values);
     c_describe_code(code, &values);
 
-    size_t real_size = c_types[c_real_type(module)].size;
-    size_t row_bytes = real_size * (size_t)(module->inputs->count + module->answers->count);
-    CFiles files = {.constant_bytes = code->tables.bytes + module->samples.count * row_bytes,
+    CFiles files = {.constant_bytes = code->tables.bytes + real_size * sample_values(module),
+                    .series_bytes = series_bytes,
                     .scratch_bytes =
                         DIVIDE_UP(port_bytes + c_scratch_bytes(code), real_size) * real_size};
     for (size_t i = 0; module->learning && i < module->learning->state.count; i++) {
@@ -259,15 +325,16 @@ CFiles c_module_print(const CModule *module)
     }
     template_setf(&values, "constant_bytes", "%zu", files.constant_bytes);
     template_setf(&values, "scratch_bytes", "%zu", files.scratch_bytes);
-    template_setf(&values, "input_count", "%d", c_input_width(module));
+    template_setf(&values, "input_count", "%zu", row.count);
     template_setf(&values, "answer_count", "%d", module->answers->count);
     template_set(&values, "id", module->id);
     describe_comments(module, &values);
     if (module->needs_double)
         template_set(&values, "needs_double", c_comment(values.arena, module->needs_double));
 
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        template_set(&values, parts[i].variable, template_fill(parts[i].pattern, &values));
+    for (size_t i = 0; i < parts.count; i++)
+        template_set(&values, parts.items[i].variable,
+                     template_fill(parts.items[i].pattern, &values));
     files.header = template_fill(header, &values);
     files.source = template_fill(source, &values);
     files.main = template_fill(program, &values);

@@ -3,6 +3,7 @@
 #define NETC_C_MODULE_H
 
 #include "core/graph/specialize.h"
+#include "core/series/rings.h"
 #include "data/table/schema.h"
 #include "tools/export/c/package.h"
 
@@ -16,7 +17,8 @@ enum {
     C_PORT_COUNT
 };
 
-/* A row for the self-test, as the graph takes and answers it. */
+/* A row for the self-test, as the graph takes and answers it.  In a series, rows follow one
+ * another, and only the last few that are due have answers. */
 typedef struct {
     const double *inputs, *answers;
     const char *const *texts; /* for each input of free text */
@@ -40,6 +42,17 @@ typedef struct {
 } CLearning;
 
 typedef struct {
+    const RingPlan *plan;
+    LIST(Field) keys; /* which only NAME_main.c reads */
+    int time;         /* its place among the inputs, or -1.  The graph may lack it, if it is last */
+
+    /* Above 0, the time is a 64-bit integer, with so many ticks to its column's unit, and the name
+     * of its member ends with `tick_suffix`. */
+    double ticks;
+    const char *tick_suffix;
+} CSeries;
+
+typedef struct {
     const char *file; /* the files' name without folder or extension; see `c_file_name_is_valid` */
 
     /* Its input has a unit for each of `inputs`, coded as the field's Kind says, and then the
@@ -49,6 +62,7 @@ typedef struct {
     Precision precision;
     const Schema *inputs, *answers;
     LIST(CText) texts;
+    const CSeries *series;  /* NULL if it takes each row by itself */
     const bool *drops_date; /* for each input: it is the time of day of a column that has dates */
     LIST(const char *) range_names; /* C_PORT_OUT_OF_RANGE is a place among these, from 1 */
 
@@ -64,6 +78,7 @@ typedef struct {
     const char *header, *source, *main;
     size_t constant_bytes, scratch_bytes;
     size_t learnt_bytes; /* of the arrays that learning changes */
+    size_t series_bytes; /* what one series remembers, or 0 */
     CPackageFiles package;
 } CFiles;
 

@@ -114,6 +114,12 @@ CArray c_table(CTables *tables, const PlanBuffer *constant)
     return array;
 }
 
+CArray c_typed_table(CTables *tables, const char *name, const double *values, size_t count,
+                     CType type)
+{
+    return define_table(tables, name, values, count, type, "");
+}
+
 bool c_wants_panels(const CPlan *plan, const Kernel *kernel)
 {
     if (kernel->kind != KERNEL_PRODUCT || kernel->type != TYPE_F32 ||

@@ -34,6 +34,10 @@ CArray c_named_array(Arena *arena, const char *name, CType type);
 /* A constant's table, which is defined unless an equal one has been. */
 CArray c_table(CTables *tables, const PlanBuffer *constant);
 
+/* The same for code that takes one type alone.  `name` is a path, as a tensor's is. */
+CArray c_typed_table(CTables *tables, const char *name, const double *values, size_t count,
+                     CType type);
+
 /* Whether the kernel is a layer's product, which is left to `multiply` in templates/products.in. */
 bool c_wants_panels(const CPlan *plan, const Kernel *kernel);
 

@@ -1,0 +1,118 @@
+#include "tools/export/c/shared.h"
+
+#include <string.h>
+
+#include "data/table/cell_text.h"
+
+static const char cadence_code[] = {
+#include "src/tools/export/c/shared/cadence.inc"
+    0};
+static const char clock_code[] = {
+#include "src/tools/export/c/shared/clock.inc"
+    0};
+static const char fill_code[] = {
+#include "src/tools/export/c/shared/fill.inc"
+    0};
+static const char filters_code[] = {
+#include "src/tools/export/c/shared/filters.inc"
+    0};
+static const char level_code[] = {
+#include "src/tools/export/c/shared/level.inc"
+    0};
+static const char past_code[] = {
+#include "src/tools/export/c/shared/past.inc"
+    0};
+static const char ring_code[] = {
+#include "src/tools/export/c/shared/ring.inc"
+    0};
+static const char smooth_code[] = {
+#include "src/tools/export/c/shared/smooth.inc"
+    0};
+static const char spectrum_code[] = {
+#include "src/tools/export/c/shared/spectrum.inc"
+    0};
+static const char state_code[] = {
+#include "src/tools/export/c/shared/state.inc"
+    0};
+static const char statistics_code[] = {
+#include "src/tools/export/c/shared/statistics.inc"
+    0};
+static const char window_code[] = {
+#include "src/tools/export/c/shared/window.inc"
+    0};
+
+static const struct {
+    const char *word, *spelling;
+} spellings[] = {
+    {"#ifdef", "@if"},
+    {"#else", "@else"},
+    {"#endif", "@end"},
+    {"Cadence", "${name}_cadence"},
+    {"SeriesClock", "${name}_clock"},
+    {"Time", "${time_type}"},
+    {"ONE_DAY", "${one_day}"},
+    {"NO_TIME", "${NAME}_NO_TIME"},
+    {"Real", "${real}"},
+    {"Sample", "float"},
+    {"Counter", "int32_t"},
+    {"NO_SAMPLE", "0.0f"},
+    {"NO_COUNT", "0"},
+    {"SAMPLE_OF", "(float)"},
+    {"READ_FLOAT", "ROM"},
+};
+
+static void add_word(Text *out, const char *word, size_t length)
+{
+    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+        if (strlen(spellings[i].word) == length && memcmp(spellings[i].word, word, length) == 0) {
+            text_add(out, spellings[i].spelling);
+            return;
+        }
+    }
+    text_add_bytes(out, word, length);
+}
+
+/* It is kept if any of the variables in `condition` is set. */
+static void add_code(Text *out, const char *condition, const char *code)
+{
+    text_addf(out, "@if %s\n", condition);
+    for (const char *at = code; *at;) {
+        size_t length = *at == '#';
+        while (ascii_is_letter(at[length]) || ascii_is_digit(at[length]) || at[length] == '_')
+            length++;
+        length += length == 0;
+        add_word(out, at, length);
+        at += length;
+    }
+    text_add(out, "\n@end\n");
+}
+
+const char *c_shared_types(Arena *arena)
+{
+    Text out = {.arena = arena};
+    add_code(&out, "series", state_code);
+    return text_string(&out);
+}
+
+const char *c_shared_stepping(Arena *arena)
+{
+    Text out = {.arena = arena};
+    add_code(&out, "WITH_CLOCK", clock_code);
+    add_code(&out, "series", cadence_code);
+    add_code(&out, "WITH_SMOOTHING", smooth_code);
+    add_code(&out, "rings", ring_code);
+    return text_string(&out);
+}
+
+const char *c_shared_recalling(Arena *arena)
+{
+    Text out = {.arena = arena};
+    add_code(&out, "rings", past_code);
+    add_code(&out, "recall_filled_lags|recall_level", fill_code);
+    add_code(&out, "recall_level", level_code);
+    add_code(&out, "recall_statistics|recall_spectrum|recall_filters", window_code);
+    add_code(&out, "recall_statistics", statistics_code);
+    add_code(&out, "recall_spectrum", spectrum_code);
+    add_code(&out, "recall_filters", filters_code);
+    return text_string(&out);
+}
