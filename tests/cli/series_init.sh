@@ -26,6 +26,11 @@ assert_written waves.csv 'data { series = [recording, kind]; window = 16; hop = 
     --target b --series recording --series kind --window 16 --set hop=8
 assert_written waves.csv 'data { series = recording; time = t; window = 32; hop = 8 } outputs { kind }' \
     --target kind --series recording --time t --window 32 --hop 8
+netc init shops.csv --target sales --series shop --time day --ahead 3 --max-size 32k >device.net
+assert_status 0 netc check device.net shops.csv
+assert_contains stdout 'horizon 3'
+assert_status 0 netc init shops.csv --target sales --series shop --ahead 1 --set width=17 --set seed=9
+assert_equal "$(grep -c -e '^let width *= 17 ' -e '^ *seed *= 9$' stdout)" 2
 assert_status 2 netc init shops.csv --target sales --ahead '1) | log'
 assert_status 1 netc init shops.csv --target sales --time days --ahead 1
 assert_contains stderr '`days`'
@@ -49,4 +54,7 @@ assert_status 0 netc init shops.csv --target noise
 assert_lacks stderr 'looks like'
 cut -d, -f1,2,4,5 waves.csv >noise.csv
 assert_status 0 netc init noise.csv --target kind
+assert_lacks stderr 'looks like'
+sed 's/fast$/slow/' waves.csv >constant.csv
+netc init constant.csv --target kind >stdout 2>stderr || :
 assert_lacks stderr 'looks like'

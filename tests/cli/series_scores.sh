@@ -73,6 +73,14 @@ awk -F, -v OFS=, 'NR == 200 { $4 = 1e9 } 1' new.csv >wild.csv
 assert_status 1 netc predict shops.netm wild.csv --strict
 assert_contains stderr '`sales` is far outside its training range in 1 row of wild.csv, on line 200'
 
+# A channel that came near 0 may reach it.
+awk 'BEGIN { print "t,warmth,y"; for (t = 0; t < 900; t++) print t "," 21 + 20 * sin(t / 50) "," t % 7 }' >warm.csv
+echo 'data { time = t } inputs { warmth | lag([0, 1]) | standardize } outputs { y | standardize }
+    network { } train { epochs = 1 }' >warm.net
+assert_status 0 netc run warm.net warm.csv
+printf 't,warmth\n0,1\n1,0\n' >cold.csv
+assert_status 0 netc predict warm.netm cold.csv --strict
+
 # Windows are counted as such, and a wild value between two answers is seen.
 train_waves --report page.html
 assert_lacks stderr warning

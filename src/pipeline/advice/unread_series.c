@@ -202,9 +202,10 @@ static void survey(Arena *arena, const Program *program, Table *table, Diagnosti
     if (head->line->formula || head->line->selectors.count != 1)
         return;
     FoundSeries it = {arena, table, .target = own->columns.fields[head->line->fields[0]].column};
-    Kind kind = table->columns[it.target].field.kind;
-    if ((kind == KIND_NUMBER || (kind == KIND_CATEGORY && head->type->has_labels)) &&
-        find_regular_series(&it, &(Surveyor){arena, own, .data = data}))
+    const Field *target = &table->columns[it.target].field;
+    bool varies = target->kind == KIND_NUMBER ? target->minimum < target->maximum
+                                              : target->levels.count > 1 && head->type->has_labels;
+    if (varies && find_regular_series(&it, &(Surveyor){arena, own, .data = data}))
         suggest(&it, head->type->has_labels, diags);
 }
 

@@ -170,12 +170,15 @@ static bool is_key_or_counter(const ColumnSurvey *it, const Table *table)
 }
 
 /* Whether 0 lies well past the end of a column that is all on one side of it.  The fewer the rows,
- * the less their extreme tells. */
-static bool excludes_zero(const ColumnSurvey *it)
+ * the less their extreme tells.  A series wanders, so there 0 must be far off for its whole range.
+ */
+static bool excludes_zero(const ColumnSurvey *it, bool is_series)
 {
     enum { TAIL = 2, LAST = DRIFT_QUANTILES - 1 };
     const double *quantiles = it->quantiles;
     double share = fmax(0.1, 50 / (double)it->present);
+    if (is_series && 4 * fmax(quantiles[0], -quantiles[LAST]) < quantiles[LAST] - quantiles[0])
+        return false;
     return quantiles[0] > share * (quantiles[TAIL] - quantiles[0]) ||
            -quantiles[LAST] > share * (quantiles[LAST] - quantiles[LAST - TAIL]);
 }
@@ -200,7 +203,8 @@ void fit_reference(const FitRows *sample)
     Tensor *nonzero = store_add(tensors, "columns.nonzero", TYPE_F64, count, 1);
     for (int i = 0; i < count; i++) {
         const ColumnSurvey *it = &surveys[i];
-        tensor_set(nonzero, i, 0, it->present > 0 && excludes_zero(it));
+        tensor_set(nonzero, i, 0,
+                   it->present > 0 && excludes_zero(it, sample->model->bound->series));
         if (it->present < DRIFT_LEAST_ROWS / 2 || is_key_or_counter(it, table))
             continue;
         for (int k = 0; k < DRIFT_QUANTILES; k++)

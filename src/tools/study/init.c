@@ -7,6 +7,7 @@
 #include "language/syntax/format.h"
 #include "language/syntax/print.h"
 #include "pipeline/advice/advice.h"
+#include "tools/study/rewrite.h"
 
 static void add_series_block(Text *out, const InitRequest *request)
 {
@@ -78,6 +79,26 @@ static void add_offers(Text *out, const Experiment *it)
     }
 }
 
+/* The effort and the settings of series are in the text already.  NULL after an error. */
+static const Source *with_sets(Arena *arena, const Source *source, const Overrides *overrides,
+                               Diagnostics *diags)
+{
+    for (size_t i = 0; i < overrides->sets.count; i++) {
+        Override set = overrides->sets.items[i];
+        const Setting *setting = setting_find(set.name);
+        if (strcmp(set.name, "effort") == 0 ||
+            (setting && strcmp(setting_block(setting), "data") == 0))
+            continue;
+        const Source *edited = source_with_value(arena, source, set);
+        if (edited == source) {
+            diag_error(diags, NO_SPAN, "this program has no `%s` to set", set.name);
+            return NULL;
+        }
+        source = edited;
+    }
+    return source;
+}
+
 const Source *init_program(Arena *arena, const InitRequest *request, Diagnostics *diags)
 {
     const Program *program =
@@ -100,10 +121,19 @@ const Source *init_program(Arena *arena, const InitRequest *request, Diagnostics
         const Model *full = model_prepare(arena, bound, &job, diags);
         if (!full || !search_can_succeed(full, &job, diags))
             return NULL;
-        add_device_program(&out, &bound->program);
+        /* The settings of series follow, with the rest of `data`. */
+        Program bare = bound->program;
+        InitRequest outputs = {.targets = request->targets,
+                               request->classes,
+                               .ahead = request->ahead,
+                               request->max_bytes};
+        bare.source = bare_program(arena, &outputs, diags);
+        add_device_program(&out, &bare);
     } else {
         text_add(&out, recipe->text);
     }
     program_print_data(&out, &bound->program);
-    return format_program(arena, source_new(arena, recipe->name, text_string(&out)), diags);
+    const Source *written = with_sets(arena, source_new(arena, recipe->name, text_string(&out)),
+                                      &program->overrides, diags);
+    return written ? format_program(arena, written, diags) : NULL;
 }

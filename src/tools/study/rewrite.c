@@ -49,8 +49,7 @@ static const Source *with_setting(Arena *arena, const Source *source, const char
         string_format(arena, "%s%s = %s%s", opening, name, value, before == '\n' ? "\n" : " "));
 }
 
-/* As an override would: a `let` if there is one, else a setting. */
-static const Source *with_value(Arena *arena, const Source *source, Override set)
+const Source *source_with_value(Arena *arena, const Source *source, Override set)
 {
     const char *name = set.name, *value = set.value->text;
     const Syntax *syntax = parsed(arena, source);
@@ -64,7 +63,7 @@ static const Source *with_value(Arena *arena, const Source *source, Override set
 static const Source *with_overrides(Arena *arena, const Source *source, const Program *program)
 {
     for (size_t i = 0; i < program->overrides.sets.count; i++)
-        source = with_value(arena, source, program->overrides.sets.items[i]);
+        source = source_with_value(arena, source, program->overrides.sets.items[i]);
     const Syntax *syntax = parsed(arena, source);
     if (!syntax || find_block(syntax, "data"))
         return source;

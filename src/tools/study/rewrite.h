@@ -8,4 +8,8 @@
  * comments kept.  Where neither can be made to mean the same, it is the resolved program. */
 const char *bound_source(Arena *arena, const BoundProgram *bound, const Experiment *experiment);
 
+/* With a value written where an override would put it: a `let` if there is one, else a setting.
+ * If it is neither, the result is `source` itself. */
+const Source *source_with_value(Arena *arena, const Source *source, Override set);
+
 #endif
