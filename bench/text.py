@@ -68,12 +68,16 @@ def fast_text(train: Rows, test: Rows, scratch: Path) -> NDArray[np.float64]:
     path = scratch / "fasttext.txt"
     with path.open("w") as file:
         for row in np.random.default_rng(1).permutation(len(train.texts)):
-            print(f"__label__{classes.index(train.labels[row])}", words(train.texts[row]), file=file)
+            print(
+                f"__label__{classes.index(train.labels[row])}", words(train.texts[row]), file=file
+            )
     model = fasttext.train_supervised(
         str(path), wordNgrams=2, dim=50, epoch=25, lr=0.5, thread=1, verbose=0
     )
     result = np.zeros((len(test.texts), len(classes)))
-    for row, (labels, shares) in enumerate(zip(*model.predict([*map(words, test.texts)], k=-1), strict=True)):
+    for row, (labels, shares) in enumerate(
+        zip(*model.predict([*map(words, test.texts)], k=-1), strict=True)
+    ):
         result[row, [int(label.removeprefix("__label__")) for label in labels]] = shares
     return np.asarray(result / result.sum(axis=1, keepdims=True))
 

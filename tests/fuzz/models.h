@@ -51,7 +51,7 @@ static inline void assert_predicts(Arena *arena, const Model *model, Diagnostics
     static const double numbers[] = {1, NAN, -4e9};
     static const int32_t codes[] = {0, LEVEL_MISSING, LEVEL_UNSEEN};
     static const CellText texts[] = {
-        {"Late, 2 d\xc3\xadas \xe9\x81\x85 \xf0\x9f", 20}, {"", 0}, {"a", 1}};
+        {"Late, 2 d\303\255as \351\201\205 \360\237", 20}, {"", 0}, {"a", 1}};
     static const size_t lines[] = {2, 3, 4};
     if (model->bound->series) {
         assert_follows(arena, model, diags);

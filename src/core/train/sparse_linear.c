@@ -269,7 +269,7 @@ static double learn_first_fold(Arena *arena, const SparseProblem *problem, Spars
     float *tried = ARENA_ARRAY(arena, float, count);
     double rate = problem->classes ? FIRST_RATE_FOR_CLASSES : FIRST_RATE_FOR_NUMBER;
     double best_rate = rate, least_loss = INFINITY;
-    for (int i = 0; i < MOST_RATES; i++, rate /= RATE_STEP) {
+    for (int i = 0; i < MOST_RATES; i++) {
         learn_for_fold(problem, learner, 0, rate, tried);
         double loss = best_factor(problem, tried, 1, learner->scores).loss;
         if (!(loss < least_loss))
@@ -278,6 +278,7 @@ static double learn_first_fold(Arena *arena, const SparseProblem *problem, Spars
         best_rate = rate;
         add_weights(problem, learner, fit, true);
         memcpy(held_out, tried, count * sizeof *tried);
+        rate /= RATE_STEP;
     }
     return best_rate;
 }

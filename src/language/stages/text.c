@@ -105,7 +105,7 @@ static const Tensor *choose_features(Fit *fit, const NgramRule *rule, uint32_t *
         count = 0;
         for (uint32_t bucket = 0; bucket < rule->buckets; bucket++)
             count += is_kept(row_counts, bucket, least_rows);
-    } while (count > MOST_TEXT_WEIGHTS / width);
+    } while ((double)count * width > MOST_TEXT_WEIGHTS);
 
     float *buckets = fit_store_floats(fit, "buckets", count)->data;
     const Tensor *stored = fit_store_floats(fit, "rarity", count);

@@ -16,10 +16,10 @@ typedef const float **RowScores;
 TextScorer *text_scorer_new(Arena *arena, const Model *model, const TextPort *port, int threads);
 
 /* Keep its memory in bounds.  This ends the life of all scores so far. */
-void text_scorer_tidy(TextScorer *scorer);
+void text_scorer_tidy(TextScorer *it);
 
 /* A row that the model has learnt from gets its held-out scores. */
-RowScores text_scorer_run(TextScorer *scorer, Arena *arena, const Batch *batch, RowSet rows);
+RowScores text_scorer_run(TextScorer *it, Arena *arena, const Batch *batch, RowSet rows);
 
 /* Fill in the port's tensor for `count` rows. */
 void feed_scores(const Tensor *input, RowScores scores, size_t count);
