@@ -29,7 +29,7 @@ Episodes *episodes_new(Arena *arena, RowGraph *graph, size_t expected_rows);
 /* Fill in the rows' answers, where each takes those lags of its swap's fields from the donor.  The
  * first answer of an invalid mixture is NaN.  Needs: a timeline in, or behind, each batch that a
  * recalled field is read from. */
-void episodes_run(const Episodes *episodes, Arena *arena, Mixture mixture, LagRange lags,
+void episodes_run(const Episodes *it, Arena *arena, Mixture mixture, LagRange lags,
                   double *answers);
 
 #endif

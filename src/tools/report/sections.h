@@ -82,7 +82,7 @@ void draw_series_table(const Report *report, const SeriesTable *table);
 
 /* time_plots.c.  Needs: scores of series, with kept rows. */
 
-void draw_time_plots(Text *page, const Model *model, const Scores *scores, size_t target);
+void draw_time_plots(Text *page, const Model *model, const Scores *scores, size_t position);
 
 /* series.c */
 
