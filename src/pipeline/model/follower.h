@@ -26,11 +26,11 @@ typedef enum {
 
 /* `row` starts as `model_row_schema` does, up to the time.  `answers` and `cautions` are set only
  * if an answer is due.  Needs: the floating-point mode of kernels. */
-PushResult follower_push(Follower *follower, SeriesState *state, const double *row, double *answers,
+PushResult follower_push(Follower *it, SeriesState *state, const double *row, double *answers,
                          uint32_t *cautions);
 
 /* Say why the latest push failed, as if its row were on that line of a file. */
-void follower_report(const Follower *follower, const SeriesState *state, const double *row,
+void follower_report(const Follower *it, const SeriesState *state, const double *row,
                      const char *file, size_t line, Diagnostics *diags);
 
 #endif
