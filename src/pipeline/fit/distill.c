@@ -12,8 +12,12 @@
 enum { LEAST_HELD_ROWS = 3000, MOST_HELD_ROWS = 20000, MOST_REAL_ROWS = 300000 };
 enum { LEAST_ROWS_TRADED = 64, MOST_ROWS_TRADED = 2000 };
 
-/* What the actual targets count for beside the teacher's, where all rows have them. */
-static const float truth_share = 0.5F;
+/* What a real row's targets count for beside the teacher's, with synthetic rows and without. */
+static const float truth_share = 0.5F, lone_truth_share = 0.2F;
+
+/* The teacher is sure of the rows that it learnt from.  If there are no others, softened
+ * probabilities show more of what it knows (Hinton, Vinyals and Dean). */
+static const double lone_temperature = 3;
 
 static const float *teacher_outputs(Arena *arena, const Model *teacher, const TransferSet *transfer,
                                     Diagnostics *diags)
@@ -60,12 +64,16 @@ static const TransferSet *transfer_set_of(Arena *arena, const Model *teacher, co
     draw_origins(arena, held, held_count, &random, origins);
     draw_origins(arena, train, count - held_count, &random, origins + held_count);
 
-    /* A student would learn a few real targets by heart, but they can judge it. */
-    float training_truth = truth_share * (float)train.count / (float)(count - held_count);
+    /* A student would learn a few real targets by heart.  A few recordings' would judge it by luck.
+     */
+    float held_truth = synthetic_count ? truth_share : 0;
+    float training_truth = synthetic_count
+                               ? truth_share * (float)train.count / (float)(count - held_count)
+                               : lone_truth_share;
     float *truths = ARENA_ARRAY(arena, float, count);
     uint32_t *rows = ARENA_ARRAY(arena, uint32_t, count);
     for (size_t i = 0; i < count; i++) {
-        truths[i] = origins[i].is_mixed ? 0 : i < held_count ? truth_share : training_truth;
+        truths[i] = origins[i].is_mixed ? 0 : i < held_count ? held_truth : training_truth;
         rows[i] = synthetic_count ? (uint32_t)i : origins[i].row;
     }
     const Table *table = job->data->table;
@@ -100,10 +108,12 @@ typedef struct {
     float *values;
     Engine engine;
     Diagnostics *diags;
+    double temperature;
 } DistillationState;
 
 /* The teacher's probabilities are the targets of a softmax, and its units those of any other. */
-static Node *imitation_loss(Lowering *lowering, const Head *head, Node *units, Node *taught)
+static Node *imitation_loss(Lowering *lowering, const Head *head, Node *units, Node *taught,
+                            double temperature)
 {
     if (!loss_has_softmax(head->loss)) {
         Node *error = node_sub(units, taught);
@@ -115,7 +125,10 @@ static Node *imitation_loss(Lowering *lowering, const Head *head, Node *units, N
     Value arguments[] = {*f, *call_argument(head->loss, "weight")};
     arguments->choice = call_with(units->graph->arena, f->choice, "smoothing", 0);
     Call loss = {head->loss->signature, head->loss->span, arguments};
-    return loss_lower(lowering, &loss, units, loss_probabilities(&loss, taught), NULL);
+    Node *softened = loss_probabilities(&loss, node_times(taught, 1 / temperature));
+    return node_times(
+        loss_lower(lowering, &loss, node_times(units, 1 / temperature), softened, NULL),
+        temperature * temperature);
 }
 
 static Node *lower_loss(void *context, Node *examples, Pass pass)
@@ -130,7 +143,7 @@ static Node *lower_loss(void *context, Node *examples, Pass pass)
     for (const Head *head = model->heads; head < model->heads + model->head_count; head++)
         imitation =
             node_accumulate(imitation, imitation_loss(&lowering, head, head_units(head, outputs),
-                                                      head_units(head, taught)));
+                                                      head_units(head, taught), it->temperature));
     return node_add(node_mul(weighted_losses(model, examples, imitation),
                              node_sub(node_number(truth, 1), truth)),
                     node_mul(outputs_loss(&lowering, model, outputs, examples), truth));
@@ -162,7 +175,8 @@ Distillation *distillation_new(Arena *arena, const Model *model, const TransferS
                             model,
                             values,
                             transfer->engine,
-                            diags};
+                            diags,
+                            transfer->synthetic_count ? 1 : lone_temperature};
     return &state->loss;
 }
 

@@ -140,6 +140,8 @@ static double passes_of(const SearchState *it, bool is_trial)
     double usual = efforts[it->effort].passes * fmin(1, sqrt(USUAL_WEIGHTS / weights));
     double enough = fmax((double)it->job->train.count, FEW_ROWS) * PASSES_FOR_ROW *
                     efforts[it->effort].passes / efforts[EFFORT_NORMAL].passes;
+    if (it->transfer->synthetic_count == 0) /* the same rows again and again soon overfit */
+        return fmin(usual, enough / 2) / (is_trial ? 3 : 1);
     return fmin(usual, enough) / (is_trial ? TRIALS_FOR_FINAL : 1);
 }
 
@@ -159,7 +161,9 @@ static StudentTraining training_of(const SearchState *it, bool is_trial)
                              passes < 128 * LEAST_STEPS   ? 32
                              : passes < 512 * LEAST_STEPS ? 64
                                                           : 128,
-                             it->transfer->synthetic_count ? 0 : 0.1};
+                             it->transfer->synthetic_count           ? 0
+                             : bound_has_classes(it->teacher->bound) ? 0.2
+                                                                     : 0.1};
 }
 
 /* Sizes */
