@@ -217,22 +217,28 @@ size_t recall_workspace_size(const Recall *recall)
     return (samples + 2) * sizeof(Sample);
 }
 
-WITH_SHARED_CODE void recall_run(const Recall *recall, const Trail *trails, int count,
-                                 const Tensor *values, size_t first, void *workspace)
+WITH_SHARED_CODE static void recall_lanes(const Lanes *lanes, void *workspace)
 {
-    Lanes lanes = {recall,           trails, count, tensor_at(values, 0, first), values->stride[0],
-                   values->stride[1]};
+    const Recall *recall = lanes->recall;
     if (recall->kind == RECALL_FILTERS) {
-        apply_filters(&lanes, workspace);
+        apply_filters(lanes, workspace);
         return;
     }
     for (int channel = 0; channel < recall->channels; channel++) {
         if (recall->kind == RECALL_STATISTICS || recall->kind == RECALL_SPECTRUM)
-            summarize_channel(&lanes, channel, workspace);
+            summarize_channel(lanes, channel, workspace);
         else
-            for (int lane = 0; lane < count; lane++)
-                recall_values(&lanes, lane, channel);
+            for (int lane = 0; lane < lanes->count; lane++)
+                recall_values(lanes, lane, channel);
     }
+}
+
+void recall_run(const Recall *recall, const Trail *trails, int count, const Tensor *values,
+                size_t first, void *workspace)
+{
+    Lanes lanes = {recall,           trails, count, tensor_at(values, 0, first), values->stride[0],
+                   values->stride[1]};
+    recall_lanes(&lanes, workspace);
 }
 
 size_t filter_responses(Arena *arena, const int32_t *filter, const float *windows, size_t count,
