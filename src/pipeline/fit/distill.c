@@ -94,7 +94,7 @@ const TransferSet *transfer_set_new(Arena *arena, const Model *teacher, const Fi
                                     size_t synthetic_count, Diagnostics *diags)
 {
     const TransferSet *transfer =
-        teacher->bound->series || teacher->text_weight_count > 0
+        teacher->bound->series
             ? NULL
             : transfer_set_of(arena, teacher, job, synthetic_count, diagnostics_new(arena));
     return transfer ? transfer : transfer_set_of(arena, teacher, job, 0, diags);

@@ -18,7 +18,7 @@ typedef struct {
 } TransferSet;
 
 /* The held-out rows stem from the job's validation rows, and the others from its training rows.
- * Series and free text get no synthetic ones.  NULL after an error. */
+ * Series get no synthetic ones.  NULL after an error. */
 const TransferSet *transfer_set_new(Arena *arena, const Model *teacher, const FitJob *job,
                                     size_t synthetic_count, Diagnostics *diags);
 

@@ -70,8 +70,7 @@ Features features_of(Arena *arena, const Model *full)
     bool *is_checked = ARENA_ARRAY(arena, bool, full->columns.count);
     const Lines *lines = &full->bound->program.inputs;
     for (size_t i = 0; i < lines->count; i++)
-        if (!line_is_users(full, i) &&
-            full->columns.fields[lines->items[i].fields[0]].kind != KIND_PROSE)
+        if (!line_is_users(full, i))
             add_features(arena, full, i, is_checked, &features);
     return features;
 }

@@ -619,9 +619,8 @@ static bool train_best(SearchState *it, const SearchResult *earlier, SearchResul
 
 static bool teacher_fits(const SearchState *it, Model *teacher)
 {
-    if (it->device.flash && (double)(model_parameter_count(teacher) + teacher->text_weight_count) *
-                                    weight_bytes(teacher) >
-                                flash_room(it))
+    if (it->device.flash &&
+        (double)model_parameter_count(teacher) * weight_bytes(teacher) > flash_room(it))
         return false;
     Arena *arena = arena_new(it->arena);
     Diagnostics *muted = diagnostics_new(arena);
