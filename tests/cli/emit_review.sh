@@ -57,3 +57,12 @@ misra_findings -U__AVR__ -DNETC_NO_VECTORS >found
 netc emit m.netm --int8 --learn all -q >/dev/null
 misra_findings -D__AVR__ -DDBL_MANT_DIG=53 >>found
 cut -d ' ' -f 1 found | sort -u | diff - documented || fail "$(cat found)"
+
+# Integer code has no others, but in the macros of its assembly.
+sed -i 's/^inputs {/&\n  mixed = if(a > 1, a * size, max(a, size) \/ size)/' m.net
+for cpu in cortex_m0 cortex_m4; do
+    netc run m.net table.csv --set cpu=$cpu --set arithmetic=integer -q >/dev/null 2>&1
+    netc emit m.netm --check table.csv -q >/dev/null 2>&1
+    findings -U__AVR__ -U__GNUC__ | grep -v '^misra-c2012-20\.\(7\|10\) #define \(ONE\|TWO\)_' >found
+    ! cut -d ' ' -f 1 found | grep -vxFf documented || fail "$(cat found)"
+done

@@ -94,10 +94,12 @@ static Placed wrapped(Converter *it, const Unary *f, Placed root)
     int64_t period = root.coding.saturates ? unary_period(f) : 0;
     if (!period)
         return root;
-    int64_t start = root.coding.low + (period - (root.coding.low - INT32_MIN) % period) % period;
-    return add_step(
-        it, f->result, INTEGER_WRAP, (int64_t[ARG_COUNT]){[ARG_SPAN] = period}, &root, 1,
-        (Coding){root.coding.scale, coding_value(&root.coding, start), .high = period - 1});
+    int64_t unit = unary_tread(f, period), start = (root.coding.low / period + 1) * period;
+    int64_t args[ARG_COUNT] = {
+        [ARG_LOW] = -INT32_MAX / period * period, [ARG_SPAN] = period, [ARG_FACTOR] = unit};
+    Coding coding = {root.coding.scale / (double)unit, coding_value(&root.coding, start),
+                     .high = period / unit - 1};
+    return add_step(it, f->result, INTEGER_WRAP, args, &root, 1, coding);
 }
 
 static int ascending(const void *left, const void *right)
@@ -120,9 +122,12 @@ static void survey(const Unary *f, double low, double high, double *least, doubl
 
 /* The error allowed is a share of the spread of the measured values, and grows in the tails.  The
  * units of an activation pool their values, and so can share a table. */
-static void allow_error(Converter *it, const Unary *f, double share, bool pools, Tolerance *limits)
+static void allow_error(Converter *it, const Unary *f, Purpose purpose, bool pools,
+                        Tolerance *limits)
 {
-    enum { POOLED_SAMPLES = 8, LEAST_SPREADS = 4096 };
+    const double activation_share = 0.01, input_share = 0.005, precise_share = 0.001;
+    double share = pools ? activation_share : purpose == FOR_LAYER ? input_share : precise_share;
+    enum { POOLED_SAMPLES = 8, LEAST_SPREADS = 256 };
     ScalarNode *const *units = pools ? scalars_of(it->scalars, f->result->node) : &f->result;
     LIST(double) values = {0};
     for (int unit = 0; unit < (pools ? f->result->node->extent[0] : 1); unit++) {
@@ -140,7 +145,8 @@ static void allow_error(Converter *it, const Unary *f, double share, bool pools,
         spread = fmin(limits->most - limits->least, 1) / 4;
 
     /* Values that crowd just above 0, as from an exponential, are judged by their own size. */
-    bool is_relative = values.items[0] > 0 && values.items[0] < spread && median < 2 * spread;
+    bool is_relative = purpose != FOR_LAYER && values.items[0] > 0 && values.items[0] < spread &&
+                       median < 2 * spread;
     limits->centre = is_relative ? 0 : median;
     limits->error = share * (is_relative ? fmax(values.items[0], spread / LEAST_SPREADS) : spread);
     limits->growth = share;
@@ -149,13 +155,12 @@ static void allow_error(Converter *it, const Unary *f, double share, bool pools,
 /* Values are held near their measured range, so that a wild one does not take all the bits. */
 static Tolerance tolerance_for(Converter *it, const Unary *f, Purpose purpose)
 {
-    const double activation_share = 0.01, input_share = 0.005, precise_share = 0.001;
     if (purpose == FOR_CHECK)
         return (Tolerance){0, .most = DBL_MIN};
     const Coding *coding = &f->coding;
     double low = coding_value(coding, coding->low), high = coding_value(coding, coding->high);
-    bool is_activation = purpose == FOR_LAYER && scalar_is_layer(f->root);
-    const Measured *seen = is_activation ? NULL : f->result->measured;
+    bool pools = purpose == FOR_LAYER && scalar_is_layer(f->root);
+    const Measured *seen = pools ? NULL : f->result->measured;
     double least = seen && seen->count ? seen->minimum : INFINITY;
     double most = seen && seen->count ? seen->maximum : -INFINITY;
     if (f->root->kind == SCALAR_INPUT)
@@ -168,12 +173,42 @@ static Tolerance tolerance_for(Converter *it, const Unary *f, Purpose purpose)
     Tolerance limits = {fmax(least - room, -FLT_MAX), .most = fmin(most + room, FLT_MAX)};
     if (least > most)
         limits = (Tolerance){-FLT_MAX, .most = FLT_MAX};
-    allow_error(it, f,
-                is_activation          ? activation_share
-                : purpose == FOR_LAYER ? input_share
-                                       : precise_share,
-                is_activation, &limits);
+    limits.usual_least = least;
+    limits.usual_most = most;
+    allow_error(it, f, purpose, pools, &limits);
     return limits;
+}
+
+/* Whether it is one of many units that take one function of a layer. */
+static bool is_activation(const Converter *it, ScalarNode *scalar)
+{
+    enum { MANY = 4 };
+    const ScalarNode *root = root_of(it, scalar, FOR_ARITHMETIC);
+    return scalar_is_layer(root) && root != scalar_stripped(scalar).base &&
+           scalar->node->type == TYPE_F32 && scalar->node->extent[0] >= MANY;
+}
+
+static TracedShape shape_of(Converter *it, ScalarNode *scalar, Purpose purpose);
+
+/* Spread the shape over the narrow range, and make that its scalar's place. */
+static Placed settle_narrow(Converter *it, const TracedShape *shape)
+{
+    double width = shape->most > shape->least ? shape->most - shape->least : 1;
+    Placed place = shape_place(it->assembly, shape,
+                               (Destination){NARROW_MAX / width, shape->least, !shape->has_gaps,
+                                             .label = label_of(it, shape->f.result)});
+    settle(it, shape->f.result, place, false);
+    return place;
+}
+
+/* Arithmetic gets it by way of the table that the units share, rather than from a curve for each.
+ */
+static void settle_activation(Converter *it, ScalarNode *scalar)
+{
+    enum { FEW_KNOTS = 4 };
+    TracedShape shape = shape_of(it, scalar, FOR_LAYER);
+    shape.is_shared = shape.knots.count > FEW_KNOTS;
+    settle_narrow(it, &shape);
 }
 
 static TracedShape shape_of(Converter *it, ScalarNode *scalar, Purpose purpose)
@@ -185,6 +220,8 @@ static TracedShape shape_of(Converter *it, ScalarNode *scalar, Purpose purpose)
         return (TracedShape){{.result = scalar},      .knots = knots, .fill = value, finite, finite,
                              .has_gaps = isnan(value)};
     }
+    if (purpose == FOR_ARITHMETIC && !it->homes[scalar->id].exists && is_activation(it, scalar))
+        settle_activation(it, scalar);
     ScalarNode *root = root_of(it, scalar, purpose);
     Placed place = place_root(it, root, purpose);
     Unary f = unary_of(it->arena, scalar, root, place.coding);
@@ -297,12 +334,7 @@ static Placed place_angle(Converter *it, const ScalarNode *wave)
     if (home->exists && !home->is_coarse && home->place.is_narrow)
         return home->place;
     TracedShape shape = shape_of(it, base, FOR_ARITHMETIC);
-    double width = shape.most > shape.least ? shape.most - shape.least : 1;
-    Placed place = shape_place(it->assembly, &shape,
-                               (Destination){NARROW_MAX / width, shape.least, !shape.has_gaps,
-                                             .label = label_of(it, base)});
-    settle(it, base, place, false);
-    return place;
+    return settle_narrow(it, &shape);
 }
 
 static Placed place_wave(Converter *it, const ScalarNode *wave, Placed angle, Destination to)

@@ -1,8 +1,11 @@
-/* Code is counted in pieces, whose sizes on each processor were fitted to linked images by
- * bench/device_sizes.py. */
+/* Code is counted in pieces, whose sizes were fitted to the linked images of many random programs.
+ * bench/devices.py shows how far off the result is. */
 #include "core/integer/footprint.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+#include "runtime/counts.h"
 
 void memory_add(Arena *arena, MemoryUse *use, const char *what, size_t bytes)
 {
@@ -20,68 +23,165 @@ void memory_add(Arena *arena, MemoryUse *use, const char *what, size_t bytes)
     use->total += bytes;
 }
 
-typedef unsigned short CodeBytes[CPU_COUNT];
-
-/* What each operation takes for its helpers, once, and for each step. */
-static const struct {
-    CodeBytes helpers, step;
-} op_code[INTEGER_OP_COUNT] = {
-    [INTEGER_DENSE] = {{0, 0, 0, 0}, {36, 32, 30, 50}},
-    [INTEGER_TOTAL] = {{0, 0, 0, 0}, {24, 20, 24, 60}},
-    [INTEGER_LARGEST] = {{0, 0, 0, 0}, {24, 20, 24, 60}},
-    [INTEGER_ARGMAX] = {{0, 0, 0, 0}, {40, 40, 40, 70}},
-    [INTEGER_SOFTMAX] = {{220, 200, 220, 700}, {20, 20, 20, 40}},
-    [INTEGER_SCALE] = {{20, 20, 20, 100}, {40, 40, 40, 120}},
-    [INTEGER_MATCH] = {{0, 0, 0, 0}, {30, 30, 30, 70}},
-    [INTEGER_LOOKUP] = {{0, 0, 0, 0}, {40, 40, 40, 90}},
-    [INTEGER_TABLE] = {{50, 50, 50, 160}, {40, 40, 40, 90}},
-    [INTEGER_SINE] = {{50, 50, 50, 160}, {40, 40, 40, 120}},
-    [INTEGER_CURVE] = {{220, 200, 220, 600}, {30, 30, 30, 70}},
-    [INTEGER_WRAP] = {{280, 0, 0, 70}, {30, 30, 30, 60}},
-    [INTEGER_ADD] = {{0, 0, 0, 0}, {16, 16, 16, 60}},
-    [INTEGER_PRODUCT] = {{70, 60, 70, 250}, {20, 20, 20, 60}},
-    [INTEGER_QUOTIENT] = {{90, 80, 90, 300}, {20, 20, 20, 60}},
-    [INTEGER_SELECT] = {{0, 0, 0, 0}, {20, 20, 20, 70}},
-    [INTEGER_CHECK] = {{0, 0, 0, 0}, {24, 24, 24, 60}},
+/* The first are the steps themselves, by operation.  Helpers come once, for the first that calls.
+ */
+enum {
+    PIECE_ENTRY = INTEGER_OP_COUNT,
+    PIECE_PORT,
+    PIECE_FAR_PORT, /* beyond the reach of a load's own offset */
+    PIECE_CATEGORY,
+    PIECE_MARKER,
+    PIECE_LOOP,
+    PIECE_GUARD,
+    PIECE_TABLE,    /* an argument that is read from one */
+    PIECE_CONSTANT, /* or that is too large for an instruction */
+    PIECE_WIDE_SCALE,
+    PIECE_PADDING,
+    HELPER_ARGMAX,
+    HELPER_PRODUCT,
+    HELPER_QUOTIENT,
+    HELPER_LEVEL,
+    HELPER_TIMES,
+    HELPER_RATIO,
+    HELPER_INTERPOLATE,
+    HELPER_CURVE,
+    HELPER_SOFTMAX,
+    HELPER_MODULO,
+    HELPER_DENSE,
+    HELPER_QUICK_DENSE,
+    PIECE_COUNT
 };
 
-static const CodeBytes entry_code = {60, 60, 70, 200}, port_code = {6, 6, 6, 22};
-static const CodeBytes plain_kernel = {110, 90, 100, 330}, quick_kernel = {400, 220, 260, 0};
-static const CodeBytes loop_code = {12, 12, 14, 24}, table_code = {14, 12, 16, 30};
-static const CodeBytes guard_code = {14, 14, 14, 30}, stack_bytes = {200, 160, 160, 100};
+/* For the Cortex-M0, the Cortex-M4, RISC-V and AVR. */
+static const unsigned short piece_bytes[PIECE_COUNT][CPU_COUNT] = {
+    [INTEGER_DENSE] = {55, 59, 43, 122},
+    [INTEGER_TOTAL] = {57, 42, 44, 69},
+    [INTEGER_LARGEST] = {34, 34, 34, 77},
+    [INTEGER_ARGMAX] = {52, 6, 7, 0},
+    [INTEGER_SOFTMAX] = {25, 27, 29, 67},
+    [INTEGER_SCALE] = {45, 25, 31, 64},
+    [INTEGER_MATCH] = {26, 3, 3, 41},
+    [INTEGER_LOOKUP] = {20, 28, 32, 61},
+    [INTEGER_TABLE] = {30, 47, 67, 58},
+    [INTEGER_SINE] = {89, 81, 97, 225},
+    [INTEGER_CURVE] = {49, 60, 71, 52},
+    [INTEGER_WRAP] = {22, 13, 8, 19},
+    [INTEGER_ADD] = {13, 17, 18, 67},
+    [INTEGER_PRODUCT] = {64, 68, 72, 131},
+    [INTEGER_QUOTIENT] = {13, 18, 20, 118},
+    [INTEGER_SELECT] = {31, 29, 30, 47},
+    [INTEGER_CHECK] = {62, 12, 23, 25},
+    [PIECE_ENTRY] = {86, 105, 102, 202},
+    [PIECE_PORT] = {6, 5, 6, 27},
+    [PIECE_FAR_PORT] = {3, 8, 0, 5},
+    [PIECE_CATEGORY] = {22, 18, 5, 8},
+    [PIECE_MARKER] = {19, 4, 3, 19},
+    [PIECE_LOOP] = {16, 7, 8, 33},
+    [PIECE_GUARD] = {8, 6, 6, 9},
+    [PIECE_TABLE] = {8, 13, 19, 50},
+    [PIECE_CONSTANT] = {3, 3, 7, 4},
+    [PIECE_WIDE_SCALE] = {1, 17, 21, 42},
+    [PIECE_PADDING] = {4, 2, 3, 10},
+    [HELPER_ARGMAX] = {27, 30, 32, 74},
+    [HELPER_PRODUCT] = {26, 44, 56, 121},
+    [HELPER_QUOTIENT] = {14, 22, 26, 158},
+    [HELPER_LEVEL] = {18, 18, 16, 82},
+    [HELPER_TIMES] = {13, 32, 34, 42},
+    [HELPER_RATIO] = {27, 40, 37, 76},
+    [HELPER_INTERPOLATE] = {61, 72, 77, 221},
+    [HELPER_CURVE] = {42, 116, 179, 388},
+    [HELPER_SOFTMAX] = {140, 174, 223, 489},
+    [HELPER_MODULO] = {232, 0, 0, 19},
+    [HELPER_DENSE] = {31, 16, 28, 279},
+    [HELPER_QUICK_DENSE] = {284, 143, 140, 0},
+};
 
-static size_t step_code(const IntegerStep *step, const StepLayout *own, Cpu cpu)
+static bool is_wide_scale(const IntegerStep *step, const StepLayout *own)
 {
-    size_t bytes = op_code[step->op].step[cpu] + step->is_guarded * guard_code[cpu];
-    if (integer_takes_array(step->op))
-        return bytes;
-    bytes += (step->operands[0].count > 1) * loop_code[cpu];
-    for (int k = 0; k < MAX_INTEGER_OPERANDS; k++)
-        bytes += (own->operands[k].form == COLUMN_TABLE) * table_code[cpu];
-    for (int k = 0; k < ARG_COUNT; k++)
-        bytes += (own->args[k].form == COLUMN_TABLE) * table_code[cpu];
+    return step->op == INTEGER_SCALE && !column_is(&own->args[ARG_SHIFT], FRACTION_BITS);
+}
+
+/* The deepest frames are those of a quick kernel, and of a loop that keeps many tables at hand. */
+static size_t stack_bytes(const IntegerLayout *layout)
+{
+    static const unsigned short usual[CPU_COUNT] = {104, 100, 124, 82};
+    static const unsigned short quick[CPU_COUNT] = {128, 128, 124, 82};
+    static const unsigned short scaling[CPU_COUNT] = {104, 100, 144, 82};
+    size_t bytes = usual[layout->cpu];
+    for (size_t i = 0; i < layout->program->steps.count; i++) {
+        const IntegerStep *step = &layout->program->steps.items[i];
+        if (layout->steps[i].is_quick)
+            bytes = LARGER(bytes, quick[layout->cpu]);
+        if (is_wide_scale(step, &layout->steps[i]) && step->operands[0].count > 1)
+            bytes = LARGER(bytes, scaling[layout->cpu]);
+    }
     return bytes;
 }
 
-static size_t code_bytes(const IntegerLayout *layout)
+static void count_helpers(const IntegerStep *step, const StepLayout *own, size_t *pieces)
+{
+    IntegerOp op = step->op;
+    bool interpolates = op == INTEGER_CURVE || op == INTEGER_SOFTMAX;
+    pieces[PIECE_WIDE_SCALE] += is_wide_scale(step, own);
+    pieces[HELPER_TIMES] |= interpolates || is_wide_scale(step, own) || op == INTEGER_PRODUCT;
+    pieces[HELPER_RATIO] |= interpolates || op == INTEGER_QUOTIENT;
+    pieces[HELPER_INTERPOLATE] |= op == INTEGER_TABLE || op == INTEGER_SINE;
+    pieces[HELPER_ARGMAX] |= op == INTEGER_ARGMAX || op == INTEGER_SOFTMAX;
+    pieces[HELPER_PRODUCT] |= op == INTEGER_PRODUCT;
+    pieces[HELPER_QUOTIENT] |= op == INTEGER_QUOTIENT;
+    pieces[HELPER_CURVE] |= op == INTEGER_CURVE;
+    pieces[HELPER_SOFTMAX] |= op == INTEGER_SOFTMAX;
+    pieces[HELPER_MODULO] |= op == INTEGER_WRAP;
+    pieces[own->is_quick ? HELPER_QUICK_DENSE : HELPER_DENSE] |= op == INTEGER_DENSE;
+}
+
+static void count_step(const IntegerStep *step, const StepLayout *own, size_t *pieces)
+{
+    pieces[step->op]++;
+    if (step->op == INTEGER_DENSE)
+        pieces[PIECE_PADDING] += own->input_count - own->inputs_set;
+    if (integer_takes_array(step->op))
+        return;
+    pieces[PIECE_LOOP] += step->operands[0].count > 1;
+    pieces[PIECE_GUARD] += step->is_guarded;
+    for (int k = 0; k < MAX_INTEGER_OPERANDS; k++)
+        pieces[PIECE_TABLE] += own->operands[k].form == COLUMN_TABLE;
+    for (const LoopColumn *arg = own->args; arg < own->args + ARG_COUNT; arg++) {
+        pieces[PIECE_TABLE] += arg->form == COLUMN_TABLE;
+        pieces[PIECE_CONSTANT] += arg->form == COLUMN_CONSTANT && llabs(arg->first) > UINT8_MAX;
+    }
+}
+
+static size_t far_ports(size_t count, Cpu cpu)
+{
+    size_t near = cpu == CPU_AVR ? 16 : 32;
+    return count > near ? count - near : 0;
+}
+
+static size_t code_bytes(const IntegerLayout *layout, RowReading reading)
 {
     const IntegerProgram *program = layout->program;
     Cpu cpu = layout->cpu;
-    size_t bytes =
-        entry_code[cpu] + (program->inputs.count + program->outputs.count) * port_code[cpu];
-    bool has_op[INTEGER_OP_COUNT] = {0}, has_kernel[2] = {0};
+    size_t pieces[PIECE_COUNT] = {
+        [PIECE_ENTRY] = 1,
+        [PIECE_PORT] = program->inputs.count + program->outputs.count,
+        [PIECE_FAR_PORT] =
+            far_ports(program->inputs.count, cpu) + far_ports(program->outputs.count, cpu),
+        [PIECE_CATEGORY] = reading.categories,
+        [PIECE_MARKER] = reading.markers,
+        [HELPER_LEVEL] = reading.categories > 0,
+    };
     for (size_t i = 0; i < program->steps.count; i++) {
-        const IntegerStep *step = &program->steps.items[i];
-        bytes += step_code(step, &layout->steps[i], cpu);
-        has_op[step->op] = true;
-        has_kernel[layout->steps[i].is_quick] |= step->op == INTEGER_DENSE;
+        count_step(&program->steps.items[i], &layout->steps[i], pieces);
+        count_helpers(&program->steps.items[i], &layout->steps[i], pieces);
     }
-    for (int op = 0; op < INTEGER_OP_COUNT; op++)
-        bytes += has_op[op] * op_code[op].helpers[cpu];
-    return bytes + has_kernel[0] * plain_kernel[cpu] + has_kernel[1] * quick_kernel[cpu];
+    size_t bytes = 0;
+    for (int piece = 0; piece < PIECE_COUNT; piece++)
+        bytes += pieces[piece] * piece_bytes[piece][cpu];
+    return bytes;
 }
 
-Footprint integer_footprint(Arena *arena, const IntegerLayout *layout)
+Footprint integer_footprint(Arena *arena, const IntegerLayout *layout, RowReading reading)
 {
     Footprint it = {0};
     for (size_t i = 0; i < layout->tables.count; i++) {
@@ -90,16 +190,8 @@ Footprint integer_footprint(Arena *arena, const IntegerLayout *layout)
         memory_add(arena, &it.flash, is_layer ? table->step->label : "tables",
                    table->values.count * (size_t)table->size);
     }
-    memory_add(arena, &it.flash, "code", code_bytes(layout));
+    memory_add(arena, &it.flash, "code", code_bytes(layout, reading));
     memory_add(arena, &it.ram, "scratch space", layout_scratch_bytes(layout));
-    memory_add(arena, &it.ram, "stack", stack_bytes[layout->cpu]);
+    memory_add(arena, &it.ram, "stack", stack_bytes(layout));
     return it;
-}
-
-IntegerLayout integer_layout_for(Arena *arena, const IntegerProgram *program, Device device)
-{
-    IntegerLayout quick = integer_layout(arena, program, device.cpu, false);
-    Footprint footprint = integer_footprint(arena, &quick);
-    return footprint_fits(&footprint, device) ? quick
-                                              : integer_layout(arena, program, device.cpu, true);
 }

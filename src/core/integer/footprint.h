@@ -29,9 +29,11 @@ static inline bool footprint_fits(const Footprint *footprint, Device device)
            (!device.ram || footprint->ram.total <= device.ram);
 }
 
-/* The quickest layout that fits the device, or else the smallest. */
-IntegerLayout integer_layout_for(Arena *arena, const IntegerProgram *program, Device device);
+/* What reading a caller's row takes beyond copying it. */
+typedef struct {
+    size_t categories, markers; /* calls that code a level, and tests for a missing-value code */
+} RowReading;
 
-Footprint integer_footprint(Arena *arena, const IntegerLayout *layout);
+Footprint integer_footprint(Arena *arena, const IntegerLayout *layout, RowReading reading);
 
 #endif

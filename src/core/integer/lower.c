@@ -116,9 +116,15 @@ static Node *into_range(const StepLowering *it, Node *x)
     return node_min(node_max(node_sub(x, arg(it, ARG_LOW)), node_number(x, 0)), arg(it, ARG_SPAN));
 }
 
+/* The same with no limit, going round at 2^32. */
+static Node *past_low(const StepLowering *it, Node *x)
+{
+    return low_bits(node_sub(x, arg(it, ARG_LOW)), 32);
+}
+
 static Node *is_outside(const StepLowering *it, Node *x)
 {
-    return node_less(arg(it, ARG_SPAN), low_bits(node_sub(x, arg(it, ARG_LOW)), 32));
+    return node_less(arg(it, ARG_SPAN), past_low(it, x));
 }
 
 static Node *dense(const StepLowering *it, Node *x)
@@ -238,7 +244,7 @@ static Node *compute(const StepLowering *it, Node *a, Node *b, Node *c)
     case INTEGER_CURVE:
         return curve(it, a);
     case INTEGER_WRAP:
-        return modulo(node_plus(a, -(double)INT32_MIN), arg(it, ARG_SPAN));
+        return floored(modulo(past_low(it, a), arg(it, ARG_SPAN)), arg(it, ARG_FACTOR));
     case INTEGER_ADD:
         return node_add(a, b);
     case INTEGER_PRODUCT:

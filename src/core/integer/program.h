@@ -6,6 +6,7 @@
 #ifndef NETC_INTEGER_PROGRAM_H
 #define NETC_INTEGER_PROGRAM_H
 
+#include <math.h>
 #include <stdint.h>
 
 #include "base/json.h"
@@ -37,7 +38,7 @@ typedef enum {
     INTEGER_TABLE,  /* interpolates between evenly spaced entries */
     INTEGER_SINE,   /* the same for entries that go round */
     INTEGER_CURVE,  /* interpolates between knots */
-    INTEGER_WRAP,   /* the place within a period */
+    INTEGER_WRAP,   /* the place within a period, perhaps in larger units */
     INTEGER_ADD,
     INTEGER_PRODUCT,
     INTEGER_QUOTIENT,
@@ -100,6 +101,12 @@ typedef struct IntegerProgram {
     Integers entries; /* narrow */
     Integers knot_x, knot_y;
 } IntegerProgram;
+
+/* Whether a port of that scale has an integer for just that value. */
+static inline bool integer_holds(double value, double scale)
+{
+    return fabs(value * scale) <= INT32_MAX && round(value * scale) / scale == value;
+}
 
 static inline bool integer_is_loop(IntegerOp op)
 {

@@ -75,7 +75,16 @@ static ScalarNode *common_ancestor(ScalarNode *a, ScalarNode *b)
     return a == b ? a : NULL;
 }
 
-/* A wave has no parent, since a table of it would have to hold every turn. */
+/* A table of a wave would have to hold every turn.  The square of a difference or the like, as in a
+ * variance, would take a table for each unit. */
+static bool is_computed(const ScalarNode *scalar)
+{
+    const ScalarNode *x = scalar->args[0];
+    bool is_square = scalar_is_map(scalar, OP_MUL) && x == scalar->args[1];
+    return scalar->kind == SCALAR_DOT || scalar->kind >= SCALAR_ARGMAX || scalar_is_wave(scalar) ||
+           (is_square && !x->parent && x->kind == SCALAR_MAP);
+}
+
 static ScalarNode *add(ScalarGraph *it, ScalarNode scalar)
 {
     int variables = 0;
@@ -85,7 +94,7 @@ static ScalarNode *add(ScalarGraph *it, ScalarNode scalar)
                 variables++ ? common_ancestor(scalar.parent, scalar.args[k]) : scalar.args[k];
     if (variables == 0 && scalar.kind != SCALAR_INPUT)
         return constant(it, scalar.node, scalar_evaluate(&scalar));
-    if (scalar.kind == SCALAR_DOT || scalar.kind >= SCALAR_ARGMAX || scalar_is_wave(&scalar))
+    if (variables > 0 && is_computed(&scalar))
         scalar.parent = NULL;
     for (int k = 0; k < scalar.arg_count; k++)
         scalar.args[k]->users++;

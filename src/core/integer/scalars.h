@@ -37,7 +37,8 @@ typedef struct ScalarNode {
 
     size_t id; /* arguments come before their users; 0 for a constant */
     int users;
-    struct ScalarNode *parent; /* the nearest scalar that alone decides it, or NULL */
+    struct ScalarNode
+        *parent; /* the nearest scalar that alone decides it, or NULL if it is computed */
     Measured *measured;
 } ScalarNode;
 

@@ -87,6 +87,17 @@ int64_t unary_period(const Unary *f)
     return isinf(least) ? 0 : llround(least);
 }
 
+int64_t unary_tread(const Unary *f, int64_t period)
+{
+    int64_t whole = llround(fmin(f->coding.scale, INT32_MAX));
+    if (whole < 1 || whole > UINT16_MAX || period % whole != 0)
+        return 1;
+    for (const ScalarNode *it = f->result; it != f->root; it = it->parent)
+        if (scalar_is_map(it, OP_FLOOR) && it->args[0] == f->root)
+            return whole;
+    return 1;
+}
+
 typedef struct {
     int64_t x;
     double y;

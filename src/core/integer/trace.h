@@ -2,6 +2,7 @@
 #ifndef NETC_INTEGER_TRACE_H
 #define NETC_INTEGER_TRACE_H
 
+#include <math.h>
 #include <stdint.h>
 
 #include "core/integer/scalars.h"
@@ -34,15 +35,22 @@ double unary_at(const Unary *f, double x);
 /* The least count of integers after which it repeats, as a calendar does; or 0. */
 int64_t unary_period(const Unary *f);
 
+/* The count of integers to a whole number if it ignores fractions, as a weekday ignores the time of
+ * day; or else 1.  Needs: its period. */
+int64_t unary_tread(const Unary *f, int64_t period);
+
 typedef struct {
-    double least, most;    /* values are held between these */
-    double error;          /* that is allowed at `centre` */
-    double centre, growth; /* it grows by `growth` times the distance from there */
+    double least, most;             /* values are held between these */
+    double error;                   /* that is allowed at `centre` */
+    double centre, growth;          /* it grows by `growth` times the distance from there */
+    double usual_least, usual_most; /* beyond these, where no measured row goes, it is larger */
 } Tolerance;
 
 static inline double tolerated(const Tolerance *it, double y)
 {
-    return it->error + it->growth * (y < it->centre ? it->centre - y : y - it->centre);
+    enum { UNUSUAL = 8 };
+    double error = it->error + it->growth * fabs(y - it->centre);
+    return y < it->usual_least || y > it->usual_most ? UNUSUAL * error : error;
 }
 
 typedef struct {

@@ -221,8 +221,8 @@ static SlotRange result_range(Prover *it, const IntegerStep *step, size_t item)
     case INTEGER_CURVE:
         return curve_range(it, arg[ARG_START], arg[ARG_SPAN]);
     case INTEGER_WRAP:
-        require(it, arg[ARG_SPAN] > 0, "its period is 0");
-        return between(0, arg[ARG_SPAN] - 1);
+        require(it, arg[ARG_SPAN] > 0 && arg[ARG_FACTOR] > 0, "it divides by 0");
+        return between(0, (arg[ARG_SPAN] - 1) / LARGER(arg[ARG_FACTOR], 1));
     case INTEGER_ADD:
         return between(a.low + b.low, a.high + b.high);
     case INTEGER_PRODUCT:

@@ -3,18 +3,42 @@
 #include <math.h>
 
 #include "base/render.h"
+#include "data/table/missing.h"
 #include "pipeline/device/conversion.h"
 #include "pipeline/device/float_size.h"
 #include "runtime/counts.h"
 
 enum { PARTS_NAMED = 6 };
 
+static RowReading reading_of(Arena *arena, const Model *model)
+{
+    Markers markers = markers_new(arena, model->inputs.options);
+    RowReading reading = {0};
+    for (int i = 0; i < model->inputs.count; i++) {
+        Kind kind = model->inputs.fields[i].kind;
+        reading.categories += kind == KIND_CATEGORY;
+        for (size_t k = 0; k < markers.count && kind == KIND_NUMBER; k++)
+            reading.markers += !isnan(markers.items[k].number);
+    }
+    return reading;
+}
+
+IntegerLayout model_integer_layout(Arena *arena, const Model *model)
+{
+    Device device = model_settings(model)->device;
+    IntegerLayout quick = integer_layout(arena, model->integer, device.cpu, false);
+    Footprint footprint = integer_footprint(arena, &quick, reading_of(arena, model));
+    return footprint_fits(&footprint, device)
+               ? quick
+               : integer_layout(arena, model->integer, device.cpu, true);
+}
+
 bool model_footprint(Arena *arena, const Model *model, Footprint *footprint, Diagnostics *diags)
 {
     if (!model->integer)
-        return float_footprint(arena, model, footprint, diags);
-    IntegerLayout layout = integer_layout_for(arena, model->integer, model_settings(model)->device);
-    *footprint = integer_footprint(arena, &layout);
+        return float_footprint(arena, model, reading_of(arena, model), footprint, diags);
+    IntegerLayout layout = model_integer_layout(arena, model);
+    *footprint = integer_footprint(arena, &layout, reading_of(arena, model));
     return true;
 }
 

@@ -5,6 +5,9 @@
 #include "core/integer/footprint.h"
 #include "pipeline/model/row_graph.h"
 
+/* The quickest layout of its integer program that fits the device, or else the smallest. */
+IntegerLayout model_integer_layout(Arena *arena, const Model *model);
+
 /* What a finished model takes on its device, in that device's arithmetic.  False after an error. */
 bool model_footprint(Arena *arena, const Model *model, Footprint *footprint, Diagnostics *diags);
 

@@ -54,12 +54,6 @@ static bool describe_column(Arena *arena, const Model *model, int column, const 
         *input = (IntegerInput){1, CODE_UNSEEN, field.levels.count - 1, true};
         return true;
     }
-    if (field.kind == KIND_TEXT) {
-        diag_help(
-            diag_error(diags, NO_SPAN, "`%s` is text, which integer code can't take", field.name),
-            "drop that column, or set `arithmetic = float32` in `device`");
-        return false;
-    }
     if (!(field.minimum <= field.maximum))
         field.minimum = field.maximum = 0;
     *input = (IntegerInput){date_scale(&field), field.minimum, .maximum = field.maximum};

@@ -1,43 +1,114 @@
 /* The estimate reads the plan that generated C is written from.  Its code is counted in pieces,
- * whose sizes on each processor were fitted to linked images by bench/device_sizes.py. */
+ * whose sizes were fitted to the linked images of many random programs. */
 #include "pipeline/device/float_size.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "core/graph/specialize.h"
-#include "core/plan/planner.h"
+#include "core/plan/c_plan.h"
+#include "pipeline/device/single.h"
 #include "pipeline/model/prediction.h"
+#include "runtime/counts.h"
 
-typedef unsigned short FloatBytes[CPU_COUNT];
-
-/* The library's functions, with the helpers that only they need. */
-static const FloatBytes library[OP_EXPONENT + 1] = {
-    [OP_DIV] = {600, 0, 800, 220},       [OP_SQRT] = {300, 100, 400, 140},
-    [OP_FLOOR] = {130, 140, 200, 150},   [OP_EXP] = {900, 600, 900, 500},
-    [OP_EXPM1] = {800, 600, 900, 500},   [OP_LOG] = {900, 600, 900, 400},
-    [OP_LOG1P] = {800, 600, 900, 500},   [OP_POW] = {2200, 1800, 2200, 900},
-    [OP_SIGMOID] = {900, 600, 900, 500}, [OP_TANH] = {1000, 800, 1000, 600},
-    [OP_SIN] = {4400, 4000, 4400, 400},  [OP_COS] = {200, 200, 200, 50},
-    [OP_ATAN] = {600, 450, 700, 300},    [OP_ERF] = {2500, 1800, 2500, 900},
+/* The first are the library's functions, by operation, with the helpers that only they need. */
+enum {
+    FLOAT_ENTRY = OP_ERF + 1, /* with the helpers for sums and comparisons */
+    FLOAT_PORT,
+    FLOAT_CATEGORY,
+    FLOAT_MARKER,
+    FLOAT_KERNEL,
+    FLOAT_LOOP,
+    FLOAT_REDUCTION,
+    FLOAT_PRODUCT,
+    FLOAT_OPERAND,
+    FLOAT_LOOKUP,
+    FLOAT_ARITHMETIC,
+    FLOAT_COMPARISON,
+    FLOAT_CHOICE,
+    FLOAT_NUMBER,
+    LIBRARY_LAYER,
+    LIBRARY_WAVES, /* reducing an angle, for either of those */
+    LIBRARY_POWERS,
+    LIBRARY_ERRORS, /* what any function needs to report one */
+    FLOAT_PIECE_COUNT
 };
 
-static const FloatBytes base_code = {2800, 200, 3600, 1000}, port_code = {8, 6, 8, 24};
-static const FloatBytes kernel_code = {40, 36, 50, 120}, instruction_code = {12, 7, 12, 30};
-static const FloatBytes stack_bytes = {250, 150, 250, 150};
+/* For the Cortex-M0, the Cortex-M4, RISC-V and AVR. */
+static const unsigned short piece_bytes[FLOAT_PIECE_COUNT][CPU_COUNT] = {
+    [OP_DIV] = {0, 0, 7, 252},
+    [OP_SQRT] = {235, 79, 210, 228},
+    [OP_FLOOR] = {73, 139, 52, 0},
+    [OP_EXP] = {60, 29, 79, 84},
+    [OP_EXPM1] = {904, 844, 895, 447},
+    [OP_LOG] = {937, 705, 1123, 62},
+    [OP_LOG1P] = {920, 761, 1131, 660},
+    [OP_POW] = {2113, 2238, 2123, 1388},
+    [OP_SIGMOID] = {68, 102, 89, 111},
+    [OP_TANH] = {931, 901, 964, 146},
+    [OP_SIN] = {75, 75, 75, 43},
+    [OP_COS] = {70, 61, 71, 27},
+    [OP_ATAN] = {614, 565, 597, 776},
+    [OP_ERF] = {2657, 2121, 1707, 134},
+    [FLOAT_ENTRY] = {3669, 64, 3828, 1441},
+    [FLOAT_PORT] = {10, 6, 7, 29},
+    [FLOAT_CATEGORY] = {47, 66, 49, 140},
+    [FLOAT_MARKER] = {21, 18, 26, 68},
+    [FLOAT_KERNEL] = {4, 1, 3, 0},
+    [FLOAT_LOOP] = {29, 30, 32, 48},
+    [FLOAT_REDUCTION] = {31, 45, 36, 79},
+    [FLOAT_PRODUCT] = {28, 32, 31, 100},
+    [FLOAT_OPERAND] = {4, 3, 7, 13},
+    [FLOAT_LOOKUP] = {19, 12, 21, 53},
+    [FLOAT_ARITHMETIC] = {1, 0, 2, 3},
+    [FLOAT_COMPARISON] = {4, 2, 3, 8},
+    [FLOAT_CHOICE] = {5, 11, 7, 27},
+    [FLOAT_NUMBER] = {11, 12, 15, 8},
+    [LIBRARY_LAYER] = {95, 26, 97, 101},
+    [LIBRARY_WAVES] = {4692, 4199, 4253, 190},
+    [LIBRARY_POWERS] = {670, 592, 611, 103},
+    [LIBRARY_ERRORS] = {326, 129, 374, 282},
+};
 
-static size_t code_bytes(const Plan *plan, size_t ports, Cpu cpu)
+/* Inlined steps spill to one frame, up to a point, and reducing an angle has a large one. */
+static size_t stack_bytes(const size_t *pieces, Cpu cpu)
 {
-    size_t bytes = base_code[cpu] + ports * port_code[cpu];
-    bool uses[COUNT_OF(library)] = {0};
-    for (const Kernel *it = plan->kernels; it < plan->kernels + plan->kernel_count; it++) {
-        bytes += kernel_code[cpu] + (size_t)it->instruction_count * instruction_code[cpu];
-        for (int i = 0; i < it->instruction_count; i++)
-            uses[it->instructions[i].op] |= it->instructions[i].kind == DO_MAP;
+    enum { MOST_SPILLING = 40 };
+    static const struct {
+        size_t least, kernel, waves;
+    } bytes[CPU_COUNT] = {{312, 3, 396}, {204, 4, 432}, {240, 4, 340}, {112, 3, 0}};
+    return bytes[cpu].least + bytes[cpu].kernel * SMALLER(pieces[FLOAT_KERNEL], MOST_SPILLING) +
+           bytes[cpu].waves * pieces[LIBRARY_WAVES];
+}
+
+static void count_map(Op op, size_t *pieces)
+{
+    pieces[op == OP_SELECT                   ? FLOAT_CHOICE
+           : op >= OP_LESS && op <= OP_EQUAL ? FLOAT_COMPARISON
+                                             : FLOAT_ARITHMETIC]++;
+    pieces[op] |= !op_is_cheap(op) || op == OP_FLOOR;
+    pieces[LIBRARY_WAVES] |= op == OP_SIN || op == OP_COS;
+    pieces[LIBRARY_POWERS] |= op == OP_EXP || op == OP_SIGMOID || op == OP_ERF;
+    pieces[LIBRARY_ERRORS] |= op_is_elementary(op) || op == OP_SQRT;
+}
+
+static void count_kernel(const Kernel *kernel, size_t *pieces)
+{
+    if (kernel->operand_count == 0)
+        return;
+    pieces[FLOAT_KERNEL]++;
+    pieces[FLOAT_LOOP] += kernel->extent[AXIS_OUTER] * kernel->extent[AXIS_INNER] > 1;
+    pieces[FLOAT_REDUCTION] += kernel->kind != KERNEL_MAP;
+    pieces[FLOAT_PRODUCT] += kernel->kind == KERNEL_PRODUCT;
+    pieces[LIBRARY_LAYER] |= kernel->kind == KERNEL_PRODUCT;
+    pieces[FLOAT_OPERAND] += (size_t)kernel->operand_count;
+    for (int i = 0; i < kernel->instruction_count; i++) {
+        const Instruction *instruction = &kernel->instructions[i];
+        pieces[FLOAT_LOOKUP] += instruction->kind == DO_LOOKUP;
+        pieces[FLOAT_NUMBER] += instruction->kind == DO_NUMBER;
+        if (instruction->kind == DO_MAP)
+            count_map(instruction->op, pieces);
     }
-    for (size_t op = 0; op < COUNT_OF(library); op++)
-        bytes += uses[op] * library[op][cpu];
-    return bytes;
 }
 
 /* A table has the narrowest type that keeps every bit. */
@@ -65,8 +136,12 @@ static const char *part_name(Arena *arena, const Tensor *tensor)
     return string_copy(arena, start, (size_t)(end - start));
 }
 
-bool float_footprint(Arena *arena, const Model *model, Footprint *footprint, Diagnostics *diags)
+bool float_footprint(Arena *arena, const Model *model, RowReading reading, Footprint *footprint,
+                     Diagnostics *diags)
 {
+    bool *drops_date = ARENA_ARRAY(arena, bool, model->inputs.count);
+    if (!model->bound->series && !(model = model_in_single(arena, model, drops_date, diags)))
+        return false;
     RowGraph *rows = row_graph_new(arena, model, model->inputs.count, diags);
     rows->lowering.checks.as_flag = true;
     rows->lowering.labels = &(TensorLabels){.names = dictionary_new(arena)};
@@ -77,7 +152,9 @@ bool float_footprint(Arena *arena, const Model *model, Footprint *footprint, Dia
     for (RowStatus status = 0; status < STATUS_COUNT; status++)
         graph_output(answers->graph, prediction_status(rows, status), ORDER_BY_ROW);
     Graph *graph = specialize_for_one_row(answers->graph, (Precision){.single = true});
-    const Plan *plan = plan_graph(graph, (PlanOptions){.capacity = 1, .portable = true});
+    const bool is_flag[1 + STATUS_COUNT] = {false, true, true, true, true};
+    CPlan adapted = c_plan(graph, is_flag, (StateTensors){0});
+    const Plan *plan = adapted.plan;
 
     Cpu cpu = model_settings(model)->device.cpu;
     size_t ports = (size_t)model->inputs.count + (size_t)model->answers.count;
@@ -88,8 +165,17 @@ bool float_footprint(Arena *arena, const Model *model, Footprint *footprint, Dia
         if (live[i] && tensor)
             memory_add(arena, &footprint->flash, part_name(arena, tensor), constant_bytes(tensor));
     }
-    memory_add(arena, &footprint->flash, "code", code_bytes(plan, ports, cpu));
-    memory_add(arena, &footprint->ram, "scratch space", plan->scratch_size + ports * sizeof(float));
-    memory_add(arena, &footprint->ram, "stack", stack_bytes[cpu]);
+    size_t pieces[FLOAT_PIECE_COUNT] = {[FLOAT_ENTRY] = 1,
+                                        [FLOAT_PORT] = ports,
+                                        [FLOAT_CATEGORY] = reading.categories,
+                                        [FLOAT_MARKER] = reading.markers};
+    for (int i = 0; i < plan->kernel_count; i++)
+        count_kernel(&plan->kernels[i], pieces);
+    for (int piece = 0; piece < FLOAT_PIECE_COUNT; piece++)
+        memory_add(arena, &footprint->flash, "code", pieces[piece] * piece_bytes[piece][cpu]);
+    memory_add(arena, &footprint->ram, "scratch space",
+               (adapted.scratch_count[C_IN_FLOATS] + ports) * sizeof(float) +
+                   (adapted.scratch_count[C_IN_INTEGERS] + 1) * sizeof(int16_t));
+    memory_add(arena, &footprint->ram, "stack", stack_bytes(pieces, cpu));
     return true;
 }

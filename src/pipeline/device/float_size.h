@@ -5,6 +5,7 @@
 #include "core/integer/footprint.h"
 #include "pipeline/model/model.h"
 
-bool float_footprint(Arena *arena, const Model *model, Footprint *footprint, Diagnostics *diags);
+bool float_footprint(Arena *arena, const Model *model, RowReading reading, Footprint *footprint,
+                     Diagnostics *diags);
 
 #endif

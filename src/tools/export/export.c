@@ -2,6 +2,8 @@
 
 #include "core/graph/arithmetic.h"
 #include "core/graph/layout.h"
+#include "pipeline/device/budget.h"
+#include "pipeline/device/single.h"
 #include "pipeline/model/model_file.h"
 #include "pipeline/model/prediction.h"
 #include "tools/export/c/text.h"
@@ -82,6 +84,40 @@ static Graph *exported_graph(RowGraph *rows, Strings *range_names)
     return lowering->failed ? NULL : lowering->graph;
 }
 
+static CModule *integer_export(Arena *arena, const Model *model, const char *file,
+                               Precision precision, Diagnostics *diags)
+{
+    if (precision.single || precision.int8) {
+        diag_help(
+            diag_error(diags, NO_SPAN,
+                       "`%s` is for floating point, and this model's device has integer arithmetic",
+                       option_text(diags, precision.single ? "float" : "int8", "")),
+            "leave it out, or train with `arithmetic = float32` in `device`");
+        return NULL;
+    }
+    if (model->bound->series) {
+        diag_help(
+            diag_error(diags, NO_SPAN, "generated C can't follow a series in integer arithmetic"),
+            "train with `arithmetic = float32` in `device`");
+        return NULL;
+    }
+    if (!model->integer) {
+        diag_help(diag_error(diags, NO_SPAN,
+                             "the model has no integer code, since its training was cut short"),
+                  "finish it with `netc run --from`");
+        return NULL;
+    }
+    IntegerLayout layout = model_integer_layout(arena, model);
+    CModule module = {file,
+                      graph_new(arena),
+                      .integer = ARENA_COPY(arena, IntegerLayout, &layout, 1),
+                      &model->inputs,
+                      &model->answers,
+                      .drops_date = ARENA_ARRAY(arena, bool, model->inputs.count),
+                      .id = model_id(arena, model)};
+    return ARENA_COPY(arena, CModule, &module, 1);
+}
+
 static bool can_learn(const Model *model, Diagnostics *diags)
 {
     bool is_integer = model_settings(model)->device.arithmetic == ARITHMETIC_INTEGER;
@@ -114,23 +150,15 @@ CModule *c_export(Arena *arena, const Model *model, const char *file, Precision 
 {
     if (scope && !can_learn(model, diags))
         return NULL;
-    if (model_settings(model)->device.arithmetic == ARITHMETIC_INTEGER) {
-        diag_error(diags, NO_SPAN, "generated C has no integer arithmetic");
-        return NULL;
-    }
+    if (model_settings(model)->device.arithmetic == ARITHMETIC_INTEGER)
+        return integer_export(arena, model, file, precision, diags);
     precision.single |= model_settings(model)->device.arithmetic == ARITHMETIC_FLOAT32;
     const char *id = model_id(arena, model);
     bool *drops_date = ARENA_ARRAY(arena, bool, model->inputs.count + 1);
-    WideColumns wide = columns_needing_double(arena, model, diags);
-    if (precision.single && wide.count > 0) {
-        model = without_unread_dates(arena, model, drops_date);
-        wide = columns_needing_double(arena, model, diags);
-    }
-    if (precision.single && wide.count > 0) {
-        for (size_t i = 0; i < wide.count; i++)
-            refuse_float(&wide.items[i], diags);
+    if (precision.single && !(model = model_in_single(arena, model, drops_date, diags)))
         return NULL;
-    }
+    WideColumns wide =
+        precision.single ? (WideColumns){0} : columns_needing_double(arena, model, diags);
     Strings names = {0};
     RowGraph *rows = labelled_rows(arena, model, NULL, diags);
     const TextPorts *ports = &rows->lowering.text_ports;

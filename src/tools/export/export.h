@@ -21,29 +21,9 @@ bool lower_learning(RowGraph *rows, LearnScope scope, CLearning *learning);
 /* Fill `file`, from whose arena all memory comes. */
 bool onnx_export(Text *file, const Model *model, Diagnostics *diags);
 
-/* A column for which single precision is too little, and how large its values get. */
-typedef struct {
-    const Field *field;
-    double size;
-} WideColumn;
-
-typedef LIST(WideColumn) WideColumns;
-
-WideColumns columns_needing_double(Arena *arena, const Model *model, Diagnostics *diags);
-
-/* The model as it takes a bare time of day for each column whose date it never reads.  Those are
- * marked in `drops_date`. */
-const Model *without_unread_dates(Arena *arena, const Model *model, bool *drops_date);
-
-/* With the split date that a model of series needs in single precision, if it does. */
-Precision precision_for_model(const Model *model, Precision precision);
-
 /* Give a module the rings, the time and the keys of the series that its graph, `rows`, reads. False
  * after an error. */
 bool add_series(const RowGraph *rows, CModule *module);
-
-/* Report that the column rules `--float` out. */
-void refuse_float(const WideColumn *column, Diagnostics *diags);
 
 /* One target, by the model itself and by the generated code. */
 typedef struct {

@@ -3,6 +3,7 @@
  * Single precision would lose a time's steps, so there it is a 64-bit count of ticks. */
 #include <math.h>
 
+#include "pipeline/device/single.h"
 #include "pipeline/model/ring_plan.h"
 #include "pipeline/model/streams.h"
 #include "tools/export/export.h"
@@ -63,6 +64,6 @@ bool add_series(const RowGraph *rows, CModule *module)
     double size = fmax(fmax(fabs(time->minimum), fabs(time->maximum)), fmax(plan->rhythm.step, 1));
     if (size * series->ticks < MOST_TICKS)
         return true;
-    refuse_float(&(WideColumn){time, size}, rows->lowering.diags);
+    refuse_single(rows->model, &(WideColumn){time, size}, rows->lowering.diags);
     return false;
 }

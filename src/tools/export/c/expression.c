@@ -3,7 +3,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "tools/export/c/ranges.h"
+#include "core/plan/c_ranges.h"
 
 static const struct {
     const char *spelling;

@@ -8,6 +8,7 @@
 #include "data/csv/write.h"
 #include "data/table/missing.h"
 #include "runtime/counts.h"
+#include "tools/export/c/integer.h"
 #include "tools/export/c/spelling.h"
 
 /* Remarks stand in a column beside declarations of this width. */
@@ -19,7 +20,8 @@ typedef struct {
     const char *prefix;
     Dictionary *identifiers;
     TemplateValues *values;
-    size_t *text_room; /* for the longest text that is matched */
+    size_t *text_room;            /* for the longest text that is matched */
+    const IntegerLayout *integer; /* or NULL */
     const CSeries *series;
 } CInterface;
 
@@ -31,6 +33,7 @@ typedef struct {
     TemplateValues *values;
     bool has_ticks; /* it is the time of a series, as an integer */
     const char *name, *type;
+    double scale;      /* of its numbers in integer code */
     Strings constants; /* of a category: an input has "missing" before its levels, "unseen" after */
 } CMember;
 
@@ -54,6 +57,32 @@ static void set_declaration(const CMember *member, const char *variable, const c
     template_setf(member->values, variable, "%-*s", DECLARATION_WIDTH, declaration);
 }
 
+/* What a member's name ends in, so that a caller written for another scale fails to compile. */
+static const char *scale_ending(const CInterface *it, const Field *field, double scale)
+{
+    if (!it->integer)
+        return "";
+    if (field->kind == KIND_DATE)
+        return !field->has_time ? "_days" : field->has_date ? "_minutes" : "_seconds";
+    long digits = lround(log10(scale));
+    return digits ? string_format(it->arena, "_%s1%0*d", digits > 0 ? "x" : "div",
+                                  (int)labs(digits), 0)
+                  : "";
+}
+
+static const char *scaled_literal(const CInterface *it, double value, double scale)
+{
+    double size = fmin(floor(fabs(value * scale) + 0.5), INT32_MAX);
+    return isnan(value) ? string_format(it->arena, "%s_MISSING", c_upper(it->arena, it->prefix))
+                        : string_format(it->arena, "%ld", (long)(value < 0 ? -size : size));
+}
+
+static double scale_of(const CInterface *it, int position, bool is_input)
+{
+    const IntegerProgram *program = it->integer ? it->integer->program : NULL;
+    return program ? (is_input ? program->inputs : program->outputs).items[position].scale : 1;
+}
+
 static CMembers name_members(const CInterface *it, const Schema *schema, bool is_input)
 {
     Arena *arena = it->arena;
@@ -63,7 +92,8 @@ static CMembers name_members(const CInterface *it, const Schema *schema, bool is
             LIST_PUSH(arena, members,
                       (CMember){&schema->fields[i], i, is_input,
                                 template_add_item(it->values, is_input ? "inputs" : "outputs"),
-                                .type = c_types[it->real].name});
+                                .type = it->integer ? "int32_t" : c_types[it->real].name,
+                                scale_of(it, i, is_input)});
 
     if (is_input && it->series && it->series->ticks > 0) {
         members.items[it->series->time].has_ticks = true;
@@ -74,7 +104,9 @@ static CMembers name_members(const CInterface *it, const Schema *schema, bool is
     Dictionary *taken = dictionary_new(arena);
     for (int verbatim = 1; verbatim >= 0; verbatim--) {
         for (CMember *member = members.items; member < members.items + members.count; member++) {
-            const char *words = c_words(arena, member->field->name, "column");
+            const char *words =
+                string_format(arena, "%s%s", c_words(arena, member->field->name, "column"),
+                              scale_ending(it, member->field, member->scale));
             if (member->has_ticks)
                 words = string_format(arena, "%s%s", words, it->series->tick_suffix);
             if ((strcmp(words, member->field->name) == 0) == verbatim)
@@ -84,8 +116,11 @@ static CMembers name_members(const CInterface *it, const Schema *schema, bool is
     for (CMember *member = members.items; member < members.items + members.count; member++) {
         if (is_input || member->field->kind != KIND_CATEGORY)
             continue;
+        member->scale = scale_of(it, member->position + 1, false);
         const char *array = claim_member(
-            it, taken, string_format(arena, "%s_probability", c_words(arena, member->name, NULL)));
+            it, taken,
+            string_format(arena, "%s_probability%s", c_words(arena, member->name, NULL),
+                          scale_ending(it, member->field, member->scale)));
         template_set(member->values, "probabilities", array);
         set_declaration(
             member, "array_declaration",
@@ -211,6 +246,9 @@ static void describe_member(const CInterface *it, const CMember *member)
     template_setf(values, "position", "%d", member->position);
     template_setf(values, "next_position", "%d", member->position + 1);
     template_set(values, side, "");
+    const char *scale = c_number(it->arena, member->scale, C_DOUBLE);
+    template_set(values, "scale", scale);
+    template_setf(values, "unscaled", member->scale == 1 ? "%.0s" : " / %s", scale);
     /* So a line with `$number` for `$member` is left out for the other kinds. */
     template_set(values, member->has_ticks ? string_format(it->arena, "ticked_%s", kind) : kind,
                  member->name);
@@ -260,7 +298,8 @@ static const char *typical_value(const CInterface *it, const CMember *member)
     step = field->whole && !field->has_time ? fmax(step, 1) : step;
     if (step > 0)
         middle = strtod(string_format(it->arena, "%.15g", round(middle / step) * step), NULL);
-    return c_number(it->arena, middle, it->real);
+    return it->integer ? scaled_literal(it, middle, member->scale)
+                       : c_number(it->arena, middle, it->real);
 }
 
 const char *c_ticks(Arena *arena, const CSeries *series, double time)
@@ -289,7 +328,22 @@ static const char *allowed_zones(const DateStyle *style)
                                        : "UTC | LOCAL | UTC_PLUS_ONE";
 }
 
-static CInput describe_input(const CInterface *it, const CMember *member, const char *is_marker,
+/* A marker that the member can't hold needs no test. */
+static const char *without_markers(const CInterface *it, const CMember *member, Markers markers,
+                                   const char *value)
+{
+    for (size_t i = 0; i < markers.count; i++) {
+        double marker = markers.items[i].number;
+        if (!integer_holds(marker, member->scale))
+            continue;
+        value = string_format(it->arena, "unmarked(%s, %s)", value,
+                              scaled_literal(it, marker, member->scale));
+        template_set(it->values, "has_markers", "");
+    }
+    return value;
+}
+
+static CInput describe_input(const CInterface *it, const CMember *member, Markers markers,
                              bool drops_date)
 {
     const Field *field = member->field;
@@ -309,8 +363,9 @@ static CInput describe_input(const CInterface *it, const CMember *member, const 
         value = string_format(it->arena, "text_code(%s)", value);
     if (member->has_ticks)
         value = string_format(it->arena, "whole_units(%s) + part_of_unit(%s)", value, value);
-    else if (field->kind == KIND_NUMBER && is_marker)
-        value = string_format(it->arena, "unmarked(%s)", value);
+    else if (field->kind == KIND_NUMBER && markers.count > 0)
+        value = it->integer ? without_markers(it, member, markers, value)
+                            : string_format(it->arena, "unmarked(%s)", value);
     return (CInput){member->name, value};
 }
 
@@ -319,7 +374,14 @@ static void describe_output(const CInterface *it, const CMember *member, bool is
     const Field *field = member->field;
     TemplateValues *values = member->values;
     describe_member(it, member);
-    template_set(values, "unit", field->kind == KIND_DATE ? ", in days since 1970" : "");
+    template_set(values, "unit",
+                 field->kind == KIND_DATE && !it->integer ? ", in days since 1970" : "");
+    for (int k = 0; it->integer && k <= field->levels.count; k++) {
+        TemplateValues *owner = k ? template_add_item(values, "classes") : values;
+        template_setf(owner, "class", "%d", k - 1);
+        template_set(owner, "answer",
+                     c_integer_answer(it->arena, it->integer, member->position + k));
+    }
     template_set(values, "spread", c_number(it->arena, field->spread, C_DOUBLE));
     template_set(values, "real_spread", c_number(it->arena, field->spread, it->real));
     template_set(values, "has_date", field->has_date ? "1" : "0");
@@ -327,8 +389,8 @@ static void describe_output(const CInterface *it, const CMember *member, bool is
     template_set(values, "separator", is_last ? "\\n" : ",");
 }
 
-/* Returns a test of `x` for the markers that are numbers, such as -200; NULL if there are none. */
-static const char *describe_markers(const CInterface *it, const TableOptions *options)
+/* Returns the markers, or none unless some are numbers, such as -200. */
+static Markers describe_markers(const CInterface *it, const TableOptions *options)
 {
     Arena *arena = it->arena;
     Strings usual = {0};
@@ -352,7 +414,7 @@ static const char *describe_markers(const CInterface *it, const TableOptions *op
     template_set(it->values, "is_marker", test.bytes);
     template_set(it->values, "number_labels", test.bytes);
     template_set(it->values, "copies_texts", test.bytes);
-    return test.bytes;
+    return numbers > 0 ? markers : (Markers){0};
 }
 
 /* Defines an array of a sample's text, since a literal may be too long, and returns its name. */
@@ -365,7 +427,13 @@ static const char *sample_text(const CInterface *it, const CMember *member, cons
     return name;
 }
 
-/* The initializer of a struct, from a row as the graph has it.  It has 0 for a missing number,
+static const char *member_literal(const CInterface *it, const CMember *member, double value)
+{
+    return it->integer ? scaled_literal(it, value, member->scale)
+                       : c_number(it->arena, isnan(value) ? 0 : value, it->real);
+}
+
+/* The initializer of a struct, from a row as the graph has it.  It has 0 for a missing float,
  * whose member is added to the sample's `gaps`. */
 static const char *initializer(const CInterface *it, CMembers members, const double *row,
                                const char *const *texts, TemplateValues *sample)
@@ -385,8 +453,8 @@ static const char *initializer(const CInterface *it, CMembers members, const dou
             continue;
         }
         if (member->field->kind != KIND_CATEGORY) {
-            LIST_PUSH(arena, items, c_number(arena, isnan(*value) ? 0 : *value, it->real));
-            if (isnan(*value))
+            LIST_PUSH(arena, items, member_literal(it, member, *value));
+            if (isnan(*value) && !it->integer)
                 template_set(template_add_item(sample, "gaps"), "gap", member->name);
             continue;
         }
@@ -395,7 +463,7 @@ static const char *initializer(const CInterface *it, CMembers members, const dou
         for (int k = 1; k <= levels && !member->is_input; k++)
             LIST_PUSH(arena, items,
                       string_format(arena, "%s%s%s", k == 1 ? "{" : "",
-                                    c_number(arena, value[k], it->real), k == levels ? "}" : ""));
+                                    member_literal(it, member, value[k]), k == levels ? "}" : ""));
     }
     Text out = {.arena = arena};
     text_add(&out, "        {");
@@ -408,8 +476,8 @@ const CInput *c_describe_interface(const CModule *module, const char *prefix,
 {
     Arena *arena = values->arena;
     size_t text_room = 0;
-    CInterface it = {arena,  c_real_type(module), prefix,        identifiers,
-                     values, &text_room,          module->series};
+    CInterface it = {arena,  c_real_type(module), prefix,          identifiers,
+                     values, &text_room,          module->integer, module->series};
 
     /* Of two names that would be equal, the first to be claimed stays as it is. */
     CMembers inputs = name_members(&it, module->inputs, true);
@@ -421,10 +489,10 @@ const CInput *c_describe_interface(const CModule *module, const char *prefix,
         if (inputs.items[i].field->kind == KIND_CATEGORY)
             name_category(&it, &inputs.items[i]);
 
-    const char *is_marker = describe_markers(&it, module->inputs->options);
+    Markers markers = describe_markers(&it, module->inputs->options);
     CInput *result = ARENA_ARRAY(arena, CInput, inputs.count);
     for (size_t i = 0; i < inputs.count; i++)
-        result[i] = describe_input(&it, &inputs.items[i], is_marker, module->drops_date[i]);
+        result[i] = describe_input(&it, &inputs.items[i], markers, module->drops_date[i]);
     for (size_t i = 0, target = 0; i < outputs.count; i++) {
         describe_output(&it, &outputs.items[i], i + 1 == outputs.count);
         if (outputs.items[i].field->role == ANSWER_VALUE)

@@ -7,6 +7,7 @@
 #include "data/table/tokenizer.h"
 #include "runtime/counts.h"
 #include "tools/export/c/free_text.h"
+#include "tools/export/c/integer.h"
 #include "tools/export/c/learning.h"
 #include "tools/export/c/series.h"
 #include "tools/export/c/shared.h"
@@ -66,6 +67,25 @@ static const char series_source[] = {
 #include "src/tools/export/c/templates/series_source.inc"
     0};
 
+static const char dates[] = {
+#include "src/tools/export/c/templates/dates.inc"
+    0};
+static const char entry_points[] = {
+#include "src/tools/export/c/templates/entry_points.inc"
+    0};
+static const char self_test[] = {
+#include "src/tools/export/c/templates/self_test.inc"
+    0};
+static const char integer_helpers[] = {
+#include "src/tools/export/c/templates/integer_helpers.inc"
+    0};
+static const char integer_kernels[] = {
+#include "src/tools/export/c/templates/integer_kernels.inc"
+    0};
+static const char integer_source[] = {
+#include "src/tools/export/c/templates/integer_source.inc"
+    0};
+
 /* The files' parts, and the variables that they become.  Each may name those before it. */
 typedef struct {
     const char *variable, *pattern;
@@ -73,10 +93,11 @@ typedef struct {
 
 typedef LIST(CPart) CParts;
 
-static const CPart common_parts[] = {{"placement", placement},  {"helpers", helpers},
-                                     {"multiplying", products}, {"elementary", functions},
-                                     {"matching", matching},    {"markers", markers},
-                                     {"levels", levels}};
+static const CPart common_parts[] = {
+    {"placement", placement},  {"helpers", helpers},   {"multiplying", products},
+    {"elementary", functions}, {"matching", matching}, {"markers", markers},
+    {"levels", levels},        {"dates", dates},       {"entry_points", entry_points},
+    {"self_test", self_test}};
 
 /* The headers of ISO C, of POSIX, and those that common C libraries and compilers include by
  * themselves.  With `-I`, a model's header of such a name would be found first. */
@@ -120,6 +141,9 @@ static const char *describe_names(const CModule *module, TemplateValues *values)
     template_setf(values, "STATUS", "%s%s", c_upper(values->arena, prefix),
                   clashes ? "_STATUS" : "");
     template_set(values, "real", c_types[c_real_type(module)].name);
+    template_set(values, "number_type",
+                 module->integer ? "int32_t" : c_types[c_real_type(module)].name);
+    template_set(values, "integer", module->integer ? "" : NULL);
     template_set(values, "f", module->precision.single ? "f" : "");
     return prefix;
 }
@@ -292,12 +316,49 @@ static size_t sample_values(const CModule *module)
     return count;
 }
 
+/* Fill in the files, once the code has been described. */
+static CFiles finish_files(const CModule *module, CParts parts, CFiles files, const char *pattern,
+                           TemplateValues *values)
+{
+    template_setf(values, "constant_bytes", "%zu", files.constant_bytes);
+    template_setf(values, "scratch_bytes", "%zu", files.scratch_bytes);
+    template_set(values, "id", module->id);
+    describe_comments(module, values);
+    for (size_t i = 0; i < parts.count; i++)
+        template_set(values, parts.items[i].variable,
+                     template_fill(parts.items[i].pattern, values));
+    files.header = template_fill(header, values);
+    files.source = template_fill(pattern, values);
+    files.main = template_fill(program, values);
+    if (module->package)
+        files.package = c_package_files(module->package, values);
+    return files;
+}
+
+static CFiles print_integer(const CModule *module, CParts parts, const char *prefix,
+                            Dictionary *identifiers, TemplateValues *values)
+{
+    const char *const patterns[] = {integer_helpers, integer_kernels, integer_source};
+    for (size_t i = 0; i < COUNT_OF(patterns); i++)
+        c_reserve_words(identifiers, template_fill_all(patterns[i], values));
+    const CInput *inputs = c_describe_interface(module, prefix, identifiers, values);
+    CFiles files = {.constant_bytes =
+                        c_describe_integer_steps(module, prefix, inputs, identifiers, values) +
+                        sizeof(int32_t) * sample_values(module),
+                    .scratch_bytes = layout_scratch_bytes(module->integer)};
+    template_set(values, "integer_helpers", template_fill(integer_helpers, values));
+    template_set(values, "kernels", template_fill(integer_kernels, values));
+    return finish_files(module, parts, files, integer_source, values);
+}
+
 CFiles c_module_print(const CModule *module)
 {
     TemplateValues values = {.arena = module->graph->arena};
     const char *prefix = describe_names(module, &values);
     CParts parts = parts_of(values.arena, module);
     Dictionary *identifiers = template_words(module, parts, &values);
+    if (module->integer)
+        return print_integer(module, parts, prefix, identifiers, &values);
     c_reserve_text_words(module, identifiers);
     const CInput *inputs = c_describe_interface(module, prefix, identifiers, &values);
     CCode *code = c_code_new(prefix, identifiers, &values);
@@ -323,22 +384,9 @@ CFiles c_module_print(const CModule *module)
         const int *extent = module->learning->state.items[i]->extent;
         files.learnt_bytes += sizeof(float) * (size_t)extent[0] * (size_t)extent[1];
     }
-    template_setf(&values, "constant_bytes", "%zu", files.constant_bytes);
-    template_setf(&values, "scratch_bytes", "%zu", files.scratch_bytes);
     template_setf(&values, "input_count", "%zu", row.count);
     template_setf(&values, "answer_count", "%d", module->answers->count);
-    template_set(&values, "id", module->id);
-    describe_comments(module, &values);
     if (module->needs_double)
         template_set(&values, "needs_double", c_comment(values.arena, module->needs_double));
-
-    for (size_t i = 0; i < parts.count; i++)
-        template_set(&values, parts.items[i].variable,
-                     template_fill(parts.items[i].pattern, &values));
-    files.header = template_fill(header, &values);
-    files.source = template_fill(source, &values);
-    files.main = template_fill(program, &values);
-    if (module->package)
-        files.package = c_package_files(module->package, &values);
-    return files;
+    return finish_files(module, parts, files, source, &values);
 }

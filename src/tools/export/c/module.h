@@ -3,6 +3,7 @@
 #define NETC_C_MODULE_H
 
 #include "core/graph/specialize.h"
+#include "core/integer/layout.h"
 #include "core/series/rings.h"
 #include "data/table/schema.h"
 #include "tools/export/c/package.h"
@@ -60,6 +61,7 @@ typedef struct {
      * paths such as "PLACE.STAGE.ROLE". */
     const Graph *graph;
     Precision precision;
+    const IntegerLayout *integer; /* if set, the code is this, and the graph goes unused */
     const Schema *inputs, *answers;
     LIST(CText) texts;
     const CSeries *series;  /* NULL if it takes each row by itself */

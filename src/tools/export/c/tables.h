@@ -3,7 +3,7 @@
 #ifndef NETC_C_TABLES_H
 #define NETC_C_TABLES_H
 
-#include "tools/export/c/plan.h"
+#include "core/plan/c_plan.h"
 #include "tools/export/c/text.h"
 
 /* An array in the generated code, from some element on. */

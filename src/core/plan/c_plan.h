@@ -2,8 +2,8 @@
 #ifndef NETC_C_PLAN_H
 #define NETC_C_PLAN_H
 
+#include "core/plan/c_ranges.h"
 #include "core/plan/planner.h"
-#include "tools/export/c/ranges.h"
 
 /* Where a buffer lies.  Each type has a scratch space of its own, since C lets no memory change its
  * type. */

@@ -1,4 +1,4 @@
-#include "tools/export/c/ranges.h"
+#include "core/plan/c_ranges.h"
 
 #include <math.h>
 

@@ -4,10 +4,11 @@
 #include <math.h>
 
 #include "core/graph/arithmetic.h"
+#include "core/graph/specialize.h"
 #include "language/stages/series.h"
+#include "pipeline/device/single.h"
 #include "pipeline/model/prediction.h"
 #include "pipeline/model/tracks.h"
-#include "tools/export/export.h"
 
 enum { PROBES = 128, COLUMNS_REPORTED = 10, FLOAT_WHOLES = 1 << FLT_MANT_DIG };
 
@@ -154,16 +155,16 @@ static const bool *find_culprits(Arena *arena, const Model *model, Diagnostics *
     return is_culprit;
 }
 
-void refuse_float(const WideColumn *column, Diagnostics *diags)
+void refuse_single(const Model *model, const WideColumn *column, Diagnostics *diags)
 {
     const Field *field = column->field;
-    if (diags->error_count >= COLUMNS_REPORTED)
-        return;
-    Diag *diag =
-        diag_error(diags, NO_SPAN, "`%s` needs more digits than `%s` keeps: it reaches %.9g%s",
-                   field->name, option_text(diags, "float", ""), column->size,
-                   field->has_time ? " days since 1970, with times of day" : "");
-    diag_help(diag, "leave out `%s`, or train on %s", option_text(diags, "float", ""),
+    bool has_device = model_settings(model)->device.arithmetic != ARITHMETIC_HOST;
+    const char *cause = has_device ? "float32" : option_text(diags, "float", "");
+    Diag *diag = diag_error(
+        diags, NO_SPAN, "`%s` needs more digits than `%s` keeps: it reaches %.9g%s", field->name,
+        cause, column->size, field->has_time ? " days since 1970, with times of day" : "");
+    diag_help(diag, "%s `%s`, or train on %s", has_device ? "set" : "leave out",
+              has_device ? "arithmetic = integer" : cause,
               field->has_time ? "the date and the time as two columns"
                               : "a table in which that column has smaller values, such as offsets");
 }
@@ -187,4 +188,15 @@ WideColumns columns_needing_double(Arena *arena, const Model *model, Diagnostics
     }
     arena_free(scratch);
     return wide;
+}
+
+const Model *model_in_single(Arena *arena, const Model *model, bool *drops_date, Diagnostics *diags)
+{
+    if (columns_needing_double(arena, model, diags).count == 0)
+        return model;
+    model = without_unread_dates(arena, model, drops_date);
+    WideColumns wide = columns_needing_double(arena, model, diags);
+    for (size_t i = 0; i < wide.count && i < COLUMNS_REPORTED; i++)
+        refuse_single(model, &wide.items[i], diags);
+    return wide.count == 0 ? model : NULL;
 }

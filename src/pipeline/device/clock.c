@@ -2,7 +2,7 @@
  * time of such a column, the caller can pass just that. */
 #include "core/graph/arithmetic.h"
 #include "language/stages/series.h"
-#include "tools/export/export.h"
+#include "pipeline/device/single.h"
 
 enum { SECONDS_IN_DAY = 86400 };
 

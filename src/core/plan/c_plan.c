@@ -1,4 +1,4 @@
-#include "tools/export/c/plan.h"
+#include "core/plan/c_plan.h"
 
 #include <string.h>
 

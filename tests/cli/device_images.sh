@@ -1,0 +1,50 @@
+# Real images for each processor: none is larger than netc says, nor much smaller, and integer ones
+# need no floating point.
+. "$TESTS_DIR/harness/chips.sh"
+. "$TESTS_DIR/harness/devices.sh"
+varied_model varied
+sed -i '/stamp/d' varied.net
+numbers_table 300 20 >numbers.csv
+echo 'outputs { y }; network { dense(64) | relu | dense(32) | relu }; train { epochs = 3 }' >plain.net
+
+# within_15_percent ESTIMATE TRUTH
+within_15_percent() {
+    assert_between "$1" "$2" $(($2 * 115 / 100))
+}
+
+# check_image CPU ARITHMETIC PROGRAM TABLE SETTING...
+check_image() {
+    cpu=$1 arithmetic=$2
+    shift 2
+    netc run "$@" -o model.netm --set cpu="$cpu" --set arithmetic="$arithmetic" --json -q >run.json 2>/dev/null
+    netc emit model.netm -q >/dev/null
+    link_image "$cpu"
+    image_size "$cpu" >sizes
+    read -r flash ram <sizes
+    set -- $(sed -n '/"device"/,$p' run.json | tr ',{' '\n\n' | sed -n 's/.*"bytes": *//p')
+    echo "$cpu, $arithmetic: $flash bytes of flash and $ram of RAM; netc says $1 and $2"
+    within_15_percent "$1" "$flash"
+    within_15_percent "$2" "$ram"
+    [ "$arithmetic" = float32 ] && return
+
+    # Nor do the functions that this image leaves out.
+    compile_for "$cpu" -Os -c model.c
+    ! binutil "$cpu" nm -u model.o | grep -E '[sd]f[0-9s]?|__aeabi_([fd]|u?[il]2)|__fp_' ||
+        fail "integer code calls for floating point"
+}
+
+for cpu in cortex_m0 cortex_m4 riscv32 avr; do
+    has_compiler_for $cpu || continue
+    check_image $cpu float32 varied.net table.csv
+    check_image $cpu integer varied.net table.csv
+    check_image $cpu integer plain.net numbers.csv
+    [ $cpu = avr ] || assert_between "$flash" 3392 6656
+done
+
+# Where flash is short, the smaller kernel serves.
+has_compiler_for cortex_m0 || exit 0
+check_image cortex_m0 integer plain.net numbers.csv
+assert_contains model.c dense_by_fours
+limit=$(sed -n '/"device"/,$p' run.json | tr ',{' '\n\n' | sed -n 's/.*"bytes": *//p' | head -n 1)
+check_image cortex_m0 integer plain.net numbers.csv --set flash=$((limit - 50))
+assert_lacks model.c dense_by_fours
