@@ -69,6 +69,8 @@ assert_status 0 netc run count.net fresh.csv
 assert_status 0 netc explain count.netm fresh.csv --json
 assert_contains stdout '"deviance"'
 assert_lacks stdout '"years"'
+assert_status 0 netc explain count.netm new.csv --rows --against fresh.csv
+assert_contains stdout ',x,years'
 assert_status 0 netc curve count.net fresh.csv --json --repeats 2 --set epochs=2
 assert_equal "$(json_value stdout claims error)" deviance
 assert_status 0 netc run count.net data.csv --from count.netm -o again.netm

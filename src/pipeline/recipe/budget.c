@@ -51,3 +51,11 @@ Budget budget_for_text(Effort effort, size_t row_count)
     budget.members = (int)ceil(share * budget.members);
     return budget;
 }
+
+/* Most of such a loss is beyond any model, so a small share of it is worth another member. */
+Budget budget_for_noise(Budget budget)
+{
+    budget.members += budget.members / 2;
+    budget.min_gain /= 40;
+    return budget;
+}

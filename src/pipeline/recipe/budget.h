@@ -17,4 +17,7 @@ Budget budget_for(Effort effort, size_t row_count, bool is_rich);
 /* For inputs that are all free text, whose scores leave the network little to add. */
 Budget budget_for_text(Effort effort, size_t row_count);
 
+/* The same for targets that are mostly chance, as claims are. */
+Budget budget_for_noise(Budget budget);
+
 #endif

@@ -365,9 +365,8 @@ static void put_training(RecipeWriter *writer)
     put_number(writer, "patience", budget->patience);
     put_number(writer, "batch", budget->batch);
     put_number(writer, "members", members);
-    /* Most of a noisy target's loss is beyond any model, so a small share of it is much. */
     if (members > 2 && !writer->states_members)
-        put_number(writer, "min_gain", budget->min_gain / (writer->is_noisy ? 10 : 1));
+        put_number(writer, "min_gain", budget->min_gain);
     if (!writer->forecasts)
         put_number(writer, "validation", share_for_members(rows));
     /* A text's scores are calibrated already, and on far more rows. */
@@ -409,6 +408,8 @@ const Source *recipe_for(Arena *arena, const Profile *profile, const BoundProgra
     if (profile->has_only_text)
         writer.budget = budget_for_text(own->program.settings.effort, profile->table->row_count);
     put_outputs(&writer, own);
+    if (writer.is_noisy)
+        writer.budget = budget_for_noise(writer.budget);
     put_inputs(&writer);
     put_network(&writer);
     put_training(&writer);

@@ -228,7 +228,8 @@ static void add_dependences(const ImportanceJob *job, Explanation *explanation)
 static bool rank_sample(ImportanceJob *job, const Scores *scores, Engine engine,
                         Explanation *explanation, Diagnostics *diags)
 {
-    size_t total = feature_fields(job->arena, job->model).count;
+    FieldSet features = feature_fields(job->arena, job->model);
+    size_t total = features.count;
     double cells = ranking_budget / permuter_row_cost(job->model) / SHUFFLES;
     size_t wanted = within(cells / LEAST_ROWS, LEAST_RANKED, total);
     job->batch = &scores->kept;
@@ -238,7 +239,7 @@ static bool rank_sample(ImportanceJob *job, const Scores *scores, Engine engine,
     if (!start_job(job, engine, wanted * SHUFFLES, diags))
         return false;
     FieldSet fields =
-        screen_fields(job->arena, job->permuter, job->batch, job->rows, job->answers, wanted);
+        screen_fields(job->arena, job->permuter, job->batch, job->rows, job->answers, features, wanted);
     *explanation = (Explanation){scores->row_count,
                                  job->rows.count,
                                  SHUFFLES,

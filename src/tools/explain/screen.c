@@ -49,19 +49,18 @@ FieldSet feature_fields(Arena *arena, const Model *model)
 }
 
 FieldSet screen_fields(Arena *arena, Permuter *permuter, const Batch *batch, RowSet rows,
-                       const double *answers, size_t wanted)
+                       const double *answers, FieldSet candidates, size_t wanted)
 {
     size_t total = (size_t)permuter->model->inputs.count;
     bool *dropped = ARENA_ARRAY(arena, bool, total);
     uint32_t *left = ARENA_ARRAY(arena, uint32_t, total);
     FieldGroup *groups = ARENA_ARRAY(arena, FieldGroup, total);
     Random random = random_stream(0, "screen");
-    FieldSet features = feature_fields(arena, permuter->model);
     for (;;) {
         size_t count = 0;
-        for (size_t i = 0; i < features.count; i++)
-            if (!dropped[features.items[i]])
-                left[count++] = features.items[i];
+        for (size_t i = 0; i < candidates.count; i++)
+            if (!dropped[candidates.items[i]])
+                left[count++] = candidates.items[i];
         if (count <= wanted)
             return (FieldSet){left, count};
 

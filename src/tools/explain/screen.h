@@ -4,10 +4,10 @@
 
 #include "tools/explain/permutation.h"
 
-/* At most `wanted` input fields, in rising order: all of them if there are no more.
+/* At most `wanted` of the `candidates`, which rise, in their order: all of them if there are no more.
  * `answers` are those of `rows`, which come in a random order. */
 FieldSet screen_fields(Arena *arena, Permuter *permuter, const Batch *batch, RowSet rows,
-                       const double *answers, size_t wanted);
+                       const double *answers, FieldSet candidates, size_t wanted);
 
 /* The model's inputs, but for an exposure that only scales its predictions. */
 FieldSet feature_fields(Arena *arena, const Model *model);

@@ -49,11 +49,12 @@ Shapley *shapley_new(Arena *arena, const Model *model, const Batch *batch, Engin
     if (!answers)
         return NULL;
 
+    FieldSet all = rows_in_order(arena, (size_t)model->inputs.count);
     Shapley *it = ARENA_NEW(arena, Shapley);
     *it = (Shapley){
         permuter, batch,
-        .named = screen_fields(arena, permuter, batch, rows, answers, MOST_CREDITED_COLUMNS)};
-    it->others = rows_without(arena, rows_in_order(arena, (size_t)model->inputs.count), it->named);
+        .named = screen_fields(arena, permuter, batch, rows, answers, all, MOST_CREDITED_COLUMNS)};
+    it->others = rows_without(arena, all, it->named);
     it->feature_count = it->named.count + (it->others.count > 0);
     it->background =
         background_rows(arena, model, batch, rows, answers, it->named, BACKGROUND_ROWS);
