@@ -132,7 +132,9 @@ class Bench:
 
     def constraint(self, tasks: list[Task], free: dict[str, float]) -> None:
         column = self.options.rising
-        print_heading(f"Deviance with `{column} | monotone(up)`, over that without", "Task", "Ratio")
+        print_heading(
+            f"Deviance with `{column} | monotone(up)`, over that without", "Task", "Ratio"
+        )
         for task in tasks:
             if column in pd.read_csv(self.options.tables / task["folder"] / "test.csv.gz", nrows=1):
                 outcomes = self.outcomes(task, stage_of(task), f"`{column}` | monotone(up); ")
@@ -143,7 +145,9 @@ class Bench:
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--tables", type=Path, help="a folder of tables")
-    parser.add_argument("--rising", default="bm", help="the column to constrain, where there is one")
+    parser.add_argument(
+        "--rising", default="bm", help="the column to constrain, where there is one"
+    )
     parser.add_argument("--seeds", type=int, default=3)
     options = parser.parse_args()
     if not options.tables:

@@ -75,6 +75,12 @@ assert_status 0 netc run model.net data.csv --set epochs=5
 netc predict model.netm sweeps.csv -q >swept.csv 2>/dev/null
 never_falls swept.csv 1
 
+# A text's scores still go straight to the output, so they tell before the network has learnt anything.
+awk -F, 'NR == 1 { print "d,remark,ill" } NR > 1 { print $2 ",the patient felt " $7 " on day " NR "," $7 }' data.csv >remarks.csv
+echo 'inputs { d | monotone(up); remark | text }; outputs { ill }; train { epochs = 0; split = random }' >remarks.net
+assert_status 0 netc run remarks.net remarks.csv --json
+assert_between "$(json_value stdout test ill accuracy)" 0.95 1
+
 # Whatever would break the guarantee is refused.
 wrong() {
     echo "$1" >wrong.net

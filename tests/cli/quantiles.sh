@@ -82,6 +82,19 @@ assert_equal "$(cut -d, -f2 stdout | sort -u | tr '\n' ' ')" '0 rain:low '
 netc emit model.netm --main >/dev/null
 assert_agreement model fresh.csv 1e-5
 
+# Forecasts have them too, relative to the series' level.
+LC_ALL=C awk -v seed=5 "$UNIFORM"' BEGIN { print "t,load"
+    for (t = 0; t < 2500; t++) printf "%d,%.3f\n", t, 100 + t / 10 + 20 * sin(t * 3.14159 / 6) + 6 * uniform() }' >load.csv
+for stage in 'quantiles([0.1, 0.9])' 'interval(0.8)'; do
+    echo "data { time = t; season = 12 }; outputs { load | ahead(2) | $stage }; train { effort = quick }" >load.net
+    assert_status 0 netc run load.net load.csv --json
+    assert_near "$(json_value stdout test load coverage)" 0.8 0.1
+    assert_between "$(json_value stdout test load width)" 4 8
+done
+echo 'data { time = t }; outputs { load | ahead(2) | poisson(exposure = t) }' >load.net
+assert_status 1 netc check load.net load.csv
+assert_contains stderr "a forecast can't have an \`exposure\`"
+
 # A loss of one's own is the score, of the baselines too.
 cat >own.net <<'PROGRAM'
 fn tilted(predicted, actual) = max(0.9 * (actual - predicted), 0.1 * (predicted - actual))

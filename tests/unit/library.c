@@ -84,6 +84,8 @@ static void arrays_and_a_file_give_one_model(void **state)
     assert_string_equal(inputs[3].levels[1], "grün");
     const netc_field *outputs = netc_outputs(model, &count);
     assert_true(count == 2 && outputs[1].position == 1 && netc_answer_count(model) == ANSWER_COUNT);
+    assert_string_equal(netc_answer_name(model, outputs[1].position), outputs[1].name);
+    assert_null(netc_answer_name(model, ANSWER_COUNT));
     assert_string_equal(outputs[1].levels[0], "high");
 }
 

@@ -93,6 +93,7 @@ typedef struct {
 typedef struct {
     const char *member; /* "member2." or the like, before trained tensors' names; may be NULL */
     int output_width;
+    int gate_count;            /* the last of those units, which serve the monotone lines */
     Signal inputs;             /* what the first layer took */
     Node *ramps;               /* those of the monotone lines, which it did not; or NULL */
     Inventory *inventory;      /* if set, weights are listed here instead of being looked up */

@@ -243,13 +243,18 @@ static void add_scores_to_output(Lowering *lowering, const Call *call, Signal *s
     (void)call;
     const Tensor *sources = fitted_floats(lowering, "source", ANY_EXTENT);
     int units = sources->extent[0];
-    if (units != lowering->network.output_width)
+    if (units != lowering->network.output_width - lowering->network.gate_count)
         return; /* some output has several units for one column */
     Node *factor = node_add(graph_tensor(lowering->graph, fitted_floats(lowering, "factor", units)),
                             trained(lowering, (Weights){"gain", .extent = {units, 1}}));
     Node *scores = node_lookup(signal->node, graph_tensor(lowering->graph, sources));
-    lowering->network.shortcut =
-        node_accumulate(lowering->network.shortcut, node_mul(scores, factor));
+    scores = node_mul(scores, factor);
+    if (lowering->network.gate_count > 0) {
+        Node *zeros =
+            node_broadcast(node_number(scores, 0), TYPE_F32, lowering->network.gate_count, ROWS);
+        scores = node_concat((Node *[]){scores, zeros}, 2);
+    }
+    lowering->network.shortcut = node_accumulate(lowering->network.shortcut, scores);
 }
 
 static bool always(const Call *call)

@@ -91,7 +91,7 @@ Node *member_outputs(Lowering *lowering, const Member *member, Node *examples)
     const Model *model = member->model;
     const Pipeline *layers = &model->bound->program.network;
     int gates = model_monotone(model) ? MONOTONE_GATES : 0;
-    lowering->network = (NetworkState){member->prefix, model->network_output_width + gates,
+    lowering->network = (NetworkState){member->prefix, model->network_output_width + gates, gates,
                                        .inventory = lowering->network.inventory};
     Signal signal = lowering->network.inputs = network_inputs(lowering, model, examples);
     for (size_t i = 0; i < layers->count; i++) {

@@ -238,8 +238,8 @@ static bool rank_sample(ImportanceJob *job, const Scores *scores, Engine engine,
                           within(cells / (double)wanted, LEAST_ROWS, ROWS_TO_EXPLAIN));
     if (!start_job(job, engine, wanted * SHUFFLES, diags))
         return false;
-    FieldSet fields =
-        screen_fields(job->arena, job->permuter, job->batch, job->rows, job->answers, features, wanted);
+    FieldSet fields = screen_fields(job->arena, job->permuter, job->batch, job->rows, job->answers,
+                                    features, wanted);
     *explanation = (Explanation){scores->row_count,
                                  job->rows.count,
                                  SHUFFLES,

@@ -4,8 +4,8 @@
 
 #include "tools/explain/permutation.h"
 
-/* At most `wanted` of the `candidates`, which rise, in their order: all of them if there are no more.
- * `answers` are those of `rows`, which come in a random order. */
+/* At most `wanted` of the `candidates`, which rise, in their order: all of them if there are no
+ * more. `answers` are those of `rows`, which come in a random order. */
 FieldSet screen_fields(Arena *arena, Permuter *permuter, const Batch *batch, RowSet rows,
                        const double *answers, FieldSet candidates, size_t wanted);
 
