@@ -70,3 +70,10 @@ sed '/stamp/d' m.net >wide.net
 netc run wide.net table.csv -o m.netm -q >/dev/null 2>&1
 netc emit m.netm --check table.csv -q >/dev/null
 on_uno yy
+
+# A Mega has flash for more constants than ROM() can reach.
+sed 's/^network.*/network { repeat(4, dense(80) | relu) }/' wide.net >large.net
+netc run large.net table.csv --set epochs=0 -q >/dev/null 2>&1
+netc emit large.netm -q >/dev/null
+assert_status 1 avr-gcc -mmcu=atmega2560 -fsyntax-only large.c
+assert_contains stderr 'the first 64 KB of flash'

@@ -78,6 +78,34 @@ run_example() {
 }
 run_example "$TESTS_DIR/formats/remarks.netm"
 
+# The example of a series pushes rows until an answer is due.
+awk 'BEGIN { print "x,y"; for (i = 0; i < 200; i++) print i % 7 "," (i + 5) % 7 }' >steps.csv
+printf 'inputs { x | lag([1, 2]) | standardize }\noutputs { y }\nnetwork { dense(4) | relu }\n' >steps.net
+netc run steps.net steps.csv --set epochs=5 -q >/dev/null 2>&1
+run_example steps.netm
+cp stdout on_host
+if [ -d cache ]; then
+    assert_status 0 netc emit steps.netm --float --package arduino -o libraries/steps
+    build_sketch steps
+    assert_status 0 ./uno sketch/Predict.ino.elf 2
+    assert_contains stderr 'status: 0'
+    assert_near "$(sed -n 's/^y: //p' stderr)" "$(sed -n 's/^y: //p' on_host)" 1e-3
+fi
+
+# Integer code prints the same on an Uno as on the host.
+printf 'inputs { a, size | standardize }\noutputs { y; kind }\nnetwork { dense(4) | relu }\n' >whole.net
+echo 'device { cpu = avr; arithmetic = integer }' >>whole.net
+netc run whole.net table.csv --set epochs=5 -q >/dev/null 2>&1
+run_example whole.netm
+cp stdout on_host
+assert_lacks other/CMakeLists.txt 'PUBLIC m)'
+if [ -d cache ]; then
+    assert_status 0 netc emit whole.netm --package arduino -o libraries/whole
+    build_sketch whole
+    assert_status 0 ./uno sketch/Predict.ino.elf 3
+    assert_same stderr on_host
+fi
+
 # It writes over its own files, and no others.
 assert_status 0 netc emit m.netm --float --package cmake -o cmake/gas
 mkdir mine
