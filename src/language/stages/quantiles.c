@@ -191,10 +191,11 @@ static Node *losses(Lowering *lowering, const Head *head, Node *units, Node *cod
 {
     (void)exposure;
     TrainedLevels levels = trained_levels(head->call);
-    Node *errors[MOST_LEVELS + 1] = {0}, *sum = NULL;
+    Node *errors[MOST_LEVELS + 1] = {0};
     find_errors(lowering, head, units, coded, errors);
-    for (int i = 0; i < levels.count; i++)
-        sum = node_accumulate(sum, pinball(errors[i], levels.items[i]));
+    Node *sum = pinball(errors[0], levels.items[0]);
+    for (int i = 1; i < levels.count; i++)
+        sum = node_add(sum, pinball(errors[i], levels.items[i]));
     return node_times(sum, 1.0 / levels.count);
 }
 

@@ -5,8 +5,7 @@
 #include "pipeline/model/member.h"
 
 /* Needs: every member trained.  The job's validation rows are all the examples.  `folds` has those
- * that each member held out.  It is NULL, and the shifts are 0, if there are none, or if they are
- * later rows, whose drift need not go on. */
+ * that each member held out.  It is NULL, and the shifts are 0, if there are none to go by. */
 bool shift_quantiles(Arena *arena, const Model *model, TrainJob training, const RowSet *folds,
                      Diagnostics *diags);
 

@@ -335,7 +335,10 @@ static bool correct_predictions(Arena *arena, const Ensemble *it, Diagnostics *d
 {
     TrainJob all = member_job(arena, it, 0, diags);
     all.examples.validation = rows_in_order(arena, it->rows.count);
-    bool folds_tell = it->job->validation.count > 0 && !splits_in_time(&it->job->data->rule);
+    /* Later rows may only show a drift, but a forecast follows its series' level. */
+    const Series *series = it->model->bound->series;
+    bool folds_tell = it->job->validation.count > 0 &&
+                      (!splits_in_time(&it->job->data->rule) || (series && series->horizon > 0));
     RowSet *folds = folds_tell ? ARENA_ARRAY(arena, RowSet, it->model->member_count) : NULL;
     for (int i = 0; folds && i < it->model->member_count; i++)
         folds[i] = member_examples(arena, it, i).validation;

@@ -107,9 +107,9 @@ Node *member_outputs(Lowering *lowering, const Member *member, Node *examples)
 
 Node *mean_outputs(Lowering *lowering, const Model *model, int first, int end, Node *examples)
 {
-    Node *sum = NULL;
-    for (int i = first; i < end; i++)
-        sum = node_accumulate(sum, member_outputs(lowering, &model->members[i], examples));
+    Node *sum = member_outputs(lowering, &model->members[first], examples);
+    for (int i = first + 1; i < end; i++)
+        sum = node_add(sum, member_outputs(lowering, &model->members[i], examples));
     return node_times(sum, 1.0 / (end - first));
 }
 
