@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from harness import argument_parser, print_heading, print_row, run
+from harness import Word, argument_parser, print_heading, print_row, run
 from numpy.typing import NDArray
 from series_peers import PEERS, lagged, minirocket, scored_rows, seasonal_naive
 from series_tasks import Task, made_up_tasks, tasks_in
@@ -46,7 +46,7 @@ def program(task: Task) -> str:
     return f"data {{ {settings} }}\noutputs {{ y }}\n"
 
 
-def cpu_seconds(command: list[str | Path]) -> float:
+def cpu_seconds(command: list[Word]) -> float:
     def spent() -> float:
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
         return usage.ru_utime + usage.ru_stime
@@ -61,7 +61,7 @@ def netc_result(netc: Path, task: Task, folder: Path, sets: list[str]) -> tuple[
         table.write_csv(folder / f"{name}.csv", datetime_format="%Y-%m-%d %H:%M")
     (folder / "model.net").write_text(program(task))
     options = [word for it in ["test=0", *sets] for word in ("--set", it)]
-    training = [folder / "model.net", folder / "train.csv", "-o", folder / "model.netm"]
+    training: list[Word] = [folder / "model.net", folder / "train.csv", "-o", folder / "model.netm"]
     seconds = cpu_seconds([netc, "run", *training, "--threads", "1", *options])
     run([netc, "predict", folder / "model.netm", folder / "test.csv", "-o", folder / "out.csv"])
     answers = pl.read_csv(folder / "out.csv", infer_schema_length=None, null_values="")
@@ -91,7 +91,7 @@ def time_prediction(netc: Path, folder: Path) -> None:
     task = Task("", "multiclass", labelled[:84_000], labelled[-length:], 100, 25, warmup=99)
     netc_result(netc, task, folder, [])
     table.write_csv(folder / "long.csv")
-    command = [
+    command: list[Word] = [
         netc,
         "predict",
         folder / "model.netm",

@@ -35,7 +35,8 @@ def windows(task: Task) -> tuple[Array, NDArray[Any], Array]:
     def cut(table: pl.DataFrame, rows: NDArray[np.int64]) -> Array:
         filled = pl.col(task.channels()).forward_fill().backward_fill().over("series")
         values = table.select(filled).to_numpy().astype(float)
-        return values[rows[:, None] + np.arange(1 - task.window, 1)].transpose(0, 2, 1).copy()
+        steps = values[rows[:, None] + np.arange(1 - task.window, 1)]
+        return np.ascontiguousarray(steps.transpose(0, 2, 1))
 
     rows = rows_from(task.train, task.window - 1, task)
     targets = task.train["y"].to_numpy()[rows]
