@@ -63,6 +63,6 @@ sed -i 's/^inputs {/&\n  mixed = if(a > 1, a * size, max(a, size) \/ size)/' m.n
 for cpu in cortex_m0 cortex_m4; do
     netc run m.net table.csv --set cpu=$cpu --set arithmetic=integer -q >/dev/null 2>&1
     netc emit m.netm --check table.csv -q >/dev/null 2>&1
-    findings -U__AVR__ -U__GNUC__ | grep -v '^misra-c2012-20\.\(7\|10\) #define \(ONE\|TWO\)_' >found
+    misra_findings -U__AVR__ -U__GNUC__ | grep -v '^misra-c2012-20\.\(7\|10\) #define \(ONE\|TWO\)_' >found
     ! cut -d ' ' -f 1 found | grep -vxFf documented || fail "$(cat found)"
 done
