@@ -21,6 +21,8 @@ assert_predictions whole.csv host.csv 2e-2
 ! grep -E '\.[0-9]{7}' whole.csv || fail "integer answers have too many decimals"
 assert_contains whole.json '"arithmetic": "integer"'
 assert_contains single.json '"arithmetic": "float32"'
+assert_status 0 netc inspect whole.netm
+assert_contains stdout 'of 8,192 bytes'
 
 for command in check run; do
     assert_status 1 netc $command m.net penguins.csv --set flash=1k --set ram=100

@@ -2,7 +2,7 @@
 # again: they stand for the files that users have.  Each NAME.net is the program that made NAME.netm.
 # No date in readings.csv shows its order or its century, so only the model can tell them.
 for entry in 1:numbers:rows 1:ensemble:rows 1:unfinished:rows 2:readings:readings \
-    2:remarks:remarks 2:outputs:policies; do
+    2:remarks:remarks 2:outputs:policies 2:integer:rows; do
     IFS=: read -r version name rows <<END
 $entry
 END

@@ -24,12 +24,12 @@ IntegerStep step_of_one(Arena *arena, IntegerOp op, const char *label, bool is_g
     return step;
 }
 
-int64_t assembly_add(Assembly *it, PendingStep step)
+int64_t assembly_add(Assembly *assembly, PendingStep step)
 {
-    int64_t first = (int64_t)it->makers.count;
-    LIST_PUSH(it->arena, it->pending, step);
+    int64_t first = (int64_t)assembly->makers.count;
+    LIST_PUSH(assembly->arena, assembly->pending, step);
     for (size_t i = 0; i < step_result_count(&step.step); i++)
-        LIST_PUSH(it->arena, it->makers, it->pending.count);
+        LIST_PUSH(assembly->arena, assembly->makers, assembly->pending.count);
     return first;
 }
 
@@ -45,26 +45,27 @@ static bool holds_at(Integers list, size_t at, Integers run)
            memcmp(list.items + at, run.items, run.count * sizeof *run.items) == 0;
 }
 
-int64_t assembly_entries(Assembly *it, Integers entries)
+int64_t assembly_entries(Assembly *assembly, Integers entries)
 {
     size_t at = 0;
-    while (at < it->program->entries.count && !holds_at(it->program->entries, at, entries))
+    while (at < assembly->program->entries.count &&
+           !holds_at(assembly->program->entries, at, entries))
         at++;
-    if (at == it->program->entries.count)
-        append(it->arena, &it->program->entries, entries);
+    if (at == assembly->program->entries.count)
+        append(assembly->arena, &assembly->program->entries, entries);
     return (int64_t)at;
 }
 
-int64_t assembly_knots(Assembly *it, Integers xs, Integers ys)
+int64_t assembly_knots(Assembly *assembly, Integers xs, Integers ys)
 {
-    IntegerProgram *program = it->program;
+    IntegerProgram *program = assembly->program;
     size_t at = 0;
     while (at < program->knot_x.count &&
            !(holds_at(program->knot_x, at, xs) && holds_at(program->knot_y, at, ys)))
         at++;
     if (at == program->knot_x.count) {
-        append(it->arena, &program->knot_x, xs);
-        append(it->arena, &program->knot_y, ys);
+        append(assembly->arena, &program->knot_x, xs);
+        append(assembly->arena, &program->knot_y, ys);
     }
     return (int64_t)at;
 }
@@ -154,37 +155,38 @@ static void join(Arena *arena, IntegerStep *loop, const IntegerStep *item)
         append(arena, &loop->args[k], item->args[k]);
 }
 
-IntegerProgram *assembly_finish(Assembly *it)
+IntegerProgram *assembly_finish(Assembly *assembly)
 {
-    IntegerProgram *program = it->program;
-    StepRank *ranks = rank_steps(it);
-    find_live(it, ranks);
-    qsort(ranks, it->pending.count, sizeof *ranks, compare_ranks);
+    IntegerProgram *program = assembly->program;
+    StepRank *ranks = rank_steps(assembly);
+    find_live(assembly, ranks);
+    qsort(ranks, assembly->pending.count, sizeof *ranks, compare_ranks);
 
-    int64_t *slots = ARENA_ARRAY(it->arena, int64_t, it->makers.count); /* by provisional slot */
-    size_t *first_results = ARENA_ARRAY(it->arena, size_t, it->pending.count + 1);
-    for (size_t slot = it->makers.count; slot-- > 0;) {
+    int64_t *slots =
+        ARENA_ARRAY(assembly->arena, int64_t, assembly->makers.count); /* by provisional slot */
+    size_t *first_results = ARENA_ARRAY(assembly->arena, size_t, assembly->pending.count + 1);
+    for (size_t slot = assembly->makers.count; slot-- > 0;) {
         slots[slot] = (int64_t)slot;
-        first_results[it->makers.items[slot]] = slot;
+        first_results[assembly->makers.items[slot]] = slot;
     }
     int64_t next = (int64_t)program->inputs.count;
     const StepRank *last = NULL;
-    for (const StepRank *rank = ranks; rank < ranks + it->pending.count; rank++) {
+    for (const StepRank *rank = ranks; rank < ranks + assembly->pending.count; rank++) {
         if (!rank->is_live)
             continue;
-        IntegerStep *step = &it->pending.items[rank->key[KEY_PLACE]].step;
+        IntegerStep *step = &assembly->pending.items[rank->key[KEY_PLACE]].step;
         for (int k = 0; k < MAX_INTEGER_OPERANDS; k++)
             for (size_t i = 0; i < step->operands[k].count; i++)
                 step->operands[k].items[i] = slots[step->operands[k].items[i]];
         for (size_t i = 0; i < step_result_count(step); i++)
             slots[first_results[rank->key[KEY_PLACE] + 1] + i] = next++;
         if (step->op == INTEGER_DENSE)
-            sort_operands(it->arena, step);
+            sort_operands(assembly->arena, step);
         if (last && integer_is_loop(step->op) &&
             memcmp(last->key, rank->key, KEY_PLACE * sizeof *rank->key) == 0)
-            join(it->arena, &program->steps.items[program->steps.count - 1], step);
+            join(assembly->arena, &program->steps.items[program->steps.count - 1], step);
         else
-            LIST_PUSH(it->arena, program->steps, *step);
+            LIST_PUSH(assembly->arena, program->steps, *step);
         last = rank;
     }
     for (size_t i = 0; i < program->outputs.count; i++)

@@ -30,7 +30,7 @@ typedef struct {
 
 /* NULL if something stands in the way.  The program's ports have the scales, and its flags count
  * from 0. */
-IntegerProgram *integer_convert(Arena *arena, const Conversion *conversion, Obstacle *obstacle);
+IntegerProgram *integer_convert(Arena *arena, const Conversion *job, Obstacle *obstacle);
 
 /* The largest power of ten that keeps values of that size, and half as much again, in an int32_t.
  */

@@ -52,6 +52,9 @@ enum {
     PIECE_COUNT
 };
 
+/* One part in so many is added, for programs unlike those. */
+enum { CODE_MARGIN = 32 };
+
 /* For the Cortex-M0, the Cortex-M4, RISC-V and AVR. */
 static const unsigned short piece_bytes[PIECE_COUNT][CPU_COUNT] = {
     [INTEGER_DENSE] = {55, 59, 43, 122},
@@ -178,7 +181,7 @@ static size_t code_bytes(const IntegerLayout *layout, RowReading reading)
     size_t bytes = 0;
     for (int piece = 0; piece < PIECE_COUNT; piece++)
         bytes += pieces[piece] * piece_bytes[piece][cpu];
-    return bytes;
+    return bytes + bytes / CODE_MARGIN;
 }
 
 Footprint integer_footprint(Arena *arena, const IntegerLayout *layout, RowReading reading)

@@ -55,10 +55,10 @@ typedef struct {
 ScalarGraph *scalar_graph_new(Arena *arena, const Graph *graph);
 
 /* A scalar for each unit of the node. */
-ScalarNode **scalars_of(ScalarGraph *scalars, const Node *node);
+ScalarNode **scalars_of(ScalarGraph *it, const Node *node);
 
 /* Evaluate all the scalars so far on each row, which has a value for each unit of the inputs. */
-void scalars_measure(ScalarGraph *scalars, const double *rows, size_t row_count);
+void scalars_measure(ScalarGraph *it, const double *rows, size_t row_count);
 
 /* From the values of its arguments. */
 double scalar_evaluate(const ScalarNode *scalar);

@@ -186,9 +186,11 @@ void report_sizes(const Report *report, const RunResult *run)
                                 model, &run->footprint));
 }
 
-static void add_saved_model(Text *out, const Model *model, const char *program)
+static void add_saved_model(Text *out, const Model *model, const Footprint *footprint,
+                            const char *program)
 {
     add_model_summary(out, model, false);
+    add_footprint(out, model, footprint);
     add_thresholds(out, model);
     text_add(out, "\n");
     add_schema(out, &model->inputs);
@@ -234,10 +236,15 @@ void report_saved_model(const Report *report, const Model *model)
 {
     Text program = {.arena = report->arena};
     program_print(&program, &model->bound->program);
+    Footprint footprint = {0};
+    if (model->integer || model_settings(model)->device.arithmetic == ARITHMETIC_FLOAT32)
+        model_footprint(report->arena, model, &footprint, diagnostics_new(report->arena));
     if (report->text)
-        add_saved_model(report->text, model, text_string(&program));
+        add_saved_model(report->text, model, &footprint, text_string(&program));
     if (report->json)
-        report_json(report, saved_model_json(report->arena, model, text_string(&program)));
+        report_json(report,
+                    with_footprint(saved_model_json(report->arena, model, text_string(&program)),
+                                   model, &footprint));
 }
 
 static void draw_chain(Text *page, const char *start, const Pipeline *stages)
