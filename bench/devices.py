@@ -6,6 +6,7 @@ The first network is the one that CMSIS-NN was measured on; the others are drawn
 import random
 import subprocess
 import tempfile
+from itertools import pairwise
 from pathlib import Path
 
 from harness import HERE, argument_parser, print_heading, print_row, run, run_json
@@ -83,7 +84,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         for shape in shapes:
             write_case(Path(name), shape)
-            weights = sum(a * b for a, b in zip(shape, shape[1:], strict=False))
+            weights = sum(a * b for a, b in pairwise(shape))
             for cpu, (_, _, peer, target) in CHIPS.items():
                 mean, most, flash, estimate = measure(arguments.netc, Path(name), cpu)
                 count = f"{mean:,} (CMSIS-NN: {peer:,})" if shape == REFERENCE else f"{mean:,}"
