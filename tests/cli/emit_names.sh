@@ -92,3 +92,15 @@ for name in read print; do
     netc emit m.netm -o $name --main -q >/dev/null
     $CC -fsyntax-only $name.c ${name}_main.c
 done
+
+# Each file has just the helpers that it calls, whichever of the labels and markers are numbers.
+for levels in 'a b' '1 x'; do
+    for missing in '' '"none"' -200; do
+        { echo x,level,y && for x in 1 2 3 4 5 6; do printf "$x,%s,$x\n" $levels; done; } >helpers.csv
+        echo "${missing:+data { missing = [$missing] \}}
+              inputs { x; level }; outputs { y }; network { dense(2) }; train { epochs = 1 }" >helpers.net
+        netc run helpers.net helpers.csv -q >/dev/null 2>&1
+        netc emit helpers.netm --main -q >/dev/null
+        $CC $STRICT -c helpers.c helpers_main.c
+    done
+done

@@ -87,17 +87,15 @@ static CMembers name_members(const CInterface *it, const Schema *schema, bool is
 {
     Arena *arena = it->arena;
     CMembers members = {0};
-    for (int i = 0; i < schema->count; i++)
-        if (schema->fields[i].role != ANSWER_PROBABILITY)
-            LIST_PUSH(arena, members,
-                      (CMember){&schema->fields[i], i, is_input,
-                                template_add_item(it->values, is_input ? "inputs" : "outputs"),
-                                .type = it->integer ? "int32_t" : c_types[it->real].name,
-                                scale_of(it, i, is_input)});
-
-    if (is_input && it->series && it->series->ticks > 0) {
-        members.items[it->series->time].has_ticks = true;
-        members.items[it->series->time].type = "int64_t";
+    for (int i = 0; i < schema->count; i++) {
+        if (schema->fields[i].role == ANSWER_PROBABILITY)
+            continue;
+        bool has_ticks = is_input && it->series && it->series->ticks > 0 && it->series->time == i;
+        const char *type = has_ticks ? "int64_t" : it->integer ? "int32_t" : c_types[it->real].name;
+        LIST_PUSH(arena, members,
+                  (CMember){&schema->fields[i], i, is_input,
+                            template_add_item(it->values, is_input ? "inputs" : "outputs"),
+                            has_ticks, .type = type, scale_of(it, i, is_input)});
     }
 
     /* A column whose name is an identifier already keeps it, wherever it stands. */
@@ -107,7 +105,7 @@ static CMembers name_members(const CInterface *it, const Schema *schema, bool is
             const char *words =
                 string_format(arena, "%s%s", c_words(arena, member->field->name, "column"),
                               scale_ending(it, member->field, member->scale));
-            if (member->has_ticks)
+            if (it->series && member->has_ticks)
                 words = string_format(arena, "%s%s", words, it->series->tick_suffix);
             if ((strcmp(words, member->field->name) == 0) == verbatim)
                 member->name = claim_member(it, taken, words);

@@ -36,6 +36,9 @@ static const char functions[] = {
 static const char matching[] = {
 #include "src/tools/export/c/templates/matching.inc"
     0};
+static const char decimals[] = {
+#include "src/tools/export/c/templates/decimals.inc"
+    0};
 static const char markers[] = {
 #include "src/tools/export/c/templates/markers.inc"
     0};
@@ -94,10 +97,10 @@ typedef struct {
 typedef LIST(CPart) CParts;
 
 static const CPart common_parts[] = {
-    {"placement", placement},  {"helpers", helpers},   {"multiplying", products},
-    {"elementary", functions}, {"matching", matching}, {"markers", markers},
-    {"levels", levels},        {"dates", dates},       {"entry_points", entry_points},
-    {"self_test", self_test}};
+    {"placement", placement},       {"helpers", helpers},    {"multiplying", products},
+    {"elementary", functions},      {"matching", matching},  {"decimals", decimals},
+    {"markers", markers},           {"levels", levels},      {"dates", dates},
+    {"entry_points", entry_points}, {"self_test", self_test}};
 
 /* The headers of ISO C, of POSIX, and those that common C libraries and compilers include by
  * themselves.  With `-I`, a model's header of such a name would be found first. */
