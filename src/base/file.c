@@ -354,3 +354,35 @@ const char *base_name(const char *path)
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
 }
+
+size_t peek_file(const char *path, char *bytes, size_t size)
+{
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+    if (!file)
+        return 0;
+    size_t length = fread(bytes, 1, size, file);
+    fclose(file);
+    return length;
+}
+
+const char *without_extension(Arena *arena, const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    bool has_it = dot && dot > base_name(path) && strcmp(dot + 1, extension) == 0;
+    return has_it ? string_copy(arena, path, (size_t)(dot - path)) : path;
+}
+
+OutputFile *output_open_apart(Arena *arena, const char *path, Strings inputs, const char *option,
+                              Diagnostics *diags)
+{
+    for (size_t i = 0; i < inputs.count; i++) {
+        if (!file_would_replace(path, inputs.items[i]))
+            continue;
+        diag_help(diag_error(diags, NO_SPAN, "writing %s would replace the input %s", path,
+                             inputs.items[i]),
+                  "name another file with `%s`", option);
+        return NULL;
+    }
+    return output_open(arena, path, diags);
+}

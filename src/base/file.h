@@ -19,6 +19,10 @@ typedef struct OutputFile OutputFile;
  * owner, group and permissions.  Standard output, devices and pipes are written directly. */
 OutputFile *output_open(Arena *arena, const char *path, Diagnostics *diags);
 
+/* The same, unless that would replace one of `inputs`.  `option` is how the user gave the path. */
+OutputFile *output_open_apart(Arena *arena, const char *path, Strings inputs, const char *option,
+                              Diagnostics *diags);
+
 /* Write to this, but don't close it.  `output_commit` reports any write that failed. */
 FILE *output_stream(const OutputFile *file);
 
@@ -41,5 +45,11 @@ bool file_can_be_read_twice(const char *path);
 
 /* What follows the last slash, or the whole path if it has none. */
 const char *base_name(const char *path);
+
+/* Read up to `size` of a regular file's first bytes, and return their count.  A pipe gives none. */
+size_t peek_file(const char *path, char *bytes, size_t size);
+
+/* The path without that extension, if it has it. */
+const char *without_extension(Arena *arena, const char *path, const char *extension);
 
 #endif

@@ -132,14 +132,8 @@ bool open_experiment(Invocation *invocation, const Program *program, Experiment 
 /* A table with all of the model's columns, and its weights if it has them. */
 RowSource *open_rows(Invocation *invocation, const char *path, const Model *model);
 
-/* Read up to `size` of a regular file's first bytes, and return their count.  A pipe gives none. */
-size_t peek_file(const char *path, char *bytes, size_t size);
-
 /* The first operand's name with another ending, in the current folder. */
 const char *default_output(const Invocation *invocation, const char *ending);
-
-/* The path without that extension, if it has it. */
-const char *without_extension(Arena *arena, const char *path, const char *extension);
 
 /* STEM.unfinished.EXTENSION, with a number in it if that is taken. */
 const char *unfinished_path(Arena *arena, const char *stem, const char *extension);

@@ -8,7 +8,7 @@ static struct {
     const char *predictions;
     Strings keep;
     bool verbatim;
-} options = {.folds = 5};
+} options = {.folds = USUAL_FOLDS};
 
 static const Option own_options[] = {
     {"folds", "COUNT", "how many folds; 5 unless given", .count = &options.folds},

@@ -1,7 +1,6 @@
 /* netc eval: scores a saved model on a table with known targets. */
 #include "cli/cli.h"
 #include "pipeline/driver/evaluate.h"
-#include "pipeline/model/weight_column.h"
 #include "tools/report/results.h"
 
 static struct {
@@ -17,16 +16,11 @@ static bool evaluate(Invocation *invocation)
 {
     Arena *arena = invocation->arena;
     const Model *model = read_model(invocation);
-    RowSource *rows = model ? open_grouped_rows(arena, model, invocation->operands[1], options.by,
-                                                &invocation->table_options, invocation->diags)
-                            : NULL;
-    if (!rows)
-        return false;
-    ScoreOptions how = {
-        invocation->engine, .keeps_rows = invocation->report_path ? ROWS_TO_EXPLAIN : 0,
-        .by = options.by ? grouping_by_field(arena, rows, model->columns.count) : NULL, true};
+    ScoreOptions how = {invocation->engine,
+                        .keeps_rows = invocation->report_path ? ROWS_TO_EXPLAIN : 0};
     Scores scores;
-    if (!evaluate_model(arena, model, rows, how, &scores))
+    if (!model || !evaluate_table(arena, model, invocation->operands[1], &invocation->table_options,
+                                  options.by, how, &scores, invocation->diags))
         return false;
     report_scores(report_begin(invocation), model, &scores,
                   importance_on_sample(arena, model, &scores, invocation->engine));

@@ -38,35 +38,13 @@ const Model *read_model(Invocation *invocation)
 bool open_experiment(Invocation *invocation, const Program *program, Experiment *experiment)
 {
     RunRequest request = {program, invocation->operands[1], .engine = invocation->engine};
-    if (!program || !experiment_open(invocation->arena, &request, experiment, invocation->diags) ||
-        !experiment_can_learn(invocation->arena, experiment, invocation->diags))
-        return false;
-    experiment_advise(invocation->arena, experiment, invocation->engine, invocation->diags);
-    return true;
+    return program && study_open(invocation->arena, &request, experiment, invocation->diags);
 }
 
 RowSource *open_rows(Invocation *invocation, const char *path, const Model *model)
 {
     return open_scored_rows(invocation->arena, model, path, &invocation->table_options,
                             invocation->diags);
-}
-
-size_t peek_file(const char *path, char *bytes, size_t size)
-{
-    struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
-    if (!file)
-        return 0;
-    size_t length = fread(bytes, 1, size, file);
-    fclose(file);
-    return length;
-}
-
-const char *without_extension(Arena *arena, const char *path, const char *extension)
-{
-    const char *dot = strrchr(path, '.');
-    bool has_it = dot && dot > base_name(path) && strcmp(dot + 1, extension) == 0;
-    return has_it ? string_copy(arena, path, (size_t)(dot - path)) : path;
 }
 
 const char *default_output(const Invocation *invocation, const char *ending)
@@ -87,21 +65,6 @@ const char *unfinished_path(Arena *arena, const char *stem, const char *extensio
     return path;
 }
 
-static OutputFile *open_apart_from_inputs(Invocation *invocation, const char *path,
-                                          const char *option)
-{
-    for (size_t i = 0; i < invocation->inputs.count; i++) {
-        const char *input = invocation->inputs.items[i];
-        if (!file_would_replace(path, input))
-            continue;
-        diag_help(diag_error(invocation->diags, NO_SPAN, "writing %s would replace the input %s",
-                             path, input),
-                  "name another file with `%s`", option);
-        return NULL;
-    }
-    return output_open(invocation->arena, path, invocation->diags);
-}
-
 static bool output_clashes_with_page(const Invocation *invocation)
 {
     const char *page = invocation->report_path, *output = invocation->written;
@@ -120,8 +83,10 @@ OutputFile *open_file(Invocation *invocation, const char *path)
 OutputFile *open_file_of(Invocation *invocation, const char *path, const char *option)
 {
     invocation->written = path;
-    return output_clashes_with_page(invocation) ? NULL
-                                                : open_apart_from_inputs(invocation, path, option);
+    return output_clashes_with_page(invocation)
+               ? NULL
+               : output_open_apart(invocation->arena, path, invocation->inputs, option,
+                                   invocation->diags);
 }
 
 OutputFile *open_output(Invocation *invocation, const char *ending)
@@ -133,7 +98,8 @@ OutputFile *open_output(Invocation *invocation, const char *ending)
 OutputFile *open_page(Invocation *invocation)
 {
     if (strcmp(invocation->report_path, "-") != 0)
-        return open_apart_from_inputs(invocation, invocation->report_path, "--report");
+        return output_open_apart(invocation->arena, invocation->report_path, invocation->inputs,
+                                 "--report", invocation->diags);
     wrong_call(invocation, "`--report` takes the name of a file");
     return NULL;
 }

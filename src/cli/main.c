@@ -91,7 +91,8 @@ static bool dispatch(Invocation *invocation, int count, char **arguments)
 
 static const char *spell_option(Arena *arena, const char *name, const char *value)
 {
-    return string_format(arena, "--%s%s%s", name, *value ? " " : "", value);
+    const char *flag = strcmp(name, "output") == 0 ? "-o" : string_format(arena, "--%s", name);
+    return string_format(arena, "%s%s%s", flag, *value ? " " : "", value);
 }
 
 static void work(void *context)

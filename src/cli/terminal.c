@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "cli/cli.h"
 #include "tools/report/page.h"
+#include "tools/report/progress.h"
 
 #define WIPE_LINE "\r\033[K"
 
@@ -51,25 +52,10 @@ static int terminal_width(void)
 
 static bool draw_progress(void *context, const Progress *progress)
 {
-    static const char done[] = "====================";
     const ProgressBar *bar = context;
     Arena *arena = arena_new(NULL);
-    Text line = {.arena = arena};
-    int cells = sizeof done - 1;
-    text_addf(&line, "[%-*.*s] ", cells, (int)(progress->share_done * cells), done);
-    if (progress->epoch > 0)
-        text_addf(&line, "epoch %d/%d", progress->epoch, bar->epochs);
-    else
-        text_addf(&line, "%.0f%%", floor(100 * progress->share_done));
-    if (!isnan(progress->latest.train))
-        text_addf(&line, "  loss %.4g", progress->latest.train);
-    if (!isnan(progress->latest.validation))
-        text_addf(&line, " (val %.4g)", progress->latest.validation);
-    if (progress->share_done > 0) {
-        double left = ceil((clock_seconds() - bar->start) * (1 / progress->share_done - 1));
-        text_addf(&line, "  %.0f:%02.0f left", floor(left / 60), fmod(left, 60));
-    }
-    fprintf(stderr, WIPE_LINE "%.*s", terminal_width() - 1, text_string(&line));
+    fprintf(stderr, WIPE_LINE "%.*s", terminal_width() - 1,
+            progress_line(arena, progress, bar->epochs, clock_seconds() - bar->start));
     arena_free(arena);
     return true;
 }

@@ -1,11 +1,7 @@
 /* netc tune: searches for better values of a program's `let`s, and writes the program. */
-#include <limits.h>
-
 #include "base/clock.h"
 #include "cli/cli.h"
 #include "tools/report/results.h"
-
-enum { DEFAULT_TRIALS = 30 };
 
 static struct {
     int trials;
@@ -36,9 +32,8 @@ static bool tune_program(Invocation *invocation)
     if (!file || !open_experiment(invocation, program, &experiment))
         return false;
 
-    int usual_trials = isfinite(options.seconds) ? INT_MAX - 1 : DEFAULT_TRIALS;
     TuneRequest request = {&experiment,
-                           options.trials ? options.trials : usual_trials,
+                           options.trials ? options.trials : usual_trials(options.seconds),
                            fmax(options.seconds - (clock_seconds() - invocation->start), 0),
                            invocation->engine,
                            show_progress(invocation, 0),

@@ -108,6 +108,14 @@ void experiment_advise(Arena *arena, const Experiment *it, Engine engine, Diagno
     arena_free(scratch);
 }
 
+bool study_open(Arena *arena, const RunRequest *request, Experiment *it, Diagnostics *diags)
+{
+    if (!experiment_open(arena, request, it, diags) || !experiment_can_learn(arena, it, diags))
+        return false;
+    experiment_advise(arena, it, request->engine, diags);
+    return true;
+}
+
 const BoundProgram *experiment_bind(Arena *arena, const Experiment *experiment,
                                     const Program *program, Diagnostics *diags)
 {

@@ -48,6 +48,9 @@ bool experiment_can_learn(Arena *arena, const Experiment *it, Diagnostics *diags
 /* The advice that a run gives before it trains, for a command that makes fits of its own. */
 void experiment_advise(Arena *arena, const Experiment *it, Engine engine, Diagnostics *diags);
 
+/* Those three in turn. */
+bool study_open(Arena *arena, const RunRequest *request, Experiment *it, Diagnostics *diags);
+
 /* Bind a variant of its program to the same table and split. */
 const BoundProgram *experiment_bind(Arena *arena, const Experiment *experiment,
                                     const Program *program, Diagnostics *diags);

@@ -1,6 +1,7 @@
 #include "pipeline/driver/evaluate.h"
 
 #include "pipeline/advice/advice.h"
+#include "pipeline/model/weight_column.h"
 
 bool evaluate_model(Arena *arena, const Model *model, RowSource *source, ScoreOptions options,
                     Scores *scores)
@@ -9,4 +10,16 @@ bool evaluate_model(Arena *arena, const Model *model, RowSource *source, ScoreOp
         return false;
     advise_on_scores(model, scores, source->diags);
     return true;
+}
+
+bool evaluate_table(Arena *arena, const Model *model, const char *path,
+                    const TableOptions *table_options, const char *by, ScoreOptions options,
+                    Scores *scores, Diagnostics *diags)
+{
+    RowSource *rows = open_grouped_rows(arena, model, path, by, table_options, diags);
+    if (!rows)
+        return false;
+    options.by = by ? grouping_by_field(arena, rows, model->columns.count) : NULL;
+    options.by_series = true;
+    return evaluate_model(arena, model, rows, options, scores);
 }

@@ -20,8 +20,7 @@ static void drain_results(void *context, const Tensor *outputs, size_t first, si
         results->cautions[first + row] = (uint32_t)tensor_get(&outputs[PORT_CAUTIONS], 0, row);
 }
 
-bool predictor_run(Predictor *predictor, const Batch *batch, RowSet rows, double *answers,
-                   uint32_t *cautions, Diagnostics *diags)
+bool predictor_plan(Predictor *predictor, Diagnostics *diags)
 {
     if (!predictor->graph) {
         RowGraph *graph = prediction_graph(predictor->arena, predictor->model, diags);
@@ -30,6 +29,14 @@ bool predictor_run(Predictor *predictor, const Batch *batch, RowSet rows, double
         predictor->graph = graph;
     }
     predictor->graph->lowering.diags = diags;
+    return true;
+}
+
+bool predictor_run(Predictor *predictor, const Batch *batch, RowSet rows, double *answers,
+                   uint32_t *cautions, Diagnostics *diags)
+{
+    if (!predictor_plan(predictor, diags))
+        return false;
     return row_graph_run(predictor->graph, batch, rows, drain_results,
                          &(Results){answers, cautions});
 }

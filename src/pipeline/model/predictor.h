@@ -18,6 +18,9 @@ typedef struct {
     Machine one_row; /* a plan of its own, with vectors over units */
 } Predictor;
 
+/* Make its `graph`, unless it has one.  Running does this too. */
+bool predictor_plan(Predictor *predictor, Diagnostics *diags);
+
 /* Fill in each row's answers, one row after another, and its `cautions` unless that is NULL. False,
  * with an error, if a row is at fault. */
 bool predictor_run(Predictor *predictor, const Batch *batch, RowSet rows, double *answers,

@@ -12,7 +12,7 @@ static const char *precise_score(Arena *arena, double value)
     return isnan(value) ? "-" : string_format(arena, "%.6g", value);
 }
 
-static void add_trial(Text *out, const EmittedC *emitted)
+static void add_trial(Text *out, const Emitted *emitted)
 {
     const CTrial *trial = &emitted->trial;
     Arena *arena = out->arena;
@@ -41,7 +41,7 @@ static json_t *trial_json(const Model *model, const CTrial *trial)
                      metrics_json(model, trial->generated));
 }
 
-void add_header_remarks(Arena *arena, CModule *module, const EmittedC *emitted)
+void add_header_remarks(Arena *arena, CModule *module, const Emitted *emitted)
 {
     Text all = {.arena = arena};
     add_model_summary(&all, emitted->model, false);
@@ -56,7 +56,7 @@ void add_header_remarks(Arena *arena, CModule *module, const EmittedC *emitted)
     }
 }
 
-void report_c(const Report *report, const EmittedC *emitted)
+static void report_c(const Report *report, const Emitted *emitted)
 {
     Arena *arena = report->arena;
     const CFiles *files = &emitted->files;
@@ -95,12 +95,18 @@ void report_c(const Report *report, const EmittedC *emitted)
                       emitted->table ? trial_json(emitted->model, &emitted->trial) : NULL));
 }
 
-void report_onnx(const Report *report, size_t size)
+static void report_onnx(const Report *report, const Emitted *emitted)
 {
-    const char *path = string_escaped(report->arena, report->path);
+    size_t size = emitted->onnx_bytes;
+    const char *path = string_escaped(report->arena, emitted->paths.items[0]);
     if (report->text)
         text_addf(report->text, "Wrote %s (%s)\n", path, count_of(report->arena, size, "byte"));
     if (report->json)
         report_json(report,
                     json_pack("{s[s] s{sI}}", "files", path, "bytes", "file", (json_int_t)size));
+}
+
+void report_emitted(const Report *report, const Emitted *emitted)
+{
+    (emitted->onnx_bytes ? report_onnx : report_c)(report, emitted);
 }

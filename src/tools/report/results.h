@@ -28,7 +28,6 @@ void report_sizes(const Report *report, const RunResult *run);
 void report_saved_model(const Report *report, const Model *model);
 void report_table(const Report *report, const Table *table);
 void report_prune(const Report *report, const PruneResult *result);
-void report_onnx(const Report *report, size_t size);
 
 /* False, with an error, if pruning lost more of a score than that, or the loss is unknown. */
 bool prune_is_tolerable(const PruneResult *result, double tolerance, Diagnostics *diags);
@@ -39,11 +38,12 @@ typedef struct {
     CTrial trial;
     Strings paths;
     CFiles files;
-} EmittedC;
+    size_t onnx_bytes; /* 0 if the files are C */
+} Emitted;
 
 /* Put the model's summary and its scores at the top of the module's header. */
-void add_header_remarks(Arena *arena, CModule *module, const EmittedC *emitted);
+void add_header_remarks(Arena *arena, CModule *module, const Emitted *emitted);
 
-void report_c(const Report *report, const EmittedC *emitted);
+void report_emitted(const Report *report, const Emitted *emitted);
 
 #endif

@@ -226,7 +226,8 @@ static void add_run(const Report *report, const RunResult *run)
     show_losses_given_up(report, run, false);
     if (run->refit)
         text_addf(out, "%s\n", refit_sentence(out->arena, run));
-    text_addf(out, "Saved %s\n", string_escaped(out->arena, report->path));
+    if (report->path)
+        text_addf(out, "Saved %s\n", string_escaped(out->arena, report->path));
 }
 
 static json_t *by_key_json(const RunResult *run)

@@ -76,7 +76,8 @@ static void add_search(Text *out, const TuneResult *result, const char *path, do
             add_trial(out, result, rank);
     text_add(out, "\n");
     add_verdict(out, result);
-    text_addf(out, "Wrote %s\n", string_escaped(out->arena, path));
+    if (path)
+        text_addf(out, "Wrote %s\n", string_escaped(out->arena, path));
 }
 
 static json_t *values_json(const TuneResult *result, const Trial *trial)

@@ -4,7 +4,7 @@
 
 #include "pipeline/driver/driver.h"
 
-enum { MAX_FOLDS = 1000 };
+enum { USUAL_FOLDS = 5, MAX_FOLDS = 1000 };
 
 typedef struct {
     const Experiment *experiment;

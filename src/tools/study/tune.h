@@ -2,6 +2,8 @@
 #ifndef NETC_STUDY_TUNE_H
 #define NETC_STUDY_TUNE_H
 
+#include <limits.h>
+#include <math.h>
 #include <stdatomic.h>
 
 #include "pipeline/driver/driver.h"
@@ -15,6 +17,13 @@ typedef struct {
     Monitor monitor;
     const atomic_int *interrupt; /* once this is not 0, the search ends with what it has */
 } TuneRequest;
+
+/* For a user who gives no count.  One who gives a time means it to be used. */
+static inline int usual_trials(double seconds)
+{
+    enum { WITHOUT_TIME = 30 };
+    return isfinite(seconds) ? INT_MAX - 1 : WITHOUT_TIME;
+}
 
 typedef enum {
     TRIAL_FINISHED,
