@@ -40,7 +40,8 @@ static Time working_days(Time time)
 
 #endif
 #ifdef WITH_CLOCK_CHANGES
-/* Clocks go back an hour in the night before a Sunday, in the autumn of either hemisphere. */
+/* Clocks go back an hour in the night before a Friday, a Saturday or a Sunday, in the autumn of either
+ * hemisphere.  Without a step, the rows on either side must be under half an hour apart. */
 static bool is_clock_change(const SeriesClock *clock, Time time, Time step)
 {
     const Time hour = ONE_DAY / (Time)24;
@@ -48,13 +49,15 @@ static bool is_clock_change(const SeriesClock *clock, Time time, Time step)
     const Time year = (Time)146097 * (ONE_DAY / (Time)400);
     const Time slack = hour / (Time)1000;
     const Time passed = (time + hour) - clock->time;
-    const Time shifted = time + ((Time)4 * ONE_DAY) + hour + slack;
-    const Time after_saturday_23 = shifted - (periods_in(shifted, week) * week);
+    const Time limit = (step > (Time)0) ? ((Time)7 * step) : hour;
+    const Time shifted = time + ((Time)6 * ONE_DAY) + hour + slack;
+    const Time after_thursday_23 = shifted - (periods_in(shifted, week) * week);
+    const Time after_23 = shifted - (periods_in(shifted, ONE_DAY) * ONE_DAY);
     const int32_t day = (int32_t)periods_in(time - (periods_in(time, year) * year), ONE_DAY);
     const bool is_autumn = ((day >= 40) && (day < 105)) || ((day >= 255) && (day < 320));
-    return is_autumn && (after_saturday_23 < ((Time)5 * hour)) && (passed > slack) &&
-           (((Time)2 * passed) < ((Time)7 * step)) && (step < (hour + slack)) &&
-           ((time - clock->put_back) > ONE_DAY);
+    return is_autumn && (after_thursday_23 < ((Time)3 * ONE_DAY)) &&
+           (after_23 < ((Time)5 * hour)) && (passed > slack) && (((Time)2 * passed) < limit) &&
+           (step < (hour + slack)) && ((time - clock->put_back) > ONE_DAY);
 }
 
 #endif

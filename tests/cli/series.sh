@@ -134,6 +134,81 @@ assert_same again.csv expected.csv
 assert_status 1 netc predict autumn.netm tuesday.csv
 assert_contains stderr 'tuesday.csv:440: `time` goes back'
 
+# Egypt's clocks go back before a Friday.  Where times keep no step, the change is still no fault.
+calendar thursday 'minutes(30) 48' 'for (d = 20; d < 31; d++) for (h = 0; h < 24; h++)
+    for (n = d == 26 && h == 23; n >= 0; n--)
+        printf "2023-10-%d %02d:00\n2023-10-%d %02d:30\n", d, h, d, h'
+train one.net autumn.csv --set step=none -o stepless.netm
+assert_status 0 netc predict stepless.netm autumn.csv
+
+# Two rows that change places in such a night are sorted, and one with no time keeps its place.
+{ echo time,y && awk 'BEGIN { for (i = 0; i < 300; i++)
+    printf "2024-10-27 %02d:%02d,%d\n", i / 60, i % 60, i % 7 + i % 5 }'; } >minutes.csv
+sed '51s/^[^,]*//' minutes.csv >untimed.csv
+sed '130{h;d};131G' untimed.csv >swapped.csv
+for table in untimed swapped; do
+    train one.net $table.csv -o $table.netm
+    answers $table.netm minutes.csv >$table.answers
+done
+assert_same untimed.answers swapped.answers
+
+# Dates written as numbers, whatever the column's name, and Unix time.
+calendar digits 'days(1) 7' 'for (m = 7; m <= 8; m++) for (d = 1; d <= 31; d++) print 20240000 + 100 * m + d'
+sed 1s/time/n/ digits.csv >unnamed.csv
+train one.net unnamed.csv --set time=n -o unnamed.netm
+assert_equal "$(step_of unnamed.netm)" 'days(1) 7 '
+calendar unix '3600 24' 'for (i = 0; i < 200; i++) printf "%d\n", 1700000000 + 3600 * i'
+sed -E 's/^([0-9]{4})-([0-9]{2})-01/\1\2/' months.csv >yyyymm.csv
+assert_status 1 netc run one.net yyyymm.csv
+assert_contains stderr '`time` looks like years and months, such as 201712'
+echo 'data { time = time; dates = "%Y%m" }; outputs { y | ahead(1) }' >yyyymm.net
+train yyyymm.net yyyymm.csv
+assert_equal "$(step_of yyyymm.netm)" 'months(1) 12 '
+
+# Times of day go round, and so can't be sorted.
+calendar clock 'hours(1) 24' 'for (i = 0; i < 200; i++) printf "%02d:00\n", i % 24'
+sed '30{h;d};31G' clock.csv >swapped.csv
+assert_status 1 netc run one.net swapped.csv
+assert_contains stderr "times of day can't be sorted"
+
+# A model of working days is given weekends.
+sed -E 's/^([0-9]{4})([0-9]{2})/\1-\2-/' digits.csv >days.csv
+assert_status 1 netc predict weekdays.netm days.csv --strict
+assert_contains stderr "closer together than the model's step"
+
+# Keys that are one number are two series.
+awk -F, -v OFS=, 'NR > 1 { if (!($1 in key)) key[$1] = ++n == 1 ? "1.1" : n == 2 ? "1.10" : 2
+    $1 = key[$1] } 1' load.csv >versions.csv
+train load.net versions.csv --json
+assert_contains stdout '"1.10"'
+assert_contains stdout '"1.1"'
+
+# `ordered` holds out the latest rows, wherever the file has them.
+for table in load reversed; do
+    train load.net $table.csv --set split=ordered --json
+    json_value stdout test mae >$table.mae
+done
+assert_near "$(cat reversed.mae)" "$(cat load.mae)" 0.001
+
+# Another file's recordings may have the same keys and times.
+awk -F, -v OFS=, 'NR > 1 { $3 += 0.01 } 1' gestures.csv >others.csv
+train gestures.net gestures.csv --test others.csv --refit -o others.netm
+
+# The trials of a search share their rows.
+echo 'let h = 1 in [1, 2]; data { time = time }; outputs { y | ahead(h) }' >search.net
+assert_status 0 netc tune search.net months.csv --trials 2
+assert_contains stderr "a search can't change what is forecast"
+
+# A forecast's own lags stand in for the recipe's, and its messages name the column in the file.
+echo 'data { time = time }; inputs { y | lag([0, 6, 11]) }; outputs { y | ahead(1) }' >lags.net
+train lags.net months.csv
+echo 'data { time = time }; inputs { y | diff | relative(1) }; outputs { y | ahead(1) }' >diff.net
+assert_status 1 netc check diff.net months.csv
+assert_contains stderr '`relative` must come straight after `lag`'
+awk -F, -v OFS=, 'NR % 20 == 0 { $2 = -9999 } 1' months.csv >coded.csv
+assert_status 1 netc run one.net coded.csv
+assert_contains stderr '`y` is -9999'
+
 # The examples learn, and the linear baseline reads the right columns.
 awk -f "$EXAMPLES/series/tables.awk" -v table=wear >wear.csv
 train "$EXAMPLES/series/wear.net" wear.csv -o wear.netm --json

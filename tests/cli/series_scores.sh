@@ -100,3 +100,36 @@ assert_status 0 netc prune waves.netm waves.csv -o small.netm
 assert_status 0 netc curve shops.net shops.csv --repeats 1
 assert_status 0 netc run shops.net all.csv --from shops.netm -o again.netm
 assert_status 0 netc run shops.net shops.csv --test later.csv --refit -o again.netm
+
+# A random walk has no season, and the latest value is the baseline to beat.
+awk 'BEGIN { print "day,price"; seed = 7
+    for (i = 0; i < 1500; i++) {
+        seed = seed * 16807 % 2147483647; price += seed / 2147483647 - 0.5
+        print i "," 100 + price } }' >walk.csv
+echo 'data { time = day; season = 7 }; outputs { price | ahead(1) }' >walk.net
+assert_status 0 netc run walk.net walk.csv --json
+assert_between "$(json_value stdout baseline latest mae)" 0.22 0.28
+assert_between "$(json_value stdout baseline naive mae)" 0.5 0.8
+assert_contains stderr 'for repeating the latest value'
+assert_status 0 netc cv walk.net walk.csv --folds 2 --json
+assert_between "$(json_value stdout baseline latest mae mean)" 0.22 0.28
+
+# Counts of any size are forecast near their rates, and so is each of two targets that take turns.
+awk 'BEGIN { print "shop,day,sales,a,b"; seed = 3
+    for (shop = 0; shop < 8; shop++) for (day = 0; day < 400; day++) {
+        rate = 0.25 * 2 ^ shop; sales = -1
+        for (sum = 0; sum < rate; sales++) {
+            seed = seed * 16807 % 2147483647; sum -= log(seed / 2147483647) }
+        wave = 10 + shop + 3 * sin(day / 3)
+        print shop "," day "," sales "," (shop % 2 ? wave "," : "," wave) } }' >shops.csv
+echo 'data { series = shop; time = day }; inputs { a, b | drop; rest() }
+    outputs { sales | ahead(1) | poisson }' >counts.net
+assert_status 0 netc run counts.net shops.csv
+netc predict counts.netm shops.csv --keep shop,day -q | awk -F, 'NR > 1 && $2 > 100 {
+    sum += (log($3 / 0.25 / 2 ^ $1)) ^ 2; rows++ } END { print sqrt(sum / rows) }' >error
+assert_between "$(cat error)" 0 0.2
+echo 'data { series = shop; time = day }; inputs { sales | drop; rest() }
+    outputs { a, b | ahead(2) }' >turns.net
+assert_status 0 netc run turns.net shops.csv --json
+assert_between "$(json_value stdout test a mae)" 0 0.1
+assert_between "$(json_value stdout test b mae)" 0 0.1

@@ -42,17 +42,23 @@ bool could_be_versions(const Column *column, size_t row_count)
     return has_tenth && (count > 1 || is_named);
 }
 
+bool all_spell_dates(const Column *column, size_t row_count, bool are_months)
+{
+    for (size_t row = 0; row < row_count; row++) {
+        double digits = are_months ? 100 * column->numbers[row] + 1 : column->numbers[row];
+        if (!isnan(digits) && !date_of_digits(digits, &(CellValue){0}))
+            return false;
+    }
+    return true;
+}
+
 bool spells_dates(const Column *column, size_t row_count)
 {
     const char *name = column->field.name;
-    if (!strstr(name, "date") &&
-        !name_has_word(name, "date day dt dob birthday born ymd yyyymmdd time timestamp datum "
-                             "fecha expiry"))
-        return false;
-    for (size_t row = 0; row < row_count; row++)
-        if (!isnan(column->numbers[row]) && !date_of_digits(column->numbers[row], &(CellValue){0}))
-            return false;
-    return true;
+    return (strstr(name, "date") ||
+            name_has_word(name, "date day dt dob birthday born ymd yyyymmdd time timestamp datum "
+                                "fecha expiry")) &&
+           all_spell_dates(column, row_count, false);
 }
 
 double *values_of_labels(Arena *arena, const Table *table, size_t position, const Column *labels)

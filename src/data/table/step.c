@@ -95,6 +95,7 @@ Spacing spacing_find(Arena *arena, const Table *table, SeriesColumns columns)
     const double *times = columns.time->numbers;
     size_t stride = 1 + order.count / MOST_INTERVALS;
     Intervals intervals = {0}, spans = {0};
+    bool wraps = is_time_of_day(&columns.time->field); /* so spans are counted in rows at first */
     for (size_t start = 0, end = 0; start < order.count; start = end) {
         double first = INFINITY, last = -INFINITY;
         for (; end < order.count && series[order.items[end]] == series[order.items[start]]; end++) {
@@ -106,22 +107,34 @@ Spacing spacing_find(Arena *arena, const Table *table, SeriesColumns columns)
                 random_bits(&(Random){end}) % stride == 0)
                 LIST_PUSH(scratch, intervals, time - times[order.items[end - 1]]);
         }
+        double span = wraps ? (double)(end - start) : fmax(last - first, 0);
         for (size_t i = (start + stride - 1) / stride; i * stride < end; i++)
-            LIST_PUSH(scratch, spans, fmax(last - first, 0));
+            LIST_PUSH(scratch, spans, span);
     }
 
-    it.span = sorted_quantile(&spans, 0.5);
     if (intervals.count > 0) {
         double step = usual_interval(&intervals);
         it.is_irregular = !is_regular(intervals, step);
         it.step = it.is_irregular ? 0 : step;
     }
+    it.span = sorted_quantile(&spans, 0.5) * (wraps ? it.step : 1);
     if (columns.time->field.has_date && it.step > 0) {
         it.skips_weekends = it.step < 1.1 && avoids_weekends(columns.time, table->row_count);
         it.step = snapped_to_months(intervals, it.step);
     }
     arena_free(scratch);
     return it;
+}
+
+double units_in_day(const Field *time)
+{
+    const double seconds = 60 * MINUTES_IN_DAY, in_1985 = 5e8, in_2096 = 4e9;
+    if (time->kind == KIND_DATE)
+        return 1;
+    for (int per_second = 1; per_second <= 1000; per_second *= 1000)
+        if (time->minimum >= per_second * in_1985 && time->maximum <= per_second * in_2096)
+            return per_second * seconds;
+    return 0;
 }
 
 int season_of_dates(Spacing spacing)

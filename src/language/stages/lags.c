@@ -79,10 +79,6 @@ static LocalScale local_scale(Lowering *lowering, const Call *call, int width)
     enum { SEASONS = 8, LEAST_STEPS = 64 };
     const double still = 1e-3, unknown = 0.5;
     const Tap *source = tap_before(lowering);
-    if (!source && !lowering->line->present)
-        lowering_fail(
-            lowering, call->span,
-            "in `inputs`, `relative` must come straight after `lag`, `stats` or the like");
     int channels = source ? source->recall.channels : width;
     int season = (int)call_number(call, "season");
     Recall recall = {RECALL_LEVEL, channels, LARGER(SEASONS * season, LEAST_STEPS),
@@ -101,6 +97,10 @@ static LocalScale local_scale(Lowering *lowering, const Call *call, int width)
 
 static void relative(Lowering *lowering, const Call *call, Signal *signal)
 {
+    const Tap *source = tap_before(lowering);
+    if (!lowering->line->present && (!source || source->values != signal->node))
+        lowering_fail(lowering, call->span,
+                      "in `inputs`, `relative` must come straight after `lag`, `ema` or `window`");
     LocalScale scale = local_scale(lowering, call, signal->width);
     double limit = call_number(call, "limit");
     signal->node =
@@ -177,7 +177,8 @@ static const Stage stages[] = {
         {"relative",
          "Subtracts the latest value of the row's series, and divides by its mean change from one "
          "`season` to the next, so that series of any level and size look alike.  The result is "
-         "held within `limit` of 0.  In `inputs` it comes straight after `lag` or the like, and "
+         "held within `limit` of 0.  In `inputs` it comes straight after `lag`, `ema` or `window`, "
+         "and "
          "goes by what that stage read.  In `outputs` it needs `ahead`.",
          .params = {{"season", .accepts = ACCEPTS_COUNT},
                     {"limit", ACCEPTS_POSITIVE, .fallback = "100"}},

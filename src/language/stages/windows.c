@@ -249,28 +249,35 @@ static const char *spectrum_objection(const Call *call)
     return call_number(call, "bands") > 4096 ? "`bands` is at most 4096" : NULL;
 }
 
+/* A filter as the tensor `filters` stores it. */
+typedef union {
+    struct {
+        int32_t dilation, heavy_taps[3], channels[3], breadth;
+    };
+    int32_t fields[FIELDS_IN_FILTER];
+} Filter;
+
 /* Dilations rise evenly on a logarithmic scale.  Most filters have taps as broad as their dilation,
  * or half as broad again.  The rest is drawn, the same for every seed. */
-static void choose_filter(int index, int count, const Windows *windows, Random *random,
-                          int32_t *filter)
+static Filter choose_filter(int index, int count, const Windows *windows, Random *random)
 {
     enum { STEPS_FOR_DILATION = 14 };
     double widest = fmax(1, (double)windows->length / STEPS_FOR_DILATION);
     int dilation = (int)lround(pow(widest, (index + 0.5) / count));
     int breadth = index % 4 == 0 ? 1 : dilation + index % 2 * (dilation + 1) / 2;
-    filter[FIELDS_IN_FILTER - 1] =
-        SMALLER(breadth, windows->length - (TAPS_IN_FILTER - 1) * dilation);
-    *filter++ = dilation;
+    Filter filter = {.dilation = dilation,
+                     .channels = {-1, -1, -1},
+                     .breadth =
+                         SMALLER(breadth, windows->length - (TAPS_IN_FILTER - 1) * dilation)};
     for (uint32_t tap = 0, left = 3; left > 0; tap++)
         if (random_below(random, TAPS_IN_FILTER - tap) < left)
-            filter[3 - left--] = (int32_t)tap;
-    filter += 3;
+            filter.heavy_taps[3 - left--] = (int32_t)tap;
     uint32_t channels = (uint32_t)windows->channels;
     uint32_t mixed = 1 + random_below(random, SMALLER(channels, 3U));
-    filter[0] = filter[1] = filter[2] = -1;
     for (uint32_t channel = 0, left = mixed; left > 0; channel++)
         if (random_below(random, channels - channel) < left)
-            filter[mixed - left--] = (int32_t)channel;
+            filter.channels[mixed - left--] = (int32_t)channel;
+    return filter;
 }
 
 static void fit_kernels(Fit *fit, const Call *call)
@@ -291,15 +298,14 @@ static void fit_kernels(Fit *fit, const Call *call)
     double *responses = ARENA_ARRAY(fit->arena, double, (size_t)WINDOWS_FOR_FILTER *windows.length);
     Random random = random_stream(0, "kernels");
     for (int i = 0; i < count; i++) {
-        int32_t filter[FIELDS_IN_FILTER];
-        choose_filter(i, count, &windows, &random, filter);
+        Filter filter = choose_filter(i, count, &windows, &random);
         for (int k = 0; k < FIELDS_IN_FILTER; k++)
-            tensor_set(filters, i * FIELDS_IN_FILTER + k, 0, filter[k]);
+            tensor_set(filters, i * FIELDS_IN_FILTER + k, 0, filter.fields[k]);
         for (size_t k = 0; k < WINDOWS_FOR_FILTER; k++)
             memcpy(drawn + k * size,
                    windows.samples + random_below(&random, (uint32_t)windows.count) * size,
                    size * sizeof *drawn);
-        size_t total = filter_responses(fit->arena, filter, drawn, WINDOWS_FOR_FILTER,
+        size_t total = filter_responses(fit->arena, filter.fields, drawn, WINDOWS_FOR_FILTER,
                                         windows.channels, windows.length, responses);
         sort_values(responses, total);
         /* Each filter has other quantiles.  A threshold lies off the grid of a quantised sensor's
@@ -314,12 +320,15 @@ static void fit_kernels(Fit *fit, const Call *call)
 }
 
 /* Whether it stays within the window, as one from a damaged file may not. */
-static bool filter_fits(const int32_t *filter, int channels, int length)
+static bool filter_fits(const int32_t *fields, int channels, int length)
 {
-    bool fits = filter[0] >= 1 && filter[7] >= 1 && filter[4] >= 0 &&
-                (TAPS_IN_FILTER - 1.0) * filter[0] + filter[7] <= length;
+    Filter it;
+    memcpy(it.fields, fields, sizeof it.fields);
+    bool fits = it.dilation >= 1 && it.breadth >= 1 && it.channels[0] >= 0 &&
+                (TAPS_IN_FILTER - 1.0) * it.dilation + it.breadth <= length;
     for (int i = 0; i < 3; i++)
-        fits &= filter[1 + i] >= 0 && filter[1 + i] < TAPS_IN_FILTER && filter[4 + i] < channels;
+        fits &=
+            it.heavy_taps[i] >= 0 && it.heavy_taps[i] < TAPS_IN_FILTER && it.channels[i] < channels;
     return fits;
 }
 

@@ -25,7 +25,7 @@ static const double bias_errors = 3;
 typedef struct {
     const Model *model;
     const Target *target;
-    const Metrics *own, *constant, *linear, *naive;
+    const Metrics *own, *constant, *linear, *naive, *latest;
     Span place;
     Diagnostics *diags;
 } TargetScores;
@@ -72,25 +72,32 @@ static void advise_on_constant(const TargetScores *it, SharedWarning *warning)
 }
 
 /* A forecast may aim at either error, so a gain in one is enough. */
-static void advise_on_naive(const TargetScores *it, SharedWarning *warning)
+static bool beats(const TargetScores *it, const Metrics *naive)
 {
     const double slight_gain = 0.98;
+    const char *measure = naive_measure(it->target);
+    double own = metrics_find(it->own, measure), rival = metrics_find(naive, measure);
+    if (has_classes(it->target))
+        return !(1 - own >= slight_gain * (1 - rival));
+    return !(own >= slight_gain * rival) ||
+           (!it->target->quantiles &&
+            metrics_find(it->own, "rmse") < slight_gain * metrics_find(naive, "rmse"));
+}
+
+static void advise_on_naive(const TargetScores *it, SharedWarning *warning)
+{
     if (!it->naive)
         return;
-    const MetricInfo *metric = metric_info(naive_measure(it->target));
-    double own = metrics_find(it->own, metric->name), rival = metrics_find(it->naive, metric->name);
-    bool squares_gain = !it->target->quantiles && metrics_find(it->own, "rmse") <
-                                                      slight_gain * metrics_find(it->naive, "rmse");
-    bool trails = has_classes(it->target) ? 1 - own >= slight_gain * (1 - rival)
-                                          : own >= slight_gain * rival && !squares_gain;
-    if (!trails || !warning_add(warning, it->target->name, it->place))
+    const Metrics *rival = it->latest && !beats(it, it->latest) ? it->latest : it->naive;
+    if (beats(it, rival) || !warning_add(warning, it->target->name, it->place))
         return;
+    const MetricInfo *metric = metric_info(naive_measure(it->target));
     warning->diag =
         diag_warning(it->diags, it->place, "the forecast of `%s` is no better than the naive one",
                      it->target->name);
     diag_note(warning->diag, NO_SPAN, "its %s is %.4g, against %.4g for repeating the latest %s",
-              metric->label, own, rival,
-              model_settings(it->model)->series.season > 1 ? "season" : "value");
+              metric->label, metrics_find(it->own, metric->name), metrics_find(rival, metric->name),
+              rival == it->naive && it->latest ? "season" : "value");
     diag_help(warning->diag, "the past may hold no more than that; check `season`, or add columns "
                              "that move before this one does");
 }
@@ -192,6 +199,7 @@ void advise_on_scores(const Model *model, const Scores *scores, Diagnostics *dia
                            &scores->constant[i],
                            scores->linear ? &scores->linear[i] : NULL,
                            scores->naive && is_forecast_target(target) ? &scores->naive[i] : NULL,
+                           scores->latest ? &scores->latest[i] : NULL,
                            written_or(&model->bound->program, target->head->line->span, NO_SPAN),
                            diags};
         advise_on_constant(&it, &useless);

@@ -43,6 +43,14 @@ static void add_uses(const Lines *lines, unsigned role, unsigned *uses)
             uses[line->fields[k]] |= use_of(line) | role;
 }
 
+static void add_keys(const Table *table, const Value *names, unsigned *uses)
+{
+    size_t count = 0;
+    const Value *keys = names ? value_items(names, &count) : NULL;
+    for (size_t i = 0; i < count; i++)
+        uses[table_find_column(table, keys[i].text)] |= AS_LEVELS;
+}
+
 static bool predicts_labels(const Table *table, size_t position, unsigned use)
 {
     return use & AS_TARGET && (use & AS_LEVELS || number_facts(table, position, NULL).is_binary);
@@ -101,9 +109,8 @@ bool reread_labels(Binder *binder, const Lines *inputs, const Lines *outputs)
     unsigned *uses = ARENA_ARRAY(binder->arena, unsigned, binder->column_count);
     add_uses(inputs, 0, uses);
     add_uses(outputs, AS_TARGET, uses);
-    const Value *keys = binder->program->settings.groups;
-    for (size_t i = 0; keys && i < keys->list.count; i++)
-        uses[table_find_column(table, keys->list.items[i].text)] |= AS_LEVELS;
+    add_keys(table, binder->program->settings.groups, uses);
+    add_keys(table, binder->program->settings.series.keys, uses);
     if (binder->program->settings.weighting == WEIGHTING_COLUMN)
         uses[table_find_column(table, setting_value(&binder->program->settings, "weight")->text)] |=
             AS_NUMBERS;

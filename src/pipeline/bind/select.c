@@ -90,10 +90,15 @@ bool bind_setting(Binder *binder, const Value *name, unsigned kinds, const char 
         return false;
     *column = (size_t)found;
     Kind kind = table ? table->columns[found].field.kind : binder->columns[found].kind;
-    if (!(kind & kinds))
-        diag_error(binder->diags, name->span, "%s, but `%s` is %s%s", demand, name->text,
-                   kind == KIND_EMPTY ? "" : "a ", kind_name(kind));
-    return kind & kinds;
+    if (kind & kinds)
+        return true;
+    Diag *diag = diag_error(binder->diags, name->span, "%s, but `%s` is %s%s", demand, name->text,
+                            kind == KIND_EMPTY ? "" : "a ", kind_name(kind));
+    if (kinds & KIND_DATE && kind == KIND_CATEGORY)
+        diag_help(
+            diag,
+            "if it holds dates, give their format in `data`, as in `dates = \"%%d.%%m.%%Y\"`");
+    return false;
 }
 
 static void select_run(const Selection *selection, const Selector *run, Positions *positions)

@@ -47,10 +47,16 @@ const char *sentinels_text(Arena *arena, const Sentinels *codes)
     return text_string(&text);
 }
 
+/* A forecast's own fields are later copies of those in the file. */
+static const int *fields_as_read(const Line *line)
+{
+    return line->present ? line->present : line->fields;
+}
+
 static void refuse(const Binder *binder, const Line *line, size_t at, const Sentinels *codes)
 {
     Arena *arena = binder->arena;
-    const char *name = binder->columns[line->fields[at]].name;
+    const char *name = binder->columns[fields_as_read(line)[at]].name;
     const char *values = sentinels_text(arena, codes);
     Text written = {.arena = arena};
     print_name(&written, name);
@@ -68,18 +74,19 @@ static void refuse(const Binder *binder, const Line *line, size_t at, const Sent
 
 static bool check_line(const Binder *binder, const Line *line, bool *refused)
 {
+    const int *fields = fields_as_read(line);
     bool sound = true;
     for (size_t i = 0; i < line->selectors.count; i++) {
         Arena *scratch = arena_new(binder->arena);
-        const Table *values = table_screened(scratch, binder->table, (size_t)line->fields[i],
-                                             line_screen(scratch, line));
+        const Table *values =
+            table_screened(scratch, binder->table, (size_t)fields[i], line_screen(scratch, line));
         Sentinels codes = find_sentinels(values, 0, NULL);
         arena_free(scratch);
         if (codes.count == 0 || (line->formula && tests_for_codes(line->formula, (int)i, &codes)))
             continue;
-        if (!refused[line->fields[i]])
+        if (!refused[fields[i]])
             refuse(binder, line, i, &codes);
-        refused[line->fields[i]] = true;
+        refused[fields[i]] = true;
         sound = false;
     }
     return sound;

@@ -1,6 +1,7 @@
 /* Binds the settings of series, and gives each forecast a column of its target's later values. */
 #include "language/stages/series.h"
 #include "data/table/ahead.h"
+#include "data/table/lookalikes.h"
 #include "data/table/step.h"
 #include "pipeline/bind/binder.h"
 #include "runtime/counts.h"
@@ -16,6 +17,25 @@ static bool any_line(const Lines *lines, bool (*holds)(const Line *line))
 static bool is_forecast(const Line *line)
 {
     return line_forecast(line) != NULL;
+}
+
+/* As numbers, 20240131 and 202412 would be followed by long pauses. */
+static bool settle_time(Binder *binder, size_t position, Span span)
+{
+    Table *table = binder->table;
+    const Column *column = &table->columns[position];
+    if (column->field.kind != KIND_NUMBER || column->field.declared)
+        return true;
+    if (all_spell_dates(column, table->row_count, false)) {
+        adopt_dates(table, position, binder->diags);
+        binder->columns[position] = field_of_column(table, position);
+    } else if (column->field.whole && all_spell_dates(column, table->row_count, true)) {
+        diag_help(diag_error(binder->diags, span, "`%s` looks like years and months, such as %.0f",
+                             column->field.name, column->field.maximum),
+                  "write `dates = \"%%Y%%m\"` in `data` if it is, or list it under `number` there");
+        return false;
+    }
+    return true;
 }
 
 bool bind_series_columns(Binder *binder, BoundProgram *bound)
@@ -38,7 +58,8 @@ bool bind_series_columns(Binder *binder, BoundProgram *bound)
     bool sound = bind_setting(binder, settings->time, KIND_DATE | KIND_NUMBER,
                               "a time is a date or a number", &column);
     series->time = settings->time ? (int)column : NO_FIELD;
-    return sound;
+    return sound &&
+           (!settings->time || !binder->table || settle_time(binder, column, settings->time->span));
 }
 
 static bool check_step(const Binder *binder, const BoundProgram *bound)
@@ -81,10 +102,12 @@ static void find_unstated(const Binder *binder, BoundProgram *bound, SeriesColum
     }
     if (!forecasts || settings->series.season)
         return;
-    spacing.step = settings->series.step;
-    spacing.skips_weekends = settings->series.skips_weekends;
-    bool has_dates = columns.time && columns.time->field.kind == KIND_DATE;
-    int season = has_dates ? season_of_dates(spacing) : 1;
+    double day = columns.time ? units_in_day(&columns.time->field) : 0;
+    bool has_dates = day > 0;
+    int season = has_dates ? season_of_dates((Spacing){settings->series.step / day,
+                                                       settings->series.skips_weekends,
+                                                       .span = spacing.span / day})
+                           : 1;
     if (!has_dates)
         diag_help(diag_inform(binder->diags, NO_SPAN,
                               "the rows have no dates, so the forecast assumes no season"),
@@ -100,26 +123,38 @@ static Rhythm rhythm_of(const SeriesSettings *settings, int window, bool forecas
                     .longest_pause = window > 1 && !forecasts ? window / 2 : INT32_MAX};
 }
 
-/* The rows of a study are split once, so its trials must all have the same answers due. */
-static bool set_timeline(const Binder *binder, const Series *series, SeriesColumns columns)
+static bool have_same_columns(SeriesColumns a, SeriesColumns b)
 {
-    Table *table = binder->table;
-    if (!table->timeline)
-        table->timeline =
-            timeline_of_table(binder->arena, table, columns, series->rhythm, binder->diags);
-    if (!table->timeline)
-        return false;
-    const Rhythm *set = &table->timeline->rhythm, *wanted = &series->rhythm;
-    if (set->warmup >= wanted->warmup && set->hop == wanted->hop && set->step == wanted->step)
-        return true;
-    diag_help(diag_error(binder->diags, NO_SPAN,
-                         "a search can't lengthen a window, or change the `hop` or the `step`"),
-              "start it from the longest window");
-    return false;
+    bool same = a.keys.count == b.keys.count && !a.time == !b.time &&
+                (!a.time || a.time->numbers == b.time->numbers);
+    for (size_t i = 0; same && i < a.keys.count; i++)
+        same = a.keys.items[i] == b.keys.items[i];
+    return same;
 }
 
-/* The position of the column of values so many steps later than one, which is added if need be. */
-static int later_column(Binder *binder, int column, int steps, Span span)
+/* The rows of a study are split once, so its trials must all have the same answers due. */
+static bool suits_timeline(const Binder *binder, const Rhythm *wanted, SeriesColumns columns)
+{
+    const Timeline *timeline = binder->table->timeline;
+    const Rhythm *set = &timeline->rhythm;
+    const char *change =
+        !have_same_columns(timeline->columns, columns) ? "`series` or `time`"
+        : set->hop != wanted->hop                      ? "`hop`"
+        : set->step != wanted->step || set->skips_weekends != wanted->skips_weekends ? "`step`"
+                                                                                     : NULL;
+    if (change)
+        diag_help(diag_error(binder->diags, NO_SPAN, "a search can't change %s", change),
+                  "compare separate runs instead");
+    else if (set->warmup < wanted->warmup)
+        diag_help(
+            diag_error(binder->diags, NO_SPAN, "a search can't lengthen a window or a season"),
+            "start it from the longest");
+    return !change && set->warmup >= wanted->warmup;
+}
+
+/* The position of the column of values so many steps later than one.  That is added if need be,
+ * unless the table `is_shared` with a program that was bound to it earlier. */
+static int later_column(Binder *binder, int column, int steps, bool is_shared, Span span)
 {
     const char *name = ahead_name(binder->arena, binder->columns[column].name, steps);
     for (size_t i = 0; i < binder->column_count; i++) {
@@ -136,6 +171,12 @@ static int later_column(Binder *binder, int column, int steps, Span span)
     }
     if (!binder->table)
         return binder_find_column(binder, name, span);
+    if (is_shared) {
+        diag_help(diag_error(binder->diags, span, "a search can't change what is forecast"),
+                  "errors at different horizons can't be compared; list them all, as in "
+                  "`ahead([1, 24])`");
+        return NO_FIELD;
+    }
 
     size_t position = table_add_ahead(binder->arena, binder->table, (size_t)column, steps, name);
     LIST(Field) fields = {binder->columns, .count = binder->column_count};
@@ -145,7 +186,8 @@ static int later_column(Binder *binder, int column, int steps, Span span)
 }
 
 /* One line for each of a forecast's steps, whose fields are the later columns. */
-static bool add_forecasts(Binder *binder, const Line *line, Series *series, Lines *lines)
+static bool add_forecasts(Binder *binder, const Line *line, bool is_shared, Series *series,
+                          Lines *lines)
 {
     Arena *arena = binder->arena;
     const Call *ahead = line_forecast(line);
@@ -155,7 +197,7 @@ static bool add_forecasts(Binder *binder, const Line *line, Series *series, Line
         Line one = *line;
         int *fields = ARENA_ARRAY(arena, int, line->selectors.count);
         for (size_t k = 0; k < line->selectors.count; k++)
-            if ((fields[k] = later_column(binder, line->fields[k], (int)steps[i].number,
+            if ((fields[k] = later_column(binder, line->fields[k], (int)steps[i].number, is_shared,
                                           ahead->span)) == NO_FIELD)
                 return false;
         one.fields = fields;
@@ -212,14 +254,19 @@ bool bind_series_lines(Binder *binder, BoundProgram *bound, const Lines *inputs,
     for (size_t i = 0; i < inputs->count; i++)
         series->window = LARGER(series->window, line_warmup(&inputs->items[i]));
     series->rhythm = rhythm_of(settings, series->window, forecasts);
-    if (binder->table && !set_timeline(binder, series, columns))
+    Table *table = binder->table;
+    bool is_shared = table && table->timeline;
+    if (table && !is_shared)
+        table->timeline =
+            timeline_of_table(binder->arena, table, columns, series->rhythm, binder->diags);
+    if (table && (!table->timeline || !suits_timeline(binder, &series->rhythm, columns)))
         return false;
 
     Lines lines = {0};
     for (size_t i = 0; i < outputs->count; i++) {
         if (!is_forecast(&outputs->items[i]))
             LIST_PUSH(binder->arena, lines, outputs->items[i]);
-        else if (!add_forecasts(binder, &outputs->items[i], series, &lines))
+        else if (!add_forecasts(binder, &outputs->items[i], is_shared, series, &lines))
             return false;
     }
     *outputs = lines;

@@ -15,6 +15,7 @@
 #include "pipeline/model/scored_series.h"
 #include "pipeline/model/weight_column.h"
 #include "pipeline/recipe/recipe.h"
+#include "pipeline/score/learnt_rows.h"
 #include "pipeline/score/linear.h"
 #include "pipeline/score/naive.h"
 #include "pipeline/split/choose.h"

@@ -40,19 +40,14 @@ static void feed_examples(void *context, const Tensor *inputs, size_t first, siz
                width * sizeof(float));
 }
 
-/* A row that lacks a target counts for nothing. */
 static void drain_columns(void *context, const Tensor *outputs, size_t first, size_t count)
 {
     const Regression *it = context;
-    double *own_weights = column_of(it, it->width - 1) + first;
-    for (size_t column = it->width; column-- > 0;) {
+    for (size_t column = 0; column < it->width; column++) {
         const float *from = tensor_at(outputs, column, 0);
         double *to = column_of(it, column) + first;
-        for (size_t i = 0; i < count; i++) {
+        for (size_t i = 0; i < count; i++)
             to[i] = from[i * outputs->stride[1]];
-            if (isnan(to[i]))
-                to[i] = own_weights[i] = 0;
-        }
     }
 }
 
@@ -125,7 +120,6 @@ static void regress(Regression *it, double prior)
     const double slight = 1e-3, least = 1e-9;
     it->weights = ARENA_COPY(it->arena, double, column_of(it, it->width - 1), it->rows.count);
     it->products = ARENA_ARRAY(it->arena, double, it->width * it->width);
-    it->solutions = ARENA_ARRAY(it->arena, double, it->targets * it->inputs);
     for (int round = 0; round < ROUNDS; round++) {
         if (round > 0)
             reweigh(it);
@@ -133,7 +127,51 @@ static void regress(Regression *it, double prior)
         double total = it->products[0];
         if (!(total > 0))
             return;
-        solve(it, prior * solve(it, slight * total) + least * total);
+        double variance = solve(it, slight * total);
+        solve(it, prior * variance + least * total);
+    }
+}
+
+static bool lacks_target(const Regression *it, size_t row)
+{
+    for (size_t target = 0; target < it->targets; target++)
+        if (isnan(column_of(it, it->inputs + target)[row]))
+            return true;
+    return false;
+}
+
+/* A row that lacks a target counts for nothing. */
+static void regress_on_whole_rows(Regression *it, double prior)
+{
+    for (size_t row = 0; row < it->rows.count; row++)
+        if (lacks_target(it, row))
+            for (size_t column = it->inputs; column < it->width; column++)
+                column_of(it, column)[row] = 0;
+    regress(it, prior);
+}
+
+/* Targets share their products, unless that would waste many rows. */
+static void regress_targets(Regression *it, double prior)
+{
+    enum { ROWS_FOR_WASTED_ONE = 5 };
+    size_t count = it->rows.count, wasted = 0;
+    for (size_t row = 0; row < count; row++)
+        wasted += lacks_target(it, row);
+    it->solutions = ARENA_ARRAY(it->arena, double, it->targets * it->inputs);
+    if (ROWS_FOR_WASTED_ONE * wasted <= count) {
+        regress_on_whole_rows(it, prior);
+        return;
+    }
+    const double *rest =
+        ARENA_COPY(it->arena, double, column_of(it, it->inputs), (it->targets + 1) * count);
+    for (size_t target = 0; target < it->targets; target++) {
+        Regression one = *it;
+        one.targets = 1;
+        one.width = it->inputs + 2;
+        one.solutions += target * it->inputs;
+        memcpy(column_of(it, it->inputs), rest + target * count, count * sizeof *rest);
+        memcpy(column_of(it, it->inputs + 1), rest + it->targets * count, count * sizeof *rest);
+        regress_on_whole_rows(&one, prior);
     }
 }
 
@@ -242,7 +280,7 @@ static bool fit_member(Regression *it, const Member *member, const Member *alike
     it->values = ARENA_ARRAY(it->arena, double, it->width * it->rows.count);
     evaluator_run(evaluator_new(it->arena, graph, SMALL_JOB, it->rows.count, diags), it->rows.count,
                   (RowStream){feed_examples, drain_columns, it});
-    regress(it, model_settings(model)->ridge);
+    regress_targets(it, model_settings(model)->ridge);
     store_solutions(it, &network, units);
     return true;
 }

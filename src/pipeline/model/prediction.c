@@ -29,7 +29,7 @@ static Node *screened_columns(const RowGraph *rows)
  * follows its series' level is led astray only by a wild value. */
 static double range_margin(const Model *model, int field)
 {
-    const double any_date = 1e12, any_level = 100;
+    const double any_date = 1e12, any_level = 10;
     const Series *series = model->bound->series;
     if (series && field == series->time && model->columns.fields[field].kind == KIND_DATE)
         return any_date;

@@ -94,8 +94,10 @@ History *recorder_run(Recorder *recorder, const Batch *batch, Diagnostics *diags
         } else {
             graph->lowering.diags = diags;
             if (!row_graph_sweep(graph, &recorded, batch->timeline->order, drain_track,
-                                 &(Recording){history, track}))
+                                 &(Recording){history, track})) {
+                history->timeline = NULL; /* so that it is not taken for that of these rows */
                 return NULL;
+            }
         }
         if (track->rate > 0)
             history_smooth(history, track->first_channel, track->channels, track->rate);

@@ -16,8 +16,4 @@ RowSource *open_scored_series(Arena *arena, const Model *model, const char *path
 RowSource *open_whole_series(Arena *arena, const Model *model, const char *path,
                              const TableOptions *options, Diagnostics *diags);
 
-/* Pass over those that the training table has too, as it does where a test file starts with the
- * last training rows, for their history.  False, with an error, if none is left. */
-bool skip_learnt_rows(RowSource *source, const Model *model, const Table *training);
-
 #endif

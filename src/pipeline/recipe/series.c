@@ -3,7 +3,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "data/table/step.h"
+#include "language/stages/means.h"
 #include "language/stages/series.h"
+#include "language/stages/statistics.h"
 #include "language/syntax/literal.h"
 #include "language/syntax/print.h"
 #include "runtime/counts.h"
@@ -14,6 +17,7 @@ enum {
     MOST_SEASONS = 8,
     DAYS_IN_WEEK = 7,
     MOST_LAGS = 256,
+    MOST_AMOUNTS = 10000,
     MOST_BANDS = 32,
     BANDS_IN_ALL = 256,
     LEAST_WINDOW_FOR_SHAPES = 12,
@@ -63,8 +67,8 @@ static void take(LagChoice *it, int lag)
         it->is_taken[lag] = true;
 }
 
-/* A lag that stands to the target as the row stands to a lag of whole periods, and that lag: so
- * the model can tell how far the row is from its like in an earlier period. */
+/* For each of `count` earlier periods, the target's place in it and the row's own.  Their
+ * difference is how the series moved over the horizon then. */
 static void take_period(LagChoice *it, int period, int count, int horizon, bool with_neighbours)
 {
     int phase = (period - horizon % period) % period;
@@ -161,33 +165,62 @@ static const char *functions_text(Arena *arena, const Line *line)
     return text_string(&text);
 }
 
-static void put_pasts(TemplateValues *values, const BoundProgram *own)
+/* The template's variable for the past of a forecast's column. */
+static const char *kind_of_past(const Head *head, const Field *field)
+{
+    return field->kind == KIND_CATEGORY ? "past_labels"
+           : head->type == &mean_head   ? "past_amounts"
+           : is_relative(head->line)    ? "relative_past"
+                                        : "absolute_past";
+}
+
+/* What stands in for 0 under a logarithm: half of a small value of those above 0. */
+static double floor_of_amounts(Arena *arena, const Profile *profile, const Field *field)
+{
+    const double small = 0.05;
+    LIST(double) amounts = {0};
+    RowSet rows = rows_sample(arena, profile->rows, MOST_AMOUNTS);
+    for (size_t i = 0; i < rows.count; i++)
+        if (profile->table->columns[field->column].numbers[rows.items[i]] > 0)
+            LIST_PUSH(arena, amounts,
+                      profile->table->columns[field->column].numbers[rows.items[i]]);
+    return amounts.count > 0 ? select_quantile(amounts.items, amounts.count, small) / 2 : 1;
+}
+
+/* Where a ridge regression can be fitted, it leaves the shortcuts little to learn. */
+static void put_pasts(TemplateValues *values, const Profile *profile, const BoundProgram *own)
 {
     bool *is_done = ARENA_ARRAY(values->arena, bool, own->columns.count);
     lines_mark_fields(&own->program.inputs, is_done);
-    const Lines *lines = &own->program.outputs;
-    for (const Line *line = lines->items; line < lines->items + lines->count; line++) {
+    for (const Head *head = own->heads; head < own->heads + own->program.outputs.count; head++) {
+        const Line *line = head->line;
         for (size_t i = 0; line->present && i < line->selectors.count; i++) {
             const Field *field = &own->columns.fields[line->present[i]];
             if (is_done[line->present[i]])
                 continue;
             is_done[line->present[i]] = true;
-            template_setf(template_add_item(values, "pasts"),
-                          field->kind == KIND_CATEGORY ? "past_labels"
-                          : is_relative(line)          ? "relative_past"
-                                                       : "absolute_past",
-                          "%s%s", quoted(values->arena, field->name),
-                          functions_text(values->arena, line));
+            TemplateValues *item = template_add_item(values, "pasts");
+            template_setf(item, kind_of_past(head, field), "%s%s",
+                          quoted(values->arena, field->name), functions_text(values->arena, line));
+            if (head->type == &mean_head)
+                put_number(item, "floor", floor_of_amounts(values->arena, profile, field));
+            if (head->type == &number_head && is_relative(line)) {
+                put_number(values, "ridge", 100);
+                put_number(values, "settled_rate", 0.01);
+            }
         }
     }
 }
 
-static void put_forecast(TemplateValues *values, const BoundProgram *own, int length)
+static void put_forecast(TemplateValues *values, const Profile *profile, const BoundProgram *own,
+                         int length)
 {
     enum { WEEKS_FOR_SECOND = 26, SEASONS_FOR_LAG = 3 };
     int season = own->program.settings.series.season, seasons = length / season;
-    bool is_day = fabs(season * own->series->rhythm.step - 1) < 0.01 && season > 1 &&
-                  own->columns.fields[own->series->time].has_date;
+    const Field *time =
+        own->series->time == NO_FIELD ? NULL : &own->columns.fields[own->series->time];
+    bool is_day = time && !is_time_of_day(time) && season > 1 &&
+                  fabs(season * own->series->rhythm.step / units_in_day(time) - 1) < 0.01;
     LagChoice choice = {season, LARGER(2, SMALLER(seasons / SEASONS_FOR_LAG, MOST_SEASONS)),
                         .weeks = !is_day || seasons < 3 * DAYS_IN_WEEK       ? 0
                                  : seasons < WEEKS_FOR_SECOND * DAYS_IN_WEEK ? 1
@@ -195,15 +228,7 @@ static void put_forecast(TemplateValues *values, const BoundProgram *own, int le
     put_number(values, "season", season);
     template_set(values, "lags", lags_text(values->arena, own, choice, length));
     put_number(values, "far_lag", LARGER(season, RECENT_LAGS));
-    put_pasts(values, own);
-
-    /* A ridge regression leaves the shortcuts little to learn. */
-    for (size_t i = 0; i < own->program.outputs.count; i++) {
-        if (own->heads[i].type == &number_head) {
-            put_number(values, "ridge", 100);
-            put_number(values, "settled_rate", 0.01);
-        }
-    }
+    put_pasts(values, profile, own);
 }
 
 /* Classes differ in the shapes of their windows, while a number mostly goes with their level. */
@@ -226,6 +251,15 @@ static void put_window(TemplateValues *values, const Profile *profile, const Bou
     put_number(values, "filters", efforts[own->program.settings.effort].filters);
 }
 
+/* No ridge regression starts these off, and a network would bend their logarithms. */
+static bool forecasts_amounts(const BoundProgram *own)
+{
+    for (size_t i = 0; i < own->program.outputs.count; i++)
+        if (own->heads[i].type == &mean_head && own->heads[i].line->present)
+            return true;
+    return false;
+}
+
 /* These replace the sizes for a plain table. */
 static void put_sizes(TemplateValues *values, const Profile *profile, const BoundProgram *own)
 {
@@ -238,12 +272,14 @@ static void put_sizes(TemplateValues *values, const Profile *profile, const Boun
                                          : 1) /
                           (double)profile->example_count);
     epochs = fmin(fmax(epochs, least_epochs), forecasts ? most_for_forecast : most_epochs);
+    epochs *= forecasts_amounts(own) ? 2 : 1;
+    double decay = forecasts_amounts(own) ? 8 : forecasts ? 1.5 : 0.2;
     put_number(values, "width", efforts[effort].width);
     put_number(values, "more_width", 2 * efforts[effort].width);
     put_number(values, "depth", has_classes && !forecasts ? 1 : 2);
     put_number(values, "more_depth", has_classes && !forecasts ? 2 : 3);
-    put_number(values, "decay", forecasts ? 1.5 : 0.2);
-    put_number(values, "most_decay", 4);
+    put_number(values, "decay", decay);
+    put_number(values, "most_decay", fmax(4, 2 * decay));
     put_number(values, "masking", has_classes && !forecasts ? 0.3 : 0);
     put_number(values, "rate", forecasts ? 0.005 : 0.003);
     put_number(values, "epochs", epochs);
@@ -261,7 +297,7 @@ void put_series(TemplateValues *values, const Profile *profile, const BoundProgr
     if (own->program.settings.series.window)
         put_window(values, profile, own);
     if (own->series->horizon)
-        put_forecast(values, own, length);
+        put_forecast(values, profile, own, length);
     if (own->series->time != NO_FIELD && (own->series->horizon || !bound_has_classes(own)))
         put_calendar(values, profile, own, length);
 }

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "runtime/counts.h"
-
 int target_horizon(const Model *model, const Target *target)
 {
     return is_forecast_target(target) ? model->columns.fields[target->head->line->fields[0]].ahead
@@ -18,10 +16,9 @@ typedef struct {
 } PhaseValue;
 
 static double *naive_column(Arena *arena, const Model *model, const Batch *batch, const Line *line,
-                            size_t at)
+                            size_t at, int season)
 {
     const Field *later = &model->columns.fields[line->fields[at]];
-    int season = LARGER(model_settings(model)->series.season, 1);
     PhaseValue *phases = ARENA_ARRAY(arena, PhaseValue, season);
     double *values = ARENA_ARRAY(arena, double, batch->row_count), latest = NAN;
 
@@ -46,15 +43,23 @@ static double *naive_column(Arena *arena, const Model *model, const Batch *batch
     return values;
 }
 
-Batch naive_batch(Arena *arena, const Model *model, const Batch *batch)
+Batch naive_batch(Arena *arena, const Model *model, const Batch *batch, int season)
 {
     Batch naive = *batch;
     naive.columns = ARENA_COPY(arena, Cells, batch->columns, model->columns.count);
     for (const Head *head = model->heads; head < model->heads + model->head_count; head++)
         for (size_t i = 0; head->line->present && i < head->line->selectors.count; i++)
             naive.columns[head->line->fields[i]] =
-                (Cells){.numbers = naive_column(arena, model, batch, head->line, i)};
+                (Cells){.numbers = naive_column(arena, model, batch, head->line, i, season)};
     return naive;
+}
+
+bool naive_is_seasonal(const Model *model)
+{
+    for (size_t i = 0; i < model->targets.count; i++)
+        if (target_horizon(model, &model->targets.items[i]) % model_settings(model)->series.season)
+            return true;
+    return false;
 }
 
 void naive_answers(const Model *model, const double *forecasts, double *answers)

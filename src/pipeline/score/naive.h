@@ -1,5 +1,6 @@
 /* The seasonal naive forecast, which is the baseline of forecasts: the latest known value that lies
- * a whole number of seasons before the target. */
+ * a whole number of seasons before the target.  With a season of 1 it is the latest of all, which
+ * is the better baseline where a series wanders more than it repeats. */
 #ifndef NETC_SCORE_NAIVE_H
 #define NETC_SCORE_NAIVE_H
 
@@ -21,7 +22,10 @@ int target_horizon(const Model *model, const Target *target);
 
 /* A batch of the model's columns, with a timeline, and with the naive forecasts in place of the
  * later values.  Where no season has a value, the latest of all stands in. */
-Batch naive_batch(Arena *arena, const Model *model, const Batch *batch);
+Batch naive_batch(Arena *arena, const Model *model, const Batch *batch, int season);
+
+/* Whether the model's seasonal naive forecast is other than the latest value, for some target. */
+bool naive_is_seasonal(const Model *model);
 
 /* A row's answers, from what `actuals_graph` makes of that batch.  A target with no naive forecast
  * gets the constant's. */

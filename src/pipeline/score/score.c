@@ -76,20 +76,44 @@ static bool add_linear(Arena *arena, Scorer *scorer, Predictions *linear, const 
     return sound;
 }
 
-/* The naive forecast for the rows at hand, which has the actual values that `own` has just read. */
-static bool add_naive(Arena *scratch, Scorer *naive, const Batch *shifted, const Scorer *own,
-                      RowSet rows, RowTraits traits)
+/* A naive forecast's scorer, and the batch that has its forecasts. */
+typedef struct {
+    bool is_on;
+    Scorer scorer;
+    Batch shifted;
+} NaiveScorer;
+
+static NaiveScorer naive_start(Arena *arena, const Predictions *predictions, const Model *judge,
+                               int season, Diagnostics *muted)
 {
+    NaiveScorer it = {0};
+    it.is_on = scorer_start(arena, &it.scorer, predictions, judge, muted);
+    it.shifted =
+        naive_batch(arena, predictions->predictor.model, &predictions->source->batch, season);
+    return it;
+}
+
+/* For the rows at hand, which have the actual values that `own` has just read. */
+static void naive_add(Arena *scratch, NaiveScorer *it, const Scorer *own, RowSet rows,
+                      RowTraits traits)
+{
+    Scorer *naive = &it->scorer;
+    it->is_on =
+        it->is_on && row_graph_run(naive->graph, &it->shifted, rows, drain_rows, naive->actuals);
+    if (!it->is_on)
+        return;
     const Model *model = naive->groups.model;
     size_t stride = (size_t)model->actual_width;
     double *answers = ARENA_ARRAY(scratch, double, model->answers.count);
-    if (!row_graph_run(naive->graph, shifted, rows, drain_rows, naive->actuals))
-        return false;
     for (size_t row = 0; row < rows.count; row++) {
         naive_answers(model, naive->actuals + row * stride, answers);
         scorer_count(naive, answers, own->actuals + row * stride, traits, row);
     }
-    return true;
+}
+
+static Metrics *naive_read(const Model *model, const NaiveScorer *it)
+{
+    return it->is_on ? naive_scores(model, meter_read(it->scorer.meter)) : NULL;
 }
 
 bool score_source(Arena *arena, const Model *model, RowSource *source, ScoreOptions options,
@@ -100,7 +124,7 @@ bool score_source(Arena *arena, const Model *model, RowSource *source, ScoreOpti
     Predictions predictions = predictions_open(arena, model, source, options.engine,
                                                is_file ? CAUTIONS_OF_A_FILE : options.noted);
     Predictions linear;
-    Scorer own, baseline, naive;
+    Scorer own, baseline;
     const Model *judge = options.judge ? options.judge : model;
     if (!scorer_start(arena, &own, &predictions, judge, source->diags))
         return false;
@@ -110,10 +134,13 @@ bool score_source(Arena *arena, const Model *model, RowSource *source, ScoreOpti
             predictions_open(arena, options.linear, source, engine_for_pass(options.engine), 0);
     Diagnostics muted = {.arena = arena};
     bool has_linear = options.linear && scorer_start(arena, &baseline, &linear, judge, &muted);
-    bool has_naive = model_forecasts(model) && source->batch.timeline &&
-                     scorer_start(arena, &naive, &predictions, judge, &muted);
-    Batch shifted = has_naive ? naive_batch(arena, model, &source->batch) : (Batch){0};
-    if (has_naive && options.by_series && !options.by)
+    NaiveScorer naive = {0}, latest = {0};
+    if (model_forecasts(model) && source->batch.timeline)
+        naive =
+            naive_start(arena, &predictions, judge, model_settings(model)->series.season, &muted);
+    if (naive.is_on && naive_is_seasonal(model))
+        latest = naive_start(arena, &predictions, judge, 1, &muted);
+    if (naive.is_on && options.by_series && !options.by)
         options.by = grouping_by_series(arena, model, source->batch.timeline);
     RowSet waiting = source->waiting;
 
@@ -140,7 +167,8 @@ bool score_source(Arena *arena, const Model *model, RowSource *source, ScoreOpti
             (options.visit && !options.visit(options.visitor, source)))
             return false;
         has_linear = has_linear && add_linear(arena, &baseline, &linear, source, traits);
-        has_naive = has_naive && add_naive(scratch, &naive, &shifted, &own, source->rows, traits);
+        naive_add(scratch, &naive, &own, source->rows, traits);
+        naive_add(scratch, &latest, &own, source->rows, (RowTraits){.weights = weights});
         for (size_t row = 0; row < source->rows.count; row++) {
             const double *answers = predictions.answers + row * width;
             const double *actuals = own.actuals + row * model->actual_width;
@@ -162,13 +190,14 @@ bool score_source(Arena *arena, const Model *model, RowSource *source, ScoreOpti
                        weight_column_name(model, &source->batch, &source->schema),
                        sampler ? sampler_rows(sampler, source) : (Batch){0},
                        .kept_schema = &source->schema,
-                       .naive = has_naive ? naive_scores(model, meter_read(naive.meter)) : NULL};
+                       .naive = naive_read(model, &naive),
+                       .latest = naive_read(model, &latest)};
     if (scores->kept.whole)
         scores->series_rows = waiting;
     if (groups)
-        scores->by =
-            group_scores(groups, &own.groups, &constant.groups,
-                         has_linear ? &baseline.groups : NULL, has_naive ? &naive.groups : NULL);
+        scores->by = group_scores(groups, &own.groups, &constant.groups,
+                                  has_linear ? &baseline.groups : NULL,
+                                  naive.is_on ? &naive.scorer.groups : NULL);
     return predictions_finish(&predictions, is_file ? SEVERITY_WARNING : SEVERITY_NOTE);
 }
 

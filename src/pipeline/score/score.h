@@ -34,6 +34,7 @@ typedef struct {
     Metrics
         *full; /* for each target, of the full model that this one was distilled from; or NULL */
     Metrics *naive;     /* as `model`, for the seasonal naive forecast; NULL unless it forecasts */
+    Metrics *latest;    /* the same for the latest value; NULL where that is the naive forecast */
     RowSet series_rows; /* of series, if rows are kept: all that were scored, in `kept.whole` */
 } Scores;
 

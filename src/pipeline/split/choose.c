@@ -178,11 +178,14 @@ static void split_series(Chooser *it, Dataset *data, Diagnostics *diags)
                                "a split at random puts overlapping stretches of a series in the "
                                "training and the test rows, so the scores will flatter the model"),
                   "leave `split` out");
-    if (settings->split != SPLIT_AUTO)
+    if (settings->split != SPLIT_AUTO && settings->split != SPLIT_ORDERED)
         return;
     RowSet order = data->table->timeline->order;
     data->rows = rows_without(it->arena, order, rows_without(scratch, order, data->rows));
-    dataset_set_rule(it->arena, data, series_rule(it->arena, &it->test));
+    dataset_set_rule(it->arena, data,
+                     settings->split == SPLIT_AUTO
+                         ? series_rule(it->arena, &it->test, diags)
+                         : series_ends(it->arena, it->test.own, data->table, data->rule.reason));
     if (!it->test.path && data->rule.kind == SPLIT_GROUPS && data->rule.groups.count == 1)
         count_groups(scratch, settings, data);
 }

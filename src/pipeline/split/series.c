@@ -45,24 +45,47 @@ static void add_class_column(Arena *arena, const BoundProgram *own, ColumnList *
     }
 }
 
-SplitRule series_rule(Arena *arena, const TestFile *test)
+SplitRule series_ends(Arena *arena, const BoundProgram *own, const Table *table, const char *reason)
+{
+    SeriesColumns columns = series_columns(arena, own->series, own->columns.fields, table);
+    return (SplitRule){columns.keys.count > 0 ? SPLIT_ENDS : SPLIT_ORDERED,
+                       {LIST_SLICE(columns.keys, 0, columns.keys.count)},
+                       columns.time ? (size_t)(columns.time - table->columns) : 0,
+                       .reason = reason};
+}
+
+/* No split of such a table can show how the model fares on another recording. */
+static SplitRule class_ends(Arena *arena, const TestFile *test, Diagnostics *diags)
+{
+    SplitRule rule = series_ends(arena, test->own, test->data->table,
+                                 "a class has too few stretches to hold any out whole");
+    add_class_column(arena, test->own, &rule.groups);
+    rule.kind = rule.groups.count > 0 ? SPLIT_ENDS : SPLIT_ORDERED;
+    if (!test->path)
+        diag_help(diag_warning(diags, NO_SPAN,
+                               "the classes have under %d recordings each, so the held-out rows "
+                               "are of recordings that the model learns from, and the scores hold "
+                               "only for those",
+                               LEAST_RUNS_OF_CLASS),
+                  "record each class on several occasions, or score the model on another file");
+    return rule;
+}
+
+SplitRule series_rule(Arena *arena, const TestFile *test, Diagnostics *diags)
 {
     const BoundProgram *own = test->own;
     const Dataset *data = test->data;
     SeriesColumns columns = series_columns(arena, own->series, own->columns.fields, data->table);
     const Column *dates = columns.time && columns.time->field.has_date ? columns.time : NULL;
     SeriesCensus census = take_census(data, dates);
-    SplitRule rule = {SPLIT_ENDS,
-                      {LIST_SLICE(columns.keys, 0, columns.keys.count)},
-                      .clock = columns.time ? (size_t)(columns.time - data->table->columns) : 0};
     bool share_calendar = 2 * census.overlaps >= census.series;
     bool forecasts = own->series->horizon > 0;
-
     if (!forecasts && data->stratum_count > 1 &&
-        census.class_runs < LEAST_RUNS_OF_CLASS * (size_t)data->stratum_count) {
-        add_class_column(arena, own, &rule.groups);
-        rule.reason = "a class has too few stretches to hold any out whole";
-    } else if (forecasts || census.series == 1 || share_calendar) {
+        census.class_runs < LEAST_RUNS_OF_CLASS * (size_t)data->stratum_count)
+        return class_ends(arena, test, diags);
+
+    SplitRule rule = series_ends(arena, own, data->table, NULL);
+    if (forecasts || census.series == 1 || share_calendar) {
         rule.reason = forecasts            ? "it is a forecast"
                       : census.series == 1 ? "the rows are one series"
                                            : "the series share that calendar";
@@ -77,8 +100,6 @@ SplitRule series_rule(Arena *arena, const TestFile *test)
         rule.kind = SPLIT_GROUPS;
         rule.reason = "each is a recording of its own";
     }
-    if (rule.kind == SPLIT_ENDS && rule.groups.count == 0)
-        rule.kind = SPLIT_ORDERED;
     return rule;
 }
 

@@ -6,7 +6,11 @@
 #include "pipeline/split/test_file.h"
 
 /* The rule that `split = auto` stands for.  Needs: rows in the order of the table's timeline. */
-SplitRule series_rule(Arena *arena, const TestFile *test);
+SplitRule series_rule(Arena *arena, const TestFile *test, Diagnostics *diags);
+
+/* The rule that holds out the end of each series. */
+SplitRule series_ends(Arena *arena, const BoundProgram *own, const Table *table,
+                      const char *reason);
 
 /* Those of `rows` that share no step of their windows and horizons with a `held` row. */
 RowSet rows_clear_of(Arena *arena, const Dataset *data, RowSet rows, RowSet held);

@@ -236,7 +236,7 @@ bool split_rows(Arena *arena, const Dataset *data, RowSet rows, SplitShares shar
                          "the series are too short to keep training rows %d steps clear of those "
                          "that are held out",
                          data->reach),
-              "use a shorter window or horizon, or a smaller share for `test`");
+              "use a shorter window or horizon, or a smaller share for `test`, such as 0");
     return false;
 }
 

@@ -1,5 +1,6 @@
 #include "pipeline/split/structure.h"
 
+#include "data/table/step.h"
 #include <math.h>
 #include <string.h>
 #include <strings.h>
@@ -99,8 +100,7 @@ static bool lies_within(const Field *field, double least, double most)
 static bool holds_stamps(const Field *field)
 {
     return field->kind == KIND_NUMBER && name_has_word(field->name, stamp_words) &&
-           (lies_within(field, 5e8, 4e9) || lies_within(field, 5e11, 4e12) ||
-            (field->whole && lies_within(field, 19000101, 22000101)));
+           (units_in_day(field) > 0 || (field->whole && lies_within(field, 19000101, 22000101)));
 }
 
 static bool holds_years(const Field *field)

@@ -35,20 +35,23 @@ static SeriesTable series_of(Arena *arena, const CvResult *result, const CvTarge
 static ScoreTable table_of(Arena *arena, const CvResult *result, const CvTarget *target,
                            const char *mean, const char *sd)
 {
-    const char *names[MOST_SCORE_COLUMNS] = {mean, sd, rival_name(result), "constant"};
+    const char *names[MOST_SCORE_COLUMNS] = {
+        mean, sd, rival_name(result), result->has_latest ? "latest" : "constant", "constant"};
     const char **headings = ARENA_COPY(arena, const char *, names, MOST_SCORE_COLUMNS);
-    ScoreTable table = {target->positive, headings, .column_count = MOST_SCORE_COLUMNS};
+    ScoreTable table = {target->positive, headings,
+                        .column_count = MOST_SCORE_COLUMNS - !result->has_latest};
     for (size_t i = 0; i < target->scores.count; i++) {
         const CvScore *it = &target->scores.items[i];
-        ScoreRow row = {
-            metric_info(it->name),
-            {it->model.mean, it->model.sd, rival_of(result, it)->mean, it->constant.mean}};
+        ScoreRow row = {metric_info(it->name),
+                        {it->model.mean, it->model.sd, rival_of(result, it)->mean,
+                         result->has_latest ? it->latest.mean : it->constant.mean,
+                         it->constant.mean}};
         LIST_PUSH(arena, table.rows, row);
     }
     if (target->threshold.folds)
-        LIST_PUSH(
-            arena, table.rows,
-            (ScoreRow){&threshold_row, {target->threshold.mean, target->threshold.sd, NAN, NAN}});
+        LIST_PUSH(arena, table.rows,
+                  (ScoreRow){&threshold_row,
+                             {target->threshold.mean, target->threshold.sd, NAN, NAN, NAN}});
     return table;
 }
 
@@ -85,14 +88,15 @@ static json_t *spread_json(const Spread *spread, int count)
                      "folds", folds);
 }
 
-typedef enum { OF_MODEL, OF_CONSTANT, OF_LINEAR, OF_NAIVE } ScoreColumn;
+typedef enum { OF_MODEL, OF_CONSTANT, OF_LINEAR, OF_NAIVE, OF_LATEST } ScoreColumn;
 
 static json_t *spreads_json(const CvResult *result, const CvTarget *target, ScoreColumn which)
 {
     json_t *scores = json_object();
     for (size_t k = 0; k < target->scores.count; k++) {
         const CvScore *score = &target->scores.items[k];
-        const Spread *spreads[] = {&score->model, &score->constant, &score->linear, &score->naive};
+        const Spread *spreads[] = {&score->model, &score->constant, &score->linear, &score->naive,
+                                   &score->latest};
         json_put(scores, score->name, spread_json(spreads[which], result->fold_count));
     }
     return scores;
@@ -139,6 +143,9 @@ static json_t *cv_json(const CvResult *result, double seconds)
                              "linear", targets_json(result, lead, OF_LINEAR));
     if (result->has_naive)
         json_put(json_object_get(json, "baseline"), "naive", targets_json(result, lead, OF_NAIVE));
+    if (result->has_latest)
+        json_put(json_object_get(json, "baseline"), "latest",
+                 targets_json(result, lead, OF_LATEST));
     if (result->data->rule.kind == SPLIT_KEY)
         json_put(json, "by_key",
                  json_pack("{s{so} s{so}}", key_kind_name(KEYS_NEW), "test",

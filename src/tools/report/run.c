@@ -275,6 +275,9 @@ static json_t *run_json(const RunResult *run, double seconds)
     if (run->scores.naive)
         json_put(json_object_get(json, "baseline"), "naive",
                  metrics_json(run->model, run->scores.naive));
+    if (run->scores.latest)
+        json_put(json_object_get(json, "baseline"), "latest",
+                 metrics_json(run->model, run->scores.latest));
     if (scores_apart(run))
         json_put(json, "by_key", by_key_json(run));
     if (run->refit)

@@ -53,9 +53,10 @@ static ScoreTable table_of(Arena *arena, const Model *model, const Scores *score
 {
     bool has_naive = scores->naive && is_forecast_target(&model->targets.items[target]);
     const char *names[MOST_SCORE_COLUMNS] = {"model", "full", has_naive ? "naive" : "linear",
-                                             "constant"};
+                                             "latest", "constant"};
     const Metrics *columns[] = {scores->model, scores->full,
-                                has_naive ? scores->naive : scores->linear, scores->constant};
+                                has_naive ? scores->naive : scores->linear,
+                                has_naive ? scores->latest : NULL, scores->constant};
     const char **headings = ARENA_ARRAY(arena, const char *, MOST_SCORE_COLUMNS);
     ScoreTable table = {positive_class(&model->targets.items[target]), .headings = headings};
     for (size_t k = 0; k < MOST_SCORE_COLUMNS; k++) {
@@ -233,10 +234,13 @@ void draw_overview(Text *page, const Model *model, const Scores *scores, size_t 
     if (threshold)
         page_element(page, "p", "%s.", threshold);
     ScoreTable table = table_of(page->arena, model, scores, target);
-    const char *rival = scores->naive && is_forecast_target(&model->targets.items[target])
-                            ? "the naive forecast, which repeats the latest season, "
-                        : scores->linear ? "a linear model, "
-                                         : "";
+    const char *rival =
+        scores->naive && is_forecast_target(&model->targets.items[target])
+            ? scores->latest
+                  ? "the naive forecast, which repeats the latest season, the latest value, "
+                  : "the naive forecast, which repeats the latest value, "
+        : scores->linear ? "a linear model, "
+                         : "";
     draw_score_table(page, &table, FIGURE_HALF,
                      string_format(page->arena, "Beside %s%s%sa constant that ignores the inputs.",
                                    scores->full ? "the full model, " : "", rival,
@@ -273,9 +277,11 @@ static json_t *with_naive(json_t *all, const Model *model, const Scores *scores)
 {
     for (size_t i = 0; scores->naive && i < model->targets.count; i++) {
         const Target *target = &model->targets.items[i];
+        json_t *own = json_object_get(all, target->name);
         if (is_forecast_target(target))
-            json_put(json_object_get(all, target->name), "naive",
-                     target_metrics_json(target, &scores->naive[i]));
+            json_put(own, "naive", target_metrics_json(target, &scores->naive[i]));
+        if (is_forecast_target(target) && scores->latest)
+            json_put(own, "latest", target_metrics_json(target, &scores->latest[i]));
     }
     return all;
 }

@@ -11,7 +11,7 @@
 
 /* scores.c */
 
-enum { MOST_SCORE_COLUMNS = 4 };
+enum { MOST_SCORE_COLUMNS = 5 };
 
 typedef struct {
     const MetricInfo *metric;

@@ -56,6 +56,7 @@ static Fold keep_fold(Arena *arena, const Model *model, Scores scores)
     scores.constant = metrics_copy(arena, scores.constant, count);
     scores.linear = metrics_copy(arena, scores.linear, count);
     scores.naive = metrics_copy(arena, scores.naive, count);
+    scores.latest = metrics_copy(arena, scores.latest, count);
     scores.by = keep_groups(arena, &scores.by, count);
     return (Fold){{targets, .count = count}, scores, thresholds};
 }
@@ -129,12 +130,13 @@ static CvScore gather_score(Arena *arena, const Fold *folds, int count, size_t t
                             const char *name)
 {
     CvScore score = {.name = name};
-    Spread *spreads[] = {&score.model, &score.constant, &score.linear, &score.naive};
+    Spread *spreads[] = {&score.model, &score.constant, &score.linear, &score.naive, &score.latest};
     for (size_t which = 0; which < COUNT_OF(spreads); which++) {
         spreads[which]->folds = ARENA_ARRAY(arena, double, count);
         for (int i = 0; i < count; i++) {
             const Metrics *all[] = {folds[i].scores.model, folds[i].scores.constant,
-                                    folds[i].scores.linear, folds[i].scores.naive};
+                                    folds[i].scores.linear, folds[i].scores.naive,
+                                    folds[i].scores.latest};
             spreads[which]->folds[i] = all[which] ? metrics_find(&all[which][target], name) : NAN;
         }
         sum_up(spreads[which], count);
@@ -232,6 +234,7 @@ bool cross_validate(Arena *arena, const CvRequest *request, CvResult *result, Di
                          .fold_rows = rows,
                          .answers = study.answers,
                          it->bound->series && it->bound->series->horizon > 0,
+                         study.folds[KEYS_NEW]->scores.latest != NULL,
                          study.folds[KEYS_NEW]->scores.by.name,
                          answers_for_windows(it->bound)};
     for (KeyKind kind = 0; kind < KEY_KINDS; kind++) {

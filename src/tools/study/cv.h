@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
     const char *name; /* such as "rmse" */
-    Spread model, constant, linear, naive;
+    Spread model, constant, linear, naive, latest;
 } CvScore;
 
 typedef struct CvTarget {
@@ -53,6 +53,7 @@ typedef struct {
     const char *weight;         /* as in Scores */
     const FoldAnswers *answers; /* of each fold, if they were asked for */
     bool has_naive;             /* in place of the linear baseline */
+    bool has_latest;            /* beside it */
     const char *series_name;    /* of the keys, if series are scored apart */
     bool counts_windows;
 } CvResult;

@@ -1,0 +1,12 @@
+/* Keeps the rows that a model of series has learnt from out of its scores. */
+#ifndef NETC_SCORE_LEARNT_ROWS_H
+#define NETC_SCORE_LEARNT_ROWS_H
+
+#include "data/table/source.h"
+#include "pipeline/model/model.h"
+
+/* Pass over the source's rows that the training table has too, as it does where a test file starts
+ * with the last training rows, for their history.  False, with an error, if none is left. */
+bool skip_learnt_rows(RowSource *source, const Model *model, const Table *training);
+
+#endif
