@@ -7,27 +7,32 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "base/memory.h"
 #include "runtime/counts.h"
 
 enum { HUGE_PAGE = 2 << 20, FIRST_LIST_SIZE = 4 };
 
-/* Under AddressSanitizer each allocation is a block of its own, so that overruns are seen. */
+/* Small allocations share blocks, which grow with the arena so that many can go to one file.  Under
+ * AddressSanitizer each is a block of its own, so that overruns are seen. */
 #ifdef __SANITIZE_ADDRESS__
-enum { SHARED_BLOCK_SIZE = 0 };
+enum { LEAST_SHARED_SIZE = 0, MOST_SHARED_SIZE = 0 };
 #else
-enum { SHARED_BLOCK_SIZE = 32 * 1024 };
+enum { LEAST_SHARED_SIZE = 32 << 10, MOST_SHARED_SIZE = 64 << 20 };
 #endif
 
 typedef struct Cleanup {
     struct Cleanup *next;
     void (*release)(void *);
     void *resource;
+    Region region; /* that it lies in */
 } Cleanup;
 
 struct Arena {
     Cleanup *cleanups;
     char *free_space;
     size_t free_size;
+    size_t small_total; /* of the allocations that were too small for a file */
+    bool is_resident;
     Arena *first_child, *next_sibling;
     Arena **link; /* the pointer to this arena in its parent's list */
 };
@@ -55,18 +60,13 @@ bool arena_try(void (*work)(void *), void *context)
     return true;
 }
 
-static void *zeroed(size_t size)
-{
-    void *block = calloc(1, size);
-    if (!block)
-        arena_out_of_memory();
-    return block;
-}
-
 Arena *arena_new(Arena *parent)
 {
-    Arena *arena = zeroed(sizeof *arena);
+    Arena *arena = calloc(1, sizeof *arena);
+    if (!arena)
+        arena_out_of_memory();
     if (parent) {
+        arena->is_resident = parent->is_resident;
         arena->next_sibling = parent->first_child;
         if (arena->next_sibling)
             arena->next_sibling->link = &arena->next_sibling;
@@ -74,6 +74,16 @@ Arena *arena_new(Arena *parent)
         parent->first_child = arena;
     }
     return arena;
+}
+
+void arena_keep_resident(Arena *arena)
+{
+    arena->is_resident = true;
+}
+
+bool arena_is_resident(const Arena *arena)
+{
+    return arena->is_resident;
 }
 
 static void release_arena(Arena *arena)
@@ -86,7 +96,8 @@ static void release_arena(Arena *arena)
         next = cleanup->next;
         if (cleanup->release)
             cleanup->release(cleanup->resource);
-        free(cleanup);
+        Region region = cleanup->region;
+        region_release(&region);
     }
     free(arena);
 }
@@ -103,15 +114,26 @@ void arena_free(Arena *arena)
     release_arena(arena);
 }
 
+/* With so much space after it.  NULL if there is no room. */
+static Cleanup *add_cleanup(Arena *arena, size_t space)
+{
+    Region region = {.is_resident = arena->is_resident};
+    if (!region_take(&region, sizeof(Cleanup) + space))
+        return NULL;
+    Cleanup *cleanup = region.bytes;
+    *cleanup = (Cleanup){arena->cleanups, .region = region};
+    return arena->cleanups = cleanup;
+}
+
 void arena_defer(Arena *arena, void (*release)(void *), void *resource)
 {
-    Cleanup *cleanup = malloc(sizeof *cleanup);
+    Cleanup *cleanup = add_cleanup(arena, 0);
     if (!cleanup) {
         release(resource);
         arena_out_of_memory();
     }
-    *cleanup = (Cleanup){arena->cleanups, release, resource};
-    arena->cleanups = cleanup;
+    cleanup->release = release;
+    cleanup->resource = resource;
 }
 
 static size_t gap_to(const char *address, size_t alignment)
@@ -132,12 +154,13 @@ static void prefer_huge_pages(char *space, size_t size)
 static char *new_block(Arena *arena, size_t size)
 {
     size_t alignment = size < HUGE_PAGE ? CACHE_LINE : HUGE_PAGE;
-    Cleanup *block = zeroed(sizeof *block + alignment + size);
-    block->next = arena->cleanups;
-    arena->cleanups = block;
+    Cleanup *block = add_cleanup(arena, alignment + size);
+    if (!block)
+        arena_out_of_memory();
     char *space = (char *)(block + 1);
     space += gap_to(space, alignment);
-    prefer_huge_pages(space, size);
+    if (!block->region.is_mapped)
+        prefer_huge_pages(space, size);
     return space;
 }
 
@@ -146,13 +169,16 @@ void *arena_alloc(Arena *arena, size_t count, size_t size)
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX / 2)
         arena_out_of_memory();
-    if (bytes > SHARED_BLOCK_SIZE / 4)
+    arena->small_total += bytes < LEAST_MAPPED_REGION ? bytes : 0;
+    size_t shared_size =
+        SMALLER(LEAST_SHARED_SIZE + arena->small_total / 8, (size_t)MOST_SHARED_SIZE);
+    if (bytes > shared_size / 4 || bytes >= LEAST_MAPPED_REGION)
         return new_block(arena, bytes);
 
     size_t gap = gap_to(arena->free_space, bytes < CACHE_LINE ? alignof(max_align_t) : CACHE_LINE);
     if (gap + bytes >= arena->free_size) {
-        arena->free_space = new_block(arena, SHARED_BLOCK_SIZE);
-        arena->free_size = SHARED_BLOCK_SIZE;
+        arena->free_space = new_block(arena, shared_size);
+        arena->free_size = shared_size;
         gap = 0;
     }
     char *start = arena->free_space + gap;

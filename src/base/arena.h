@@ -16,6 +16,11 @@ typedef struct Arena Arena;
 Arena *arena_new(Arena *parent);
 void arena_free(Arena *arena);
 
+/* From now on, neither it nor any new child puts anything in a temporary file, which a forked
+ * process would share; see memory.h.  That is for what outlasts a call of the library. */
+void arena_keep_resident(Arena *arena);
+bool arena_is_resident(const Arena *arena);
+
 /* `count` zeroed items.  A block of 64 bytes or more starts on a cache line. */
 void *arena_alloc(Arena *arena, size_t count, size_t size);
 void *arena_copy(Arena *arena, const void *items, size_t count, size_t size);

@@ -19,6 +19,7 @@ Buffer *buffer_new(Arena *arena)
     Buffer *buffer = calloc(1, sizeof *buffer);
     if (!buffer)
         arena_out_of_memory();
+    buffer->is_resident = arena_is_resident(arena);
     arena_defer(arena, release, buffer);
     return buffer;
 }
@@ -39,20 +40,19 @@ void *buffer_reserve(Buffer *buffer, size_t size)
 {
     if (buffer->bytes && size <= buffer->capacity)
         return buffer->bytes;
-    size_t capacity = buffer->capacity + buffer->capacity / 4 + LEAST_CAPACITY;
+    /* A mapped one is copied each time, so it takes longer strides. */
+    size_t capacity =
+        buffer->capacity + buffer->capacity / (buffer->is_mapped ? 2 : 4) + LEAST_CAPACITY;
     if (capacity < size)
         capacity = size;
-    void *bytes = realloc(buffer->bytes, capacity);
-    if (!bytes)
+    if (!region_grow(buffer, capacity))
         arena_out_of_memory();
-    *buffer = (Buffer){bytes, capacity};
-    if (capacity >= HUGE_CAPACITY)
+    if (capacity >= HUGE_CAPACITY && !buffer->is_mapped)
         ask_for_huge_pages(buffer);
-    return bytes;
+    return buffer->bytes;
 }
 
 void buffer_release(Buffer *buffer)
 {
-    free(buffer->bytes);
-    *buffer = (Buffer){0};
+    region_release(buffer);
 }

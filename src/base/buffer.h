@@ -4,11 +4,9 @@
 #define NETC_BASE_BUFFER_H
 
 #include "base/arena.h"
+#include "base/memory.h"
 
-typedef struct {
-    void *bytes;
-    size_t capacity;
-} Buffer;
+typedef Region Buffer;
 
 /* An empty buffer that is released with `arena`.  It can grow in any thread. */
 Buffer *buffer_new(Arena *arena);

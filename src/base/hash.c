@@ -1,7 +1,5 @@
 #include "base/hash.h"
 
-#include <stdlib.h>
-
 enum { FIRST_SIZE = 32 };
 
 static void release(void *index)
@@ -12,16 +10,18 @@ static void release(void *index)
 HashIndex *hash_index_new(Arena *arena)
 {
     HashIndex *index = ARENA_NEW(arena, HashIndex);
+    index->slots.is_resident = arena_is_resident(arena);
     arena_defer(arena, release, index);
     return index;
 }
 
 static void place(const HashIndex *index, HashSlot slot)
 {
+    HashSlot *slots = index->slots.bytes;
     size_t at = slot.hash;
-    while (index->slots[at & (index->size - 1)].entry)
+    while (slots[at & (index->size - 1)].entry)
         at++;
-    index->slots[at & (index->size - 1)] = slot;
+    slots[at & (index->size - 1)] = slot;
 }
 
 void hash_reserve(HashIndex *index, size_t count)
@@ -31,13 +31,14 @@ void hash_reserve(HashIndex *index, size_t count)
     size_t size = FIRST_SIZE;
     while (size < 2 * count)
         size *= 2;
-    HashIndex grown = {calloc(size, sizeof(HashSlot)), size, index->count};
-    if (!grown.slots)
+    HashIndex grown = {{.is_resident = index->slots.is_resident}, size, index->count};
+    if (!region_take(&grown.slots, size * sizeof(HashSlot)))
         arena_out_of_memory();
+    const HashSlot *slots = index->slots.bytes;
     for (size_t i = 0; i < index->size; i++)
-        if (index->slots[i].entry)
-            place(&grown, index->slots[i]);
-    free(index->slots);
+        if (slots[i].entry)
+            place(&grown, slots[i]);
+    region_release(&index->slots);
     *index = grown;
 }
 
@@ -50,6 +51,6 @@ size_t hash_add(HashIndex *index, uint32_t hash)
 
 void hash_clear(HashIndex *index)
 {
-    free(index->slots);
-    *index = (HashIndex){0};
+    region_release(&index->slots);
+    index->size = index->count = 0;
 }

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "base/arena.h"
+#include "base/memory.h"
 
 #define HASH_ABSENT SIZE_MAX
 
@@ -14,7 +15,7 @@ typedef struct {
 } HashSlot;
 
 typedef struct {
-    HashSlot *slots;
+    Region slots;
     size_t size, count; /* the size is 0 or a power of two */
 } HashIndex;
 
@@ -35,7 +36,7 @@ static inline size_t hash_find(const HashIndex *index, uint32_t hash,
                                bool (*matches)(const void *key, size_t item), const void *key)
 {
     for (size_t at = hash; index->size > 0; at++) {
-        HashSlot slot = index->slots[at & (index->size - 1)];
+        HashSlot slot = ((const HashSlot *)index->slots.bytes)[at & (index->size - 1)];
         if (!slot.entry)
             break;
         if (slot.hash == hash && matches(key, slot.entry - 1))

@@ -34,6 +34,7 @@ typedef struct {
     const char *output, *report_path;
     Overrides overrides;
     Engine engine;
+    size_t memory; /* in bytes; 0 for the default */
     TableOptions table_options;
     LIST(GivenThreshold) thresholds;
     bool json, quiet, help;
@@ -44,7 +45,8 @@ typedef struct {
     Report report;
 } Invocation;
 
-/* The shared options that a command takes.  Those with an engine or a table take `--threads`. */
+/* The shared options that a command takes.  Those with an engine or a table take `--threads`
+ * and `--memory`. */
 enum {
     WITH_OUTPUT = 1,
     WITH_SET = 2,

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/memory.h"
 #include "base/suggest.h"
 #include "cli/cli.h"
 
@@ -43,6 +44,7 @@ static bool run_and_print(Invocation *invocation)
 {
     invocation->status = STATUS_FAILED;
     invocation->start = clock_seconds();
+    arena_defer(invocation->arena, memory_limit_lift, memory_limit_impose(invocation->memory));
     OutputFile *page = NULL;
     if (invocation->report_path && !(page = open_page(invocation)))
         return false;
@@ -139,7 +141,7 @@ int main(int count, char **arguments)
     Process process = {count, arguments,
                        .invocation = {.commands = commands, .status = STATUS_WRONG_CALL}};
     if (!arena_try(work, &process)) {
-        fputs("error: out of memory\n", stderr);
+        fputs(memory_failure((char[MEMORY_FAILURE_ROOM]){0}), stderr);
         process.invocation.status = STATUS_FAILED;
     }
     arena_free(process.invocation.arena);

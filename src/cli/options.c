@@ -2,6 +2,7 @@
 #include <getopt.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/suggest.h"
 #include "cli/cli.h"
 
@@ -68,6 +69,11 @@ static bool take_threads(Invocation *invocation, const char *value)
     return sound && invocation->engine.threads <= MAX_THREADS;
 }
 
+static bool take_memory(Invocation *invocation, const char *value)
+{
+    return (invocation->memory = memory_limit_parse(value)) > 0;
+}
+
 static bool take_threshold(Invocation *invocation, const char *value)
 {
     const char *sign = strrchr(value, '=');
@@ -91,6 +97,9 @@ OptionList options_of(Invocation *invocation, const Command *command)
         {"engine", "auto|interp|jit", "what runs the network", .take = take_engine,
          .shared_by = WITH_ENGINE},
         {"threads", "N", "use at most so many threads", .take = take_threads,
+         .shared_by = WITH_ENGINE | WITH_TABLE},
+        {"memory", "SIZE", "keep at most so much in memory, and the rest in TMPDIR",
+         .take = take_memory, .expects = "a size of 16M or more, such as 500M or 2G",
          .shared_by = WITH_ENGINE | WITH_TABLE},
         {"report", "FILE.html", "also write a page with the results drawn",
          .text = &invocation->report_path, .shared_by = WITH_REPORT},

@@ -5,12 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/render.h"
 #include "core/engine/loader.h"
 
 struct netc_log {
     char *text;
-    bool out_of_memory;
+    const char *memory_failure; /* in place of the text; or NULL */
+    char room[MEMORY_FAILURE_ROOM];
 };
 
 /* A child has only the thread that forked, and would wait for ever on that thread's idle OpenMP
@@ -42,7 +44,8 @@ void log_clear(netc_log *log)
     if (!log)
         return;
     free(log->text);
-    *log = (netc_log){0};
+    log->text = NULL;
+    log->memory_failure = NULL;
 }
 
 void netc_log_free(netc_log *log)
@@ -53,7 +56,7 @@ void netc_log_free(netc_log *log)
 
 const char *netc_log_text(const netc_log *log)
 {
-    return !log ? "" : log->out_of_memory ? "error: out of memory\n" : log->text ? log->text : "";
+    return !log ? "" : log->memory_failure ? log->memory_failure : log->text ? log->text : "";
 }
 
 static void write_log(netc_log *log, const Diagnostics *diags)
@@ -98,7 +101,8 @@ static void attempt(void *context)
     Attempt *it = context;
     ApiCall *call = &it->call;
     call->arena = arena_new(NULL);
-    call->handle_arena = it->handle_name ? arena_new(NULL) : NULL;
+    if (it->handle_name)
+        arena_keep_resident(call->handle_arena = arena_new(NULL));
     Diagnostics diags = {.arena = call->arena, .spell = spell_option};
     call->diags = &diags;
     bool sound = (!it->handle_name || require_argument(call, it->handle_place, it->handle_name)) &&
@@ -131,7 +135,7 @@ netc_status enter_to_make(const char *name, void *place, ApiWork *work, void *ar
     if (place)
         memcpy(place, &it.call.handle, sizeof it.call.handle);
     if (log && it.status == NETC_NO_MEMORY)
-        log->out_of_memory = true;
+        log->memory_failure = memory_failure(log->room);
     return it.status;
 }
 

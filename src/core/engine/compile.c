@@ -3,6 +3,7 @@
 #include <omp.h>
 #include <stdlib.h>
 
+#include "base/resources.h"
 #include "core/engine/cost.h"
 #include "core/engine/loader.h"
 #include "core/plan/listing.h"
@@ -18,7 +19,7 @@ int engine_threads(Engine engine)
 {
     if (omp_in_parallel())
         return 1;
-    return engine.threads > 0 ? engine.threads : omp_get_max_threads();
+    return engine.threads > 0 ? engine.threads : available_threads();
 }
 
 bool engine_has_bfloat16(Engine engine)

@@ -9,6 +9,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "base/temporary.h"
 #include "data/table/limits.h"
 
 enum { PACKED_SIZE = 128 * 1024 };
@@ -47,18 +48,6 @@ static bool cannot_read(const Input *input, Diagnostics *diags)
 {
     diag_error(diags, NO_SPAN, "cannot read %s: %s", input->name, strerror(errno));
     return false;
-}
-
-static void open_spool(Arena *arena, Input *input)
-{
-    const char *folder = getenv("TMPDIR");
-    Text path = {.arena = arena};
-    text_addf(&path, "%s/netc-XXXXXX", folder && *folder ? folder : "/tmp");
-    input->spool = mkstemp(path.bytes);
-    if (input->spool < 0)
-        input->spool_error = errno;
-    else
-        unlink(path.bytes);
 }
 
 static void add_to_spool(Input *input, const char *bytes, size_t count)
@@ -111,8 +100,8 @@ Input *input_open(Arena *arena, const char *path, bool repeatable, Diagnostics *
     input->regular = S_ISREG(input->status.st_mode);
     if (input->regular)
         input->start = lseek(input->file, 0, SEEK_CUR);
-    else if (repeatable)
-        open_spool(arena, input);
+    else if (repeatable && (input->spool = temporary_open()) < 0)
+        input->spool_error = errno;
 
     size_t count;
     if (!read_raw(input, input->magic, sizeof input->magic, &count, diags))

@@ -1,10 +1,10 @@
 #include "data/csv/tasks.h"
 
-#include <omp.h>
 #include <stdatomic.h>
 
 #include "base/arena.h"
 #include "base/clock.h"
+#include "base/resources.h"
 #include "base/threads.h"
 #include "runtime/counts.h"
 
@@ -35,7 +35,7 @@ static double busy_seconds(void)
  */
 Throttle tasks_throttle(int threads)
 {
-    threads = threads ? threads : omp_get_max_threads();
+    threads = threads ? threads : available_threads();
     return throttle_new(SMALLER(threads, MOST_THREADS), 1);
 }
 
