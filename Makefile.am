@@ -26,7 +26,10 @@ EXTRA_DIST = .clang-format .clang-tidy CHANGELOG.md CONTRIBUTING.md LICENSE boot
 
 include src/base/module.am
 include src/data/table/module.am
+include src/data/gather/module.am
 include src/data/csv/module.am
+include src/data/arrow/module.am
+include src/data/module.am
 include runtime/module.am
 include src/core/graph/module.am
 include src/core/integer/module.am

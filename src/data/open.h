@@ -1,27 +1,16 @@
-/* Opens a file of rows with the reader for its format.  All that reads a table by its path comes
- * here. */
+/* Opens a table by its path, with the feed for its format.  "-" is standard input.
+ *
+ * Each returns NULL after an error.  Freeing `arena` closes the files. */
 #ifndef NETC_DATA_OPEN_H
 #define NETC_DATA_OPEN_H
 
-#include "data/csv/read.h"
-#include "data/csv/stream.h"
+#include "data/table/source.h"
 
-static inline Table *table_read(Arena *arena, const char *path, const TableOptions *options,
-                                Diagnostics *diags)
-{
-    return csv_read(arena, path, options, diags);
-}
-
-static inline Table *table_read_as(Arena *arena, const char *path, const Schema *schema,
-                                   const TableOptions *options, Diagnostics *diags)
-{
-    return csv_read_as(arena, path, schema, options, diags);
-}
-
-static inline RowSource *source_open(Arena *arena, const char *path, const Schema *schema,
-                                     const TableOptions *options, Diagnostics *diags)
-{
-    return csv_open(arena, path, schema, options, diags);
-}
+/* These are `feed_read`, `feed_read_as` and `feed_source`, which data/gather describes. */
+Table *table_read(Arena *arena, const char *path, const TableOptions *options, Diagnostics *diags);
+Table *table_read_as(Arena *arena, const char *path, const Schema *schema,
+                     const TableOptions *options, Diagnostics *diags);
+RowSource *source_open(Arena *arena, const char *path, const Schema *schema,
+                       const TableOptions *options, Diagnostics *diags);
 
 #endif

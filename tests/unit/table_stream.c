@@ -1,7 +1,7 @@
 /* A stream finds the wanted columns in a file of any form, whatever the training file's was. */
 #include "tables.h"
 
-#include "data/csv/stream.h"
+#include "data/open.h"
 #include "data/table/array_source.h"
 
 typedef struct {
@@ -33,7 +33,8 @@ static const char *picture_of_stream(const char *file, const Schema *schema,
                                      const TableOptions *options, Diagnostics *diags)
 {
     Arena *arena = diags->arena;
-    RowSource *source = csv_open(arena, file_of(arena, file, strlen(file)), schema, options, diags);
+    RowSource *source =
+        source_open(arena, file_of(arena, file, strlen(file)), schema, options, diags);
     Text text = {.arena = arena};
     while (source && source_next(source, 1)) {
         uint32_t row = *source->rows.items;
@@ -150,7 +151,7 @@ static Schema schema_after(Arena *arena, const char *file)
 {
     Diagnostics diags = {.arena = arena};
     const Table *table =
-        csv_read(arena, file_of(arena, file, strlen(file)), &(TableOptions){0}, &diags);
+        table_read(arena, file_of(arena, file, strlen(file)), &(TableOptions){0}, &diags);
     assert_non_null(table);
     Field *fields = ARENA_ARRAY(arena, Field, table->column_count);
     for (size_t i = 0; i < table->column_count; i++) {

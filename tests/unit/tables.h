@@ -9,8 +9,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "data/csv/read.h"
 #include "data/csv/write.h"
+#include "data/open.h"
 #include "data/table/table.h"
 
 /* A row in a list of cases leaves out what it doesn't need. */

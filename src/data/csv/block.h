@@ -1,6 +1,6 @@
 /* A stretch of lines becomes a grid of cells.  This is the reader's inner loop.
  *
- * A plain number is converted on the spot.  Any other cell is only located, and left for gather.h,
+ * A plain number is converted on the spot.  Any other cell is only located, and left for take.h,
  * so that a block needs nothing from the blocks before it and any thread can take it. */
 #ifndef NETC_CSV_BLOCK_H
 #define NETC_CSV_BLOCK_H

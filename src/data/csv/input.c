@@ -216,5 +216,10 @@ bool input_is_gzip(const Input *input)
 
 size_t input_size(const Input *input)
 {
-    return input->regular && !input->gzip ? (size_t)(input->status.st_size - input->start) : 0;
+    return input->gzip ? 0 : input_stored_size(input);
+}
+
+size_t input_stored_size(const Input *input)
+{
+    return input->regular ? (size_t)(input->status.st_size - input->start) : 0;
 }

@@ -24,4 +24,7 @@ bool input_is_gzip(const Input *input);
 /* How many bytes there are in all, or 0 if only reading them would tell. */
 size_t input_size(const Input *input);
 
+/* How many its file takes, packed or not; 0 for a pipe. */
+size_t input_stored_size(const Input *input);
+
 #endif

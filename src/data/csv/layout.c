@@ -303,24 +303,3 @@ bool layout_report(const FileLayout *layout, const TableOptions *options, const 
                     layout->names[0]);
     return true;
 }
-
-size_t *layout_twins(Arena *arena, const FileLayout *layout)
-{
-    size_t *twins = ARENA_ARRAY(arena, size_t, layout->width);
-    Arena *scratch = arena_new(arena);
-    size_t *firsts = ARENA_ARRAY(scratch, size_t, layout->width);
-    Dictionary *names = dictionary_new(scratch);
-    for (size_t i = 0; i < layout->width; i++) {
-        size_t known = dictionary_count(names);
-        size_t number = dictionary_add(names, cell_text(name_tidy(scratch, layout->names[i])));
-        if (number == known) {
-            firsts[number] = i;
-            twins[i] = NAME_NOT_FOUND;
-        } else {
-            twins[i] = firsts[number];
-            twins[firsts[number]] = i;
-        }
-    }
-    arena_free(scratch);
-    return twins;
-}

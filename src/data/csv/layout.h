@@ -44,7 +44,4 @@ FileLayout layout_find(Arena *arena, const TextWindow *window, const TableOption
 bool layout_report(const FileLayout *layout, const TableOptions *options, const char *file,
                    Diagnostics *diags);
 
-/* For each column, the position of another with the same name, or NAME_NOT_FOUND. */
-size_t *layout_twins(Arena *arena, const FileLayout *layout);
-
 #endif

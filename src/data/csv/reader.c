@@ -1,5 +1,6 @@
 #include "data/csv/reader.h"
 
+#include "data/gather/totals.h"
 #include "data/table/limits.h"
 
 enum { BLOCK_SIZE = 256 << 10, BYTES_A_COLUMN = 128 };
@@ -143,22 +144,6 @@ static bool review_block(Reader *reader, const TextBlock *block, Diagnostics *di
             return refuse_line(reader, kind, &row, block->odd[kind].fields, diags);
         }
     return true;
-}
-
-bool is_total_label(CellText cell)
-{
-    static const char *const labels[] = {"total", "totals", "totale", "totaal",
-                                         "sum",   "summe",  "suma",   "gesamt"};
-    (void)(cell_text_take(&cell, "grand ") || cell_text_take(&cell, "sub"));
-    cell_text_take_last(&cell, ":");
-    if (cell_text_take_last(&cell, " total"))
-        return true;
-    for (size_t i = 0; i < COUNT_OF(labels); i++) {
-        CellText rest = cell;
-        if (cell_text_take(&rest, labels[i]) && (rest.length == 0 || *rest.bytes == ' '))
-            return true;
-    }
-    return false;
 }
 
 static void look_for_total(Reader *reader, const char *row)

@@ -4,7 +4,7 @@
 #define NETC_CSV_READER_H
 
 #include "data/csv/block.h"
-#include "data/csv/tasks.h"
+#include "data/gather/tasks.h"
 
 enum { BLOCKS_A_ROUND = 16 };
 
@@ -53,9 +53,6 @@ bool reader_next(Reader *reader, bool brief, Diagnostics *diags);
 
 /* After the last round, report the lines that were passed over or filled out. */
 void reader_note_oddities(const Reader *reader, Diagnostics *diags);
-
-/* Whether a cell says "Total", "North total", "Sum" or the like. */
-bool is_total_label(CellText cell);
 
 /* Give back the memory of the round in hand. */
 void reader_release(Reader *reader);

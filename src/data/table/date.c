@@ -190,8 +190,7 @@ static bool take_zone(CellText *text, Moment *moment)
         moment->zone = ZONE_LOCAL;
         return take_zone_name(text);
     }
-    int offset = moment->offset_minutes;
-    moment->zone = offset == 0 ? ZONE_UTC : offset == 60 ? ZONE_NEAR_UTC : ZONE_LOCAL;
+    moment->zone = zone_of_offset(moment->offset_minutes);
     CellText name = cell_text_trim(*text);
     if ((cell_text_take(&name, "[") && cell_text_take_last(&name, "]")) ||
         (cell_text_take(&name, "(") && cell_text_take_last(&name, ")")))

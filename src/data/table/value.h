@@ -24,6 +24,11 @@ typedef enum { UNIT_NONE, UNIT_PERCENT, UNIT_FIRST_CURRENCY } CellUnit;
 /* What a time says of its zone.  One hour east is apart, since London has that and UTC by turns. */
 typedef enum { ZONE_NONE, ZONE_UTC = 1, ZONE_LOCAL = 2, ZONE_NEAR_UTC = 4 } CellZone;
 
+static inline CellZone zone_of_offset(int minutes)
+{
+    return minutes == 0 ? ZONE_UTC : minutes == 60 ? ZONE_NEAR_UTC : ZONE_LOCAL;
+}
+
 /* As in POSIX, 68 is 2068 and 69 is 1969. */
 enum { USUAL_FIRST_YEAR = 1969 };
 

@@ -1,4 +1,4 @@
-#include "data/csv/census.h"
+#include "data/gather/census.h"
 
 #include <math.h>
 

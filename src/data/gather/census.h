@@ -1,8 +1,8 @@
 /* Tells from a column's spellings whether it is a category, or numbers or dates with faults. */
-#ifndef NETC_CSV_CENSUS_H
-#define NETC_CSV_CENSUS_H
+#ifndef NETC_GATHER_CENSUS_H
+#define NETC_GATHER_CENSUS_H
 
-#include "data/csv/verdict.h"
+#include "data/gather/verdict.h"
 
 typedef struct {
     size_t count, first;

@@ -1,11 +1,11 @@
-/* One column of each round's blocks becomes values or codes, and a tally of what its cells showed.
+/* One column's cells become values or codes, and a tally of what they showed.
  *
  * A column is gathered in row order by one thread, so nothing here depends on how many there are.
  */
-#ifndef NETC_CSV_GATHER_H
-#define NETC_CSV_GATHER_H
+#ifndef NETC_GATHER_GATHERER_H
+#define NETC_GATHER_GATHERER_H
 
-#include "data/csv/reader.h"
+#include "base/buffer.h"
 #include "data/table/date_style.h"
 #include "data/table/dictionary.h"
 #include "data/table/missing.h"
@@ -40,6 +40,12 @@ typedef struct {
     bool grouped;        /* a point or a comma parts thousands */
     Sighting open_group; /* the first open cell that was read so */
 
+    /* Of cells that come with a type. */
+    bool has_typed_fraction;
+    bool has_typed_label; /* the type says that they are labels, whatever they look like */
+    const char *fault;    /* why some can't be read at all, or NULL */
+    size_t fault_line;    /* of the first; 0 if it is their type */
+
     /* Of all numbers and dates. */
     double minimum, maximum, sum;
     double last; /* in the last row, or NaN */
@@ -66,35 +72,29 @@ typedef struct {
     Dictionary *spellings; /* trimmed; missing markers are among them */
     size_t most_spellings;
     bool overflowed; /* there were more, and the codes mean nothing */
-    Buffer *unescaped;
+    Buffer *scratch; /* for the feed, within a round */
 } Gatherer;
 
-typedef struct {
-    Reader *reader;
-    Markers markers;
-    unsigned stated_decimal; /* DECIMAL_POINT, DECIMAL_COMMA or 0 */
-    Gatherer **gatherers;
-    size_t count;
-} Gathering;
-
 void gatherer_init(Gatherer *gatherer, Arena *arena, size_t column, GatherMode mode);
-
-/* Prepare to read a column as a model's `field` was read under the options `trained`, but for what
- * is `stated` of this file. */
-void gatherer_recall(Gatherer *gatherer, const Gathering *gathering, const Field *field,
-                     const TableOptions *trained, const TableOptions *stated);
-
-/* Forget all rows, but keep the mode and the readings. */
-void gatherer_reset(Gatherer *gatherer, const Gathering *gathering);
 
 /* The bytes that `out` takes for a row. */
 size_t gatherer_item_size(const Gatherer *gatherer);
 
-/* Read the next round, as `reader_next` does, converting what all the gatherers allow. */
-bool gathering_read(const Gathering *gathering, bool brief, Diagnostics *diags);
+/* Tally a trimmed cell, and return its value; NaN if it has none.  The range is left to the caller.
+ */
+double gather_text(Gatherer *gatherer, const Markers *markers, CellText text, size_t line);
 
-/* Append the round in hand to each gatherer. */
-void gathering_take(const Gathering *gathering);
+/* The same for a cell that is known to be `value`. */
+double gather_value(Gatherer *gatherer, const Markers *markers, CellValue *value, CellText text,
+                    size_t line);
+
+/* The code of a trimmed cell. */
+static inline int32_t gather_code(Gatherer *gatherer, CellText text)
+{
+    size_t code = dictionary_add(gatherer->spellings, text);
+    gatherer->overflowed = code >= gatherer->most_spellings;
+    return (int32_t)code;
+}
 
 unsigned decimal_reading(char mark);
 

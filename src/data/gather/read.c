@@ -1,21 +1,21 @@
 /* passes.c gathers the columns; here they get their kinds and problems. */
-#include "data/csv/read.h"
+#include "data/gather/read.h"
 
 #include "data/table/table.h"
 
 #include <math.h>
 
-#include "data/csv/match.h"
-#include "data/csv/passes.h"
-#include "data/csv/totals.h"
+#include "data/gather/match.h"
+#include "data/gather/passes.h"
+#include "data/gather/totals.h"
 #include "data/table/levels.h"
 #include "data/table/lookalikes.h"
 #include "data/table/prose.h"
 
 static ColumnSite site_of(const Table *table, size_t column)
 {
-    CsvOrigin *origin = table->origin;
-    return (ColumnSite){origin->arena, table->name, origin->all.reader->layout.names[column]};
+    FeedOrigin *origin = table->origin;
+    return (ColumnSite){origin->arena, table->name, origin->all.feed->names[column]};
 }
 
 static bool all_whole(const double *numbers, size_t count)
@@ -37,8 +37,9 @@ static bool always_rises(const double *numbers, size_t count)
 static void judge_spellings(const CellCounts *tally, size_t row_count, Column *column)
 {
     bool rounded = fmax(-tally->minimum, tally->maximum) >= 0x1p53;
-    column->may_be_respelt = tally->has_other_than_digits || tally->longest_padded || rounded;
-    column->may_merge_codes = !tally->has_other_than_digits &&
+    column->may_be_respelt = tally->has_other_than_digits || tally->has_typed_fraction ||
+                             tally->longest_padded || rounded;
+    column->may_merge_codes = !tally->has_other_than_digits && !tally->has_typed_fraction &&
                               (rounded || tally->longest_padded > tally->fewest_digits) &&
                               !always_rises(column->numbers, row_count);
     column->may_be_versions = tally->has_other_than_digits && could_be_versions(column, row_count);
@@ -81,7 +82,7 @@ static void finish_values(const Table *table, const Draft *draft, const Habits *
 static void finish_category(const Table *table, Gatherer *gatherer, Column *column,
                             Diagnostics *diags)
 {
-    const CsvOrigin *origin = table->origin;
+    const FeedOrigin *origin = table->origin;
     ColumnSite site = site_of(table, gatherer->column);
     column->codes = gatherer->out->bytes;
     make_levels(&site, gatherer->overflowed ? NULL : gatherer->spellings, gatherer->row_count,
@@ -106,7 +107,7 @@ static bool quotes_only_text(const Gathering *all)
 }
 
 /* Whether some column that holds no codes has `NA` for its gaps. */
-static bool writes_gaps_as_na(const CsvOrigin *origin)
+static bool writes_gaps_as_na(const FeedOrigin *origin)
 {
     for (const Draft *draft = origin->drafts; draft < origin->drafts + origin->all.count; draft++) {
         const Census *census = draft->census;
@@ -153,7 +154,7 @@ static void choose_labels(const Draft *draft, GapHabits habits, Reading *reading
 
 static void finish_prose(const Table *table, Gatherer *gatherer, Column *column)
 {
-    const CsvOrigin *origin = table->origin;
+    const FeedOrigin *origin = table->origin;
     make_prose(origin->arena, gatherer->spellings, gatherer->out->bytes, table->row_count, column);
     dictionary_clear(gatherer->spellings);
     buffer_release(gatherer->out);
@@ -197,6 +198,19 @@ static void finish_codes(const Table *table, Draft *draft, GapHabits habits, Dia
         column->numbers[row] = NAN;
 }
 
+/* It is not taken for an empty column, which would be left out without a word. */
+static void finish_unreadable(const Table *table, Draft *draft)
+{
+    ColumnSite site = site_of(table, draft->gatherer.column);
+    Column *column = &table->columns[draft->gatherer.column];
+    buffer_release(draft->gatherer.out);
+    column_clear(site.arena, column, table->row_count);
+    column->field.kind = KIND_NUMBER;
+    column->field.missing_count = 0;
+    column->problem = fault_problem(&site, &draft->gatherer.tally);
+    draft->keeps_problem = true;
+}
+
 /* Words in the first row of every column of numbers are one mistake, not one for each. */
 static bool check_units_row(const Table *table, Diagnostics *diags)
 {
@@ -225,21 +239,23 @@ static bool check_units_row(const Table *table, Diagnostics *diags)
 
 static bool finish(Table *table, Diagnostics *diags)
 {
-    CsvOrigin *origin = table->origin;
-    const FileLayout *layout = &origin->all.reader->layout;
+    FeedOrigin *origin = table->origin;
+    const Feed *feed = origin->all.feed;
     Habits habits = habits_of(&origin->all);
-    const size_t *twins = layout_twins(origin->arena, layout);
+    const size_t *twins = feed_twins(origin->arena, feed);
     size_t missing[MARKER_PLACES] = {0};
     GapHabits gaps = {quotes_only_text(&origin->all), writes_gaps_as_na(origin)};
     table->form.decimal = habits.decimals == DECIMAL_COMMA ? ',' : '.';
-    table->columns = ARENA_ARRAY(origin->arena, Column, layout->width);
-    for (size_t i = 0; i < layout->width; i++) {
+    table->columns = ARENA_ARRAY(origin->arena, Column, feed->width);
+    for (size_t i = 0; i < feed->width; i++) {
         Draft *draft = &origin->drafts[i];
         Column *column = &table->columns[i];
-        *column = (Column){{layout->names[i], .declared = draft->given.declared},
-                           .unnamed = layout->unnamed[i]};
+        *column = (Column){{feed->names[i], .declared = draft->given.declared},
+                           .unnamed = feed->unnamed[i]};
         bool values = draft->gatherer.mode == GATHER_VALUES;
-        if (values)
+        if (draft->gatherer.tally.fault)
+            finish_unreadable(table, draft);
+        else if (values)
             finish_values(table, draft, &habits, diags);
         else
             finish_codes(table, draft, gaps, diags);
@@ -247,22 +263,23 @@ static bool finish(Table *table, Diagnostics *diags)
         const size_t *counts = values          ? draft->gatherer.tally.missing
                                : draft->census ? draft->census->missing
                                                : NULL;
-        if (i >= layout->used_width && counts && counts[EMPTY_MARKER] == table->row_count)
+        if (i >= feed->used_width && counts && counts[EMPTY_MARKER] == table->row_count)
             continue;
         table->column_count = i + 1;
         for (size_t place = 0; counts && place < MARKER_PLACES; place++)
             missing[place] += counts[place];
         if (twins[i] != NAME_NOT_FOUND) {
             ColumnSite site = site_of(table, i);
-            column->problem = twin_problem(&site, layout, i, twins[i]);
+            column->problem = twin_problem(&site, feed, i, twins[i]);
             draft->keeps_problem = true;
         }
     }
-    if (!check_units_row(table, diags) || !check_last_row(&origin->all, diags) ||
-        !check_subtotals(table, diags))
+    if (feed->is_text && (!check_units_row(table, diags) || !check_last_row(&origin->all, diags) ||
+                          !check_subtotals(table, diags)))
         return false;
-    table->names = name_index_new(origin->arena, layout->names, table->column_count);
-    reader_note_oddities(origin->all.reader, diags);
+    table->names = name_index_new(origin->arena, feed->names, table->column_count);
+    if (feed->format->note)
+        feed->format->note(feed, false, diags);
     note_missing(&origin->all.markers, missing, table->name, diags);
     return true;
 }
@@ -277,23 +294,17 @@ static void give_field(Draft *draft, const Field *field)
     draft->gatherer.date_format = NULL;
 }
 
-static CsvOrigin *origin_new(Arena *arena, TextWindow *window, FileLayout layout,
-                             const TableOptions *options)
+static FeedOrigin *origin_new(Arena *arena, Feed *feed, const TableOptions *options)
 {
-    CsvOrigin *origin = ARENA_NEW(arena, CsvOrigin);
+    FeedOrigin *origin = ARENA_NEW(arena, FeedOrigin);
     origin->arena = arena;
     origin->lines.runs = buffer_new(arena);
-    origin->drafts = ARENA_ARRAY(arena, Draft, layout.width);
-    origin->all = (Gathering){
-        .reader = reader_new(arena, window, &layout, options),
-        .markers = markers_new(arena, options),
-        .stated_decimal = decimal_reading(options->decimal),
-        .gatherers = ARENA_ARRAY(arena, Gatherer *, layout.width),
-        .count = layout.width,
-    };
+    origin->drafts = ARENA_ARRAY(arena, Draft, feed->width);
+    origin->all = gathering_new(arena, feed, options, feed->width);
+    origin->all.count = feed->width;
     const Kind *kinds = declared_kinds(
-        arena, options, name_index_new(arena, layout.names, layout.width), layout.width);
-    for (size_t i = 0; i < layout.width; i++) {
+        arena, options, name_index_new(arena, feed->names, feed->width), feed->width);
+    for (size_t i = 0; i < feed->width; i++) {
         Gatherer *gatherer = origin->all.gatherers[i] = &origin->drafts[i].gatherer;
         gatherer_init(gatherer, arena, i, GATHER_VALUES);
         gatherer->date_format = options->dates;
@@ -306,7 +317,7 @@ static CsvOrigin *origin_new(Arena *arena, TextWindow *window, FileLayout layout
 static const Column *as_text(const Table *table, const size_t *columns, size_t count,
                              Diagnostics *diags)
 {
-    CsvOrigin *origin = table->origin;
+    FeedOrigin *origin = table->origin;
     Gathering again = origin->all;
     again.gatherers = ARENA_ARRAY(origin->arena, Gatherer *, count);
     again.count = count;
@@ -330,7 +341,7 @@ static const Column *as_text(const Table *table, const size_t *columns, size_t c
 static bool retyped(const Table *table, size_t position, Kind kind, Column *column,
                     Diagnostics *diags)
 {
-    CsvOrigin *origin = table->origin;
+    FeedOrigin *origin = table->origin;
     Gatherer *gatherer = ARENA_NEW(origin->arena, Gatherer);
     gatherer_init(gatherer, origin->arena, position, GATHER_CODES);
     if (kind == KIND_PROSE)
@@ -351,54 +362,49 @@ static bool retyped(const Table *table, size_t position, Kind kind, Column *colu
 
 static size_t line_of(const Table *table, size_t row)
 {
-    const CsvOrigin *origin = table->origin;
+    const FeedOrigin *origin = table->origin;
     return line_map_find(&origin->lines, row);
 }
 
-static const TableFormat csv_format = {as_text, line_of, retyped};
+static const TableFormat feed_format = {as_text, line_of, retyped};
 
-static Table *read_table(CsvOrigin *origin, Diagnostics *diags)
+static Table *read_table(FeedOrigin *origin, Diagnostics *diags)
 {
-    const Reader *reader = origin->all.reader;
+    const Feed *feed = origin->all.feed;
     Table *table = ARENA_NEW(origin->arena, Table);
-    *table = (Table){
-        .name = reader->name, .form = reader->layout.form, .format = &csv_format, .origin = origin};
+    *table =
+        (Table){.name = feed->name, .form = feed->form, .format = &feed_format, .origin = origin};
     if (!look_at_first_rows(origin, diags) || !read_pass(table, &origin->all, diags))
         return NULL;
-    table->row_count = reader->progress.row_count;
+    table->row_count = origin->lines.row_count;
     if (table->row_count == 0) {
-        diag_error(diags, NO_SPAN, "%s has a header but no rows", table->name);
+        diag_error(diags, NO_SPAN, "%s has %sno rows", table->name,
+                   feed->is_text ? "a header but " : "");
         return NULL;
     }
     return settle_columns(table, diags) && finish(table, diags) ? table : NULL;
 }
 
-Table *csv_read(Arena *arena, const char *path, const TableOptions *options, Diagnostics *diags)
+Table *feed_read(Arena *arena, Feed *feed, const TableOptions *options, Diagnostics *diags)
 {
-    Input *input = input_open(arena, path, true, diags);
-    TextWindow *window = input ? window_open(arena, input, options->encoding, diags) : NULL;
-    if (!window || !layout_prepare(window, options, diags))
-        return NULL;
-    FileLayout layout = layout_find(arena, window, options);
-    if (!layout_report(&layout, options, input_name(input), diags))
-        return NULL;
-    return read_table(origin_new(arena, window, layout, options), diags);
+    return read_table(origin_new(arena, feed, options), diags);
 }
 
-Table *csv_read_as(Arena *arena, const char *path, const Schema *schema,
-                   const TableOptions *options, Diagnostics *diags)
+Table *feed_read_as(Arena *arena, Feed *feed, const Schema *schema, const TableOptions *options,
+                    Diagnostics *diags)
 {
-    MatchedFile file;
-    if (!match_open(arena, path, true, schema, options, &file, diags))
+    ModelOptions all = model_options(arena, schema, options);
+    const size_t *positions = match_feed(arena, feed, schema, all.stated, diags);
+    if (!positions)
         return NULL;
-    CsvOrigin *origin = origin_new(arena, file.window, file.layout, &file.merged);
-    origin->all.stated_decimal = decimal_reading(file.stated->decimal);
+    FeedOrigin *origin = origin_new(arena, feed, &all.merged);
+    origin->all.stated_decimal = decimal_reading(all.stated->decimal);
     for (int i = 0; i < schema->count; i++) {
-        Draft *draft = &origin->drafts[file.positions[i]];
+        Draft *draft = &origin->drafts[positions[i]];
         Field field = schema->fields[i];
         field.declared |= draft->given.declared;
         give_field(draft, &field);
-        gatherer_recall(&draft->gatherer, &origin->all, &field, file.trained, file.stated);
+        gatherer_recall(&draft->gatherer, &origin->all, &field, all.trained, all.stated);
     }
     return read_table(origin, diags);
 }

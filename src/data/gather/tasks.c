@@ -1,4 +1,4 @@
-#include "data/csv/tasks.h"
+#include "data/gather/tasks.h"
 
 #include <stdatomic.h>
 

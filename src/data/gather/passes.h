@@ -1,14 +1,14 @@
-/* Makes the passes over an open file that gather each column as values or as codes. */
-#ifndef NETC_CSV_PASSES_H
-#define NETC_CSV_PASSES_H
+/* Makes the passes over a feed that gather each column as values or as codes. */
+#ifndef NETC_GATHER_PASSES_H
+#define NETC_GATHER_PASSES_H
 
-#include "data/csv/census.h"
-#include "data/csv/line_map.h"
+#include "data/gather/census.h"
+#include "data/gather/line_map.h"
 #include "data/table/table.h"
 
 typedef struct {
     Gatherer gatherer;
-    Field given;        /* what a declaration or a model says of it; of KIND_EMPTY if nothing */
+    Field given; /* what a declaration, a model or its type says of it; of KIND_EMPTY if nothing */
     Census *census;     /* once it has been gathered as codes */
     bool mostly_words;  /* gathering it as values showed that it may be a category */
     bool keeps_problem; /* which reading it as text won't cure */
@@ -19,10 +19,10 @@ typedef struct {
     Gathering all;
     Draft *drafts;
     LineMap lines;
-} CsvOrigin;
+} FeedOrigin;
 
 /* Guess how each column should be gathered. */
-bool look_at_first_rows(const CsvOrigin *origin, Diagnostics *diags);
+bool look_at_first_rows(const FeedOrigin *origin, Diagnostics *diags);
 
 /* Read every row of the gathering's columns. */
 bool read_pass(const Table *table, const Gathering *gathering, Diagnostics *diags);

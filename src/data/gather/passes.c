@@ -1,30 +1,25 @@
 /* A brief look at the first rows suggests how to gather each column.  One pass then reads them all,
  * and any that turn out to need another way are read again.  So the look affects only the time. */
-#include "data/csv/passes.h"
+#include "data/gather/passes.h"
 
-#include <math.h>
+#include "runtime/counts.h"
 
 /* Growing a column may copy it, so make room for as many rows as the file seems to have.  Room that
  * is never written costs no memory. */
 static void reserve_rows(const Gathering *gathering)
 {
-    enum { BOLDEST_GUESS = 64 };
-    const Reader *reader = gathering->reader;
-    size_t rows = reader->progress.row_count;
-    double read = (double)(reader->next_offset - reader->layout.data_offset);
-    double growth = reader->last ? 1 : 1.02 * (double)input_size(reader->window->input) / read;
-    size_t guess = (size_t)((double)rows * fmax(1, fmin(growth, BOLDEST_GUESS)));
+    const Feed *feed = gathering->feed;
     for (size_t i = 0; i < gathering->count; i++) {
         Gatherer *gatherer = gathering->gatherers[i];
-        size_t size = gatherer_item_size(gatherer);
+        size_t size = gatherer_item_size(gatherer), rows = gatherer->row_count + feed->row_count;
         if (gatherer->out->capacity < rows * size)
-            buffer_reserve(gatherer->out, guess * size);
+            buffer_reserve(gatherer->out, LARGER(rows, feed->expected_rows) * size);
     }
 }
 
 static void restart(const Gathering *gathering)
 {
-    reader_rewind(gathering->reader);
+    gathering->feed->format->rewind(gathering->feed);
     for (size_t i = 0; i < gathering->count; i++)
         gatherer_reset(gathering->gatherers[i], gathering);
 }
@@ -32,20 +27,24 @@ static void restart(const Gathering *gathering)
 /* The first round is brief, to learn which shapes of number can take the short path. */
 bool read_pass(const Table *table, const Gathering *gathering, Diagnostics *diags)
 {
-    Reader *reader = gathering->reader;
+    Feed *feed = gathering->feed;
     bool first_pass = table->row_count == 0;
+    size_t row_count = 0;
     restart(gathering);
-    for (bool brief = true; !reader->last; brief = false) {
+    for (bool brief = true; !feed->last; brief = false) {
         if (!gathering_read(gathering, brief, diags))
             return false;
         if (!brief)
             reserve_rows(gathering);
         gathering_take(gathering);
-        for (size_t i = 0; first_pass && i < reader->block_count; i++)
-            line_map_add(&((CsvOrigin *)table->origin)->lines, &reader->blocks[i]);
+        row_count += feed->row_count;
+        if (first_pass)
+            line_map_add(&((FeedOrigin *)table->origin)->lines, gathering_lines(gathering),
+                         feed->row_count);
     }
-    reader_release(reader);
-    if (first_pass || reader->progress.row_count == table->row_count)
+    if (feed->format->release)
+        feed->format->release(feed);
+    if (first_pass || row_count == table->row_count)
         return true;
     diag_error(diags, NO_SPAN, "%s changed while it was being read", table->name);
     return false;
@@ -101,12 +100,12 @@ static bool revise_readings(const Gathering *all, Gatherer *gatherer, const Habi
 
     /* Only under the right order are the years known. */
     int first_year = gatherer->date_style.first_year;
-    choose_first_year(&tally->dates, all->reader->layout.names[gatherer->column],
+    choose_first_year(&tally->dates, all->feed->names[gatherer->column],
                       &gatherer->date_style.first_year);
     return gatherer->date_style.first_year != first_year;
 }
 
-bool look_at_first_rows(const CsvOrigin *origin, Diagnostics *diags)
+bool look_at_first_rows(const FeedOrigin *origin, Diagnostics *diags)
 {
     const Gathering *all = &origin->all;
     restart(all);
@@ -118,7 +117,7 @@ bool look_at_first_rows(const CsvOrigin *origin, Diagnostics *diags)
         Gatherer *gatherer = all->gatherers[i];
         revise_readings(all, gatherer, &habits);
         if (!origin->drafts[i].given.kind && !revise_format(gatherer) &&
-            !is_surely_typed(gatherer->tally.counts))
+            (gatherer->tally.has_typed_label || !is_surely_typed(gatherer->tally.counts)))
             switch_mode(gatherer, GATHER_CODES);
     }
     return true;
@@ -135,7 +134,7 @@ static bool overflow_is_words(const Gatherer *gatherer)
     return 10 * words > gatherer->row_count || words == count;
 }
 
-static void take_census(const CsvOrigin *origin, Draft *draft)
+static void take_census(const FeedOrigin *origin, Draft *draft)
 {
     Markers markers = markers_in_file(origin->all.markers, &draft->given);
     Census census = census_of(origin->arena, &draft->gatherer, &markers);
@@ -143,9 +142,16 @@ static void take_census(const CsvOrigin *origin, Draft *draft)
 }
 
 /* Switch a column between values and codes if it needs the other.  True if so. */
-static bool revise_mode(const CsvOrigin *origin, Draft *draft)
+static bool revise_mode(const FeedOrigin *origin, Draft *draft)
 {
     Gatherer *gatherer = &draft->gatherer;
+    if (!draft->given.kind && gatherer->tally.has_typed_label) {
+        draft->given.kind = KIND_CATEGORY;
+        if (gatherer->mode == GATHER_VALUES) {
+            switch_mode(gatherer, GATHER_CODES);
+            return true;
+        }
+    }
     if (draft->given.kind) {
         if (draft->given.kind == KIND_CATEGORY && !gatherer->overflowed && !draft->census)
             take_census(origin, draft);
@@ -182,7 +188,7 @@ static bool revise_mode(const CsvOrigin *origin, Draft *draft)
 /* Modes are settled before readings, which depend on what all columns of values show. */
 bool settle_columns(const Table *table, Diagnostics *diags)
 {
-    CsvOrigin *origin = table->origin;
+    FeedOrigin *origin = table->origin;
     const Gathering *all = &origin->all;
     Gathering again = *all;
     again.gatherers = ARENA_ARRAY(origin->arena, Gatherer *, all->count);

@@ -1,8 +1,11 @@
 /* A row that adds up the rows above it is refused: it would outweigh them all in training. */
-#ifndef NETC_CSV_TOTALS_H
-#define NETC_CSV_TOTALS_H
+#ifndef NETC_GATHER_TOTALS_H
+#define NETC_GATHER_TOTALS_H
 
-#include "data/csv/gather.h"
+#include "data/gather/gathering.h"
+
+/* Whether a cell says "Total", "North total", "Sum" or the like. */
+bool is_total_label(CellText cell);
 
 /* Check the last row, labelled or not, after the last round. */
 bool check_last_row(const Gathering *gathering, Diagnostics *diags);

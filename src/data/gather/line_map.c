@@ -1,4 +1,4 @@
-#include "data/csv/line_map.h"
+#include "data/gather/line_map.h"
 
 typedef struct {
     size_t row, line, step;
@@ -23,13 +23,12 @@ static void add_row(LineMap *map, size_t line)
     runs[map->run_count++] = (Run){row, line, 1};
 }
 
-void line_map_add(LineMap *map, const TextBlock *block)
+void line_map_add(LineMap *map, const size_t *lines, size_t count)
 {
     /* With a row on every line, the first three leave a run that the rest continue. */
-    size_t count = block->row_count;
-    size_t looked_at = count == block->line_count && count > 3 ? 3 : count;
+    size_t looked_at = count > 3 && lines[count - 1] - lines[0] == count - 1 ? 3 : count;
     for (size_t row = 0; row < looked_at; row++)
-        add_row(map, block_line(block, row));
+        add_row(map, lines[row]);
     map->row_count += count - looked_at;
 }
 

@@ -1,6 +1,6 @@
 /* Shares independent tasks among threads, for as long as that pays. */
-#ifndef NETC_CSV_TASKS_H
-#define NETC_CSV_TASKS_H
+#ifndef NETC_GATHER_TASKS_H
+#define NETC_GATHER_TASKS_H
 
 #include "base/throttle.h"
 

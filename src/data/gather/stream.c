@@ -1,13 +1,11 @@
-/* Each round of the reader is one batch.  Kinds and readings are given.  Only for a model of format
+/* Each round of the feed is one batch.  Kinds and readings are given.  Only for a model of format
  * version 1 may the file have to settle its open cells, and then a round is gathered again before
  * it is handed out. */
-#include "data/csv/stream.h"
+#include "data/gather/stream.h"
 
-#include <sys/stat.h>
-
-#include "data/csv/match.h"
-#include "data/csv/totals.h"
-#include "data/csv/verdict.h"
+#include "data/gather/match.h"
+#include "data/gather/totals.h"
+#include "data/gather/verdict.h"
 #include "data/table/prose.h"
 #include "runtime/counts.h"
 
@@ -44,11 +42,11 @@ typedef struct {
     Gathering gathering;
     StreamColumn *columns;
     size_t column_count;
-    Buffer *lines;
+    const size_t *lines; /* of the round in view */
 } TableStream;
 
 static void add_column(TableStream *stream, StreamColumn *column, size_t position,
-                       const MatchedFile *file)
+                       const ModelOptions *options)
 {
     const Field *wanted = column->wanted;
     Gatherer *gatherer = &column->gatherer;
@@ -56,7 +54,7 @@ static void add_column(TableStream *stream, StreamColumn *column, size_t positio
                       : wanted->kind == KIND_CATEGORY         ? GATHER_CODES
                                                               : GATHER_VALUES;
     gatherer_init(gatherer, stream->arena, position, mode);
-    gatherer_recall(gatherer, &stream->gathering, wanted, file->trained, file->stated);
+    gatherer_recall(gatherer, &stream->gathering, wanted, options->trained, options->stated);
     gatherer_reset(gatherer, &stream->gathering);
     gatherer->most_spellings = SIZE_MAX; /* they are forgotten between rounds */
     stream->gathering.gatherers[stream->gathering.count++] = gatherer;
@@ -70,8 +68,8 @@ static void add_column(TableStream *stream, StreamColumn *column, size_t positio
 
 static ColumnSite site_of(const TableStream *stream, const StreamColumn *column)
 {
-    const Reader *reader = stream->gathering.reader;
-    return (ColumnSite){stream->arena, reader->name, reader->layout.names[column->gatherer.column]};
+    const Feed *feed = stream->gathering.feed;
+    return (ColumnSite){stream->arena, feed->name, feed->names[column->gatherer.column]};
 }
 
 static void gather_again(const TableStream *stream, StreamColumn *column)
@@ -158,7 +156,7 @@ static void translate_codes(const TableStream *stream, StreamColumn *column)
     Gatherer *gatherer = &column->gatherer;
     size_t spelling_count = dictionary_count(gatherer->spellings);
     Meaning *meanings = buffer_reserve(column->meanings, spelling_count * sizeof *meanings);
-    const size_t *lines = stream->lines->bytes;
+    const size_t *lines = stream->lines;
     int32_t *codes = gatherer->out->bytes;
     for (size_t row = 0; row < gatherer->row_count; row++) {
         size_t spelling = (size_t)codes[row];
@@ -186,15 +184,6 @@ static const double *take_fingerprints(const StreamColumn *column)
     return fingerprints;
 }
 
-static void list_lines(const TableStream *stream)
-{
-    const Reader *reader = stream->gathering.reader;
-    size_t *lines = buffer_reserve(stream->lines, reader->row_count * sizeof *lines);
-    for (size_t i = 0; i < reader->block_count; i++)
-        for (size_t row = 0; row < reader->blocks[i].row_count; row++)
-            *lines++ = block_line(&reader->blocks[i], row);
-}
-
 static bool gather_round(TableStream *stream, Cells *cells, Diagnostics *diags)
 {
     StreamColumn *begin = stream->columns, *end = begin + stream->column_count;
@@ -203,13 +192,17 @@ static bool gather_round(TableStream *stream, Cells *cells, Diagnostics *diags)
         column->before = column->gatherer.tally;
     }
     gathering_take(&stream->gathering);
-    list_lines(stream);
-    if (stream->gathering.reader->last && !check_last_row(&stream->gathering, diags))
+    stream->lines = gathering_lines(&stream->gathering);
+    if (stream->gathering.feed->last && !check_last_row(&stream->gathering, diags))
         return false;
 
     Habits habits = habits_of(&stream->gathering);
     for (StreamColumn *column = begin; column < end; column++) {
         Gatherer *gatherer = &column->gatherer;
+        if (gatherer->tally.fault) {
+            ColumnSite site = site_of(stream, column);
+            return problem_report(fault_problem(&site, &gatherer->tally), NO_SPAN, diags);
+        }
         if (gatherer->mode == GATHER_CODES)
             translate_codes(stream, column);
         else if (gatherer->mode == GATHER_VALUES && !settle_values(stream, column, &habits, diags))
@@ -229,14 +222,14 @@ static bool gather_round(TableStream *stream, Cells *cells, Diagnostics *diags)
 static bool read_batch(RowSource *source)
 {
     TableStream *stream = source->context;
-    const Reader *reader = stream->gathering.reader;
+    const Feed *feed = stream->gathering.feed;
     Batch *batch = &source->batch;
-    for (batch->row_count = 0; !reader->last && batch->row_count == 0;) {
+    for (batch->row_count = 0; !feed->last && batch->row_count == 0;) {
         if (!gathering_read(&stream->gathering, false, source->diags) ||
             !gather_round(stream, batch->columns, source->diags))
             return false;
-        batch->row_count = reader->row_count;
-        batch->lines = stream->lines->bytes;
+        batch->row_count = feed->row_count;
+        batch->lines = stream->lines;
     }
     return true;
 }
@@ -259,9 +252,9 @@ static bool finish(RowSource *source)
 {
     const TableStream *stream = source->context;
     Diagnostics *diags = source->diags;
-    const Reader *reader = stream->gathering.reader;
+    const Feed *feed = stream->gathering.feed;
     size_t missing[MARKER_PLACES] = {0}, errors = diags->error_count;
-    bool *counted = ARENA_ARRAY(stream->arena, bool, reader->layout.width);
+    bool *counted = ARENA_ARRAY(stream->arena, bool, feed->width);
     for (size_t i = 0; i < stream->column_count; i++) {
         const StreamColumn *column = &stream->columns[i];
         const Gatherer *gatherer = &column->gatherer;
@@ -275,57 +268,46 @@ static bool finish(RowSource *source)
         for (size_t place = 0; place < MARKER_PLACES; place++)
             missing[place] += gatherer->tally.missing[place];
     }
-    reader_note_oddities(reader, diags);
-    const Oddity *blank = &reader->progress.odd[ODD_BLANK];
-    if (blank->count && blank->first.line < reader->progress.last_line)
-        diag_inform(diags, NO_SPAN, "%s:%zu: passed over a blank row (%zu in all)", reader->name,
-                    blank->first.line, blank->count);
-    note_missing(&stream->gathering.markers, missing, reader->name, diags);
+    if (feed->format->note)
+        feed->format->note(feed, true, diags);
+    note_missing(&stream->gathering.markers, missing, feed->name, diags);
     return diags->error_count == errors;
 }
 
-RowSource *csv_open(Arena *arena, const char *path, const Schema *schema,
-                    const TableOptions *options, Diagnostics *diags)
+RowSource *feed_source(Arena *arena, Feed *feed, const Schema *schema, const TableOptions *options,
+                       Diagnostics *diags)
 {
-    MatchedFile file;
-    if (!match_open(arena, path, false, schema, options, &file, diags))
+    ModelOptions all = model_options(arena, schema, options);
+    const size_t *positions = match_feed(arena, feed, schema, all.stated, diags);
+    if (!positions)
         return NULL;
 
     size_t count = (size_t)schema->count;
-    count -= count > 0 && file.positions[count - 1] == NAME_NOT_FOUND; /* it is optional */
+    count -= count > 0 && positions[count - 1] == NAME_NOT_FOUND; /* it is optional */
     TableStream *stream = ARENA_NEW(arena, TableStream);
-    *stream = (TableStream){
-        .arena = arena,
-        .gathering.reader = reader_new(arena, file.window, &file.layout, &file.merged),
-        .gathering.markers = markers_new(arena, &file.merged),
-        .gathering.stated_decimal = decimal_reading(file.stated->decimal),
-        .gathering.gatherers = ARENA_ARRAY(arena, Gatherer *, count),
-        .columns = ARENA_ARRAY(arena, StreamColumn, count),
-        .column_count = count,
-        .lines = buffer_new(arena),
-    };
+    *stream = (TableStream){arena, gathering_new(arena, feed, &all.merged, count),
+                            ARENA_ARRAY(arena, StreamColumn, count), .column_count = count};
+    stream->gathering.stated_decimal = decimal_reading(all.stated->decimal);
     size_t valued = 0;
     for (size_t i = 0; i < count; i++) {
         valued += schema->fields[i].kind != KIND_TEXT;
         stream->columns[i].wanted = &schema->fields[i];
-        add_column(stream, &stream->columns[i], file.positions[i], &file);
+        add_column(stream, &stream->columns[i], positions[i], &all);
     }
 
     RowSource *source = ARENA_NEW(arena, RowSource);
-    *source =
-        (RowSource){*schema,
-                    {stream->gathering.reader->name, .columns = ARENA_ARRAY(arena, Cells, count)},
-                    .arena = arena,
-                    .diags = diags,
-                    .read = read_batch,
-                    .finish = finish,
-                    .context = stream};
+    *source = (RowSource){*schema,
+                          {feed->name, .columns = ARENA_ARRAY(arena, Cells, count)},
+                          .arena = arena,
+                          .diags = diags,
+                          .read = read_batch,
+                          .finish = finish,
+                          .context = stream};
     source->schema.count = (int)count;
     if (!read_batch(source))
         return NULL;
-    struct stat status;
-    size_t size = stat(path, &status) == 0 ? (size_t)status.st_size : 0;
-    source->expected_rows =
-        LARGER(size / TYPICAL_CELL_BYTES / LARGER(valued, 1), source->batch.row_count);
+    size_t guess = feed->is_text ? feed->byte_count / TYPICAL_CELL_BYTES / LARGER(valued, 1)
+                                 : feed->expected_rows;
+    source->expected_rows = LARGER(guess, source->batch.row_count);
     return source;
 }

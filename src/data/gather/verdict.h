@@ -1,9 +1,9 @@
 /* Tallies become decisions: how to read open cells, and what to say of a column that can't be read.
  */
-#ifndef NETC_CSV_VERDICT_H
-#define NETC_CSV_VERDICT_H
+#ifndef NETC_GATHER_VERDICT_H
+#define NETC_GATHER_VERDICT_H
 
-#include "data/csv/gather.h"
+#include "data/gather/gathering.h"
 
 /* What the whole file shows, for a column whose own cells settle nothing. */
 typedef struct {
@@ -48,8 +48,10 @@ ColumnProblem *stranger_problem(const ColumnSite *site, CellKind kind, const Sig
 ColumnProblem *value_problem(const ColumnSite *site, const Gatherer *gatherer, CellKind kind,
                              const Habits *habits, bool labels);
 
-ColumnProblem *twin_problem(const ColumnSite *site, const FileLayout *layout, size_t one,
-                            size_t other);
+/* For cells that can't be read at all; else NULL. */
+ColumnProblem *fault_problem(const ColumnSite *site, const CellCounts *tally);
+
+ColumnProblem *twin_problem(const ColumnSite *site, const Feed *feed, size_t one, size_t other);
 
 /* For a training column whose two-digit years settle no century; else NULL. */
 ColumnProblem *century_problem(const ColumnSite *site, const CellCounts *tally);

@@ -1,4 +1,4 @@
-#include "data/csv/verdict.h"
+#include "data/gather/verdict.h"
 
 CellKind main_kind(const size_t counts[CELL_KIND_COUNT])
 {
@@ -27,7 +27,7 @@ static unsigned own_order(const CellCounts *tally)
 
 Habits habits_of(const Gathering *gathering)
 {
-    Habits habits = {.separator = gathering->reader->layout.separator};
+    Habits habits = {.separator = gathering->feed->separator};
     for (size_t i = 0; i < gathering->count; i++) {
         const Gatherer *gatherer = gathering->gatherers[i];
         const CellCounts *tally = &gatherer->tally;
@@ -90,11 +90,12 @@ Reading reading_of(const Gatherer *gatherer, const Habits *habits)
     const CellCounts *tally = &gatherer->tally;
     DateStyle dates = gatherer->date_style;
     dates.zone = choose_zone(&tally->dates);
+    unsigned decimal =
+        tally->decimal.open.line ? choose_decimal(gatherer, habits) : sole(tally->decimal.possible);
     return (Reading){
         .dates = dates,
         .is_known = true,
-        .decimal = tally->decimal.open.line ? choose_decimal(gatherer, habits)
-                                            : sole(tally->decimal.possible),
+        .decimal = decimal || !tally->has_typed_fraction ? decimal : DECIMAL_POINT,
         .grouped = tally->grouped,
         .unit = tally->unit,
         .order =
@@ -329,11 +330,19 @@ void note_percentages(const ColumnSite *site, const CellCounts *tally, Diagnosti
                     site->file, site->column);
 }
 
-ColumnProblem *twin_problem(const ColumnSite *site, const FileLayout *layout, size_t one,
-                            size_t other)
+ColumnProblem *fault_problem(const ColumnSite *site, const CellCounts *tally)
+{
+    if (!tally->fault)
+        return NULL;
+    ColumnProblem *problem = problem_new(site, tally->fault_line, "%s", tally->fault);
+    problem->help = "convert the column, or leave it out with `drop`";
+    return problem;
+}
+
+ColumnProblem *twin_problem(const ColumnSite *site, const Feed *feed, size_t one, size_t other)
 {
     ColumnProblem *problem =
-        problem_new(site, layout->header_line, "duplicate name, in fields %zu and %zu",
+        problem_new(site, feed->header_line, "duplicate name, in fields %zu and %zu",
                     (one < other ? one : other) + 1, (one < other ? other : one) + 1);
     problem->help = "rename one of them; if the real header is further down, set `skip`";
     return problem;

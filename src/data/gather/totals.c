@@ -1,8 +1,24 @@
-#include "data/csv/totals.h"
+#include "data/gather/totals.h"
 
 #include <math.h>
 
-#include "data/csv/verdict.h"
+#include "data/gather/verdict.h"
+
+bool is_total_label(CellText cell)
+{
+    static const char *const labels[] = {"total", "totals", "totale", "totaal",
+                                         "sum",   "summe",  "suma",   "gesamt"};
+    (void)(cell_text_take(&cell, "grand ") || cell_text_take(&cell, "sub"));
+    cell_text_take_last(&cell, ":");
+    if (cell_text_take_last(&cell, " total"))
+        return true;
+    for (size_t i = 0; i < COUNT_OF(labels); i++) {
+        CellText rest = cell;
+        if (cell_text_take(&rest, labels[i]) && (rest.length == 0 || *rest.bytes == ' '))
+            return true;
+    }
+    return false;
+}
 
 /* Whether `value` is `sum`, of `count` rows.  A label allows for rounding; without one, small whole
  * numbers may match by chance. */
@@ -26,8 +42,10 @@ static bool refuse(const char *file, size_t line, const char *column, Diagnostic
 
 bool check_last_row(const Gathering *gathering, Diagnostics *diags)
 {
-    const Reader *reader = gathering->reader;
-    const Sighting *label = &reader->progress.total_label;
+    const Feed *feed = gathering->feed;
+    if (!feed->is_text)
+        return true;
+    const Sighting *label = &feed->total_label;
     size_t filled = 0, summed = 0, example = 0;
     for (size_t i = 0; i < gathering->count; i++) {
         const Gatherer *gatherer = gathering->gatherers[i];
@@ -42,13 +60,12 @@ bool check_last_row(const Gathering *gathering, Diagnostics *diags)
             example = gatherer->column;
     }
     if (label->line ? summed > 0 : summed > 1 && 2 * summed > filled)
-        return refuse(reader->name, reader->progress.last_line, reader->layout.names[example],
-                      diags);
+        return refuse(feed->name, feed->last_line, feed->names[example], diags);
     if (label->line)
         diag_warning(
             diags, NO_SPAN,
             "%s:%zu: the last row says `%s`; it is kept, since it is not the sum of the others",
-            reader->name, label->line, label->text);
+            feed->name, label->line, label->text);
     return true;
 }
 

@@ -1,8 +1,8 @@
 /* Each row's line in the file, kept as runs of equal steps.  Most files need one run. */
-#ifndef NETC_CSV_LINE_MAP_H
-#define NETC_CSV_LINE_MAP_H
+#ifndef NETC_GATHER_LINE_MAP_H
+#define NETC_GATHER_LINE_MAP_H
 
-#include "data/csv/block.h"
+#include "base/buffer.h"
 
 /* Start one with `(LineMap){.runs = buffer_new(arena)}`. */
 typedef struct {
@@ -10,7 +10,7 @@ typedef struct {
     size_t run_count, row_count;
 } LineMap;
 
-void line_map_add(LineMap *map, const TextBlock *block);
+void line_map_add(LineMap *map, const size_t *lines, size_t count);
 size_t line_map_find(const LineMap *map, size_t row);
 
 #endif

@@ -1,0 +1,23 @@
+/* Arrow's record batches as a feed.  Their first row is line 1. */
+#ifndef NETC_ARROW_FEED_H
+#define NETC_ARROW_FEED_H
+
+#include "data/arrow/abi.h"
+#include "data/gather/feed.h"
+
+/* Where the batches come from. */
+typedef struct BatchSupply BatchSupply;
+struct BatchSupply {
+    /* Give the first batch if `index` is 0, and else the one after the last; NULL at the end.  It
+     * is valid until the next call.  False after an error. */
+    bool (*batch)(BatchSupply *supply, size_t index, const bool *wanted,
+                  const struct ArrowArray **batch, Diagnostics *diags);
+    bool projects;    /* a batch has only the wanted columns */
+    size_t row_count; /* in all, or 0 if that is not known */
+};
+
+/* NULL after an error.  `schema` is needed only during the call. */
+Feed *arrow_feed(Arena *arena, const char *name, const struct ArrowSchema *schema,
+                 BatchSupply *supply, int threads, Diagnostics *diags);
+
+#endif

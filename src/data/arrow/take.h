@@ -1,0 +1,11 @@
+/* Hands some rows of an Arrow column to its gatherer. */
+#ifndef NETC_ARROW_TAKE_H
+#define NETC_ARROW_TAKE_H
+
+#include "data/arrow/cells.h"
+#include "data/gather/gatherer.h"
+
+/* As a feed's `take`.  `line` is that of the first row.  The type may have a fault. */
+void take_cells(const ArrowCells *cells, size_t line, Gatherer *gatherer, const Markers *markers);
+
+#endif

@@ -1,0 +1,109 @@
+#include "data/csv/feed.h"
+
+#include "data/csv/refit.h"
+#include "data/csv/take.h"
+
+typedef struct {
+    Feed feed;
+    Reader *reader;
+} CsvFeed;
+
+static Reader *reader_of(const Feed *feed)
+{
+    return ((const CsvFeed *)feed)->reader;
+}
+
+static void rewind_feed(Feed *feed)
+{
+    reader_rewind(reader_of(feed));
+    feed->last = false;
+}
+
+static size_t guess_rows(const Reader *reader)
+{
+    enum { BOLDEST_GUESS = 64 };
+    double read = (double)(reader->next_offset - reader->layout.data_offset);
+    double growth = reader->last ? 1 : 1.02 * (double)input_size(reader->window->input) / read;
+    return (size_t)((double)reader->progress.row_count * fmax(1, fmin(growth, BOLDEST_GUESS)));
+}
+
+static bool next_round(Feed *feed, const ColumnDemand *demands, bool brief, Diagnostics *diags)
+{
+    Reader *reader = reader_of(feed);
+    for (size_t i = 0; i < feed->width; i++)
+        reader->shapes[i] = demands[i].shapes;
+    if (!reader_next(reader, brief, diags))
+        return false;
+    feed->expected_rows = guess_rows(reader);
+    feed->row_count = reader->row_count;
+    feed->last = reader->last;
+    feed->helpers = reader->helpers;
+    feed->last_line = reader->progress.last_line;
+    feed->total_label = reader->progress.total_label;
+    return true;
+}
+
+static void take(const Feed *feed, size_t column, Gatherer *gatherer, const Markers *markers)
+{
+    take_column(reader_of(feed), column, gatherer, markers);
+}
+
+static void list_lines(const Feed *feed, size_t *lines)
+{
+    const Reader *reader = reader_of(feed);
+    for (size_t i = 0; i < reader->block_count; i++) {
+        const TextBlock block = reader->blocks[i];
+        for (size_t row = 0; row < block.row_count; row++)
+            *lines++ = block_line(&block, row);
+    }
+}
+
+static void release(Feed *feed)
+{
+    reader_release(reader_of(feed));
+}
+
+static void note(const Feed *feed, bool streamed, Diagnostics *diags)
+{
+    const Reader *reader = reader_of(feed);
+    reader_note_oddities(reader, diags);
+    const Oddity *blank = &reader->progress.odd[ODD_BLANK];
+    if (streamed && blank->count && blank->first.line < reader->progress.last_line)
+        diag_inform(diags, NO_SPAN, "%s:%zu: passed over a blank row (%zu in all)", reader->name,
+                    blank->first.line, blank->count);
+}
+
+static Feed *feed_new(Arena *arena, TextWindow *window, const FileLayout *layout,
+                      const TableOptions *options)
+{
+    static const FeedFormat format = {rewind_feed, next_round, take, list_lines, release, note};
+    CsvFeed *csv = ARENA_NEW(arena, CsvFeed);
+    csv->reader = reader_new(arena, window, layout, options);
+    csv->feed = (Feed){
+        .format = &format,
+        .name = csv->reader->name,
+        .form = layout->form,
+        .separator = layout->separator,
+        .is_text = true,
+        .width = layout->width,
+        .used_width = layout->used_width,
+        .names = layout->names,
+        .unnamed = layout->unnamed,
+        .header_line = layout->header_line,
+        .byte_count = input_stored_size(window->input),
+    };
+    return &csv->feed;
+}
+
+Feed *csv_feed(Arena *arena, Input *input, const Schema *schema, const TableOptions *options,
+               Diagnostics *diags)
+{
+    ModelOptions all = model_options(arena, schema ? schema : &(Schema){0}, options);
+    TextWindow *window = window_open(arena, input, all.merged.encoding, diags);
+    if (!window || !layout_prepare(window, all.stated, diags))
+        return NULL;
+    FileLayout layout = schema ? (FileLayout){0} : layout_find(arena, window, options);
+    bool found = schema ? layout_refit(arena, window, schema, &all, &layout, diags)
+                        : layout_report(&layout, options, input_name(input), diags);
+    return found ? feed_new(arena, window, &layout, &all.merged) : NULL;
+}

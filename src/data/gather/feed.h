@@ -1,0 +1,65 @@
+/* A feed is a table's cells as one format holds them.  It brings them into view a round of rows at
+ * a time, and hands a column of the round to a gatherer.  All else about reading is the same for
+ * every format, so a new format is one more feed. */
+#ifndef NETC_GATHER_FEED_H
+#define NETC_GATHER_FEED_H
+
+#include "base/throttle.h"
+#include "data/gather/gatherer.h"
+#include "data/table/table.h"
+
+typedef struct Feed Feed;
+
+/* What is asked of a column in the coming round. */
+typedef struct {
+    bool wanted;     /* it is the same throughout a pass over the rows */
+    uint64_t shapes; /* as a Gatherer's */
+} ColumnDemand;
+
+typedef struct {
+    /* Go back to before the first row. */
+    void (*rewind)(Feed *feed);
+
+    /* Bring the next round into view.  It may have no rows.  `brief` asks for a small one. */
+    bool (*next)(Feed *feed, const ColumnDemand *demands, bool brief, Diagnostics *diags);
+
+    /* Write a column of the round after the gatherer's rows, where there is room for it.  Threads
+     * may do so for different gatherers at once. */
+    void (*take)(const Feed *feed, size_t column, Gatherer *gatherer, const Markers *markers);
+
+    /* The line on which each row of the round starts. */
+    void (*list_lines)(const Feed *feed, size_t *lines);
+
+    /* Give back the memory of the last round.  May be NULL. */
+    void (*release)(Feed *feed);
+
+    /* After the last round, say what was passed over.  Blank rows matter only if the rows are
+     * `streamed`.  May be NULL. */
+    void (*note)(const Feed *feed, bool streamed, Diagnostics *diags);
+} FeedFormat;
+
+struct Feed {
+    const FeedFormat *format;
+    const char *name; /* for messages */
+    TableForm form;   /* but for its decimal mark */
+    char separator;   /* hints at the decimal mark, where no cell shows it */
+    bool is_text;     /* so it may have rows of units or totals, as written for people */
+
+    size_t width;
+    size_t used_width; /* without the unnamed columns that trailing separators make */
+    const char **names;
+    bool *unnamed;
+    size_t header_line;
+
+    size_t byte_count;    /* of a file of text, or 0 */
+    size_t expected_rows; /* in all, as far as it can yet be told */
+
+    /* The round in view. */
+    size_t row_count;
+    bool last;
+    Throttle *helpers;    /* NULL if it is too small to share */
+    size_t last_line;     /* of the last row so far */
+    Sighting total_label; /* that row's cell that says "Total" or the like, if any */
+};
+
+#endif
