@@ -122,6 +122,13 @@ assert_between "$(json_value stdout y accuracy)" 0.97 1
 assert_status 0 netc cv model.net visits.csv --json --folds 3 --set epochs=40 --set rate=0.015
 assert_between "$(json_value stdout test y accuracy mean)" 0.3 0.7
 assert_between "$(json_value stdout by_key known accuracy mean)" 0.9 1
+# Accuracy can't tell which is worse when no row is given the rare class, but the log loss can.
+table rare PatientID,x,y 3000 'n = i % 150; print n, rand(), (n % 3 == 0 && rand() < 0.3 ? "ill" : "well")'
+for seed in 1 2 3 4; do
+    splits rare 'key PatientID' --set seed=$seed
+    worst=$(for kind in new known; do json_value stdout by_key $kind log_loss; done | LC_ALL=C sort -g | tail -n 1)
+    assert_equal "$(json_value stdout test y log_loss)" "$worst"
+done
 table ages patient_age,x,y 600 'print 20 + i % 60, rand(), i % 60 + rand()'
 splits ages random
 # Under any name, many values that fix the class are keys, unless the class is smooth in them.

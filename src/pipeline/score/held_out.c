@@ -25,8 +25,8 @@ double shortfall(const Model *model, const Scores scores[KEY_KINDS])
     double sum = 0;
     for (size_t i = 0; i < model->targets.count; i++) {
         const Target *target = &model->targets.items[i];
-        double first = headline_error(target, &scores[KEYS_NEW].model[i]);
-        double second = headline_error(target, &scores[KEYS_KNOWN].model[i]);
+        double first = target_error(target, &scores[KEYS_NEW].model[i]);
+        double second = target_error(target, &scores[KEYS_KNOWN].model[i]);
         sum += first + second > 0 ? (first - second) / (first + second) : 0;
     }
     return sum;
