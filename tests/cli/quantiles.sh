@@ -74,6 +74,9 @@ for network in 'train { effort = quick; validation = 0.2 }' 'network { dense(8) 
     assert_between "$noisy" 0.4 0.7
 done
 
+assert_status 1 netc check model.net data.csv --set validation=0.0005
+assert_contains stderr 'this interval needs at least 4 validation rows'
+
 # Under any network, the bounds of what was never negative are not, and they take in its zeros.
 echo 'inputs { a, b }; outputs { rain | interval(0.9) }; network { dense(8) | tanh }; train { epochs = 10 }' >model.net
 assert_status 0 netc run model.net data.csv

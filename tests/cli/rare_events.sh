@@ -62,7 +62,14 @@ assert_near "$(first_alarm)" 0.893 0.02
 
 program 'classes(threshold = best(recall, precision = 0.6))' 'validation = 0.4'
 assert_status 0 netc run model.net train.csv --test new.csv --json
-assert_near "$(json_value stdout test fraud precision)" 0.6 0.1
+assert_between "$(json_value stdout test fraud precision)" 0.6 0.8
+# Its margin for sampling error makes most thresholds keep their promise, even with few positives.
+kept=0
+for seed in 1 2 3 4 5 6 7 8 9 10; do
+    assert_status 0 netc run model.net train.csv --test new.csv --json --set seed=$seed --set validation=0.2
+    kept=$((kept + $(json_value stdout test fraud precision | LC_ALL=C awk '{ print ($1 >= 0.6) }')))
+done
+assert_between $kept 7 10
 program 'classes(threshold = best(recall, precision = 0.999))'
 sed 's/inputs { x }/inputs { shop }/' model.net >blind.net
 assert_status 0 netc run blind.net train.csv
@@ -97,6 +104,11 @@ netc predict model.netm new.csv --threshold fraud=0.05 -o low.csv
 assert_predictions generated.csv low.csv 1e-4
 assert_between "$(grep -c ^yes low.csv)" $(($(grep -c ^yes predicted.csv) + 50)) 3000
 
+# The default recipe keeps members that add little, for the sake of their validation rows.
+echo 'inputs { x }; outputs { fraud | classes(threshold = best(f1)) }; train { effort = quick }' >recipe.net
+assert_status 0 netc run recipe.net train.csv
+assert_contains stdout ' 4 members'
+
 # After a split in time, the model that learns from every row keeps the scored model's threshold.
 program 'classes(threshold = best(f1))' 'split = ordered'
 assert_status 0 netc run model.net train.csv --json
@@ -108,8 +120,10 @@ assert_between "$scored" 0.1 0.49
 
 assert_status 0 netc run model.net train.csv --set validation=0.03
 assert_contains stderr 'rests on too few validation rows'
-assert_status 1 netc run model.net train.csv --set validation=0
-assert_contains stderr '`best` chooses a threshold on validation rows, and there are none'
+for command in run check; do
+    assert_status 1 netc $command model.net train.csv --set validation=0
+    assert_contains stderr '`best` chooses a threshold on validation rows, and there are none'
+done
 for case in 'best(recall)|needs the least precision' 'best(f1, miss = 2)|go with `cost`' \
     'best(cost, precision = 0.5)|goes with `recall`' 'best(fl)|`f1`, `recall` or `cost`'; do
     program "classes(threshold = ${case%|*})"

@@ -21,7 +21,8 @@ static const double least_chance = 1e-12;
 
 static const Signature goals[] = {
     {"f1", .doc = "The highest F1 score, which weighs precision and recall alike."},
-    {"recall", .doc = "The highest recall at which the precision is at least `precision`."},
+    {"recall", .doc = "The highest recall at which the precision is at least `precision`, by a "
+                      "margin of one standard error."},
     {"cost", .doc = "The least total cost of misses and false alarms."},
 };
 
@@ -197,21 +198,29 @@ static double expected_positives(const RankSweep *sweep, PlattCurve curve, doubl
            (1 - trust) * (sweep->step[0] + sweep->step[1]) * curve_at(curve, sweep->chance);
 }
 
+/* One standard error below the share that is expected of so many rows.  Without that margin, about
+ * half of all thresholds would fall short on new rows. */
+static double assured_precision(double share, double rows)
+{
+    return share - sqrt(fmax(share * (1 - share), 0) / rows);
+}
+
 /* Higher is better.  Any threshold that is precise enough ranks above all that are not. */
-static double merit(const Call *rule, double found, double passed, double positives)
+static double merit(const Call *rule, double found, double passed, double positives,
+                    double rows_per_weight)
 {
     double costs[2];
     if (threshold_costs(rule, costs))
         return costs[1] * found - costs[0] * (passed - found);
     if (aims_at(rule, "f1"))
         return 2 * found / (passed + positives);
-    return found >= call_number(rule, "precision") * passed ? 1 + found / positives
-                                                            : found / passed;
+    double precision = assured_precision(found / passed, passed * rows_per_weight);
+    return precision >= call_number(rule, "precision") ? 1 + found / positives : precision;
 }
 
 bool threshold_passes_all(const Call *rule, double share)
 {
-    return merit(rule, share, 1, share) > aims_at(rule, "recall");
+    return merit(rule, share, 1, share, INFINITY) > aims_at(rule, "recall");
 }
 
 ThresholdChoice threshold_choose(const Call *rule, const RankedRows sides[2], double shift)
@@ -233,7 +242,7 @@ ThresholdChoice threshold_choose(const Call *rule, const RankedRows sides[2], do
         next_below = wants_next ? sweep.chance : next_below;
         found += expected_positives(&sweep, curve, trust);
         double passed = sweep.passed[0] + sweep.passed[1];
-        double own = merit(rule, found, passed, positives);
+        double own = merit(rule, found, passed, positives, sweep_rows_per_weight(&sweep));
         wants_next = own > best;
         if (wants_next) {
             best = own;
@@ -243,6 +252,7 @@ ThresholdChoice threshold_choose(const Call *rule, const RankedRows sides[2], do
     }
     if (!wants_next)
         choice.threshold.value = logistic((log_odds(last_passed) + log_odds(next_below)) / 2);
-    choice.meets_goal = !aims_at(rule, "recall") || best > 1;
+    choice.meets_goal =
+        !aims_at(rule, "recall") || choice.precision >= call_number(rule, "precision");
     return choice;
 }

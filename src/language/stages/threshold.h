@@ -40,7 +40,7 @@ bool threshold_passes_all(const Call *rule, double share);
 typedef struct {
     Threshold threshold;
     double precision; /* to be expected at it */
-    bool meets_goal;  /* false if no threshold is precise enough; it is then the most precise */
+    bool meets_goal;  /* false if that is less than the rule asks for */
 } ThresholdChoice;
 
 /* `sides` are sorted.  `shift` is what training has added to every row's log odds, as balanced

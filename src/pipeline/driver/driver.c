@@ -250,6 +250,7 @@ bool run_fit(Arena *arena, RunResult *run, Diagnostics *diags)
     if (!run->model ||
         !model_check_rows(run->model, &run->job,
                           request->shapes_only ? it->data->rows : it->split.test, diags) ||
+        (request->shapes_only && !model_check_validation(run->model, &run->job, diags)) ||
         !expect_footprint(arena, run, diags) || !open_test_file(arena, run, diags))
         return false;
     if (!request->shapes_only && !request->start)

@@ -22,7 +22,7 @@ static const Call *first_rule(const Model *model)
 
 bool thresholds_have_rows(const Model *model, const FitJob *job, Diagnostics *diags)
 {
-    if (!first_rule(model) || job->validation.count > 0 || job->scored_model || job->is_baseline)
+    if (!first_rule(model) || job->validation.count > 0 || job->is_baseline)
         return true;
     diag_help(diag_error(diags, first_rule(model)->span,
                          "`best` chooses a threshold on validation rows, and there are none"),
@@ -110,7 +110,7 @@ static void warn_of_choice(const Target *target, ThresholdChoice choice, Diagnos
     if (!choice.meets_goal) {
         Diag *diag =
             diag_warning(diags, rule->span, "no threshold gives `%s` that precision", target->name);
-        diag_note(diag, NO_SPAN, "the most precise is used, at about %.2g on the validation rows",
+        diag_note(diag, NO_SPAN, "the surest is used, at about %.2g on the validation rows",
                   choice.precision);
         diag_help(diag, "ask for less, or the model will hardly ever predict \"%s\"",
                   positive_class(target));

@@ -7,6 +7,7 @@
 #include "core/graph/layout.h"
 #include "core/train/jobs.h"
 #include "language/stages/quantiles.h"
+#include "language/stages/threshold.h"
 #include "pipeline/device/conversion.h"
 #include "pipeline/fit/balance.h"
 #include "pipeline/fit/diversity.h"
@@ -249,21 +250,24 @@ static JobsOutcome train_up_to(Arena *arena, Ensemble *it, int end, int *threads
     return outcome;
 }
 
-/* With so many held-out rows, the coverage of bounds is set to within about a point. */
+/* So many held-out rows set the coverage of bounds to within about a point.  A threshold needs
+ * more, since only the rows of a class that may be rare tell where it belongs. */
 static bool wants_more_folds(const Ensemble *it, int count)
 {
-    enum { ROWS_FOR_BOUNDS = 2000 };
+    enum { ROWS_FOR_BOUNDS = 2000, ROWS_FOR_THRESHOLD = 10000 };
     const Model *model = it->model;
-    bool has_bounds = false;
-    for (const Head *head = model->heads; head < model->heads + model->head_count; head++)
-        has_bounds |= head->interval || head->type == &quantile_head;
-    size_t held = (size_t)count * it->job->validation.count;
-    return has_bounds && !setting_is_stated(model_settings(model), "min_gain") &&
-           folds_differ(model_settings(model), it->job) && held < ROWS_FOR_BOUNDS &&
-           held < it->rows.count;
+    size_t wanted = 0, held = (size_t)count * it->job->validation.count;
+    for (const Head *head = model->heads; head < model->heads + model->head_count; head++) {
+        if (threshold_rule(head))
+            wanted = ROWS_FOR_THRESHOLD;
+        else if (wanted == 0 && (head->interval || head->type == &quantile_head))
+            wanted = ROWS_FOR_BOUNDS;
+    }
+    return !setting_is_stated(model_settings(model), "min_gain") &&
+           folds_differ(model_settings(model), it->job) && held < wanted && held < it->rows.count;
 }
 
-/* Drop the members that would gain too little, unless bounds need their validation rows. */
+/* Drop the members that would gain too little, unless their validation rows are needed. */
 static bool drop_idle_members(Arena *arena, Ensemble *it, Diagnostics *diags)
 {
     Model *model = it->model;
@@ -335,7 +339,8 @@ static bool correct_predictions(Arena *arena, const Ensemble *it, Diagnostics *d
 {
     TrainJob all = member_job(arena, it, 0, diags);
     all.examples.validation = rows_in_order(arena, it->rows.count);
-    /* Later rows may only show a drift, but a forecast follows its series' level. */
+    /* Later rows mostly show a drift.  A shift for that would improve the test scores, and harm the
+     * model that is saved, which learns the drift itself.  A forecast follows its series' level. */
     const Series *series = it->model->bound->series;
     bool folds_tell = it->job->validation.count > 0 &&
                       (!splits_in_time(&it->job->data->rule) || (series && series->horizon > 0));
@@ -417,6 +422,23 @@ static void adopt_held_out_tensors(Model *model, const Model *scored)
     }
 }
 
+static bool folds_suffice(Arena *arena, const Model *model, const FitJob *job, const RowSet *folds,
+                          Diagnostics *diags)
+{
+    return job->scored_model ||
+           (residuals_suffice(arena, model, job->data->table, folds, model->member_count, diags) &&
+            thresholds_have_rows(model, job, diags));
+}
+
+bool model_check_validation(const Model *model, const FitJob *job, Diagnostics *diags)
+{
+    Arena *arena = arena_new(model->arena);
+    bool sound =
+        folds_suffice(arena, model, job, ensemble_folds(arena, model_settings(model), job), diags);
+    arena_free(arena);
+    return sound;
+}
+
 bool model_train(Model *model, const FitJob *job, FitResult *result, Diagnostics *diags)
 {
     Arena *arena = arena_new(model->arena);
@@ -442,9 +464,8 @@ bool model_train(Model *model, const FitJob *job, FitResult *result, Diagnostics
     ensemble.width_epochs = result->width_epochs;
 
     bool sound =
-        (job->scored_model || residuals_suffice(arena, model, job->data->table, ensemble.folds,
-                                                model->member_count, diags)) &&
-        thresholds_have_rows(model, job, diags) && make_examples(model, job, rows, values, diags) &&
+        folds_suffice(arena, model, job, ensemble.folds, diags) &&
+        make_examples(model, job, rows, values, diags) &&
         (settings->weighting == WEIGHTING_NONE ||
          row_weights_fill(arena, model, job->data->table, rows, result->row_count, values,
                           diags)) &&
