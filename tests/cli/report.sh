@@ -40,6 +40,21 @@ check_page Importance "&#60;b&#62;kind" "mean prediction"
 assert_status 0 netc explain model.netm table.csv --rows --keep '<b>kind</b>' --report page.html
 check_page "The first 20 of 300 predictions" "Line 2, &#60;b&#62;kind&#60;/b&#62; &#60;/svg&#62;" "size = 0"
 
+assert_status 0 netc cv model.net table.csv --report page.html
+check_page 'rotate(-90)">log loss'
+
+# Each kind of number gets the figures that can judge it.
+while IFS=: read -r stages figures; do
+    echo "inputs { like(\"<b>*\") }; outputs { size | $stages }; network { }; train { epochs = 2 }" >kind.net
+    assert_status 0 netc run kind.net table.csv --test table.csv --report page.html
+    assert_equal "$(grep -Eo '<h3>(Predicted|From|Residuals|Coverage)' page.html | cut -c5- | xargs)" "$figures"
+    check_page
+done <<'END'
+standardize | interval(0.8):Predicted From Residuals Coverage
+poisson:Predicted From
+quantiles([0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9]):Predicted Coverage
+END
+
 # Warnings, scores and importance come first, and the pipeline is folded away.
 parts() {
     grep -o -e 'Warning' -e '<h3>Scores' -e '<h3>Importance' -e '<details>' -e Pipeline -e '<h3>Loss' page.html |

@@ -1,4 +1,6 @@
 # Free text: which columns are taken for it, honest scores, and each command.
+. "$TESTS_DIR/harness/generated_c.sh"
+
 awk -f "$EXAMPLES/text/tickets.awk" >tickets.csv
 echo 'outputs { team; urgent }' >plain.net
 
@@ -42,6 +44,32 @@ assert_equal "$(json_value stdout y accuracy)" 1.0
 netc explain chinese.netm kinds.csv --rows -q >words.csv
 assert_equal "$(head -n 1 words.csv)" 'line,output,prediction,baseline,chinese,chinese:words'
 sed -n 2p words.csv | grep -q ',"*难 (+' || fail 'the telling character is not named first'
+
+# Characters that touch and pull the same way are named as one word.  Emoji alone are prose too.
+LC_ALL=C awk -v seed=2 "$UNIFORM"' BEGIN { print "review,faces,cost"
+    split("今天 我们 商品 快递 包装 价格 客服 收到", plain); split("🚗 🏠 🍕 📦 📱 🐶 ⚽ 🎵", signs)
+    for (i = 0; i < 400; i++) {
+        review = faces = ""
+        for (k = 0; k < 6; k++) {
+            review = review (k == 3 ? (i % 2 ? "推荐" : "失望") : plain[1 + int(8 * uniform())])
+            faces = faces signs[1 + int(8 * uniform())]
+        }
+        print review "," faces "," (i % 2 ? 1000 : 9000) + int(100 * uniform())
+    } }' >reviews.csv
+assert_equal "$(netc inspect reviews.csv | awk '$2 == "text" { printf "%s ", $1 }')" 'review faces '
+echo 'inputs { review }; outputs { cost }' >reviews.net
+assert_status 0 netc run reviews.net reviews.csv
+assert_status 0 netc explain reviews.netm reviews.csv --rows --report words.html
+sed -n 2p stdout | grep -Eq ',"?失望 \(\+[0-9]{4}\)' || fail "$(sed -n 2p stdout)"
+assert_contains words.html "review = $(sed -n '2s/,.*//p' reviews.csv)<small>失望 (+"
+
+# Words are named even where the probability rounds to 1.
+awk -F, 'NR == 1 { print "review,mood" } NR > 1 { print $1 "," ($3 < 5000 ? "glad" : "sad") }' reviews.csv >moods.csv
+echo 'fn sharp(x) = 4 * x; inputs { review | text }; outputs { mood }; network { output(init = zeros) | sharp }; train { epochs = 0 }' >sure.net
+assert_status 0 netc run sure.net moods.csv
+assert_status 0 netc explain sure.netm moods.csv --rows
+assert_between "$(grep -c '^[0-9]*,mood:[a-z]*,1,' stdout)" 100 200
+assert_equal "$(grep -c ',$' stdout)" 0
 
 # A program's use of a column overrules the guess, either way; a declaration does not give way.
 echo 'inputs { phrase | onehot; name | text(1, none) }; outputs { y }' >uses.net

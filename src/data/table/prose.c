@@ -38,6 +38,11 @@ static bool is_ideograph_or_kana(uint32_t code)
     return code >= 0x3040 && code <= 0x9fff;
 }
 
+static bool is_emoji(uint32_t code)
+{
+    return (code >= 0x2600 && code <= 0x27bf) || (code >= 0x1f300 && code <= 0x1faff);
+}
+
 /* Thai and Lao, Myanmar, and Khmer. */
 static bool is_unspaced(uint32_t code)
 {
@@ -57,6 +62,8 @@ static void count_words(CellText text, WordCounts *counts)
             has_digit |= ascii_is_digit(*c);
         if (is_ideograph_or_kana(first)) {
             counts->words += 0.5;
+        } else if (is_emoji(first)) {
+            counts->words++;
         } else if (is_unspaced(first)) {
             counts->words += (double)(token.end - token.begin) / 3 / LETTERS_IN_UNSPACED_WORD;
         } else if (character_role(folded) == WORD_CHARACTER && !has_digit &&

@@ -7,7 +7,7 @@
 enum { MOST_TELLING_WORDS = 5 };
 
 typedef struct {
-    CellText word; /* as it is first written */
+    CellText word; /* as it is written; it may be several tokens that touch */
     double effect; /* the prediction, less what it would be with that word left out throughout */
 } WordEffect;
 
@@ -16,7 +16,8 @@ typedef struct {
     int count;
 } TellingWords;
 
-/* For each target.  `reasons` are the row's, and say which answers are explained. */
+/* For each target.  `reasons` are the row's, and say which answers are explained.  Needs: a row
+ * that has a prediction. */
 const TellingWords *telling_words(Arena *arena, Permuter *permuter, const Batch *batch,
                                   uint32_t row, uint32_t field, const Attribution *reasons);
 

@@ -185,9 +185,11 @@ static CellText words_text(Arena *arena, const TellingWords *words)
     Text text = {.arena = arena};
     for (int i = 0; i < words->count; i++) {
         char number[NUMBER_ROOM + 1];
-        *format_number(number, words->items[i].effect, EFFECT_DIGITS) = '\0';
+        double effect = words->items[i].effect;
+        int whole_digits = (int)fmin(log10(fabs(effect) + 1) + 1, DBL_DIG);
+        *format_number(number, effect, LARGER(EFFECT_DIGITS, whole_digits)) = '\0';
         text_addf(&text, "%s%s (%s%s)", i ? ", " : "", sighting_of(words->items[i].word, 0).text,
-                  words->items[i].effect > 0 ? "+" : "", number);
+                  effect > 0 ? "+" : "", number);
     }
     return cell_text(text_string(&text));
 }
@@ -226,15 +228,20 @@ static void keep_waterfall(RowExplainer *it, const Shapley *shapley, uint32_t ro
     Waterfall waterfall = {text_string(&title), &it->model->answers.fields[reasons->answer],
                            .baseline = reasons->baseline, .prediction = reasons->prediction};
     for (size_t i = 0; i < shapley->feature_count; i++) {
-        WaterfallStep step = {"(others)", NULL, reasons->contributions[i]};
+        WaterfallStep step = {"(others)", .contribution = reasons->contributions[i]};
         if (i < shapley->named.count) {
             int field = (int)shapley->named.items[i];
             step.name = inputs->fields[field].name;
+            const Field *own = &inputs->fields[field];
+            double value = batch_value(batch, field, row);
             step.value =
                 permuter_recalls(shapley->permuter, (uint32_t)field) ? "(its history)"
-                : it->words[field].texts
-                    ? name_from_cell(arena, it->words[field].texts[position])
-                    : cell_words(arena, &inputs->fields[field], batch_value(batch, field, row));
+                : own->kind == KIND_PROSE && !isnan(value)
+                    ? name_from_cell(arena,
+                                     cell_text(sighting_of(batch_text(batch, field, row), 0).text))
+                    : cell_words(arena, own, value);
+            if (it->words[field].texts && it->words[field].texts[position].length > 0)
+                step.remark = name_from_cell(arena, it->words[field].texts[position]);
         }
         LIST_PUSH(arena, waterfall.steps, step);
     }

@@ -154,6 +154,15 @@ static json_t *cv_json(const CvResult *result, double seconds)
     return json;
 }
 
+/* Accuracy says little of a rare class. */
+static const CvScore *judging_score(const CvTarget *target)
+{
+    const CvScore *score = target->scores.items;
+    while (strcmp(score->name, target->error) != 0)
+        score++;
+    return score;
+}
+
 static void draw_folds(Text *page, const CvResult *result, const CvScore *score)
 {
     const char *names[] = {"model", rival_name(result), "constant"};
@@ -179,7 +188,7 @@ static void draw_targets(const Report *report, const CvResult *result, KeyKind k
         ScoreTable table = table_of(page->arena, result, target, "model", "spread");
         draw_score_table(page, &table, FIGURE_HALF,
                          "Means over the folds, and the model's standard deviation.");
-        draw_folds(page, result, target->scores.items);
+        draw_folds(page, result, judging_score(target));
         SeriesTable series = series_of(page->arena, result, target);
         draw_series_table(report, &series);
     }

@@ -107,10 +107,17 @@ void table_close(Text *page)
     figure_close(page);
 }
 
+void table_remarked_row(Text *page, const char *name, const char *remark)
+{
+    text_addf(page, "<tr><th>%s", html(page->arena, name));
+    if (remark)
+        page_element(page, "small", "%s", remark);
+    text_add(page, "</th>\n");
+}
+
 void table_row(Text *page, const char *name)
 {
-    text_add(page, "<tr>");
-    page_element(page, "th", "%s", name);
+    table_remarked_row(page, name, NULL);
 }
 
 void table_cell(Text *page, const char *text)

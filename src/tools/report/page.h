@@ -34,6 +34,7 @@ void figure_close(Text *page);
 /* A table is rows of cells.  The first row is its head, and each row starts with its name. */
 void table_close(Text *page); /* and its figure */
 void table_row(Text *page, const char *name);
+void table_remarked_row(Text *page, const char *name, const char *remark); /* which may be NULL */
 void table_cell(Text *page, const char *text);
 void table_score(Text *page, double value, bool is_share);
 

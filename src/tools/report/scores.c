@@ -40,9 +40,8 @@ void draw_score_table(Text *page, const ScoreTable *table, FigureWidth width, co
         table_cell(page, table->headings[k]);
     for (size_t i = 0; i < table->rows.count; i++) {
         const ScoreRow *row = &table->rows.items[i];
-        text_addf(page, "<tr><th>%s", row->metric->label);
-        page_element(page, "small", "%s", meaning_of(page->arena, row->metric, table->positive));
-        text_add(page, "</th>");
+        table_remarked_row(page, row->metric->label,
+                           meaning_of(page->arena, row->metric, table->positive));
         for (size_t k = 0; k < table->column_count; k++)
             table_score(page, row->values[k], row->metric->is_share);
     }
@@ -162,68 +161,6 @@ json_t *scores_json(const Model *model, const Scores *scores)
             json_put(object, "by", group_scores_json(model, &scores->by, i));
     }
     return all;
-}
-
-/* Single rows say little of a count or of an amount that is mostly 0, but their means do. */
-static void draw_tenths(Text *page, const Field *field, const ChartSeries *pairs)
-{
-    enum { GROUPS = 10, FEWEST_IN_GROUP = 10 };
-    Arena *arena = page->arena;
-    size_t count = pairs->dots.count;
-    if (count < (size_t)GROUPS * FEWEST_IN_GROUP)
-        return;
-    double *predictions = ARENA_ARRAY(arena, double, count);
-    for (size_t i = 0; i < count; i++)
-        predictions[i] = pairs->dots.items[i].x;
-    RowSet order = rows_sorted(arena, rows_in_order(arena, count), predictions);
-    Chart chart = {
-        arena, "From the lowest predictions to the highest",
-        "Each dot is a tenth of the rows. On the dashed line, they are right on average.",
-        axis_for(field, "mean predicted"), .y = axis_for(field, "mean actual")};
-    chart.x.may_be_skewed = chart.y.may_be_skewed = false;
-    ChartSeries *line = chart_series(&chart, SERIES_LINE, 0, NULL);
-    for (size_t group = 0; group < GROUPS; group++) {
-        size_t first = group * count / GROUPS, end = (group + 1) * count / GROUPS;
-        Dot mean = {0};
-        for (size_t i = first; i < end; i++) {
-            mean.x += pairs->dots.items[order.items[i]].x / (double)(end - first);
-            mean.y += pairs->dots.items[order.items[i]].y / (double)(end - first);
-        }
-        series_add(line, mean.x, mean.y);
-    }
-    chart_series(&chart, SERIES_DOTS, 0, NULL)->dots = line->dots;
-    chart_diagonal(&chart);
-    draw_chart(page, &chart);
-}
-
-static void draw_number_figures(Text *page, const Model *model, const Scores *scores,
-                                size_t position)
-{
-    const Target *target = &model->targets.items[position];
-    const Field *field = &model->answers.fields[target->answer];
-    Chart against = {page->arena, "Predicted against actual",
-                     "A perfect model keeps to the dashed line.", axis_for(field, "predicted"),
-                     .y = axis_for(field, "actual")};
-    Chart residuals = {page->arena, "Residuals",
-                       "A bend or a funnel here is a pattern that the model misses.", against.x,
-                       .y = {target->kind == KIND_DATE ? "days late" : "actual less predicted",
-                             .may_be_skewed = true}};
-    ChartSeries *pairs = chart_series(&against, SERIES_DOTS, 0, NULL);
-    ChartSeries *errors = chart_series(&residuals, SERIES_DOTS, 0, NULL);
-    for (size_t row = 0; row < scores->sample.count; row++) {
-        double answer = scores->sample.answers[row * model->answers.count + target->answer];
-        double actual = scores->sample.actuals[row * model->targets.count + position];
-        if (isnan(actual))
-            continue;
-        series_add(pairs, answer, actual);
-        series_add(errors, answer, actual - answer);
-    }
-    ChartRange x = chart_range(&against, false);
-    chart_diagonal(&against);
-    chart_guide(&residuals, (Dot){x.least, 0}, (Dot){x.most, 0});
-    draw_chart(page, &against);
-    draw_tenths(page, field, pairs);
-    draw_chart(page, &residuals);
 }
 
 void draw_overview(Text *page, const Model *model, const Scores *scores, size_t target,

@@ -104,6 +104,10 @@ void add_confusion(Text *out, const Metrics *metrics);
 void put_confusion(json_t *object, const Metrics *metrics);
 void draw_class_figures(Text *page, const Model *model, const Scores *scores, size_t target);
 
+/* number_figures.c */
+
+void draw_number_figures(Text *page, const Model *model, const Scores *scores, size_t target);
+
 /* class_curves.c */
 
 void draw_class_curves(Text *page, const Model *model, const Scores *scores, size_t target);

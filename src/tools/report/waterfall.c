@@ -63,8 +63,10 @@ void draw_waterfall(Text *page, const Waterfall *waterfall)
                at = it.baseline);
     for (const WaterfallStep *step = it.steps.items; step < it.steps.items + it.steps.count;
          step++) {
-        table_row(page, step->value ? string_format(arena, "%s = %s", step->name, step->value)
-                                    : step->name);
+        table_remarked_row(page,
+                           step->value ? string_format(arena, "%s = %s", step->name, step->value)
+                                       : step->name,
+                           step->remark);
         table_step(page, scale, at, at + step->contribution);
         table_cell(page, amount_text(arena, it.answer, step->contribution, span, true));
         at += step->contribution;

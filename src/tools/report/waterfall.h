@@ -8,6 +8,7 @@
 typedef struct {
     const char *name, *value; /* not escaped; `value` may be NULL */
     double contribution;
+    const char *remark; /* such as a text's telling words, or NULL */
 } WaterfallStep;
 
 typedef struct {

@@ -46,6 +46,7 @@ static Fold keep_fold(Arena *arena, const Model *model, Scores scores)
     for (size_t i = 0; i < count; i++) {
         const Target *target = &model->targets.items[i];
         targets[i].name = string_format(arena, "%s", target->name);
+        targets[i].error = head_error(target->head);
         targets[i].naive_measure = naive_measure(target);
         if (positive_class(target))
             targets[i].positive = string_format(arena, "%s", positive_class(target));
@@ -177,7 +178,7 @@ static void gather_series(Arena *arena, const Fold *folds, int count, CvTargets 
         for (size_t i = 0; i < folds[fold].scores.by.groups.count; i++) {
             const GroupScore *group = &folds[fold].scores.by.groups.items[i];
             size_t series = dictionary_add(labels, cell_text(group->label));
-            if (series == own.count) {
+            if (series >= own.count) {
                 LIST_PUSH(arena, own, ARENA_COPY(arena, Fold, folds, count));
                 for (int k = 0; k < count; k++)
                     own.items[series][k].scores = (Scores){0};

@@ -28,6 +28,7 @@ typedef struct {
 typedef struct CvTarget {
     const char *name;
     const char *positive; /* of two classes; else NULL */
+    const char *error;    /* the score by which it is judged */
     size_t row_count;     /* of the held-out rows that have it */
     LIST(CvScore) scores;
     Spread threshold; /* where each fold chose its own; else its `folds` is NULL */
