@@ -117,6 +117,7 @@ class Bench:
         print_heading(
             f"Coverage of interval({COVERAGE}): of all rows, and of the worst tenth by prediction",
             *("Task", "Stages", "All", "Worst tenth", "Least bound", "Mean width"),
+            "At or below the prediction",
         )
         for task, stages in [(it, first) for it in tasks for first in ("auto", stage_of(it))]:
             target, rows = task["target"], []
@@ -125,10 +126,11 @@ class Bench:
                 covered = it.test[target].between(low, high).to_numpy()
                 order = np.argsort(it.predicted[target].to_numpy(), kind="stable")
                 worst = min(covered[tenth].mean() for tenth in np.array_split(order, 10))
-                rows.append((covered.mean(), worst, low.min(), (high - low).mean()))
+                below = (it.test[target] <= it.predicted[target]).mean()
+                rows.append((covered.mean(), worst, low.min(), (high - low).mean(), below))
             means, least = np.mean(rows, axis=0), np.min(rows, axis=0)
             figures = f"{means[0]:.3f}", f"{least[1]:.3f}", f"{least[2]:.4g}", f"{means[3]:.5g}"
-            print_row(task["name"], stages, *figures)
+            print_row(task["name"], stages, *figures, f"{means[4]:.3f}")
 
     def constraint(self, tasks: list[Task], free: dict[str, float]) -> None:
         column = self.options.rising

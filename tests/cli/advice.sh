@@ -110,6 +110,24 @@ after 'no better than a constant on `luck`' "$luck"
 assert_lacks stderr overfits
 after 'on training rows, and' "$luck" --set validation=0
 
+# An amount dwindles, and later its noise grows.
+LC_ALL=C awk 'BEGIN { print "t,amount,level"
+    for (t = 0; t < 600; t++) print t "," 1000 * exp(-t / 100) "," t / 50 + (t * 37 % 11 - 5) * (t < 480 ? 1 : 5) }' >later.csv
+later() {
+    echo "inputs { t }; outputs { $1 }; network { }; train { split = $2; epochs = 50; optimizer = adam(cosine(0.05)) }" >later.net
+    assert_status 0 netc run later.net later.csv
+}
+later 'amount | keep_sign | standardize' ordered
+assert_contains stderr '`amount` is predicted to be 0 in 100% of the rows scored'
+later 'amount | gamma' ordered
+assert_lacks stderr 'predicted to be 0'
+for bounds in 'interval(0.8, units = 0)' 'quantiles([0.1, 0.9])'; do
+    later "level | $bounds" ordered
+    assert_contains stderr 'of the rows scored, not 80%'
+    later "level | $bounds" random
+    assert_lacks stderr 'the bounds of'
+done
+
 # A missing-value code that the program's own stages take for a value is named by every command
 # that learns from it.
 awk -F, -v OFS=, 'NR % 9 == 2 { $1 = $2 = -200 } { print }' curved.csv >marked.csv

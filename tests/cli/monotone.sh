@@ -45,6 +45,7 @@ while IFS=: read -r output columns; do
 done <<'END'
 y:1
 size | log | standardize | interval(0.9):1
+size | gamma | interval(0.9, units = 0); y | interval(0.8, units = 0):1 2 3 4 5 6
 size | tweedie; y | quantiles([0.1, 0.9]):1 2 3 4
 ill:2
 END

@@ -1,8 +1,9 @@
 /* Warns of what a model's scores show: no gain over a baseline, a class that it never predicts, or
- * totals that are off. */
+ * totals and bounds that are off. */
 #include <math.h>
 
 #include "base/render.h"
+#include "language/stages/quantiles.h"
 #include "pipeline/advice/adviser.h"
 #include "pipeline/score/naive.h"
 
@@ -188,9 +189,62 @@ static void advise_on_total(const TargetScores *it)
               call_summary(it->diags->arena, bend));
 }
 
+/* The share of the rows that its score `coverage` should come to; 0 if it has no bounds. */
+static double promised_coverage(const Target *target)
+{
+    if (!target->quantiles)
+        return target->coverage;
+    int last = quantile_count(target->head) - 1;
+    return quantile_level(target->head, last) - (last > 0 ? quantile_level(target->head, 0) : 0);
+}
+
+static void advise_on_coverage(const TargetScores *it, SharedWarning *warning)
+{
+    const double least_shortfall = 0.1;
+    double promised = promised_coverage(it->target), own = metrics_find(it->own, "coverage");
+    double noise = sqrt(promised * (1 - promised) / (double)it->own->row_count);
+    if (!(promised - own > fmax(least_shortfall, bias_errors * noise)) ||
+        !warning_add(warning, it->target->name, it->place))
+        return;
+    warning->diag = diag_warning(it->diags, it->place,
+                                 "the bounds of `%s` cover %.0f%% of the rows scored, not %.3g%%",
+                                 it->target->name, 100 * own, 100 * promised);
+    diag_help(warning->diag, "these rows are unlike those that set the bounds, as when the data "
+                             "drift; train again often, and check new rows with `netc eval`");
+}
+
+/* A straight trend runs on below 0 where an amount only dwindles. */
+static void advise_on_zeros(const TargetScores *it, const ScoredRows *sample,
+                            SharedWarning *warning)
+{
+    enum { LEAST_ZEROS = 10 };
+    const double least_share = 0.1;
+    const Model *model = it->model;
+    size_t position = (size_t)(it->target - model->targets.items), rows = 0, zeros = 0;
+    for (size_t row = 0; row < sample->count; row++) {
+        double actual = sample->actuals[row * model->targets.count + position];
+        if (actual <= 0)
+            return;
+        rows += actual > 0;
+        zeros += actual > 0 &&
+                 sample->answers[row * (size_t)model->answers.count + it->target->answer] == 0;
+    }
+    if (it->target->head->type != &number_head || zeros < LEAST_ZEROS ||
+        (double)zeros < least_share * (double)rows ||
+        !warning_add(warning, it->target->name, it->place))
+        return;
+    warning->diag =
+        diag_warning(it->diags, it->place,
+                     "`%s` is predicted to be 0 in %.0f%% of the rows scored, and is 0 in none",
+                     it->target->name, 100 * (double)zeros / (double)rows);
+    diag_help(warning->diag,
+              "write `%s | gamma`, whose predictions shrink towards 0 and never reach it",
+              name_in_program(it->diags->arena, it->target->name));
+}
+
 void advise_on_scores(const Model *model, const Scores *scores, Diagnostics *diags)
 {
-    SharedWarning useless = {0}, trailing = {0}, naive = {0};
+    SharedWarning useless = {0}, trailing = {0}, naive = {0}, narrow = {0}, zeros = {0};
     for (size_t i = 0; scores->model && i < model->targets.count; i++) {
         const Target *target = &model->targets.items[i];
         TargetScores it = {model,
@@ -206,8 +260,12 @@ void advise_on_scores(const Model *model, const Scores *scores, Diagnostics *dia
         advise_on_naive(&it, &naive);
         advise_on_linear(&it, &trailing);
         (has_classes(target) ? advise_on_classes : advise_on_total)(&it);
+        advise_on_coverage(&it, &narrow);
+        advise_on_zeros(&it, &scores->sample, &zeros);
     }
     warning_end(&useless);
     warning_end(&naive);
     warning_end(&trailing);
+    warning_end(&narrow);
+    warning_end(&zeros);
 }
