@@ -98,8 +98,16 @@ done
 grep -v ',2024-03-[12]' load.csv >early.csv
 grep -v ',2024-01' load.csv >late.csv
 train load.net early.csv --test late.csv --refit --json
-assert_contains stderr 'late.csv starts with rows of early.csv'
-assert_between "$(json_value stdout test rows)" 1000 1200
+assert_contains stderr 'late.csv repeats rows of early.csv'
+new_rows=$(json_value stdout test rows)
+assert_between "$new_rows" 1000 1200
+# Nor if a value has been revised since.
+awk -F, -v OFS=, '$2 ~ /02-02 12/ { $3 += 1 } 1' late.csv >revised.csv
+train load.net early.csv --test revised.csv --refit --json -o revised.netm
+assert_equal "$(json_value stdout test rows)" "$new_rows"
+answers load.netm load.csv >expected.csv
+answers revised.netm load.csv >again.csv
+assert_same again.csv expected.csv
 
 # calendar NAME STEP_AND_SEASON AWK: a forecast on the times that the awk program prints.
 echo 'data { time = time }; outputs { y | ahead(1) }' >one.net
@@ -160,10 +168,35 @@ assert_equal "$(step_of unnamed.netm)" 'days(1) 7 '
 calendar unix '3600 24' 'for (i = 0; i < 200; i++) printf "%d\n", 1700000000 + 3600 * i'
 sed -E 's/^([0-9]{4})-([0-9]{2})-01/\1\2/' months.csv >yyyymm.csv
 assert_status 1 netc run one.net yyyymm.csv
-assert_contains stderr '`time` looks like years and months, such as 201712'
+assert_contains stderr '`time` looks like dates, such as 201712'
 echo 'data { time = time; dates = "%Y%m" }; outputs { y | ahead(1) }' >yyyymm.net
 train yyyymm.net yyyymm.csv
 assert_equal "$(step_of yyyymm.netm)" 'months(1) 12 '
+
+sed -E 's/^([0-9]{4})-([0-9]{2})-([0-9]{2}) ([0-9]{2}):/\1\2\3\4/' minutes.csv >stamps.csv
+assert_status 1 netc run one.net stamps.csv
+assert_contains stderr 'dates = "%Y%m%d%H%M"'
+
+# UTC is never put back, and an odd Saturday leaves the other days working days.
+sed -E 's/ ([0-9:]+)/T\1:00Z/' autumn.csv >utc.csv
+assert_status 1 netc run one.net utc.csv
+assert_contains stderr '`time` is 2024-10-27 02:00:00 twice'
+calendar saturday 'working_days(1) 5' 'split("31 29 31 30 31 30", days); n = 0
+    for (m = 1; m <= 6; m++) for (d = 1; d <= days[m]; d++)
+        if (n++ % 7 < 5 || n == 41) printf "2024-%02d-%02d\n", m, d'
+
+# Short series get the validation rows that an interval needs.
+echo 'data { time = time }; outputs { y | ahead(1) | interval(0.9) }' >bounds.net
+train bounds.net quarters.csv
+assert_status 0 netc cv bounds.net months.csv --folds 3
+netc init months.csv --target y --time time --ahead 1 >written.net
+assert_status 0 netc check written.net months.csv
+assert_lacks stderr warning
+
+# Float32 can tell the weekday of a target that is not a whole number of days ahead.
+echo 'data { series = town; time = time }; outputs { demand | ahead(3) }' >hours.net
+train hours.net load.csv
+assert_status 0 netc emit hours.netm --float
 
 # Times of day go round, and so can't be sorted.
 calendar clock 'hours(1) 24' 'for (i = 0; i < 200; i++) printf "%02d:00\n", i % 24'

@@ -50,7 +50,7 @@ awk 'BEGIN { srand(1); print "id,t,x"
 echo 'data { series = id; time = t } outputs { x | ahead(1) } train { effort = quick }' >walk.net
 assert_status 0 netc run walk.net walk.csv
 assert_contains stdout 'of 30 series. These are the worst 5'
-assert_contains stderr 'the forecast of `x` is no better than the naive one'
+assert_contains stderr 'the forecast of `x` is hardly better than the naive one'
 assert_lacks stderr 'away'
 
 # A column that holds the future is a leak all the same.
@@ -113,6 +113,9 @@ assert_between "$(json_value stdout baseline naive mae)" 0.5 0.8
 assert_contains stderr 'for repeating the latest value'
 assert_status 0 netc cv walk.net walk.csv --folds 2 --json
 assert_between "$(json_value stdout baseline latest mae mean)" 0.22 0.28
+
+assert_status 0 netc cv walk.net walk.csv --folds 2 --set season=1
+assert_lacks stdout latest
 
 # Counts of any size are forecast near their rates, and so is each of two targets that take turns.
 awk 'BEGIN { print "shop,day,sales,a,b"; seed = 3

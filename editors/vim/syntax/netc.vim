@@ -11,7 +11,7 @@ syntax match netcStage /\v<%(raw|auto|drop|center|standardize|rescale|impute|is_
 highlight default link netcStage Type
 syntax match netcSelector /\v<%(rest|like)>\ze\s*[(]\=@!/
 highlight default link netcSelector Special
-syntax match netcSetting /\v<%(effort|optimizer|epochs|batch|validation|test|split|weight|patience|goal|clip|precision|ensemble|min_gain|ridge|calibrate|average|seed|series|time|step|window|hop|stride|season|cpu|arithmetic|flash|ram|separator|decimal|header|skip|encoding|dates|missing|category|number|text)>\ze\s*[=]\=@!/
+syntax match netcSetting /\v<%(effort|optimizer|epochs|batch|validation|test|split|weight|patience|min_epochs|goal|clip|precision|ensemble|min_gain|ridge|calibrate|average|seed|series|time|step|window|hop|stride|season|cpu|arithmetic|flash|ram|separator|decimal|header|skip|encoding|dates|missing|category|number|text)>\ze\s*[=]\=@!/
 highlight default link netcSetting Label
 syntax match netcBlock /\v<%(inputs|outputs|network|train|data|device)>\ze\s*[{]\=@!/
 highlight default link netcBlock Structure

@@ -42,14 +42,27 @@ bool could_be_versions(const Column *column, size_t row_count)
     return has_tenth && (count > 1 || is_named);
 }
 
-bool all_spell_dates(const Column *column, size_t row_count, bool are_months)
+/* `scale` is 1 for such as 20240131, 100 if hours follow, and so on. */
+static bool all_spell_dates(const Column *column, size_t row_count, double scale)
 {
     for (size_t row = 0; row < row_count; row++) {
-        double digits = are_months ? 100 * column->numbers[row] + 1 : column->numbers[row];
-        if (!isnan(digits) && !date_of_digits(digits, &(CellValue){0}))
+        double number = column->numbers[row];
+        double date = scale < 1 ? 100 * number + 1 : scale > 1 ? floor(number / scale) : number;
+        bool has_hour = scale <= 1 || fmod(floor(100 * number / scale), 100) <= 24;
+        if (!isnan(number) && (!has_hour || !date_of_digits(date, &(CellValue){0})))
             return false;
     }
     return true;
+}
+
+const char *digits_date_format(const Column *column, size_t row_count)
+{
+    static const char *const formats[] = {"%Y%m", PLAIN_DIGITS_FORMAT, "%Y%m%d%H", "%Y%m%d%H%M",
+                                          "%Y%m%d%H%M%S"};
+    for (size_t i = 0; column->field.whole && i < COUNT_OF(formats); i++)
+        if (all_spell_dates(column, row_count, pow(100, (double)i - 1)))
+            return formats[i];
+    return NULL;
 }
 
 bool spells_dates(const Column *column, size_t row_count)
@@ -58,7 +71,7 @@ bool spells_dates(const Column *column, size_t row_count)
     return (strstr(name, "date") ||
             name_has_word(name, "date day dt dob birthday born ymd yyyymmdd time timestamp datum "
                                 "fecha expiry")) &&
-           all_spell_dates(column, row_count, false);
+           all_spell_dates(column, row_count, 1);
 }
 
 double *values_of_labels(Arena *arena, const Table *table, size_t position, const Column *labels)

@@ -9,8 +9,9 @@
 bool could_be_versions(const Column *column, size_t row_count);
 bool spells_dates(const Column *column, size_t row_count);
 
-/* Whether a column's numbers are all such as 20240131, or for months 202401, whatever its name. */
-bool all_spell_dates(const Column *column, size_t row_count, bool are_months);
+/* The format in which all of a column's numbers are dates or times, whatever its name; or NULL. */
+const char *digits_date_format(const Column *column, size_t row_count);
+#define PLAIN_DIGITS_FORMAT "%Y%m%d" /* which `adopt_dates` takes */
 
 /* Whether it is worth reading the column as text, for `adopt_labels`. */
 static inline bool may_hide_labels(const Column *column)

@@ -34,8 +34,8 @@ bool clock_may_repeat(double time)
 
 static ClockRule clock_rule(const Rhythm *rhythm, const Field *field)
 {
-    return (ClockRule){rhythm->step, rhythm->skips_weekends,
-                       field->kind == KIND_DATE && field->has_date, is_time_of_day(field)};
+    return (ClockRule){rhythm->step, rhythm->skips_weekends, is_local_time(field),
+                       is_time_of_day(field)};
 }
 
 /* The step is not known yet, so the latest interval stands for it. */

@@ -38,6 +38,12 @@ static inline bool is_time_of_day(const Field *field)
     return field->kind == KIND_DATE && !field->has_date;
 }
 
+/* Whether its times are read off a clock that may be put back. */
+static inline bool is_local_time(const Field *field)
+{
+    return field->kind == KIND_DATE && field->has_date && field->reading.dates.zone != ZONE_UTC;
+}
+
 /* What a series remembers of its time.  It takes `pace_size` bytes, and starts as zeros. */
 typedef struct Pace Pace;
 extern const size_t pace_size;

@@ -1,6 +1,7 @@
 #include "data/table/series_order.h"
 
 #include "base/keys.h"
+#include "data/table/overlap.h"
 #include "data/table/pace.h"
 
 static uint32_t *number_series(Arena *arena, const Table *table, SeriesColumns columns,
@@ -20,22 +21,28 @@ static uint32_t *number_series(Arena *arena, const Table *table, SeriesColumns c
     return series;
 }
 
-/* The rows that the table had before any were added, as hashes of all their cells. */
-typedef struct {
-    LIST(size_t) columns;
-    KeyIndex hashes;
-} OwnRows;
-
-static OwnRows own_rows(Arena *arena, const Table *table)
+/* The added rows that the table had already. */
+static RowSet added_again(Arena *arena, const Table *table, TimedRows own, RowSet added)
 {
-    OwnRows it = {.hashes = keys_new(arena, 0)};
+    LIST(size_t) columns = {0};
     for (size_t i = 0; i < table->column_count; i++)
         if (table->columns[i].field.kind != KIND_EMPTY)
-            LIST_PUSH(arena, it.columns, i);
-    for (uint32_t row = 0; row < table->row_count - table->added_rows; row++)
-        keys_add(it.hashes, columns_hash(table, it.columns.items, it.columns.count, row));
-    return it;
+            LIST_PUSH(arena, columns, i);
+    uint64_t *hashes = ARENA_ARRAY(arena, uint64_t, table->row_count);
+    for (uint32_t row = 0; row < table->row_count; row++)
+        hashes[row] = columns_hash(table, columns.items, columns.count, row);
+    own.hashes = hashes;
+    TimedRows later = own;
+    later.rows = added;
+    return rows_in_overlap(arena, &own, &later);
 }
+
+/* What the added rows have to do with one of the table's own series. */
+typedef struct {
+    bool exists, is_repeated, is_overlapped;
+    double latest;
+    uint32_t sequel; /* the number of the series that they make instead, or 0 */
+} OwnSeries;
 
 /* Returns the rows to keep, and gives new numbers to added rows that start a series of their own.
  */
@@ -43,40 +50,33 @@ static RowSet place_added_rows(Arena *arena, const Table *table, const Column *t
                                uint32_t *series, size_t *count)
 {
     Arena *scratch = arena_new(arena);
-    OwnRows own = own_rows(scratch, table);
-    uint32_t first_added = (uint32_t)(table->row_count - table->added_rows);
-    struct {
-        bool has_own, starts_afresh;
-        double latest;
-        uint32_t number;
-    } *all = arena_alloc(scratch, *count, sizeof *all);
-    for (uint32_t row = 0; row < first_added; row++) {
-        double now = time ? time->numbers[row] : INFINITY;
-        all[series[row]].latest =
-            all[series[row]].has_own ? fmax(all[series[row]].latest, now) : now;
-        all[series[row]].has_own = true;
+    RowSet all = rows_in_order(scratch, table->row_count);
+    RowSet own = rows_part(all, 0, all.count - table->added_rows);
+    RowSet added = rows_part(all, own.count, all.count), again = {0};
+    if (time)
+        again = added_again(scratch, table,
+                            (TimedRows){own, series, *count, .times = time->numbers}, added);
+    OwnSeries *facts = ARENA_ARRAY(scratch, OwnSeries, *count);
+    for (uint32_t row = 0; row < own.count; row++) {
+        OwnSeries *it = &facts[series[row]];
+        double now = time ? time->numbers[row] : NAN;
+        *it = (OwnSeries){true, .latest = it->exists ? fmax(it->latest, now) : now};
     }
-    bool *is_copy = ARENA_ARRAY(scratch, bool, table->row_count);
-    for (uint32_t row = first_added; row < table->row_count; row++) {
-        if (!all[series[row]].has_own || (time && !(time->numbers[row] <= all[series[row]].latest)))
+    for (size_t i = 0; i < again.count; i++)
+        facts[series[again.items[i]]].is_repeated = true;
+    for (size_t row = own.count; row < all.count; row++)
+        facts[series[row]].is_overlapped |=
+            !time || time->numbers[row] <= facts[series[row]].latest;
+    for (size_t row = own.count; row < all.count; row++) {
+        OwnSeries *it = &facts[series[row]];
+        if (!it->exists || !it->is_overlapped || it->is_repeated)
             continue;
-        uint64_t hash = columns_hash(table, own.columns.items, own.columns.count, row);
-        is_copy[row] = time && keys_find(own.hashes, hash) != HASH_ABSENT;
-        if (!is_copy[row] && !all[series[row]].starts_afresh) {
-            all[series[row]].starts_afresh = true;
-            all[series[row]].number = (uint32_t)(*count)++;
-        }
+        it->sequel = it->sequel ? it->sequel : (uint32_t)(*count)++;
+        series[row] = it->sequel;
     }
-    LIST(uint32_t) kept = {0};
-    for (uint32_t row = 0; row < table->row_count; row++) {
-        if (row >= first_added && all[series[row]].starts_afresh)
-            series[row] = all[series[row]].number;
-        else if (is_copy[row])
-            continue;
-        LIST_PUSH(arena, kept, row);
-    }
+    RowSet kept = rows_without(arena, all, again);
     arena_free(scratch);
-    return (RowSet){kept.items, kept.count};
+    return kept;
 }
 
 /* Sorting interleaves the two passes through an hour that the clock repeats.  Where the second of
@@ -85,7 +85,7 @@ static void part_repeated_hours(Arena *arena, const Column *time, uint32_t *rows
 {
     const double hour = 1.0 / 24, slack = hour / 1000;
     const double *times = time->numbers;
-    for (size_t i = 1; i < count && time->field.has_date; i++) {
+    for (size_t i = 1; i < count && is_local_time(&time->field); i++) {
         double start = times[rows[i]];
         if (start != times[rows[i - 1]] || !clock_may_repeat(start))
             continue;

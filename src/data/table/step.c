@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_INTERVALS = 20000, DAYS_IN_WEEK = 7, WORKING_DAYS = 5, MINUTES_IN_DAY = 1440 };
+enum { MOST_INTERVALS = 20000, MINUTES_IN_DAY = 1440 };
 
 /* Intervals that differ by less than this share are equal, but for the rounding of dates. */
 #define EXACT 1e-4
@@ -64,15 +64,18 @@ static bool is_regular(Intervals all, double step)
     return 2 * near_step(all, step, 0.4).count > all.count || 10 * whole > 8 * all.count;
 }
 
+/* An odd Saturday, such as one that makes up for a holiday, changes nothing. */
 static bool avoids_weekends(const Column *time, size_t row_count)
 {
+    enum { ROWS_FOR_ODD_ONE = 100 };
     const Rhythm working = {.skips_weekends = true};
-    for (size_t row = 0; row < row_count; row++) {
+    size_t odd = 0;
+    for (size_t row = 0; row < row_count && ROWS_FOR_ODD_ONE * odd <= row_count; row++) {
         double day = floor(time->numbers[row]);
-        if (time_between(&working, day, day + 1) == 0)
-            return false;
+        odd += time_between(&working, day, day + 1) == 0;
     }
-    return time->field.maximum - time->field.minimum > 2 * DAYS_IN_WEEK;
+    return ROWS_FOR_ODD_ONE * odd <= row_count &&
+           time->field.maximum - time->field.minimum > 2 * DAYS_IN_WEEK;
 }
 
 /* Periods of just 30 or 91 days are no months. */
@@ -131,9 +134,10 @@ double units_in_day(const Field *time)
     const double seconds = 60 * MINUTES_IN_DAY, in_1985 = 5e8, in_2096 = 4e9;
     if (time->kind == KIND_DATE)
         return 1;
-    for (int per_second = 1; per_second <= 1000; per_second *= 1000)
-        if (time->minimum >= per_second * in_1985 && time->maximum <= per_second * in_2096)
-            return per_second * seconds;
+    static const double per_second[] = {1, 1e3, 1e6, 1e9};
+    for (size_t i = 0; i < COUNT_OF(per_second); i++)
+        if (time->minimum >= per_second[i] * in_1985 && time->maximum <= per_second[i] * in_2096)
+            return per_second[i] * seconds;
     return 0;
 }
 

@@ -4,6 +4,8 @@
 
 #include "data/table/timeline.h"
 
+enum { DAYS_IN_WEEK = 7, WORKING_DAYS = 5 };
+
 /* A mean month, in days.  Months differ by too little for that to miscount them. */
 #define DAYS_IN_MONTH (365.2425 / 12)
 
@@ -16,8 +18,8 @@ typedef struct {
 
 Spacing spacing_find(Arena *arena, const Table *table, SeriesColumns columns);
 
-/* How many of a time's units make a day: 1 for dates, more for Unix time in seconds or
- * milliseconds, and 0 for any other number. */
+/* How many of a time's units make a day: 1 for dates, more for Unix time in seconds or down to
+ * nanoseconds, and 0 for any other number. */
 double units_in_day(const Field *time);
 
 /* Needs: a spacing in days.  The steps in a day, a week or a year, whichever comes first; or 1 if

@@ -31,7 +31,7 @@ const Timeline *timeline_of_table(Arena *arena, const Table *table, SeriesColumn
     order.items = ARENA_COPY(arena, uint32_t, order.items, order.count);
     Tick *ticks = ARENA_ARRAY(arena, Tick, table->row_count);
     const Field *field = columns.time ? &columns.time->field : NULL;
-    Timeline timeline = {order, ticks, .rhythm = rhythm, table, columns};
+    Timeline timeline = {order, ticks, .rhythm = rhythm, .table = table, .columns = columns};
     Pace *pace = arena_alloc(scratch, 1, pace_size);
     for (size_t i = 0; i < order.count; i++) {
         uint32_t row = order.items[i];

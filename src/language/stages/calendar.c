@@ -39,10 +39,17 @@ static void day_of_year(Lowering *lowering, const Call *call, Signal *signal)
     signal->node = node_plus(day, 1);
 }
 
+/* The whole days and the fraction stay apart, which float32 needs. */
 static void weekday(Lowering *lowering, const Call *call, Signal *signal)
 {
-    (void)lowering, (void)call;
-    signal->node = modulo(node_plus(node_unary(OP_FLOOR, signal->node), WEEKDAY_OF_DAY_0), 7);
+    (void)lowering;
+    const double slack = 1e-6; /* of a day, for the rounding of dates */
+    Node *day = node_unary(OP_FLOOR, signal->node);
+    double later = call_number(call, "hours") / 24;
+    if (later > 0)
+        day =
+            node_add(day, node_unary(OP_FLOOR, node_plus(modulo(signal->node, 1), later + slack)));
+    signal->node = modulo(node_plus(day, WEEKDAY_OF_DAY_0), 7);
 }
 
 /* Rounded to the millisecond, so that one time is one number on every date. */
@@ -82,7 +89,8 @@ static const Stage stages[] = {
         .prepare = day_of_year,
     },
     {
-        {.name = "weekday", .doc = "0 for Monday, up to 6 for Sunday."},
+        {"weekday", "0 for Monday, up to 6 for Sunday; of the time so many `hours` later.",
+         .params = {{"hours", ACCEPTS_NON_NEGATIVE, .fallback = "0"}}},
         IN_INPUTS,
         FROM_DATE,
         .prepare = weekday,

@@ -93,9 +93,9 @@ static void advise_on_naive(const TargetScores *it, SharedWarning *warning)
     if (beats(it, rival) || !warning_add(warning, it->target->name, it->place))
         return;
     const MetricInfo *metric = metric_info(naive_measure(it->target));
-    warning->diag =
-        diag_warning(it->diags, it->place, "the forecast of `%s` is no better than the naive one",
-                     it->target->name);
+    warning->diag = diag_warning(
+        it->diags, it->place, "the forecast of `%s` is hardly better than the naive one, if at all",
+        it->target->name);
     diag_note(warning->diag, NO_SPAN, "its %s is %.4g, against %.4g for repeating the latest %s",
               metric->label, metrics_find(it->own, metric->name), metrics_find(rival, metric->name),
               rival == it->naive && it->latest ? "season" : "value");

@@ -205,6 +205,14 @@ static Pipeline with_forecast_stages(const Completion *completion, Line line)
                : with_implied(completion, &line, line.stages.count, "loss(huber(0.1))");
 }
 
+/* A window's many features soon tell the training recordings apart, and smoothing keeps the default
+ * recipe from resting on the few that do it first. */
+static const char *loss_of_classes(const Program *program)
+{
+    return program->recipe && program->settings.series.window ? "cross_entropy(0.05)"
+                                                              : "cross_entropy";
+}
+
 static bool finish_output(const Completion *completion, Line line, Kind kind)
 {
     if (completion->binder->program->recipe && line.present && !line_recalls(&line) &&
@@ -224,7 +232,8 @@ static bool finish_output(const Completion *completion, Line line, Kind kind)
         if (!pass_through(completion, &line, stages.items[i], &kind))
             return false;
     }
-    const char *usual = kind == KIND_SLOT ? "cross_entropy" : head_of_line(&line).type->loss;
+    const char *usual = kind == KIND_SLOT ? loss_of_classes(completion->binder->program)
+                                          : head_of_line(&line).type->loss;
     if (!call_has(stages.items[stages.count - 1], TRAIT_LOSS))
         add_implied(completion, &stages,
                     string_format(completion->binder->arena, "loss(%s)", usual ? usual : "mse"),

@@ -26,13 +26,15 @@ static bool settle_time(Binder *binder, size_t position, Span span)
     const Column *column = &table->columns[position];
     if (column->field.kind != KIND_NUMBER || column->field.declared)
         return true;
-    if (all_spell_dates(column, table->row_count, false)) {
+    const char *format = digits_date_format(column, table->row_count);
+    if (format && strcmp(format, PLAIN_DIGITS_FORMAT) == 0) {
         adopt_dates(table, position, binder->diags);
         binder->columns[position] = field_of_column(table, position);
-    } else if (column->field.whole && all_spell_dates(column, table->row_count, true)) {
-        diag_help(diag_error(binder->diags, span, "`%s` looks like years and months, such as %.0f",
+    } else if (format) {
+        diag_help(diag_error(binder->diags, span, "`%s` looks like dates, such as %.0f",
                              column->field.name, column->field.maximum),
-                  "write `dates = \"%%Y%%m\"` in `data` if it is, or list it under `number` there");
+                  "write `dates = \"%s\"` in `data` if it is, or list it under `number` there",
+                  format);
         return false;
     }
     return true;

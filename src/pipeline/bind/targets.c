@@ -47,8 +47,9 @@ bool report_due_rows(const BoundProgram *bound, const char *file, size_t with_ta
         return report_lacking_targets(file, with_target, due - with_target, diags);
     if (with_target == 0)
         diag_help(diag_error(diags, NO_SPAN, "no series in %s is long enough to forecast", file),
-                  "one needs %d steps of history, and a value %d steps after them",
-                  series->rhythm.warmup, series->horizon);
+                  "one needs %s of history, and a value %s later",
+                  count_of(diags->arena, (size_t)series->rhythm.warmup, "step"),
+                  count_of(diags->arena, (size_t)series->horizon, "step"));
     return with_target > 0;
 }
 

@@ -20,6 +20,7 @@
 #include "pipeline/fit/widths.h"
 #include "pipeline/model/row_graph.h"
 #include "pipeline/model/weight_column.h"
+#include "runtime/counts.h"
 
 typedef struct {
     const Member *member;
@@ -162,8 +163,10 @@ static TrainSettings member_settings(const Member *member, const FitJob *job)
     }
     if (model->is_unfinished)
         settings.earlier_epochs = (int)fmin(member->epochs_done, settings.epochs);
+    int settled = (int)lround(model->inventory.settling_share * settings.epochs);
     settings.first_eligible_epoch =
-        (int)lround(model->inventory.settling_share * settings.epochs) - settings.earlier_epochs;
+        LARGER(settled, SMALLER(settings.first_eligible_epoch, settings.epochs - 1)) -
+        settings.earlier_epochs;
     settings.epochs -= settings.earlier_epochs;
     return settings;
 }

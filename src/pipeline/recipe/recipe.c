@@ -314,6 +314,9 @@ static void put_inputs(RecipeWriter *writer)
     /* The outline has no columns, but must know each `let` that an override may name. */
     if (waves > 0 || !writer->profile->table->columns)
         put_waves(writer, waves > 0 ? waves : 1);
+    if ((numbers > 0 && !writer->has_pixels) || groups[GROUP_DATES].count > 0 ||
+        !writer->profile->table->columns)
+        put_text(writer, "has_trends", "");
     put_number(writer, "trend_rate", writer->has_numbers ? 10 : 4);
     if (embedded > 0)
         put_number(writer, "level_dropout", 0.1);

@@ -15,7 +15,6 @@ enum {
     RECENT_LAGS = 4,
     LAGS_WITHOUT_SEASON = 24,
     MOST_SEASONS = 8,
-    DAYS_IN_WEEK = 7,
     MOST_LAGS = 256,
     MOST_AMOUNTS = 10000,
     MOST_BANDS = 32,
@@ -55,8 +54,9 @@ static int usual_length(Arena *arena, const Profile *profile)
 
 typedef struct {
     int season;
-    int seasons;    /* that lags go back */
-    int weeks;      /* that they go back besides, if the season is a day */
+    int seasons; /* that lags go back */
+    int weeks;   /* that they go back besides, if the season is a day */
+    int days_in_week;
     bool *is_taken; /* for each lag */
     int longest;
 } LagChoice;
@@ -101,7 +101,7 @@ static const char *lags_text(Arena *arena, const BoundProgram *own, LagChoice it
         int horizon = own->columns.fields[line->fields[0]].ahead;
         take_period(&it, it.season, it.seasons, horizon, true);
         if (it.weeks > 0)
-            take_period(&it, DAYS_IN_WEEK * it.season, it.weeks, horizon, true);
+            take_period(&it, it.days_in_week * it.season, it.weeks, horizon, true);
     }
     Text text = {.arena = arena};
     for (int lag = 1; lag <= it.longest; lag++)
@@ -141,11 +141,11 @@ static void put_calendar(TemplateValues *values, const Profile *profile, const B
     if (!time->has_date || step > 1 || days < two_weeks)
         return;
     double lead = step < 1 ? fmod(step * series->horizon, 1) : 0;
-    if (lead < minute || lead > 1 - minute || strchr(time->name, '`'))
+    if (lead < minute || lead > 1 - minute)
         template_setf(values, "weekly", "%s | weekday", name);
     else
-        template_setf(values, "weekly", "`the forecast's day` = floor(`%s` + %s)", time->name,
-                      number_literal(values->arena, ceil(lead * 1e6 + 1) / 1e6));
+        template_setf(values, "weekly", "%s | weekday(%s)", name,
+                      number_literal(values->arena, round(24e5 * lead) / 1e5));
 }
 
 static bool is_relative(const Line *line)
@@ -221,10 +221,12 @@ static void put_forecast(TemplateValues *values, const Profile *profile, const B
         own->series->time == NO_FIELD ? NULL : &own->columns.fields[own->series->time];
     bool is_day = time && !is_time_of_day(time) && season > 1 &&
                   fabs(season * own->series->rhythm.step / units_in_day(time) - 1) < 0.01;
+    int week = own->series->rhythm.skips_weekends ? WORKING_DAYS : DAYS_IN_WEEK;
     LagChoice choice = {season, LARGER(2, SMALLER(seasons / SEASONS_FOR_LAG, MOST_SEASONS)),
-                        .weeks = !is_day || seasons < 3 * DAYS_IN_WEEK       ? 0
-                                 : seasons < WEEKS_FOR_SECOND * DAYS_IN_WEEK ? 1
-                                                                             : 2};
+                        .weeks = !is_day || seasons < 3 * week       ? 0
+                                 : seasons < WEEKS_FOR_SECOND * week ? 1
+                                                                     : 2,
+                        .days_in_week = week};
     put_number(values, "season", season);
     template_set(values, "lags", lags_text(values->arena, own, choice, length));
     put_number(values, "far_lag", LARGER(season, RECENT_LAGS));
@@ -285,6 +287,9 @@ static void put_sizes(TemplateValues *values, const Profile *profile, const Boun
     put_number(values, "epochs", epochs);
     put_number(values, "more_epochs", 2 * epochs);
     put_number(values, "patience", fmax(least_epochs, round(epochs / 3)));
+    /* Windows of one recording are right or wrong together, so the few recordings that validate
+     * can fit a temperature, but not tell one epoch from another. */
+    template_set(values, "min_epochs", has_classes && !forecasts ? "passes" : NULL);
     put_number(values, "members", efforts[effort].members);
 }
 

@@ -137,8 +137,9 @@ static void cut_line(LineCutter *it, size_t index)
 static void set_network(Arena *arena, const Architecture *shape, StudentTraining training,
                         Program *program)
 {
-    static const char *const settings[] = {"optimizer", "epochs",  "patience",  "batch", "ensemble",
-                                           "min_gain",  "average", "calibrate", "ridge"};
+    static const char *const settings[] = {"optimizer", "epochs",    "patience", "batch",
+                                           "ensemble",  "min_gain",  "average",  "calibrate",
+                                           "ridge",     "min_epochs"};
     Text text = {.arena = arena};
     text_add(&text, "outputs { y }\nnetwork {\n");
     if (training.dropout > 0)

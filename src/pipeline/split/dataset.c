@@ -6,6 +6,7 @@
 #include "data/table/source.h"
 #include "language/stages/statistics.h"
 #include "pipeline/model/row_graph.h"
+#include "runtime/counts.h"
 
 /* The first head whose classes can be told with nothing fitted yet, or NULL. */
 static const Head *stratifying_head(const BoundProgram *bound)
@@ -156,6 +157,19 @@ static RowSet strided_rows(Arena *arena, const BoundProgram *bound, const Table 
     return (RowSet){rows.items, rows.count};
 }
 
+/* Those that the intervals need, unless the program has chosen its share.  Of several horizons, the
+ * latest rows have only the nearest. */
+static size_t least_validation(const BoundProgram *bound)
+{
+    size_t least = 0, count = bound->program.outputs.count;
+    size_t lacking = bound->series && count > 1 ? (size_t)bound->series->horizon : 0;
+    for (const Head *head = bound->heads; head < bound->heads + count; head++)
+        if (head->interval && !setting_is_stated(&bound->program.settings, "validation"))
+            least =
+                LARGER(least, stage_of(head->interval)->held_out_rows(head->interval) + lacking);
+    return least;
+}
+
 Dataset *dataset_new(Arena *arena, const BoundProgram *bound, const Table *table,
                      Diagnostics *diags)
 {
@@ -170,9 +184,12 @@ Dataset *dataset_new(Arena *arena, const BoundProgram *bound, const Table *table
     if (series)
         due = strided_rows(scratch, bound, table, due);
     RowSet rows = rows_with_targets(arena, &batch, &bound->columns, due);
-    *data =
-        (Dataset){table, rows, .rule_span = setting_value(settings, "split")->span,
-                  .stratum_count = 1, .reach = series ? series->window - 1 + series->horizon : 0};
+    *data = (Dataset){table,
+                      rows,
+                      .rule_span = setting_value(settings, "split")->span,
+                      .stratum_count = 1,
+                      .reach = series ? series->window - 1 + series->horizon : 0,
+                      .least_validation = least_validation(bound)};
     SplitRule rule = {settings->split == SPLIT_AUTO ? SPLIT_RANDOM : settings->split,
                       bound->group_columns, bound->clock_column, .reason = "the program says so"};
     dataset_set_rule(arena, data, rule);

@@ -23,6 +23,7 @@ typedef struct {
     int stratum_count;
     int reach; /* rows of a series that are no more steps apart share some of a window or a horizon
                 */
+    size_t least_validation; /* the rows that a split in time validates on, if it can spare them */
     size_t group_count, tested_groups; /* series or keys that netc found; those new in the test */
 
     /* Each of these is NULL, or has an item for each row of the table. */

@@ -95,7 +95,11 @@ static Split split_in_time(Arena *arena, const Dataset *data, RowSet rows, Split
     RowSet earlier = split.train = rows_clear_of(arena, data, split.train, split.test);
     if (earlier.count == 0)
         return split;
-    split.validation = take_latest(data, &split.train, shares.validation * (double)rows.count);
+    double least = shares.validation > 0
+                       ? fmin((double)data->least_validation, 0.5 * (double)earlier.count)
+                       : 0;
+    split.validation =
+        take_latest(data, &split.train, fmax(shares.validation * (double)rows.count, least));
     if (4 * rows_clear_of(arena, data, split.train, split.validation).count < split.train.count)
         split = (Split){earlier, .test = split.test};
     return split;

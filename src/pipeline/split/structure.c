@@ -96,7 +96,7 @@ static bool lies_within(const Field *field, double least, double most)
     return field->minimum >= least && field->maximum <= most;
 }
 
-/* Unix time in seconds or milliseconds, or a date such as 20240131. */
+/* Unix time, or a date such as 20240131. */
 static bool holds_stamps(const Field *field)
 {
     return field->kind == KIND_NUMBER && name_has_word(field->name, stamp_words) &&

@@ -1,6 +1,7 @@
 /* Says how a model goes through its series. */
 #include <string.h>
 
+#include "data/table/step.h"
 #include "tools/report/sections.h"
 
 const char *row_noun(Arena *arena, const Model *model, const char *rows)
@@ -18,13 +19,25 @@ static const char *step_text(Arena *arena, const Model *model)
         return NULL;
     if (!step->choice)
         return string_format(arena, "%g", step->number);
-    double count = call_number(step->choice, "n");
-    char *text = (char *)string_format(arena, "%g %s", count, step->choice->signature->name);
-    char *joint = strchr(text, '_');
-    if (joint)
-        *joint = ' ';
-    text[strlen(text) - (count == 1)] = '\0';
-    return text;
+    static const struct {
+        const char *name;
+        double days;
+    } units[] = {{"month", DAYS_IN_MONTH},
+                 {"day", 1},
+                 {"hour", 1.0 / 24},
+                 {"minute", 1.0 / 1440},
+                 {"second", 1.0 / 86400}};
+    const Rhythm *rhythm = &model->bound->series->rhythm;
+    const double nearly = 0.999;
+    size_t at = 0;
+    while (at + 1 < COUNT_OF(units) && rhythm->step < nearly * units[at].days)
+        at++;
+    const char *count = string_format(arena, "%.3g", rhythm->step / units[at].days);
+    bool is_daily = units[at].days == 1;
+    return string_format(arena, "%s %s%s%s%s", count,
+                         rhythm->skips_weekends && is_daily ? "working " : "", units[at].name,
+                         strcmp(count, "1") == 0 ? "" : "s",
+                         rhythm->skips_weekends && !is_daily ? " on working days" : "");
 }
 
 const char *series_sentence(Arena *arena, const Model *model)

@@ -57,7 +57,7 @@ static Fold keep_fold(Arena *arena, const Model *model, Scores scores)
     scores.constant = metrics_copy(arena, scores.constant, count);
     scores.linear = metrics_copy(arena, scores.linear, count);
     scores.naive = metrics_copy(arena, scores.naive, count);
-    scores.latest = metrics_copy(arena, scores.latest, count);
+    scores.latest = scores.latest ? metrics_copy(arena, scores.latest, count) : NULL;
     scores.by = keep_groups(arena, &scores.by, count);
     return (Fold){{targets, .count = count}, scores, thresholds};
 }
@@ -234,10 +234,10 @@ bool cross_validate(Arena *arena, const CvRequest *request, CvResult *result, Di
                          count,
                          .fold_rows = rows,
                          .answers = study.answers,
-                         it->bound->series && it->bound->series->horizon > 0,
-                         study.folds[KEYS_NEW]->scores.latest != NULL,
-                         study.folds[KEYS_NEW]->scores.by.name,
-                         answers_for_windows(it->bound)};
+                         .has_naive = it->bound->series && it->bound->series->horizon > 0,
+                         .has_latest = study.folds[KEYS_NEW]->scores.latest != NULL,
+                         .series_name = study.folds[KEYS_NEW]->scores.by.name,
+                         .counts_windows = answers_for_windows(it->bound)};
     for (KeyKind kind = 0; kind < KEY_KINDS; kind++) {
         result->targets[kind] = gather_targets(arena, study.folds[kind], count);
         if (study.folds[kind]->scores.weight)

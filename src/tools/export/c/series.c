@@ -21,7 +21,7 @@ static void describe_clock(const CModule *module, const CInput *input, TemplateV
     template_set(values, "WITH_TICKS", has_ticks ? "" : NULL);
     template_set(values, "WITH_WORKING_DAYS", rhythm->skips_weekends ? "" : NULL);
     template_set(values, "WITH_MIDNIGHTS", is_date && !field->has_date ? "" : NULL);
-    template_set(values, "WITH_CLOCK_CHANGES", is_date && field->has_date ? "" : NULL);
+    template_set(values, "WITH_CLOCK_CHANGES", is_local_time(field) ? "" : NULL);
     template_set(values, "time_type", has_ticks ? "int64_t" : "double");
     template_set(values, "one_day", time_literal(arena, series, 1));
     template_set(values, "time_step", time_literal(arena, series, rhythm->step));
