@@ -10,6 +10,9 @@ libcore_la_SOURCES =
 nodist_libcore_la_SOURCES =
 libcore_la_LIBADD = $(LIBRARIES_LIBS)
 
+# The modules that are loaded on demand.
+pkglib_LTLIBRARIES =
+
 # A unit test is one C file in tests/unit, named in its folder's module.am.
 check_PROGRAMS =
 LDADD = libcore.la $(CMOCKA_LIBS)
@@ -36,6 +39,7 @@ include src/core/integer/module.am
 include src/core/plan/module.am
 include src/core/jit/module.am
 include src/core/engine/module.am
+include src/core/cluster/module.am
 include src/core/train/module.am
 include src/core/series/module.am
 include src/language/syntax/module.am

@@ -18,6 +18,7 @@ PKG_CHECK_MODULES([LIBRARIES], [jansson libutf8proc zlib])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
   [CMOCKA_LIBS=-lcmocka; AC_MSG_WARN([cmocka was not found; only "make check" needs it])])
 NETC_LLVM
+NETC_MPI
 NETC_ONNX
 
 AC_ARG_VAR([BISON], [GNU Bison, 3.8 or newer])

@@ -12,7 +12,6 @@
 
 #include "base/resources.h"
 #include "base/temporary.h"
-#include "base/text.h"
 #include "runtime/counts.h"
 
 enum {
@@ -57,9 +56,7 @@ size_t memory_limit_parse(const char *text)
 {
     static const char units[] = "KMGTkmgt";
     char *end;
-    locale_t previous = enter_c_locale();
     double bytes = strtod(text, &end);
-    leave_c_locale(previous);
     const char *unit = *end ? strchr(units, *end) : NULL;
     if (unit) {
         bytes *= (double)(UINT64_C(1024) << 10 * ((unit - units) % 4));

@@ -38,7 +38,8 @@ enum { LEAST_MEMORY_LIMIT = 16 << 20, MEMORY_FAILURE_ROOM = 1024 };
 void *memory_limit_impose(size_t bytes);
 void memory_limit_lift(void *limit);
 
-/* The bytes in a size such as "500M" or "1.5G"; 0 if it is none, or is under the least limit. */
+/* The bytes in a size such as "500M" or "1.5G"; 0 if it is none, or is under the least limit.
+ * Needs: the C locale. */
 size_t memory_limit_parse(const char *text);
 
 /* Why memory last ran out, as the whole lines of an error.  It allocates nothing. */

@@ -74,8 +74,10 @@ static void point_to_file(const CheckpointFile *it, bool was_interrupted)
 static _Noreturn void exit_interrupted(CheckpointFile *it)
 {
     Invocation *invocation = it->invocation;
-    point_to_file(it, save(it, checkpoint_model(it->checkpoint), invocation->diags));
+    if (!invocation->is_silent)
+        point_to_file(it, save(it, checkpoint_model(it->checkpoint), invocation->diags));
     show_diagnostics(invocation);
+    ranks_end(invocation, NULL);
     int number = *it->signal;
     arena_free(invocation->arena);
     die_of(number);
@@ -97,7 +99,8 @@ bool train_and_save(Invocation *invocation, RunResult *run, OutputFile *file, do
     Arena *arena = invocation->arena;
     RunResult *refit = run->refit;
     CheckpointFile it = {invocation, .stem = stem_of(invocation), .signal = catch_signals()};
-    CheckpointPlan plan = {it.signal, seconds, save_checkpoint, &it};
+    CheckpointPlan plan = {it.signal, invocation->is_silent ? INFINITY : seconds, save_checkpoint,
+                           &it};
     run->job.checkpoint = it.checkpoint = checkpoint_new(arena, run->model, plan);
     /* A refit has seen the test rows, so only the first model is fit to go on from. */
     if (refit)

@@ -29,6 +29,7 @@ typedef struct {
     int signal;        /* that cut the work short, and that the process is to die of; or 0 */
     double start;      /* by `clock_seconds` */
     bool shows_progress;
+    bool is_silent; /* under `mpirun`, it is not rank 0, and so prints and writes nothing */
 
     /* From the shared options */
     const char *output, *report_path;
@@ -56,6 +57,7 @@ enum {
     WITH_TABLE = 32,
     WITH_THRESHOLD = 64,
     EVERY_COMMAND = 128,
+    WITH_RANKS = 256, /* no option: under `mpirun`, the ranks share its work */
 };
 
 /* False if the value is wrong. */
@@ -153,6 +155,20 @@ OutputFile *open_output(Invocation *invocation, const char *ending);
 /* The file of `--report` is opened before the command starts, and written once it has succeeded. */
 OutputFile *open_page(Invocation *invocation);
 bool write_page(Invocation *invocation, OutputFile *file);
+
+/* ranks.c.  Without `mpirun`, these do nothing. */
+
+/* Join the other ranks, which must have the same arguments. */
+bool ranks_begin(Invocation *invocation, char **arguments);
+
+/* Take this rank's part in the parsed command.  If it has none, the process ends with rank 0's. */
+bool ranks_divide(Invocation *invocation);
+
+/* Whether all have read the same.  `start` may be NULL. */
+bool ranks_agree(Invocation *invocation, const Experiment *experiment, const Model *start);
+
+/* It returns only on rank 0.  `failure` is an error that is not among the diagnostics, or NULL. */
+void ranks_end(const Invocation *invocation, const char *failure);
 
 /* signals.c */
 

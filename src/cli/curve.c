@@ -73,6 +73,6 @@ const Command curve_command = {
     "MODEL.net DATA.csv",
     "Plot the error against the number of training rows, to see whether more would help.",
     .run = curve,
-    .shared = WITH_SET | WITH_ENGINE | WITH_REPORT | WITH_JSON | WITH_TABLE,
+    .shared = WITH_SET | WITH_ENGINE | WITH_REPORT | WITH_JSON | WITH_TABLE | WITH_RANKS,
     .options = own_options,
 };

@@ -57,6 +57,6 @@ const Command cv_command = {
     "MODEL.net DATA.csv",
     "Score a program by cross-validation.",
     .run = cv,
-    .shared = WITH_SET | WITH_ENGINE | WITH_REPORT | WITH_JSON | WITH_TABLE,
+    .shared = WITH_SET | WITH_ENGINE | WITH_REPORT | WITH_JSON | WITH_TABLE | WITH_RANKS,
     .options = own_options,
 };

@@ -38,7 +38,8 @@ const Model *read_model(Invocation *invocation)
 bool open_experiment(Invocation *invocation, const Program *program, Experiment *experiment)
 {
     RunRequest request = {program, invocation->operands[1], .engine = invocation->engine};
-    return program && study_open(invocation->arena, &request, experiment, invocation->diags);
+    return program && study_open(invocation->arena, &request, experiment, invocation->diags) &&
+           ranks_agree(invocation, experiment, NULL);
 }
 
 RowSource *open_rows(Invocation *invocation, const char *path, const Model *model)
@@ -75,6 +76,12 @@ static bool output_clashes_with_page(const Invocation *invocation)
     return true;
 }
 
+static OutputFile *open_apart(Invocation *invocation, const char *path, const char *option)
+{
+    return output_open_apart(invocation->arena, invocation->is_silent ? "/dev/null" : path,
+                             invocation->inputs, option, invocation->diags);
+}
+
 OutputFile *open_file(Invocation *invocation, const char *path)
 {
     return open_file_of(invocation, path, "-o");
@@ -83,10 +90,7 @@ OutputFile *open_file(Invocation *invocation, const char *path)
 OutputFile *open_file_of(Invocation *invocation, const char *path, const char *option)
 {
     invocation->written = path;
-    return output_clashes_with_page(invocation)
-               ? NULL
-               : output_open_apart(invocation->arena, path, invocation->inputs, option,
-                                   invocation->diags);
+    return output_clashes_with_page(invocation) ? NULL : open_apart(invocation, path, option);
 }
 
 OutputFile *open_output(Invocation *invocation, const char *ending)
@@ -98,8 +102,7 @@ OutputFile *open_output(Invocation *invocation, const char *ending)
 OutputFile *open_page(Invocation *invocation)
 {
     if (strcmp(invocation->report_path, "-") != 0)
-        return output_open_apart(invocation->arena, invocation->report_path, invocation->inputs,
-                                 "--report", invocation->diags);
+        return open_apart(invocation, invocation->report_path, "--report");
     wrong_call(invocation, "`--report` takes the name of a file");
     return NULL;
 }

@@ -10,6 +10,7 @@
 #include "base/memory.h"
 #include "base/suggest.h"
 #include "cli/cli.h"
+#include "core/cluster/cluster.h"
 
 extern const Command init_command, run_command, predict_command, eval_command, explain_command,
     emit_command, check_command, cv_command, tune_command, inspect_command, curve_command,
@@ -44,6 +45,8 @@ static bool run_and_print(Invocation *invocation)
 {
     invocation->status = STATUS_FAILED;
     invocation->start = clock_seconds();
+    if (!ranks_divide(invocation))
+        return false;
     arena_defer(invocation->arena, memory_limit_lift, memory_limit_impose(invocation->memory));
     OutputFile *page = NULL;
     if (invocation->report_path && !(page = open_page(invocation)))
@@ -105,7 +108,8 @@ static void work(void *context)
     invocation->diags = diagnostics_new(invocation->arena);
     invocation->diags->spell = spell_option;
 
-    if (dispatch(invocation, process->count - 1, process->arguments + 1))
+    if (ranks_begin(invocation, process->arguments + 1) &&
+        dispatch(invocation, process->count - 1, process->arguments + 1))
         invocation->status = STATUS_OK;
     if ((fflush(stdout) != 0 || ferror(stdout)) && invocation->status == STATUS_OK) {
         diag_error(invocation->diags, NO_SPAN, "cannot write standard output: %s", strerror(errno));
@@ -140,10 +144,15 @@ int main(int count, char **arguments)
     signal(SIGXFSZ, SIG_IGN); /* so that a quota is reported as a full disk is */
     Process process = {count, arguments,
                        .invocation = {.commands = commands, .status = STATUS_WRONG_CALL}};
+    char room[MEMORY_FAILURE_ROOM];
+    const char *failure = NULL;
     if (!arena_try(work, &process)) {
-        fputs(memory_failure((char[MEMORY_FAILURE_ROOM]){0}), stderr);
+        failure = cluster_failure() ? cluster_failure() : memory_failure(room);
+        if (!process.invocation.is_silent)
+            fputs(failure, stderr);
         process.invocation.status = STATUS_FAILED;
     }
+    ranks_end(&process.invocation, failure);
     arena_free(process.invocation.arena);
     if (process.invocation.signal)
         die_of(process.invocation.signal);

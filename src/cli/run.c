@@ -40,6 +40,8 @@ static bool run_program(Invocation *invocation)
     RunResult run;
     if (!file || (options.from && !(request.start = model_load(arena, options.from, diags))) ||
         !run_prepare(arena, &request, &run, diags) ||
+        !ranks_agree(invocation, &run.experiment, request.start) ||
+        (run.refit && !ranks_agree(invocation, &run.refit->experiment, NULL)) ||
         !train_and_save(invocation, &run, file, options.checkpoint))
         return false;
     report_run(report_begin(invocation), &run);
@@ -51,6 +53,7 @@ const Command run_command = {
     "MODEL.net DATA.csv",
     "Train a network, score it on rows that it has not seen, and save it.",
     .run = run_program,
-    .shared = WITH_OUTPUT | WITH_SET | WITH_ENGINE | WITH_REPORT | WITH_JSON | WITH_TABLE,
+    .shared =
+        WITH_OUTPUT | WITH_SET | WITH_ENGINE | WITH_REPORT | WITH_JSON | WITH_TABLE | WITH_RANKS,
     .options = own_options,
 };

@@ -24,6 +24,8 @@ static bool takes_colour(FILE *stream)
 
 void show_diagnostics(Invocation *invocation)
 {
+    if (invocation->is_silent)
+        return;
     bool colour = takes_colour(stderr);
     const Diagnostics *diags = invocation->diags;
     Text text = {.arena = invocation->arena};
@@ -63,7 +65,7 @@ static bool draw_progress(void *context, const Progress *progress)
 Monitor show_progress(Invocation *invocation, int epochs)
 {
     show_diagnostics(invocation);
-    if (invocation->quiet || !is_terminal(stderr))
+    if (invocation->quiet || invocation->is_silent || !is_terminal(stderr))
         return (Monitor){0};
     ProgressBar *bar = ARENA_NEW(invocation->arena, ProgressBar);
     *bar = (ProgressBar){epochs, clock_seconds()};
@@ -105,7 +107,7 @@ const Report *report_begin(Invocation *invocation)
 bool report_print(Invocation *invocation)
 {
     const Text *out = invocation->json ? invocation->report.json : invocation->report.text;
-    if (!out)
+    if (!out || invocation->is_silent)
         return true;
     show_diagnostics(invocation);
     fputs(text_string(out), report_stream(invocation));

@@ -65,8 +65,7 @@ Tensor *tensor_like(Arena *arena, const Tensor *tensor, const char *suffix)
     return like;
 }
 
-/* From its first element to the end of its last. */
-static size_t bytes_spanned(const Tensor *tensor)
+size_t tensor_span(const Tensor *tensor)
 {
     const char *last = tensor_at(tensor, tensor->extent[0] - 1, tensor->extent[1] - 1);
     return (size_t)(last - (const char *)tensor->data) + element_size(tensor->type);
@@ -74,8 +73,8 @@ static size_t bytes_spanned(const Tensor *tensor)
 
 void tensor_swap(const Tensor *a, const Tensor *b)
 {
-    size_t size = bytes_spanned(a);
-    assert(size == bytes_spanned(b));
+    size_t size = tensor_span(a);
+    assert(size == tensor_span(b));
     char held[1024];
     for (size_t at = 0; at < size; at += sizeof held) {
         size_t count = size - at < sizeof held ? size - at : sizeof held;
@@ -90,7 +89,7 @@ void tensor_copy(const Tensor *to, const Tensor *from)
     assert(to->extent[0] == from->extent[0] && to->extent[1] == from->extent[1]);
     if (to->type == from->type && to->stride[0] == from->stride[0] &&
         to->stride[1] == from->stride[1]) {
-        memcpy(to->data, from->data, bytes_spanned(from));
+        memcpy(to->data, from->data, tensor_span(from));
         return;
     }
     for (int j = 0; j < from->extent[1]; j++)

@@ -23,6 +23,9 @@ Tensor *tensor_named(Arena *arena, const char *name, ElementType type, int count
 /* A zeroed tensor of the same type and shape, whose name, if it has one, ends in `suffix`. */
 Tensor *tensor_like(Arena *arena, const Tensor *tensor, const char *suffix);
 
+/* The bytes from its first element to the end of its last. */
+size_t tensor_span(const Tensor *tensor);
+
 /* Converts, if the types differ.  Needs: one shape. */
 void tensor_copy(const Tensor *to, const Tensor *from);
 

@@ -2,10 +2,14 @@
  * the cores.
  *
  * A job writes its result to a place of its own, which the caller made beforehand.  Then neither
- * the results nor the diagnostics depend on the number of threads. */
+ * the results nor the diagnostics depend on the number of threads.
+ *
+ * Under `mpirun`, each rank takes the next job when it is free, and at the end all have every
+ * result.  Last jobs that would leave ranks idle get several each, which share the lists inside. */
 #ifndef NETC_TRAIN_JOBS_H
 #define NETC_TRAIN_JOBS_H
 
+#include "base/wire.h"
 #include "core/train/train.h"
 
 /* What one job has to hand. */
@@ -25,6 +29,10 @@ typedef struct {
     Engine engine;
     Monitor monitor; /* its `share_done` is of the whole list, and its `epoch` is 0 */
     size_t quorum;   /* a warning that fewer jobs give is put down to chance, and dropped */
+
+    /* Describes the result of a job that succeeded.  Without it, each rank runs every job, and no
+     * job may have a list of its own. */
+    void (*transfer)(void *context, size_t index, Wire *wire);
 } JobList;
 
 typedef enum { JOBS_DONE, JOBS_FAILED, JOBS_CANCELLED } JobsOutcome;

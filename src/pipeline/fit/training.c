@@ -223,6 +223,30 @@ static bool train_member(void *context, const Job *job)
     return sound;
 }
 
+static void transfer_weights(const Member *member, Wire *wire)
+{
+    const TensorStore *store = &member->model->tensors;
+    for (size_t i = 0; i < store->tensors.count; i++) {
+        const Tensor *tensor = store->tensors.items[i];
+        if (strncmp(tensor->name, member->prefix, strlen(member->prefix)) == 0)
+            wire_bytes(wire, tensor->data, tensor_span(tensor));
+    }
+    WIRE_VALUE(wire, member->epochs_done);
+}
+
+static void transfer_member(void *context, size_t position, Wire *wire)
+{
+    const Ensemble *it = context;
+    size_t index = (size_t)it->first + position;
+    TrainResult *result = &it->results[index];
+    WIRE_VALUE(wire, *result);
+    WIRE_ARRAY(wire, result->history.items, result->history.count);
+    result->history.capacity = 0;
+    transfer_weights(&it->model->members[index], wire);
+    if (it->job->checkpoint)
+        transfer_weights(&checkpoint_model(it->job->checkpoint)->members[index], wire);
+}
+
 /* Progress among the members at hand becomes progress of the whole ensemble. */
 static bool report_progress(void *context, const Progress *progress)
 {
@@ -244,7 +268,8 @@ static JobsOutcome train_up_to(Arena *arena, Ensemble *it, int end, int *threads
                     it,
                     true,
                     it->job->engine,
-                    .monitor = {it->job->monitor.report ? report_progress : NULL, it}};
+                    .monitor = {it->job->monitor.report ? report_progress : NULL, it},
+                    .transfer = transfer_member};
     *threads = (int)fmax(*threads, jobs_threads(&list));
     JobsOutcome outcome = list.count > 0 ? jobs_run(arena, &list, diags) : JOBS_DONE;
     for (int member = it->first; member < end && outcome == JOBS_DONE; member++)
@@ -372,10 +397,17 @@ static bool train_widths_of_member(void *context, const Job *job)
     return sound;
 }
 
+static void transfer_widths(void *context, size_t index, Wire *wire)
+{
+    const Ensemble *it = context;
+    WIRE_VALUE(wire, it->width_epochs[index]);
+    transfer_weights(&it->model->members[index], wire);
+}
+
 static bool train_widths(Arena *arena, Ensemble *it, Diagnostics *diags)
 {
-    JobList list = {(size_t)it->model->member_count, train_widths_of_member, it, true,
-                    .engine = it->job->engine};
+    JobList list = {(size_t)it->model->member_count, train_widths_of_member,     it, true,
+                    .engine = it->job->engine,       .transfer = transfer_widths};
     return it->model->first_width_weights == it->model->inventory.weights.count ||
            jobs_run(arena, &list, diags) != JOBS_FAILED;
 }

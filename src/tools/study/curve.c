@@ -123,11 +123,16 @@ static bool measure(const CurveStudy *study, size_t point, int repeat, const Job
 }
 
 /* The largest fits come first, so that the cores finish together. */
+static size_t point_of_job(const CurveStudy *study, size_t index)
+{
+    return study->sizes.count - 1 - index / (size_t)study->request->repeats;
+}
+
 static bool run_repeat(void *context, const Job *job)
 {
     const CurveStudy *study = context;
     size_t repeats = (size_t)study->request->repeats;
-    size_t point = study->sizes.count - 1 - job->index / repeats;
+    size_t point = point_of_job(study, job->index);
     if (measure(study, point, (int)(job->index % repeats), job))
         return true;
     if (point + 1 < study->sizes.count && job->diags->error_count > 0)
@@ -135,6 +140,17 @@ static bool run_repeat(void *context, const Job *job)
                   "this is at the size %zu%s", study->sizes.items[point],
                   option_advice(job->diags, "; `{sizes}` can start higher"));
     return false;
+}
+
+static void transfer_repeat(void *context, size_t index, Wire *wire)
+{
+    const CurveStudy *study = context;
+    size_t repeats = (size_t)study->request->repeats;
+    size_t point = point_of_job(study, index), repeat = index % repeats;
+    WIRE_VALUE(wire, study->rows_given[point * repeats + repeat]);
+    for (size_t i = 0; i < study->target_count; i++)
+        for (int side = 0; side < SIDE_COUNT; side++)
+            WIRE_VALUE(wire, errors_at(study, i, side, point)[repeat]);
 }
 
 static Quartiles quartiles_of(double *values, size_t count)
@@ -250,7 +266,8 @@ bool learning_curves(Arena *arena, const CurveRequest *request, CurveResult *res
                     &study,
                     .engine = request->engine,
                     .monitor = request->monitor,
-                    .quorum = (size_t)request->repeats / 2 + 1};
+                    .quorum = (size_t)request->repeats / 2 + 1,
+                    .transfer = transfer_repeat};
     if (jobs_run(arena, &list, diags) != JOBS_DONE)
         return false;
     for (size_t i = 0; i < study.target_count; i++)

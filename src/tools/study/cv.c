@@ -25,58 +25,111 @@ typedef struct {
     FoldAnswers *answers; /* NULL unless they are kept */
 } CvStudy;
 
-static GroupScores keep_groups(Arena *arena, const GroupScores *by, size_t targets)
+/* Those of each target, without the confusion matrices. */
+static void transfer_metrics(Metrics *const *all, size_t targets, Wire *wire)
 {
-    GroupScores kept = {.name = by->name ? string_format(arena, "%s", by->name) : NULL};
-    for (size_t i = 0; i < by->groups.count; i++) {
-        const GroupScore *group = &by->groups.items[i];
-        LIST_PUSH(arena, kept.groups,
-                  (GroupScore){string_format(arena, "%s", group->label), group->row_count,
-                               metrics_copy(arena, group->model, targets),
-                               .naive = metrics_copy(arena, group->naive, targets)});
+    if (!WIRE_ROOM(wire, *all, targets))
+        return;
+    for (Metrics *it = *all; it < *all + targets; it++) {
+        WIRE_VALUE(wire, it->row_count);
+        WIRE_LIST(wire, it->metrics);
+        for (size_t i = 0; i < it->metrics.count; i++) {
+            wire_string(wire, &it->metrics.items[i].name);
+            WIRE_VALUE(wire, it->metrics.items[i].value);
+        }
     }
-    return kept;
 }
 
-static Fold keep_fold(Arena *arena, const Model *model, Scores scores)
+static void transfer_scores(Scores *scores, size_t targets, Wire *wire)
+{
+    WIRE_VALUE(wire, scores->row_count);
+    wire_string(wire, &scores->weight);
+    Metrics *const *all[] = {&scores->model, &scores->constant, &scores->linear, &scores->naive,
+                             &scores->latest};
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        transfer_metrics(all[i], targets, wire);
+    wire_string(wire, &scores->by.name);
+    WIRE_LIST(wire, scores->by.groups);
+    for (size_t i = 0; i < scores->by.groups.count; i++) {
+        GroupScore *group = &scores->by.groups.items[i];
+        wire_string(wire, &group->label);
+        WIRE_VALUE(wire, group->row_count);
+        transfer_metrics(&group->model, targets, wire);
+        transfer_metrics(&group->naive, targets, wire);
+    }
+}
+
+static void transfer_fold(Fold *fold, Wire *wire)
+{
+    WIRE_LIST(wire, fold->targets);
+    for (size_t i = 0; i < fold->targets.count; i++) {
+        wire_string(wire, &fold->targets.items[i].name);
+        wire_string(wire, &fold->targets.items[i].positive);
+        wire_string(wire, &fold->targets.items[i].error);
+        wire_string(wire, &fold->targets.items[i].naive_measure);
+    }
+    WIRE_ARRAY(wire, fold->thresholds, fold->targets.count);
+    transfer_scores(&fold->scores, fold->targets.count, wire);
+}
+
+/* An answer's field points to nothing but its name and levels. */
+static void transfer_answers(FoldAnswers *answers, RowSet rows, Wire *wire)
+{
+    Schema *schema = &answers->schema;
+    answers->rows = rows;
+    WIRE_VALUE(wire, schema->count);
+    WIRE_ARRAY(wire, schema->fields, schema->count);
+    for (const Field *it = schema->fields; it < schema->fields + schema->count; it++) {
+        wire_string(wire, &it->name);
+        WIRE_ROOM(wire, it->levels.names, it->levels.count);
+        for (int i = 0; i < it->levels.count; i++)
+            wire_string(wire, &it->levels.names[i]);
+    }
+    WIRE_ARRAY(wire, answers->values, rows.count * (size_t)schema->count);
+}
+
+static void transfer_result(void *context, size_t index, Wire *wire)
+{
+    const CvStudy *study = context;
+    for (KeyKind kind = 0; kind < KEY_KINDS; kind++)
+        transfer_fold(&study->folds[kind][index], wire);
+    WIRE_VALUE(wire, study->shortfalls[index]);
+    if (study->answers)
+        transfer_answers(&study->answers[index], study->held[index], wire);
+}
+
+/* The result points into the fold's model, which is to be freed.  So it is copied, by the way that
+ * it would take to another rank. */
+static void keep_result(void *study, const Job *job, Arena *scratch)
+{
+    Wire out = wire_writer(scratch);
+    transfer_result(study, job->index, &out);
+    Wire in = wire_reader(job->arena, out.written->bytes);
+    transfer_result(study, job->index, &in);
+}
+
+static Fold fold_of(Arena *arena, const Model *model, Scores scores)
 {
     size_t count = model->targets.count;
     CvTarget *targets = ARENA_ARRAY(arena, CvTarget, count);
     double *thresholds = ARENA_ARRAY(arena, double, count);
     for (size_t i = 0; i < count; i++) {
         const Target *target = &model->targets.items[i];
-        targets[i].name = string_format(arena, "%s", target->name);
+        targets[i].name = target->name;
         targets[i].error = head_error(target->head);
         targets[i].naive_measure = naive_measure(target);
-        if (positive_class(target))
-            targets[i].positive = string_format(arena, "%s", positive_class(target));
+        targets[i].positive = positive_class(target);
         thresholds[i] =
             threshold_rule(target->head) ? threshold_of(target->head, &model->tensors).value : NAN;
     }
-    scores.model = metrics_copy(arena, scores.model, count);
-    scores.constant = metrics_copy(arena, scores.constant, count);
-    scores.linear = metrics_copy(arena, scores.linear, count);
-    scores.naive = metrics_copy(arena, scores.naive, count);
-    scores.latest = scores.latest ? metrics_copy(arena, scores.latest, count) : NULL;
-    scores.by = keep_groups(arena, &scores.by, count);
     return (Fold){{targets, .count = count}, scores, thresholds};
 }
 
-/* They go in the job's arena, since the model's is freed. */
-static bool keep_answers(const Job *job, const Holdout *fit, RowSet held, FoldAnswers *kept)
+static bool find_answers(const Job *job, const Holdout *fit, RowSet held, FoldAnswers *answers)
 {
     const Model *model = fit->model;
-    int count = model->answers.count;
-    Field *fields = ARENA_COPY(job->arena, Field, model->answers.fields, count);
-    for (Field *field = fields; field < fields + count; field++) {
-        const char **names = ARENA_ARRAY(job->arena, const char *, field->levels.count);
-        for (int i = 0; i < field->levels.count; i++)
-            names[i] = string_format(job->arena, "%s", field->levels.names[i]);
-        field->name = string_format(job->arena, "%s", field->name);
-        field->levels.names = names;
-    }
-    double *values = ARENA_ARRAY(job->arena, double, held.count *(size_t)count);
-    *kept = (FoldAnswers){held, {fields, .count = count}, values};
+    double *values = ARENA_ARRAY(job->arena, double, held.count *(size_t)model->answers.count);
+    *answers = (FoldAnswers){held, {model->answers.fields, .count = model->answers.count}, values};
     Batch batch = batch_of_table(model->arena, fit->job.data->table, &model->columns);
     Predictor predictor = {model->arena, model, job->engine, .expected_rows = held.count};
     return predictor_run(&predictor, &batch, held, values, NULL, job->diags);
@@ -101,13 +154,15 @@ static bool run_fold(void *context, const Job *job)
                                           : linear_baseline(own.arena, fit.model, &fit.job),
                                       .by_series = true},
                        scores, job->diags) &&
-        (!study->answers || keep_answers(job, &fit, held, &study->answers[job->index]));
+        (!study->answers || find_answers(&own, &fit, held, &study->answers[job->index]));
     for (KeyKind kind = 0; sound && kind < KEY_KINDS; kind++)
-        study->folds[kind][job->index] = keep_fold(job->arena, fit.model, scores[kind]);
+        study->folds[kind][job->index] = fold_of(own.arena, fit.model, scores[kind]);
     if (sound && scores[KEYS_NEW].row_count > 0 && scores[KEYS_KNOWN].row_count > 0)
         study->shortfalls[job->index] = shortfall(fit.model, scores);
-    if (sound)
+    if (sound) {
         holdout_advise(&fit, &scores[worse_kind(fit.model, scores)], &own);
+        keep_result(context, job, own.arena);
+    }
     arena_free(own.arena);
     return sound;
 }
@@ -218,9 +273,9 @@ bool cross_validate(Arena *arena, const CvRequest *request, CvResult *result, Di
                      {ARENA_ARRAY(arena, Fold, count), ARENA_ARRAY(arena, Fold, count)},
                      ARENA_ARRAY(arena, double, count),
                      request->keeps_answers ? ARENA_ARRAY(arena, FoldAnswers, count) : NULL};
-    JobList list = {(size_t)count,        run_fold,        &study,
-                    .keeps_arenas = true, request->engine, request->monitor,
-                    (size_t)count / 2 + 1};
+    JobList list = {(size_t)count,         run_fold,        &study,
+                    .keeps_arenas = true,  request->engine, request->monitor,
+                    (size_t)count / 2 + 1, transfer_result};
     if (!study.held || jobs_run(arena, &list, diags) != JOBS_DONE)
         return false;
 

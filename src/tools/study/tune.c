@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "core/cluster/cluster.h"
 #include "tools/study/rewrite.h"
 #include "tools/study/trial.h"
 
@@ -95,6 +96,27 @@ static bool run_task(void *context, const Job *job)
     return task->done || !round->must_finish || must_stop(round);
 }
 
+static void transfer_task(void *context, size_t index, Wire *wire)
+{
+    FoldTask *task = &((SearchRound *)context)->tasks[index];
+    WIRE_VALUE(wire, task->done);
+    wire_string(wire, &task->problem);
+    WIRE_VALUE(wire, task->losses->blocks[task->fold]);
+    WIRE_VALUE(wire, task->losses->seconds[task->fold]);
+}
+
+/* Each rank has its own clock and signals, and all must come to one decision. */
+static bool is_out_of_time(const Search *search)
+{
+    return isfinite(search->deadline) &&
+           cluster_any(search->arena, clock_seconds() > search->deadline);
+}
+
+static bool is_interrupted(const Search *search)
+{
+    return cluster_any(search->arena, *search->request->interrupt);
+}
+
 static double score_of(const Search *search, double loss)
 {
     return search->as_root ? sqrt(loss) : loss;
@@ -123,7 +145,8 @@ static bool run_round(Arena *arena, SearchRound *round, Diagnostics *diags)
                     .keeps_arenas = true,
                     engine,
                     {show_progress, round->search},
-                    (size_t)round->folds->fold_count / 2 + 1};
+                    (size_t)round->folds->fold_count / 2 + 1,
+                    transfer_task};
     return jobs_run(arena, &list, diags) == JOBS_DONE;
 }
 
@@ -220,8 +243,7 @@ static void bind_candidate(Search *search, Candidate *candidate)
 
 static bool start_candidate(Search *search)
 {
-    if (search->candidates.count >= (size_t)search->request->trials ||
-        clock_seconds() > search->deadline)
+    if (search->candidates.count >= (size_t)search->request->trials || is_out_of_time(search))
         return false;
     const char *const *values = draw_values(search);
     if (values)
@@ -256,7 +278,8 @@ static void set_deadline(Search *search)
     for (int fold = 0; fold < search->folds.fold_count; fold++)
         seconds += search->candidates.items[0]->losses.seconds[fold] +
                    search->leader->losses.seconds[fold];
-    int threads = (int)fmin(engine_threads(search->request->engine), 2 * search->folds.fold_count);
+    int threads = (int)fmin(engine_threads(search->request->engine) * cluster_group().count,
+                            2 * search->folds.fold_count);
     search->deadline = search->start + search->request->seconds - seconds / threads;
 }
 
@@ -302,7 +325,7 @@ static void fill_round(Search *search, SearchRound *round)
 
 static bool race(Search *search, Diagnostics *diags)
 {
-    for (set_deadline(search); !*search->request->interrupt && clock_seconds() < search->deadline;
+    for (set_deadline(search); !is_interrupted(search) && !is_out_of_time(search);
          set_deadline(search)) {
         SearchRound round = {search, .folds = &search->folds};
 
@@ -436,7 +459,7 @@ bool tune(Arena *arena, const TuneRequest *request, TuneResult *result, Diagnost
     if (!folds_new(arena, bound, request->experiment->data, rows, seed, &search.folds, diags) ||
         !run_own_values(&search, diags) || !race(&search, diags))
         return false;
-    result->was_interrupted = *request->interrupt;
+    result->was_interrupted = is_interrupted(&search);
     if (search.leader->trial.number > 0 && !confirm_best(&search, result, diags))
         return false;
 
