@@ -127,3 +127,28 @@ for offer in 'claims | poisson(exposure = exposure)' 'amount | tweedie(1.5, expo
 done
 assert_status 0 netc init named.csv --target x
 assert_lacks stderr 'looks like'
+
+# A total of many amounts is surer than one of few, and its interval knows that.
+totals() {
+    LC_ALL=C awk -v seed="$1" "$UNIFORM"' BEGIN { print "x,parts,total"
+        for (i = 0; i < 3000; i++) {
+            x = uniform(); parts = i % 2 ? 2 : 40; total = 0
+            for (k = 0; k < parts; k++) total -= 50 * (1 + x) * log(uniform())
+            printf "%.3f,%d,%.3f\n", x, parts, total
+        } }'
+}
+totals 3 >totals.csv
+totals 4 >more.csv
+echo 'outputs { total | gamma(exposure = parts) | interval(0.8) }; train { effort = quick; validation = 0.2 }' >totals.net
+assert_status 0 netc run totals.net totals.csv
+assert_status 0 netc eval totals.netm more.csv --by parts --json
+for parts in 2 40; do
+    assert_near "$(json_value stdout groups $parts coverage)" 0.8 0.06
+done
+netc emit totals.netm --main >/dev/null
+assert_agreement totals more.csv 1e-5
+echo 'outputs { amount | tweedie(exposure = years) | interval }; inputs { x }; train { effort = quick }' >totals.net
+assert_status 0 netc run totals.net data.csv
+printf 'x,years\n0.5,0\n' >none.csv
+assert_status 0 netc predict totals.netm none.csv
+assert_equal "$(tail -n 1 stdout)" 0,0,0

@@ -64,12 +64,13 @@ program 'classes(threshold = best(recall, precision = 0.6))' 'validation = 0.4'
 assert_status 0 netc run model.net train.csv --test new.csv --json
 assert_between "$(json_value stdout test fraud precision)" 0.6 0.8
 # Its margin for sampling error makes most thresholds keep their promise, even with few positives.
+program 'classes(threshold = best(recall, precision = 0.5))'
 kept=0
 for seed in 1 2 3 4 5 6 7 8 9 10; do
     assert_status 0 netc run model.net train.csv --test new.csv --json --set seed=$seed --set validation=0.2
-    kept=$((kept + $(json_value stdout test fraud precision | LC_ALL=C awk '{ print ($1 >= 0.6) }')))
+    kept=$((kept + $(json_value stdout test fraud precision | LC_ALL=C awk '{ print ($1 >= 0.5) }')))
 done
-assert_between $kept 7 10
+assert_between $kept 9 10
 program 'classes(threshold = best(recall, precision = 0.999))'
 sed 's/inputs { x }/inputs { shop }/' model.net >blind.net
 assert_status 0 netc run blind.net train.csv

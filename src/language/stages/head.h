@@ -117,6 +117,15 @@ static inline Node *head_exposure(const Head *head, Node *examples)
     return head->exposure < 0 ? NULL : node_slice(examples, head->exposure_in_example, 1);
 }
 
+/* The same in the model's columns. */
+static inline Node *head_exposure_column(const Head *head, Node *columns)
+{
+    return head->exposure < 0 ? NULL : node_slice(columns, head->exposure, 1);
+}
+
+/* Either of those two. */
+typedef Node *ExposureReader(const Head *head, Node *rows);
+
 /* What its units should be, from whole examples.  Classes are expanded. */
 Node *head_actual(const Head *head, Node *examples);
 

@@ -8,6 +8,7 @@
 #include <math.h>
 
 #include "core/graph/arithmetic.h"
+#include "language/stages/means.h"
 #include "language/stages/statistics.h"
 
 enum { MOST_WIDTH_UNITS = 1000 };
@@ -51,9 +52,10 @@ static Node *sums_of(Lowering *lowering, const char *name, int count, Signal x)
 }
 
 /* `tanh` keeps the widths finite, however far out a row is. */
-Node *interval_log_widths(Lowering *lowering, const Head *head, Node *units)
+Node *interval_log_widths(Lowering *lowering, const Head *head, Node *units, Node *exposure)
 {
     const NetworkState *network = &lowering->network;
+    exposure = standardized_exposure(lowering, head, exposure);
     lowering_enter_stage(lowering, head->line, head->transform_count);
     int count = *fitted_wholes(lowering, "units", 1, 1, MOST_WIDTH_UNITS);
     int widths = 2 * head->unit_count;
@@ -61,6 +63,8 @@ Node *interval_log_widths(Lowering *lowering, const Head *head, Node *units)
     sums = node_add(sums, sums_of(lowering, "from_prediction", count, signal_of(units)));
     if (network->ramps)
         sums = node_add(sums, sums_of(lowering, "from_ramps", count, signal_of(network->ramps)));
+    if (exposure)
+        sums = node_add(sums, sums_of(lowering, "from_exposure", count, signal_of(exposure)));
     sums = node_add(sums, trained(lowering, (Weights){"hidden_bias", .extent = {count, 1}}));
     Node *weights = trained(lowering, (Weights){"weight", .extent = {widths, count}});
     Node *result = node_matmul(weights, node_unary(OP_TANH, sums));
@@ -169,7 +173,8 @@ static const Stage stages[] = {
         IN_OUTPUTS,
         TRAIT_INTERVAL,
         "`radius`, and the `minimum` and `maximum` in training, all as the target is coded.  If "
-        "its widths adapt, `units`, and trained: `from_inputs`, `from_prediction`, `from_ramps` "
+        "its widths adapt, `units`, and trained: `from_inputs`, `from_prediction`, `from_ramps`, "
+        "`from_exposure` "
         "and `hidden_bias`, then `weight` and `bias`",
         .takes = KIND_NUMBER,
         .gaps = GAPS_PASSED,

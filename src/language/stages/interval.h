@@ -9,9 +9,9 @@
 /* Whether the head has such an interval.  Needs: its stages fitted. */
 bool interval_adapts(Lowering *lowering, const Head *head);
 
-/* Their logarithms, from the inputs of the network at hand and the head's units of its last layer.
- */
-Node *interval_log_widths(Lowering *lowering, const Head *head, Node *units);
+/* Their logarithms, from the inputs of the network at hand, the head's units of its last layer, and
+ * its exposure, which may be NULL. */
+Node *interval_log_widths(Lowering *lowering, const Head *head, Node *units, Node *exposure);
 
 /* The name, among a member's tensors, of what is added to those last. */
 const char *interval_bias_name(Arena *arena, const Head *head);

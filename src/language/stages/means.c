@@ -5,6 +5,7 @@
  * That is the scale on which an interval is measured, and on which columns are judged. */
 #include "language/stages/means.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "core/graph/arithmetic.h"
@@ -83,10 +84,30 @@ static void decode(Lowering *lowering, const Call *call, Signal *signal)
                             fitted(lowering, "mean", signal->width));
 }
 
+/* It is stored only if exposures differ. */
+static void fit_exposure_spread(Fit *fit)
+{
+    double count = 0, mean = 0, squares = 0;
+    for (size_t row = 0; row < fit->row_count; row++) {
+        if (!(fit->exposures[row] > 0))
+            continue;
+        double x = log(fit->exposures[row]), step = x - mean;
+        mean += step / ++count;
+        squares += step * (x - mean);
+    }
+    if (!(squares > 0))
+        return;
+    const Tensor *moments = fit_store(fit, "log_exposure", 2, 1);
+    tensor_set(moments, 0, 0, mean);
+    tensor_set(moments, 1, 0, sqrt(squares / count));
+}
+
 /* The best constant is a rate: the total over the total exposure. */
 static void fit_rates(Fit *fit, const Head *head)
 {
     fit_target_moments(fit, head);
+    if (head->interval && fit->exposures)
+        fit_exposure_spread(fit);
     const Tensor *rates = store_findf(fit->tensors, "%s.mean", fit->scope);
     const Tensor *usual = fit_store(fit, "exposure", fit->input.width, 1);
     const Tensor *balances = fit_store(fit, "balance", fit->input.width, 1);
@@ -116,6 +137,18 @@ double mean_exposure(const Head *head, const TensorStore *tensors)
 const Tensor *balance_of(const Head *head, const TensorStore *tensors)
 {
     return store_findf(tensors, "%s.balance", head->line->scope);
+}
+
+Node *standardized_exposure(Lowering *lowering, const Head *head, Node *exposure)
+{
+    const double most_deviations = 6;
+    if (!exposure || !store_findf(lowering->tensors, "%s.log_exposure", head->line->scope))
+        return NULL;
+    lowering_enter(lowering, head->line->scope);
+    Node *moments = fitted_as(lowering, "log_exposure", 2, exposure->type);
+    Node *x = node_unary(OP_LOG, node_clamp(exposure, FLT_MIN, FLT_MAX));
+    x = node_div(node_sub(x, node_slice(moments, 0, 1)), node_slice(moments, 1, 1));
+    return node_cast(node_clamp(x, -most_deviations, most_deviations), TYPE_F32);
 }
 
 /* Over the usual one. */

@@ -17,4 +17,8 @@ Node *unbalanced_means(Lowering *lowering, const Head *head, Node *units, Node *
 /* Each target's factor, which makes the predicted total the actual one. */
 const Tensor *balance_of(const Head *head, const TensorStore *tensors);
 
+/* Its logarithm, as a float32 input for an interval's widths.  NULL if `exposure` is, or if the
+ * model has no use for it. */
+Node *standardized_exposure(Lowering *lowering, const Head *head, Node *exposure);
+
 #endif

@@ -118,6 +118,8 @@ static Node *bounded_answers(Lowering *lowering, const Head *head, Node *all)
         low = node_min(low, end);
         high = node_max(high, end);
     }
+    if (head->exposure >= 0) /* a mean of 0 comes of no exposure, and leaves no doubt */
+        high = node_select(value, high, value);
     return by_target((Node *[]){value, low, high}, 3);
 }
 

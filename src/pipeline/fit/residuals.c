@@ -84,8 +84,9 @@ static Node *lower_errors(void *context, Node *examples, Pass pass)
 {
     const Measurement *it = context;
     Lowering lowering = {examples->graph, &it->member->model->tensors, it->diags, .pass = pass};
-    Node *outputs = with_log_widths(&lowering, it->member->model,
-                                    member_outputs(&lowering, it->member, examples));
+    Node *outputs =
+        with_log_widths(&lowering, it->member->model,
+                        member_outputs(&lowering, it->member, examples), examples, head_exposure);
     size_t count = it->errors->heads.count;
     Node **parts = ARENA_ARRAY(examples->graph->arena, Node *, count);
     for (size_t i = 0; i < count; i++) {

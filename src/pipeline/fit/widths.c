@@ -37,11 +37,12 @@ static Node *lower_misses(void *context, Node *examples, Pass pass)
     for (size_t i = 0; i < it->heads.count; i++) {
         const Head *head = it->heads.items[i];
         Node *units = head_units(head, outputs), *actual = head_actual(head, examples);
-        Node *centre = head_centre(&lowering, head, units, head_exposure(head, examples));
+        Node *exposure = head_exposure(head, examples);
+        Node *centre = head_centre(&lowering, head, units, exposure);
         Node *errors = interval_log_errors(&lowering, head, centre, actual);
         Node *missing = node_is_nan(node_concat((Node *[]){actual, actual}, 2));
         errors = node_select(missing, node_number(errors, NAN), errors);
-        parts[i] = node_sub(errors, interval_log_widths(&lowering, head, units));
+        parts[i] = node_sub(errors, interval_log_widths(&lowering, head, units, exposure));
     }
     return node_concat(parts, it->heads.count);
 }

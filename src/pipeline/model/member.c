@@ -113,14 +113,16 @@ Node *mean_outputs(Lowering *lowering, const Model *model, int first, int end, N
     return node_times(sum, 1.0 / (end - first));
 }
 
-Node *with_log_widths(Lowering *lowering, const Model *model, Node *outputs)
+Node *with_log_widths(Lowering *lowering, const Model *model, Node *outputs, Node *rows,
+                      ExposureReader *exposure_in)
 {
     LIST(Node *) parts = {0};
     LIST_PUSH(lowering->graph->arena, parts, outputs);
     for (const Head *head = model->heads; head < model->heads + model->head_count; head++)
         if (head->first_width)
             LIST_PUSH(lowering->graph->arena, parts,
-                      interval_log_widths(lowering, head, head_units(head, outputs)));
+                      interval_log_widths(lowering, head, head_units(head, outputs),
+                                          exposure_in(head, rows)));
     return node_concat(parts.items, parts.count);
 }
 

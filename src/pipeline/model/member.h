@@ -18,9 +18,9 @@ Node *member_outputs(Lowering *lowering, const Member *member, Node *examples);
 Node *mean_outputs(Lowering *lowering, const Model *model, int first, int end, Node *examples);
 
 /* A member's last layer, just lowered, followed by the logarithms of the widths of the intervals
- * that adapt.
- */
-Node *with_log_widths(Lowering *lowering, const Model *model, Node *outputs);
+ * that adapt.  `exposure_in` finds a head's exposure in `rows`. */
+Node *with_log_widths(Lowering *lowering, const Model *model, Node *outputs, Node *rows,
+                      ExposureReader *exposure_in);
 
 /* A head's part of those, or NULL. */
 static inline Node *head_log_widths(const Head *head, Node *outputs)

@@ -195,7 +195,9 @@ static bool describe_network(Model *model, Diagnostics *diags)
     const Node *ramps = lowering.network.ramps;
     model->network_input_width = lowering.network.inputs.width + (ramps ? ramps->extent[0] : 0);
     model->first_width_weights = model->inventory.weights.count;
-    with_log_widths(&lowering, model, outputs);
+    with_log_widths(&lowering, model, outputs,
+                    graph_input(graph, TYPE_F64, model->columns.count, ORDER_BY_ROW),
+                    head_exposure_column);
     if (model_settings(model)->ensemble > MAX_MEMBERS)
         lowering_fail(&lowering, NO_SPAN, "an ensemble has at most %d members", MAX_MEMBERS);
     if (model_parameter_count(model) > MAX_PARAMETERS)

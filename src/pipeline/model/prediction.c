@@ -140,7 +140,8 @@ static Node **members_outputs(RowGraph *rows, Node *inputs)
     rows->lowering.weights_are_final = !rows->goes_on_learning;
     for (int i = 0; i < model->member_count && !rows->lowering.failed; i++)
         outputs[i] = with_log_widths(&rows->lowering, model,
-                                     member_outputs(&rows->lowering, &model->members[i], inputs));
+                                     member_outputs(&rows->lowering, &model->members[i], inputs),
+                                     rows->columns, head_exposure_column);
     return rows->lowering.failed ? NULL : outputs;
 }
 

@@ -152,7 +152,7 @@ Node *row_graph_exposure(RowGraph *rows, const Head *head, bool with_targets)
 {
     if (head->exposure < 0)
         return NULL;
-    Signal column = signal_of(node_slice(rows->columns, head->exposure, 1));
+    Signal column = signal_of(head_exposure_column(head, rows->columns));
     column.names = &rows->model->columns.fields[head->exposure].name;
     Node *sound = node_map(with_targets ? OP_LESS : OP_AT_MOST, node_number(column.node, 0),
                            column.node, NULL);
