@@ -55,6 +55,9 @@ Diagnostics *diagnostics_new(Arena *arena);
 /* The text of the first error, or NULL. */
 const char *first_error(const Diagnostics *diags);
 
+/* Add a copy, which outlives the arena of the original. */
+void diag_copy(Diagnostics *to, const Diag *diag);
+
 /* Pass on the errors alone. */
 void diagnostics_add_errors(Diagnostics *to, const Diagnostics *from);
 

@@ -33,7 +33,8 @@ static void check_alone(const Report *report, const Program *program)
 
 static bool check(Invocation *invocation)
 {
-    const char *show = options.show, *table = invocation->operands[1];
+    const char *show = options.show;
+    const Strings *table = invocation->table;
     int listing = -1;
     for (int i = 0; show && i < (int)COUNT_OF(listing_names); i++)
         listing = strcmp(show, listing_names[i]) == 0 ? i : listing;
@@ -71,7 +72,7 @@ static bool check(Invocation *invocation)
 
 const Command check_command = {
     "check",
-    "MODEL.net [DATA.csv]",
+    "MODEL.net [DATA.csv...]",
     "Find a program's errors, give advice and show its sizes, without training.",
     .run = check,
     .shared = WITH_SET | WITH_ENGINE | WITH_JSON | WITH_TABLE,

@@ -24,10 +24,11 @@ typedef struct {
     size_t diags_shown;
     const Command *const *commands; /* all of them, in the order of the help, and then NULL */
     const Command *command;
-    char **operands;   /* NULL after the last */
-    ExitStatus status; /* if it were to end here */
-    int signal;        /* that cut the work short, and that the process is to die of; or 0 */
-    double start;      /* by `clock_seconds` */
+    char **operands;      /* NULL after the last */
+    const Strings *table; /* those that name its table, or NULL */
+    ExitStatus status;    /* if it were to end here */
+    int signal;           /* that cut the work short, and that the process is to die of; or 0 */
+    double start;         /* by `clock_seconds` */
     bool shows_progress;
     bool is_silent; /* under `mpirun`, it is not rank 0, and so prints and writes nothing */
 
@@ -75,6 +76,7 @@ typedef struct {
     double *amount;  /* 0 or more */
     double *seconds; /* "90", "90s", "1.5m" or "2h" */
     Strings *names;  /* with commas between */
+    Strings *table;  /* a path of it each time that the option is given */
     OptionTaker *take;
 
     const char *word;    /* of a switch with a `text`, which is "" or this word if it follows */
@@ -124,7 +126,7 @@ Monitor show_progress(Invocation *invocation, int epochs);
 const Report *report_begin(Invocation *invocation);
 bool report_print(Invocation *invocation);
 
-/* files.c.  The first operand is the program or the model, and the second is the table. */
+/* files.c.  The first operand is the program or the model, and the others are the table. */
 
 const Program *read_program(Invocation *invocation);
 /* With any thresholds that the command line gives. */
@@ -134,7 +136,7 @@ const Model *read_model(Invocation *invocation);
 bool open_experiment(Invocation *invocation, const Program *program, Experiment *experiment);
 
 /* A table with all of the model's columns, and its weights if it has them. */
-RowSource *open_rows(Invocation *invocation, const char *path, const Model *model);
+RowSource *open_rows(Invocation *invocation, const Model *model);
 
 /* The first operand's name with another ending, in the current folder. */
 const char *default_output(const Invocation *invocation, const char *ending);

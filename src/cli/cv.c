@@ -33,7 +33,7 @@ static bool cv(Invocation *invocation)
          !(file = open_file_of(invocation, options.predictions, "--predictions"))) ||
         !open_experiment(invocation, read_program(invocation), &experiment))
         return false;
-    RowsRequest rows = {invocation->operands[1], &invocation->table_options, options.keep,
+    RowsRequest rows = {invocation->table, &invocation->table_options, options.keep,
                         invocation->engine, .verbatim = options.verbatim};
     RowSource *kept = NULL;
     if (options.keep.count > 0 &&
@@ -54,7 +54,7 @@ static bool cv(Invocation *invocation)
 
 const Command cv_command = {
     "cv",
-    "MODEL.net DATA.csv",
+    "MODEL.net DATA.csv...",
     "Score a program by cross-validation.",
     .run = cv,
     .shared = WITH_SET | WITH_ENGINE | WITH_REPORT | WITH_JSON | WITH_TABLE | WITH_RANKS,

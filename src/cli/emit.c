@@ -16,7 +16,7 @@ static const Option own_options[] = {
     {"package", "arduino|cmake|zephyr", "write a library with an example, as a folder",
      .text = &options.package},
     {"check", "DATA.csv", "score the code on this table, and add a self-test",
-     .text = &options.check, .is_input = true},
+     .table = &options.check},
     {0},
 };
 

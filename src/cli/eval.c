@@ -19,7 +19,7 @@ static bool evaluate(Invocation *invocation)
     ScoreOptions how = {invocation->engine,
                         .keeps_rows = invocation->report_path ? ROWS_TO_EXPLAIN : 0};
     Scores scores;
-    if (!model || !evaluate_table(arena, model, invocation->operands[1], &invocation->table_options,
+    if (!model || !evaluate_table(arena, model, invocation->table, &invocation->table_options,
                                   options.by, how, &scores, invocation->diags))
         return false;
     report_scores(report_begin(invocation), model, &scores,
@@ -29,7 +29,7 @@ static bool evaluate(Invocation *invocation)
 
 const Command eval_command = {
     "eval",
-    "MODEL.netm DATA.csv",
+    "MODEL.netm DATA.csv...",
     "Score a saved model on a table.",
     .run = evaluate,
     .shared = WITH_ENGINE | WITH_REPORT | WITH_JSON | WITH_TABLE | WITH_THRESHOLD,

@@ -6,7 +6,7 @@
 static struct {
     Strings keep;
     bool rows, verbatim;
-    const char *against;
+    Strings against;
 } options;
 
 static const Option own_options[] = {
@@ -14,17 +14,18 @@ static const Option own_options[] = {
     {"rows", NULL, "write each column's contribution to each row's prediction",
      .flag = &options.rows},
     {"against", "DATA.csv", "with --rows: take the baseline from this table",
-     .text = &options.against, .is_input = true},
+     .table = &options.against},
     {"verbatim", NULL, "don't guard text that a spreadsheet would run", .flag = &options.verbatim},
     {0},
 };
 
 static bool explain_rows(Invocation *invocation, const Model *model, OutputFile *file)
 {
-    RowsRequest request = {invocation->operands[1], &invocation->table_options, options.keep,
-                           invocation->engine,      options.verbatim,           invocation->json};
+    RowsRequest request = {invocation->table,  &invocation->table_options, options.keep,
+                           invocation->engine, options.verbatim,           invocation->json};
     RowExplainer *explainer =
-        row_explainer_open(invocation->arena, model, &request, options.against, invocation->diags);
+        row_explainer_open(invocation->arena, model, &request,
+                           options.against.count ? &options.against : NULL, invocation->diags);
     show_diagnostics(invocation);
     if (!explainer || !write_attributions(explainer, output_stream(file)) ||
         !output_commit(file, invocation->diags))
@@ -36,7 +37,7 @@ static bool explain_rows(Invocation *invocation, const Model *model, OutputFile 
 
 static bool explain_columns(Invocation *invocation, const Model *model, OutputFile *file)
 {
-    RowSource *rows = open_rows(invocation, invocation->operands[1], model);
+    RowSource *rows = open_rows(invocation, model);
     Scores scores;
     Explanation explanation;
     if (!rows || !explain_source(invocation->arena, model, rows, invocation->engine, &scores,
@@ -49,9 +50,9 @@ static bool explain_columns(Invocation *invocation, const Model *model, OutputFi
 
 static bool explain(Invocation *invocation)
 {
-    if (!options.rows && (options.against || options.keep.count > 0))
+    if (!options.rows && (options.against.count || options.keep.count > 0))
         return wrong_call(invocation, "`--%s` goes with `--rows`",
-                          options.against ? "against" : "keep");
+                          options.against.count ? "against" : "keep");
     const Model *model = read_model(invocation);
     OutputFile *file = model ? open_output(invocation, NULL) : NULL;
     return file && (options.rows ? explain_rows : explain_columns)(invocation, model, file);
@@ -59,7 +60,7 @@ static bool explain(Invocation *invocation)
 
 const Command explain_command = {
     "explain",
-    "MODEL.netm DATA.csv",
+    "MODEL.netm DATA.csv...",
     "Show which columns a model relies on and how, or each row's reasons.",
     .run = explain,
     .shared = WITH_OUTPUT | WITH_ENGINE | WITH_REPORT | WITH_JSON | WITH_TABLE,

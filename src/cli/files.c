@@ -37,14 +37,14 @@ const Model *read_model(Invocation *invocation)
 
 bool open_experiment(Invocation *invocation, const Program *program, Experiment *experiment)
 {
-    RunRequest request = {program, invocation->operands[1], .engine = invocation->engine};
+    RunRequest request = {program, invocation->table, .engine = invocation->engine};
     return program && study_open(invocation->arena, &request, experiment, invocation->diags) &&
            ranks_agree(invocation, experiment, NULL);
 }
 
-RowSource *open_rows(Invocation *invocation, const char *path, const Model *model)
+RowSource *open_rows(Invocation *invocation, const Model *model)
 {
-    return open_scored_rows(invocation->arena, model, path, &invocation->table_options,
+    return open_scored_rows(invocation->arena, model, invocation->table, &invocation->table_options,
                             invocation->diags);
 }
 

@@ -76,7 +76,7 @@ static bool init(Invocation *invocation)
 {
     if (options.targets.count == 0)
         return wrong_call(invocation, "name the column to predict, with `--target COLUMN`");
-    options.path = invocation->operands[0];
+    options.paths = invocation->table;
     options.overrides = &invocation->overrides;
     options.engine = invocation->engine;
     const Source *program = init_program(invocation->arena, &options, invocation->diags);
@@ -87,7 +87,7 @@ static bool init(Invocation *invocation)
 
 const Command init_command = {
     "init",
-    "DATA.csv",
+    "DATA.csv...",
     "Print the default recipe for a table, as a program to edit.",
     .run = init,
     .shared = WITH_SET | WITH_TABLE,

@@ -21,14 +21,14 @@ static bool looks_like_model(const char *path)
 static bool inspect(Invocation *invocation)
 {
     const char *path = invocation->operands[0];
-    if (looks_like_model(path)) {
+    if (invocation->table->count == 1 && looks_like_model(path)) {
         const Model *model = read_model(invocation);
         if (model)
             report_saved_model(report_begin(invocation), model);
         return model;
     }
-    Table *table =
-        table_read(invocation->arena, path, &invocation->table_options, invocation->diags);
+    Table *table = table_read(invocation->arena, invocation->table, &invocation->table_options,
+                              invocation->diags);
     if (!table || !table_check_declarations(table, &invocation->table_options, invocation->diags) ||
         !table_adopt_lookalikes(table, invocation->diags))
         return false;
@@ -38,7 +38,7 @@ static bool inspect(Invocation *invocation)
 
 const Command inspect_command = {
     "inspect",
-    "FILE",
+    "FILE...",
     "Show how a table is read, or what a saved model holds.",
     .run = inspect,
     .shared = WITH_JSON | WITH_TABLE,

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/suggest.h"
 #include "cli/cli.h"
+#include "data/open.h"
 
 enum { FIRST_OPTION_CODE = 256 };
 
@@ -178,7 +179,10 @@ static bool take_value(Invocation *invocation, const Option *option, const char 
         return read_seconds(value, option->seconds);
     if (option->names)
         return split(invocation->arena, value, ",", option->names);
-    return option->take(invocation, value);
+    if (!option->table)
+        return option->take(invocation, value);
+    LIST_PUSH(invocation->arena, *option->table, value);
+    return true;
 }
 
 static bool take_option(Invocation *invocation, const Option *option, const char *value)
@@ -204,24 +208,49 @@ static void reject_option(Invocation *invocation, OptionList options, const char
                   "did you mean `--%s`?", suggestion.best);
 }
 
+/* A shell expands `--test t*.csv` into several words, of which all but the first would join the
+ * command's own table.  `followers` are the words that came just after such an option's value. */
+static bool check_followers(Invocation *invocation, Strings followers)
+{
+    const Strings *table = invocation->table;
+    for (size_t i = 0; table && table->count > 1 && i < table->count; i++)
+        for (size_t k = 0; k < followers.count; k++)
+            if (table->items[i] == followers.items[k])
+                return wrong_call(invocation,
+                                  "%s may belong to the option before it; repeat that option for "
+                                  "each of its files, or name the table's own files first",
+                                  table->items[i]);
+    return true;
+}
+
 static bool take_operands(Invocation *invocation, OptionList options, int count, char **operands)
 {
+    Arena *arena = invocation->arena;
     invocation->operands = operands;
-    if (strstr(invocation->command->operands, "..."))
+    bool repeats = strstr(invocation->command->operands, "...");
+    if (repeats && !(invocation->command->shared & WITH_TABLE))
         return true;
-    Strings shown = operands_of(invocation->arena, invocation->command);
-    int least = 0, most = (int)shown.count;
+    Strings shown = operands_of(arena, invocation->command);
+    int least = 0, most = (int)shown.count, first_of_table = repeats ? most - 1 : count;
     while (least < most && *shown.items[least] != '[')
         least++;
-    if (count < least || count > most)
+    if (count < least || (count > most && !repeats))
         return wrong_call(invocation, "`netc %s` was given too %s files", invocation->command->name,
                           count < least ? "few" : "many");
 
+    if (count > first_of_table) {
+        Strings table = {(const char **)operands + first_of_table,
+                         .count = (size_t)(count - first_of_table)};
+        invocation->table = ARENA_COPY(arena, Strings, &table, 1);
+    }
     for (int i = 0; i < count; i++)
-        LIST_PUSH(invocation->arena, invocation->inputs, operands[i]);
-    for (size_t i = 0; i < options.count; i++)
-        if (options.items[i].is_input && *options.items[i].text)
-            LIST_PUSH(invocation->arena, invocation->inputs, *options.items[i].text);
+        add_table_files(arena, operands[i], &invocation->inputs);
+    for (const Option *it = options.items; it < options.items + options.count; it++) {
+        if (it->is_input && *it->text)
+            LIST_PUSH(arena, invocation->inputs, *it->text);
+        for (size_t i = 0; it->table && i < it->table->count; i++)
+            add_table_files(arena, it->table->items[i], &invocation->inputs);
+    }
     int from_standard_input = 0;
     for (size_t i = 0; i < invocation->inputs.count; i++)
         from_standard_input += strcmp(invocation->inputs.items[i], "-") == 0;
@@ -246,6 +275,7 @@ bool parse_arguments(Invocation *invocation, int count, char **arguments)
             text_addf(&letters, "%c%s", option->letter, option->value ? ":" : "");
     }
 
+    Strings followers = {0};
     for (int code;
          (code = getopt_long(count, arguments, text_string(&letters), long_options, NULL)) != -1;) {
         const Option *option = NULL;
@@ -266,7 +296,10 @@ bool parse_arguments(Invocation *invocation, int count, char **arguments)
                         : "";
         if (!option || !take_option(invocation, option, value))
             return false;
+        if (option->table)
+            LIST_PUSH(invocation->arena, followers, arguments[optind]);
     }
     return invocation->help ||
-           take_operands(invocation, options, count - optind, arguments + optind);
+           (take_operands(invocation, options, count - optind, arguments + optind) &&
+            check_followers(invocation, followers));
 }

@@ -19,8 +19,8 @@ static bool predict(Invocation *invocation)
 {
     const Model *model = read_model(invocation);
     OutputFile *file = model ? open_output(invocation, NULL) : NULL;
-    RowsRequest request = {invocation->operands[1], &invocation->table_options, options.keep,
-                           invocation->engine,      options.verbatim,           invocation->json};
+    RowsRequest request = {invocation->table,  &invocation->table_options, options.keep,
+                           invocation->engine, options.verbatim,           invocation->json};
     return file &&
            write_predictions(invocation->arena, model, &request, options.strict,
                              output_stream(file), invocation->diags) &&
@@ -29,7 +29,7 @@ static bool predict(Invocation *invocation)
 
 const Command predict_command = {
     "predict",
-    "MODEL.netm DATA.csv",
+    "MODEL.netm DATA.csv...",
     "Write a saved model's prediction for each row of a table, as CSV.",
     .run = predict,
     .shared = WITH_OUTPUT | WITH_ENGINE | WITH_JSON | WITH_TABLE | WITH_THRESHOLD,

@@ -27,7 +27,7 @@ static bool prune(Invocation *invocation)
         return wrong_call(invocation, "`netc prune` needs a file to write, as in `-o small.netm`");
     const Model *model = read_model(invocation);
     OutputFile *file = model ? open_output(invocation, NULL) : NULL;
-    RowSource *rows = file ? open_rows(invocation, invocation->operands[1], model) : NULL;
+    RowSource *rows = file ? open_rows(invocation, model) : NULL;
     bool backs_off = isnan(options.threshold);
     PruneOptions how = {backs_off ? DEFAULT_THRESHOLD : options.threshold, options.tolerance,
                         backs_off, invocation->engine};
@@ -42,7 +42,7 @@ static bool prune(Invocation *invocation)
 
 const Command prune_command = {
     "prune",
-    "MODEL.netm DATA.csv",
+    "MODEL.netm DATA.csv...",
     "Remove the units that hardly vary on a table, and save the smaller model.",
     .run = prune,
     .shared = WITH_OUTPUT | WITH_ENGINE | WITH_JSON | WITH_TABLE,

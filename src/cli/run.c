@@ -1,17 +1,18 @@
 /* netc run: trains a program on a table, scores it and saves the model. */
 #include "cli/cli.h"
+#include "data/open.h"
 #include "pipeline/model/model_file.h"
 #include "tools/report/results.h"
 
 static struct {
-    const char *test, *from;
+    Strings test;
+    const char *from;
     bool refit;
     double checkpoint;
 } options = {.checkpoint = 60};
 
 static const Option own_options[] = {
-    {"test", "FILE", "score on this table instead of a share of the rows", .text = &options.test,
-     .is_input = true},
+    {"test", "FILE", "score on this table instead of a share of the rows", .table = &options.test},
     {"refit", NULL, "after scoring, train again with the test rows too", .flag = &options.refit},
     {"from", "OLD.netm", "go on from this model's preprocessing and weights", .text = &options.from,
      .is_input = true},
@@ -24,13 +25,13 @@ static bool run_program(Invocation *invocation)
 {
     Arena *arena = invocation->arena;
     Diagnostics *diags = invocation->diags;
-    if (options.refit && options.test && !file_can_be_read_twice(options.test))
+    if (options.refit && !table_can_be_read_twice(&options.test))
         return wrong_call(invocation,
                           "`--refit` reads the `--test` file twice, so it can't be a pipe");
     RunRequest request = {read_program(invocation),
-                          invocation->operands[1],
+                          invocation->table,
                           .engine = invocation->engine,
-                          .test_path = options.test,
+                          .test_paths = options.test.count ? &options.test : NULL,
                           .test_options = &invocation->table_options,
                           .refits_on_test = options.refit,
                           .with_linear = true,
@@ -50,7 +51,7 @@ static bool run_program(Invocation *invocation)
 
 const Command run_command = {
     "run",
-    "MODEL.net DATA.csv",
+    "MODEL.net DATA.csv...",
     "Train a network, score it on rows that it has not seen, and save it.",
     .run = run_program,
     .shared =

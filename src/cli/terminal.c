@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "cli/cli.h"
+#include "data/files/listing.h"
 #include "tools/report/page.h"
 #include "tools/report/progress.h"
 
@@ -98,7 +99,7 @@ const Report *report_begin(Invocation *invocation)
         report->page =
             page_open(arena, invocation->command->name,
                       string_format(arena, "%s on %s", base_name(invocation->operands[0]),
-                                    base_name(invocation->operands[1])));
+                                    base_name(table_name(arena, invocation->table))));
     if (report->page)
         draw_warnings(report->page, invocation->diags);
     return report;

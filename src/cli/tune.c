@@ -53,7 +53,7 @@ static bool tune_program(Invocation *invocation)
 
 const Command tune_command = {
     "tune",
-    "MODEL.net DATA.csv",
+    "MODEL.net DATA.csv...",
     "Search for better values of a program's `let`s, and write the program with them.",
     .run = tune_program,
     .shared =

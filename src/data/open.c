@@ -1,32 +1,70 @@
 #include "data/open.h"
 
-#include "data/csv/feed.h"
+#include "base/file.h"
+#include "data/files/chain.h"
 #include "data/gather/read.h"
 #include "data/gather/stream.h"
 
-static Feed *feed_open(Arena *arena, const char *path, bool repeatable, const Schema *schema,
-                       const TableOptions *options, Diagnostics *diags)
+static Feed *feed_open(Arena *arena, const Strings *paths, FeedRequest request, Diagnostics *diags)
 {
-    Input *input = input_open(arena, path, repeatable, diags);
-    return input ? csv_feed(arena, input, schema, options, diags) : NULL;
+    FileListing listing;
+    if (!list_files(arena, paths, &listing, diags))
+        return NULL;
+    const ListedFile *first = listing.files.items;
+    return listing.files.count == 1 && first->was_named
+               ? file_feed(arena, first->path, &request, diags)
+               : chain_feed(arena, &listing, &request, diags);
 }
 
-Table *table_read(Arena *arena, const char *path, const TableOptions *options, Diagnostics *diags)
+Table *table_read(Arena *arena, const Strings *paths, const TableOptions *options,
+                  Diagnostics *diags)
 {
-    Feed *feed = feed_open(arena, path, true, NULL, options, diags);
+    Feed *feed = feed_open(arena, paths, (FeedRequest){true, NULL, options}, diags);
     return feed ? feed_read(arena, feed, options, diags) : NULL;
 }
 
-Table *table_read_as(Arena *arena, const char *path, const Schema *schema,
+Table *table_read_as(Arena *arena, const Strings *paths, const Schema *schema,
                      const TableOptions *options, Diagnostics *diags)
 {
-    Feed *feed = feed_open(arena, path, true, schema, options, diags);
+    Feed *feed = feed_open(arena, paths, (FeedRequest){true, schema, options}, diags);
     return feed ? feed_read_as(arena, feed, schema, options, diags) : NULL;
 }
 
-RowSource *source_open(Arena *arena, const char *path, const Schema *schema,
+RowSource *source_open(Arena *arena, const Strings *paths, const Schema *schema,
                        const TableOptions *options, Diagnostics *diags)
 {
-    Feed *feed = feed_open(arena, path, false, schema, options, diags);
+    Feed *feed = feed_open(arena, paths, (FeedRequest){false, schema, options}, diags);
     return feed ? feed_source(arena, feed, schema, options, diags) : NULL;
+}
+
+const Strings *one_path(Arena *arena, const char *path)
+{
+    Strings *paths = ARENA_NEW(arena, Strings);
+    LIST_PUSH(arena, *paths, path);
+    return paths;
+}
+
+static bool is_folder(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool table_can_be_read_twice(const Strings *paths)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        if (!is_folder(paths->items[i]) && !file_can_be_read_twice(paths->items[i]))
+            return false;
+    return true;
+}
+
+void add_table_files(Arena *arena, const char *path, Strings *files)
+{
+    FileListing listing = {0};
+    if (is_folder(path))
+        list_files(arena, one_path(arena, path), &listing, diagnostics_new(arena));
+    else
+        LIST_PUSH(arena, *files, path);
+    for (size_t i = 0; i < listing.files.count; i++)
+        LIST_PUSH(arena, *files, listing.files.items[i].path);
 }

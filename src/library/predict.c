@@ -4,6 +4,7 @@
  * go the way of many, which can say what. */
 
 #include "base/file.h"
+#include "data/open.h"
 #include "library/entry.h"
 #include "runtime/float_bits.h"
 #include "tools/report/rows.h"
@@ -199,9 +200,13 @@ static bool predict_file(ApiCall *call, void *arguments)
         !require_argument(call, it->output_path, "output_path") ||
         !engine_of_options(call, it->options, &request.engine))
         return false;
-    request.path = plain_path(it->table_path);
+    request.paths = one_path(call->arena, plain_path(it->table_path));
+    Strings inputs = {0};
+    add_table_files(call->arena, *request.paths->items, &inputs);
     const char *path = plain_path(it->output_path);
-    if (file_would_replace(path, request.path)) {
+    for (size_t i = 0; i < inputs.count; i++) {
+        if (!file_would_replace(path, inputs.items[i]))
+            continue;
         diag_error(call->diags, NO_SPAN, "writing %s would replace the table", path);
         return false;
     }

@@ -1,5 +1,6 @@
 /* Compiles programs, and trains them on arrays or on a file. */
 #include "base/file.h"
+#include "data/open.h"
 #include "language/syntax/parse.h"
 #include "library/entry.h"
 #include "pipeline/advice/advice.h"
@@ -99,7 +100,8 @@ static bool make_request(ApiCall *call, const TrainArguments *it, RunRequest *re
     if (!request->program || !engine_of_options(call, it->options, &request->engine))
         return false;
     if (it->from_file)
-        return require_argument(call, it->path, "path") && (request->path = plain_path(it->path));
+        return require_argument(call, it->path, "path") &&
+               (request->paths = one_path(call->arena, plain_path(it->path)));
     const ColumnArray *arrays = columns_taken(call, it->columns, it->column_count);
     return arrays &&
            (request->table = table_of_arrays(call->arena, arrays, it->column_count, it->row_count,

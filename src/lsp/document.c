@@ -169,13 +169,13 @@ static void read_table(Document *document, Arena *scratch, const char *path,
     document->file_stamp = string_copy(arena, stamp, strlen(stamp));
     document->options_stamp = options_stamp(arena, program);
 
-    /* The table keeps its path and its options, so they must live as long as it does. */
+    /* The table keeps its options, so they must live as long as it does. */
     Diagnostics diags = {.arena = arena};
     TableOptions *options = ARENA_NEW(arena, TableOptions);
     for (size_t i = 0; program && i < program->data.count; i++)
         table_option_set(arena, options, program->data.items[i].name, program->data.items[i].value,
                          NO_SPAN, &diags);
-    document->table = table_read(arena, string_copy(arena, path, strlen(path)), options, &diags);
+    document->table = table_read(arena, one_path(arena, path), options, &diags);
     if (document->table)
         list_columns(document);
     else

@@ -30,7 +30,8 @@ assert_equal "$(offers pred)" predict
 assert_equal "$(offers run '')" 'a b.net'
 assert_equal "$(offers predict --threads 2 -q '')" a.netm
 assert_equal "$(offers run --engine = jit m.net a.c)" a.csv
-assert_equal "$(offers run m.net a.csv '')" ''
+assert_equal "$(offers run m.net a.csv '')" 'a b.net,a.csv,a.netm'
+assert_equal "$(offers emit a.netm '')" ''
 assert_equal "$(offers run --eng)" --engine
 assert_equal "$(offers run --engine '')" auto,interp,jit
 assert_equal "$(offers run --engine = j)" jit

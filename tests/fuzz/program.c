@@ -4,6 +4,7 @@
  * an epoch, and the model must be scored, saved, loaded and used without a fault. */
 #include "models.h"
 
+#include "data/open.h"
 #include "pipeline/driver/driver.h"
 #include "pipeline/score/score.h"
 #include "pipeline/split/split.h"
@@ -92,7 +93,8 @@ static void fuzz(Arena *arena, Source input, Diagnostics *diags)
     assert_can_be_written(arena, program, diags);
 
     const Model *model = fit_briefly(
-        arena, &(RunRequest){program, file_of(arena, rows), .engine = fuzz_engine}, diags);
+        arena, &(RunRequest){program, one_path(arena, file_of(arena, rows)), .engine = fuzz_engine},
+        diags);
     if (!model)
         return;
     const char *path = string_format(arena, "fuzz-%d.netm", (int)getpid());

@@ -63,7 +63,8 @@ static void assert_stream_agrees(Arena *arena, const Table *table, const TableOp
     Schema schema = {wanted.items, (int)wanted.count,
                      .headerless_width = table->form.header ? 0 : table->column_count};
     RowSource *source =
-        wanted.count ? source_open(arena, table->name, &schema, options, diags) : NULL;
+        wanted.count ? source_open(arena, one_path(arena, table->name), &schema, options, diags)
+                     : NULL;
     if (!source)
         return;
     source->strict = true;
@@ -96,12 +97,12 @@ static void fuzz(Arena *arena, Source input, Diagnostics *diags)
     assert_tokenises(arena, input);
     TableOptions options = take_setting(arena, &input, diags);
     const char *path = file_of(arena, input);
-    Table *table = table_read(arena, path, &options, diags);
+    Table *table = table_read(arena, one_path(arena, path), &options, diags);
     assert(table || diags->error_count > 0);
     if (!table)
         return;
     assert_stream_agrees(arena, table, &options, diags);
     options.block_size = 1 + input.length / 5;
-    assert_same(table, table_read(arena, path, &options, diags));
+    assert_same(table, table_read(arena, one_path(arena, path), &options, diags));
     table_read_as_text(table, (size_t[]){0}, 1, diags);
 }

@@ -56,7 +56,7 @@ static double *predict_in_batches(Arena *arena, const netc_model *handle, const 
 {
     Diagnostics *diags = diagnostics_new(arena);
     Schema schema = model_row_schema(arena, model);
-    RowSource *source = source_open(arena, path, &schema, NULL, diags);
+    RowSource *source = source_open(arena, one_path(arena, path), &schema, NULL, diags);
     require(source, "opening the table");
     Predictions it = predictions_open(arena, model, source, SMALL_JOB, 0);
     it.capacity = batch_rows;

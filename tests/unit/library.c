@@ -159,7 +159,7 @@ static void every_way_of_predicting_agrees(void **state)
     const char *path = scratch_file(*state);
     succeeds(netc_predict_file(model, table->path, path, NULL, said));
     Diagnostics diags = {.arena = *state};
-    const Table *written = table_read(*state, path, &(TableOptions){0}, &diags);
+    const Table *written = table_read(*state, one_path(*state, path), &(TableOptions){0}, &diags);
     require(written && written->column_count == ANSWER_COUNT, &diags);
     const double *rows = coded_rows(*state, model, table);
 

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "data/open.h"
 #include "pipeline/driver/driver.h"
 #include "pipeline/model/predictor.h"
 #include "unit.h"
@@ -42,8 +43,10 @@ static inline Fixture fixture_of(Arena *arena, const char *program_text, const c
     const char *path = scratch_file(arena);
     require(file_write(path, csv, strlen(csv), diags), diags);
     Experiment it;
-    require(experiment_open(arena, &(RunRequest){program_of(arena, program_text), .path = path},
-                            &it, diags),
+    require(experiment_open(
+                arena,
+                &(RunRequest){program_of(arena, program_text), .paths = one_path(arena, path)}, &it,
+                diags),
             diags);
     FitJob job = {it.data, rows_in_order(arena, it.table->row_count), .engine.kind = ENGINE_INTERP};
     return (Fixture){diags, it.bound, job, it.split};

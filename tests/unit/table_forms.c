@@ -22,7 +22,8 @@ static void check_cases(Arena *arena, const Case *cases, size_t count)
             TableOptions options = options_of(arena, test->settings);
             options.block_size = block_sizes[i];
             options.threads = 1;
-            const char *picture = picture_of(table_read(arena, path, &options, &diags), &diags);
+            const char *picture =
+                picture_of(table_read(arena, one_path(arena, path), &options, &diags), &diags);
             if (strcmp(picture, test->picture) != 0)
                 fail_msg("%s\nwas read as %s\n%s", test->file, picture, messages_of(&diags));
             assert_says(messages_of(&diags), test->message ? test->message : "");
@@ -354,8 +355,9 @@ static void numbers_among_words(void **state)
         for (int row = 10; row < 40; row++)
             text_addf(&file, "%s%d%s,1\n", columns[i].before, row, columns[i].after[row % 2]);
         Diagnostics diags = {.arena = *state};
-        const Table *table = table_read(*state, file_of(*state, file.bytes, file.length),
-                                        &(TableOptions){0}, &diags);
+        const Table *table =
+            table_read(*state, one_path(*state, file_of(*state, file.bytes, file.length)),
+                       &(TableOptions){0}, &diags);
         if (columns[i].message)
             assert_says(table->columns[0].problem->message, columns[i].message);
         else
@@ -412,8 +414,9 @@ static void gzip_may_be_padded_with_zeros(void **state)
         assert_int_equal(truncate(path, (off_t)(i + 1) * 200000), 0);
     }
     Diagnostics diags = {.arena = *state};
-    assert_string_equal(picture_of(table_read(*state, path, &(TableOptions){0}, &diags), &diags),
-                        LOG);
+    assert_string_equal(
+        picture_of(table_read(*state, one_path(*state, path), &(TableOptions){0}, &diags), &diags),
+        LOG);
 }
 
 static void check_refusal(Arena *arena, const char *start, const char *piece, size_t times,
@@ -425,8 +428,8 @@ static void check_refusal(Arena *arena, const char *start, const char *piece, si
         text_add(&file, piece);
     text_add(&file, end);
     Diagnostics diags = {.arena = arena};
-    assert_null(
-        table_read(arena, file_of(arena, file.bytes, file.length), &(TableOptions){0}, &diags));
+    assert_null(table_read(arena, one_path(arena, file_of(arena, file.bytes, file.length)),
+                           &(TableOptions){0}, &diags));
     assert_says(messages_of(&diags), message);
 }
 
@@ -444,8 +447,8 @@ static void labels_can_be_read_as_text(void **state)
 {
     static const char file[] = "n,k\n10,1\n2,2\n2.0,2\n007,3+\n";
     Diagnostics diags = {.arena = *state};
-    Table *table =
-        table_read(*state, file_of(*state, file, strlen(file)), &(TableOptions){0}, &diags);
+    Table *table = table_read(*state, one_path(*state, file_of(*state, file, strlen(file))),
+                              &(TableOptions){0}, &diags);
     assert_non_null(table->columns[1].problem);
     assert_true(table_read_as_text(table, (size_t[]){0, 1}, 2, &diags));
     assert_string_equal(picture_of(table, &diags), "n=<10>,<2>,<2.0>,<007> k=<1>,<2>,<2>,<3+>");
@@ -474,7 +477,7 @@ static void a_level_may_be_wholly_invisible(void **state)
     static const char text[] = "kind,n\nred,1\n\u034f,2\nred,3\n";
     Diagnostics diags = {.arena = *state};
     const char *path = file_of(*state, text, sizeof text - 1);
-    const Table *table = table_read(*state, path, &(TableOptions){0}, &diags);
+    const Table *table = table_read(*state, one_path(*state, path), &(TableOptions){0}, &diags);
     assert_non_null(table);
     assert_int_equal(table->columns[0].field.levels.count, 2);
 }

@@ -167,8 +167,8 @@ static void check_stream(const Made *made, const char *path, const TableOptions 
                          Diagnostics *diags)
 {
     static const Field wanted = {"k", .kind = KIND_TEXT};
-    RowSource *source =
-        source_open(diags->arena, path, &(Schema){&wanted, .count = 1}, options, diags);
+    RowSource *source = source_open(diags->arena, one_path(diags->arena, path),
+                                    &(Schema){&wanted, .count = 1}, options, diags);
     assert_non_null(source);
     size_t row = 0;
     for (const Batch *batch = &source->batch; source_next(source, SIZE_MAX);) {
@@ -193,7 +193,7 @@ static void any_block_size_and_thread_count_gives_the_table(void **state)
         const char *path = file_of(diags.arena, made.file.bytes, made.file.length);
         TableOptions options = {.block_size = large ? 20000 : PICK(&random, block_sizes),
                                 .threads = large ? 3 : 1};
-        check_table(&made, table_read(diags.arena, path, &options, &diags));
+        check_table(&made, table_read(diags.arena, one_path(diags.arena, path), &options, &diags));
         check_stream(&made, path, &options, &diags);
         arena_free(diags.arena);
     }
@@ -203,7 +203,8 @@ static const char *outcome_of(Arena *arena, const char *path, size_t block_size)
 {
     Diagnostics diags = {.arena = arena};
     TableOptions options = {.block_size = block_size, .threads = 1};
-    const char *picture = picture_of(table_read(arena, path, &options, &diags), &diags);
+    const char *picture =
+        picture_of(table_read(arena, one_path(arena, path), &options, &diags), &diags);
     return string_format(arena, "%s\n%s", picture, messages_of(&diags));
 }
 

@@ -33,8 +33,8 @@ static const char *picture_of_stream(const char *file, const Schema *schema,
                                      const TableOptions *options, Diagnostics *diags)
 {
     Arena *arena = diags->arena;
-    RowSource *source =
-        source_open(arena, file_of(arena, file, strlen(file)), schema, options, diags);
+    RowSource *source = source_open(arena, one_path(arena, file_of(arena, file, strlen(file))),
+                                    schema, options, diags);
     Text text = {.arena = arena};
     while (source && source_next(source, 1)) {
         uint32_t row = *source->rows.items;
@@ -150,8 +150,8 @@ static void logs_are_read_as_in_training(void **state)
 static Schema schema_after(Arena *arena, const char *file)
 {
     Diagnostics diags = {.arena = arena};
-    const Table *table =
-        table_read(arena, file_of(arena, file, strlen(file)), &(TableOptions){0}, &diags);
+    const Table *table = table_read(arena, one_path(arena, file_of(arena, file, strlen(file))),
+                                    &(TableOptions){0}, &diags);
     assert_non_null(table);
     Field *fields = ARENA_ARRAY(arena, Field, table->column_count);
     for (size_t i = 0; i < table->column_count; i++) {

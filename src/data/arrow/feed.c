@@ -15,9 +15,8 @@ typedef struct {
     ArrowType *types;
     Throttle throttle;
 
-    bool *wanted;     /* of the supply, in this pass */
-    size_t *children; /* each wanted column's place in a batch */
-    size_t wanted_count, child_count;
+    bool *wanted; /* of the supply, in this pass */
+    size_t wanted_count;
 
     const struct ArrowArray *batch;
     size_t batch_count; /* that the supply has given in this pass */
@@ -26,7 +25,7 @@ typedef struct {
 
 static void rewind_feed(Feed *feed)
 {
-    feed->row_count = feed->last_line = 0;
+    feed->row_count = feed->line_count = 0;
     feed->last = false;
 }
 
@@ -34,27 +33,23 @@ static void rewind_feed(Feed *feed)
 static void begin_pass(ArrowFeed *it, const ColumnDemand *demands)
 {
     bool serves = it->batch && it->batch_count == 1;
-    for (size_t i = 0; i < it->feed.width; i++)
-        serves &= it->wanted[i] == demands[i].wanted;
-    it->first_row = 0;
-    if (serves)
-        return;
-    it->batch = NULL;
-    it->batch_count = it->wanted_count = 0;
+    it->first_row = it->wanted_count = 0;
     for (size_t i = 0; i < it->feed.width; i++) {
-        it->wanted[i] = demands[i].wanted;
-        it->children[i] = it->supply->projects ? it->wanted_count : i;
-        it->wanted_count += it->wanted[i];
+        bool wanted = demands[i].wanted && !it->types[i].fault;
+        serves &= it->wanted[i] == wanted;
+        it->wanted[i] = wanted;
+        it->wanted_count += wanted;
     }
-    it->child_count = it->supply->projects ? it->wanted_count : it->feed.width;
+    it->batch = serves ? it->batch : NULL;
+    it->batch_count = serves;
 }
 
 static bool check_batch(const ArrowFeed *it, Diagnostics *diags)
 {
     const struct ArrowArray *batch = it->batch;
-    bool fits = (size_t)batch->n_children == it->child_count;
-    for (size_t i = 0; fits && i < it->child_count; i++)
-        fits = batch->children[i]->length >= batch->offset + batch->length;
+    bool fits = (size_t)batch->n_children == it->feed.width;
+    for (size_t i = 0; fits && i < it->feed.width; i++)
+        fits = !it->wanted[i] || batch->children[i]->length >= batch->offset + batch->length;
     if (!fits)
         diag_error(diags, NO_SPAN, "a batch of %s lacks some of its columns or rows",
                    it->feed.name);
@@ -69,7 +64,7 @@ static bool check_batch(const ArrowFeed *it, Diagnostics *diags)
 static bool next_round(Feed *feed, const ColumnDemand *demands, bool brief, Diagnostics *diags)
 {
     ArrowFeed *it = (ArrowFeed *)feed;
-    if (feed->last_line == 0)
+    if (feed->line_count == 0)
         begin_pass(it, demands);
     it->first_row += feed->row_count;
     while (!it->batch || it->first_row == (size_t)it->batch->length) {
@@ -84,22 +79,23 @@ static bool next_round(Feed *feed, const ColumnDemand *demands, bool brief, Diag
     }
     size_t most = brief ? FEW_ROWS : FEW_ROWS + CELLS_A_ROUND / LARGER(it->wanted_count, 1);
     size_t left = (size_t)it->batch->length - it->first_row;
-    feed->expected_rows = LARGER(it->supply->row_count, feed->last_line + left);
+    feed->expected_rows = LARGER(it->supply->row_count, feed->line_count + left);
     feed->row_count = SMALLER(left, SMALLER(most, MOST_ROWS));
-    feed->last_line += feed->row_count;
+    feed->line_count += feed->row_count;
     feed->helpers = feed->row_count * it->wanted_count > CELLS_TO_SHARE ? &it->throttle : NULL;
     return true;
 }
 
 static size_t first_line(const Feed *feed)
 {
-    return feed->last_line - feed->row_count + 1;
+    return feed->lines_before + feed->line_count - feed->row_count + 1;
 }
 
 static void take(const Feed *feed, size_t column, Gatherer *gatherer, const Markers *markers)
 {
     const ArrowFeed *it = (const ArrowFeed *)feed;
-    const struct ArrowArray *array = it->batch->children[it->children[column]];
+    static const struct ArrowArray unread = {0};
+    const struct ArrowArray *array = it->wanted[column] ? it->batch->children[column] : &unread;
     size_t first = (size_t)(it->batch->offset + array->offset) + it->first_row;
     take_cells(&(ArrowCells){&it->types[column], array, first, feed->row_count}, first_line(feed),
                gatherer, markers);
@@ -132,7 +128,13 @@ static bool add_columns(Arena *arena, ArrowFeed *it, const struct ArrowSchema *s
         name = name_tidy(arena, string_copy(arena, name, strlen(name)));
         feed->names[i] = *name ? name : string_format(arena, "c%zu", i + 1);
         feed->unnamed[i] = !*name || is_row_names(name);
-        it->types[i] = arrow_type(arena, schema->children[i]);
+        const struct ArrowSchema *column = schema->children[i];
+        ArrowType *type = &it->types[i];
+        *type = arrow_type(arena, column);
+        type->is_label = type->values.storage == STORED_BIT ||
+                         (column->dictionary && !it->supply->packs_strings);
+        feed->stored_formats[i] =
+            string_format(arena, "%s", (column->dictionary ? column->dictionary : column)->format);
     }
     return true;
 }
@@ -157,12 +159,12 @@ Feed *arrow_feed(Arena *arena, const char *name, const struct ArrowSchema *schem
                  .width = width,
                  .used_width = width,
                  .names = ARENA_ARRAY(arena, const char *, width),
-                 .unnamed = ARENA_ARRAY(arena, bool, width)},
+                 .unnamed = ARENA_ARRAY(arena, bool, width),
+                 .stored_formats = ARENA_ARRAY(arena, const char *, width)},
         .supply = supply,
         .types = ARENA_ARRAY(arena, ArrowType, width),
         .throttle = tasks_throttle(threads),
         .wanted = ARENA_ARRAY(arena, bool, width),
-        .children = ARENA_ARRAY(arena, size_t, width),
     };
     return add_columns(arena, it, schema, diags) ? &it->feed : NULL;
 }

@@ -8,12 +8,13 @@
 /* Where the batches come from. */
 typedef struct BatchSupply BatchSupply;
 struct BatchSupply {
-    /* Give the first batch if `index` is 0, and else the one after the last; NULL at the end.  It
-     * is valid until the next call.  False after an error. */
+    /* Give the first batch if `index` is 0, and else the one after the last; NULL at the end.  Only
+     * the wanted columns need be filled in.  It is valid until the next call.  False after an
+     * error. */
     bool (*batch)(BatchSupply *supply, size_t index, const bool *wanted,
                   const struct ArrowArray **batch, Diagnostics *diags);
-    bool projects;    /* a batch has only the wanted columns */
-    size_t row_count; /* in all, or 0 if that is not known */
+    bool packs_strings; /* a dictionary is only a way to store them, and makes them no labels */
+    size_t row_count;   /* in all, or 0 if that is not known */
 };
 
 /* NULL after an error.  `schema` is needed only during the call. */

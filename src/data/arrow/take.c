@@ -218,7 +218,7 @@ void take_cells(const ArrowCells *cells, size_t line, Gatherer *gatherer, const 
         readable.type = &nulls;
     }
     const ArrowType *type = readable.type;
-    gatherer->tally.has_typed_label |= type->indices.size || type->values.storage == STORED_BIT;
+    gatherer->tally.has_typed_label |= type->is_label;
     Taker taker = {&readable, line, gatherer, markers, {0}};
     void *out = (char *)gatherer->out->bytes + gatherer->row_count * gatherer_item_size(gatherer);
     if (gatherer->mode == GATHER_CODES)

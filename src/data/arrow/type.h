@@ -37,6 +37,7 @@ typedef struct {
     ArrowCounting counts;
     int64_t ticks;     /* in a second; 0 if it counts days */
     const Zone *zone;  /* of instants; NULL if they are times on a wall clock */
+    bool is_label;     /* whatever its values look like; for the caller to set */
     const char *fault; /* why the column can't be read, or NULL */
 } ArrowType;
 

@@ -16,15 +16,7 @@ static Reader *reader_of(const Feed *feed)
 static void rewind_feed(Feed *feed)
 {
     reader_rewind(reader_of(feed));
-    feed->last = false;
-}
-
-static size_t guess_rows(const Reader *reader)
-{
-    enum { BOLDEST_GUESS = 64 };
-    double read = (double)(reader->next_offset - reader->layout.data_offset);
-    double growth = reader->last ? 1 : 1.02 * (double)input_size(reader->window->input) / read;
-    return (size_t)((double)reader->progress.row_count * fmax(1, fmin(growth, BOLDEST_GUESS)));
+    feed->last = feed->ends_text = false;
 }
 
 static bool next_round(Feed *feed, const ColumnDemand *demands, bool brief, Diagnostics *diags)
@@ -32,13 +24,18 @@ static bool next_round(Feed *feed, const ColumnDemand *demands, bool brief, Diag
     Reader *reader = reader_of(feed);
     for (size_t i = 0; i < feed->width; i++)
         reader->shapes[i] = demands[i].shapes;
+    reader->lines_before = feed->lines_before;
     if (!reader_next(reader, brief, diags))
         return false;
-    feed->expected_rows = guess_rows(reader);
+    size_t rows = reader->progress.row_count,
+           read = reader->next_offset - reader->layout.data_offset;
+    feed->expected_rows =
+        reader->last ? rows : extrapolated_rows(rows, read, input_size(reader->window->input));
+    feed->line_count = reader->next_line - 1;
     feed->row_count = reader->row_count;
-    feed->last = reader->last;
+    feed->last = feed->ends_text = reader->last;
     feed->helpers = reader->helpers;
-    feed->last_line = reader->progress.last_line;
+    feed->last_line = feed->lines_before + reader->progress.last_line;
     feed->total_label = reader->progress.total_label;
     return true;
 }
@@ -51,10 +48,11 @@ static void take(const Feed *feed, size_t column, Gatherer *gatherer, const Mark
 static void list_lines(const Feed *feed, size_t *lines)
 {
     const Reader *reader = reader_of(feed);
+    size_t before = feed->lines_before;
     for (size_t i = 0; i < reader->block_count; i++) {
         const TextBlock block = reader->blocks[i];
         for (size_t row = 0; row < block.row_count; row++)
-            *lines++ = block_line(&block, row);
+            *lines++ = before + block_line(&block, row);
     }
 }
 

@@ -25,7 +25,8 @@ typedef struct {
     const char *name;
     TextWindow *window;
     FileLayout layout;
-    uint64_t *shapes; /* of the grammar; the caller sets them before each round */
+    uint64_t *shapes;    /* of the grammar; the caller sets them before each round */
+    size_t lines_before; /* as a Feed's; for the caller too */
 
     /* The round in hand. */
     Grammar grammar;

@@ -57,7 +57,8 @@ static double take_other(Gatherer *gatherer, const Reader *reader, const Markers
     double number = cell.number;
     if (cell_is_text(cell) && !has_known_shape(gatherer, reader, cell, &number)) {
         CellText text = trimmed_text(gatherer, reader, cell);
-        double value = gather_text(gatherer, markers, text, block_line(block, row));
+        double value =
+            gather_text(gatherer, markers, text, reader->lines_before + block_line(block, row));
         if (text.length && was_quoted(reader, cell))
             gatherer->tally.has_quoted_gap |= isnan(value);
         else
@@ -79,7 +80,7 @@ static void take_values(Gatherer *gatherer, const Reader *reader, const Markers 
 {
     double *out = (double *)gatherer->out->bytes + gatherer->row_count;
     CellCounts *tally = &gatherer->tally;
-    size_t row_count = block->row_count;
+    size_t row_count = block->row_count, counted = tally->counts[CELL_NUMBER];
     for (size_t row = 0; row < row_count;) {
         if (markers->count == 0 && !cell_is_text(cells[row])) {
             size_t first = row;
@@ -92,6 +93,7 @@ static void take_values(Gatherer *gatherer, const Reader *reader, const Markers 
             take_plain(tally, &(Cell){.number = out[row]}, 0, 1, &out[row]);
         row++;
     }
+    tally->summed += tally->counts[CELL_NUMBER] - counted;
     tally->last = row_count ? out[row_count - 1] : tally->last;
 }
 

@@ -50,16 +50,32 @@ struct Feed {
     const char **names;
     bool *unnamed;
     size_t header_line;
+    const char **stored_formats; /* each column's type as Arrow spells it; any or all may be NULL */
 
-    size_t byte_count;    /* of a file of text, or 0 */
+    const FileLines *files; /* as a Table's */
+    size_t
+        lines_before; /* whoever chains it sets this, and it is added to each line that it gives */
+
+    size_t byte_count;    /* of its files, or 0 */
     size_t expected_rows; /* in all, as far as it can yet be told */
 
     /* The round in view. */
     size_t row_count;
     bool last;
+    bool ends_text;       /* it is the last of a file of text */
+    size_t line_count;    /* of its own, so far */
     Throttle *helpers;    /* NULL if it is too small to share */
     size_t last_line;     /* of the last row so far */
     Sighting total_label; /* that row's cell that says "Total" or the like, if any */
 };
+
+/* A guess at the rows in `total` bytes, if `read` of them hold `rows`.  It errs high, within
+ * bounds. */
+static inline size_t extrapolated_rows(size_t rows, size_t read, size_t total)
+{
+    enum { BOLDEST_GUESS = 64 };
+    double growth = 1.02 * (double)total / (double)read;
+    return (size_t)((double)rows * fmax(1, fmin(growth, BOLDEST_GUESS)));
+}
 
 #endif

@@ -47,8 +47,11 @@ typedef struct {
     size_t fault_line;    /* of the first; 0 if it is their type */
 
     /* Of all numbers and dates. */
-    double minimum, maximum, sum;
-    double last; /* in the last row, or NaN */
+    double minimum, maximum;
+
+    /* Of the delimited file in view. */
+    double sum, last; /* the latter is in the last row, or NaN */
+    size_t summed;    /* how many numbers */
 } CellCounts;
 
 typedef enum { GATHER_VALUES, GATHER_CODES, GATHER_TEXTS } GatherMode;

@@ -93,6 +93,12 @@ void gathering_take(const Gathering *gathering)
 bool gathering_read(const Gathering *gathering, bool brief, Diagnostics *diags)
 {
     Feed *feed = gathering->feed;
+    for (size_t i = 0; feed->ends_text && i < gathering->count; i++) {
+        CellCounts *tally = &gathering->gatherers[i]->tally;
+        tally->sum = 0;
+        tally->summed = 0;
+        tally->last = NAN;
+    }
     ColumnDemand *demands = gathering->demands;
     memset(demands, 0, feed->width * sizeof *demands);
     for (size_t i = 0; i < gathering->count; i++)

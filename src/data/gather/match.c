@@ -102,7 +102,7 @@ static bool check_twins(Arena *arena, const Feed *feed, const size_t *positions,
     for (size_t i = 0; i < (size_t)schema->count; i++) {
         size_t position = positions[i];
         if (position != NAME_NOT_FOUND && twins[position] != NAME_NOT_FOUND) {
-            ColumnSite site = {arena, feed->name, feed->names[position]};
+            ColumnSite site = {arena, feed->name, feed->names[position], feed->files};
             return problem_report(twin_problem(&site, feed, position, twins[position]), NO_SPAN,
                                   diags);
         }

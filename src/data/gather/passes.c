@@ -2,6 +2,7 @@
  * and any that turn out to need another way are read again.  So the look affects only the time. */
 #include "data/gather/passes.h"
 
+#include "data/gather/totals.h"
 #include "runtime/counts.h"
 
 /* Growing a column may copy it, so make room for as many rows as the file seems to have.  Room that
@@ -38,9 +39,13 @@ bool read_pass(const Table *table, const Gathering *gathering, Diagnostics *diag
             reserve_rows(gathering);
         gathering_take(gathering);
         row_count += feed->row_count;
-        if (first_pass)
-            line_map_add(&((FeedOrigin *)table->origin)->lines, gathering_lines(gathering),
-                         feed->row_count);
+        if (!first_pass)
+            continue;
+        if ((!feed->last && !check_last_row(gathering, diags)) ||
+            !check_row_count(table->name, row_count, diags))
+            return false;
+        line_map_add(&((FeedOrigin *)table->origin)->lines, gathering_lines(gathering),
+                     feed->row_count);
     }
     if (feed->format->release)
         feed->format->release(feed);

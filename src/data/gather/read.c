@@ -15,7 +15,7 @@
 static ColumnSite site_of(const Table *table, size_t column)
 {
     FeedOrigin *origin = table->origin;
-    return (ColumnSite){origin->arena, table->name, origin->all.feed->names[column]};
+    return (ColumnSite){origin->arena, table->name, origin->all.feed->names[column], table->files};
 }
 
 static bool all_whole(const double *numbers, size_t count)
@@ -227,13 +227,14 @@ static bool check_units_row(const Table *table, Diagnostics *diags)
     }
     if (count < 2)
         return true;
+    FilePlace place = table_place(table, 0);
     Diag *diag =
         diag_error(diags, NO_SPAN,
                    "%s:%zu: this looks like a row of units or a second header: it has "
                    "`%s` in column `%s`, which holds numbers",
-                   table->name, line, example->problem->stranger.text, example->field.name);
+                   place.file, place.line, example->problem->stranger.text, example->field.name);
     diag_help(diag, "delete the line; or, if it holds the columns' names, set `skip = %zu`",
-              line - 1);
+              place.line - 1);
     return false;
 }
 
@@ -274,8 +275,8 @@ static bool finish(Table *table, Diagnostics *diags)
             draft->keeps_problem = true;
         }
     }
-    if (feed->is_text && (!check_units_row(table, diags) || !check_last_row(&origin->all, diags) ||
-                          !check_subtotals(table, diags)))
+    if ((feed->is_text && !check_units_row(table, diags)) || !check_last_row(&origin->all, diags) ||
+        (feed->is_text && !check_subtotals(table, diags)))
         return false;
     table->names = name_index_new(origin->arena, feed->names, table->column_count);
     if (feed->format->note)
@@ -372,8 +373,11 @@ static Table *read_table(FeedOrigin *origin, Diagnostics *diags)
 {
     const Feed *feed = origin->all.feed;
     Table *table = ARENA_NEW(origin->arena, Table);
-    *table =
-        (Table){.name = feed->name, .form = feed->form, .format = &feed_format, .origin = origin};
+    *table = (Table){.name = feed->name,
+                     .form = feed->form,
+                     .format = &feed_format,
+                     .origin = origin,
+                     .files = feed->files};
     if (!look_at_first_rows(origin, diags) || !read_pass(table, &origin->all, diags))
         return NULL;
     table->row_count = origin->lines.row_count;

@@ -69,7 +69,8 @@ static void add_column(TableStream *stream, StreamColumn *column, size_t positio
 static ColumnSite site_of(const TableStream *stream, const StreamColumn *column)
 {
     const Feed *feed = stream->gathering.feed;
-    return (ColumnSite){stream->arena, feed->name, feed->names[column->gatherer.column]};
+    return (ColumnSite){stream->arena, feed->name, feed->names[column->gatherer.column],
+                        feed->files};
 }
 
 static void gather_again(const TableStream *stream, StreamColumn *column)
@@ -193,7 +194,7 @@ static bool gather_round(TableStream *stream, Cells *cells, Diagnostics *diags)
     }
     gathering_take(&stream->gathering);
     stream->lines = gathering_lines(&stream->gathering);
-    if (stream->gathering.feed->last && !check_last_row(&stream->gathering, diags))
+    if (!check_last_row(&stream->gathering, diags))
         return false;
 
     Habits habits = habits_of(&stream->gathering);
@@ -242,9 +243,10 @@ static void report_unseen(const TableStream *stream, const StreamColumn *column,
     Text examples = {.arena = stream->arena};
     for (size_t i = 0; i < unseen->example_count; i++)
         text_addf(&examples, "%s`%s`", i ? ", " : "", unseen->examples[i].text);
+    FilePlace first = place_of_line(site.file, site.files, unseen->examples[0].line);
     (strict ? diag_error : diag_warning)(
         diags, NO_SPAN, "%s:%zu: column `%s`: %zu row%s with a level unseen in training: %s%s",
-        site.file, unseen->examples[0].line, site.column, unseen->rows, plural_ending(unseen->rows),
+        first.file, first.line, site.column, unseen->rows, plural_ending(unseen->rows),
         text_string(&examples), unseen->others ? " and others" : "");
 }
 
@@ -296,14 +298,18 @@ RowSource *feed_source(Arena *arena, Feed *feed, const Schema *schema, const Tab
     }
 
     RowSource *source = ARENA_NEW(arena, RowSource);
-    *source = (RowSource){*schema,
-                          {feed->name, .columns = ARENA_ARRAY(arena, Cells, count)},
-                          .arena = arena,
-                          .diags = diags,
-                          .read = read_batch,
-                          .finish = finish,
-                          .context = stream};
+    *source =
+        (RowSource){*schema,
+                    {feed->name, .columns = ARENA_ARRAY(arena, Cells, count), .files = feed->files},
+                    .arena = arena,
+                    .diags = diags,
+                    .read = read_batch,
+                    .finish = finish,
+                    .context = stream};
     source->schema.count = (int)count;
+    source->stored_formats = ARENA_ARRAY(arena, const char *, count);
+    for (size_t i = 0; feed->stored_formats && i < count; i++)
+        source->stored_formats[i] = feed->stored_formats[positions[i]];
     if (!read_batch(source))
         return NULL;
     size_t guess = feed->is_text ? feed->byte_count / TYPICAL_CELL_BYTES / LARGER(valued, 1)

@@ -31,11 +31,11 @@ static bool sums_up(double value, double sum, size_t count, bool labelled)
            (fabs(value) >= 2 * (double)count || value != floor(value));
 }
 
-static bool refuse(const char *file, size_t line, const char *column, Diagnostics *diags)
+static bool refuse(FilePlace place, const char *column, Diagnostics *diags)
 {
     Diag *diag = diag_error(diags, NO_SPAN,
                             "%s:%zu: this is a row of totals: its `%s` sums up the rows above",
-                            file, line, column);
+                            place.file, place.line, column);
     diag_help(diag, "delete the line, and any others like it");
     return false;
 }
@@ -43,7 +43,7 @@ static bool refuse(const char *file, size_t line, const char *column, Diagnostic
 bool check_last_row(const Gathering *gathering, Diagnostics *diags)
 {
     const Feed *feed = gathering->feed;
-    if (!feed->is_text)
+    if (!feed->ends_text)
         return true;
     const Sighting *label = &feed->total_label;
     size_t filled = 0, summed = 0, example = 0;
@@ -54,18 +54,18 @@ bool check_last_row(const Gathering *gathering, Diagnostics *diags)
             main_kind(tally->counts) != CELL_NUMBER)
             continue;
         filled++;
-        if (sums_up(tally->last, tally->sum - tally->last, tally->counts[CELL_NUMBER] - 1,
-                    label->line) &&
+        if (sums_up(tally->last, tally->sum - tally->last, tally->summed - 1, label->line) &&
             summed++ == 0)
             example = gatherer->column;
     }
+    FilePlace place = place_of_line(feed->name, feed->files, feed->last_line);
     if (label->line ? summed > 0 : summed > 1 && 2 * summed > filled)
-        return refuse(feed->name, feed->last_line, feed->names[example], diags);
+        return refuse(place, feed->names[example], diags);
     if (label->line)
         diag_warning(
             diags, NO_SPAN,
             "%s:%zu: the last row says `%s`; it is kept, since it is not the sum of the others",
-            feed->name, label->line, label->text);
+            place.file, place.line, label->text);
     return true;
 }
 
@@ -101,5 +101,5 @@ bool check_subtotals(const Table *table, Diagnostics *diags)
             example = column;
     }
     return !example || 2 * summed <= filled ||
-           refuse(table->name, table_line(table, row), example->field.name, diags);
+           refuse(table_place(table, row), example->field.name, diags);
 }

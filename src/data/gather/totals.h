@@ -7,7 +7,7 @@
 /* Whether a cell says "Total", "North total", "Sum" or the like. */
 bool is_total_label(CellText cell);
 
-/* Check the last row, labelled or not, after the last round. */
+/* If the round in view ends a file of text, check its last row, labelled or not. */
 bool check_last_row(const Gathering *gathering, Diagnostics *diags);
 
 /* Check the first row that a category labels as a total, wherever it is. */

@@ -125,14 +125,22 @@ ColumnProblem *stranger_problem(const ColumnSite *site, CellKind kind, const Sig
     return problem;
 }
 
+/* Where a cell is, in a message about the one on `line`. */
+static const char *other_place(const ColumnSite *site, const Sighting *cell, size_t line)
+{
+    return place_words(site->arena, place_of_line(site->file, site->files, cell->line),
+                       place_of_line(site->file, site->files, line).file);
+}
+
 static ColumnProblem *contrary_problem(const ColumnSite *site, const ReadingEvidence *evidence,
                                        const char *habit)
 {
     const Sighting *contrary = &evidence->contrary, *settling = &evidence->settling;
     ColumnProblem *problem;
     if (settling->line) {
-        problem = problem_new(site, contrary->line, "`%s` has another %s than `%s` on line %zu",
-                              contrary->text, habit, settling->text, settling->line);
+        problem =
+            problem_new(site, contrary->line, "`%s` has another %s than `%s` on %s", contrary->text,
+                        habit, settling->text, other_place(site, settling, contrary->line));
         problem->help = "write the whole column in one way";
     } else {
         problem = problem_new(site, contrary->line, "`%s` has another %s than `decimal` says",
@@ -204,10 +212,10 @@ static ColumnProblem *number_problem(const ColumnSite *site, const Gatherer *gat
             tally->infinity.text);
     } else if (tally->other_unit.line) {
         const Sighting *first = &tally->firsts[CELL_NUMBER];
-        problem =
-            problem_new(site, tally->other_unit.line,
-                        "`%s` has another unit than the cells above it, such as `%s` on line %zu",
-                        tally->other_unit.text, first->text, first->line);
+        problem = problem_new(site, tally->other_unit.line,
+                              "`%s` has another unit than the cells above it, such as `%s` on %s",
+                              tally->other_unit.text, first->text,
+                              other_place(site, first, tally->other_unit.line));
         problem->help = "write the whole column in one unit";
     } else if (tally->decimal.contrary.line) {
         problem = contrary_problem(site, &tally->decimal, "decimal mark");

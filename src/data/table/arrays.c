@@ -138,7 +138,7 @@ static bool retyped(const Table *table, size_t position, Kind kind, Column *colu
                     Diagnostics *diags)
 {
     const ArraysOrigin *origin = table->origin;
-    ColumnSite site = {origin->arena, table->name, column->field.name};
+    ColumnSite site = {origin->arena, table->name, column->field.name, NULL};
     return take_texts(&site, &origin->arrays[position], kind, table->row_count, &origin->markers,
                       column, diags);
 }
@@ -148,9 +148,8 @@ static const TableFormat arrays_format = {.retyped = retyped};
 Table *table_of_arrays(Arena *arena, const ColumnArray *arrays, size_t column_count,
                        size_t row_count, const TableOptions *options, Diagnostics *diags)
 {
-    if (row_count == 0 || row_count > INT32_MAX || column_count == 0 ||
-        column_count > MAX_COLUMNS) {
-        diag_error(diags, NO_SPAN, "a table needs 1 to %d rows and 1 to %d columns", INT32_MAX,
+    if (row_count == 0 || row_count > MAX_ROWS || column_count == 0 || column_count > MAX_COLUMNS) {
+        diag_error(diags, NO_SPAN, "a table needs 1 to %d rows and 1 to %d columns", MAX_ROWS,
                    MAX_COLUMNS);
         return NULL;
     }
@@ -169,7 +168,7 @@ Table *table_of_arrays(Arena *arena, const ColumnArray *arrays, size_t column_co
         Column *column = &table->columns[i];
         *column = (Column){.field = {name_tidy(arena, arrays[i].name), .kind = arrays[i].kind}};
         column->field.declared = declared[i] != KIND_EMPTY;
-        ColumnSite site = {arena, table->name, column->field.name};
+        ColumnSite site = {arena, table->name, column->field.name, NULL};
         if (!take_array(&site, &arrays[i], declared[i], row_count, &markers, column, diags))
             return NULL;
         if (column->field.missing_count == row_count)

@@ -38,7 +38,8 @@ Batch batch_of_table(Arena *arena, const Table *table, const Schema *schema)
         else
             columns[i] = (Cells){column->numbers, .texts = column->texts};
     }
-    return (Batch){table->name, table->row_count, columns, table, .timeline = table->timeline};
+    return (Batch){table->name, table->row_count,      columns,
+                   table,       .files = table->files, .timeline = table->timeline};
 }
 
 void batch_read(const Batch *batch, int field, RowSet rows, double *values, size_t stride)
@@ -69,6 +70,11 @@ double batch_value(const Batch *batch, int field, uint32_t row)
 size_t batch_line(const Batch *batch, size_t row)
 {
     return batch->table ? table_line(batch->table, row) : batch->lines[row];
+}
+
+FilePlace batch_place(const Batch *batch, size_t row)
+{
+    return place_of_line(batch->name, batch->files, batch_line(batch, row));
 }
 
 /* All NaNs are alike, and so are both zeros. */

@@ -16,9 +16,10 @@ typedef struct {
 typedef struct Batch {
     const char *name; /* of the file, for messages */
     size_t row_count;
-    Cells *columns;      /* by field */
-    const Table *table;  /* that these are the rows of, or else: */
-    const size_t *lines; /* the line on which each row starts */
+    Cells *columns;         /* by field */
+    const Table *table;     /* that these are the rows of, or else: */
+    const size_t *lines;    /* the line on which each row starts */
+    const FileLines *files; /* as a Table's */
 
     /* Of series */
     const Timeline *timeline;
@@ -42,6 +43,7 @@ static inline CellText batch_text(const Batch *batch, int field, uint32_t row)
 }
 
 size_t batch_line(const Batch *batch, size_t row);
+FilePlace batch_place(const Batch *batch, size_t row);
 
 /* Mix each row's fields from `first` up to `end` into its hash, which is then not 0.  Missing is a
  * value like any other. */

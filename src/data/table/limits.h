@@ -3,6 +3,7 @@
 #define NETC_TABLE_LIMITS_H
 
 enum {
+    MAX_ROWS = 2147483647, /* of a table in memory */
     MAX_COLUMNS = 100000,
     MAX_LEVELS = 1000000, /* spellings in one column */
     MAX_FIELD_BYTES = 1 << 20,

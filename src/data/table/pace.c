@@ -88,19 +88,19 @@ static const char *help_for_coarse_clock(const Field *field)
 }
 
 Diag *report_time_fault(const Pace *pace, const Field *field, double time, bool has_keys,
-                        const char *file, size_t line, Diagnostics *diags)
+                        FilePlace place, Diagnostics *diags)
 {
     const char *now = field_value_text(diags->arena, field, time, DBL_DIG);
     const char *where = has_keys ? " in its series" : "";
     Diag *diag;
     if (time < pace->clock.time) {
-        diag = diag_error(diags, NO_SPAN, "%s:%zu: `%s` goes back%s, from %s to %s", file, line,
-                          field->name, where,
+        diag = diag_error(diags, NO_SPAN, "%s:%zu: `%s` goes back%s, from %s to %s", place.file,
+                          place.line, field->name, where,
                           field_value_text(diags->arena, field, pace->clock.time, DBL_DIG), now);
         diag_help(diag, "%s", help_for_order(diags->arena, field, has_keys));
     } else {
-        diag = diag_error(diags, NO_SPAN, "%s:%zu: `%s` is %s twice%s", file, line, field->name,
-                          now, where);
+        diag = diag_error(diags, NO_SPAN, "%s:%zu: `%s` is %s twice%s", place.file, place.line,
+                          field->name, now, where);
         diag_help(diag,
                   "remove or merge one of the two rows.  If they are of different series, name "
                   "every column that tells them apart under `series` in `data`; %s",

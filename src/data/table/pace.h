@@ -52,9 +52,9 @@ extern const size_t pace_size;
  * with nothing changed, if its time is no later than the last.  `field` is NULL for no times. */
 bool pace_advance(Pace *pace, const Rhythm *rhythm, const Field *field, double time, Tick *tick);
 
-/* Report that failure, for a row on that line of a file. */
+/* Report that failure, for a row in that place. */
 Diag *report_time_fault(const Pace *pace, const Field *field, double time, bool has_keys,
-                        const char *file, size_t line, Diagnostics *diags);
+                        FilePlace place, Diagnostics *diags);
 
 /* How rows follow one another, to tell whether they keep the step that a model was trained on. */
 typedef struct {

@@ -128,6 +128,7 @@ Batch sampler_rows(const Sampler *it, const RowSource *source)
                     it->lines.count,
                     ARENA_ARRAY(source->arena, Cells, source->schema.count),
                     .lines = it->lines.items,
+                    .files = source->batch.files,
                     .whole = source->batch.timeline ? &source->batch : NULL,
                     it->origins.items};
     for (int field = 0; field < source->schema.count; field++)

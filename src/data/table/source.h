@@ -4,8 +4,7 @@
  *         ... source->rows of source->batch ...
  *     if (!source_finish(source))
  *         return false;
- *
- * A new input format is one more `read`. */
+ */
 #ifndef NETC_TABLE_SOURCE_H
 #define NETC_TABLE_SOURCE_H
 
@@ -31,6 +30,8 @@ struct RowSource {
     bool (*read)(RowSource *source);   /* replaces the batch; with no rows at the end */
     bool (*finish)(RowSource *source); /* reports what only the whole input shows */
     void *context;
+    const char **stored_formats; /* each field's type in its file, as Arrow spells it; any or all
+                                    may be NULL */
 
     RowSet in_order; /* 0, 1, 2 and so on, for the longest batch so far */
     RowSet waiting;

@@ -5,6 +5,7 @@
 
 #include "base/keys.h"
 #include "base/suggest.h"
+#include "data/table/limits.h"
 #include "runtime/counts.h"
 
 uint64_t column_bits(const Column *column, uint32_t row)
@@ -49,6 +50,13 @@ bool table_check_declarations(const Table *table, const TableOptions *options, D
                        kind_name(declared_kind(it)), kind_name(kinds[column]));
     }
     return diags->error_count == errors;
+}
+
+bool check_row_count(const char *name, size_t count, Diagnostics *diags)
+{
+    if (count > MAX_ROWS)
+        diag_error(diags, NO_SPAN, "%s has more than %d rows, the limit", name, MAX_ROWS);
+    return count <= MAX_ROWS;
 }
 
 bool table_check_column(const Table *table, size_t column, Span use, Diagnostics *diags)
@@ -102,13 +110,19 @@ size_t table_line(const Table *table, size_t row)
     return table->format && table->format->line ? table->format->line(table, row) : row + 1;
 }
 
+FilePlace table_place(const Table *table, size_t row)
+{
+    return place_of_line(table->name, table->files, table_line(table, row));
+}
+
 ColumnProblem *problem_new(const ColumnSite *site, size_t line, const char *format, ...)
 {
-    const char *what, *place = line ? string_format(site->arena, ":%zu", line) : "";
+    FilePlace at = place_of_line(site->file, site->files, line);
+    const char *what, *place = line ? string_format(site->arena, ":%zu", at.line) : "";
     FORMAT_ARGUMENTS(what, site->arena, format);
     ColumnProblem *problem = ARENA_NEW(site->arena, ColumnProblem);
     problem->message =
-        string_format(site->arena, "%s%s: column `%s`: %s", site->file, place, site->column, what);
+        string_format(site->arena, "%s%s: column `%s`: %s", at.file, place, site->column, what);
     return problem;
 }
 

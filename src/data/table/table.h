@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "base/rows.h"
+#include "data/table/places.h"
 #include "data/table/schema.h"
 
 /* Codes that are no level.  Only a source of rows gives LEVEL_UNSEEN. */
@@ -63,6 +64,7 @@ typedef struct {
     bool header;
     bool gzip;
     size_t skipped_lines; /* above the header or the first row */
+    bool is_parquet;
 } TableForm;
 
 typedef struct Table Table;
@@ -90,6 +92,7 @@ struct Table {
     void *origin;             /* the format's own */
     size_t added_rows;        /* its last, which are of another table that was stacked below it */
     const Timeline *timeline; /* once a program of series is bound to it; else NULL */
+    const FileLines *files;   /* NULL unless it is a folder or several files */
 };
 
 /* Whether its numbers were written as text, which can be read again. */
@@ -103,6 +106,9 @@ size_t table_find_column(const Table *table, const char *name);
 
 /* Whether each column that the options declare is in the table, and declared to be of one kind. */
 bool table_check_declarations(const Table *table, const TableOptions *options, Diagnostics *diags);
+
+/* Whether a table may have so many rows. */
+bool check_row_count(const char *name, size_t count, Diagnostics *diags);
 
 /* Call this for each column that is used: if it has a problem, report it and return false.
  * `use` is where the program asks for the column, or NO_SPAN. */
@@ -122,8 +128,9 @@ uint64_t columns_hash(const Table *table, const size_t *columns, size_t count, u
 /* Make it a column with no values. */
 void column_clear(Arena *arena, Column *column, size_t row_count);
 
-/* The line of the file, counted from 1, on which `row` starts. */
+/* The line, counted from 1 as in places.h, on which `row` starts. */
 size_t table_line(const Table *table, size_t row);
+FilePlace table_place(const Table *table, size_t row);
 
 typedef struct {
     size_t count; /* of values that are not missing */
@@ -141,6 +148,7 @@ const Table *table_screened(Arena *arena, const Table *table, size_t column, con
 typedef struct {
     Arena *arena;
     const char *file, *column;
+    const FileLines *files; /* as a Table's */
 } ColumnSite;
 
 /* The message starts with the file, the line unless it is 0, and the column. */

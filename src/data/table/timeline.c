@@ -8,7 +8,8 @@
 static void note_other_row(Diag *diag, Arena *arena, const Timeline *timeline, uint32_t row)
 {
     Text note = {.arena = arena};
-    text_addf(&note, "the other row is on line %zu", table_line(timeline->table, row));
+    text_addf(&note, "the other row is on %s",
+              place_words(arena, table_place(timeline->table, row), timeline->table->name));
     bool may_merge = false;
     for (size_t i = 0; i < timeline->columns.keys.count; i++) {
         const Field *key = &timeline->table->columns[timeline->columns.keys.items[i]].field;
@@ -42,8 +43,8 @@ const Timeline *timeline_of_table(Arena *arena, const Table *table, SeriesColumn
         }
         ticks[row].series = series[row];
         if (!pace_advance(pace, &rhythm, field, time, &ticks[row])) {
-            note_other_row(report_time_fault(pace, field, time, columns.keys.count > 0, table->name,
-                                             table_line(table, row), diags),
+            note_other_row(report_time_fault(pace, field, time, columns.keys.count > 0,
+                                             table_place(table, row), diags),
                            scratch, &timeline, order.items[i - 1]);
             return NULL;
         }

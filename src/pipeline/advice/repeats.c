@@ -55,10 +55,11 @@ void advise_on_repeats(const Adviser *adviser)
                               "%.0f%% of the test rows repeat a training row, so the scores will "
                               "reward learning by heart",
                               100 * share);
-    diag_note(diag, NO_SPAN, "line %zu of %s has the inputs and outputs of line %zu%s%s",
-              batch_line(&batch, overlap.copy), batch.name,
-              batch_line(&adviser->batch, overlap.original), file ? " of " : "",
-              file ? adviser->batch.name : "");
+    FilePlace copy = batch_place(&batch, overlap.copy);
+    diag_note(diag, NO_SPAN, "%s has the inputs and outputs of %s",
+              place_words(diag->arena, copy, NULL),
+              place_words(diag->arena, batch_place(&adviser->batch, overlap.original),
+                          file ? NULL : copy.file));
     diag_help(diag, "remove the repeated rows%s",
               file                              ? " from one of the files"
               : settings->split == SPLIT_RANDOM ? ", or keep them together with `split = auto`"

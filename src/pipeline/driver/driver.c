@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "base/file.h"
 #include "base/render.h"
 #include "data/open.h"
 #include "data/table/ahead.h"
@@ -33,8 +32,8 @@ static bool read_table(Arena *arena, const RunRequest *request, Experiment *it, 
     double start = clock_seconds();
     Schema saved = request->start ? schema_as_read(&request->start->columns) : (Schema){0};
     it->table = request->table   ? request->table
-                : request->start ? table_read_as(arena, request->path, &saved, options, diags)
-                                 : table_read(arena, request->path, options, diags);
+                : request->start ? table_read_as(arena, request->paths, &saved, options, diags)
+                                 : table_read(arena, request->paths, options, diags);
     it->read_seconds = clock_seconds() - start;
     return it->table;
 }
@@ -44,7 +43,7 @@ static bool choose_split(Arena *arena, const RunRequest *request, Experiment *it
 {
     Dataset *data = dataset_new(arena, it->bound, it->table, diags);
     if (data)
-        split_choose(arena, it->bound, data, request->test_path, request->test_options, diags);
+        split_choose(arena, it->bound, data, request->test_paths, request->test_options, diags);
     return (it->data = data);
 }
 
@@ -84,7 +83,7 @@ bool experiment_open(Arena *arena, const RunRequest *request, Experiment *it, Di
     bool sound = read_table(arena, request, it, diags) &&
                  (it->bound = bind_own_lines(arena, program, it->table, diags)) &&
                  choose_split(arena, request, it, diags) &&
-                 split(arena, it, !request->test_path, diags) &&
+                 split(arena, it, !request->test_paths, diags) &&
                  (it->bound = apply_recipe(arena, it, it->bound, diags));
     if (sound)
         advise_on_table(arena, it->bound, it->table, diags);
@@ -160,7 +159,7 @@ static bool resume(Arena *arena, RunResult *run, Diagnostics *diags)
                   "a text's weights are fitted once, so train afresh on all the rows");
         return false;
     }
-    if (it->split.test.count == 0 && !run->request.test_path)
+    if (it->split.test.count == 0 && !run->request.test_paths)
         return true;
     diag_help(diag_warning(diags, NO_SPAN,
                            "the saved model has learnt from other rows than this run trains on, "
@@ -193,7 +192,7 @@ static bool begin_search(Arena *arena, RunResult *run, Diagnostics *diags)
     run->search = ARENA_NEW(arena, DeviceSearch);
     run->search->job = run->job;
     run->job = teacher_job(arena, run->experiment.bound, &run->job);
-    if (!run->request.test_path || file_can_be_read_twice(run->request.test_path))
+    if (!run->request.test_paths || table_can_be_read_twice(run->request.test_paths))
         return true;
     diag_error(diags, NO_SPAN,
                "the search for a model that fits reads the test file twice, so it can't be a pipe");
@@ -203,10 +202,10 @@ static bool begin_search(Arena *arena, RunResult *run, Diagnostics *diags)
 static bool open_test_file(Arena *arena, RunResult *run, Diagnostics *diags)
 {
     const RunRequest *request = &run->request;
-    if (!request->test_path || run->is_unscored)
+    if (!request->test_paths || run->is_unscored)
         return true;
     run->test =
-        open_scored_rows(arena, run->model, request->test_path, request->test_options, diags);
+        open_scored_rows(arena, run->model, request->test_paths, request->test_options, diags);
     return run->test && (!run->experiment.bound->series ||
                          skip_learnt_rows(run->test, run->model, run->experiment.table));
 }
@@ -272,7 +271,7 @@ static bool add_test_file(Arena *arena, const RunResult *run, Experiment *it, Di
 
     Schema columns = schema_as_read(&run->model->columns);
     Table *test =
-        table_read_as(arena, run->request.test_path, &columns, run->request.test_options, diags);
+        table_read_as(arena, run->request.test_paths, &columns, run->request.test_options, diags);
     if (!test)
         return false;
     SplitRule rule = it->data->rule;
@@ -308,7 +307,7 @@ static bool prepare_refit(Arena *arena, RunResult *run, Diagnostics *diags)
     const SplitRule *rule = &run->experiment.data->rule;
     bool takes_all = (splits_in_time(rule) && held->test.count + held->validation.count > 0) ||
                      (rule->kind == SPLIT_KEY && held->test.count > 0);
-    bool adds_file = request->refits_on_test && request->test_path;
+    bool adds_file = request->refits_on_test && request->test_paths;
     if (!takes_all && !adds_file && !(request->refits_on_test && held->test.count > 0))
         return true;
 

@@ -18,10 +18,10 @@ const Program *resolve(Arena *arena, const Source *source, const Overrides *over
 
 typedef struct {
     const Program *program;
-    const char *path; /* of the table, or else: */
+    const Strings *paths; /* of the table, or else: */
     Table *table;
     Engine engine;
-    const char *test_path;            /* a file to score on in place of the test share, or NULL */
+    const Strings *test_paths;        /* a file to score on in place of the test share, or NULL */
     const TableOptions *test_options; /* may be NULL */
     const Model *start;               /* a saved model to go on from, or NULL */
     bool refits_on_test;              /* after scoring, learn from the test rows too */

@@ -12,11 +12,11 @@ bool evaluate_model(Arena *arena, const Model *model, RowSource *source, ScoreOp
     return true;
 }
 
-bool evaluate_table(Arena *arena, const Model *model, const char *path,
+bool evaluate_table(Arena *arena, const Model *model, const Strings *paths,
                     const TableOptions *table_options, const char *by, ScoreOptions options,
                     Scores *scores, Diagnostics *diags)
 {
-    RowSource *rows = open_grouped_rows(arena, model, path, by, table_options, diags);
+    RowSource *rows = open_grouped_rows(arena, model, paths, by, table_options, diags);
     if (!rows)
         return false;
     options.by = by ? grouping_by_field(arena, rows, model->columns.count) : NULL;

@@ -8,9 +8,9 @@
 bool evaluate_model(Arena *arena, const Model *model, RowSource *source, ScoreOptions options,
                     Scores *scores);
 
-/* The same for the table at `path`, and for the rows of each value of its column `by`, unless that
+/* The same for the table at `paths`, and for the rows of each value of its column `by`, unless that
  * is NULL. */
-bool evaluate_table(Arena *arena, const Model *model, const char *path,
+bool evaluate_table(Arena *arena, const Model *model, const Strings *paths,
                     const TableOptions *table_options, const char *by, ScoreOptions options,
                     Scores *scores, Diagnostics *diags);
 

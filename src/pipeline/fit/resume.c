@@ -106,10 +106,11 @@ static bool admit_targets(const Model *model, const Table *table, RowSet rows, D
                                 &model->tensors, arena);
             continue;
         }
-        diag_help(diag_error(diags, NO_SPAN,
-                             "line %zu of %s has a class of `%s` that the saved model lacks",
-                             table_line(table, rows.items[i / width]), table->name, target->name),
-                  "a model can't gain classes, so train afresh");
+        diag_help(
+            diag_error(diags, NO_SPAN, "%s has a class of `%s` that the saved model lacks",
+                       place_words(diags->arena, table_place(table, rows.items[i / width]), NULL),
+                       target->name),
+            "a model can't gain classes, so train afresh");
         actual = NULL;
     }
     bool sound = actual != NULL;

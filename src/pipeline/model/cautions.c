@@ -19,6 +19,7 @@ struct CautionCounts {
     RowGraph *graph;            /* NULL until it is needed */
     LIST(CautionCount) columns; /* one for each unit of its output */
     const char *file_name;
+    const FileLines *files;
     const Batch *batch;
     RowSet flagged;
 };
@@ -76,6 +77,7 @@ bool cautions_count(CautionCounts *counts, const Batch *batch, RowSet rows, uint
             bits[counts->flagged.count++] = rows.items[i];
     counts->batch = batch;
     counts->file_name = batch->name;
+    counts->files = batch->files;
     return counts->flagged.count == 0 ||
            ((counts->graph || build_graph(counts)) &&
             row_graph_run(counts->graph, batch, counts->flagged, drain_masks, counts));
@@ -140,9 +142,12 @@ bool cautions_report(const CautionCounts *counts, Severity severity)
     for (size_t i = 0; i < counts->columns.count; i++) {
         const CautionCount *it = &counts->columns.items[i];
         if (it->rows > 0 && !is_repeat(counts, it) && found++ < CAUTIONS_SHOWN)
-            report(counts->diags, NO_SPAN, "`%s` %s in %zu row%s of %s, %s line %zu", it->column,
+            report(counts->diags, NO_SPAN, "`%s` %s in %zu row%s of %s, %s %s", it->column,
                    caution_words(it->caution), it->rows, plural_ending(it->rows), counts->file_name,
-                   it->rows == 1 ? "on" : "first on", it->first_line);
+                   it->rows == 1 ? "on" : "first on",
+                   place_words(counts->diags->arena,
+                               place_of_line(counts->file_name, counts->files, it->first_line),
+                               counts->file_name));
     }
     if (found > CAUTIONS_SHOWN)
         report(counts->diags, NO_SPAN, "the like holds for %zu more columns",

@@ -147,7 +147,8 @@ void follower_report(const Follower *it, const SeriesState *state, const double 
                      const char *file, size_t line, Diagnostics *diags)
 {
     if (!it->faulty) {
-        report_time_fault(state->pace, it->clock, row[it->time], false, file, line, diags);
+        report_time_fault(state->pace, it->clock, row[it->time], false, (FilePlace){file, line, 0},
+                          diags);
         return;
     }
     Batch batch = {file, 1, ARENA_ARRAY(diags->arena, Cells, it->model->inputs.count),

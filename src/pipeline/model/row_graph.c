@@ -310,9 +310,10 @@ static void report_fault(const Sweep *sweep)
     Text cells = {.arena = lowering->diags->arena};
     if (site->names)
         add_cells(&cells, sweep, site->names[sweep->fault_code - site->first_code]);
-    Diag *diag = diag_error(lowering->diags, site->span, "%s, on line %zu of %s%s%s", site->problem,
-                            batch_line(sweep->batch, sweep->faulty_row), sweep->batch->name,
-                            cells.length ? ", where " : "", text_string(&cells));
+    Diag *diag = diag_error(
+        lowering->diags, site->span, "%s, on %s%s%s", site->problem,
+        place_words(lowering->diags->arena, batch_place(sweep->batch, sweep->faulty_row), NULL),
+        cells.length ? ", where " : "", text_string(&cells));
     diag_help(diag, "%s", site->help);
 }
 

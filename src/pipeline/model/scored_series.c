@@ -41,12 +41,12 @@ static void add_later_columns(Arena *arena, const Model *model, Table *table, Fi
 }
 
 /* The table with its timeline, and the rows on which an answer is due.  NULL after an error. */
-static Table *read_series(Arena *arena, const Model *model, const char *path, Schema own,
+static Table *read_series(Arena *arena, const Model *model, const Strings *paths, Schema own,
                           Schema *wanted, const TableOptions *options, RowSet *due,
                           Diagnostics *diags)
 {
     Field *fields = (Field *)wanted->fields;
-    Table *table = table_read_as(arena, path, &own, options, diags);
+    Table *table = table_read_as(arena, paths, &own, options, diags);
     if (!table || !attach_fields(table, fields, model->columns.count, &wanted->count, diags))
         return NULL;
     const Series *series = model->bound->series;
@@ -67,14 +67,14 @@ static Batch batch_of_file(Arena *arena, const Table *table, const Schema *schem
     return batch;
 }
 
-RowSource *open_scored_series(Arena *arena, const Model *model, const char *path,
+RowSource *open_scored_series(Arena *arena, const Model *model, const Strings *paths,
                               const Schema *schema, const TableOptions *options, Diagnostics *diags)
 {
     Schema wanted = *schema;
     Field *fields = ARENA_COPY(arena, Field, schema->fields, schema->count);
     wanted.fields = fields;
     RowSet due;
-    Table *table = read_series(arena, model, path, schema_as_read(&model->columns), &wanted,
+    Table *table = read_series(arena, model, paths, schema_as_read(&model->columns), &wanted,
                                options, &due, diags);
     if (!table)
         return NULL;
@@ -93,7 +93,7 @@ RowSource *open_scored_series(Arena *arena, const Model *model, const char *path
     return source;
 }
 
-RowSource *open_whole_series(Arena *arena, const Model *model, const char *path,
+RowSource *open_whole_series(Arena *arena, const Model *model, const Strings *paths,
                              const TableOptions *options, Diagnostics *diags)
 {
     Schema wanted = model->columns;
@@ -112,7 +112,7 @@ RowSource *open_whole_series(Arena *arena, const Model *model, const char *path,
     own.count = (int)needed.count;
     wanted.fields = fields;
     RowSet due;
-    const Table *table = read_series(arena, model, path, own, &wanted, options, &due, diags);
+    const Table *table = read_series(arena, model, paths, own, &wanted, options, &due, diags);
     if (!table)
         return NULL;
     wanted = (Schema){fields, .count = model->inputs.count};

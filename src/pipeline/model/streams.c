@@ -149,8 +149,7 @@ static bool take_row(Streams *it, const Batch *batch, uint32_t row, Tick *tick, 
     Pace *pace = (Pace *)((char *)it->paces->bytes + tick->series * pace_size);
     if (pace_advance(pace, &it->timeline.rhythm, clock, time, tick))
         return true;
-    report_time_fault(pace, clock, time, it->layout.keys.count > 0, batch->name,
-                      batch_line(batch, row), diags);
+    report_time_fault(pace, clock, time, it->layout.keys.count > 0, batch_place(batch, row), diags);
     return false;
 }
 

@@ -23,13 +23,13 @@ static int weight_field(const Model *model, const Schema *schema)
     return -1;
 }
 
-RowSource *open_scored_rows(Arena *arena, const Model *model, const char *path,
+RowSource *open_scored_rows(Arena *arena, const Model *model, const Strings *paths,
                             const TableOptions *options, Diagnostics *diags)
 {
-    return open_grouped_rows(arena, model, path, NULL, options, diags);
+    return open_grouped_rows(arena, model, paths, NULL, options, diags);
 }
 
-RowSource *open_grouped_rows(Arena *arena, const Model *model, const char *path, const char *by,
+RowSource *open_grouped_rows(Arena *arena, const Model *model, const Strings *paths, const char *by,
                              const TableOptions *options, Diagnostics *diags)
 {
     const Value *setting = weight_setting(model);
@@ -42,8 +42,8 @@ RowSource *open_grouped_rows(Arena *arena, const Model *model, const char *path,
     schema->fields = fields.items;
     schema->count = (int)fields.count;
     RowSource *source = model->bound->series
-                            ? open_scored_series(arena, model, path, schema, options, diags)
-                            : source_open(arena, path, schema, options, diags);
+                            ? open_scored_series(arena, model, paths, schema, options, diags)
+                            : source_open(arena, paths, schema, options, diags);
     if (setting && source && source->schema.count < schema->count)
         diag_help(diag_warning(diags, NO_SPAN,
                                "%s has no column `%s`, so its scores count all rows alike",
@@ -73,10 +73,9 @@ double *read_weights(Arena *arena, const Model *model, const Batch *batch, const
         if (weights[i] >= 0)
             continue;
         Span place = weight_setting(model)->span;
-        diag_help(diag_error(diags, batch->table ? place : NO_SPAN,
-                             "the weight `%s` is %s on line %zu of %s", name,
-                             isnan(weights[i]) ? "missing" : "negative", batch_line(batch, row),
-                             batch->name),
+        diag_help(diag_error(diags, batch->table ? place : NO_SPAN, "the weight `%s` is %s on %s",
+                             name, isnan(weights[i]) ? "missing" : "negative",
+                             place_words(diags->arena, batch_place(batch, row), NULL)),
                   "give each row a weight of 0 or more");
         return NULL;
     }

@@ -7,11 +7,11 @@
 
 /* Open a file to score on, with all of the model's columns and then its weights.  A file without
  * those draws a warning. */
-RowSource *open_scored_rows(Arena *arena, const Model *model, const char *path,
+RowSource *open_scored_rows(Arena *arena, const Model *model, const Strings *paths,
                             const TableOptions *options, Diagnostics *diags);
 
 /* The same with the column `by`, unless that is NULL, as a field of text after the model's. */
-RowSource *open_grouped_rows(Arena *arena, const Model *model, const char *path, const char *by,
+RowSource *open_grouped_rows(Arena *arena, const Model *model, const Strings *paths, const char *by,
                              const TableOptions *options, Diagnostics *diags);
 
 /* The column's name, or NULL unless the model has one and so does the batch.  `schema` is the

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "base/file.h"
+#include "data/open.h"
 #include "pipeline/split/copies.h"
 #include "pipeline/split/series.h"
 #include "pipeline/split/split.h"
@@ -76,7 +76,7 @@ static bool by_time(Chooser *it)
                                              : find_row_time(&it->surveyor);
     SplitRule rule = rule_in_time(it->arena, time, "the test file is later");
     if (time.clock == NO_COLUMN) {
-        for (rule.clock = 0; it->test.path && rule.clock < it->test.data->table->column_count;
+        for (rule.clock = 0; it->test.paths && rule.clock < it->test.data->table->column_count;
              rule.clock++)
             if (may_be_row_time(&it->surveyor, rule.clock) &&
                 test_times(&it->test, rule.clock, time.parts).later > most)
@@ -186,18 +186,18 @@ static void split_series(Chooser *it, Dataset *data, Diagnostics *diags)
                      settings->split == SPLIT_AUTO
                          ? series_rule(it->arena, &it->test, diags)
                          : series_ends(it->arena, it->test.own, data->table, data->rule.reason));
-    if (!it->test.path && data->rule.kind == SPLIT_GROUPS && data->rule.groups.count == 1)
+    if (!it->test.paths && data->rule.kind == SPLIT_GROUPS && data->rule.groups.count == 1)
         count_groups(scratch, settings, data);
 }
 
-void split_choose(Arena *arena, const BoundProgram *own, Dataset *data, const char *test_path,
+void split_choose(Arena *arena, const BoundProgram *own, Dataset *data, const Strings *test_paths,
                   const TableOptions *test_options, Diagnostics *diags)
 {
     Arena *scratch = arena_new(arena);
-    bool can_peek = test_path && file_can_be_read_twice(test_path);
+    bool can_peek = test_paths && table_can_be_read_twice(test_paths);
     Chooser it = {arena,
                   {scratch, own, .data = data},
-                  {scratch, can_peek ? test_path : NULL, test_options, own, data},
+                  {scratch, can_peek ? test_paths : NULL, test_options, own, data},
                   .rule = {SPLIT_RANDOM, .reason = "the rows have no time, series or key"}};
     if (own->series) {
         split_series(&it, data, diags);
@@ -211,7 +211,7 @@ void split_choose(Arena *arena, const BoundProgram *own, Dataset *data, const ch
         if (data->originals && test_repeats(&it.test, &columns) > share_of_copies(data) / 2)
             data->originals = NULL;
         dataset_set_rule(arena, data, it.rule);
-        if (!test_path && (it.rule.kind == SPLIT_KEY || it.rule.kind == SPLIT_GROUPS))
+        if (!test_paths && (it.rule.kind == SPLIT_KEY || it.rule.kind == SPLIT_GROUPS))
             count_groups(scratch, &own->program.settings, data);
     }
     arena_free(scratch);

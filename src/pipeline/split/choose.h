@@ -5,10 +5,10 @@
 
 #include "pipeline/split/dataset.h"
 
-/* Give the dataset its rule, and find its copies.  A test file, unless `test_path` is NULL, shows
+/* Give the dataset its rule, and find its copies.  A test file, unless `test_paths` is NULL, shows
  * what the rows to be predicted are like.  A stated split stays, except that `ordered` goes by the
  * rows' time if they are in another order.  `own` is as `bind_own_lines` gives it. */
-void split_choose(Arena *arena, const BoundProgram *own, Dataset *data, const char *test_path,
+void split_choose(Arena *arena, const BoundProgram *own, Dataset *data, const Strings *test_paths,
                   const TableOptions *test_options, Diagnostics *diags);
 
 #endif

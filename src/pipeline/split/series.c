@@ -63,7 +63,7 @@ static SplitRule class_ends(Arena *arena, const TestFile *test, Diagnostics *dia
                                  "a class has too few stretches to hold any out whole");
     add_class_column(arena, test->own, &rule.groups);
     rule.kind = rule.groups.count > 0 ? SPLIT_ENDS : SPLIT_ORDERED;
-    if (!test->path)
+    if (!test->paths)
         diag_help(diag_warning(diags, NO_SPAN,
                                "the classes have under %d recordings each, so the held-out rows "
                                "are of recordings that the model learns from, and the scores hold "

@@ -21,9 +21,9 @@ static Schema schema_of(const TestFile *file, const size_t *columns, int count)
 /* It has no rows after a fault, which is left for scoring to report. */
 static Batch sample_of(const TestFile *file, const Schema *columns)
 {
-    RowSource *source = file->path ? source_open(file->arena, file->path, columns, file->options,
-                                                 diagnostics_new(file->arena))
-                                   : NULL;
+    RowSource *source = file->paths ? source_open(file->arena, file->paths, columns, file->options,
+                                                  diagnostics_new(file->arena))
+                                    : NULL;
     Batch sample = source ? source_sample(source, SAMPLE_ROWS) : (Batch){0};
     return source && !source->failed ? sample : (Batch){0};
 }

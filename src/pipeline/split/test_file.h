@@ -6,7 +6,7 @@
 
 typedef struct {
     Arena *arena;
-    const char *path; /* NULL if there is none, or if it can't be read twice */
+    const Strings *paths; /* NULL if there is none, or if it can't be read twice */
     const TableOptions *options;
     const BoundProgram *own; /* as `bind_own_lines` gives it */
     const Dataset *data;

@@ -59,13 +59,13 @@ static bool check_background(const RowSource *source)
 }
 
 /* Series are read whole too, for their histories.  The stream says all that is amiss in them. */
-static RowSource *open_series(Arena *arena, RowExplainer *it, const char *against,
+static RowSource *open_series(Arena *arena, RowExplainer *it, const Strings *against,
                               Diagnostics *diags)
 {
     const RowsRequest *request = it->request;
     Diagnostics *own = diagnostics_new(arena);
     own->spell = diags->spell;
-    RowSource *whole = open_whole_series(arena, it->model, request->path, request->options, own);
+    RowSource *whole = open_whole_series(arena, it->model, request->paths, request->options, own);
     diagnostics_add_errors(diags, own);
     if (!whole)
         return NULL;
@@ -75,10 +75,10 @@ static RowSource *open_series(Arena *arena, RowExplainer *it, const char *agains
 }
 
 RowExplainer *row_explainer_open(Arena *arena, const Model *model, const RowsRequest *request,
-                                 const char *against, Diagnostics *diags)
+                                 const Strings *against, Diagnostics *diags)
 {
     const Schema *inputs = &model->inputs;
-    if (model->bound->series && !file_can_be_read_twice(request->path)) {
+    if (model->bound->series && !table_can_be_read_twice(request->paths)) {
         diag_help(diag_error(diags, NO_SPAN, "`%s` reads series twice, so they can't be in a pipe",
                              option_text(diags, "rows", "")),
                   "save them to a file");
@@ -86,17 +86,17 @@ RowExplainer *row_explainer_open(Arena *arena, const Model *model, const RowsReq
     }
     Schema own = model_row_schema(arena, model);
     Schema wanted = schema_for_each_row(arena, own, request->kept.items, request->kept.count);
-    RowSource *input = source_open(arena, request->path, &wanted, request->options, diags);
+    RowSource *input = source_open(arena, request->paths, &wanted, request->options, diags);
     if (!input)
         return NULL;
     RowExplainer it = {model, request, input, .first_kept = own.count};
     /* Of a pipe, only the first batch is to hand. */
-    RowSource *others =
-        model->bound->series ? open_series(arena, &it, against, diags)
-        : against || file_can_be_read_twice(request->path)
-            ? source_open(arena, against ? against : request->path, inputs, request->options, diags)
-            : source_of_batch(arena, &input->batch, inputs,
-                              rows_in_order(arena, input->batch.row_count), diags);
+    RowSource *others = model->bound->series ? open_series(arena, &it, against, diags)
+                        : against || table_can_be_read_twice(request->paths)
+                            ? source_open(arena, against ? against : request->paths, inputs,
+                                          request->options, diags)
+                            : source_of_batch(arena, &input->batch, inputs,
+                                              rows_in_order(arena, input->batch.row_count), diags);
     if (!others)
         return NULL;
     it.background = source_sample(others, rows_to_sample(inputs, BACKGROUND_CANDIDATES));
@@ -112,6 +112,13 @@ static bool is_among(const char *name, const char *const *names, size_t count)
     return count > 0;
 }
 
+/* The rows of several files have a column `file` before the others. */
+static bool is_fixed_heading(const RowExplainer *it, const char *name)
+{
+    return is_among(name, fixed_headings, FIXED_COUNT) ||
+           (it->input->batch.files && strcmp(name, "file") == 0);
+}
+
 /* In CSV a heading that is taken gets a suffix, so that all differ.  JSON nests them instead. */
 static void add_kept_columns(Arena *arena, const RowExplainer *it, OutputColumns *columns)
 {
@@ -119,7 +126,7 @@ static void add_kept_columns(Arena *arena, const RowExplainer *it, OutputColumns
         const char *name = it->request->kept.items[i];
         if (it->request->json && is_among(name, it->request->kept.items, i))
             continue;
-        if (!it->request->json && is_among(name, fixed_headings, FIXED_COUNT))
+        if (!it->request->json && is_fixed_heading(it, name))
             name = string_format(arena, "%s:kept", name);
         const Cells *cells = &it->input->batch.columns[it->first_kept + i];
         LIST_PUSH(arena, *columns, (OutputColumn){name, .kept = cells, .group = "kept"});
@@ -141,6 +148,9 @@ static OutputColumns columns_of(Arena *arena, const RowExplainer *it, const Shap
     Strings kept = it->request->kept;
     if (!it->request->json)
         add_kept_columns(arena, it, &columns);
+    if (it->input->batch.files)
+        LIST_PUSH(arena, columns,
+                  (OutputColumn){"file", .field = file_field(arena, it->input->batch.files)});
     for (int i = 0; i < FIXED_COUNT; i++)
         LIST_PUSH(arena, columns,
                   (OutputColumn){fixed_headings[i], i == OUTPUT ? output : &number,
@@ -150,7 +160,7 @@ static OutputColumns columns_of(Arena *arena, const RowExplainer *it, const Shap
         const char *name =
             i < named.count ? it->model->inputs.fields[named.items[i]].name : "(others)";
         if (!it->request->json &&
-            (is_among(name, fixed_headings, FIXED_COUNT) || is_among(name, kept.items, kept.count)))
+            (is_fixed_heading(it, name) || is_among(name, kept.items, kept.count)))
             name = string_format(arena, "%s:contribution", name);
         LIST_PUSH(arena, columns,
                   (OutputColumn){name, &number, .digits = DIGITS, .group = "contributions"});
@@ -221,7 +231,9 @@ static void keep_waterfall(RowExplainer *it, const Shapley *shapley, uint32_t ro
     const Batch *batch = &it->input->batch;
     const Schema *inputs = &it->model->inputs;
     Text title = {.arena = arena};
-    text_addf(&title, "Line %zu", batch_line(batch, row));
+    FilePlace place = batch_place(batch, row);
+    text_addf(&title, "Line %zu%s%s", place.line, batch->files ? " of " : "",
+              batch->files ? place.file : "");
     for (size_t i = 0; i < it->request->kept.count; i++)
         text_addf(&title, ", %s %s", it->request->kept.items[i],
                   name_from_cell(arena, batch->columns[it->first_kept + i].texts[row]));
@@ -261,11 +273,15 @@ static bool write_rows(RowExplainer *it, Shapley *shapley, RowWriter *writer)
         find_words(it, scratch, shapley, reasons);
     size_t count = input->rows.count * targets->count, features = shapley->feature_count;
     uint32_t *rows = ARENA_ARRAY(scratch, uint32_t, count);
-    double *values = ARENA_ARRAY(scratch, double, (FIXED_COUNT + features) * count);
+    size_t width = (input->batch.files != NULL) + FIXED_COUNT + features;
+    double *values = ARENA_ARRAY(scratch, double, width *count);
     for (size_t i = 0; reasons && i < count; i++) {
-        double *row = values + i * (FIXED_COUNT + features);
+        double *row = values + i * width;
         rows[i] = input->rows.items[i / targets->count];
-        row[LINE] = (double)batch_line(&input->batch, rows[i]);
+        FilePlace place = batch_place(&input->batch, rows[i]);
+        if (input->batch.files)
+            *row++ = (double)place.position;
+        row[LINE] = (double)place.line;
         row[OUTPUT] = isnan(reasons[i].prediction) ? NAN : (double)reasons[i].answer;
         row[PREDICTION] = reasons[i].prediction;
         row[BASELINE] = reasons[i].baseline;

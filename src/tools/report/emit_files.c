@@ -120,8 +120,8 @@ static bool emit_c(const Emitter *emitter, const Model *model, const char *stem,
         c_export(arena, model, base_name(stem), emitter->request->precision, scope, diags);
     if (!module)
         return false;
-    if (emitter->request->check) {
-        RowSource *rows = open_scored_rows(arena, model, emitter->request->check,
+    if (emitter->request->check.count) {
+        RowSource *rows = open_scored_rows(arena, model, &emitter->request->check,
                                            emitter->request->table_options, diags);
         if (!rows ||
             !c_trial(arena, model, module, rows, emitter->request->engine, &it.trial, diags))
@@ -159,7 +159,7 @@ const char *emit_request_problem(const EmitRequest *it, const Diagnostics *diags
     bool is_c = strcmp(it->format, "c") == 0;
     if (!is_c && strcmp(it->format, "onnx") != 0)
         return string_format(arena, "there is no format `%s`", it->format);
-    if (!is_c && (it->with_main || it->precision.single || it->precision.int8 || it->check ||
+    if (!is_c && (it->with_main || it->precision.single || it->precision.int8 || it->check.count ||
                   it->learn || it->package))
         return string_format(arena, "`%s`, `%s`, `%s`, `%s`, `%s` and `%s` are for C",
                              option_text(diags, "main", ""), option_text(diags, "float", ""),

@@ -15,7 +15,7 @@ typedef struct {
     Precision precision;
     const char *learn;   /* "" for the output layer, "all", or NULL */
     const char *package; /* may be NULL */
-    const char *check;   /* a table to score the code on, or NULL */
+    Strings check;       /* the paths of a table to score the code on, if any */
     const TableOptions *table_options;
     Engine engine;
 } EmitRequest;

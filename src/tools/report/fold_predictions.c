@@ -1,12 +1,12 @@
 /* Writes a cross-validation's out-of-fold predictions, in the order of the table's rows. */
 #include <string.h>
 
-#include "base/file.h"
 #include "data/open.h"
 #include "data/table/dictionary.h"
 #include "tools/report/row_writer.h"
 
-enum { LINE, FOLD, FIXED_COUNT };
+/* Only a table of several files has the first of these written. */
+enum { ITS_FILE, LINE, FOLD, FIXED_COUNT };
 
 /* The folds' answers side by side.  A fold that never saw some class lacks its probability, which
  * is 0, and numbers the other classes in its own way. */
@@ -71,7 +71,9 @@ static double *values_by_row(Arena *arena, const CvResult *result, const MergedA
                 if (field->kind == KIND_CATEGORY)
                     value = (double)dictionary_find(merged->labels.items[position],
                                                     cell_text(field->levels.names[(int)value]));
-                row[LINE] = (double)table_line(table, own->rows.items[i]);
+                FilePlace place = table_place(table, own->rows.items[i]);
+                row[ITS_FILE] = (double)place.position;
+                row[LINE] = (double)place.line;
                 row[FOLD] = fold + 1;
                 row[FIXED_COUNT + position] = value;
             }
@@ -83,7 +85,7 @@ static double *values_by_row(Arena *arena, const CvResult *result, const MergedA
 RowSource *open_kept_columns(Arena *arena, const BoundProgram *bound, const RowsRequest *request,
                              Diagnostics *diags)
 {
-    if (!file_can_be_read_twice(request->path)) {
+    if (!table_can_be_read_twice(request->paths)) {
         diag_error(diags, NO_SPAN, "`%s` reads the table twice, so it can't be a pipe",
                    option_text(diags, "keep", ""));
         return NULL;
@@ -92,27 +94,28 @@ RowSource *open_kept_columns(Arena *arena, const BoundProgram *bound, const Rows
                    .headerless_width = bound->columns.headerless_width};
     Schema *wanted = ARENA_NEW(arena, Schema);
     *wanted = schema_for_each_row(arena, none, request->kept.items, request->kept.count);
-    return source_open(arena, request->path, wanted, request->options, diags);
+    return source_open(arena, request->paths, wanted, request->options, diags);
 }
 
 static OutputColumns columns_of(Arena *arena, const RowsRequest *request, const RowSource *kept,
-                                const MergedAnswers *merged)
+                                const MergedAnswers *merged, const FileLines *files)
 {
     static const Field number = {.kind = KIND_NUMBER};
-    static const char *const fixed[FIXED_COUNT] = {"line", "fold"};
+    static const char *const fixed[FIXED_COUNT] = {"file", "line", "fold"};
     Schema answers = {merged->fields.items, .count = (int)merged->fields.count};
     OutputColumns columns = {0};
     for (size_t i = 0; i < request->kept.count; i++) {
         const char *name = kept_heading(arena, &answers, request->kept.items[i]);
-        if (strcmp(name, fixed[LINE]) == 0 || strcmp(name, fixed[FOLD]) == 0)
+        if (strcmp(name, fixed[LINE]) == 0 || strcmp(name, fixed[FOLD]) == 0 ||
+            (files && strcmp(name, fixed[ITS_FILE]) == 0))
             name = string_format(arena, "%s:kept", name);
         LIST_PUSH(arena, columns, (OutputColumn){name, .kept = &kept->batch.columns[i]});
     }
-    for (int i = 0; i < FIXED_COUNT; i++) {
+    for (int i = files ? ITS_FILE : LINE; i < FIXED_COUNT; i++) {
         bool is_taken = dictionary_find(merged->names, cell_text(fixed[i])) != NOT_IN_DICTIONARY;
         LIST_PUSH(arena, columns,
                   (OutputColumn){is_taken ? string_format(arena, "cv:%s", fixed[i]) : fixed[i],
-                                 .field = &number});
+                                 .field = i == ITS_FILE ? file_field(arena, files) : &number});
     }
     for (int i = 0; i < answers.count; i++)
         LIST_PUSH(arena, columns,
@@ -137,17 +140,19 @@ static bool seek_line(RowSource *source, size_t line)
 bool write_fold_predictions(Arena *arena, const CvResult *result, const RowsRequest *request,
                             RowSource *kept, FILE *output, Diagnostics *diags)
 {
+    const Table *table = result->data->table;
     MergedAnswers merged = merge_answers(arena, result);
     const double *values = values_by_row(arena, result, &merged);
-    RowWriter *writer =
-        row_writer_new(arena, request, columns_of(arena, request, kept, &merged), "", output);
-    for (uint32_t row = 0; row < result->data->table->row_count && !ferror(output); row++) {
+    RowWriter *writer = row_writer_new(
+        arena, request, columns_of(arena, request, kept, &merged, table->files), "", output);
+    for (uint32_t row = 0; row < table->row_count && !ferror(output); row++) {
         const double *own = values + row * (FIXED_COUNT + merged.fields.count);
         if (own[FOLD] == 0)
             continue;
-        if (kept && !seek_line(kept, (size_t)own[LINE]))
+        if (kept && !seek_line(kept, table_line(table, row)))
             return false;
-        row_writer_add(writer, kept ? kept->rows : (RowSet){&row, 1}, own);
+        row_writer_add(writer, kept ? kept->rows : (RowSet){&row, 1},
+                       table->files ? own : own + LINE);
     }
     row_writer_end(writer, diags);
     return true;

@@ -20,7 +20,7 @@ bool write_predictions(Arena *arena, const Model *model, const RowsRequest *requ
     Strings kept = request->kept;
     Schema own = model_row_schema(arena, model);
     Schema wanted = schema_for_each_row(arena, own, kept.items, kept.count);
-    RowSource *source = source_open(arena, request->path, &wanted, request->options, diags);
+    RowSource *source = source_open(arena, request->paths, &wanted, request->options, diags);
     if (!source)
         return false;
     OutputColumns columns = {0};

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "base/render.h"
 #include "base/threads.h"
 #include "data/csv/write.h"
 #include "runtime/counts.h"
@@ -29,6 +30,15 @@ struct RowWriter {
     Strings keys;     /* the JSON that comes before each column's value, and after the last */
     size_t json_rows; /* written so far */
 };
+
+const Field *file_field(Arena *arena, const FileLines *files)
+{
+    const char **names = ARENA_ARRAY(arena, const char *, files->count);
+    for (size_t i = 0; i < files->count; i++)
+        names[i] = string_escaped(arena, files->names[i]);
+    Field field = {.kind = KIND_CATEGORY, .levels = {(int)files->count, .names = names}};
+    return ARENA_COPY(arena, Field, &field, 1);
+}
 
 static const char *json_quoted(Arena *arena, const char *text)
 {

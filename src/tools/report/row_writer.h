@@ -16,6 +16,9 @@ typedef struct {
 
 typedef LIST(OutputColumn) OutputColumns;
 
+/* A category whose levels are the names of a table's files. */
+const Field *file_field(Arena *arena, const FileLines *files);
+
 typedef struct RowWriter RowWriter;
 
 /* Needs: kept columns first, and then some others.  `members` is JSON to go before the key "rows".

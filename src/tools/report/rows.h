@@ -11,7 +11,7 @@
 #include "tools/study/cv.h"
 
 typedef struct {
-    const char *path;
+    const Strings *paths;
     const TableOptions *options; /* what the user says of that file; may be NULL */
     Strings kept;                /* columns to copy to the output */
     Engine engine;
@@ -39,7 +39,7 @@ bool write_fold_predictions(Arena *arena, const CvResult *result, const RowsRequ
 typedef struct RowExplainer RowExplainer;
 
 RowExplainer *row_explainer_open(Arena *arena, const Model *model, const RowsRequest *request,
-                                 const char *against, Diagnostics *diags);
+                                 const Strings *against, Diagnostics *diags);
 bool write_attributions(RowExplainer *explainer, FILE *output);
 
 /* Once they are written, add a waterfall for each of the first few to the report's page. */

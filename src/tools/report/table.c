@@ -68,7 +68,14 @@ static void add_form(Text *out, const Table *table)
     text_addf(out, "%s: %s, %s\n", string_escaped(arena, table->name),
               count_of(arena, table->row_count, "row"),
               count_of(arena, table->column_count, "column"));
-    text_addf(out, "form: %s%s, decimal %s, ", form->gzip ? "gzip, " : "",
+    text_add(out, "form: ");
+    if (table->files)
+        text_addf(out, "%s; the first is ", count_of(arena, table->files->count, "file"));
+    if (form->is_parquet) {
+        text_add(out, "Parquet\n\n");
+        return;
+    }
+    text_addf(out, "%s%s, decimal %s, ", form->gzip ? "gzip, " : "",
               string_escaped(arena, separator_name(arena, form->separator)),
               form->decimal == ',' ? "comma" : "point");
     text_addf(out, "%s line %zu\n\n", form->header ? "header on" : "no header, data from",
@@ -179,10 +186,15 @@ static json_t *table_json(Arena *arena, const Table *table, const ColumnSummary 
     json_t *list = json_array();
     for (size_t i = 0; i < table->column_count; i++)
         json_push(list, column_json(arena, &columns[i]));
-    return json_pack("{sI s{ss# ss# sb sI sb} so}", "rows", (json_int_t)table->row_count, "form",
-                     "separator", &form->separator, form->separator != '\0', "decimal",
-                     &form->decimal, 1, "header", form->header, "skip",
-                     (json_int_t)form->skipped_lines, "gzip", form->gzip, "columns", list);
+    json_t *how = form->is_parquet ? json_pack("{sb}", "parquet", true)
+                                   : json_pack("{ss# ss# sb sI sb}", "separator", &form->separator,
+                                               form->separator != '\0', "decimal", &form->decimal,
+                                               1, "header", form->header, "skip",
+                                               (json_int_t)form->skipped_lines, "gzip", form->gzip);
+    if (table->files)
+        json_put(how, "files", count_json(table->files->count));
+    return json_pack("{sI so so}", "rows", (json_int_t)table->row_count, "form", how, "columns",
+                     list);
 }
 
 void report_table(const Report *report, const Table *table)

@@ -105,7 +105,7 @@ const Source *init_program(Arena *arena, const InitRequest *request, Diagnostics
         resolve(arena, bare_program(arena, request, diags), request->overrides, diags);
     Experiment experiment;
     if (!program ||
-        !experiment_open(arena, &(RunRequest){program, request->path, .engine = request->engine},
+        !experiment_open(arena, &(RunRequest){program, request->paths, .engine = request->engine},
                          &experiment, diags))
         return NULL;
     experiment_advise(arena, &experiment, request->engine, diags);

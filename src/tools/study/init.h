@@ -5,7 +5,7 @@
 #include "pipeline/driver/driver.h"
 
 typedef struct {
-    const char *path;
+    const Strings *paths;
     const Overrides *overrides;
     Engine engine;
     Strings targets;

@@ -1,0 +1,9 @@
+#include "data/files/file_feed.h"
+
+#include "data/csv/feed.h"
+
+Feed *file_feed(Arena *arena, const char *path, const FeedRequest *request, Diagnostics *diags)
+{
+    Input *input = input_open(arena, path, request->is_whole, diags);
+    return input ? csv_feed(arena, input, request->schema, request->options, diags) : NULL;
+}
