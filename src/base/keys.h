@@ -66,4 +66,11 @@ static inline size_t keys_add(KeyIndex it, uint64_t key)
     return hash_add(it.index, key_hash(key));
 }
 
+/* An index of so many stays in the processor's cache. */
+enum { KEYS_AT_ONCE = 1 << 16 };
+
+/* For each key, the position of the first that equals it.  Unlike an index of them all, it goes
+ * through its memory in order, so that may be on disk. */
+uint32_t *keys_find_firsts(Arena *arena, const uint64_t *keys, size_t count);
+
 #endif

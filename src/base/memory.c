@@ -15,7 +15,6 @@
 #include "runtime/counts.h"
 
 enum {
-    MEGABYTE = 1 << 20,
     UNCOUNTED = 64 << 20, /* for the code, the stacks, LLVM and the gaps in the heap */
     MOST_LIMITS = 64,
     FOLDER_IS_IN_MEMORY = -1,
@@ -25,7 +24,6 @@ enum {
 static atomic_size_t on_heap, in_files;
 static atomic_size_t limits[MOST_LIMITS]; /* 0 in a free place */
 static atomic_int file_error;             /* behind the last failure: an `errno`, or as above */
-static atomic_size_t wanted_in_files;
 
 void *memory_limit_impose(size_t bytes)
 {
@@ -102,7 +100,6 @@ static bool place(Region *region, size_t capacity)
     size_t limit = imposed_limit();
     if (capacity <= room_under(limit ? limit : available_memory()))
         return true;
-    wanted_in_files = in_files + capacity;
     file_error = error == ENOMEM ? 0 : error;
     return false;
 }
@@ -167,10 +164,9 @@ const char *memory_failure(char text[MEMORY_FAILURE_ROOM])
         return "error: out of memory\n";
     snprintf(text, MEMORY_FAILURE_ROOM,
              "error: out of memory, and the temporary folder %.500s cannot take the rest: %s\n"
-             "help: set TMPDIR to a folder on a disk with well over %zu MB free, or allow more "
-             "memory\n",
+             "help: set TMPDIR to a folder on a disk with room for ten times the table, or allow "
+             "more memory\n",
              temporary_folder(),
-             error == FOLDER_IS_IN_MEMORY ? "it is kept in memory too" : strerror(error),
-             DIVIDE_UP(wanted_in_files, MEGABYTE));
+             error == FOLDER_IS_IN_MEMORY ? "it is kept in memory too" : strerror(error));
     return text;
 }

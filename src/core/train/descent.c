@@ -15,6 +15,7 @@
 #include "core/plan/planner.h"
 #include "core/train/examples.h"
 #include "core/train/optimizer.h"
+#include "core/train/shuffle.h"
 #include "runtime/counts.h"
 
 /* Far enough for memory to answer, even when each step takes one row. */
@@ -43,8 +44,8 @@ struct Descent {
     const Plan *plan;
     Machine machine, update_machine;
     Throttle throttle;
-    Random shuffling, masking;
-    uint32_t *order;
+    Random masking;
+    Shuffler *shuffler;
     int epoch;
     size_t batches_done;                      /* in all epochs */
     size_t pieces_done, rows_done, batch_end; /* in this one */
@@ -131,7 +132,6 @@ Descent *descent_new(Arena *arena, const TrainJob *job)
         .row_share = tensor_named(arena, "row_share", TYPE_F32, 1),
         .epoch_number = tensor_named(arena, "epoch", TYPE_F32, 1),
         .batch_loss = tensor_named(arena, "loss", TYPE_F32, 1),
-        .shuffling = random_stream(job->settings.seed, "batches"),
         .masking = random_stream(job->settings.seed, "masks")};
 
     Graph *graph = descent->graph = step_graph(descent);
@@ -185,15 +185,14 @@ bool descent_compile(Descent *descent, EngineKind *engine, Diagnostics *diags)
                                   ENGINE_INTERP, NULL};
         descent->update_machine = engine_machine(descent->arena, &executable, 1);
     }
-    descent->order =
-        ARENA_COPY(descent->arena, uint32_t, job->examples.train.items, job->examples.train.count);
+    descent->shuffler = shuffler_new(descent->arena, &job->examples, job->settings.seed);
     return true;
 }
 
 void descent_begin_epoch(Descent *descent, int epoch)
 {
     if (descent->batches_in_epoch > 1)
-        random_shuffle(&descent->shuffling, descent->order, descent->job->examples.train.count);
+        shuffler_shuffle(descent->shuffler);
     descent->epoch = descent->job->settings.earlier_epochs + epoch;
     tensor_set(descent->epoch_number, 0, 0, descent->epoch);
     descent->pieces_done = descent->rows_done = descent->batch_end = 0;
@@ -228,9 +227,8 @@ static void feed_step(void *context, Range rows)
     const Descent *descent = context;
     const Examples *examples = &descent->job->examples;
     size_t ahead = descent->piece > LEAST_ROWS_AHEAD ? descent->piece : LEAST_ROWS_AHEAD;
-    examples_copy(examples, (RowSet){descent->order, examples->train.count},
-                  descent->rows_done + rows.begin, rows.end - rows.begin, ahead,
-                  descent->machine.inputs, rows.begin);
+    examples_copy(examples, shuffler_order(descent->shuffler), descent->rows_done + rows.begin,
+                  rows.end - rows.begin, ahead, descent->machine.inputs, rows.begin);
 }
 
 static void end_step(void *context)
@@ -248,6 +246,7 @@ double descent_continue(Descent *descent)
     size_t row_count = descent->job->examples.train.count;
     TimeSlice slice =
         throttle_next(&descent->throttle, descent->pieces_in_epoch - descent->pieces_done);
+    shuffler_read_ahead(descent->shuffler, descent->rows_done);
     threads_wake(slice.threads); /* before the clock starts, since it is paid once */
     double start = clock_seconds();
     team_run(&descent->machine, slice.threads, slice.steps,

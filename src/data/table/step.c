@@ -1,6 +1,6 @@
 #include "data/table/step.h"
 
-#include <stdlib.h>
+#include "base/sort.h"
 
 enum { MOST_INTERVALS = 20000, MINUTES_IN_DAY = 1440 };
 
@@ -19,7 +19,7 @@ static double sorted_quantile(Intervals *values, double share)
 {
     if (values->count == 0)
         return 0;
-    qsort(values->items, values->count, sizeof *values->items, by_size);
+    sort_items(values->items, values->count, sizeof *values->items, by_size);
     return values->items[(size_t)(share * (double)values->count)];
 }
 

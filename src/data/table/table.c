@@ -176,13 +176,26 @@ uint64_t columns_hash(const Table *table, const size_t *columns, size_t count, u
     return hash;
 }
 
+static size_t count_many_distinct(Arena *arena, const Column *column, RowSet rows)
+{
+    uint64_t *keys = ARENA_ARRAY(arena, uint64_t, rows.count);
+    for (size_t i = 0; i < rows.count; i++)
+        keys[i] = column_bits(column, rows.items[i]);
+    const uint32_t *firsts = keys_find_firsts(arena, keys, rows.count);
+    size_t count = 0;
+    for (size_t i = 0; i < rows.count; i++)
+        count += firsts[i] == i;
+    return count;
+}
+
 size_t count_distinct(Arena *parent, const Column *column, RowSet rows)
 {
     Arena *arena = arena_new(parent);
     KeyIndex seen = keys_new(arena, 0);
-    for (size_t i = 0; i < rows.count; i++)
+    for (size_t i = 0; i < rows.count && keys_count(seen) <= KEYS_AT_ONCE; i++)
         keys_add(seen, column_bits(column, rows.items[i]));
-    size_t count = keys_count(seen);
+    size_t count = keys_count(seen) <= KEYS_AT_ONCE ? keys_count(seen)
+                                                    : count_many_distinct(arena, column, rows);
     arena_free(arena);
     return count;
 }

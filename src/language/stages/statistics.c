@@ -2,10 +2,10 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/random.h"
+#include "base/sort.h"
 #include "runtime/clones.h"
 #include "runtime/counts.h"
 
@@ -317,17 +317,32 @@ const Tally *fit_tallies(Fit *fit)
     return tallies;
 }
 
+typedef struct {
+    Summarize *summarize;
+    const Tensor **tensors;
+    const FitBlock *group;
+    int unit;
+} UnitSummary;
+
+static void summarize_unit(void *context)
+{
+    const UnitSummary *it = context;
+    double *values = block_unit(it->group, it->unit);
+    size_t count = drop_missing(values, it->group->row_count);
+    if (count > 0)
+        it->summarize(values, count, it->tensors, it->unit);
+}
+
 void fit_summaries(Fit *fit, Summarize *summarize, const Tensor *tensors[])
 {
     for (FitBlock group = {0}; fit_next_units(fit, &group);) {
-        int end = group.first_unit + group.unit_count;
-#pragma omp parallel for schedule(dynamic) num_threads(fit_threads(fit, &group))
-        for (int unit = group.first_unit; unit < end; unit++) {
-            double *values = block_unit(&group, unit);
-            size_t count = drop_missing(values, group.row_count);
-            if (count > 0)
-                summarize(values, count, tensors, unit);
-        }
+        int end = group.first_unit + group.unit_count, failures = 0;
+#pragma omp parallel for schedule(dynamic) num_threads(fit_threads(fit, &group)) reduction(+ : failures)
+        for (int unit = group.first_unit; unit < end; unit++)
+            failures +=
+                !arena_try(summarize_unit, &(UnitSummary){summarize, tensors, &group, unit});
+        if (failures > 0)
+            arena_out_of_memory();
     }
 }
 
@@ -344,7 +359,7 @@ size_t sort_weighted(WeightedValue *items, size_t count)
         if (!isnan(items[i].value))
             items[kept++] = items[i];
     if (kept > 1)
-        qsort(items, kept, sizeof *items, by_weighted_value);
+        sort_items(items, kept, sizeof *items, by_weighted_value);
     for (size_t i = 1; i < kept; i++)
         items[i].weight += items[i - 1].weight;
     return kept;

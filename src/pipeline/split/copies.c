@@ -25,14 +25,14 @@ static bool numbers_the_rows(Arena *parent, const Dataset *data, const Column *c
     const Field *field = &column->field;
     if (field->kind != KIND_DATE && !(field->kind == KIND_NUMBER && field->whole))
         return false;
-    Arena *arena = arena_new(parent);
-    KeyIndex seen = keys_new(arena, 0);
-    size_t count = 0;
-    while (count < data->rows.count &&
-           keys_add(seen, column_bits(column, data->rows.items[count])) == count)
-        count++;
-    arena_free(arena);
-    return count == data->rows.count;
+    /* Most columns repeat a value early on. */
+    for (size_t count = 16;; count *= count) {
+        RowSet rows = rows_part(data->rows, 0, count);
+        if (count_distinct(parent, column, rows) < rows.count)
+            return false;
+        if (rows.count == data->rows.count)
+            return true;
+    }
 }
 
 static Schema telling_columns(Arena *arena, const BoundProgram *own, const Dataset *data)
@@ -56,31 +56,32 @@ static Schema telling_columns(Arena *arena, const BoundProgram *own, const Datas
 }
 
 typedef struct {
-    KeyIndex kinds;          /* the rows' hashes */
-    uint32_t *distinct;      /* the first row of each kind */
+    const uint64_t *hashes;  /* of the dataset's rows */
+    RowSet distinct;         /* the first row of each kind */
     LIST(uint32_t) repeated; /* those of them that come again */
     uint32_t *firsts;        /* for each row of the table */
 } Repeats;
 
 static Repeats find_repeats(Arena *arena, const Dataset *data, const Schema *columns)
 {
+    RowSet rows = data->rows;
     Batch batch = batch_of_table(arena, data->table, columns);
-    uint64_t *hashes = ARENA_ARRAY(arena, uint64_t, data->rows.count);
-    batch_hash(&batch, data->rows, 0, columns->count, hashes);
+    uint64_t *hashes = ARENA_ARRAY(arena, uint64_t, rows.count);
+    batch_hash(&batch, rows, 0, columns->count, hashes);
+    const uint32_t *places = keys_find_firsts(arena, hashes, rows.count);
 
-    Repeats it = {keys_new(arena, data->rows.count), ARENA_ARRAY(arena, uint32_t, data->rows.count),
-                  .firsts = ARENA_ARRAY(arena, uint32_t, data->table->row_count)};
-    bool *is_listed = ARENA_ARRAY(arena, bool, data->rows.count);
-    for (size_t i = 0; i < data->rows.count; i++) {
-        size_t known = keys_count(it.kinds);
-        size_t number = keys_add(it.kinds, hashes[i]);
-        if (number == known) {
-            it.distinct[number] = data->rows.items[i];
-        } else if (!is_listed[number]) {
-            is_listed[number] = true;
-            LIST_PUSH(arena, it.repeated, it.distinct[number]);
+    uint32_t *distinct = ARENA_ARRAY(arena, uint32_t, rows.count);
+    Repeats it = {
+        hashes, {distinct, 0}, .firsts = ARENA_ARRAY(arena, uint32_t, data->table->row_count)};
+    bool *is_listed = ARENA_ARRAY(arena, bool, rows.count);
+    for (size_t i = 0; i < rows.count; i++) {
+        uint32_t first = it.firsts[rows.items[i]] = rows.items[places[i]];
+        if (places[i] == i) {
+            distinct[it.distinct.count++] = first;
+        } else if (!is_listed[places[i]]) {
+            is_listed[places[i]] = true;
+            LIST_PUSH(arena, it.repeated, first);
         }
-        it.firsts[data->rows.items[i]] = it.distinct[number];
     }
     return it;
 }
@@ -131,17 +132,13 @@ static void add_rivals(Arena *parent, const Dataset *data, const Schema *columns
     RowSet both = rows_joined(arena, rows, distinct);
     uint64_t *hashes = ARENA_ARRAY(arena, uint64_t, both.count);
     batch_hash(&batch, both, 0, inputs, hashes);
-    KeyIndex seen = keys_new(arena, 0);
-    for (size_t i = 0; i < rows.count; i++)
-        keys_add(seen, hashes[i]);
+    const uint32_t *firsts = keys_find_firsts(arena, hashes, both.count);
     uint32_t *counts = ARENA_ARRAY(arena, uint32_t, rows.count);
-    for (size_t i = rows.count; i < both.count; i++) {
-        size_t found = keys_find(seen, hashes[i]);
-        if (found != HASH_ABSENT)
-            counts[found]++;
-    }
+    for (size_t i = rows.count; i < both.count; i++)
+        if (firsts[i] < rows.count)
+            counts[firsts[i]]++;
     for (size_t i = 0; i < rows.count; i++)
-        twins[rows.items[i]] += counts[keys_find(seen, hashes[i])] - 1;
+        twins[rows.items[i]] += counts[firsts[i]] - 1;
     arena_free(arena);
 }
 
@@ -150,7 +147,7 @@ static void add_rivals(Arena *parent, const Dataset *data, const Schema *columns
 static const double *twins_by_chance(Arena *arena, const Dataset *data, const Schema *columns,
                                      const Repeats *repeats, RowSet repeated)
 {
-    RowSet distinct = {repeats->distinct, keys_count(repeats->kinds)};
+    RowSet distinct = repeats->distinct;
     double *twins = ARENA_ARRAY(arena, double, data->table->row_count);
     if (repeated.count == 0)
         return twins;
@@ -309,6 +306,25 @@ static size_t count_matches(Arena *arena, const Dataset *data, const Schema *col
     return matches;
 }
 
+/* For each of a few hashes, the first row of the table that has it, or HASH_ABSENT. */
+static size_t *first_rows_with(Arena *arena, const Dataset *data, const Repeats *repeats,
+                               const uint64_t *hashes, size_t count)
+{
+    KeyIndex wanted = keys_new(arena, 4 * count);
+    size_t *by_number = ARENA_ARRAY(arena, size_t, count);
+    for (size_t i = 0; i < count; i++)
+        by_number[keys_add(wanted, hashes[i])] = HASH_ABSENT;
+    for (size_t i = 0; i < data->rows.count; i++) {
+        size_t number = keys_find(wanted, repeats->hashes[i]);
+        if (number != HASH_ABSENT)
+            by_number[number] = repeats->firsts[data->rows.items[i]];
+    }
+    size_t *rows = ARENA_ARRAY(arena, size_t, count);
+    for (size_t i = 0; i < count; i++)
+        rows[i] = by_number[keys_find(wanted, hashes[i])];
+    return rows;
+}
+
 Overlap find_overlap(Arena *parent, const Dataset *data, const Schema *columns, RowSet learnt,
                      const Batch *batch, RowSet rows, double share)
 {
@@ -322,11 +338,11 @@ Overlap find_overlap(Arena *parent, const Dataset *data, const Schema *columns, 
     }
 
     Repeats repeats = find_repeats(arena, data, columns);
-    size_t *kinds = ARENA_ARRAY(arena, size_t, rows.count);
+    const size_t *kinds = first_rows_with(arena, data, &repeats, hashes, rows.count);
     bool *is_wanted = ARENA_ARRAY(arena, bool, data->table->row_count);
     for (size_t i = 0; i < rows.count; i++)
-        if ((kinds[i] = keys_find(repeats.kinds, hashes[i])) != HASH_ABSENT)
-            is_wanted[repeats.distinct[kinds[i]]] = true;
+        if (kinds[i] != HASH_ABSENT)
+            is_wanted[kinds[i]] = true;
 
     /* One learnt row of each wanted kind, under the first row of that kind. */
     LIST(uint32_t) matches = {0};
@@ -343,8 +359,7 @@ Overlap find_overlap(Arena *parent, const Dataset *data, const Schema *columns, 
         twins_by_chance(arena, data, columns, &repeats, (RowSet){matches.items, matches.count});
     Overlap it = {.copy = UINT32_MAX};
     for (size_t i = 0; i < rows.count; i++) {
-        const uint32_t *match =
-            kinds[i] == HASH_ABSENT ? NULL : match_of[repeats.distinct[kinds[i]]];
+        const uint32_t *match = kinds[i] == HASH_ABSENT ? NULL : match_of[kinds[i]];
         if (!match || twins[*match] > most_twins_by_chance)
             continue;
         if (rows.items[i] < it.copy)

@@ -1,9 +1,9 @@
 #include "pipeline/split/groups.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/keys.h"
+#include "base/sort.h"
 
 typedef struct {
     uint64_t key;
@@ -113,7 +113,7 @@ RowSet *assign_groups(Arena *arena, const GroupSplit *request, size_t *group_cou
 
     RowSet *parts = NULL;
     if (groups.items && groups.count >= wanted) {
-        qsort(groups.items, groups.count, sizeof *groups.items, by_stratum_and_key);
+        sort_items(groups.items, groups.count, sizeof *groups.items, by_stratum_and_key);
         parts = gather_parts(arena, scratch, request, groups, wanted, group_of_row);
     }
     *group_count = groups.count;
