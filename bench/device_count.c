@@ -3,6 +3,7 @@
  * the rows of rows.inc. */
 #include "model.h"
 
+/* NOLINTNEXTLINE(performance-no-int-to-ptr): a peripheral has nothing but its address. */
 #define REGISTER(address) (*(volatile uint32_t *)(address))
 
 static const model_input rows[] = {

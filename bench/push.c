@@ -42,7 +42,7 @@ int main(int argc, char **argv)
     if (argc != 2 || netc_load(argv[1], &model, NULL))
         return EXIT_FAILURE;
     for (int i = 0; i < KEPT * CHANNELS; i++)
-        rows[i / CHANNELS][i % CHANNELS] = rand() / (double)RAND_MAX;
+        rows[i / CHANNELS][i % CHANNELS] = drand48();
     time_library(model, NETC_ENGINE_INTERP);
     time_library(model, NETC_ENGINE_AUTO);
     netc_model_free(model);
