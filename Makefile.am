@@ -25,7 +25,8 @@ embed_text = $(AM_V_GEN)$(MKDIR_P) $(@D) && \
 embedded =
 BUILT_SOURCES = $(embedded)
 CLEANFILES = $(embedded)
-EXTRA_DIST = .clang-format .clang-tidy CHANGELOG.md CONTRIBUTING.md LICENSE bootstrap examples
+EXTRA_DIST = .clang-format .clang-tidy CHANGELOG.md CONTRIBUTING.md LICENSE bootstrap examples \
+	pyproject.toml python
 
 include src/base/module.am
 include src/data/table/module.am

@@ -96,8 +96,7 @@ static bool dispatch(Invocation *invocation, int count, char **arguments)
 
 static const char *spell_option(Arena *arena, const char *name, const char *value)
 {
-    const char *flag = strcmp(name, "output") == 0 ? "-o" : string_format(arena, "--%s", name);
-    return string_format(arena, "%s%s%s", flag, *value ? " " : "", value);
+    return string_format(arena, "%s%s%s%s", name[1] ? "--" : "-", name, *value ? " " : "", value);
 }
 
 static void work(void *context)

@@ -1,12 +1,17 @@
 #include "data/open.h"
 
 #include "base/file.h"
+#include "data/arrow/held.h"
 #include "data/files/chain.h"
 #include "data/gather/read.h"
 #include "data/gather/stream.h"
 
 static Feed *feed_open(Arena *arena, const Strings *paths, FeedRequest request, Diagnostics *diags)
 {
+    const TableOptions *options = request.options;
+    for (size_t i = 0; options && i < options->held.count; i++)
+        if (options->held.items[i]->name == paths->items[0])
+            return held_feed(arena, options->held.items[i], options->threads, diags);
     FileListing listing;
     if (!list_files(arena, paths, &listing, diags))
         return NULL;

@@ -1,6 +1,8 @@
 /* Checks what a caller passes in, and puts it in the library's own terms. */
 #include <string.h>
 
+#include "base/clock.h"
+#include "base/memory.h"
 #include "library/entry.h"
 
 bool require_argument(ApiCall *call, const void *argument, const char *name)
@@ -24,6 +26,35 @@ bool engine_of_options(ApiCall *call, const netc_options *options, Engine *engin
     }
     *engine = (Engine){kinds[given.engine], .threads = given.threads};
     return true;
+}
+
+bool request_taken(ApiCall *call, const netc_request *given, netc_request *own, Engine *engine)
+{
+    const size_t first_size = offsetof(netc_request, check) + sizeof(void *);
+    call->start = clock_seconds();
+    *own = (netc_request){0};
+    if (given && given->size < first_size) {
+        diag_error(call->diags, NO_SPAN, "the request's `size` must be `sizeof(netc_request)`");
+        return false;
+    }
+    for (size_t at = sizeof *own; given && at < given->size; at++) {
+        if (((const char *)given)[at] != 0) {
+            diag_error(call->diags, NO_SPAN, "the request sets a field that libnetc %s lacks",
+                       PACKAGE_VERSION);
+            return false;
+        }
+    }
+    if (given)
+        memcpy(own, given, given->size < sizeof *own ? given->size : sizeof *own);
+    size_t memory = own->memory ? memory_limit_parse(own->memory) : 0;
+    if (own->memory && memory == 0) {
+        diag_error(call->diags, NO_SPAN,
+                   "`memory` takes a size of 16M or more, such as 500M or 2G, not `%s`",
+                   own->memory);
+        return false;
+    }
+    arena_defer(call->arena, memory_limit_lift, memory_limit_impose(memory));
+    return engine_of_options(call, &own->options, engine);
 }
 
 unsigned public_cautions(unsigned cautions)

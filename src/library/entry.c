@@ -2,18 +2,9 @@
 
 #include <omp.h>
 #include <pthread.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
-#include "base/render.h"
 #include "core/engine/loader.h"
-
-struct netc_log {
-    char *text;
-    const char *memory_failure; /* in place of the text; or NULL */
-    char room[MEMORY_FAILURE_ROOM];
-};
 
 /* A child has only the thread that forked, and would wait for ever on that thread's idle OpenMP
  * workers.  So they are ended first, and each process starts new ones when it needs them. */
@@ -34,56 +25,12 @@ const char *netc_version(void)
     return PACKAGE_VERSION;
 }
 
-netc_log *netc_log_new(void)
-{
-    return calloc(1, sizeof(netc_log));
-}
-
-void log_clear(netc_log *log)
-{
-    if (!log)
-        return;
-    free(log->text);
-    log->text = NULL;
-    log->memory_failure = NULL;
-}
-
-void netc_log_free(netc_log *log)
-{
-    log_clear(log);
-    free(log);
-}
-
-const char *netc_log_text(const netc_log *log)
-{
-    return !log ? "" : log->memory_failure ? log->memory_failure : log->text ? log->text : "";
-}
-
-static void write_log(netc_log *log, const Diagnostics *diags)
-{
-    Text text = {.arena = diags->arena};
-    for (size_t i = 0; i < diags->list.count; i++)
-        render_diagnostic(&text, diags->list.items[i], false);
-    log_clear(log);
-    if (text.length > 0 && !(log->text = strdup(text_string(&text))))
-        arena_out_of_memory();
-}
-
 void environment_swap(ThreadEnvironment *others)
 {
     ThreadEnvironment own = {.locale = uselocale(others->locale)};
     fegetenv(&own.floats);
     fesetenv(&others->floats);
     *others = own;
-}
-
-/* Of the command's options, a caller can give only settings and the engine. */
-static const char *spell_option(Arena *arena, const char *name, const char *value)
-{
-    (void)arena;
-    if (strcmp(name, "engine") == 0 && strcmp(value, "interp") == 0)
-        return "NETC_ENGINE_INTERP";
-    return strcmp(name, "set") == 0 ? value : NULL;
 }
 
 typedef struct {
@@ -103,12 +50,12 @@ static void attempt(void *context)
     call->arena = arena_new(NULL);
     if (it->handle_name)
         arena_keep_resident(call->handle_arena = arena_new(NULL));
-    Diagnostics diags = {.arena = call->arena, .spell = spell_option};
+    Diagnostics diags = {.arena = call->arena, .spell = spell_for_caller};
     call->diags = &diags;
     bool sound = (!it->handle_name || require_argument(call, it->handle_place, it->handle_name)) &&
                  it->work(call, it->arguments);
     if (it->log)
-        write_log(it->log, &diags);
+        log_write(it->log, &diags);
     call->diags = NULL;
     it->status = call->cancelled ? NETC_CANCELLED : sound ? NETC_OK : NETC_ERROR;
 }
@@ -123,7 +70,9 @@ netc_status enter_to_make(const char *name, void *place, ApiWork *work, void *ar
         callers->locale = uselocale(plain);
         fegetenv(&callers->floats);
         fesetenv(FE_DFL_ENV);
+        const netc_log *outer = log_swap_current(log);
         arena_try(attempt, &it);
+        log_swap_current(outer);
         arena_free(it.call.arena);
         if (it.status != NETC_OK) {
             arena_free(it.call.handle_arena);
@@ -135,7 +84,7 @@ netc_status enter_to_make(const char *name, void *place, ApiWork *work, void *ar
     if (place)
         memcpy(place, &it.call.handle, sizeof it.call.handle);
     if (log && it.status == NETC_NO_MEMORY)
-        log->memory_failure = memory_failure(log->room);
+        log_out_of_memory(log);
     return it.status;
 }
 

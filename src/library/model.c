@@ -50,6 +50,9 @@ static netc_model *model_handle_new(ApiCall *call, const Source *file)
                            ARENA_ARRAY(arena, netc_field, model->targets.count),
                            .listed = listed};
     handle->coder = coder_new(arena, &handle->listed);
+    Schema *answers = ARENA_COPY(arena, Schema, &model->answers, 1);
+    answers->options = listed.options;
+    handle->answer_coder = coder_new(arena, answers);
     for (int i = 0; i < listed.count; i++)
         handle->inputs[i] = public_field(&listed, i, 0);
     for (size_t i = 0; i < model->targets.count; i++) {
@@ -71,12 +74,6 @@ static netc_model *model_handle_of_bytes(ApiCall *call, const char *bytes, size_
     return model_handle_new(call, ARENA_COPY(call->handle_arena, Source, &file, 1));
 }
 
-typedef struct {
-    FILE *stream;
-    char *bytes;
-    size_t size;
-} MemoryFile;
-
 static void release_memory_file(void *resource)
 {
     MemoryFile *file = resource;
@@ -85,16 +82,27 @@ static void release_memory_file(void *resource)
     free(file->bytes);
 }
 
-/* Reading it back from the model's file leaves the table and all of training behind. */
-netc_model *model_handle_of(ApiCall *call, const Model *model)
+MemoryFile *memory_file_new(ApiCall *call)
 {
     MemoryFile *file = ARENA_NEW(call->arena, MemoryFile);
     arena_defer(call->arena, release_memory_file, file);
-    file->stream = open_memstream(&file->bytes, &file->size);
-    if (file->stream)
-        model_encode(model, file->stream);
-    if (!file->stream || fflush(file->stream) != 0 || ferror(file->stream))
+    if (!(file->stream = open_memstream(&file->bytes, &file->size)))
         arena_out_of_memory();
+    return file;
+}
+
+void memory_file_end(MemoryFile *file)
+{
+    if (fflush(file->stream) != 0 || ferror(file->stream))
+        arena_out_of_memory();
+}
+
+/* Reading it back from the model's file leaves the table and all of training behind. */
+netc_model *model_handle_of(ApiCall *call, const Model *model)
+{
+    MemoryFile *file = memory_file_new(call);
+    model_encode(model, file->stream);
+    memory_file_end(file);
     return model_handle_of_bytes(call, file->bytes, file->size);
 }
 
@@ -179,6 +187,11 @@ double netc_score(const netc_model *model, size_t output, const char *metric)
     return metrics_find(&model->scores[output], metric);
 }
 
+const netc_result *netc_model_result(const netc_model *model)
+{
+    return model->result;
+}
+
 static const Target *two_class_output(const netc_model *model, size_t output)
 {
     const Targets *targets = &model->model->targets;
@@ -224,7 +237,8 @@ netc_status netc_with_threshold(const netc_model *model, size_t output, double t
 
 typedef struct {
     const netc_model *model;
-    size_t input;
+    bool is_output;
+    size_t position;
     const char *text;
     double *code;
 } CodeArguments;
@@ -232,19 +246,29 @@ typedef struct {
 static bool find_code(ApiCall *call, void *arguments)
 {
     const CodeArguments *it = arguments;
-    if (!require_argument(call, it->model, "model") || !require_argument(call, it->code, "code"))
+    const netc_model *model = it->model;
+    if (!require_argument(call, model, "model") || !require_argument(call, it->code, "code"))
         return false;
-    if (it->input >= (size_t)it->model->listed.count ||
-        it->model->inputs[it->input].type != NETC_CATEGORY) {
-        diag_error(call->diags, NO_SPAN, "input %zu of the model is no category", it->input);
+    size_t count;
+    const netc_field *fields = (it->is_output ? netc_outputs : netc_inputs)(model, &count);
+    if (it->position >= count || fields[it->position].type != NETC_CATEGORY) {
+        diag_error(call->diags, NO_SPAN, "%s %zu of the model is no category",
+                   it->is_output ? "output" : "input", it->position);
         return false;
     }
-    *it->code = coder_code(&it->model->coder, (int)it->input, it->text);
+    *it->code = coder_code(it->is_output ? &model->answer_coder : &model->coder,
+                           (int)fields[it->position].position, it->text);
     return true;
 }
 
 netc_status netc_code(const netc_model *model, size_t input, const char *text, double *code,
                       netc_log *log)
 {
-    return enter(find_code, &(CodeArguments){model, input, text, code}, log);
+    return enter(find_code, &(CodeArguments){model, false, input, text, code}, log);
+}
+
+netc_status netc_output_code(const netc_model *model, size_t output, const char *text, double *code,
+                             netc_log *log)
+{
+    return enter(find_code, &(CodeArguments){model, true, output, text, code}, log);
 }

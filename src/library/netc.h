@@ -40,6 +40,22 @@ void netc_log_free(netc_log *log);
 /* Lines of UTF-8, or "".  Valid until the log is used again. */
 const char *netc_log_text(const netc_log *log);
 
+typedef enum { NETC_SEVERITY_ERROR, NETC_SEVERITY_WARNING, NETC_SEVERITY_NOTE } netc_severity;
+
+/* That text a message at a time, counted from 0; NULL past the last.  `severity` may be NULL. */
+const char *netc_log_message(const netc_log *log, size_t position, netc_severity *severity);
+
+/* How a binding's users give one of the command's options. */
+typedef struct {
+    const char *option;     /* as the command has it, such as "engine" or "o" */
+    const char *alone;      /* its name in a message */
+    const char *with_value; /* the same with a value, for which %s stands; NULL if it takes none */
+} netc_spelling;
+
+/* From now on, messages name options so, and leave out advice to give any others.  The list ends
+ * with a NULL `option`, and must outlast the log.  NULL restores the library's own. */
+void netc_log_set_spellings(netc_log *log, const netc_spelling *spellings);
+
 /* ---- Programs ---- */
 
 typedef struct netc_program netc_program;
@@ -51,7 +67,7 @@ netc_status netc_compile_file(const char *path, const char *const *settings, net
                               netc_log *log);
 void netc_program_free(netc_program *program);
 
-/* ---- Tables in memory ---- */
+/* ---- Tables ---- */
 
 typedef enum { NETC_NUMBER, NETC_DATE, NETC_CATEGORY, NETC_TEXT } netc_type;
 
@@ -64,6 +80,38 @@ typedef struct {
     size_t stride;            /* the elements from one row to the next; 0 stands for 1 */
 } netc_column;
 
+/* Rows from any source.  It never changes, so any number of calls and threads may read it. */
+typedef struct netc_table netc_table;
+
+/* Files or folders, in any format that the command reads.  Each call reads them afresh. */
+netc_status netc_table_of_files(const char *const *paths, size_t count, netc_table **table,
+                                netc_log *log);
+
+/* A copy of the arrays.  Messages call it `name`.  Strings of NETC_TEXT are read as a file's cells
+ * are, so a program may need to declare them in `data`. */
+netc_status netc_table_of_columns(const char *name, const netc_column *columns, size_t column_count,
+                                  size_t row_count, netc_table **table, netc_log *log);
+
+/* Arrow's C data and stream interfaces define these. */
+struct ArrowArrayStream;
+struct ArrowSchema;
+struct ArrowArray;
+
+/* Neither part is copied or released, so both must outlast the table. */
+typedef struct {
+    const char *name;
+    const struct ArrowSchema *type;
+    const struct ArrowArray *cells;
+} netc_arrow_column;
+
+/* The columns of a stream of record batches, unless it is NULL, and then any others, which must
+ * have as many rows.  It takes the stream over, even if it fails, reads it to its end, and keeps
+ * its batches without copying them. */
+netc_status netc_table_of_arrow(const char *name, struct ArrowArrayStream *stream,
+                                const netc_arrow_column *columns, size_t column_count,
+                                netc_table **table, netc_log *log);
+void netc_table_free(netc_table *table);
+
 /* ---- Options ---- */
 
 typedef enum { NETC_ENGINE_AUTO, NETC_ENGINE_INTERP, NETC_ENGINE_JIT } netc_engine;
@@ -73,6 +121,9 @@ typedef struct {
     int epoch;         /* counted from 1; 0 for an ensemble, whose members train side by side */
     double train_loss, validation_loss; /* of the last whole epoch, or NaN */
 } netc_progress;
+
+/* Within the callback: a bar with the losses and the time left, as the command draws it. */
+const char *netc_progress_line(const netc_progress *progress);
 
 /* All zeros, or NULL in its place, gives the defaults. */
 typedef struct {
@@ -173,6 +224,10 @@ netc_status netc_predict(netc_predictor *predictor, const double *rows, size_t r
 netc_status netc_code(const netc_model *model, size_t input, const char *text, double *code,
                       netc_log *log);
 
+/* The same among the levels of an output of classes. */
+netc_status netc_output_code(const netc_model *model, size_t output, const char *text, double *code,
+                             netc_log *log);
+
 /* The same as `netc_predict` for columns, which are matched by name.  Others are passed over.
  *
  * For a model of series, the rows are taken as `netc predict` takes a file, and nothing is kept for
@@ -185,6 +240,84 @@ netc_status netc_predict_columns(netc_predictor *predictor, const netc_column *c
 /* What `netc predict` does: a table in, CSV out. */
 netc_status netc_predict_file(const netc_model *model, const char *table_path,
                               const char *output_path, const netc_options *options, netc_log *log);
+
+/* ---- The work of the commands ---- */
+
+typedef enum { NETC_LEARN_NOTHING, NETC_LEARN_OUTPUT, NETC_LEARN_ALL } netc_learn;
+
+/* The commands' options.  Each call reads those that it has a use for, and 0 or NULL is the default
+ * of each, as NULL is of them all.  Start one as `netc_request request = {sizeof request};`.
+ *
+ * Later releases add fields at the end, and tell by `size` which the caller has. */
+typedef struct {
+    size_t size;
+    netc_options options;
+    const char *memory; /* as `--memory` takes it, such as "2G".  It bounds all calls while this one
+                           lasts */
+    int html;           /* draw the page of `--report` too, where the command has one */
+
+    /* netc_run */
+    const netc_table *test;  /* to score on in place of a share of the rows */
+    const netc_model *start; /* to go on from, as with `--from` */
+    int refit;
+
+    /* netc_cv, and netc_tune */
+    int folds, trials;
+    double seconds;
+
+    const char *by;            /* netc_eval */
+    const netc_table *against; /* netc_explain_rows */
+
+    /* netc_emit */
+    const char *format; /* "c" or "onnx" */
+    int with_main, float32, int8;
+    netc_learn learn;
+    const char *package; /* "arduino", "cmake" or "zephyr" */
+    const netc_table *check;
+} netc_request;
+
+/* What a command would print or write.  It keeps nothing of what it came from. */
+typedef struct netc_result netc_result;
+
+/* Each is UTF-8 that lasts as long as the result, or NULL if it has no such form. */
+const char *netc_result_text(const netc_result *result);
+const char *netc_result_json(const netc_result *result);
+const char *netc_result_html(const netc_result *result);
+const char *netc_result_program(const netc_result *result); /* the one that `netc_tune` chose */
+void netc_result_free(netc_result *result);
+
+/* As `netc_train`.  The model keeps the result. */
+netc_status netc_run(const netc_program *program, const netc_table *table,
+                     const netc_request *request, netc_model **model, netc_log *log);
+
+/* NULL unless `netc_run` made the model.  It is freed with the model. */
+const netc_result *netc_model_result(const netc_model *model);
+
+/* Each does what the command of its name does; `netc_explain_rows` is `explain --rows`.  The first
+ * two report their progress, and can be cancelled. */
+netc_status netc_cv(const netc_program *program, const netc_table *table,
+                    const netc_request *request, netc_result **result, netc_log *log);
+netc_status netc_tune(const netc_program *program, const netc_table *table,
+                      const netc_request *request, netc_result **result, netc_log *log);
+netc_status netc_eval(const netc_model *model, const netc_table *table, const netc_request *request,
+                      netc_result **result, netc_log *log);
+netc_status netc_explain(const netc_model *model, const netc_table *table,
+                         const netc_request *request, netc_result **result, netc_log *log);
+netc_status netc_explain_rows(const netc_model *model, const netc_table *table,
+                              const netc_request *request, netc_result **result, netc_log *log);
+netc_status netc_inspect(const netc_model *model, const netc_request *request, netc_result **result,
+                         netc_log *log);
+
+/* `path` is as `-o` takes it.  If it names only a folder, the files are called `model`. */
+netc_status netc_emit(const netc_model *model, const char *path, const netc_request *request,
+                      netc_result **result, netc_log *log);
+
+/* What `netc predict` does, with all its warnings.  The result has only its answers. */
+netc_status netc_predict_table(netc_predictor *predictor, const netc_table *table,
+                               netc_result **result, netc_log *log);
+
+/* `netc_answer_count` values for each of the table's rows, which it counts. */
+const double *netc_result_answers(const netc_result *result, size_t *row_count);
 
 /* ---- Series, a row at a time ---- */
 

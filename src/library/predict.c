@@ -3,6 +3,9 @@
  * A few rows go one by one, on a path that allocates nothing.  If anything is wrong with them, they
  * go the way of many, which can say what. */
 
+#include <string.h>
+
+#include "base/buffer.h"
 #include "base/file.h"
 #include "data/open.h"
 #include "library/entry.h"
@@ -183,6 +186,46 @@ netc_status netc_predict_columns(netc_predictor *predictor, const netc_column *c
     PredictArguments it = {predictor, true,    NULL,     columns,    column_count,
                            row_count, answers, cautions, log != NULL};
     return enter(predict, &it, log);
+}
+
+typedef struct {
+    netc_predictor *predictor;
+    const netc_table *table;
+} TableArguments;
+
+static bool predict_table(ApiCall *call, void *arguments)
+{
+    const TableArguments *it = arguments;
+    if (!require_argument(call, it->predictor, "predictor") ||
+        !require_argument(call, it->table, "table"))
+        return false;
+    Arena *arena = call->arena;
+    Predictor *predictor = &it->predictor->predictor;
+    const Model *model = predictor->model;
+    Schema wanted = schema_for_each_row(arena, model_row_schema(arena, model), NULL, 0);
+    const TableOptions *options = options_for_tables(call, predictor->engine, it->table, NULL);
+    RowSource *source = source_open(arena, it->table->paths, &wanted, options, call->diags);
+    if (!source || !predictor_plan(predictor, call->diags))
+        return false;
+    Predictions predictions =
+        predictions_open(arena, model, source, predictor->engine, CAUTIONS_OF_A_FILE);
+    predictions.predictor.graph = predictor->graph;
+
+    Buffer *answers = buffer_new(call->handle_arena);
+    size_t row_size = (size_t)model->answers.count * sizeof(double);
+    for (size_t first = 0; predictions_next(&predictions); first = source->count)
+        memcpy((char *)buffer_reserve(answers, source->count * row_size) + first * row_size,
+               predictions.answers, source->rows.count * row_size);
+    netc_result result = {call->handle_arena, .answers = answers->bytes,
+                          .row_count = source->count};
+    call->handle = ARENA_COPY(call->handle_arena, netc_result, &result, 1);
+    return predictions_finish(&predictions, SEVERITY_WARNING);
+}
+
+netc_status netc_predict_table(netc_predictor *predictor, const netc_table *table,
+                               netc_result **result, netc_log *log)
+{
+    return enter_to_make("result", result, predict_table, &(TableArguments){predictor, table}, log);
 }
 
 typedef struct {

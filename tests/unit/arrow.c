@@ -4,8 +4,9 @@
 #include <errno.h>
 #include <time.h>
 
-#include "data/arrow/open.h"
+#include "data/arrow/held.h"
 #include "data/arrow/zone.h"
+#include "data/open.h"
 
 #define OF(Type, ...) ((const Type[]){__VA_ARGS__})
 
@@ -139,7 +140,9 @@ static void check_cases(Arena *parent, const Case *cases, size_t count)
             TableOptions options = options_of(arena, test->settings);
             Producer producer;
             struct ArrowArrayStream stream = stream_of(parent, &test->made, step, &producer);
-            const Table *table = arrow_read(arena, &stream, "frame", &options, &diags);
+            const HeldTable *held = held_table_new(arena, "frame", &stream, NULL, 0, &diags);
+            LIST_PUSH(arena, options.held, held);
+            const Table *table = table_read(arena, one_path(arena, held->name), &options, &diags);
             assert_null(stream.release);
             assert_string_equal(picture_of(table, &diags), test->picture);
             assert_says(messages_of(&diags), test->message ? test->message : "");
@@ -263,12 +266,15 @@ static const char *streamed(Arena *parent, Made made, Field field, bool fails)
     Producer producer;
     struct ArrowArrayStream stream = stream_of(parent, &made, 1, &producer);
     producer.fails = fails;
-    RowSource *source =
-        arrow_open(arena, &stream, "frame", &(Schema){&field, .count = 1}, NULL, &diags);
+    const HeldTable *held = held_table_new(arena, "frame", &stream, NULL, 0, &diags);
+    TableOptions options = {.held = {&held, .count = 1}};
+    RowSource *source = held ? source_open(arena, one_path(arena, held->name),
+                                           &(Schema){&field, .count = 1}, &options, &diags)
+                             : NULL;
     Text text = {.arena = parent};
     while (source && source_next(source, 1)) {
         text_addf(&text, "%g,", batch_value(&source->batch, 0, *source->rows.items));
-        assert_int_equal(producer.held, 3);
+        assert_int_equal(producer.held, 2 + made.length);
     }
     if (source)
         source_finish(source);
@@ -293,7 +299,7 @@ static void a_source_reads_as_the_model_says(void **state)
                 "another clock");
     assert_says(streamed(*state, (Made){"+s", 1}, number, false), "it holds structs");
     assert_says(streamed(*state, whole, (Field){"y", KIND_NUMBER}, false), "has no column `y`");
-    assert_says(streamed(*state, whole, number, true), "1,7, read frame: the disk is gone");
+    assert_says(streamed(*state, whole, number, true), "read frame: the disk is gone");
 }
 
 int main(void)

@@ -42,6 +42,8 @@ static netc_status use_library(const SampleTable *table, const char *path, netc_
     netc_program *program = NULL;
     netc_model *models[3] = {0};
     netc_predictor *predictor = NULL;
+    netc_table *held = NULL;
+    netc_result *result = NULL;
     double answers[SAMPLE_ROWS][ANSWER_COUNT];
     const netc_column *columns = table->columns;
 
@@ -63,7 +65,13 @@ static netc_status use_library(const SampleTable *table, const char *path, netc_
         status = netc_predict_columns(predictor, columns, 4, SAMPLE_ROWS, *answers, NULL, log);
     if (status == NETC_OK)
         status = netc_predict_file(models[2], table->path, path, &options, log);
+    if (status == NETC_OK)
+        status = netc_table_of_columns("t", columns, SAMPLE_COLUMNS, SAMPLE_ROWS, &held, log);
+    if (status == NETC_OK)
+        status = netc_predict_table(predictor, held, &result, log);
 
+    netc_result_free(result);
+    netc_table_free(held);
     netc_predictor_free(predictor);
     for (size_t i = 0; i < COUNT_OF(models); i++)
         netc_model_free(models[i]);

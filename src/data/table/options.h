@@ -26,6 +26,9 @@ typedef struct {
     LIST(const char *) missing; /* besides the usual markers; numbers match by value */
     LIST(Declaration) declared;
 
+    /* Tables in memory that a path may stand for; see data/arrow/held.h. */
+    LIST(const struct HeldTable *) held;
+
     int threads;       /* 0 for as many as help; never changes a result */
     size_t block_size; /* bytes that a thread takes at a time, or 0; never changes a result */
 } TableOptions;

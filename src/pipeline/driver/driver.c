@@ -29,6 +29,8 @@ static bool read_table(Arena *arena, const RunRequest *request, Experiment *it, 
 {
     TableOptions *options = ARENA_COPY(arena, TableOptions, &request->program->table_options, 1);
     options->threads = request->engine.threads;
+    if (request->test_options)
+        options->held = request->test_options->held;
     double start = clock_seconds();
     Schema saved = request->start ? schema_as_read(&request->start->columns) : (Schema){0};
     it->table = request->table   ? request->table

@@ -22,7 +22,7 @@ typedef struct {
     Table *table;
     Engine engine;
     const Strings *test_paths;        /* a file to score on in place of the test share, or NULL */
-    const TableOptions *test_options; /* may be NULL */
+    const TableOptions *test_options; /* may be NULL.  Its `held` serves `paths` too */
     const Model *start;               /* a saved model to go on from, or NULL */
     bool refits_on_test;              /* after scoring, learn from the test rows too */
     bool with_linear;                 /* score the linear baseline too */

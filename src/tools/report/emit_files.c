@@ -23,7 +23,7 @@ static OutputFile *open_output_file(const Emitter *emitter, const char *path)
 {
     make_folders(emitter->arena, path);
     return output_open_apart(emitter->arena, path, emitter->request->inputs,
-                             option_text(emitter->diags, "output", ""), emitter->diags);
+                             option_text(emitter->diags, "o", ""), emitter->diags);
 }
 
 static bool starts_with(const char *text, const char *start)
@@ -39,8 +39,7 @@ static OutputFile *open_generated(const Emitter *emitter, const char *path)
         starts_with(start, C_PACKAGE_BANNER))
         return open_output_file(emitter, path);
     diag_help(diag_error(emitter->diags, NO_SPAN, "%s exists, and netc did not write it", path),
-              "name other files with `%s`, or remove it",
-              option_text(emitter->diags, "output", ""));
+              "name other files with `%s`, or remove it", option_text(emitter->diags, "o", ""));
     return NULL;
 }
 
@@ -94,22 +93,20 @@ static bool emit_c(const Emitter *emitter, const Model *model, const char *stem,
     Diagnostics *diags = emitter->diags;
     if (!c_file_name_is_valid(base_name(stem))) {
         diag_help(diag_error(diags, NO_SPAN, "`%s` can't be the name of a C file", base_name(stem)),
-                  "give `%s` a name of letters, digits, `_` and `-`",
-                  option_text(diags, "output", ""));
+                  "give `%s` a name of letters, digits, `_` and `-`", option_text(diags, "o", ""));
         return false;
     }
     if (c_file_name_is_taken(arena, base_name(stem))) {
         diag_help(diag_error(diags, NO_SPAN, "%s.h would hide the system's header of that name",
                              base_name(stem)),
                   "name the files with `%s`",
-                  option_text(diags, "output", string_format(arena, "%s_model", stem)));
+                  option_text(diags, "o", string_format(arena, "%s_model", stem)));
         return false;
     }
     if (emitter->request->package && !c_package_name_is_valid(base_name(stem))) {
         diag_help(
             diag_error(diags, NO_SPAN, "`%s` can't be the name of a library", base_name(stem)),
-            "give `%s` a short name of letters, digits, `_` and `-`",
-            option_text(diags, "output", ""));
+            "give `%s` a short name of letters, digits, `_` and `-`", option_text(diags, "o", ""));
         return false;
     }
     Emitted it = {.model = model};

@@ -21,7 +21,7 @@ typedef struct {
 } EmitRequest;
 
 /* What is wrong with it whatever the model, or NULL. */
-const char *emit_request_problem(const EmitRequest *request, const Diagnostics *diags);
+const char *emit_request_problem(const EmitRequest *it, const Diagnostics *diags);
 
 /* It makes any folders that are missing.  Needs: a request with no problem. */
 bool emit_files(Arena *arena, const Model *model, const EmitRequest *request, Emitted *emitted,

@@ -1,0 +1,46 @@
+"""Builds netc with its own Makefile, and puts the program, library and modules in the wheel.
+
+NETC_CONFIGURE replaces the options of `configure`.  NETC_BUILD names a build folder that is
+configured already, to use in place of a fresh one.
+"""
+
+import os
+import shlex
+import subprocess
+import sysconfig
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+# pip hides what `configure` says, so a missing LLVM must stop the build, not slow the result.
+USUAL_OPTIONS = "--with-llvm"
+
+
+class NativeBuild(BuildHookInterface):  # type: ignore[misc, type-arg, unused-ignore]
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        if version == "editable":
+            raise SystemExit("netc has no editable install; see docs/python.md for NETC_BUILD")
+        self.scratch = tempfile.TemporaryDirectory()
+        root, scratch = Path(self.root), Path(self.scratch.name)
+        build = root / os.environ.get("NETC_BUILD", scratch)
+        if build == scratch:
+            options = shlex.split(os.environ.get("NETC_CONFIGURE", USUAL_OPTIONS))
+            subprocess.run(["autoreconf", "--install"], cwd=root, check=True)
+            subprocess.run([root / "configure", *options], cwd=build, check=True)
+
+        stage = scratch / "stage"
+        make = ["make", f"--jobs={len(os.sched_getaffinity(0))}", "install-strip"]
+        subprocess.run([*make, f"DESTDIR={stage}"], cwd=build, check=True)
+
+        # The program and the library look for modules beside themselves.
+        for pattern in ("bin/netc", "libnetc.so", "netc/*.so"):
+            for file in stage.rglob(pattern):
+                build_data["force_include"][str(file.resolve())] = f"netc/lib/{file.name}"
+        # The package calls the library through ctypes, so one wheel serves every Python.
+        platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
+        build_data.update(pure_python=False, tag=f"py3-none-{platform}")
+
+    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
+        self.scratch.cleanup()
