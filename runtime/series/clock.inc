@@ -16,6 +16,16 @@ typedef struct {
 #define CLOCK_BACKWARDS (-1)
 #define CLOCK_MOST_STEPS 100000000
 
+#ifdef WITH_TICKS
+/* Times are held within this, so that no sum of them overflows. */
+static Time within_reach(Time time)
+{
+    const Time most = 2000000000000000000LL;
+    const Time held = (time < most) ? time : most;
+    return (held > -most) ? held : -most;
+}
+
+#endif
 /* How many whole periods have passed since time 0. */
 static Time periods_in(Time time, Time period)
 {
@@ -76,12 +86,14 @@ static int32_t steps_in(Time passed, Time step, int32_t untimed)
 
 /* How many steps have passed, or CLOCK_REPEATED or CLOCK_BACKWARDS, which leave the clock as it is.
  * A row with no time is the next step. */
-static int32_t clock_advance(SeriesClock *clock, const ClockRule *rule, Time time)
+static int32_t clock_advance(SeriesClock *clock, const ClockRule *rule, Time given)
 {
 #ifdef WITH_TICKS
-    const bool is_timed = time != NO_TIME;
+    const bool is_timed = given != NO_TIME;
+    const Time time = within_reach(given);
 #else
-    const bool is_timed = isnan(time) == 0;
+    const bool is_timed = isnan(given) == 0;
+    const Time time = given;
 #endif
     int32_t steps = 1;
     if (is_timed && clock->has_time) {

@@ -2,11 +2,11 @@
  * else after it. */
 static Real past_filled(const Past *past, int32_t lag, int32_t season)
 {
-    Real value = (Real)NAN;
-    for (int32_t at = lag; (at < past->known) && (isnan(value) != 0); at += season) {
+    Real value = NO_VALUE;
+    for (int32_t at = lag; (at < past->known) && is_gap(value); at += season) {
         value = past_at(past, at);
     }
-    for (int32_t at = lag - season; (at >= 0) && (isnan(value) != 0); at -= season) {
+    for (int32_t at = lag - season; (at >= 0) && is_gap(value); at -= season) {
         value = past_at(past, at);
     }
     return value;

@@ -12,7 +12,7 @@
 /* Writes the filter's responses wherever all its taps lie within the window, and counts them.
  * `windows` has one channel after another.  There are no products, so that a compiler that fuses
  * them with sums cannot move a response across a threshold. */
-static int32_t filter_respond(const int32_t *filter, const Sample *windows, int32_t length,
+static int32_t filter_respond(const int32_t *filter, const Reading *windows, int32_t length,
                               Sample *responses)
 {
     const int32_t d = filter[FILTER_DILATION];
@@ -23,9 +23,17 @@ static int32_t filter_respond(const int32_t *filter, const Sample *windows, int3
     const int32_t first = filter[FILTER_HEAVY_TAPS] * d;
     const int32_t second = filter[FILTER_HEAVY_TAPS + 1] * d;
     const int32_t third = filter[FILTER_HEAVY_TAPS + 2] * d;
+#ifdef WITH_INTEGERS
+    const Reading *own = &windows[filter[FILTER_CHANNELS] * length];
+    const Sample *x = responses;
+    for (int32_t t = 0; t < length; t++) {
+        responses[t] = own[t];
+    }
+#else
     const Sample *x = &windows[filter[FILTER_CHANNELS] * length];
+#endif
     for (int32_t i = 1; (i < 3) && (filter[FILTER_CHANNELS + i] >= 0); i++) {
-        const Sample *other = &windows[filter[FILTER_CHANNELS + i] * length];
+        const Reading *other = &windows[filter[FILTER_CHANNELS + i] * length];
         for (int32_t t = 0; t < length; t++) {
             responses[t] = x[t] + other[t];
         }
@@ -55,14 +63,15 @@ static int32_t filter_respond(const int32_t *filter, const Sample *windows, int3
     return count;
 }
 
-/* The share of the responses that are above each of a filter's thresholds. */
-static void filter_shares(const Sample *responses, int32_t count, const float *thresholds,
+/* The share of the responses that are above each of a filter's thresholds; in integers, their
+ * count. */
+static void filter_shares(const Sample *responses, int32_t count, const Threshold *thresholds,
                           Sample *results)
 {
-    const Sample first = NO_SAMPLE + READ_FLOAT(thresholds[0]);
-    const Sample second = NO_SAMPLE + READ_FLOAT(thresholds[1]);
-    const Sample third = NO_SAMPLE + READ_FLOAT(thresholds[2]);
-    const Sample fourth = NO_SAMPLE + READ_FLOAT(thresholds[3]);
+    const Sample first = NO_SAMPLE + READ_CONSTANT(thresholds[0]);
+    const Sample second = NO_SAMPLE + READ_CONSTANT(thresholds[1]);
+    const Sample third = NO_SAMPLE + READ_CONSTANT(thresholds[2]);
+    const Sample fourth = NO_SAMPLE + READ_CONSTANT(thresholds[3]);
     Counter above[FILTER_THRESHOLDS] = {NO_COUNT, NO_COUNT, NO_COUNT, NO_COUNT};
     for (int32_t t = 0; t < count; t++) {
         above[0] = COUNT_IF(above[0], responses[t] > first);
@@ -71,6 +80,10 @@ static void filter_shares(const Sample *responses, int32_t count, const float *t
         above[3] = COUNT_IF(above[3], responses[t] > fourth);
     }
     for (int32_t k = 0; k < FILTER_THRESHOLDS; k++) {
+#ifdef WITH_INTEGERS
+        results[k] = above[k];
+#else
         results[k] = SAMPLE_OF(above[k]) / (float)count;
+#endif
     }
 }

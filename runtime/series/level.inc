@@ -4,15 +4,17 @@
 
 /* Sums the distances between values that are so many steps `apart`, for every `stride`th of the
  * last `length` steps, and counts them. */
-static Real past_changes(const Past *past, int32_t apart, int32_t length, int32_t stride,
-                         Real *count)
+static Total past_changes(const Past *past, int32_t apart, int32_t length, int32_t stride,
+                          int32_t *count)
 {
-    Real sum = (Real)0;
+    Total sum = (Total)0;
     for (int32_t lag = 0; (lag < length) && ((lag + apart) < past->known); lag += stride) {
-        const Real change = past_at(past, lag) - past_at(past, lag + apart);
-        if (isnan(change) == 0) {
-            sum += (change < (Real)0) ? -change : change;
-            *count += (Real)1;
+        const Real later = past_at(past, lag);
+        const Real earlier = past_at(past, lag + apart);
+        if (!is_gap(later) && !is_gap(earlier)) {
+            const Real change = (later < earlier) ? (earlier - later) : (later - earlier);
+            sum += change;
+            *count += 1;
         }
     }
     return sum;
@@ -23,9 +25,12 @@ static Real past_changes(const Past *past, int32_t apart, int32_t length, int32_
  * count too. */
 static void past_level(const Past *past, int32_t season, int32_t stride, Real *results)
 {
-    Real count = (Real)0;
-    Real sum = past_changes(past, season, past->known, stride, &count);
+    int32_t count = 0;
+    Total sum = past_changes(past, season, past->known, stride, &count);
     sum += past_changes(past, 1, season, stride, &count);
     results[LEVEL_LATEST] = past_filled(past, 0, 1);
-    results[LEVEL_CHANGE] = (count > (Real)0) ? (sum / count) : (Real)NAN;
+    results[LEVEL_CHANGE] = NO_VALUE;
+    if (count > 0) {
+        results[LEVEL_CHANGE] = (Real)(sum / (Total)count);
+    }
 }

@@ -1,4 +1,4 @@
-/* The latest values of one channel, in a ring.  A gap is NaN. */
+/* The latest values of one channel, in a ring. */
 typedef struct {
     const Real *values;
     int32_t stride; /* from one step's value to the next */
@@ -12,5 +12,5 @@ static Real past_at(const Past *past, int32_t lag)
 {
     const int32_t at = past->newest - lag;
     return (lag < past->known) ? past->values[((at < 0) ? (at + past->size) : at) * past->stride]
-                               : (Real)NAN;
+                               : NO_VALUE;
 }

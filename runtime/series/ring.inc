@@ -16,19 +16,8 @@ static void ring_record(const Ring *ring, int32_t steps, const Real *values)
         at = ((at + 1) < ring->size) ? (at + 1) : 0;
         for (int32_t channel = 0; channel < ring->channels; channel++) {
             ring->values[(at * ring->channels) + channel] =
-                (move < moves) ? (Real)NAN : values[channel];
+                (move < moves) ? NO_VALUE : values[channel];
         }
     }
     *ring->newest = at;
 }
-#ifdef WITH_SMOOTHING
-
-/* Turns values that are about to be recorded into their exponential means. */
-static void ring_smooth(const Ring *ring, Real rate, Real *values)
-{
-    const Real *const means = &ring->values[*ring->newest * ring->channels];
-    for (int32_t channel = 0; (channel < ring->channels) && (ring->known > 1); channel++) {
-        values[channel] = smoothed(means[channel], values[channel], rate);
-    }
-}
-#endif

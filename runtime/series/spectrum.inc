@@ -14,8 +14,8 @@ static void fourier_transform(const Spectrum *spectrum, Sample *re, Sample *im)
         for (int32_t k = 0; k < half; k++) {
             const int32_t angle = k * (size / (2 * half));
             const int32_t rest = angle - (size / 4);
-            const float cosine = READ_FLOAT(spectrum->cosines[angle]);
-            const float sine = READ_FLOAT(spectrum->cosines[(rest < 0) ? -rest : rest]);
+            const float cosine = READ_CONSTANT(spectrum->cosines[angle]);
+            const float sine = READ_CONSTANT(spectrum->cosines[(rest < 0) ? -rest : rest]);
             for (int32_t i = k; i < size; i += 2 * half) {
                 const Sample turned_re = (re[i + half] * cosine) + (im[i + half] * sine);
                 const Sample turned_im = (im[i + half] * cosine) - (re[i + half] * sine);
@@ -46,7 +46,7 @@ static void window_spectrum(const Spectrum *spectrum, const Sample *window, Samp
         im[t] = NO_SAMPLE;
         re[reversed] = NO_SAMPLE;
         if (t < spectrum->length) {
-            re[reversed] = (window[t] - mean) * READ_FLOAT(spectrum->taper[t]);
+            re[reversed] = (window[t] - mean) * READ_CONSTANT(spectrum->taper[t]);
         }
         for (; (bit > 0) && (reversed >= bit); bit /= 2) {
             reversed -= bit;

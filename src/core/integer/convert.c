@@ -612,11 +612,22 @@ double largest_decimal_scale(double size)
     return pow(10, fmin(floor(log10(INT32_MAX / 1.5 / size)), MOST_DECIMALS));
 }
 
+/* The codes of a category stay as they are, and so does a signal that is always 0. */
+static double signal_scale(const Converter *it, const ScalarNode *scalar, const TracedShape *shape)
+{
+    double finest = exact_scale(shape, 1, (double)it->job->limit / magnitude_of(shape));
+    bool is_code = scalar->kind == SCALAR_INPUT && it->job->inputs[scalar->unit].is_bounded;
+    return is_code || magnitude_of(shape) == FLT_MIN ? fmin(finest, 1) : finest;
+}
+
 /* Rounding to its decimals adds less than the error that it has anyway. */
 static void place_output(Converter *it, ScalarNode *scalar, double scale)
 {
     TracedShape shape = shape_of(it, scalar, FOR_ARITHMETIC);
-    if (scale == 0) {
+    if (it->job->limit) {
+        scale = signal_scale(it, scalar, &shape);
+        shape.root.coding.saturates = true; /* so that a step holds it within the limit */
+    } else if (scale == 0) {
         double error = scalar->id ? shape.tolerance.error : 1e-6 * magnitude_of(&shape);
         scale = fmin(fmax(pow(10, ceil(-log10(error))), 1),
                      largest_decimal_scale(2 * magnitude_of(&shape)));
@@ -650,6 +661,7 @@ IntegerProgram *integer_convert(Arena *arena, const Conversion *job, Obstacle *o
     ScalarGraph *scalars = scalar_graph_new(scratch, graph);
     Converter it = {scratch, job, scalars, assembly_new(scratch, scalars->input_count),
                     .obstacle = obstacle};
+    it.assembly->program->limit = job->limit;
     for (size_t i = 0; i < graph->outputs.count; i++)
         scalars_of(scalars, graph->outputs.items[i].node);
     if (scalars->obstacle)

@@ -21,6 +21,7 @@ typedef struct {
     const double *rows;          /* of inputs, one after another, in no order */
     size_t row_count;
     const char *const *labels; /* by node, for the steps' names */
+    int64_t limit; /* if above 0, the results get the finest scales that keep them within this */
 } Conversion;
 
 typedef struct {

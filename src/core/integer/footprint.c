@@ -165,18 +165,21 @@ static size_t code_bytes(const IntegerLayout *layout, RowReading reading)
 {
     const IntegerProgram *program = layout->program;
     Cpu cpu = layout->cpu;
+    size_t columns = program->inputs.count - reading.recalled;
     size_t pieces[PIECE_COUNT] = {
         [PIECE_ENTRY] = 1,
-        [PIECE_PORT] = program->inputs.count + program->outputs.count,
-        [PIECE_FAR_PORT] =
-            far_ports(program->inputs.count, cpu) + far_ports(program->outputs.count, cpu),
+        [PIECE_PORT] = columns + program->outputs.count,
+        [PIECE_FAR_PORT] = far_ports(columns, cpu) + far_ports(program->outputs.count, cpu),
         [PIECE_CATEGORY] = reading.categories,
         [PIECE_MARKER] = reading.markers,
         [HELPER_LEVEL] = reading.categories > 0,
     };
-    for (size_t i = 0; i < program->steps.count; i++) {
-        count_step(&program->steps.items[i], &layout->steps[i], pieces);
-        count_helpers(&program->steps.items[i], &layout->steps[i], pieces);
+    for (size_t at = 0; at <= program->signals.count; at++) {
+        const IntegerLayout *part = layout_part(layout, at);
+        for (size_t i = 0; i < part->program->steps.count; i++) {
+            count_step(&part->program->steps.items[i], &part->steps[i], pieces);
+            count_helpers(&part->program->steps.items[i], &part->steps[i], pieces);
+        }
     }
     size_t bytes = 0;
     for (int piece = 0; piece < PIECE_COUNT; piece++)
@@ -184,15 +187,21 @@ static size_t code_bytes(const IntegerLayout *layout, RowReading reading)
     return bytes + bytes / CODE_MARGIN;
 }
 
-Footprint integer_footprint(Arena *arena, const IntegerLayout *layout, RowReading reading)
+static void add_tables(Arena *arena, const IntegerLayout *layout, MemoryUse *flash)
 {
-    Footprint it = {0};
     for (size_t i = 0; i < layout->tables.count; i++) {
         const ConstantTable *table = layout->tables.items[i];
         bool is_layer = table->step && table->step->op == INTEGER_DENSE;
-        memory_add(arena, &it.flash, is_layer ? table->step->label : "tables",
+        memory_add(arena, flash, is_layer ? table->step->label : "tables",
                    table->values.count * (size_t)table->size);
     }
+}
+
+Footprint integer_footprint(Arena *arena, const IntegerLayout *layout, RowReading reading)
+{
+    Footprint it = {0};
+    for (size_t at = 0; at <= layout->program->signals.count; at++)
+        add_tables(arena, layout_part(layout, at), &it.flash);
     memory_add(arena, &it.flash, "code", code_bytes(layout, reading));
     memory_add(arena, &it.ram, "scratch space", layout_scratch_bytes(layout));
     memory_add(arena, &it.ram, "stack", stack_bytes(layout));

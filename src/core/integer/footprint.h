@@ -31,6 +31,7 @@ static inline bool footprint_fits(const Footprint *footprint, Device device)
 
 /* What reading a caller's row takes beyond copying it. */
 typedef struct {
+    size_t recalled;            /* of the inputs, those that are no part of the row */
     size_t categories, markers; /* calls that code a level, and tests for a missing-value code */
 } RowReading;
 

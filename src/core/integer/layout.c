@@ -214,7 +214,7 @@ static void lay_out_step(Arena *arena, IntegerLayout *it, size_t at, const size_
         lay_out_dense(arena, it, step, own);
 }
 
-IntegerLayout integer_layout(Arena *arena, const IntegerProgram *program, Cpu cpu,
+static IntegerLayout lay_out(Arena *arena, const IntegerProgram *program, Cpu cpu,
                              bool favours_size)
 {
     IntegerLayout it = {program, cpu,
@@ -227,5 +227,44 @@ IntegerLayout integer_layout(Arena *arena, const IntegerProgram *program, Cpu cp
     const size_t *first_slots = integer_first_slots(arena, program);
     for (size_t at = 0; at < program->steps.count; at++)
         lay_out_step(arena, &it, at, first_slots);
+    return it;
+}
+
+static void move_values(Arena *arena, Integers *from, Integers *to)
+{
+    for (size_t i = 0; i < from->count; i++)
+        LIST_PUSH(arena, *to, from->items[i]);
+    from->count = 0;
+}
+
+/* Helpers know one table of entries and one of knots, so a signal's join the program's. */
+static void pool_tables(Arena *arena, IntegerProgram *signal, IntegerProgram *program)
+{
+    for (size_t at = 0; at < signal->steps.count; at++) {
+        IntegerStep *step = &signal->steps.items[at];
+        size_t start = step->op == INTEGER_CURVE ? program->knot_x.count : program->entries.count;
+        for (size_t i = 0; i < step->args[ARG_START].count; i++)
+            step->args[ARG_START].items[i] += (int64_t)start;
+    }
+    move_values(arena, &signal->entries, &program->entries);
+    move_values(arena, &signal->knot_x, &program->knot_x);
+    move_values(arena, &signal->knot_y, &program->knot_y);
+}
+
+IntegerLayout integer_layout(Arena *arena, const IntegerProgram *program, Cpu cpu,
+                             bool favours_size)
+{
+    IntegerProgram *pooled = integer_program_copy(arena, program);
+    IntegerLayout *signals = ARENA_ARRAY(arena, IntegerLayout, pooled->signals.count);
+    for (size_t i = 0; i < pooled->signals.count; i++) {
+        pool_tables(arena, pooled->signals.items[i], pooled);
+        signals[i] = lay_out(arena, pooled->signals.items[i], cpu, true);
+    }
+    IntegerLayout it = lay_out(arena, pooled, cpu, favours_size);
+    it.signals = signals;
+    for (size_t i = 0; i < pooled->signals.count; i++) {
+        it.wide_count = LARGER(it.wide_count, signals[i].wide_count);
+        it.narrow_count = LARGER(it.narrow_count, signals[i].narrow_count);
+    }
     return it;
 }

@@ -38,7 +38,7 @@ typedef struct {
     const ConstantTable *weights;
 } StepLayout;
 
-typedef struct {
+typedef struct IntegerLayout {
     const IntegerProgram *program;
     Cpu cpu;
     StepLayout *steps;
@@ -46,15 +46,26 @@ typedef struct {
     size_t wide_count, narrow_count;
     LIST(const ConstantTable *) tables;
     const ConstantTable *entries, *knot_x, *knot_y; /* NULL if there are none */
+
+    /* One for each of the program's.  They use its scratch space, its entries and its knots. */
+    const struct IntegerLayout *signals;
+    size_t signal_bytes; /* of the scratch space, for one step of a ring */
 } IntegerLayout;
 
 /* With `favours_size`, every dense step has the plain kernel. */
 IntegerLayout integer_layout(Arena *arena, const IntegerProgram *program, Cpu cpu,
                              bool favours_size);
 
+/* Its parts are counted from 0, for itself, up to the count of its signals. */
+static inline const IntegerLayout *layout_part(const IntegerLayout *layout, size_t part)
+{
+    return part == 0 ? layout : &layout->signals[part - 1];
+}
+
 static inline size_t layout_scratch_bytes(const IntegerLayout *layout)
 {
-    return layout->wide_count * sizeof(int32_t) + layout->narrow_count * sizeof(uint16_t);
+    return layout->wide_count * sizeof(int32_t) + layout->narrow_count * sizeof(uint16_t) +
+           layout->signal_bytes;
 }
 
 static inline bool column_is(const LoopColumn *column, int64_t value)

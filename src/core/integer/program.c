@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "base/text.h"
-
 #define ARG(name) (1U << ARG_##name)
 #define RANGE (ARG(LOW) | ARG(SPAN))
 
@@ -32,6 +30,23 @@ const char *const integer_arg_names[] = {"low",  "span",  "flip",  "up",   "fact
                                          "bias", "other", "start", "flag", "fill"};
 
 static const char *const operand_names[MAX_INTEGER_OPERANDS] = {"a", "b", "c"};
+
+bool names_include(Strings names, const char *name)
+{
+    for (size_t i = 0; i < names.count; i++)
+        if (strcmp(names.items[i], name) == 0)
+            return true;
+    return false;
+}
+
+size_t integer_signal_of(const IntegerProgram *program, const char *reader)
+{
+    size_t at = 0;
+    while (at < program->signals.count &&
+           !names_include(program->signals.items[at]->readers, reader))
+        at++;
+    return at;
+}
 
 bool step_has_arg(const IntegerStep *step, IntegerArg arg)
 {
@@ -71,6 +86,14 @@ IntegerStep *integer_maker(const IntegerProgram *program, int64_t slot, size_t *
     ((list).items = arena_copy(arena, (list).items, (list).count, sizeof *(list).items), \
      (list).capacity = 0)
 
+static Strings names_copy(Arena *arena, Strings names)
+{
+    Strings copy = {0};
+    for (size_t i = 0; i < names.count; i++)
+        LIST_PUSH(arena, copy, string_format(arena, "%s", names.items[i]));
+    return copy;
+}
+
 IntegerProgram *integer_program_copy(Arena *arena, const IntegerProgram *program)
 {
     IntegerProgram *copy = ARENA_COPY(arena, IntegerProgram, program, 1);
@@ -80,6 +103,11 @@ IntegerProgram *integer_program_copy(Arena *arena, const IntegerProgram *program
     OWN(arena, copy->knot_x);
     OWN(arena, copy->knot_y);
     OWN(arena, copy->steps);
+    OWN(arena, copy->signals);
+    for (size_t i = 0; i < copy->signals.count; i++)
+        copy->signals.items[i] = integer_program_copy(arena, copy->signals.items[i]);
+    copy->reads = names_copy(arena, copy->reads);
+    copy->readers = names_copy(arena, copy->readers);
     for (size_t i = 0; i < copy->steps.count; i++) {
         IntegerStep *step = &copy->steps.items[i];
         step->label = string_format(arena, "%s", step->label);
@@ -101,6 +129,16 @@ static void put_integers(json_t *object, const char *key, Integers values)
     json_put(object, key, list);
     for (size_t i = 0; i < values.count; i++)
         json_push(list, json_integer(values.items[i]));
+}
+
+static void put_names(json_t *object, const char *key, Strings names)
+{
+    if (names.count == 0)
+        return;
+    json_t *list = json_array();
+    json_put(object, key, list);
+    for (size_t i = 0; i < names.count; i++)
+        json_push(list, json_string(names.items[i]));
 }
 
 static json_t *ports_json(IntegerPorts ports)
@@ -135,6 +173,15 @@ json_t *integer_program_json(const IntegerProgram *program)
     put_integers(json, "entries", program->entries);
     put_integers(json, "knot_x", program->knot_x);
     put_integers(json, "knot_y", program->knot_y);
+    put_names(json, "reads", program->reads);
+    put_names(json, "readers", program->readers);
+    if (program->limit)
+        json_put(json, "limit", json_integer(program->limit));
+    if (program->signals.count > 0)
+        json_put(json, "signals", json_array());
+    for (size_t i = 0; i < program->signals.count; i++)
+        json_push(json_object_get(json, "signals"),
+                  integer_program_json(program->signals.items[i]));
     return json;
 }
 
@@ -145,6 +192,16 @@ static Integers read_integers(Arena *arena, const json_t *object, const char *ke
     for (size_t i = 0; i < json_array_size(list); i++)
         LIST_PUSH(arena, values, json_integer_value(json_array_get(list, i)));
     return values;
+}
+
+static Strings read_names(Arena *arena, const json_t *object, const char *key)
+{
+    const json_t *list = json_object_get(object, key);
+    Strings names = {0};
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (json_is_string(json_array_get(list, i)))
+            LIST_PUSH(arena, names, json_string_value(json_array_get(list, i)));
+    return names_copy(arena, names);
 }
 
 static IntegerPorts read_ports(Arena *arena, const json_t *list)
@@ -185,7 +242,17 @@ IntegerProgram *integer_program_from_json(Arena *arena, const json_t *json)
                                 (int)json_integer_value(json_object_get(json, "flags")),
                                 .entries = read_integers(arena, json, "entries"),
                                 .knot_x = read_integers(arena, json, "knot_x"),
-                                .knot_y = read_integers(arena, json, "knot_y")};
+                                .knot_y = read_integers(arena, json, "knot_y"),
+                                .reads = read_names(arena, json, "reads"),
+                                .readers = read_names(arena, json, "readers"),
+                                .limit = json_integer_value(json_object_get(json, "limit"))};
+    const json_t *signals = json_object_get(json, "signals");
+    for (size_t i = 0; i < json_array_size(signals); i++) {
+        IntegerProgram *signal = integer_program_from_json(arena, json_array_get(signals, i));
+        if (!signal)
+            return NULL;
+        LIST_PUSH(arena, program->signals, signal);
+    }
     const json_t *steps = json_object_get(json, "steps");
     for (size_t i = 0; i < json_array_size(steps); i++) {
         IntegerStep step;

@@ -10,6 +10,7 @@
 #include <stdint.h>
 
 #include "base/json.h"
+#include "base/text.h"
 
 #define INTEGER_MISSING INT32_MIN
 
@@ -100,6 +101,13 @@ typedef struct IntegerProgram {
     LIST(IntegerStep) steps;
     Integers entries; /* narrow */
     Integers knot_x, knot_y;
+
+    /* A model of series has a further program for each ring, which gives the signal that it
+     * records.  Whatever recalls from a ring is known by a name. */
+    LIST(struct IntegerProgram *) signals;
+    Strings reads;   /* the recalls whose results follow the columns among its inputs */
+    Strings readers; /* of a signal: the recalls from its ring */
+    int64_t limit;   /* of a signal: no output is larger in size */
 } IntegerProgram;
 
 /* Whether a port of that scale has an integer for just that value. */
@@ -118,6 +126,11 @@ static inline bool integer_takes_array(IntegerOp op)
 {
     return op == INTEGER_DENSE || op == INTEGER_ARGMAX || op == INTEGER_SOFTMAX;
 }
+
+bool names_include(Strings names, const char *name);
+
+/* The position of the signal that a recall of that name reads, or their count if there is none. */
+size_t integer_signal_of(const IntegerProgram *program, const char *reader);
 
 bool step_has_arg(const IntegerStep *step, IntegerArg arg);
 size_t step_result_count(const IntegerStep *step);

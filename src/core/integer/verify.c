@@ -288,6 +288,17 @@ const char *integer_objection(Arena *arena, const IntegerProgram *program)
         IntegerPort port = program->outputs.items[i];
         require(&it, has_scale(port) && port.slot >= 0 && port.slot < (int64_t)it.slots.count,
                 "an output has no scale or no slot");
+        if (program->limit && !it.objection)
+            require(&it, magnitude_of(it.slots.items[port.slot]) <= program->limit,
+                    "a signal is too large for its ring");
+    }
+    for (size_t i = 0; i < program->signals.count && !it.objection; i++) {
+        const IntegerProgram *signal = program->signals.items[i];
+        require(&it,
+                signal->limit > 0 && signal->limit == program->signals.items[0]->limit &&
+                    signal->flag_count == 1 && signal->signals.count == 0,
+                "a signal is malformed");
+        it.objection = it.objection ? it.objection : integer_objection(arena, signal);
     }
     return it.objection;
 }

@@ -78,7 +78,7 @@ void history_lay_out(History *history, const Timeline *timeline, size_t row_coun
     }
 }
 
-void history_smooth(const History *history, int first_channel, int count, double rate)
+void history_smooth(const History *history, int first_channel, const Recall *recall)
 {
     RowSet order = history->timeline->order;
     for (size_t i = 0; i < order.count; i++) {
@@ -87,8 +87,8 @@ void history_smooth(const History *history, int first_channel, int count, double
         if (tick->known == 1)
             continue;
         const double *means = values - (skipped_before(history, tick) + 1) * history->width;
-        for (int channel = 0; channel < count; channel++)
-            values[channel] = recall_smoothed(means[channel], values[channel], rate);
+        for (int channel = 0; channel < recall->channels; channel++)
+            values[channel] = recall_smoothed(recall, channel, means[channel], values[channel]);
     }
 }
 

@@ -42,8 +42,8 @@ static inline double *history_step(const History *history, uint32_t row)
            ((const size_t *)history->places->bytes)[row] * (size_t)history->width;
 }
 
-/* Replace what was written for some channels by its exponential mean. */
-void history_smooth(const History *history, int first_channel, int count, double rate);
+/* Replace what was written for some channels by the exponential mean that `recall` reads. */
+void history_smooth(const History *history, int first_channel, const Recall *recall);
 
 /* Keep each series' last steps for the next batch. */
 void history_carry(History *history);

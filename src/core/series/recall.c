@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <math.h>
 
+#include "core/series/integer_recall.h"
 #include "core/series/real.h"
 #include "runtime/clones.h"
 #include "runtime/counts.h"
@@ -12,6 +13,8 @@ enum { LANES = TRAILS_AT_ONCE, STEPS_IN_LEVEL = 12 };
 /* What the shared code takes from whoever includes it.  On a device these are plain scalars. */
 typedef float Sample __attribute__((vector_size(LANES * sizeof(float))));
 typedef int32_t Counter __attribute__((vector_size(LANES * sizeof(int32_t))));
+typedef Sample Reading;
+typedef float Threshold;
 #define NO_SAMPLE ((Sample){0})
 #define NO_COUNT ((Counter){0})
 #define COUNT_IF(counter, truth) ((counter) - (truth))
@@ -20,7 +23,7 @@ typedef int32_t Counter __attribute__((vector_size(LANES * sizeof(int32_t))));
 #define CHOOSE(truth, a, b) ((Sample)(((truth) & (Counter)(a)) | (~(truth) & (Counter)(b))))
 #define SMALLER_SAMPLE(a, b) CHOOSE((a) < (b), a, b)
 #define LARGER_SAMPLE(a, b) CHOOSE((a) > (b), a, b)
-#define READ_FLOAT(constant) (constant)
+#define READ_CONSTANT(constant) (constant)
 
 #include "runtime/series/past.inc"
 
@@ -70,7 +73,7 @@ int level_stride(int season)
 }
 
 /* The taper is Hann's, scaled so that white noise has its variance as its power. */
-Recall recall_spectrum(Arena *arena, int channels, int length, int bands, const double *scales)
+Recall spectrum_recall(Arena *arena, int channels, int length, int bands, const double *scales)
 {
     int size = transform_size(length);
     float *taper = ARENA_ARRAY(arena, float, length);
@@ -83,9 +86,10 @@ Recall recall_spectrum(Arena *arena, int channels, int length, int bands, const 
                     .taper = taper,  .cosines = cosines};
 }
 
-double recall_smoothed(double mean, double value, double rate)
+double recall_smoothed(const Recall *recall, int channel, double mean, double value)
 {
-    return smoothed(mean, value, rate);
+    return recall->integer ? integer_smoothed(recall, channel, mean, value)
+                           : smoothed(mean, value, recall->rate);
 }
 
 /* Some rows under way. */
@@ -208,6 +212,8 @@ static void apply_filters(const Lanes *lanes, Sample *workspace)
 
 size_t recall_workspace_size(const Recall *recall)
 {
+    if (recall->integer)
+        return DIVIDE_UP(integer_recall_host_bytes(recall), sizeof(Sample)) * sizeof(Sample);
     size_t length = (size_t)recall->length;
     size_t samples = recall->kind == RECALL_FILTERS      ? length * (recall->channels + 1U)
                      : recall->kind == RECALL_STATISTICS ? length + WINDOW_STATISTICS
@@ -238,7 +244,12 @@ void recall_run(const Recall *recall, const Trail *trails, int count, const Tens
 {
     Lanes lanes = {recall,           trails, count, tensor_at(values, 0, first), values->stride[0],
                    values->stride[1]};
-    recall_lanes(&lanes, workspace);
+    if (recall->integer && recall->kind != RECALL_LAGS) /* lags only copy, so serve both */
+        for (int lane = 0; lane < count; lane++)
+            integer_recall_run(recall, &trails[lane], value_at(&lanes, 0, lane), lanes.unit_stride,
+                               workspace);
+    else
+        recall_lanes(&lanes, workspace);
 }
 
 size_t filter_responses(Arena *arena, const int32_t *filter, const float *windows, size_t count,

@@ -52,13 +52,15 @@ typedef struct {
     const float *taper, *cosines;
     const int32_t *filters; /* one after another, as filters.inc describes them */
     const float *thresholds;
+
+    const struct IntegerRecall *integer; /* if it is done as in a device's integer code */
 } Recall;
 
 /* How many values it gives. */
 int recall_width(const Recall *recall);
 
 /* A spectrum, with its tables. */
-Recall recall_spectrum(Arena *arena, int channels, int length, int bands, const double *scales);
+Recall spectrum_recall(Arena *arena, int channels, int length, int bands, const double *scales);
 
 /* The size of a spectrum's transform, and the steps between those that a level reads. */
 int transform_size(int length);
@@ -80,8 +82,8 @@ size_t recall_workspace_size(const Recall *recall);
 void recall_run(const Recall *recall, const Trail *trails, int count, const Tensor *values,
                 size_t first, void *workspace);
 
-/* An exponential mean after one more step. */
-double recall_smoothed(double mean, double value, double rate);
+/* The exponential mean of one of its channels after one more step. */
+double recall_smoothed(const Recall *recall, int channel, double mean, double value);
 
 /* Write one filter's responses to each of some windows, and count them.  A window has `channels`
  * runs of `length` samples, as `window_read` gives them.  It is for choosing thresholds. */

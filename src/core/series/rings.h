@@ -14,6 +14,7 @@ typedef struct {
     Recall recall;
     size_t ring;
     const char *name; /* of the stage that asked, such as "input2.spectrum" */
+    const char *scope;
 } RingRead;
 
 typedef LIST(RingRead) RingReads;
@@ -21,7 +22,7 @@ typedef LIST(RingRead) RingReads;
 typedef struct {
     const char *name;
     int channels, length;
-    double rate; /* above 0, it records the signal's exponential mean */
+    Recall first; /* of those that read it, which all have one rate and one arithmetic */
 
     /* The signal is those units of the raw row, or else the first output of a graph, whose second
      * is 0 unless the row is at fault. */
@@ -35,6 +36,15 @@ typedef struct {
     LIST(RingSpec) rings;
     RingReads reads; /* of the model's own graph */
 } RingPlan;
+
+/* How many values they give. */
+size_t ring_reads_width(RingReads reads);
+
+/* In generated code: the bytes of a number that holds any step or channel of any ring; the channels
+ * of the widest ring, made even; and the bytes of one series' state, with values of that size. */
+size_t ring_index_size(const RingPlan *plan);
+size_t ring_signal_count(const RingPlan *plan);
+size_t ring_state_bytes(const RingPlan *plan, bool has_clock, size_t value_size);
 
 /* One series' ring.  It starts as zeros. */
 typedef struct {

@@ -161,7 +161,8 @@ typedef struct {
     const struct Line *line; /* of the stage at hand, and its place there; not for a layer */
     size_t stage;
     Taps taps;
-    StageMarks marks; /* kept only for integers */
+    const struct IntegerProgram *integer; /* if set, taps read the rings of its signals */
+    StageMarks marks;                     /* kept only for integers */
 
     RowChecks checks;
     TextPorts text_ports;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/series/integer_recall.h"
 #include "runtime/counts.h"
 
 Node *recalled(Lowering *lowering, size_t stage_count, Recall recall)
@@ -14,6 +15,14 @@ Node *recalled(Lowering *lowering, size_t stage_count, Recall recall)
         lowering_fail(lowering, lowering->line->stages.items[lowering->stage]->span,
                       "this reads over %d values", MAX_SIGNAL_WIDTH);
         recall.count = 1;
+    }
+    if (lowering->integer && !lowering->failed) {
+        const Call *call = lowering->line->stages.items[lowering->stage];
+        const char *objection =
+            recall_in_integers(graph->arena, &recall, lowering->integer, lowering->scope);
+        if (objection)
+            lowering_fail(lowering, call->span, "integer code can't do `%s`: it %s",
+                          call->signature->name, objection);
     }
     Node *values = graph_input(graph, TYPE_F64, recall_width(&recall), ORDER_BY_UNIT);
     LIST_PUSH(graph->arena, lowering->taps,

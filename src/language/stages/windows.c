@@ -89,31 +89,47 @@ typedef struct {
     Node *of[STATISTIC_COUNT];
     Node *scale;
     int length;
+    bool is_integer; /* they are in that unit already, and the moments are standardised */
 } Summary;
 
 static Node *in_units(const Summary *it, Node *x)
 {
-    return node_div(x, it->scale);
+    return it->is_integer ? x : node_div(x, it->scale);
 }
 
 static Node *position(const Summary *it, Statistic which)
 {
-    return node_add(in_units(it, it->of[which]), it->of[STATISTIC_LATEST]);
+    return it->is_integer ? it->of[which]
+                          : node_add(in_units(it, it->of[which]), it->of[STATISTIC_LATEST]);
 }
 
 static Node *spread(const Summary *it)
 {
-    return node_unary(OP_SQRT, it->of[STATISTIC_VARIANCE]);
+    Node *x = it->of[STATISTIC_VARIANCE];
+    return it->is_integer ? x : node_unary(OP_SQRT, x);
 }
 
+/* A gap stays one. */
+static Node *at_least(Node *x, double least)
+{
+    Node *floor = node_number(x, least);
+    return node_select(node_less(x, floor), floor, x);
+}
+
+/* Integer code must allow for any value, and so is told that none is below 0. */
 static Node *logarithm(const Summary *it, Node *x)
 {
+    if (it->is_integer)
+        return node_unary(
+            OP_LOG, node_add(at_least(x, 0), node_div(node_number(x, least_spread), it->scale)));
     return node_unary(OP_LOG, in_units(it, node_plus(x, least_spread)));
 }
 
 /* A moment over that power of the standard deviation; 0 for a window that is flat. */
 static Node *shape(const Summary *it, Statistic moment)
 {
+    if (it->is_integer)
+        return it->of[moment];
     Node *variance = node_plus(it->of[STATISTIC_VARIANCE], least_spread * least_spread);
     Node *rest = moment == STATISTIC_THIRD_MOMENT ? node_unary(OP_SQRT, variance) : variance;
     return node_div(it->of[moment], node_mul(variance, rest));
@@ -208,7 +224,8 @@ static void stats(Lowering *lowering, const Call *call, Signal *signal)
 {
     int channels = signal->width;
     Summary summary = {.scale = fitted(lowering, "scale", channels),
-                       .length = window_length(lowering->line, lowering->stage)};
+                       .length = window_length(lowering->line, lowering->stage),
+                       .is_integer = lowering->integer};
     Recall recall = {RECALL_STATISTICS, channels, summary.length,
                      .scales = fitted_scales(lowering, channels)};
     Node *values = recalled(lowering, lowering->stage - 1, recall);
@@ -238,10 +255,13 @@ static void spectrum(Lowering *lowering, const Call *call, Signal *signal)
                       most);
         bands = most;
     }
-    Recall recall = recall_spectrum(lowering->graph->arena, signal->width, length, bands,
+    Recall recall = spectrum_recall(lowering->graph->arena, signal->width, length, bands,
                                     fitted_scales(lowering, signal->width));
     Node *power = recalled(lowering, lowering->stage - 1, recall);
-    *signal = signal_repeated(signal, node_unary(OP_LOG, node_plus(power, least_power)));
+    /* In integers, the primitive takes the logarithm. */
+    *signal = signal_repeated(signal, lowering->integer
+                                          ? at_least(power, log(least_power))
+                                          : node_unary(OP_LOG, node_plus(power, least_power)));
 }
 
 static const char *spectrum_objection(const Call *call)

@@ -6,6 +6,8 @@
 #include "data/table/missing.h"
 #include "pipeline/device/conversion.h"
 #include "pipeline/device/float_size.h"
+#include "pipeline/device/series_size.h"
+#include "pipeline/model/ring_plan.h"
 #include "runtime/counts.h"
 
 enum { PARTS_NAMED = 6 };
@@ -23,22 +25,45 @@ static RowReading reading_of(Arena *arena, const Model *model)
     return reading;
 }
 
-IntegerLayout model_integer_layout(Arena *arena, const Model *model)
+static IntegerLayout layout_of(Arena *arena, const Model *model, const RingPlan *plan,
+                               bool favours_size)
 {
-    Device device = model_settings(model)->device;
-    IntegerLayout quick = integer_layout(arena, model->integer, device.cpu, false);
-    Footprint footprint = integer_footprint(arena, &quick, reading_of(arena, model));
-    return footprint_fits(&footprint, device)
+    IntegerLayout layout =
+        integer_layout(arena, model->integer, model_settings(model)->device.cpu, favours_size);
+    if (plan)
+        make_room_for_rings(plan, &layout);
+    return layout;
+}
+
+static Footprint footprint_of(Arena *arena, const Model *model, const RingPlan *plan,
+                              const IntegerLayout *layout)
+{
+    RowReading reading = reading_of(arena, model);
+    reading.recalled = plan ? ring_reads_width(plan->reads) : 0;
+    Footprint footprint = integer_footprint(arena, layout, reading);
+    if (plan)
+        add_series_footprint(arena, model, plan, &footprint);
+    return footprint;
+}
+
+IntegerLayout model_integer_layout(Arena *arena, const Model *model, const RingPlan *plan)
+{
+    IntegerLayout quick = layout_of(arena, model, plan, false);
+    Footprint footprint = footprint_of(arena, model, plan, &quick);
+    return footprint_fits(&footprint, model_settings(model)->device)
                ? quick
-               : integer_layout(arena, model->integer, device.cpu, true);
+               : layout_of(arena, model, plan, true);
 }
 
 bool model_footprint(Arena *arena, const Model *model, Footprint *footprint, Diagnostics *diags)
 {
     if (!model->integer)
         return float_footprint(arena, model, reading_of(arena, model), footprint, diags);
-    IntegerLayout layout = model_integer_layout(arena, model);
-    *footprint = integer_footprint(arena, &layout, reading_of(arena, model));
+    const RingPlan *plan = NULL;
+    if (model->bound->series && !(plan = integer_ring_plan(arena, model, diags)))
+        return false;
+    IntegerLayout layout = model_integer_layout(arena, model, plan);
+    *footprint = footprint_of(arena, model, plan, &layout);
     return true;
 }
 

@@ -3,10 +3,12 @@
 #define NETC_DEVICE_BUDGET_H
 
 #include "core/integer/footprint.h"
+#include "core/series/rings.h"
 #include "pipeline/model/row_graph.h"
 
-/* The quickest layout of its integer program that fits the device, or else the smallest. */
-IntegerLayout model_integer_layout(Arena *arena, const Model *model);
+/* The quickest layout of its integer program that fits the device, or else the smallest.  `plan` is
+ * its `integer_ring_plan`, or NULL unless it is of series. */
+IntegerLayout model_integer_layout(Arena *arena, const Model *model, const RingPlan *plan);
 
 /* What a finished model takes on its device, in that device's arithmetic.  False after an error. */
 bool model_footprint(Arena *arena, const Model *model, Footprint *footprint, Diagnostics *diags);

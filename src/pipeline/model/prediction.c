@@ -4,8 +4,9 @@
 
 #include "core/graph/arithmetic.h"
 #include "core/graph/specialize.h"
-#include "core/integer/lower.h"
 #include "language/stages/interval.h"
+#include "language/stages/series.h"
+#include "pipeline/model/integer_rows.h"
 #include "pipeline/model/member.h"
 
 /* The columns as the input lines screen them: a slice for each run that is screened alike. */
@@ -26,14 +27,15 @@ static Node *screened_columns(const RowGraph *rows)
 }
 
 /* In widths of the training range.  The dates of a series move on by nature, and a forecast that
- * follows its series' level is led astray only by a wild value. */
+ * follows its series' level is led astray only by a wild value, unless integers saturate first. */
 static double range_margin(const Model *model, int field)
 {
     const double any_date = 1e12, any_level = 10;
     const Series *series = model->bound->series;
     if (series && field == series->time && model->columns.fields[field].kind == KIND_DATE)
         return any_date;
-    return series && bound_follows_level(model->bound, field) ? any_level : 1;
+    bool saturates = model_settings(model)->device.arithmetic == ARITHMETIC_INTEGER;
+    return series && !saturates && bound_follows_level(model->bound, field) ? any_level : 1;
 }
 
 static Node *margins_of(const RowGraph *rows, Node *ranges)
@@ -88,11 +90,8 @@ static void note_column_cautions(RowGraph *rows)
 
 Node *prediction_inputs(RowGraph *rows)
 {
-    const IntegerProgram *program = rows->model->integer;
-    if (program) { /* a row is judged as the device would get it */
-        IntegerPorts ports = {LIST_SLICE(program->inputs, 0, (size_t)rows->columns->extent[0])};
-        rows->columns = integer_decode(ports, integer_encode(ports, rows->columns));
-    }
+    if (rows->model->integer) /* a row is judged as the device would get it */
+        row_graph_use_integers(rows);
     note_column_cautions(rows);
     return row_graph_pack(rows, &rows->model->bound->program.inputs);
 }
@@ -157,32 +156,11 @@ Node *prediction_errors(RowGraph *rows, const Head *head)
                            it.log_widths);
 }
 
-/* The program has checks of its own, but the lines can say what is wrong with a row. */
-static Node *integer_answers(RowGraph *rows)
-{
-    const IntegerProgram *program = rows->model->integer;
-    Lowering *lowering = &rows->lowering;
-    prediction_inputs(rows);
-    Node *inputs = row_graph_all_inputs(rows);
-    if (program->inputs.count != (size_t)inputs->extent[0])
-        lowering_fail(lowering, NO_SPAN, "the model's integer code does not suit its program");
-    if (lowering->failed)
-        return NULL;
-    IntegerResults results = integer_lower(program, integer_encode(program->inputs, inputs));
-    if (results.flags[STATUS_INVALID])
-        fault_if(lowering, results.flags[STATUS_INVALID], &(Signal){.width = 1},
-                 (FaultSite){NO_SPAN, "the device's integers give no prediction",
-                             .help = "look for an extreme input there"});
-    return integer_decode(program->outputs, results.outputs);
-}
-
-Node *prediction_answers(RowGraph *rows)
+static Node *network_answers(RowGraph *rows, Node *inputs)
 {
     const Model *model = rows->model;
     Lowering *lowering = &rows->lowering;
-    if (model->integer)
-        return integer_answers(rows);
-    Node **outputs = members_outputs(rows, prediction_inputs(rows));
+    Node **outputs = members_outputs(rows, inputs);
     if (!outputs)
         return NULL;
 
@@ -199,6 +177,24 @@ Node *prediction_answers(RowGraph *rows)
         require_finite(lowering, head, answers[i]);
     }
     return node_concat(answers, model->head_count);
+}
+
+/* An integer program has checks of its own, but the input lines can say what is wrong with a row.
+ * Of the output lines it needs only what they recall. */
+Node *prediction_answers(RowGraph *rows)
+{
+    const Model *model = rows->model;
+    Node *inputs = prediction_inputs(rows);
+    if (!model->integer)
+        return network_answers(rows, inputs);
+    bool recalls = false;
+    for (size_t i = 0; i < model->head_count; i++)
+        recalls |= line_recalls(model->heads[i].line);
+    RowChecks checks = rows->lowering.checks;
+    if (recalls)
+        network_answers(rows, inputs);
+    rows->lowering.checks = checks;
+    return row_graph_integer_results(rows, model->integer);
 }
 
 Node *prediction_status(const RowGraph *rows, RowStatus status)

@@ -28,7 +28,7 @@ Recorder *recorder_new(const RowGraph *rows, Engine engine, size_t expected_rows
         if (track->is_plain)
             continue;
         RowGraph *graph = it->graphs[i] =
-            it->is_single
+            it->is_single || track->first.integer
                 ? row_graph_new(arena, rows->model, rows->model->inputs.count, rows->lowering.diags)
                 : row_graph_of_line(arena, rows->model, &track->line, rows->lowering.diags);
         if (!track_lower(graph, track))
@@ -99,8 +99,8 @@ History *recorder_run(Recorder *recorder, const Batch *batch, Diagnostics *diags
                 return NULL;
             }
         }
-        if (track->rate > 0)
-            history_smooth(history, track->first_channel, track->channels, track->rate);
+        if (track->first.rate > 0)
+            history_smooth(history, track->first_channel, &track->first);
         if (recorder->is_single)
             round_to_single(history, track);
     }

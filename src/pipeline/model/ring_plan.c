@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/series/integer_recall.h"
+#include "pipeline/model/prediction.h"
 #include "pipeline/model/tracks.h"
 
 /* The stage that asked for a tap, as people know it. */
@@ -26,8 +28,9 @@ static RingReads live_reads(const Lowering *lowering, const Taps *all, const Tra
         while (strcmp(all->items[same].scope, tap->scope) != 0)
             same++;
         if (is_live[tap->values->id])
-            LIST_PUSH(arena, reads,
-                      (RingRead){tap->recall, tracks->of_tap[same], tap_name(arena, tap)});
+            LIST_PUSH(
+                arena, reads,
+                (RingRead){tap->recall, tracks->of_tap[same], tap_name(arena, tap), tap->scope});
     }
     return reads;
 }
@@ -41,7 +44,7 @@ static RowGraph *track_graph(const RowGraph *rows, const Track *track)
     return track_lower(it, track) ? it : NULL;
 }
 
-const RingPlan *ring_plan_of(const RowGraph *rows, RowGraph ***sources)
+RingPlan *ring_plan_of(const RowGraph *rows, RowGraph ***sources)
 {
     Arena *arena = rows->lowering.graph->arena;
     const Taps *taps = &rows->lowering.taps;
@@ -59,7 +62,7 @@ const RingPlan *ring_plan_of(const RowGraph *rows, RowGraph ***sources)
                      .reads = live_reads(&rows->lowering, taps, &tracks)};
     for (size_t i = 0; i < tracks.list.count; i++) {
         const Track *track = &tracks.list.items[i];
-        RingSpec ring = {track->line.scope, track->channels, track->length, track->rate,
+        RingSpec ring = {track->line.scope, track->channels, track->length, track->first,
                          .fields = track->is_plain ? track->line.fields : NULL};
         if (!track->is_plain) {
             if (!(graphs[i] = track_graph(rows, track)))
@@ -72,4 +75,28 @@ const RingPlan *ring_plan_of(const RowGraph *rows, RowGraph ***sources)
     if (sources)
         *sources = graphs;
     return ARENA_COPY(arena, RingPlan, &plan, 1);
+}
+
+static RingReads reads_of(Arena *arena, const IntegerProgram *program, RingReads live)
+{
+    RingReads reads = {0};
+    for (size_t i = 0; i < live.count; i++)
+        if (names_include(program->reads, live.items[i].scope))
+            LIST_PUSH(arena, reads, live.items[i]);
+    return reads;
+}
+
+const RingPlan *integer_ring_plan(Arena *arena, const Model *model, Diagnostics *diags)
+{
+    const RowGraph *rows = prediction_graph(arena, model, diags);
+    RingPlan *plan = rows ? ring_plan_of(rows, NULL) : NULL;
+    if (!plan)
+        return NULL;
+    plan->reads = reads_of(arena, model->integer, plan->reads);
+    for (size_t i = 0; i < plan->rings.count; i++) {
+        RingSpec *ring = &plan->rings.items[i];
+        ring->reads = reads_of(arena, model->integer->signals.items[ring->first.integer->signal],
+                               ring->reads);
+    }
+    return plan;
 }

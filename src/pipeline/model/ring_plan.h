@@ -8,6 +8,9 @@
 /* Each ring's graph is lowered as `rows` was.  `sources`, unless it is NULL, gets those row graphs,
  * with NULL for a ring of plain columns.  NULL after an error.
  * Needs: a model of series, and a graph that has all its outputs. */
-const RingPlan *ring_plan_of(const RowGraph *rows, RowGraph ***sources);
+RingPlan *ring_plan_of(const RowGraph *rows, RowGraph ***sources);
+
+/* That of a model's integer programs, with only the reads that they take. */
+const RingPlan *integer_ring_plan(Arena *arena, const Model *model, Diagnostics *diags);
 
 #endif

@@ -139,15 +139,6 @@ Node *row_graph_pack(RowGraph *rows, const Lines *lines)
     return node_concat(parts, lines->count);
 }
 
-Node *row_graph_all_inputs(const RowGraph *rows)
-{
-    const Graph *graph = rows->lowering.graph;
-    Node **parts = ARENA_ARRAY(graph->arena, Node *, graph->inputs.count);
-    for (size_t i = 0; i < graph->inputs.count; i++)
-        parts[i] = graph->inputs.items[i].node;
-    return node_concat(parts, graph->inputs.count);
-}
-
 Node *row_graph_exposure(RowGraph *rows, const Head *head, bool with_targets)
 {
     if (head->exposure < 0)

@@ -41,9 +41,6 @@ Signal row_graph_line(RowGraph *rows, const Line *line, size_t stage_count);
 /* All of the lines' results, one after another, in float32. */
 Node *row_graph_pack(RowGraph *rows, const Lines *lines);
 
-/* The units of all of the graph's inputs so far. */
-Node *row_graph_all_inputs(const RowGraph *rows);
-
 /* A head's exposure, or NULL.  One of 0 will do for a prediction, but not `with_targets`. */
 Node *row_graph_exposure(RowGraph *rows, const Head *head, bool with_targets);
 

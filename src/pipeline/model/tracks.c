@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/series/integer_recall.h"
+#include "pipeline/model/integer_rows.h"
 #include "runtime/counts.h"
 
 /* The track's line with only the stages that change its values. */
@@ -25,8 +27,8 @@ static bool same_signal(Arena *arena, const Track *a, const Track *b)
 {
     bool is_fitted = false;
     Line first = essence(arena, a, &is_fitted), second = essence(arena, b, &is_fitted);
-    return a->rate == b->rate && line_equal(&first, &second) && line_equal(&second, &first) &&
-           (!is_fitted || strcmp(first.scope, second.scope) == 0);
+    return a->first.rate == b->first.rate && line_equal(&first, &second) &&
+           line_equal(&second, &first) && (!is_fitted || strcmp(first.scope, second.scope) == 0);
 }
 
 Tracks tracks_of(Arena *arena, const Taps *taps)
@@ -34,12 +36,12 @@ Tracks tracks_of(Arena *arena, const Taps *taps)
     Tracks it = {.of_tap = ARENA_ARRAY(arena, size_t, taps->count)};
     for (size_t i = 0; i < taps->count; i++) {
         const Tap *tap = &taps->items[i];
-        Track track = {*tap->line, tap->stage_count, .rate = tap->recall.rate,
+        Track track = {*tap->line, tap->stage_count, .first = tap->recall,
                        .channels = tap->recall.channels, .first_channel = it.width};
         if (track.line.present)
             track.line.fields = track.line.present;
-        track.is_plain =
-            !track.line.formula && essence(arena, &track, &(bool){0}).stages.count == 0;
+        track.is_plain = !tap->recall.integer && !track.line.formula &&
+                         essence(arena, &track, &(bool){0}).stages.count == 0;
 
         size_t at = 0;
         while (at < it.list.count && !same_signal(arena, &it.list.items[at], &track))
@@ -57,7 +59,15 @@ Tracks tracks_of(Arena *arena, const Taps *taps)
 
 bool track_lower(RowGraph *rows, const Track *track)
 {
-    graph_output(rows->lowering.graph, row_graph_line(rows, &track->line, track->stage_count).node,
-                 ORDER_BY_ROW);
+    const IntegerRecall *integer = track->first.integer;
+    if (integer)
+        row_graph_use_integers(rows);
+    Node *signal = row_graph_line(rows, &track->line, track->stage_count).node;
+    if (integer)
+        signal =
+            row_graph_integer_results(rows, rows->model->integer->signals.items[integer->signal]);
+    if (!signal)
+        return false;
+    graph_output(rows->lowering.graph, signal, ORDER_BY_ROW);
     return row_graph_finish(rows);
 }

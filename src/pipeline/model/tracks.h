@@ -9,7 +9,7 @@ typedef struct {
     Line line; /* its first `stage_count` stages give the signal */
     size_t stage_count;
     bool is_plain; /* they give its columns as they are */
-    double rate;   /* above 0, the signal's exponential mean is recorded in its place */
+    Recall first;  /* of its taps, which all have one rate and one arithmetic */
     int channels;
     int first_channel; /* among those of all tracks */
     int length;        /* the most steps that a tap reads */
@@ -23,7 +23,8 @@ typedef struct {
 
 Tracks tracks_of(Arena *arena, const Taps *taps);
 
-/* Give an empty graph the track's signal as its output, and finish it.  False after an error. */
+/* Give an empty graph the track's signal as its output, and finish it.  False after an error.
+ * Needs: for a track in integers, a graph of all the model's inputs. */
 bool track_lower(RowGraph *rows, const Track *track);
 
 #endif

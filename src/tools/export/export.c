@@ -6,6 +6,7 @@
 #include "pipeline/device/single.h"
 #include "pipeline/model/model_file.h"
 #include "pipeline/model/prediction.h"
+#include "pipeline/model/ring_plan.h"
 #include "tools/export/c/text.h"
 #include "tools/export/onnx/onnx.h"
 
@@ -95,26 +96,25 @@ static CModule *integer_export(Arena *arena, const Model *model, const char *fil
             "leave it out, or train with `arithmetic = float32` in `device`");
         return NULL;
     }
-    if (model->bound->series) {
-        diag_help(
-            diag_error(diags, NO_SPAN, "generated C can't follow a series in integer arithmetic"),
-            "train with `arithmetic = float32` in `device`");
-        return NULL;
-    }
     if (!model->integer) {
         diag_help(diag_error(diags, NO_SPAN,
                              "the model has no integer code, since its training was cut short"),
                   "finish it with `netc run --from`");
         return NULL;
     }
-    IntegerLayout layout = model_integer_layout(arena, model);
+    const RingPlan *plan = NULL;
+    if (model->bound->series && !(plan = integer_ring_plan(arena, model, diags)))
+        return NULL;
+    IntegerLayout layout = model_integer_layout(arena, model, plan);
     CModule module = {file,
                       graph_new(arena),
                       .integer = ARENA_COPY(arena, IntegerLayout, &layout, 1),
                       &model->inputs,
                       &model->answers,
-                      .drops_date = ARENA_ARRAY(arena, bool, model->inputs.count),
+                      .drops_date = ARENA_ARRAY(arena, bool, model->inputs.count + 1),
                       .id = model_id(arena, model)};
+    if (plan && !add_series(model, plan, &module, diags))
+        return NULL;
     return ARENA_COPY(arena, CModule, &module, 1);
 }
 
@@ -185,7 +185,7 @@ CModule *c_export(Arena *arena, const Model *model, const char *file, Precision 
                       .needs_double = wide.count > 0 ? wide.items[0].field->name : NULL};
     for (size_t i = 0; i < ports->count; i++)
         LIST_PUSH(arena, module.texts, (CText){ports->items[i].field, ports->items[i].model});
-    if (model->bound->series && !add_series(rows, &module))
+    if (model->bound->series && !add_series(model, ring_plan_of(rows, NULL), &module, diags))
         return NULL;
     return ARENA_COPY(arena, CModule, &module, 1);
 }

@@ -21,9 +21,9 @@ bool lower_learning(RowGraph *rows, LearnScope scope, CLearning *learning);
 /* Fill `file`, from whose arena all memory comes. */
 bool onnx_export(Text *file, const Model *model, Diagnostics *diags);
 
-/* Give a module the rings, the time and the keys of the series that its graph, `rows`, reads. False
- * after an error. */
-bool add_series(const RowGraph *rows, CModule *module);
+/* Give a module the rings, the time and the keys of the model's series.  False after an error, or
+ * if `plan` is NULL. */
+bool add_series(const Model *model, const RingPlan *plan, CModule *module, Diagnostics *diags);
 
 /* One target, by the model itself and by the generated code. */
 typedef struct {

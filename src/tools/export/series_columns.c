@@ -1,48 +1,21 @@
-/* The time and the keys of a series, as generated C takes them.
- *
- * Single precision would lose a time's steps, so there it is a 64-bit count of ticks. */
-#include <math.h>
-
+/* The time and the keys of a series, as generated C takes them. */
 #include "pipeline/device/single.h"
-#include "pipeline/model/ring_plan.h"
 #include "pipeline/model/streams.h"
+#include "pipeline/model/ticks.h"
 #include "tools/export/export.h"
 
-/* A step is a whole number of ticks, with some to spare for jitter, or else so many that the
- * rounding does not add up.  The most leave room for the clock's sums. */
-#define FEW_TICKS 10
-#define MANY_TICKS 1e4
-#define TICKS_WITHOUT_STEP 1e6
-#define MOST_TICKS 4e18
-
-static bool ticks_suit(double step, double ticks)
+static const char *tick_suffix(Arena *arena, const Field *time, double ticks)
 {
-    double count = step * ticks;
-    return count >= MANY_TICKS || (count >= FEW_TICKS && fabs(count - round(count)) < 1e-6 * count);
+    if (time->kind == KIND_DATE)
+        return ticks == MILLISECONDS_IN_DAY ? "_ms" : "_us";
+    return ticks > 1 ? string_format(arena, "_x%.0f", ticks) : "";
 }
 
-static void choose_ticks(Arena *arena, const Field *field, double step, CSeries *series)
+bool add_series(const Model *model, const RingPlan *plan, CModule *module, Diagnostics *diags)
 {
-    const double milliseconds = 86400e3;
-    if (field->kind == KIND_DATE) {
-        bool is_coarse = ticks_suit(step, milliseconds);
-        series->ticks = is_coarse ? milliseconds : 1000 * milliseconds;
-        series->tick_suffix = is_coarse ? "_ms" : "_us";
-        return;
-    }
-    series->ticks = step > 0 ? 1 : TICKS_WITHOUT_STEP;
-    while (step > 0 && series->ticks < MOST_TICKS && !ticks_suit(step, series->ticks))
-        series->ticks *= 10;
-    series->tick_suffix = series->ticks > 1 ? string_format(arena, "_x%.0f", series->ticks) : "";
-}
-
-bool add_series(const RowGraph *rows, CModule *module)
-{
-    const RingPlan *plan = ring_plan_of(rows, NULL);
     if (!plan)
         return false;
-    Arena *arena = rows->lowering.graph->arena;
-    const Model *model = rows->model;
+    Arena *arena = module->graph->arena;
     const Series *bound = model->bound->series;
     CSeries *series = ARENA_NEW(arena, CSeries);
     *series = (CSeries){plan, .time = model_time_place(model)};
@@ -56,14 +29,15 @@ bool add_series(const RowGraph *rows, CModule *module)
     inputs.count = model->inputs.count + (series->time == model->inputs.count);
     module->inputs = ARENA_COPY(arena, Schema, &inputs, 1);
     const Field *time = &inputs.fields[series->time];
-    if (!module->precision.single) {
+    series->is_time_read = series->time < model->inputs.count;
+    if (!module->precision.single && !module->integer) {
         module->needs_double = module->needs_double ? module->needs_double : time->name;
         return true;
     }
-    choose_ticks(arena, time, plan->rhythm.step, series);
-    double size = fmax(fmax(fabs(time->minimum), fabs(time->maximum)), fmax(plan->rhythm.step, 1));
-    if (size * series->ticks < MOST_TICKS)
+    series->ticks = model_ticks(model);
+    series->tick_suffix = tick_suffix(arena, time, series->ticks);
+    if (model_ticks_fit(model))
         return true;
-    refuse_single(rows->model, &(WideColumn){time, size}, rows->lowering.diags);
+    refuse_single(model, &(WideColumn){time, model_time_size(model)}, diags);
     return false;
 }

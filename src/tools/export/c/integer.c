@@ -35,6 +35,11 @@ typedef struct {
     const char *prefix, *missing; /* the macro for a gap */
     Dictionary *identifiers;
     TemplateValues *values;
+    const char *entries; /* the name of that table */
+    Text tables;
+    size_t table_bytes;
+
+    /* The part at hand */
     const char **table_names;
     const char **step_names;
 
@@ -235,10 +240,7 @@ static void write_item(StepWriter *it)
         break;
     case INTEGER_LOOKUP:
         add_line(it, "const size_t y = (size_t)%s;", into_range(it));
-        store(it,
-              string_format(arena, "ROM(%s[%s + y])", table_name(it, it->layout->entries),
-                            arg(it, ARG_START)),
-              false);
+        store(it, string_format(arena, "ROM(%s[%s + y])", it->entries, arg(it, ARG_START)), false);
         break;
     case INTEGER_TABLE:
         add_line(it, "const uint32_t y = %s;", into_range(it));
@@ -399,11 +401,9 @@ static bool needs_alignment(const IntegerLayout *layout, const ConstantTable *ta
     return false;
 }
 
-static size_t write_tables(StepWriter *it)
+static void write_tables(StepWriter *it)
 {
     Arena *arena = it->arena;
-    Text out = {.arena = arena};
-    size_t bytes = 0;
     for (size_t at = 0; at < it->layout->tables.count; at++) {
         const ConstantTable *table = it->layout->tables.items[at];
         const IntegerStep *step = table->step;
@@ -415,29 +415,30 @@ static size_t write_tables(StepWriter *it)
             c_claim(arena, it->identifiers, string_format(arena, "%s_%s", owner, table->role));
         if (!step)
             template_set(it->values, table->role, name);
+        if (table == it->layout->entries)
+            it->entries = name;
         bool is_aligned = needs_alignment(it->layout, table);
         if (is_aligned)
             template_set(it->values, "aligns_weights", "");
-        text_addf(&out, "static const %sint%d_t %s[%zu] %s_SECTION%s = {\n",
+        text_addf(&it->tables, "static const %sint%d_t %s[%zu] %s_SECTION%s = {\n",
                   table->is_signed ? "" : "u", 8 * table->size, name, table->values.count,
                   c_upper(arena, it->prefix), is_aligned ? " WORD_ALIGNED" : "");
         Strings items = {0};
         for (size_t i = 0; i < table->values.count; i++)
             LIST_PUSH(arena, items, literal(it, table->values.items[i], table->is_signed));
-        c_add_list(&out, items, 4, "\n};\n\n");
-        bytes += table->values.count * (size_t)table->size;
+        c_add_list(&it->tables, items, 4, "\n};\n\n");
+        it->table_bytes += table->values.count * (size_t)table->size;
     }
-    template_set(it->values, "tables", text_string(&out));
-    return bytes;
 }
 
-const char *c_integer_answer(Arena *arena, const IntegerLayout *layout, int answer)
+const char *c_integer_answer(Arena *arena, const IntegerLayout *layout, int answer,
+                             const char *pointer)
 {
     int64_t slot = layout->program->outputs.items[answer].slot;
     const IntegerStep *maker = integer_maker(layout->program, slot, &(size_t){0});
-    return string_format(arena, "%s[%" PRId64 "]",
-                         maker && maker->is_narrow ? "(int32_t)s->narrow" : "s->wide",
-                         layout->addresses[slot]);
+    bool is_narrow = maker && maker->is_narrow;
+    return string_format(arena, "%s%s->%s[%" PRId64 "]", is_narrow ? "(int32_t)" : "", pointer,
+                         is_narrow ? "narrow" : "wide", layout->addresses[slot]);
 }
 
 static void describe_kernels(const StepWriter *it)
@@ -469,38 +470,54 @@ static void describe_flags(const StepWriter *it)
     }
 }
 
+/* Write its tables and its steps, and return their calls. */
+static CSignal write_part(StepWriter *it, const IntegerLayout *layout)
+{
+    Arena *arena = it->arena;
+    const IntegerProgram *program = layout->program;
+    Text calls = {.arena = arena};
+    bool has_checks = false;
+    it->layout = layout;
+    it->table_names = ARENA_ARRAY(arena, const char *, layout->tables.count);
+    it->step_names = ARENA_ARRAY(arena, const char *, program->steps.count);
+    for (size_t at = 0; at < program->steps.count; at++) {
+        it->step_names[at] =
+            c_claim(arena, it->identifiers, step_words(arena, &program->steps.items[at]));
+        has_checks |= program->steps.items[at].op == INTEGER_CHECK;
+    }
+    write_tables(it);
+    for (size_t at = 0; at < program->steps.count; at++)
+        write_step(it, at, &calls);
+    return (CSignal){text_string(&calls), has_checks};
+}
+
 size_t c_describe_integer_steps(const CModule *module, const char *prefix, const CInput *inputs,
-                                Dictionary *identifiers, TemplateValues *values)
+                                Dictionary *identifiers, CSignal *signals, TemplateValues *values)
 {
     Arena *arena = values->arena;
     const IntegerLayout *layout = module->integer;
-    const IntegerProgram *program = layout->program;
     StepWriter it = {arena,
                      layout,
                      prefix,
                      string_format(arena, "%s_MISSING", c_upper(arena, prefix)),
                      identifiers,
                      values,
-                     ARENA_ARRAY(arena, const char *, layout->tables.count),
-                     ARENA_ARRAY(arena, const char *, program->steps.count),
+                     .tables = {.arena = arena},
                      .body = {.arena = arena}};
-    for (size_t at = 0; at < program->steps.count; at++)
-        it.step_names[at] =
-            c_claim(arena, identifiers, step_words(arena, &program->steps.items[at]));
-    size_t bytes = write_tables(&it);
-
-    Text reads = {.arena = arena}, calls = {.arena = arena};
-    for (int i = 0; i < module->inputs->count; i++)
-        text_addf(&reads, "    s->wide[%d] = %s;\n", i, inputs[i].expression);
-    for (size_t at = 0; at < program->steps.count; at++)
-        write_step(&it, at, &calls);
-    template_set(values, "reads", text_string(&reads));
-    template_set(values, "steps", text_string(&it.body));
-    template_set(values, "compute", text_string(&calls));
+    template_set(values, "compute", write_part(&it, layout).calls);
     describe_flags(&it);
+    describe_kernels(&it);
+    for (size_t i = 0; i < layout->program->signals.count; i++)
+        signals[i] = write_part(&it, &layout->signals[i]);
+
+    Text reads = {.arena = arena};
+    for (int i = 0; i < c_column_count(module); i++)
+        text_addf(&reads, "    s->wide[%d] = %s;\n", i, inputs[i].expression);
+    template_set(values, "reads", text_string(&reads));
+    template_set(values, "tables", text_string(&it.tables));
+    template_set(values, "steps", text_string(&it.body));
     template_setf(values, "wide_count", "%zu", layout->wide_count);
     if (layout->narrow_count > 0)
         template_setf(values, "narrow_count", "%zu", layout->narrow_count);
-    describe_kernels(&it);
-    return bytes;
+    return it.table_bytes;
 }

@@ -4,12 +4,20 @@
 
 #include "tools/export/c/interface.h"
 
-/* Set the variables of the integer templates, given those of the interface.  Names are claimed from
- * `identifiers`.  Returns the bytes of the constants. */
-size_t c_describe_integer_steps(const CModule *module, const char *prefix, const CInput *inputs,
-                                Dictionary *identifiers, TemplateValues *values);
+/* The statements that compute a ring's signal.  If it can fail, they raise `invalid`. */
+typedef struct {
+    const char *calls;
+    bool can_fail;
+} CSignal;
 
-/* An expression for that answer, from the scratch space at `s`. */
-const char *c_integer_answer(Arena *arena, const IntegerLayout *layout, int answer);
+/* Set the variables of the integer templates, given those of the interface, and fill in one of
+ * `signals` for each of the program's.  Names are claimed from `identifiers`.  Returns the bytes of
+ * the constants. */
+size_t c_describe_integer_steps(const CModule *module, const char *prefix, const CInput *inputs,
+                                Dictionary *identifiers, CSignal *signals, TemplateValues *values);
+
+/* An expression for that answer, from the scratch space at `pointer`. */
+const char *c_integer_answer(Arena *arena, const IntegerLayout *layout, int answer,
+                             const char *pointer);
 
 #endif

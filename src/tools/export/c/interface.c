@@ -80,6 +80,8 @@ static const char *scaled_literal(const CInterface *it, double value, double sca
 static double scale_of(const CInterface *it, int position, bool is_input)
 {
     const IntegerProgram *program = it->integer ? it->integer->program : NULL;
+    if (is_input && it->series && it->series->time == position && !it->series->is_time_read)
+        return 1;
     return program ? (is_input ? program->inputs : program->outputs).items[position].scale : 1;
 }
 
@@ -102,11 +104,10 @@ static CMembers name_members(const CInterface *it, const Schema *schema, bool is
     Dictionary *taken = dictionary_new(arena);
     for (int verbatim = 1; verbatim >= 0; verbatim--) {
         for (CMember *member = members.items; member < members.items + members.count; member++) {
-            const char *words =
-                string_format(arena, "%s%s", c_words(arena, member->field->name, "column"),
-                              scale_ending(it, member->field, member->scale));
-            if (it->series && member->has_ticks)
-                words = string_format(arena, "%s%s", words, it->series->tick_suffix);
+            const char *words = string_format(
+                arena, "%s%s", c_words(arena, member->field->name, "column"),
+                it->series && member->has_ticks ? it->series->tick_suffix
+                                                : scale_ending(it, member->field, member->scale));
             if ((strcmp(words, member->field->name) == 0) == verbatim)
                 member->name = claim_member(it, taken, words);
         }
@@ -359,7 +360,10 @@ static CInput describe_input(const CInterface *it, const CMember *member, Marker
         value = string_format(it->arena, "level_code((long)%s, %d)", value, field->levels.count);
     if (field->kind == KIND_PROSE)
         value = string_format(it->arena, "text_code(%s)", value);
-    if (member->has_ticks)
+    if (member->has_ticks && it->integer)
+        value = string_format(it->arena, "counted(%s, %.0fLL)", value,
+                              it->series->ticks / member->scale);
+    else if (member->has_ticks)
         value = string_format(it->arena, "whole_units(%s) + part_of_unit(%s)", value, value);
     else if (field->kind == KIND_NUMBER && markers.count > 0)
         value = it->integer ? without_markers(it, member, markers, value)
@@ -378,7 +382,7 @@ static void describe_output(const CInterface *it, const CMember *member, bool is
         TemplateValues *owner = k ? template_add_item(values, "classes") : values;
         template_setf(owner, "class", "%d", k - 1);
         template_set(owner, "answer",
-                     c_integer_answer(it->arena, it->integer, member->position + k));
+                     c_integer_answer(it->arena, it->integer, member->position + k, "s"));
     }
     template_set(values, "spread", c_number(it->arena, field->spread, C_DOUBLE));
     template_set(values, "real_spread", c_number(it->arena, field->spread, it->real));

@@ -23,6 +23,13 @@ static inline int c_row_width(const CModule *module)
     return module->graph->inputs.items->node->extent[0];
 }
 
+/* The inputs, without a last one that only the clock of a series reads. */
+static inline int c_column_count(const CModule *module)
+{
+    const CSeries *series = module->series;
+    return module->inputs->count - (series && series->time >= 0 && !series->is_time_read);
+}
+
 /* A literal for a time in ticks. */
 const char *c_ticks(Arena *arena, const CSeries *series, double time);
 

@@ -4,10 +4,11 @@
 
 #include <string.h>
 
+#include "core/series/integer_recall.h"
 #include "data/table/tokenizer.h"
 #include "runtime/counts.h"
 #include "tools/export/c/free_text.h"
-#include "tools/export/c/integer.h"
+#include "tools/export/c/integer_series.h"
 #include "tools/export/c/learning.h"
 #include "tools/export/c/series.h"
 #include "tools/export/c/shared.h"
@@ -157,8 +158,8 @@ static CParts parts_of(Arena *arena, const CModule *module)
     if (!module->series)
         return parts;
     const CPart more[] = {{"shared_types", c_shared_types(arena)},
-                          {"shared_stepping", c_shared_stepping(arena)},
-                          {"shared_recalling", c_shared_recalling(arena)},
+                          {"shared_stepping", c_shared_stepping(arena, module->integer)},
+                          {"shared_recalling", c_shared_recalling(arena, module->integer)},
                           {"recalls", recalls},
                           {"series_header", series_header},
                           {"series_helpers", series_helpers},
@@ -345,10 +346,19 @@ static CFiles print_integer(const CModule *module, CParts parts, const char *pre
     for (size_t i = 0; i < COUNT_OF(patterns); i++)
         c_reserve_words(identifiers, template_fill_all(patterns[i], values));
     const CInput *inputs = c_describe_interface(module, prefix, identifiers, values);
-    CFiles files = {.constant_bytes =
-                        c_describe_integer_steps(module, prefix, inputs, identifiers, values) +
-                        sizeof(int32_t) * sample_values(module),
+    const IntegerProgram *steps = module->integer->program;
+    CSignal *signals = ARENA_ARRAY(values->arena, CSignal, steps->signals.count);
+    CFiles files = {.constant_bytes = c_describe_integer_steps(module, prefix, inputs, identifiers,
+                                                               signals, values) +
+                                      sizeof(int32_t) * sample_values(module),
                     .scratch_bytes = layout_scratch_bytes(module->integer)};
+    if (module->series) {
+        template_setf(values, "series", "%s_state", prefix);
+        template_setf(values, "row_parameter", "\n    const %s_input *in, ", prefix);
+        template_set(values, "row_argument", "in, ");
+        files.series_bytes = c_describe_series(module, inputs, ring_value_size(steps), values);
+        files.constant_bytes += c_add_integer_rings(module, prefix, signals, identifiers, values);
+    }
     template_set(values, "integer_helpers", template_fill(integer_helpers, values));
     template_set(values, "kernels", template_fill(integer_kernels, values));
     return finish_files(module, parts, files, integer_source, values);
@@ -371,6 +381,8 @@ CFiles c_module_print(const CModule *module)
     size_t port_bytes = c_add_texts(code, module, inputs, &values);
     if (module->series) {
         template_setf(&values, "series", "%s_state", prefix);
+        template_set(&values, "row_parameter", "");
+        template_set(&values, "row_argument", "");
         series_bytes = c_describe_series(module, inputs, real_size, &values);
         port_bytes += real_size * c_add_rings(code, module, port_of(values.arena, row), &values);
     }

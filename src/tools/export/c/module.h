@@ -46,6 +46,7 @@ typedef struct {
     const RingPlan *plan;
     LIST(Field) keys; /* which only NAME_main.c reads */
     int time;         /* its place among the inputs, or -1.  The graph may lack it, if it is last */
+    bool is_time_read; /* by the graph */
 
     /* Above 0, the time is a 64-bit integer, with so many ticks to its column's unit, and the name
      * of its member ends with `tick_suffix`. */

@@ -1,5 +1,6 @@
 #include "tools/export/c/recalls.h"
 
+#include "core/series/integer_recall.h"
 #include "runtime/counts.h"
 
 /* One call under way. */
@@ -53,8 +54,7 @@ static void pass_window(RecallCall *call, CType real)
     pass(call, "scratch->floats");
 }
 
-/* Pass what its kind needs, and return the function's name. */
-static const char *pass_own_arguments(RecallCall *call, CType real, CType index)
+static void pass_own_arguments(RecallCall *call, CType real, CType index)
 {
     const Recall *it = &call->read->recall;
     switch (it->kind) {
@@ -63,21 +63,21 @@ static const char *pass_own_arguments(RecallCall *call, CType real, CType index)
         pass_wholes(call, "lags", it->lags, it->count, index);
         if (it->season)
             pass_whole(call, it->season);
-        return it->season ? "recall_filled_lags" : "recall_lags";
+        return;
     case RECALL_LEVEL:
         pass_whole(call, it->season);
         pass_whole(call, level_stride(it->season));
-        return "recall_level";
+        return;
     case RECALL_STATISTICS:
         pass_window(call, real);
-        return "recall_statistics";
+        return;
     case RECALL_SPECTRUM:
         pass_whole(call, transform_size(it->length));
         pass_whole(call, it->count);
         pass_floats(call, "taper", it->taper, it->length);
         pass_floats(call, "cosines", it->cosines, transform_size(it->length) / 2 + 1);
         pass_window(call, real);
-        return "recall_spectrum";
+        return;
     case RECALL_FILTERS:
         break;
     }
@@ -85,33 +85,40 @@ static const char *pass_own_arguments(RecallCall *call, CType real, CType index)
     pass_wholes(call, "filters", it->filters, it->count * FIELDS_IN_FILTER, index);
     pass_floats(call, "thresholds", it->thresholds, it->count * THRESHOLDS_IN_FILTER);
     pass_window(call, real);
-    return "recall_filters";
 }
 
-/* One that holds any step or channel of any ring. */
-static CType index_type(const RingPlan *plan)
+void c_call_recall(TemplateValues *values, const Recall *recall, Strings arguments, Text *out)
 {
-    for (size_t i = 0; i < plan->rings.count; i++)
-        if (LARGER(plan->rings.items[i].length, plan->rings.items[i].channels) > C_LARGEST_INTEGER)
-            return C_INT;
-    return C_INT16;
+    static const char *const names[] = {[RECALL_LAGS] = "recall_lags",
+                                        [RECALL_LEVEL] = "recall_level",
+                                        [RECALL_STATISTICS] = "recall_statistics",
+                                        [RECALL_SPECTRUM] = "recall_spectrum",
+                                        [RECALL_FILTERS] = "recall_filters"};
+    bool fills = recall->kind == RECALL_LAGS && recall->season;
+    const char *function = fills ? "recall_filled_lags" : names[recall->kind];
+    template_set(values, function, "");
+    bool is_plain = !fills && recall->kind == RECALL_LAGS;
+    bool looks_for_gaps = recall->integer
+                              ? !is_plain || recall->integer->gain > 1 || recall->rate > 0
+                              : fills || recall->kind == RECALL_LEVEL;
+    template_set(values, "looks_for_gaps", looks_for_gaps ? "" : NULL);
+    text_addf(out, "    %s(", function);
+    c_add_list(out, arguments, 8, ");");
+    text_add(out, "\n");
 }
 
 int c_add_recalls(CCode *code, const RingPlan *plan, RingReads reads, CType real, Text *out)
 {
-    CType index = index_type(plan);
+    CType index = ring_index_size(plan) == sizeof(int16_t) ? C_INT16 : C_INT;
     template_set(code->helpers.values, "ring_index", c_types[index].name);
     int width = 0;
     for (size_t i = 0; i < reads.count; i++) {
         RecallCall call = {code, .read = &reads.items[i]};
         pass(&call, string_format(code->arena, "&rings[%zu]", call.read->ring));
         pass_whole(&call, call.read->recall.length);
-        const char *function = pass_own_arguments(&call, real, index);
+        pass_own_arguments(&call, real, index);
         pass(&call, string_format(code->arena, "&scratch->recalled[%d]", width));
-        template_set(code->helpers.values, function, "");
-        text_addf(out, "    %s(", function);
-        c_add_list(out, call.arguments, 8, ");");
-        text_add(out, "\n");
+        c_call_recall(code->helpers.values, &call.read->recall, call.arguments, out);
         width += recall_width(&call.read->recall);
     }
     return width;

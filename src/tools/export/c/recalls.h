@@ -9,4 +9,7 @@
 /* Add statements that fill `scratch->recalled` from `rings`, and return how many values that is. */
 int c_add_recalls(CCode *code, const RingPlan *plan, RingReads reads, CType real, Text *out);
 
+/* Add the call of its function, and have the templates define that. */
+void c_call_recall(TemplateValues *values, const Recall *recall, Strings arguments, Text *out);
+
 #endif

@@ -2,8 +2,7 @@
 
 #include "runtime/counts.h"
 #include "tools/export/c/recalls.h"
-
-enum { CLOCK_BYTES = 24, CADENCE_BYTES = 8 };
+#include "tools/export/c/shared.h"
 
 static const char *time_literal(Arena *arena, const CSeries *series, double time)
 {
@@ -33,7 +32,7 @@ static void describe_clock(const CModule *module, const CInput *input, TemplateV
     if (!has_ticks)
         return;
     template_set(values, "date_ticks", is_date ? "" : NULL);
-    template_set(values, "reads_ticks", series->time < c_row_width(module) ? "" : NULL);
+    template_set(values, "reads_ticks", series->is_time_read ? "" : NULL);
 }
 
 static void describe_keys(const CSeries *series, TemplateValues *values)
@@ -54,7 +53,9 @@ static void describe_keys(const CSeries *series, TemplateValues *values)
 
 static const char *signal_words(Arena *arena, const RingSpec *ring, const CInput *inputs)
 {
-    const char *mean = ring->rate > 0 ? ", smoothed" : "";
+    const char *mean = ring->first.rate > 0 ? ", smoothed" : "";
+    if (ring->first.integer)
+        return string_format(arena, "%s%s", c_words(arena, ring->name, "signal"), mean);
     if (!ring->fields)
         return string_format(arena, "compute_%s%s", c_words(arena, ring->name, "signal"), mean);
     const char *first = inputs[ring->fields[0]].name;
@@ -68,6 +69,7 @@ size_t c_describe_series(const CModule *module, const CInput *inputs, size_t val
 {
     const CSeries *series = module->series;
     const RingPlan *plan = series->plan;
+    c_describe_shared_types(module->integer, value_size, values);
     template_setf(values, "warmup", "%d", plan->rhythm.warmup);
     template_setf(values, "hop", "%d", plan->rhythm.hop);
     template_setf(values, "longest_pause", "%d", plan->rhythm.longest_pause);
@@ -76,7 +78,6 @@ size_t c_describe_series(const CModule *module, const CInput *inputs, size_t val
         describe_clock(module, &inputs[series->time], values);
     describe_keys(series, values);
 
-    size_t bytes = CADENCE_BYTES + (series->time >= 0 ? CLOCK_BYTES : 0);
     template_setf(values, "ring_count", "%zu", plan->rings.count);
     for (size_t i = 0; i < plan->rings.count; i++) {
         const RingSpec *ring = &plan->rings.items[i];
@@ -87,10 +88,8 @@ size_t c_describe_series(const CModule *module, const CInput *inputs, size_t val
         template_setf(item, "length", "%d", ring->length);
         template_setf(item, "ring_size", "%zu", size);
         template_set(item, "signal", signal_words(values->arena, ring, inputs));
-        bytes += size * value_size + sizeof(int32_t);
     }
-    size_t alignment = series->time >= 0 ? sizeof(int64_t) : LARGER(value_size, sizeof(int32_t));
-    return DIVIDE_UP(bytes, alignment) * alignment;
+    return ring_state_bytes(plan, series->time >= 0, value_size);
 }
 
 bool c_is_always_zero(const Node *node)
@@ -115,6 +114,23 @@ const char *c_call_graph(CCode *code, CGraph graph, CPort row, Strings results)
     return text_string(&call);
 }
 
+void c_blank_if(TemplateValues *values, const char *test, const RingSpec *ring, Text *out)
+{
+    template_set(values, "has_invalid_signals", "");
+    text_addf(out, "    if (%s) {\n        blank(scratch->signal, %d);\n", test, ring->channels);
+    text_add(out, "        is_sound = false;\n    }\n");
+}
+
+void c_record_signal(TemplateValues *values, size_t at, const RingSpec *ring, const char *rate,
+                     Text *out)
+{
+    if (ring->first.rate > 0) {
+        template_set(values, "WITH_SMOOTHING", "");
+        text_addf(out, "    ring_smooth(&rings[%zu], %s, scratch->signal);\n", at, rate);
+    }
+    text_addf(out, "    ring_record(&rings[%zu], steps, scratch->signal);\n", at);
+}
+
 static void compute_signal(CCode *code, const CModule *module, const RingSpec *ring, CPort row,
                            Text *out)
 {
@@ -127,18 +143,14 @@ static void compute_signal(CCode *code, const CModule *module, const RingSpec *r
     CGraph it = {string_format(arena, "compute_%s", c_words(arena, ring->name, "signal")),
                  "What a ring records for the row at hand.", graph, .outputs = outputs};
     text_addf(out, "%s\n", c_call_graph(code, it, row, (Strings){results, .count = 1U + can_fail}));
-    if (!can_fail)
-        return;
-    template_set(code->helpers.values, "has_invalid_signals", "");
-    text_addf(out, "    if (invalid != 0) {\n        blank(scratch->signal, %d);\n",
-              ring->channels);
-    text_add(out, "        is_sound = false;\n    }\n");
+    if (can_fail)
+        c_blank_if(code->helpers.values, "invalid != 0", ring, out);
 }
 
 /* Whether the ring's values lie in the raw row as they are recorded. */
 static bool lies_in_row(const RingSpec *ring)
 {
-    bool lies = ring->fields && !(ring->rate > 0);
+    bool lies = ring->fields && !(ring->first.rate > 0);
     for (int i = 1; lies && i < ring->channels; i++)
         lies = ring->fields[i] == ring->fields[0] + i;
     return lies;
@@ -165,12 +177,7 @@ size_t c_add_rings(CCode *code, const CModule *module, CPort row, TemplateValues
             text_addf(&out, "    scratch->signal[%d] = scratch->inputs[%d];\n", k, ring->fields[k]);
         if (ring->graph)
             compute_signal(code, module, ring, row, &out);
-        if (ring->rate > 0) {
-            template_set(values, "WITH_SMOOTHING", "");
-            text_addf(&out, "    ring_smooth(&rings[%zu], %s, scratch->signal);\n", i,
-                      c_number(code->arena, ring->rate, real));
-        }
-        text_addf(&out, "    ring_record(&rings[%zu], steps, scratch->signal);\n", i);
+        c_record_signal(values, i, ring, c_number(code->arena, ring->first.rate, real), &out);
     }
     template_set(values, "recording", out.bytes);
     template_set(values, "recalling", recalls.bytes);

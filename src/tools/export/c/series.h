@@ -15,6 +15,12 @@ size_t c_describe_series(const CModule *module, const CInput *inputs, size_t val
  * raw row.  Returns the numbers that this adds to the scratch space. */
 size_t c_add_rings(CCode *code, const CModule *module, CPort row, TemplateValues *values);
 
+/* Add statements that make `scratch->signal` a gap if the test holds; and that record it in the
+ * ring at that position, with that literal for its rate. */
+void c_blank_if(TemplateValues *values, const char *test, const RingSpec *ring, Text *out);
+void c_record_signal(TemplateValues *values, size_t at, const RingSpec *ring, const char *rate,
+                     Text *out);
+
 /* Add a graph whose further inputs, if it has any, are in `scratch->recalled`, and return its call.
  * `results` are the arguments for its outputs. */
 const char *c_call_graph(CCode *code, CGraph graph, CPort row, Strings results);
