@@ -20,10 +20,16 @@ has_compiler_for() {
         { skip_part "there is no compiler for $1" && false; }
 }
 
-# link_image CPU: model.elf holds model_predict and all that it needs, and nothing else.
+# link_image CPU: model.elf holds model_predict and all that it needs, and nothing else; or for a
+# series, model_push and a state.
 link_image() {
-    compile_for "$1" -Os -nostartfiles -Wl,-e,model_predict -DMODEL_STACK_LIMIT=65536 model.c -lm \
-        -o model.elf
+    if grep -q model_push model.h; then
+        printf '#include "model.h"\nmodel_state state;\n' >state.c
+        set -- "$1" state.c -Wl,-e,model_push,-u,model_reset,-u,state
+    else
+        set -- "$1" -Wl,-e,model_predict
+    fi
+    compile_for "$@" -Os -nostartfiles -DMODEL_STACK_LIMIT=65536 model.c -lm -o model.elf
 }
 
 # binutil CPU TOOL ARGUMENT...
@@ -78,5 +84,5 @@ image_size() {
         $2 ~ /^(b|j|r?call|r?jmp)/ && $NF ~ /^<[^+.]*(\.[a-z]+\.[0-9]+)*>$/ {
             calls[name] = calls[name] " " substr($NF, 2, length($NF) - 2)
         }
-        END { print flash, globals + depth("model_predict") }'
+        END { print flash, globals + depth("model_predict") + depth("model_push") }'
 }

@@ -140,7 +140,7 @@ static const char *objection_to(const Recall *recall, const IntegerProgram *sign
     for (size_t i = 0; recall->kind == RECALL_FILTERS && i < (size_t)recall->count; i++)
         if (recall->filters[i * FILTER_FIELDS + FILTER_BREADTH] > BROADEST_TAP)
             return "has a filter that is too broad";
-    bool suits = signal && signal->outputs.count == (size_t)recall->channels &&
+    bool suits = signal->outputs.count == (size_t)recall->channels &&
                  (signal->limit == LONG_RING_LIMIT ||
                   (signal->limit == SHORT_RING_LIMIT && !recall_needs_long_ring(recall)));
     return suits ? NULL : "has no signal that suits it";
@@ -150,7 +150,9 @@ const char *recall_in_integers(Arena *arena, Recall *recall, const IntegerProgra
                                const char *name)
 {
     size_t at = integer_signal_of(program, name);
-    const IntegerProgram *signal = at < program->signals.count ? program->signals.items[at] : NULL;
+    if (at == program->signals.count)
+        return "has no signal";
+    const IntegerProgram *signal = program->signals.items[at];
     const char *objection = objection_to(recall, signal);
     if (objection)
         return objection;

@@ -7,8 +7,10 @@
 
 #include "core/graph/specialize.h"
 #include "core/plan/c_plan.h"
+#include "pipeline/device/series_size.h"
 #include "pipeline/device/single.h"
 #include "pipeline/model/prediction.h"
+#include "pipeline/model/ring_plan.h"
 #include "runtime/counts.h"
 
 /* The first are the library's functions, by operation, with the helpers that only they need. */
@@ -136,6 +138,29 @@ static const char *part_name(Arena *arena, const Tensor *tensor)
     return string_copy(arena, start, (size_t)(end - start));
 }
 
+/* The most that any graph works in. */
+typedef struct {
+    size_t floats, integers;
+} FloatScratch;
+
+/* All its outputs but the first are flags. */
+static void count_graph(Arena *arena, Graph *graph, size_t *pieces, FloatScratch *scratch,
+                        Footprint *footprint)
+{
+    const bool is_flag[1 + STATUS_COUNT] = {false, true, true, true, true};
+    CPlan adapted = c_plan(graph, is_flag, (StateTensors){0});
+    const bool *live = graph_live_nodes(arena, graph);
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        const Tensor *tensor = graph->nodes.items[i]->tensor;
+        if (live[i] && tensor)
+            memory_add(arena, &footprint->flash, part_name(arena, tensor), constant_bytes(tensor));
+    }
+    for (int i = 0; i < adapted.plan->kernel_count; i++)
+        count_kernel(&adapted.plan->kernels[i], pieces);
+    scratch->floats = LARGER(scratch->floats, adapted.scratch_count[C_IN_FLOATS]);
+    scratch->integers = LARGER(scratch->integers, adapted.scratch_count[C_IN_INTEGERS]);
+}
+
 bool float_footprint(Arena *arena, const Model *model, RowReading reading, Footprint *footprint,
                      Diagnostics *diags)
 {
@@ -151,31 +176,32 @@ bool float_footprint(Arena *arena, const Model *model, RowReading reading, Footp
     graph_output(answers->graph, answers, ORDER_BY_ROW);
     for (RowStatus status = 0; status < STATUS_COUNT; status++)
         graph_output(answers->graph, prediction_status(rows, status), ORDER_BY_ROW);
-    Graph *graph = specialize_for_one_row(answers->graph, (Precision){.single = true});
-    const bool is_flag[1 + STATUS_COUNT] = {false, true, true, true, true};
-    CPlan adapted = c_plan(graph, is_flag, (StateTensors){0});
-    const Plan *plan = adapted.plan;
+    const RingPlan *rings = NULL;
+    if (model->bound->series && !(rings = ring_plan_of(rows, NULL)))
+        return false;
 
     Cpu cpu = model_settings(model)->device.cpu;
+    Precision precision = precision_for_model(model, (Precision){.single = true});
     size_t ports = (size_t)model->inputs.count + (size_t)model->answers.count;
     *footprint = (Footprint){0};
-    const bool *live = graph_live_nodes(arena, graph);
-    for (size_t i = 0; i < graph->nodes.count; i++) {
-        const Tensor *tensor = graph->nodes.items[i]->tensor;
-        if (live[i] && tensor)
-            memory_add(arena, &footprint->flash, part_name(arena, tensor), constant_bytes(tensor));
-    }
     size_t pieces[FLOAT_PIECE_COUNT] = {[FLOAT_ENTRY] = 1,
                                         [FLOAT_PORT] = ports,
                                         [FLOAT_CATEGORY] = reading.categories,
                                         [FLOAT_MARKER] = reading.markers};
-    for (int i = 0; i < plan->kernel_count; i++)
-        count_kernel(&plan->kernels[i], pieces);
+    FloatScratch scratch = {.floats = rings ? float_recall_room(rings) : 0};
+    count_graph(arena, specialize_for_one_step(answers->graph, precision), pieces, &scratch,
+                footprint);
+    for (size_t i = 0; rings && i < rings->rings.count; i++)
+        if (rings->rings.items[i].graph)
+            count_graph(arena, specialize_for_one_step(rings->rings.items[i].graph, precision),
+                        pieces, &scratch, footprint);
     for (int piece = 0; piece < FLOAT_PIECE_COUNT; piece++)
         memory_add(arena, &footprint->flash, "code", pieces[piece] * piece_bytes[piece][cpu]);
+    ports += (rings ? float_ring_ports(rings) : 0) + (precision.splits_date ? 2 : 0);
     memory_add(arena, &footprint->ram, "scratch space",
-               (adapted.scratch_count[C_IN_FLOATS] + ports) * sizeof(float) +
-                   (adapted.scratch_count[C_IN_INTEGERS] + 1) * sizeof(int16_t));
+               (scratch.floats + ports) * sizeof(float) + (scratch.integers + 1) * sizeof(int16_t));
     memory_add(arena, &footprint->ram, "stack", stack_bytes(pieces, cpu));
+    if (rings)
+        add_series_footprint(arena, model, rings, footprint);
     return true;
 }

@@ -75,6 +75,23 @@ void make_room_for_rings(const RingPlan *plan, IntegerLayout *layout)
     }
 }
 
+size_t float_recall_room(const RingPlan *plan)
+{
+    size_t most = 0;
+    for (size_t at = 0; at <= plan->rings.count; at++)
+        for (size_t i = 0; i < reads_at(plan, at).count; i++)
+            most = LARGER(most, recall_workspace_size(&reads_at(plan, at).items[i].recall));
+    return most / (TRAILS_AT_ONCE * sizeof(float));
+}
+
+size_t float_ring_ports(const RingPlan *plan)
+{
+    size_t most = 0;
+    for (size_t at = 0; at <= plan->rings.count; at++)
+        most = LARGER(most, ring_reads_width(reads_at(plan, at)));
+    return most + ring_signal_count(plan);
+}
+
 static size_t constant_bytes(Arena *arena, const Recall *recall, size_t index_size)
 {
     size_t bytes = 0, count = (size_t)recall->count;
