@@ -40,8 +40,13 @@ static_assert(WINDOW_STATISTICS == STATISTIC_LATEST && WINDOW_SLOPE == STATISTIC
                   FILTER_THRESHOLDS == THRESHOLDS_IN_FILTER,
               "recall.h describes the shared code");
 
-/* The shared code is compiled into each copy of such a function, for that copy's processor. */
+/* The shared code is compiled into each copy of such a function, for that copy's processor.  Clang
+ * refuses to do that, and so makes one copy. */
+#ifdef __clang__
+#define WITH_SHARED_CODE __attribute__((flatten))
+#else
 #define WITH_SHARED_CODE FOR_EACH_PROCESSOR __attribute__((flatten))
+#endif
 
 int recall_width(const Recall *recall)
 {

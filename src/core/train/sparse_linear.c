@@ -183,10 +183,10 @@ static void learn_for_fold(const SparseProblem *problem, SparseLearner *it, int 
     memset(it->weights, 0, data->feature_count * problem->pitch * sizeof *it->weights);
 
     size_t steps = count * (size_t)problem->epochs;
-    for (size_t step = 0; step < steps; step++) {
-        if (step % count == 0)
+    for (size_t step = 0, at = 0; step < steps; step++, at = at + 1 < count ? at + 1 : 0) {
+        if (at == 0)
             random_shuffle(&random, it->order, count);
-        uint32_t row = it->order[step % count];
+        uint32_t row = it->order[at];
         load_row(data, it, row, problem->classes ? DROPPED_FOR_CLASSES : DROPPED_FOR_NUMBER,
                  &random);
         sum_scores(it, problem->pitch);

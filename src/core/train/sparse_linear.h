@@ -56,6 +56,6 @@ typedef struct {
 } SparseFit;
 
 /* Returns what a score of 1 stands for: in logits, or in the number's own units. */
-double sparse_linear_fit(Arena *arena, const SparseRows *data, SparseTarget target, SparseFit fit);
+double sparse_linear_fit(Arena *parent, const SparseRows *data, SparseTarget target, SparseFit fit);
 
 #endif

@@ -97,8 +97,9 @@ static void part_repeated_hours(Arena *arena, const Column *time, uint32_t *rows
             else
                 rows[end++] = rows[at];
         }
-        memcpy(rows + end, seconds.items, seconds.count * sizeof *rows);
-        i = end + seconds.count;
+        for (size_t k = 0; k < seconds.count; k++)
+            rows[end++] = seconds.items[k];
+        i = end;
     }
 }
 

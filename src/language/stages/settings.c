@@ -1,5 +1,6 @@
 #include "language/stages/settings.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -360,6 +361,7 @@ Settings settings_from(const Value *values, unsigned stated)
     const double usual_average = 0.05;
     Settings it = {.values = values, .stated = stated};
     const Call *optimizer = setting_value(&it, "optimizer")->choice;
+    assert(optimizer);
     const Value *batch = setting_value(&it, "batch"), *goal = setting_value(&it, "goal");
     const Value *average = setting_value(&it, "average");
     it.train = (TrainSettings){

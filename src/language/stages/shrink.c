@@ -68,7 +68,7 @@ Pipeline stages_shrunk(Arena *arena, Pipeline stages, Shrinkage how)
         const Call *call = call_is(stages.items[i], "onehot") ? how.embedding : stages.items[i];
         if (call_is(call, "weigh") || call_is(call, "select") || call_has(call, TRAIT_LINEAR))
             continue;
-        if (how.has_item && list == call->arguments)
+        if (how.has_item && list && list == call->arguments)
             call = with_items(arena, call, how.has_item);
         if (call_is(call, "quantile") || call_is(call, "spline"))
             call = with_fewer_knots(arena, call, how.scale);
