@@ -173,10 +173,15 @@ static size_t next_job(JobQueue *queue, RankGroup group)
                               : (size_t)group.count + cluster_take_numbers(group, 1);
 }
 
+static int threads_for_share(const JobQueue *queue, size_t count, RankGroup group)
+{
+    return jobs_threads(
+        &(JobList){DIVIDE_UP(count, (size_t)group.count), .engine = queue->list->engine});
+}
+
 static void run_single_jobs(JobQueue *queue, JobState *tasks, size_t count, RankGroup group)
 {
-    JobList own_share = {DIVIDE_UP(count, (size_t)group.count), .engine = queue->list->engine};
-#pragma omp parallel num_threads(threads_wake(jobs_threads(&own_share)))
+#pragma omp parallel num_threads(threads_wake(threads_for_share(queue, count, group)))
     for (size_t i; (i = next_job(queue, group)) < count && is_wanted(queue, i);) {
         run_task(&tasks[i]);
         tasks[i].is_own = true;

@@ -340,7 +340,8 @@ BoundProgram *bound_with_program(Arena *arena, const BoundProgram *bound, const 
 {
     BoundProgram *copy = ARENA_COPY(arena, BoundProgram, bound, 1);
     copy->program = *program;
-    Binder binder = binder_new(arena, &copy->program, NULL, &bound->columns, NULL);
+    Schema columns = bound->columns;
+    Binder binder = binder_new(arena, &copy->program, NULL, &columns, NULL);
     return keep_used_columns(&binder, copy);
 }
 

@@ -1,5 +1,6 @@
 #include "pipeline/fit/distill.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -33,6 +34,7 @@ static const float *teacher_outputs(Arena *arena, const Model *teacher, const Tr
             parts[i] = member_calibrated(&graph->lowering, member, &teacher->heads[i], outputs);
         sum = node_accumulate(sum, node_concat(parts, teacher->head_count));
     }
+    assert(sum);
     graph_output(inputs->graph, node_times(sum, 1.0 / teacher->member_count), ORDER_BY_ROW);
     float *values =
         ARENA_ARRAY(arena, float, transfer->rows.count *(size_t)teacher->network_output_width);

@@ -1,5 +1,6 @@
 #include "pipeline/model/streams.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "pipeline/model/prediction.h"
@@ -95,6 +96,8 @@ Streams *streams_new(Arena *arena, const Model *model, Engine engine, size_t exp
 /* A row's keys as one string of bytes.  With an arena, those that name one series are equal. */
 static CellText key_of_row(const Streams *it, const Batch *batch, uint32_t row, Arena *arena)
 {
+    const Field *fields = it->layout.schema.fields;
+    assert(fields);
     size_t length = 0;
     for (size_t i = 0; i < it->layout.keys.count; i++) {
         int field = it->layout.keys.items[i];
@@ -104,8 +107,7 @@ static CellText key_of_row(const Streams *it, const Batch *batch, uint32_t row, 
             part = batch->columns[field].texts[row];
             if (arena) {
                 const char *name = name_from_cell(arena, cell_text_trim(part));
-                part = cell_text(it->layout.schema.fields[field].declared ? name
-                                                                          : name_key(arena, name));
+                part = cell_text(fields[field].declared ? name : name_key(arena, name));
             }
         } else {
             number = batch_value(batch, field, row) + 0.0;

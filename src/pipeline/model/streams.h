@@ -33,7 +33,7 @@ bool streams_take(Streams *streams, const Batch *batch, RowSet rows, DueRows *du
 
 /* From the answers for the due rows to those for all that were taken.  A row between two answers
  * repeats its series' last one, and one before the first gets NaN. */
-void streams_spread(Streams *streams, RowSet rows, const double *due_answers, double *answers);
+void streams_spread(Streams *it, RowSet rows, const double *due_answers, double *answers);
 
 /* Report what only all of a file's rows show.  False if that is an error. */
 bool streams_report(const Streams *streams, const char *file, Severity severity,

@@ -344,12 +344,12 @@ static Architecture first_guess(const SearchState *it, Features all, const doubl
                                 bool is_plain)
 {
     double weights = flash_room(it) / weight_bytes(it->teacher);
-    Architecture shape = {.scale = weights >= 8 * USUAL_WEIGHTS   ? 1
-                                   : 2 * weights >= USUAL_WEIGHTS ? 0.5
-                                                                  : 0.25,
-                          .depth = 4 * weights >= USUAL_WEIGHTS ? 2 : 1,
-                          .width =
-                              2 * (int)fmin(fmax(sqrt(weights) / 5, LEAST_WIDTH), MOST_WIDTH / 2)};
+    Architecture shape = {
+        .scale = weights >= 8 * USUAL_WEIGHTS   ? 1
+                 : 2 * weights >= USUAL_WEIGHTS ? 0.5
+                                                : 0.25,
+        .depth = 4 * weights >= USUAL_WEIGHTS ? 2 : 1,
+        .width = 2 * (int)fmin(fmax(sqrt(weights) / 5, LEAST_WIDTH), MOST_WIDTH / 2.0)};
     if (it->device.ram)
         shape.width = (int)fmin(shape.width,
                                 LEAST_WIDTH + 2 * floor((double)it->device.ram / RAM_FOR_UNIT / 2));
