@@ -1,5 +1,7 @@
 #include "tools/export/c/free_text.h"
 
+#include <assert.h>
+
 #include "data/table/tokenizer.h"
 #include "runtime/counts.h"
 
@@ -22,6 +24,7 @@ void c_reserve_text_words(const CModule *module, Dictionary *identifiers)
 static void add_table(CCode *code, TemplateValues *item, const char *stem, const char *role,
                       const float *floats, const uint32_t *words, size_t count)
 {
+    assert(floats || words || count == 0);
     Arena *arena = code->arena;
     const char *name = c_claim(arena, code->identifiers, string_format(arena, "%s_%s", stem, role));
     Text *out = &code->tables.definitions.text;
