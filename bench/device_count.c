@@ -1,6 +1,7 @@
 /* Counts the instructions of a prediction on QEMU's micro:bit (Cortex-M0) or MPS2 AN386 (M4), under
  * `-icount shift=7`, with which each takes 128 ns of a timer.  It prints the mean and the most over
- * the rows of rows.inc. */
+ * the rows of rows.inc; for a series, the mean of the pushes that give no answer, and then the
+ * most. */
 #include "model.h"
 
 /* NOLINTNEXTLINE(performance-no-int-to-ptr): a peripheral has nothing but its address. */
@@ -58,24 +59,35 @@ static void print(uint32_t number)
 
 static uint32_t instructions(uint32_t span)
 {
-    return span * 1000 / 128 / TICKS_IN_A_MICROSECOND;
+    return span * 125 / 16 / TICKS_IN_A_MICROSECOND;
 }
 
 static void start(void)
 {
     const uint32_t count = sizeof rows / sizeof *rows;
     uint32_t total = 0, most = 0;
+    uint32_t averaged = 0;
+#ifdef MODEL_WARMUP
+    model_state state;
+    model_reset(&state);
+#endif
     start_timer();
     const uint32_t before = ticks(), idle = ticks() - before;
     for (uint32_t i = 0; i < count; i++) {
         model_output out;
         const uint32_t begin = ticks();
+#ifdef MODEL_WARMUP
+        const int is_averaged = model_push(&state, &rows[i], &out) == MODEL_PENDING;
+#else
+        const int is_averaged = 1;
         model_predict(&rows[i], &out);
+#endif
         const uint32_t taken = instructions(ticks() - begin - idle);
-        total += taken;
+        total += is_averaged ? taken : 0;
+        averaged += (uint32_t)is_averaged;
         most = taken > most ? taken : most;
     }
-    print(total / count);
+    print(averaged > 0 ? total / averaged : 0);
     print(most);
     semihost(0x18, (void *)0x20026);
 }

@@ -12,6 +12,13 @@
 #define WINDOW_LATEST 10
 #define WINDOW_STATISTICS 11
 
+/* x * 2^exponent, rounded down. */
+static uint32_t shifted(uint32_t x, int32_t exponent)
+{
+    const int32_t places = (exponent < 0) ? -exponent : exponent;
+    return (exponent < 0) ? (x >> (uint32_t)places) : (x << (uint32_t)places);
+}
+
 static uint32_t square_root(uint32_t x)
 {
     uint32_t root = 0U;

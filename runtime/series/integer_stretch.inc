@@ -1,10 +1,3 @@
-/* x * 2^exponent, rounded down. */
-static uint32_t shifted(uint32_t x, int32_t exponent)
-{
-    const int32_t places = (exponent < 0) ? -exponent : exponent;
-    return (exponent < 0) ? (x >> (uint32_t)places) : (x << (uint32_t)places);
-}
-
 /* A window that is stretched over 15 bits, so that a quiet one is as precise as a loud one. */
 typedef struct {
     int32_t least;    /* what 0 stands for */

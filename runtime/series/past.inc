@@ -6,11 +6,3 @@ typedef struct {
     int32_t newest;
     int32_t known; /* how many steps may be read, the newest included */
 } Past;
-
-/* The value so many steps ago. */
-static Real past_at(const Past *past, int32_t lag)
-{
-    const int32_t at = past->newest - lag;
-    return (lag < past->known) ? past->values[((at < 0) ? (at + past->size) : at) * past->stride]
-                               : NO_VALUE;
-}

@@ -1,7 +1,7 @@
 # Real images for each processor: none is larger than netc says, nor much smaller, and integer ones
 # need no floating point.
 . "$TESTS_DIR/harness/chips.sh"
-. "$TESTS_DIR/harness/devices.sh"
+. "$TESTS_DIR/harness/series.sh"
 varied_model varied
 sed -i '/stamp/d' varied.net
 numbers_table 300 20 >numbers.csv
@@ -33,10 +33,26 @@ check_image() {
         fail "integer code calls for floating point"
 }
 
+series_table 3 500 >series.csv
+cat >series.net <<'END'
+data { series = site; time = t; window = 48; hop = 3 }
+inputs {
+  a, b, size | stats([mean, log_sd, slope]) | standardize
+  a, b       | spectrum(4) | standardize
+  a, b, size | kernels(4)
+  size       | log | diff
+}
+outputs { kind }
+network { dense(16) | relu }
+train { epochs = 2 }
+END
+
 for cpu in cortex_m0 cortex_m4 riscv32 avr; do
     has_compiler_for $cpu || continue
     check_image $cpu float32 varied.net table.csv
     check_image $cpu integer varied.net table.csv
+    check_image $cpu float32 series.net series.csv
+    check_image $cpu integer series.net series.csv
     check_image $cpu integer plain.net numbers.csv
     [ $cpu = avr ] || assert_between "$flash" 3392 6656
 done

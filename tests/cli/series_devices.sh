@@ -14,6 +14,26 @@ on_cortex_m4() {
     assert_predictions device.csv predicted.csv "$1"
 }
 
+# on_cortex_m0: the self-test passes on a micro:bit, with the core's own kernel.
+on_cortex_m0() {
+    cat >start.c <<'END'
+#include "m.h"
+
+static void start(void)
+{
+    m_state state;
+    const int reason = m_self_test(&state) == 0 ? 0x20026 : 0x20023;
+    __asm__ volatile("movs r0, #0x18; movs r1, %0; bkpt 0xAB" : : "l"(reason) : "r0", "r1");
+}
+
+__attribute__((section(".vectors"), used)) static void *const vectors[] = {(void *)0x20004000, start};
+END
+    echo 'SECTIONS { .text 0 : { KEEP(*(.vectors)) *(.text*) *(.rodata*) } }' >m0.ld
+    arm-none-eabi-gcc -mcpu=cortex-m0 -Os -nostartfiles -Wl,--gc-sections -T m0.ld start.c m.c -o m.elf
+    timeout 60 qemu-system-arm -M microbit -display none -monitor none -serial none -nic none \
+        -semihosting -kernel m.elf || fail "the self-test fails on a Cortex-M0"
+}
+
 # on_uno: the self-test passes where an int has 16 bits, and constants are in flash.
 on_uno() {
     cat >main.c <<'END'
@@ -96,6 +116,14 @@ for case in forecast:3 windows:2; do
     fi
     netc emit m.netm --float --int8 --check table.csv -q >/dev/null 2>&1
     ! has_avr || on_uno
+
+    netc run m.net table.csv --set cpu=avr --threads 1 -o whole.netm -q >/dev/null 2>&1
+    netc emit whole.netm -o m --check table.csv -q >/dev/null 2>&1
+    ! has_avr || on_uno
+    netc run m.net table.csv --set cpu=cortex_m0 --threads 1 -o whole.netm -q >/dev/null 2>&1
+    netc emit whole.netm -o m --check table.csv -q >/dev/null 2>&1
+    assert_no_warnings m.c
+    ! has_arm_compiler || ! has qemu-system-arm || on_cortex_m0
 done
 
 netc emit m.netm --main -q >/dev/null

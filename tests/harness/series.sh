@@ -76,12 +76,13 @@ series_program() {
         }'
 }
 
-# series_model SEED: trains m.netm, and leaves rows to follow in rows.csv.
+# series_model SEED OPTION...: trains m.netm, and leaves rows to follow in rows.csv.
 series_model() {
     series_program "$1" | tee m.net
     series_table "$1" 500 >table.csv
     head -n 301 table.csv >rows.csv
-    netc run m.net table.csv --threads 1 -q >run.log 2>&1 || fail "$(cat run.log)"
+    shift
+    netc run m.net table.csv --threads 1 -q "$@" >run.log 2>&1 || fail "$(cat run.log)"
 }
 
 # series_self_test FLAG...: build m.c, and run its self-test twice on one state.

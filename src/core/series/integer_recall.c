@@ -22,6 +22,8 @@
 #define READ_CONSTANT(constant) (constant)
 
 #include "runtime/series/past.inc"
+
+#include "runtime/series/lag.inc"
 #include "runtime/series/ring.inc"
 
 #include "runtime/series/channel.inc"

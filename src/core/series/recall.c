@@ -27,6 +27,8 @@ typedef float Threshold;
 
 #include "runtime/series/past.inc"
 
+#include "runtime/series/lag.inc"
+
 #include "runtime/series/fill.inc"
 #include "runtime/series/filters.inc"
 #include "runtime/series/level.inc"

@@ -28,32 +28,40 @@ enum {
 
 /* In floating point and in integers; for the Cortex-M0, the Cortex-M4, RISC-V and AVR. */
 static const unsigned short piece_bytes[SERIES_PIECE_COUNT][2][CPU_COUNT] = {
-    [RECALL_LAGS] = {{120, 120, 144, 312}, {120, 120, 144, 312}},
-    [RECALL_LEVEL] = {{300, 300, 360, 780}, {300, 300, 360, 780}},
-    [RECALL_STATISTICS] = {{750, 750, 900, 1950}, {750, 750, 900, 1950}},
-    [RECALL_SPECTRUM] = {{800, 800, 960, 2080}, {800, 800, 960, 2080}},
-    [RECALL_FILTERS] = {{700, 700, 840, 1820}, {700, 700, 840, 1820}},
-    [SERIES_FILL] = {{120, 120, 144, 312}, {120, 120, 144, 312}},
-    [SERIES_FILLED_LAGS] = {{100, 100, 120, 260}, {100, 100, 120, 260}},
-    [SERIES_WINDOW] = {{170, 170, 204, 442}, {170, 170, 204, 442}},
-    [SERIES_STRETCH] = {{150, 150, 180, 390}, {150, 150, 180, 390}},
-    [SERIES_SMOOTHING] = {{250, 250, 300, 650}, {250, 250, 300, 650}},
-    [SERIES_PUSH] = {{900, 200, 200, 600}, {900, 200, 200, 600}},
-    [SERIES_CLOCK] = {{250, 250, 300, 650}, {250, 250, 300, 650}},
-    [SERIES_STEP] = {{100, 100, 120, 260}, {100, 100, 120, 260}},
-    [SERIES_WORKING_DAYS] = {{150, 150, 180, 390}, {150, 150, 180, 390}},
-    [SERIES_CLOCK_CHANGES] = {{450, 450, 540, 1170}, {450, 450, 540, 1170}},
-    [SERIES_TIME_INPUT] = {{120, 120, 144, 312}, {120, 120, 144, 312}},
-    [SERIES_LONG_DIVISION] = {{850, 850, 1020, 600}, {850, 850, 1020, 600}},
-    [SERIES_RINGS] = {{120, 120, 144, 312}, {120, 120, 144, 312}},
-    [SERIES_RING] = {{30, 30, 36, 78}, {30, 30, 36, 78}},
-    [SERIES_CHANNEL] = {{14, 14, 16, 36}, {14, 14, 16, 36}},
-    [SERIES_CALL] = {{40, 40, 48, 104}, {40, 40, 48, 104}},
+    [RECALL_LAGS] = {{120, 105, 144, 1193}, {0, 0, 0, 312}},
+    [RECALL_LEVEL] = {{300, 184, 322, 1826}, {380, 236, 283, 2151}},
+    [RECALL_STATISTICS] = {{750, 750, 900, 2487}, {1373, 1053, 900, 3049}},
+    [RECALL_SPECTRUM] = {{770, 341, 1048, 3397}, {989, 798, 555, 3563}},
+    [RECALL_FILTERS] = {{1284, 789, 840, 5770}, {1016, 934, 771, 5752}},
+    [SERIES_FILL] = {{62, 0, 144, 0}, {0, 153, 26, 312}},
+    [SERIES_FILLED_LAGS] = {{210, 137, 217, 525}, {373, 109, 118, 382}},
+    [SERIES_WINDOW] = {{170, 0, 204, 0}, {396, 170, 204, 155}},
+    [SERIES_STRETCH] = {{150, 0, 52, 0}, {150, 90, 61, 390}},
+    [SERIES_SMOOTHING] = {{323, 47, 101, 0}, {250, 0, 0, 1237}},
+    [SERIES_PUSH] = {{560, 162, 200, 54}, {0, 0, 0, 0}},
+    [SERIES_CLOCK] = {{250, 250, 300, 0}, {250, 250, 300, 246}},
+    [SERIES_STEP] = {{210, 498, 347, 208}, {100, 414, 182, 260}},
+    [SERIES_WORKING_DAYS] = {{171, 302, 376, 0}, {427, 289, 72, 500}},
+    [SERIES_CLOCK_CHANGES] = {{11, 49, 26, 759}, {233, 144, 110, 694}},
+    [SERIES_TIME_INPUT] = {{4308, 776, 1822, 3069}, {141, 360, 1717, 1988}},
+    [SERIES_LONG_DIVISION] = {{850, 850, 1020, 0}, {1014, 771, 1136, 0}},
+    [SERIES_RINGS] = {{0, 0, 144, 0}, {0, 0, 0, 61}},
+    [SERIES_RING] = {{30, 36, 20, 497}, {0, 0, 0, 300}},
+    [SERIES_CHANNEL] = {{14, 14, 16, 36}, {0, 0, 0, 0}},
+    [SERIES_CALL] = {{54, 58, 38, 0}, {40, 40, 142, 0}},
 };
 
-/* What the stack needs beyond that of a model with no series. */
-static const unsigned short stack_bytes[2][CPU_COUNT] = {{240, 240, 240, 200},
-                                                         {240, 240, 240, 200}};
+/* Likewise what they add to the stack, where inlined functions share a frame. */
+static const unsigned short stack_bytes[SERIES_PIECE_COUNT][2][CPU_COUNT] = {
+    [RECALL_LEVEL] = {{0, 8, 0, 37}, {29, 13, 40, 17}},
+    [RECALL_STATISTICS] = {{79, 59, 155, 102}, {200, 151, 136, 90}},
+    [RECALL_SPECTRUM] = {{0, 0, 0, 65}, {20, 15, 20, 33}},
+    [RECALL_FILTERS] = {{70, 94, 79, 74}, {0, 0, 27, 53}},
+    [SERIES_PUSH] = {{0, 0, 0, 0}, {25, 0, 0, 0}},
+    [SERIES_CLOCK] = {{10, 7, 5, 0}, {70, 36, 3, 11}},
+    [SERIES_CLOCK_CHANGES] = {{36, 19, 18, 0}, {53, 15, 21, 7}},
+    [SERIES_RING] = {{27, 21, 17, 17}, {23, 35, 32, 44}},
+};
 
 /* Those of the model, and then each ring's. */
 static RingReads reads_at(const RingPlan *plan, size_t at)
@@ -160,5 +168,7 @@ void add_series_footprint(Arena *arena, const Model *model, const RingPlan *plan
     memory_add(arena, &footprint->ram, "series state",
                ring_state_bytes(plan, has_clock,
                                 is_integer ? ring_value_size(model->integer) : sizeof(float)));
-    memory_add(arena, &footprint->ram, "stack", stack_bytes[is_integer][cpu]);
+    for (int piece = 0; piece < SERIES_PIECE_COUNT; piece++)
+        memory_add(arena, &footprint->ram, "stack",
+                   pieces[piece] * stack_bytes[piece][is_integer][cpu]);
 }

@@ -10,6 +10,7 @@
 #include "runtime/counts.h"
 
 enum { LEAST_WIDTH = 4, MOST_WIDTH = 192, MOST_DEPTH = 3, USUAL_WEIGHTS = 12000 };
+enum { BROAD_WIDTH = 48, GAIN_FOR_FEWER_FEATURES = 2 };
 enum {
     PASSES_FOR_ROW = 300,
     SYNTHETIC_FOR_ROW = 60,
@@ -40,6 +41,7 @@ static const struct {
 typedef struct {
     Architecture architecture;
     double loss; /* infinite if it does not fit */
+    int input_width;
 } BestTrial;
 
 typedef struct {
@@ -108,6 +110,13 @@ static SearchState search_new(Arena *arena, const Model *teacher, const FitJob *
     return (SearchState){
         arena,         teacher, job, settings->device, settings->effort, .best.loss = INFINITY,
         .diags = diags};
+}
+
+/* Validation windows overlap and come from the people or machines of training, so a few features do
+ * as well on them as many.  On new ones, a broad choice of coarse features does better. */
+static bool classifies_windows(const SearchState *it)
+{
+    return model_settings(it->teacher)->series.window && bound_has_classes(it->teacher->bound);
 }
 
 /* For a student's preprocessing, whose warnings the teacher's has given already. */
@@ -338,6 +347,23 @@ static Feature within_reason(const SearchState *it, const Architecture *shape, F
     return feature;
 }
 
+/* All the statistics, and as many coarse bands and filters as then fit, for one hidden layer. */
+static Architecture broad_guess(const SearchState *it, Architecture rich)
+{
+    double *worths = ARENA_ARRAY(it->arena, double, rich.features.count);
+    rich.count = rich.features.count;
+    rich.scale = fmax(rich.scale < 1 ? rich.scale / 2 : 1, least_scale);
+    rich.depth = 1;
+    rich.width = SMALLER(rich.width, BROAD_WIDTH);
+    for (size_t i = 0; i < rich.count; i++) {
+        const Feature *feature = &rich.features.items[i];
+        worths[i] = feature->is_plain * feature_bytes(it->arena, it->teacher, &rich, feature);
+    }
+    rank_features(it, &rich, worths);
+    prune_to(it, &rich, inputs_share * flash_room(it));
+    return rich;
+}
+
 /* A first guess with all features, or with the plain ones.  The first plain feature of a column
  * then stands for all of its others. */
 static Architecture first_guess(const SearchState *it, Features all, const double *worths,
@@ -473,13 +499,15 @@ static bool wins_trial(SearchState *it, Architecture shape)
     bool is_trained = is_new && teach(it, &made, job, rows_taught(it, true), &(FitResult){0},
                                       &distillation, muted);
     double loss = is_trained ? distillation_loss(distillation) : INFINITY;
-    bool wins = loss < it->best.loss;
+    bool is_narrower = is_trained && made.model->input_width < it->best.input_width;
+    bool wins = loss * (is_narrower && classifies_windows(it) ? GAIN_FOR_FEWER_FEATURES : 1) <
+                it->best.loss;
     if (wins) {
         const double *worths =
             worths_in(arena, it, shape.features, made.model, made.origins, distillation);
         if (worths)
             rank_features(it, &shape, worths);
-        it->best = (BestTrial){shape, loss};
+        it->best = (BestTrial){shape, loss, made.model->input_width};
     }
     arena_free(made.arena);
     arena_free(arena);
@@ -561,6 +589,8 @@ static bool choose_architecture(SearchState *it)
     Architecture rich = first_guess(it, features, worths, false);
     Architecture plain = first_guess(it, features, worths, true);
     arena_free(arena);
+    if (classifies_windows(it))
+        wins_trial(it, broad_guess(it, rich));
     wins_trial(it, rich);
     wins_trial(it, plain);
     if (isinf(it->best.loss)) {

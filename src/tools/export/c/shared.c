@@ -37,6 +37,9 @@ static const char integer_stretch_code[] = {
 static const char integer_window_code[] = {
 #include "src/tools/export/c/shared/integer_window.inc"
     0};
+static const char lag_code[] = {
+#include "src/tools/export/c/shared/lag.inc"
+    0};
 static const char level_code[] = {
 #include "src/tools/export/c/shared/level.inc"
     0};
@@ -154,6 +157,7 @@ const char *c_shared_recalling(Arena *arena, bool is_integer)
     Text out = {.arena = arena};
     add_code(&out, "rings", past_code);
     add_code(&out, "rings", channel_code);
+    add_code(&out, is_integer ? "recall_lags|recall_filled_lags|recall_level" : "rings", lag_code);
     add_code(&out, "recall_filled_lags|recall_level", fill_code);
     add_code(&out, "recall_level", level_code);
     add_code(&out, "recall_statistics|recall_spectrum|recall_filters",
