@@ -60,7 +60,14 @@ def measure(netc: Path, folder: Path, cpu: str) -> tuple[int, int, int, int]:
     """The mean and the most instructions, the bytes of flash at -O2, and netc's estimate."""
     settings = ["--set", f"cpu={cpu}", "--set", "arithmetic=integer"]
     model, image = folder / "model.netm", folder / "image.elf"
-    training = [netc, "run", folder / "model.net", folder / "table.csv", "-o", model]
+    training: list[str | Path] = [
+        netc,
+        "run",
+        folder / "model.net",
+        folder / "table.csv",
+        "-o",
+        model,
+    ]
     estimate = run_json([*training, *settings, "--json", "-q"])["device"]["flash"]["bytes"]
     run([netc, "emit", model, "-o", folder / "model"])
 
@@ -106,7 +113,14 @@ def measure_watch(netc: Path, folder: Path, data: Path, seeds: int) -> None:
     (folder / "model.net").write_text(WATCH)
     chips = f'cd "{folder}"; TESTS_DIR="{HERE.parent}/tests"; . "$TESTS_DIR/harness/chips.sh"'
     for seed in range(1, seeds + 1):
-        training = [netc, "run", folder / "model.net", data / "train.csv.gz", "--json", "-q"]
+        training: list[str | Path] = [
+            netc,
+            "run",
+            folder / "model.net",
+            data / "train.csv.gz",
+            "--json",
+            "-q",
+        ]
         training += ["--test", data / "test.csv.gz", "-o", folder / "model.netm"]
         result = run_json([*training, "--set", f"seed={seed}"])
         run([netc, "emit", folder / "model.netm", "-o", folder / "model"])

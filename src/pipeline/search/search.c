@@ -499,7 +499,8 @@ static bool wins_trial(SearchState *it, Architecture shape)
     bool is_trained = is_new && teach(it, &made, job, rows_taught(it, true), &(FitResult){0},
                                       &distillation, muted);
     double loss = is_trained ? distillation_loss(distillation) : INFINITY;
-    bool is_narrower = is_trained && made.model->input_width < it->best.input_width;
+    int input_width = made.model ? made.model->input_width : 0;
+    bool is_narrower = input_width < it->best.input_width;
     bool wins = loss * (is_narrower && classifies_windows(it) ? GAIN_FOR_FEWER_FEATURES : 1) <
                 it->best.loss;
     if (wins) {
@@ -507,7 +508,7 @@ static bool wins_trial(SearchState *it, Architecture shape)
             worths_in(arena, it, shape.features, made.model, made.origins, distillation);
         if (worths)
             rank_features(it, &shape, worths);
-        it->best = (BestTrial){shape, loss, made.model->input_width};
+        it->best = (BestTrial){shape, loss, input_width};
     }
     arena_free(made.arena);
     arena_free(arena);
