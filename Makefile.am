@@ -33,6 +33,7 @@ include src/data/table/module.am
 include src/data/gather/module.am
 include src/data/csv/module.am
 include src/data/arrow/module.am
+include src/data/parquet/module.am
 include src/data/files/module.am
 include src/data/module.am
 include runtime/module.am

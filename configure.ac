@@ -7,6 +7,8 @@ AM_SILENT_RULES([yes])
 
 AC_PROG_CC
 AC_USE_SYSTEM_EXTENSIONS
+# Only the Parquet module needs C++.
+AC_PROG_CXX
 AM_PROG_AR
 LT_INIT([disable-static dlopen])
 AC_OPENMP
@@ -20,6 +22,7 @@ PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
 NETC_LLVM
 NETC_MPI
 NETC_ONNX
+NETC_PARQUET
 
 AC_ARG_VAR([BISON], [GNU Bison, 3.8 or newer])
 AC_ARG_VAR([FLEX], [Flex, 2.6 or newer])

@@ -4,6 +4,7 @@ NETC_CONFIGURE replaces the options of `configure`.  NETC_BUILD names a build fo
 configured already, to use in place of a fresh one.
 """
 
+import importlib.resources
 import os
 import shlex
 import subprocess
@@ -27,6 +28,7 @@ class NativeBuild(BuildHookInterface):  # type: ignore[misc, type-arg, unused-ig
         build = root / os.environ.get("NETC_BUILD", scratch)
         if build == scratch:
             options = shlex.split(os.environ.get("NETC_CONFIGURE", USUAL_OPTIONS))
+            options.insert(0, f"--with-parquet={importlib.resources.files('pyarrow')}")
             subprocess.run(["autoreconf", "--install"], cwd=root, check=True)
             subprocess.run([root / "configure", *options], cwd=build, check=True)
 
@@ -35,7 +37,7 @@ class NativeBuild(BuildHookInterface):  # type: ignore[misc, type-arg, unused-ig
         subprocess.run([*make, f"DESTDIR={stage}"], cwd=build, check=True)
 
         # The program and the library look for modules beside themselves.
-        for pattern in ("bin/netc", "libnetc.so", "netc/*.so"):
+        for pattern in ("bin/netc", "libnetc.so", "netc/*.so*", "doc/netc/arrow/*"):
             for file in stage.rglob(pattern):
                 build_data["force_include"][str(file.resolve())] = f"netc/lib/{file.name}"
         # The package calls the library through ctypes, so one wheel serves every Python.

@@ -35,6 +35,8 @@ static bool cv(Invocation *invocation)
         return false;
     RowsRequest rows = {invocation->table, &invocation->table_options, options.keep,
                         invocation->engine, .verbatim = options.verbatim};
+    if (!choose_rows_format(&rows, options.predictions, diags))
+        return false;
     RowSource *kept = NULL;
     if (options.keep.count > 0 &&
         !(kept = open_kept_columns(arena, experiment.bound, &rows, diags)))

@@ -21,8 +21,11 @@ static const Option own_options[] = {
 
 static bool explain_rows(Invocation *invocation, const Model *model, OutputFile *file)
 {
-    RowsRequest request = {invocation->table,  &invocation->table_options, options.keep,
-                           invocation->engine, options.verbatim,           invocation->json};
+    RowsRequest request = {invocation->table, &invocation->table_options,
+                           options.keep,      invocation->engine,
+                           options.verbatim,  .json = invocation->json};
+    if (!choose_rows_format(&request, invocation->output, invocation->diags))
+        return false;
     RowExplainer *explainer =
         row_explainer_open(invocation->arena, model, &request,
                            options.against.count ? &options.against : NULL, invocation->diags);

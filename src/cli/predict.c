@@ -19,9 +19,10 @@ static bool predict(Invocation *invocation)
 {
     const Model *model = read_model(invocation);
     OutputFile *file = model ? open_output(invocation, NULL) : NULL;
-    RowsRequest request = {invocation->table,  &invocation->table_options, options.keep,
-                           invocation->engine, options.verbatim,           invocation->json};
-    return file &&
+    RowsRequest request = {invocation->table, &invocation->table_options,
+                           options.keep,      invocation->engine,
+                           options.verbatim,  .json = invocation->json};
+    return file && choose_rows_format(&request, invocation->output, invocation->diags) &&
            write_predictions(invocation->arena, model, &request, options.strict,
                              output_stream(file), invocation->diags) &&
            output_commit(file, invocation->diags);
@@ -30,7 +31,7 @@ static bool predict(Invocation *invocation)
 const Command predict_command = {
     "predict",
     "MODEL.netm DATA.csv...",
-    "Write a saved model's prediction for each row of a table, as CSV.",
+    "Write a saved model's prediction for each row of a table, as CSV or Parquet.",
     .run = predict,
     .shared = WITH_OUTPUT | WITH_ENGINE | WITH_JSON | WITH_TABLE | WITH_THRESHOLD,
     .options = own_options,

@@ -237,7 +237,7 @@ netc_status netc_predict_columns(netc_predictor *predictor, const netc_column *c
                                  size_t column_count, size_t row_count, double *answers,
                                  unsigned *cautions, netc_log *log);
 
-/* What `netc predict` does: a table in, CSV out. */
+/* What `netc predict` does: a file or a folder in, and CSV out, or Parquet if its name ends so. */
 netc_status netc_predict_file(const netc_model *model, const char *table_path,
                               const char *output_path, const netc_options *options, netc_log *log);
 

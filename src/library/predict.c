@@ -254,7 +254,7 @@ static bool predict_file(ApiCall *call, void *arguments)
         return false;
     }
     OutputFile *file = output_open(call->arena, path, call->diags);
-    return file &&
+    return file && choose_rows_format(&request, path, call->diags) &&
            write_predictions(call->arena, it->model->model, &request, false, output_stream(file),
                              call->diags) &&
            output_commit(file, call->diags);

@@ -5,12 +5,13 @@
 
 #include "data/table/arrays.h"
 #include "data/table/plain_number.h"
+#include "runtime/clones.h"
 
 enum { SECONDS_A_DAY = 86400 };
 
 /* Arrow only recommends that buffers be aligned. */
 #define LOAD(Type, bytes, place) \
-    (*(Type *)memcpy(&(Type){0}, (const char *)(bytes) + (place) * sizeof(Type), sizeof(Type)))
+    (((const struct __attribute__((packed, may_alias)) { Type value; } *)(bytes))[place].value)
 
 static inline bool bit_at(const void *bits, size_t place)
 {
@@ -47,6 +48,15 @@ size_t arrow_place(const ArrowCells *cells, size_t row)
     place = (size_t)array->dictionary->offset +
             unsigned_at(array->buffers[1], type->indices.size, place);
     return is_null(array->dictionary, place) ? NULL_CELL : place;
+}
+
+const int32_t *arrow_plain_indices(const ArrowCells *cells)
+{
+    const struct ArrowArray *array = cells->array;
+    bool plain = cells->type->indices.size == sizeof(int32_t) && array->null_count == 0 &&
+                 array->dictionary->offset == 0 &&
+                 (uintptr_t)array->buffers[1] % sizeof(int32_t) == 0;
+    return plain ? (const int32_t *)array->buffers[1] + cells->first : NULL;
 }
 
 static double half_value(unsigned bits)
@@ -163,48 +173,13 @@ static double number_at(const ArrowType *type, const void *bytes, size_t place)
     }
 }
 
-/* The commonest types have loops of their own.  False for any other. */
-static bool convert_quickly(const ArrowCells *cells, double *restrict out)
-{
-    const ArrowType *type = cells->type;
-    size_t first = cells->first, count = cells->count, size = type->values.size;
-    bool floats = type->values.storage == STORED_FLOAT;
-    if (type->indices.size || type->ticks || size < 4 ||
-        !(floats || type->values.storage == STORED_SIGNED))
-        return false;
-    const void *bytes = cells->array->buffers[1];
-    if (floats && size == sizeof(double))
-        memcpy(out, (const char *)bytes + first * size, count * size);
-    else if (floats)
-        for (size_t row = 0; row < count; row++)
-            out[row] = LOAD(float, bytes, first + row);
-    else
-        for (size_t row = 0; row < count; row++)
-            out[row] = (double)signed_at(bytes, size, first + row);
-    for (size_t row = 0; cells->array->null_count && row < count; row++)
-        out[row] = is_null(cells->array, first + row) ? NAN : out[row];
-    return true;
-}
-
-void arrow_numbers(const ArrowCells *cells, double *out)
-{
-    if (convert_quickly(cells, out))
-        return;
-    for (size_t row = 0; row < cells->count; row++) {
-        size_t place = arrow_place(cells, row);
-        out[row] = place == NULL_CELL
-                       ? NAN
-                       : number_at(cells->type, arrow_values(cells)->buffers[1], place);
-    }
-}
-
 typedef struct {
     double seconds; /* whole, and on the wall clock */
     int64_t ticks;  /* left over */
     int offset;
 } WallTime;
 
-static WallTime wall_time(const ArrowCells *cells, size_t place)
+static inline WallTime wall_time(const ArrowCells *cells, size_t place)
 {
     const ArrowType *type = cells->type;
     int64_t count = signed_at(arrow_values(cells)->buffers[1], type->values.size, place);
@@ -219,12 +194,18 @@ static WallTime wall_time(const ArrowCells *cells, size_t place)
     return (WallTime){(double)seconds + offset, ticks, offset};
 }
 
+/* It rounds as the parser of dates does. */
+static inline double days_of(const ArrowType *type, WallTime time)
+{
+    return (time.seconds + (time.ticks ? (double)time.ticks / (double)type->ticks : 0)) /
+           SECONDS_A_DAY;
+}
+
 CellValue arrow_moment(const ArrowCells *cells, size_t place)
 {
     const ArrowType *type = cells->type;
     WallTime time = wall_time(cells, place);
-    double fraction = time.ticks ? (double)time.ticks / (double)type->ticks : 0;
-    double days = (time.seconds + fraction) / SECONDS_A_DAY;
+    double days = days_of(type, time);
     return (CellValue){
         .kind = type->counts == COUNTS_TIME ? CELL_TIME : CELL_DATE,
         .number = days,
@@ -234,6 +215,78 @@ CellValue arrow_moment(const ArrowCells *cells, size_t place)
         .zone = type->zone ? zone_of_offset(time.offset / 60) : ZONE_NONE,
         .offset_minutes = (short)(time.offset / 60),
     };
+}
+
+/* The commonest types have loops of their own.  False for any other. */
+FOR_EACH_PROCESSOR static bool convert_quickly(const ArrowCells *cells, double *restrict out)
+{
+    const ArrowType *type = cells->type;
+    size_t count = cells->count, size = type->values.size;
+    bool floats = type->values.storage == STORED_FLOAT;
+    if (type->indices.size || type->ticks || size < 4 ||
+        !(floats || type->values.storage == STORED_SIGNED))
+        return false;
+    const char *bytes = (const char *)cells->array->buffers[1] + cells->first * size;
+    if (floats && size == sizeof(double)) {
+        memcpy(out, bytes, count * size);
+        return true;
+    }
+    if (floats) {
+#pragma omp simd
+        for (size_t row = 0; row < count; row++)
+            out[row] = LOAD(float, bytes, row);
+        return true;
+    }
+    if (size == sizeof(int64_t)) {
+#pragma omp simd
+        for (size_t row = 0; row < count; row++)
+            out[row] = (double)LOAD(int64_t, bytes, row);
+        return true;
+    }
+#pragma omp simd
+    for (size_t row = 0; row < count; row++)
+        out[row] = LOAD(int32_t, bytes, row);
+    return true;
+}
+
+/* It goes from one null to the next, a word of the bitmap at a time. */
+static void clear_nulls(const ArrowCells *cells, double *out)
+{
+    enum { WORD_BITS = 64 };
+    const struct ArrowArray *array = cells->array;
+    size_t first = cells->first,
+           end = array->null_count && array->buffers[0] ? first + cells->count : 0;
+    for (size_t place = first; place < end;) {
+        if (place % WORD_BITS || end - place < WORD_BITS) {
+            out[place - first] = is_null(array, place) ? NAN : out[place - first];
+            place++;
+            continue;
+        }
+        for (uint64_t nulls = ~load_word((const char *)array->buffers[0] + place / 8); nulls;
+             nulls &= nulls - 1)
+            out[place - first + (size_t)__builtin_ctzll(nulls)] = NAN;
+        place += WORD_BITS;
+    }
+}
+
+void arrow_numbers(const ArrowCells *cells, double *out)
+{
+    const ArrowType *type = cells->type;
+    if (convert_quickly(cells, out)) {
+        clear_nulls(cells, out);
+    } else if (holds_moments(type) && !type->indices.size) {
+        for (size_t row = 0; row < cells->count; row++)
+            out[row] = days_of(type, wall_time(cells, cells->first + row));
+        clear_nulls(cells, out);
+    } else {
+        for (size_t row = 0; row < cells->count; row++) {
+            size_t place = arrow_place(cells, row);
+            out[row] = place == NULL_CELL ? NAN
+                       : holds_moments(type)
+                           ? arrow_moment(cells, place).number
+                           : number_at(type, arrow_values(cells)->buffers[1], place);
+        }
+    }
 }
 
 static char *put_moment(char *out, const ArrowCells *cells, size_t place)

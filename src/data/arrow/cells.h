@@ -23,7 +23,11 @@ static inline const struct ArrowArray *arrow_values(const ArrowCells *cells)
 /* Where a row's value is in that array's buffers, or NULL_CELL. */
 size_t arrow_place(const ArrowCells *cells, size_t row);
 
-/* Every row of numbers, truth values or durations, as the nearest double.  Null gives NaN. */
+/* Each row's place in a dictionary, if they lie there as just that; else NULL. */
+const int32_t *arrow_plain_indices(const ArrowCells *cells);
+
+/* Every row but of strings, as the nearest double: a moment in days, and a duration in seconds.
+ * Null gives NaN. */
 void arrow_numbers(const ArrowCells *cells, double *out);
 
 /* The date or time at a place, on its zone's wall clock. */

@@ -21,6 +21,7 @@ typedef struct {
     const struct ArrowArray *batch;
     size_t batch_count; /* that the supply has given in this pass */
     size_t first_row;   /* of the round, in its batch */
+    bool is_glance;
 } ArrowFeed;
 
 static void rewind_feed(Feed *feed)
@@ -29,19 +30,14 @@ static void rewind_feed(Feed *feed)
     feed->last = false;
 }
 
-/* The first batch is used again if it is still at hand, as it is after a look at the first rows. */
 static void begin_pass(ArrowFeed *it, const ColumnDemand *demands)
 {
-    bool serves = it->batch && it->batch_count == 1;
-    it->first_row = it->wanted_count = 0;
+    it->batch = NULL;
+    it->batch_count = it->first_row = it->wanted_count = 0;
     for (size_t i = 0; i < it->feed.width; i++) {
-        bool wanted = demands[i].wanted && !it->types[i].fault;
-        serves &= it->wanted[i] == wanted;
-        it->wanted[i] = wanted;
-        it->wanted_count += wanted;
+        it->wanted[i] = demands[i].wanted && !it->types[i].fault;
+        it->wanted_count += it->wanted[i];
     }
-    it->batch = serves ? it->batch : NULL;
-    it->batch_count = serves;
 }
 
 static bool check_batch(const ArrowFeed *it, Diagnostics *diags)
@@ -61,11 +57,12 @@ static bool check_batch(const ArrowFeed *it, Diagnostics *diags)
     return false;
 }
 
-static bool next_round(Feed *feed, const ColumnDemand *demands, bool brief, Diagnostics *diags)
+static bool next_round(Feed *feed, const ColumnDemand *demands, RoundSize size, Diagnostics *diags)
 {
     ArrowFeed *it = (ArrowFeed *)feed;
     if (feed->line_count == 0)
         begin_pass(it, demands);
+    feed->first_line = feed->lines_before + feed->line_count + 1;
     it->first_row += feed->row_count;
     while (!it->batch || it->first_row == (size_t)it->batch->length) {
         it->first_row = feed->row_count = 0;
@@ -74,37 +71,57 @@ static bool next_round(Feed *feed, const ColumnDemand *demands, bool brief, Diag
         feed->last = !it->batch;
         if (feed->last)
             return true;
-        if (!check_batch(it, diags))
+        if (!it->supply->scan && !check_batch(it, diags))
             return false;
     }
-    size_t most = brief ? FEW_ROWS : FEW_ROWS + CELLS_A_ROUND / LARGER(it->wanted_count, 1);
     size_t left = (size_t)it->batch->length - it->first_row;
+    size_t most = SMALLER(FEW_ROWS + CELLS_A_ROUND / LARGER(it->wanted_count, 1), MOST_ROWS);
+    it->is_glance = size == ROUND_GLANCE;
     feed->expected_rows = LARGER(it->supply->row_count, feed->line_count + left);
-    feed->row_count = SMALLER(left, SMALLER(most, MOST_ROWS));
+    feed->row_count = SMALLER(left, it->is_glance ? FEW_ROWS : it->supply->scan ? left : most);
     feed->line_count += feed->row_count;
-    feed->helpers = feed->row_count * it->wanted_count > CELLS_TO_SHARE ? &it->throttle : NULL;
+    feed->helpers = feed->row_count * it->wanted_count > CELLS_TO_SHARE ? feed->throttle : NULL;
     return true;
 }
 
-static size_t first_line(const Feed *feed)
+/* What is left to take of a column of the round. */
+typedef struct {
+    const ArrowType *type;
+    Gatherer *gatherer;
+    const Markers *markers;
+    size_t line, rows;
+} Taking;
+
+static void take_rows(Taking *it, const struct ArrowArray *array, size_t first, size_t count)
 {
-    return feed->lines_before + feed->line_count - feed->row_count + 1;
+    take_cells(&(ArrowCells){it->type, array, (size_t)array->offset + first, count}, it->line,
+               it->gatherer, it->markers);
+    it->gatherer->row_count += count;
+    it->line += count;
+    it->rows -= count;
+}
+
+static void take_piece(void *context, const struct ArrowArray *piece)
+{
+    Taking *it = context;
+    take_rows(it, piece, 0, SMALLER(it->rows, (size_t)piece->length));
 }
 
 static void take(const Feed *feed, size_t column, Gatherer *gatherer, const Markers *markers)
 {
     const ArrowFeed *it = (const ArrowFeed *)feed;
-    static const struct ArrowArray unread = {0};
-    const struct ArrowArray *array = it->wanted[column] ? it->batch->children[column] : &unread;
-    size_t first = (size_t)(it->batch->offset + array->offset) + it->first_row;
-    take_cells(&(ArrowCells){&it->types[column], array, first, feed->row_count}, first_line(feed),
-               gatherer, markers);
-}
-
-static void list_lines(const Feed *feed, size_t *lines)
-{
-    for (size_t row = 0, first = first_line(feed), count = feed->row_count; row < count; row++)
-        lines[row] = first + row;
+    const ArrowType *type = &it->types[column];
+    Taking taking = {type, gatherer, markers, feed->first_line, feed->row_count};
+    if (it->is_glance && !holds_strings(type) && !type->is_label)
+        return; /* its type has shown all that a glance would */
+    if (it->wanted[column] && it->supply->scan)
+        it->supply->scan(it->supply, column, taking.rows, take_piece, &taking);
+    else if (it->wanted[column])
+        take_rows(&taking, it->batch->children[column], (size_t)it->batch->offset + it->first_row,
+                  taking.rows);
+    taking.type = &(ArrowType){.fault = type->fault};
+    if (taking.rows > 0)
+        take_rows(&taking, &(struct ArrowArray){0}, 0, taking.rows);
 }
 
 /* pandas stores an index that has no name under this one. */
@@ -142,8 +159,7 @@ static bool add_columns(Arena *arena, ArrowFeed *it, const struct ArrowSchema *s
 Feed *arrow_feed(Arena *arena, const char *name, const struct ArrowSchema *schema,
                  BatchSupply *supply, int threads, Diagnostics *diags)
 {
-    static const FeedFormat format = {
-        .rewind = rewind_feed, .next = next_round, .take = take, .list_lines = list_lines};
+    static const FeedFormat format = {.rewind = rewind_feed, .next = next_round, .take = take};
     size_t width = strcmp(schema->format, "+s") == 0 ? (size_t)schema->n_children : 0;
     if (width == 0 || width > MAX_COLUMNS) {
         diag_error(diags, NO_SPAN, "%s has %zu columns, and a table needs 1 to %d", name, width,
@@ -166,5 +182,6 @@ Feed *arrow_feed(Arena *arena, const char *name, const struct ArrowSchema *schem
         .throttle = tasks_throttle(threads),
         .wanted = ARENA_ARRAY(arena, bool, width),
     };
+    it->feed.throttle = &it->throttle;
     return add_columns(arena, it, schema, diags) ? &it->feed : NULL;
 }

@@ -6,6 +6,7 @@
 
 #include "data/table/format.h"
 #include "data/table/limits.h"
+#include "runtime/clones.h"
 
 typedef struct {
     const ArrowCells *cells;
@@ -47,10 +48,11 @@ static bool check_text(const Taker *it, CellText text, size_t row)
 }
 
 /* Returns how many are NaN. */
-static size_t widen_range(CellCounts *tally, const double *values, size_t count)
+FOR_EACH_PROCESSOR static size_t widen_range(CellCounts *tally, const double *values, size_t count)
 {
     double minimum = tally->minimum, maximum = tally->maximum;
     size_t gaps = 0;
+#pragma omp simd reduction(min : minimum) reduction(max : maximum) reduction(+ : gaps)
     for (size_t i = 0; i < count; i++) {
         minimum = values[i] < minimum ? values[i] : minimum;
         maximum = values[i] > maximum ? values[i] : maximum;
@@ -72,36 +74,49 @@ static void take_strings(Taker *it, double *out)
     widen_range(&it->gatherer->tally, out, it->cells->count);
 }
 
-static void take_moments(Taker *it, double *out)
-{
-    CellCounts *tally = &it->gatherer->tally;
-    CellValue shown = {.kind = CELL_WORD};
-    for (size_t row = 0; row < it->cells->count; row++) {
-        size_t place = arrow_place(it->cells, row);
-        if (place == NULL_CELL) {
-            tally->missing[EMPTY_MARKER]++;
-            out[row] = NAN;
-            continue;
-        }
-        CellValue value = arrow_moment(it->cells, place);
-        if (value.number < FIRST_DAY || value.number >= LAST_DAY + 1)
-            add_fault(tally, "the date is not in the years 1 to 9999", it->line + row);
-        if (value.kind != shown.kind || value.zone != shown.zone ||
-            it->gatherer->date_style.to_utc) {
-            shown = value;
-            gather_value(it->gatherer, it->markers, &value, text_of(it, row), it->line + row);
-        } else {
-            tally->counts[value.kind]++;
-            tally->has_time |= value.has_time;
-        }
-        out[row] = value.number;
-    }
-    widen_range(tally, out, it->cells->count);
-}
-
 static bool has_fraction(double number)
 {
     return fabs(number) < 0x1p52 && number != (double)(int64_t)number;
+}
+
+/* A moment has something new to show if it is the first, or on another clock than the one before.
+ * Without a zone, `out` has all the values already.  Returns how many were shown. */
+static size_t show_moments(Taker *it, double *out)
+{
+    const ArrowCells *cells = it->cells;
+    size_t shown = 0;
+    CellZone zone = ZONE_NONE;
+    for (size_t row = 0; row < cells->count && (shown == 0 || cells->type->zone); row++) {
+        size_t place = arrow_place(cells, row);
+        CellValue value =
+            place == NULL_CELL ? (CellValue){.number = NAN} : arrow_moment(cells, place);
+        if (place != NULL_CELL &&
+            (!shown || value.zone != zone || it->gatherer->date_style.to_utc)) {
+            zone = value.zone;
+            gather_value(it->gatherer, it->markers, &value, text_of(it, row), it->line + row);
+            shown++;
+        }
+        out[row] = value.number;
+    }
+    return shown;
+}
+
+static void take_moments(Taker *it, double *out)
+{
+    CellCounts *tally = &it->gatherer->tally;
+    size_t count = it->cells->count;
+    if (!it->cells->type->zone)
+        arrow_numbers(it->cells, out);
+    size_t shown = show_moments(it, out), gaps = widen_range(tally, out, count);
+    tally->missing[EMPTY_MARKER] += gaps;
+    tally->counts[it->cells->type->counts == COUNTS_TIME ? CELL_TIME : CELL_DATE] +=
+        count - gaps - shown;
+    for (size_t row = 0; row < count && !tally->has_time; row++)
+        tally->has_time = has_fraction(out[row]);
+    bool strays = tally->minimum < FIRST_DAY || tally->maximum >= LAST_DAY + 1;
+    for (size_t row = 0; strays && row < count; row++)
+        if (out[row] < FIRST_DAY || out[row] >= LAST_DAY + 1)
+            add_fault(tally, "the date is not in the years 1 to 9999", it->line + row);
 }
 
 /* Whole numbers may be dates, such as 20240131, so they are read by their digits until one is
@@ -186,7 +201,10 @@ static void take_codes(Taker *it, int32_t *out)
     places = cells->type->indices.size && places <= cells->count ? places : 0;
     int32_t *codes = buffer_reserve(it->gatherer->scratch, places * sizeof *codes);
     memset(codes, -1, places * sizeof *codes);
-    for (size_t row = 0; row < cells->count && !it->gatherer->overflowed; row++) {
+    const int32_t *indices = places ? arrow_plain_indices(cells) : NULL;
+    for (size_t row = 0, count = cells->count; row < count && !it->gatherer->overflowed; row++) {
+        for (; indices && row + 1 < count && codes[indices[row]] >= 0; row++)
+            out[row] = codes[indices[row]];
         size_t place = arrow_place(cells, row);
         if (place < places && codes[place] < 0)
             codes[place] = code_of(it, place, row);
@@ -211,15 +229,11 @@ static void take_texts(const Taker *it, CellText *out)
 
 void take_cells(const ArrowCells *cells, size_t line, Gatherer *gatherer, const Markers *markers)
 {
-    static const ArrowType nulls = {0};
-    ArrowCells readable = *cells;
-    if (cells->type->fault) {
-        add_fault(&gatherer->tally, cells->type->fault, 0);
-        readable.type = &nulls;
-    }
-    const ArrowType *type = readable.type;
+    const ArrowType *type = cells->type;
+    if (type->fault)
+        add_fault(&gatherer->tally, type->fault, 0);
     gatherer->tally.has_typed_label |= type->is_label;
-    Taker taker = {&readable, line, gatherer, markers, {0}};
+    Taker taker = {cells, line, gatherer, markers, {0}};
     void *out = (char *)gatherer->out->bytes + gatherer->row_count * gatherer_item_size(gatherer);
     if (gatherer->mode == GATHER_CODES)
         take_codes(&taker, out);

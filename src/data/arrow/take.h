@@ -5,7 +5,7 @@
 #include "data/arrow/cells.h"
 #include "data/gather/gatherer.h"
 
-/* As a feed's `take`.  `line` is that of the first row.  The type may have a fault. */
+/* As a feed's `take`.  `line` is that of the first row.  A type with a fault must store nothing. */
 void take_cells(const ArrowCells *cells, size_t line, Gatherer *gatherer, const Markers *markers);
 
 #endif

@@ -6,6 +6,7 @@
 typedef struct {
     Feed feed;
     Reader *reader;
+    Throttle throttle;
 } CsvFeed;
 
 static Reader *reader_of(const Feed *feed)
@@ -19,13 +20,14 @@ static void rewind_feed(Feed *feed)
     feed->last = feed->ends_text = false;
 }
 
-static bool next_round(Feed *feed, const ColumnDemand *demands, bool brief, Diagnostics *diags)
+static bool next_round(Feed *feed, const ColumnDemand *demands, RoundSize size, Diagnostics *diags)
 {
     Reader *reader = reader_of(feed);
     for (size_t i = 0; i < feed->width; i++)
         reader->shapes[i] = demands[i].shapes;
+    reader->throttle = feed->throttle;
     reader->lines_before = feed->lines_before;
-    if (!reader_next(reader, brief, diags))
+    if (!reader_next(reader, size != ROUND_FULL, diags))
         return false;
     size_t rows = reader->progress.row_count,
            read = reader->next_offset - reader->layout.data_offset;
@@ -77,6 +79,7 @@ static Feed *feed_new(Arena *arena, TextWindow *window, const FileLayout *layout
     static const FeedFormat format = {rewind_feed, next_round, take, list_lines, release, note};
     CsvFeed *csv = ARENA_NEW(arena, CsvFeed);
     csv->reader = reader_new(arena, window, layout, options);
+    csv->throttle = tasks_throttle(options->threads);
     csv->feed = (Feed){
         .format = &format,
         .name = csv->reader->name,
@@ -88,6 +91,7 @@ static Feed *feed_new(Arena *arena, TextWindow *window, const FileLayout *layout
         .names = layout->names,
         .unnamed = layout->unnamed,
         .header_line = layout->header_line,
+        .throttle = &csv->throttle,
         .byte_count = input_stored_size(window->input),
     };
     return &csv->feed;

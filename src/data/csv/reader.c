@@ -15,7 +15,6 @@ Reader *reader_new(Arena *arena, TextWindow *window, const FileLayout *layout,
     reader->shapes = ARENA_ARRAY(arena, uint64_t, layout->width);
     reader->arena = arena;
     reader->block_size = options->block_size ? options->block_size : BLOCK_SIZE;
-    reader->throttle = tasks_throttle(options->threads);
     for (size_t i = 0; i < BLOCKS_A_ROUND; i++)
         reader->blocks[i] = (TextBlock){.cells = buffer_new(arena), .lines = buffer_new(arena)};
     reader_rewind(reader);
@@ -209,7 +208,7 @@ bool reader_next(Reader *reader, bool brief, Diagnostics *diags)
             (Grammar){&reader->layout, scanner_new(reader->layout.separator, end, window->more),
                       window->lines.bytes, reader->shapes};
         cut_blocks(reader, end);
-        reader->helpers = reader->block_count > 2 ? &reader->throttle : NULL;
+        reader->helpers = reader->block_count > 2 ? reader->throttle : NULL;
         run_tasks(reader->helpers, parse_block, reader, reader->block_count);
         if (!join_blocks(reader, diags))
             return false;

@@ -27,6 +27,7 @@ typedef struct {
     FileLayout layout;
     uint64_t *shapes;    /* of the grammar; the caller sets them before each round */
     size_t lines_before; /* as a Feed's; for the caller too */
+    Throttle *throttle;  /* likewise */
 
     /* The round in hand. */
     Grammar grammar;
@@ -39,7 +40,6 @@ typedef struct {
     ReadProgress progress;
     Arena *arena;
     size_t block_size;
-    Throttle throttle;
     size_t next_offset, next_line;
 } Reader;
 

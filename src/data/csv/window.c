@@ -23,7 +23,8 @@ static const struct {
 } other_formats[] = {
     {"PK\3\4", "a spreadsheet or a zip archive", "save the sheet as CSV, or unpack the archive"},
     {"\xd0\xcf\x11\xe0", "an Excel workbook", SAVE_AS_CSV},
-    {"PAR1\x15", "a Parquet file", SAVE_AS_CSV},
+    {"PAR1\x15", "a Parquet file",
+     "name the file itself: Parquet can't be read from a pipe or through gzip"},
     {"\x89HDF", "an HDF5 file", SAVE_AS_CSV},
     {"\x93NUMPY", "a NumPy array", SAVE_AS_CSV},
     {"SQLite format 3", "an SQLite database", "export the table as CSV"},

@@ -115,6 +115,7 @@ static bool begin_link(Chain *chain, const ColumnDemand *demands, Diagnostics *d
     if (!link->feed && !open_link(chain, link, diags))
         return false;
     link->feed->format->rewind(link->feed);
+    link->feed->throttle = chain->feed.throttle;
     link->feed->lines_before = chain->files.lines_before[chain->at];
     chain->scratch = arena_new(chain->arena);
     chain->demands = ARENA_ARRAY(chain->scratch, ColumnDemand, link->feed->width);
@@ -149,7 +150,7 @@ static size_t guess_rows(const Chain *chain, const Link *link)
                              chain->feed.byte_count);
 }
 
-static bool next_round(Feed *feed, const ColumnDemand *demands, bool brief, Diagnostics *diags)
+static bool next_round(Feed *feed, const ColumnDemand *demands, RoundSize size, Diagnostics *diags)
 {
     Chain *chain = (Chain *)feed;
     if (chain->homes && chain->links[chain->at].feed->last)
@@ -161,12 +162,13 @@ static bool next_round(Feed *feed, const ColumnDemand *demands, bool brief, Diag
     for (size_t i = 0; i < feed->width; i++)
         if (chain->homes[i].position != NAME_NOT_FOUND)
             chain->demands[chain->homes[i].position] = demands[i];
-    if (!file->format->next(file, chain->demands, brief, diags))
+    if (!file->format->next(file, chain->demands, size, diags))
         return false;
     chain->rows_so_far += file->row_count;
     feed->expected_rows = guess_rows(chain, link);
     feed->row_count = file->row_count;
     feed->last = file->last && chain->at + 1 == chain->files.count;
+    feed->first_line = file->first_line;
     feed->ends_text = file->ends_text;
     feed->helpers = file->helpers;
     feed->last_line = file->last_line;

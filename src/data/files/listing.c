@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "data/parquet/load.h"
 #include "data/table/dictionary.h"
 
 typedef struct {
@@ -42,10 +43,10 @@ static bool check_is_new(Lister *it, const ListedFile *file)
 {
     const uint64_t identity[] = {file->status.st_dev, file->status.st_ino};
     size_t number = dictionary_add(it->seen, (CellText){(const char *)identity, sizeof identity});
-    if (number == it->first_paths.count) {
-        LIST_PUSH(it->arena, it->first_paths, file->path);
+    bool is_new = number == it->first_paths.count;
+    LIST_PUSH(it->arena, it->first_paths, file->path);
+    if (is_new)
         return true;
-    }
     const char *first = it->first_paths.items[number];
     if (strcmp(first, file->path) == 0)
         diag_error(it->diags, NO_SPAN, "%s would be read twice", first);
@@ -120,7 +121,7 @@ static bool add_path(Lister *it, const char *path, bool was_named)
         return false;
     }
     if (was_named ||
-        (S_ISREG(file.status.st_mode) && (file.status.st_size || ends_with(path, ".parquet"))))
+        (S_ISREG(file.status.st_mode) && (file.status.st_size || is_named_parquet(path))))
         LIST_PUSH(it->arena, it->listing->files, file);
     return true;
 }

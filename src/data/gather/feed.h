@@ -16,18 +16,24 @@ typedef struct {
     uint64_t shapes; /* as a Gatherer's */
 } ColumnDemand;
 
+typedef enum {
+    ROUND_FULL,
+    ROUND_BRIEF,  /* a small one, if that is no trouble */
+    ROUND_GLANCE, /* a small one to guess the columns' kinds by, after which the feed is rewound */
+} RoundSize;
+
 typedef struct {
     /* Go back to before the first row. */
     void (*rewind)(Feed *feed);
 
-    /* Bring the next round into view.  It may have no rows.  `brief` asks for a small one. */
-    bool (*next)(Feed *feed, const ColumnDemand *demands, bool brief, Diagnostics *diags);
+    /* Bring the next round into view.  It may have no rows. */
+    bool (*next)(Feed *feed, const ColumnDemand *demands, RoundSize size, Diagnostics *diags);
 
     /* Write a column of the round after the gatherer's rows, where there is room for it.  Threads
      * may do so for different gatherers at once. */
     void (*take)(const Feed *feed, size_t column, Gatherer *gatherer, const Markers *markers);
 
-    /* The line on which each row of the round starts. */
+    /* The line on which each row of the round starts, if it has no `first_line`. */
     void (*list_lines)(const Feed *feed, size_t *lines);
 
     /* Give back the memory of the last round.  May be NULL. */
@@ -56,15 +62,17 @@ struct Feed {
     size_t
         lines_before; /* whoever chains it sets this, and it is added to each line that it gives */
 
+    Throttle *throttle;   /* of its threads.  Whoever chains it may put in another */
     size_t byte_count;    /* of its files, or 0 */
     size_t expected_rows; /* in all, as far as it can yet be told */
 
     /* The round in view. */
     size_t row_count;
+    size_t first_line; /* if its rows are surely on one line after another; else 0 */
     bool last;
     bool ends_text;       /* it is the last of a file of text */
     size_t line_count;    /* of its own, so far */
-    Throttle *helpers;    /* NULL if it is too small to share */
+    Throttle *helpers;    /* the throttle, or NULL if it is too small to share */
     size_t last_line;     /* of the last row so far */
     Sighting total_label; /* that row's cell that says "Total" or the like, if any */
 };

@@ -90,7 +90,7 @@ void gathering_take(const Gathering *gathering)
     run_tasks(gathering->feed->helpers, take_round, (void *)gathering, gathering->count);
 }
 
-bool gathering_read(const Gathering *gathering, bool brief, Diagnostics *diags)
+bool gathering_read(const Gathering *gathering, RoundSize size, Diagnostics *diags)
 {
     Feed *feed = gathering->feed;
     for (size_t i = 0; feed->ends_text && i < gathering->count; i++) {
@@ -105,13 +105,16 @@ bool gathering_read(const Gathering *gathering, bool brief, Diagnostics *diags)
         demands[gathering->gatherers[i]->column] = (ColumnDemand){true, UINT64_MAX};
     for (size_t i = 0; i < gathering->count; i++)
         demands[gathering->gatherers[i]->column].shapes &= gathering->gatherers[i]->shapes;
-    return feed->format->next(feed, demands, brief, diags);
+    return feed->format->next(feed, demands, size, diags);
 }
 
 const size_t *gathering_lines(const Gathering *gathering)
 {
     const Feed *feed = gathering->feed;
     size_t *lines = buffer_reserve(gathering->lines, feed->row_count * sizeof *lines);
-    feed->format->list_lines(feed, lines);
+    if (!feed->first_line)
+        feed->format->list_lines(feed, lines);
+    for (size_t row = 0; feed->first_line && row < feed->row_count; row++)
+        lines[row] = feed->first_line + row;
     return lines;
 }

@@ -26,7 +26,7 @@ void gatherer_recall(Gatherer *gatherer, const Gathering *gathering, const Field
 void gatherer_reset(Gatherer *gatherer, const Gathering *gathering);
 
 /* Bring the feed's next round into view, with what the gatherers need of it. */
-bool gathering_read(const Gathering *gathering, bool brief, Diagnostics *diags);
+bool gathering_read(const Gathering *gathering, RoundSize size, Diagnostics *diags);
 
 /* Append the round in view to each gatherer. */
 void gathering_take(const Gathering *gathering);

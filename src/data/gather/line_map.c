@@ -23,13 +23,22 @@ static void add_row(LineMap *map, size_t line)
     runs[map->run_count++] = (Run){row, line, 1};
 }
 
+/* The first three leave a run that the rest continue. */
+void line_map_add_run(LineMap *map, size_t first_line, size_t count)
+{
+    size_t row = 0;
+    for (; row < count && row < 3; row++)
+        add_row(map, first_line + row);
+    map->row_count += count - row;
+}
+
 void line_map_add(LineMap *map, const size_t *lines, size_t count)
 {
-    /* With a row on every line, the first three leave a run that the rest continue. */
-    size_t looked_at = count > 3 && lines[count - 1] - lines[0] == count - 1 ? 3 : count;
-    for (size_t row = 0; row < looked_at; row++)
-        add_row(map, lines[row]);
-    map->row_count += count - looked_at;
+    if (count > 0 && lines[count - 1] - lines[0] == count - 1)
+        line_map_add_run(map, lines[0], count);
+    else
+        for (size_t row = 0; row < count; row++)
+            add_row(map, lines[row]);
 }
 
 size_t line_map_find(const LineMap *map, size_t row)

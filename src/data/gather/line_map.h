@@ -11,6 +11,10 @@ typedef struct {
 } LineMap;
 
 void line_map_add(LineMap *map, const size_t *lines, size_t count);
+
+/* Add rows that are on one line after another. */
+void line_map_add_run(LineMap *map, size_t first_line, size_t count);
+
 size_t line_map_find(const LineMap *map, size_t row);
 
 #endif

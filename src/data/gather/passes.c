@@ -33,9 +33,9 @@ bool read_pass(const Table *table, const Gathering *gathering, Diagnostics *diag
     size_t row_count = 0;
     restart(gathering);
     for (bool brief = true; !feed->last; brief = false) {
-        if (!gathering_read(gathering, brief, diags))
+        if (!gathering_read(gathering, brief ? ROUND_BRIEF : ROUND_FULL, diags))
             return false;
-        if (!brief)
+        if (!brief || feed->first_line)
             reserve_rows(gathering);
         gathering_take(gathering);
         row_count += feed->row_count;
@@ -44,8 +44,11 @@ bool read_pass(const Table *table, const Gathering *gathering, Diagnostics *diag
         if ((!feed->last && !check_last_row(gathering, diags)) ||
             !check_row_count(table->name, row_count, diags))
             return false;
-        line_map_add(&((FeedOrigin *)table->origin)->lines, gathering_lines(gathering),
-                     feed->row_count);
+        LineMap *map = &((FeedOrigin *)table->origin)->lines;
+        if (feed->first_line)
+            line_map_add_run(map, feed->first_line, feed->row_count);
+        else
+            line_map_add(map, gathering_lines(gathering), feed->row_count);
     }
     if (feed->format->release)
         feed->format->release(feed);
@@ -114,7 +117,7 @@ bool look_at_first_rows(const FeedOrigin *origin, Diagnostics *diags)
 {
     const Gathering *all = &origin->all;
     restart(all);
-    if (!gathering_read(all, true, diags))
+    if (!gathering_read(all, ROUND_GLANCE, diags))
         return false;
     gathering_take(all);
     Habits habits = habits_of(all);

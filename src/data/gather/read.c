@@ -11,6 +11,8 @@
 #include "data/table/levels.h"
 #include "data/table/lookalikes.h"
 #include "data/table/prose.h"
+#include "runtime/clones.h"
+#include "runtime/counts.h"
 
 static ColumnSite site_of(const Table *table, size_t column)
 {
@@ -18,12 +20,20 @@ static ColumnSite site_of(const Table *table, size_t column)
     return (ColumnSite){origin->arena, table->name, origin->all.feed->names[column], table->files};
 }
 
-static bool all_whole(const double *numbers, size_t count)
+/* Adding 2^52 rounds a smaller number to a whole one, in a way that vectors allow. */
+FOR_EACH_PROCESSOR static bool all_whole(const double *numbers, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        if (fabs(numbers[i]) < 0x1p52 && numbers[i] != (double)(int64_t)numbers[i])
-            return false;
-    return true;
+    enum { BLOCK = 1024 };
+    size_t fractions = 0;
+    for (size_t done = 0; done < count && fractions == 0; done += BLOCK) {
+        size_t end = SMALLER(done + BLOCK, count);
+#pragma omp simd reduction(+ : fractions)
+        for (size_t i = done; i < end; i++) {
+            double size = fabs(numbers[i]), raised = size + 0x1p52;
+            fractions += (size_t)(size < 0x1p52) & (size_t)(raised - 0x1p52 != size);
+        }
+    }
+    return fractions == 0;
 }
 
 static bool always_rises(const double *numbers, size_t count)

@@ -226,7 +226,7 @@ static bool read_batch(RowSource *source)
     const Feed *feed = stream->gathering.feed;
     Batch *batch = &source->batch;
     for (batch->row_count = 0; !feed->last && batch->row_count == 0;) {
-        if (!gathering_read(&stream->gathering, false, source->diags) ||
+        if (!gathering_read(&stream->gathering, ROUND_FULL, source->diags) ||
             !gather_round(stream, batch->columns, source->diags))
             return false;
         batch->row_count = feed->row_count;

@@ -128,8 +128,9 @@ static void add_kept_columns(Arena *arena, const RowExplainer *it, OutputColumns
             continue;
         if (!it->request->json && is_fixed_heading(it, name))
             name = string_format(arena, "%s:kept", name);
-        const Cells *cells = &it->input->batch.columns[it->first_kept + i];
-        LIST_PUSH(arena, *columns, (OutputColumn){name, .kept = cells, .group = "kept"});
+        OutputColumn column = kept_column(name, it->input, (size_t)it->first_kept + i);
+        column.group = "kept";
+        LIST_PUSH(arena, *columns, column);
     }
 }
 
@@ -154,7 +155,8 @@ static OutputColumns columns_of(Arena *arena, const RowExplainer *it, const Shap
     for (int i = 0; i < FIXED_COUNT; i++)
         LIST_PUSH(arena, columns,
                   (OutputColumn){fixed_headings[i], i == OUTPUT ? output : &number,
-                                 .digits = i == LINE ? 0 : DBL_DIG});
+                                 .digits = i == LINE ? 0 : DBL_DIG,
+                                 .stored_format = i == LINE ? "l" : NULL});
     FieldSet named = shapley->named;
     for (size_t i = 0; i < shapley->feature_count; i++) {
         const char *name =
@@ -321,8 +323,7 @@ bool write_attributions(RowExplainer *explainer, FILE *output)
         return false;
     permuter_report(shapley->permuter, input->diags);
     bool sound = predictions_finish(&watched, SEVERITY_WARNING);
-    row_writer_end(writer, input->diags);
-    return sound;
+    return row_writer_end(writer, input->diags) && sound;
 }
 
 void draw_attributions(const Report *report, const RowExplainer *explainer)

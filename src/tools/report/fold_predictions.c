@@ -109,13 +109,14 @@ static OutputColumns columns_of(Arena *arena, const RowsRequest *request, const 
         if (strcmp(name, fixed[LINE]) == 0 || strcmp(name, fixed[FOLD]) == 0 ||
             (files && strcmp(name, fixed[ITS_FILE]) == 0))
             name = string_format(arena, "%s:kept", name);
-        LIST_PUSH(arena, columns, (OutputColumn){name, .kept = &kept->batch.columns[i]});
+        LIST_PUSH(arena, columns, kept_column(name, kept, i));
     }
     for (int i = files ? ITS_FILE : LINE; i < FIXED_COUNT; i++) {
         bool is_taken = dictionary_find(merged->names, cell_text(fixed[i])) != NOT_IN_DICTIONARY;
         LIST_PUSH(arena, columns,
                   (OutputColumn){is_taken ? string_format(arena, "cv:%s", fixed[i]) : fixed[i],
-                                 .field = i == ITS_FILE ? file_field(arena, files) : &number});
+                                 .field = i == ITS_FILE ? file_field(arena, files) : &number,
+                                 .stored_format = "l"});
     }
     for (int i = 0; i < answers.count; i++)
         LIST_PUSH(arena, columns,
@@ -154,6 +155,5 @@ bool write_fold_predictions(Arena *arena, const CvResult *result, const RowsRequ
         row_writer_add(writer, kept ? kept->rows : (RowSet){&row, 1},
                        table->files ? own : own + LINE);
     }
-    row_writer_end(writer, diags);
-    return true;
+    return row_writer_end(writer, diags);
 }

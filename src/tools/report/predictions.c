@@ -26,8 +26,8 @@ bool write_predictions(Arena *arena, const Model *model, const RowsRequest *requ
     OutputColumns columns = {0};
     for (size_t i = 0; i < kept.count; i++)
         LIST_PUSH(arena, columns,
-                  (OutputColumn){kept_heading(arena, &model->answers, kept.items[i]),
-                                 .kept = &source->batch.columns[own.count + i]});
+                  kept_column(kept_heading(arena, &model->answers, kept.items[i]), source,
+                              (size_t)own.count + i));
     for (int i = 0; i < model->answers.count; i++)
         LIST_PUSH(
             arena, columns,
@@ -38,7 +38,5 @@ bool write_predictions(Arena *arena, const Model *model, const RowsRequest *requ
     while (!ferror(output) && predictions_next(&it))
         row_writer_add(writer, source->rows, it.answers);
     bool sound = predictions_finish(&it, strict ? SEVERITY_ERROR : SEVERITY_WARNING);
-    if (!source->failed)
-        row_writer_end(writer, diags);
-    return sound;
+    return !source->failed && row_writer_end(writer, diags) && sound;
 }

@@ -7,7 +7,9 @@
 #include "base/render.h"
 #include "base/threads.h"
 #include "data/csv/write.h"
+#include "data/parquet/load.h"
 #include "runtime/counts.h"
+#include "tools/report/parquet_rows.h"
 #include "tools/report/report.h"
 
 enum { FLOAT_DIGITS = 8, ROWS_IN_CHUNK = 4096 };
@@ -27,9 +29,25 @@ struct RowWriter {
     size_t value_count;  /* in a row */
     size_t row_room;     /* enough for a row of CSV, but for the text of kept cells */
     LIST(TextChunk) chunks;
-    Strings keys;     /* the JSON that comes before each column's value, and after the last */
-    size_t json_rows; /* written so far */
+    Strings keys;         /* the JSON that comes before each column's value, and after the last */
+    size_t json_rows;     /* written so far */
+    ParquetRows *parquet; /* if that is the format, it does all the work */
 };
+
+bool choose_rows_format(RowsRequest *request, const char *path, Diagnostics *diags)
+{
+    if (!path || request->json || !is_named_parquet(path))
+        return true;
+    request->parquet = parquet_load(path, diags);
+    return request->parquet;
+}
+
+OutputColumn kept_column(const char *heading, const RowSource *source, size_t field)
+{
+    return (OutputColumn){heading, .kept = &source->batch.columns[field],
+                          .stored_format =
+                              source->stored_formats ? source->stored_formats[field] : NULL};
+}
 
 const Field *file_field(Arena *arena, const FileLines *files)
 {
@@ -82,6 +100,10 @@ RowWriter *row_writer_new(Arena *arena, const RowsRequest *request, OutputColumn
 {
     RowWriter *writer = ARENA_NEW(arena, RowWriter);
     *writer = (RowWriter){arena, request, columns, .output = output};
+    if (request->parquet) {
+        writer->parquet = parquet_rows_new(arena, request->parquet, columns, output);
+        return writer;
+    }
     Text header = {.arena = arena};
     for (size_t i = 0; i < columns.count; i++) {
         OutputColumn *column = &columns.items[i];
@@ -130,11 +152,6 @@ typedef struct {
     const double *values;
     CellText text;
 } WrittenValues;
-
-static CellText kept_cell(const OutputColumn *column, RowSet rows, size_t n)
-{
-    return column->kept->texts[column->is_by_position ? n : rows.items[n]];
-}
 
 static char *put_kept(const RowWriter *writer, char *out, CellText cell)
 {
@@ -246,6 +263,10 @@ static void write_json_row(RowWriter *writer, RowSet rows, size_t n, const doubl
 
 void row_writer_add(RowWriter *writer, RowSet rows, const double *values)
 {
+    if (writer->parquet) {
+        parquet_rows_add(writer->parquet, rows, values);
+        return;
+    }
     fputs(writer->opening, writer->output);
     writer->opening = "";
     if (!writer->request->json)
@@ -254,12 +275,15 @@ void row_writer_add(RowWriter *writer, RowSet rows, const double *values)
         write_json_row(writer, rows, n, values + n * writer->value_count);
 }
 
-void row_writer_end(RowWriter *writer, const Diagnostics *diags)
+bool row_writer_end(RowWriter *writer, Diagnostics *diags)
 {
+    if (writer->parquet)
+        return parquet_rows_end(writer->parquet, diags);
     fputs(writer->opening, writer->output);
     if (!writer->request->json)
-        return;
+        return true;
     const json_t *warnings = warnings_json(writer->arena, diags);
     fprintf(writer->output, "\n]%s%s}\n", warnings ? ", \"warnings\": " : "",
             warnings ? json_text(writer->arena, warnings, JSON_ENSURE_ASCII) : "");
+    return true;
 }

@@ -1,10 +1,11 @@
-/* Results that have a row for each row of a table.  They are streamed to a file, as CSV or JSON,
- * and stop early once a write has failed, which `output_commit` then reports. */
+/* Results that have a row for each row of a table.  They are streamed to a file, as CSV, JSON or
+ * Parquet, and stop early once a write has failed, which `output_commit` then reports. */
 #ifndef NETC_REPORT_ROWS_H
 #define NETC_REPORT_ROWS_H
 
 #include <stdio.h>
 
+#include "data/parquet/library.h"
 #include "data/table/source.h"
 #include "pipeline/model/model.h"
 #include "tools/report/report.h"
@@ -15,9 +16,14 @@ typedef struct {
     const TableOptions *options; /* what the user says of that file; may be NULL */
     Strings kept;                /* columns to copy to the output */
     Engine engine;
-    bool verbatim; /* text that a spreadsheet would run is written as it is */
-    bool json;     /* each row is an object, with the headings for keys */
+    bool verbatim;                 /* text that a spreadsheet would run is written as it is */
+    bool json;                     /* each row is an object, with the headings for keys */
+    const ParquetLibrary *parquet; /* NULL unless that is the format */
 } RowsRequest;
+
+/* row_writer.c.  Ask for Parquet if the output's path, which may be NULL, ends in .parquet.  False
+ * if netc can't write it. */
+bool choose_rows_format(RowsRequest *request, const char *path, Diagnostics *diags);
 
 /* predictions.c.  If `strict`, rows that call for care are errors. */
 bool write_predictions(Arena *arena, const Model *model, const RowsRequest *request, bool strict,

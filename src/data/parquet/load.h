@@ -1,0 +1,17 @@
+/* Loads the Parquet module when it is first needed. */
+#ifndef NETC_PARQUET_LOAD_H
+#define NETC_PARQUET_LOAD_H
+
+#include "base/diag.h"
+#include "data/parquet/library.h"
+
+/* NULL after an error, which says that `path` is what needs it. */
+const ParquetLibrary *parquet_load(const char *path, Diagnostics *diags);
+
+/* Whether a file's name ends in .parquet. */
+bool is_named_parquet(const char *path);
+
+/* The first line of what the library said. */
+const char *failure_text(Arena *arena, const ParquetFailure *failure);
+
+#endif

@@ -1,0 +1,158 @@
+#include "tools/report/parquet_rows.h"
+
+#include "base/buffer.h"
+#include "data/parquet/load.h"
+#include "data/table/format.h"
+
+enum { MILLISECONDS_A_SECOND = 1000, SECONDS_A_DAY = 86400 };
+
+struct ParquetRows {
+    const ParquetLibrary *library;
+    OutputColumns columns;
+    FILE *output;
+    ParquetField *fields;
+    ParquetWriter *writer; /* NULL until the first rows come */
+    ParquetCells *cells;
+    Buffer *room; /* for those */
+    size_t value_count;
+    bool failed;
+    ParquetFailure failure;
+};
+
+/* Whether it is the one way to write a whole number that 64 bits hold. */
+static bool is_plain_integer(const char *label)
+{
+    enum { MOST_DIGITS = 18 };
+    const char *digits = label + (*label == '-');
+    size_t count = strspn(digits, "0123456789");
+    return count > 0 && count <= MOST_DIGITS && !digits[count] &&
+           (*digits != '0' || strcmp(label, "0") == 0);
+}
+
+static bool is_truth_value(const char *label)
+{
+    CellText rest = cell_text(label);
+    return (cell_text_take(&rest, "true") || cell_text_take(&rest, "false")) && rest.length == 0;
+}
+
+static const char *format_of_labels(const Levels *levels)
+{
+    bool integers = true, truths = levels->count == 2 &&
+                                   ascii_lower(*levels->names[0]) != ascii_lower(*levels->names[1]);
+    for (int i = 0; i < levels->count; i++) {
+        integers &= is_plain_integer(levels->names[i]);
+        truths &= is_truth_value(levels->names[i]);
+    }
+    return integers ? "l" : truths ? "b" : "u";
+}
+
+/* Arrow reads these types back from their text: numbers, truth values, dates and instants. */
+static bool survives_as_text(const char *format)
+{
+    return format && (strchr("bcCsSiIlLfgd", *format) || strcmp(format, "tdD") == 0 ||
+                      strncmp(format, "ts", 2) == 0);
+}
+
+static const char *format_of(const OutputColumn *column)
+{
+    const Field *field = column->field;
+    if (!field)
+        return survives_as_text(column->stored_format) ? column->stored_format : "u";
+    if (field->kind == KIND_CATEGORY)
+        return format_of_labels(&field->levels);
+    if (field->kind == KIND_DATE)
+        return !field->has_time ? "tdD" : field->has_date ? "tsm:" : "ttm";
+    return column->stored_format ? column->stored_format : "g";
+}
+
+static void abandon(void *resource)
+{
+    const ParquetRows *it = resource;
+    if (it->writer)
+        it->library->abandon(it->writer);
+}
+
+ParquetRows *parquet_rows_new(Arena *arena, const ParquetLibrary *library, OutputColumns columns,
+                              FILE *output)
+{
+    ParquetRows *it = ARENA_NEW(arena, ParquetRows);
+    *it = (ParquetRows){library,
+                        columns,
+                        output,
+                        ARENA_ARRAY(arena, ParquetField, columns.count),
+                        .cells = ARENA_ARRAY(arena, ParquetCells, columns.count),
+                        .room = buffer_new(arena)};
+    arena_defer(arena, abandon, it);
+    for (size_t i = 0; i < columns.count; i++) {
+        it->fields[i] = (ParquetField){columns.items[i].heading, format_of(&columns.items[i])};
+        it->value_count += columns.items[i].field != NULL;
+    }
+    return it;
+}
+
+/* As a count of its type's unit, rounded as its text would be. */
+static double stored_date(const Field *field, double days)
+{
+    if (!(days >= FIRST_DAY && days <= LAST_DAY))
+        return NAN;
+    if (!field->has_time)
+        return round(days);
+    double seconds = round(days * SECONDS_A_DAY);
+    if (!field->has_date)
+        seconds -= floor(seconds / SECONDS_A_DAY) * SECONDS_A_DAY;
+    return seconds * MILLISECONDS_A_SECOND;
+}
+
+/* `values` are the column's own, `stride` apart. */
+static ParquetCells gather_cells(const OutputColumn *column, RowSet rows, const double *values,
+                                 size_t stride, void *room)
+{
+    const Field *field = column->field;
+    if (field && field->kind != KIND_CATEGORY) {
+        double *numbers = room;
+        for (size_t n = 0; n < rows.count; n++)
+            numbers[n] = field->kind == KIND_DATE ? stored_date(field, values[n * stride])
+                                                  : values[n * stride];
+        return (ParquetCells){.numbers = numbers};
+    }
+    ParquetText *texts = room;
+    for (size_t n = 0; n < rows.count; n++) {
+        CellText text = !field ? kept_cell(column, rows, n)
+                               : cell_text(isnan(values[n * stride])
+                                               ? ""
+                                               : field->levels.names[(size_t)values[n * stride]]);
+        texts[n] = (ParquetText){text.bytes, text.length};
+    }
+    return (ParquetCells){.texts = texts};
+}
+
+static bool is_ready(ParquetRows *it)
+{
+    if (!it->writer && !it->failed)
+        it->failed = !it->library->begin(it->output, it->fields, (int)it->columns.count,
+                                         &it->writer, &it->failure);
+    return !it->failed;
+}
+
+void parquet_rows_add(ParquetRows *it, RowSet rows, const double *values)
+{
+    if (!is_ready(it))
+        return;
+    ParquetText *room = buffer_reserve(it->room, it->columns.count * rows.count * sizeof *room);
+    for (size_t i = 0; i < it->columns.count; i++) {
+        it->cells[i] = gather_cells(&it->columns.items[i], rows, values, it->value_count,
+                                    room + i * rows.count);
+        values += it->columns.items[i].field != NULL;
+    }
+    it->failed = !it->library->write(it->writer, it->cells, (int64_t)rows.count, &it->failure);
+}
+
+bool parquet_rows_end(ParquetRows *it, Diagnostics *diags)
+{
+    if (is_ready(it) && it->library->end(it->writer, &it->failure))
+        return true;
+    diag_help(diag_error(diags, NO_SPAN, "cannot write Parquet: %s",
+                         failure_text(diags->arena, &it->failure)),
+              "a kept column has the type that it has in the first file; CSV takes any text");
+    return false;
+}
