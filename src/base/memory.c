@@ -68,7 +68,8 @@ size_t memory_limit_parse(const char *text)
 static size_t room_under(size_t limit)
 {
     size_t taken = on_heap + SMALLER(limit / 2, UNCOUNTED);
-    return limit > taken ? limit - taken : 0;
+    size_t allowed = unused_data_allowance() / 2; /* other libraries need some too */
+    return limit > taken ? SMALLER(limit - taken, allowed) : 0;
 }
 
 /* A region may take a quarter of the room that is left.  So the long columns go to disk, and the

@@ -12,10 +12,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-/* The number at that place on a file's first line.  No file, "max" and -1 all mean no limit. */
-static double read_limit(const char *folder, const char *name, int place)
+/* The number at that place on a file's first line.  No file, "max" and -1 all give INFINITY. */
+static double read_number(const char *folder, const char *name, int place)
 {
-    char path[PATH_MAX], line[64];
+    char path[PATH_MAX], line[256];
     bool fits = snprintf(path, sizeof path, "%s/%s", folder, name) < (int)sizeof path;
     FILE *file = fits ? fopen(path, "re") : NULL;
     if (!file)
@@ -29,23 +29,23 @@ static double read_limit(const char *folder, const char *name, int place)
 
 static void read_version_2(const char *folder, CgroupLimits *limits)
 {
-    limits->bytes = fmin(limits->bytes, read_limit(folder, "memory.max", 0));
-    limits->bytes = fmin(limits->bytes, read_limit(folder, "memory.high", 0));
-    double quota = read_limit(folder, "cpu.max", 0);
+    limits->bytes = fmin(limits->bytes, read_number(folder, "memory.max", 0));
+    limits->bytes = fmin(limits->bytes, read_number(folder, "memory.high", 0));
+    double quota = read_number(folder, "cpu.max", 0);
     if (isfinite(quota))
-        limits->cores = fmin(limits->cores, quota / read_limit(folder, "cpu.max", 1));
+        limits->cores = fmin(limits->cores, quota / read_number(folder, "cpu.max", 1));
 }
 
 static void read_memory_controller(const char *folder, CgroupLimits *limits)
 {
-    limits->bytes = fmin(limits->bytes, read_limit(folder, "memory.limit_in_bytes", 0));
+    limits->bytes = fmin(limits->bytes, read_number(folder, "memory.limit_in_bytes", 0));
 }
 
 static void read_cpu_controller(const char *folder, CgroupLimits *limits)
 {
-    double quota = read_limit(folder, "cpu.cfs_quota_us", 0);
+    double quota = read_number(folder, "cpu.cfs_quota_us", 0);
     if (isfinite(quota))
-        limits->cores = fmin(limits->cores, quota / read_limit(folder, "cpu.cfs_period_us", 0));
+        limits->cores = fmin(limits->cores, quota / read_number(folder, "cpu.cfs_period_us", 0));
 }
 
 /* A container often has its own group mounted as the top one, under the path that the host knows it
@@ -129,6 +129,15 @@ size_t available_memory(void)
 {
     double bytes = fmin(own_share().bytes, fmin(ulimit_of(RLIMIT_DATA), ulimit_of(RLIMIT_RSS)));
     return (size_t)fmin(bytes, (double)(SIZE_MAX / 2));
+}
+
+size_t unused_data_allowance(void)
+{
+    enum { DATA_PAGES = 5 };
+    double limit = ulimit_of(RLIMIT_DATA);
+    double pages = isfinite(limit) ? read_number("/proc/self", "statm", DATA_PAGES) : INFINITY;
+    return isfinite(pages) ? (size_t)fmax(0, limit - pages * (double)sysconf(_SC_PAGESIZE))
+                           : SIZE_MAX;
 }
 
 /* A thread's whole stack counts against these ulimits, and OpenMP ends the process if it can't

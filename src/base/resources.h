@@ -7,6 +7,9 @@
 /* In bytes. */
 size_t available_memory(void);
 
+/* What `ulimit -d` still allows, whoever has taken the rest. */
+size_t unused_data_allowance(void);
+
 /* One for each core that it may keep busy, unless OMP_NUM_THREADS gives another count. */
 int available_threads(void);
 
