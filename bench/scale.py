@@ -117,19 +117,20 @@ def longest(netc: Path, folder: Path, program: str) -> None:
     print_run(megabytes, measure([netc, "run", *inputs, "-o", folder / "model.netm"], megabytes))
 
 
-def two_ranks(netc: Path, folder: Path, rows: int) -> None:
-    inputs = write_inputs(folder, DEFAULT_RECIPE, rows)
+def two_ranks(netc: Path, folder: Path) -> None:
     written = folder / "written"
-    commands: dict[str, list[Word]] = {
-        "run": ["--set", "effort=thorough", "--set", "min_gain=0", "-o", written],
-        "cv": ["--predictions", written],
-        "tune": ["--trials", 20, "-o", written],
-        "curve": [],
-    }
+    jobs: list[tuple[str, int, list[Word]]] = [
+        ("run", 100_000, ["--set", "effort=thorough", "--set", "min_gain=0", "-o", written]),
+        ("run", 2_000_000, ["-o", written]),
+        ("cv", 1_000_000, []),
+        ("tune", 200_000, ["-o", written]),
+        ("curve", 300_000, []),
+    ]
     launcher = ["mpirun", "-n", "2", *(["--allow-run-as-root"] if os.getuid() == 0 else [])]
     columns = ["One thread, s", "Two ranks, s", "Times as fast", "Times the CPU", "Same bytes"]
-    print_heading(f"The default recipe on {rows:,} rows", "Command", *columns)
-    for name, options in commands.items():
+    print_heading("The default recipe", "Command", "Rows", *columns)
+    for name, rows, options in jobs:
+        inputs = write_inputs(folder, DEFAULT_RECIPE, rows)
         seconds, cpu_seconds, outputs = [], [], []
         for start in ([], launcher):
             cpu_start = children_seconds()
@@ -141,7 +142,8 @@ def two_ranks(netc: Path, folder: Path, rows: int) -> None:
             outputs.append((result, written.read_bytes() if options else b""))
             written.unlink(missing_ok=True)
         print_row(
-            name,
+            " ".join([name, *map(str, options[:-2])]),
+            f"{rows:,}",
             *(f"{value:.1f}" for value in seconds),
             f"{seconds[0] / seconds[1]:.2f}",
             f"{cpu_seconds[1] / cpu_seconds[0]:.2f}",
@@ -154,7 +156,6 @@ def main() -> None:
     parts = ["memory", "ranks", "longest"]
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts[:2])
     parser.add_argument("--megabytes", type=int, default=64, help="the --memory of `memory`")
-    parser.add_argument("--rows", type=int, default=100_000, help="of `ranks`")
     parser.add_argument("--recipe", action="store_true", help="use the default in `longest` too")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
@@ -162,7 +163,7 @@ def main() -> None:
         if "memory" in arguments.parts:
             five_times_memory(netc, folder, arguments.megabytes)
         if "ranks" in arguments.parts:
-            two_ranks(netc, folder, arguments.rows)
+            two_ranks(netc, folder)
         if "longest" in arguments.parts:
             longest(netc, folder, DEFAULT_RECIPE if arguments.recipe else SMALL_NETWORK)
 
