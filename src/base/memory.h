@@ -31,6 +31,9 @@ void region_release(Region *region);
 /* Ask for bytes that will soon be read, in case they are on disk. */
 void memory_prefetch(const void *bytes, size_t size);
 
+/* From now on, the disk is to give no more of these bytes than are asked for or touched. */
+void memory_stop_read_ahead(const void *bytes, size_t size);
+
 enum { LEAST_MEMORY_LIMIT = 16 << 20, MEMORY_FAILURE_ROOM = 1024 };
 
 /* Put a limit in force, until the result is given to `memory_limit_lift`.  Of several at once, the

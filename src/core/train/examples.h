@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "base/memory.h"
 #include "core/train/train.h"
 #include "runtime/counts.h"
 
@@ -25,6 +26,16 @@ static inline void examples_copy(const Examples *examples, RowSet rows, size_t f
         memcpy((float *)input->data + (to + i) * input->stride[1],
                examples->values + rows.items[first + i] * width, width * sizeof(float));
     }
+}
+
+/* Asks the disk for some examples, if they are in rising order and lie fairly close together. */
+static inline void examples_prefetch(const Examples *examples, RowSet rows)
+{
+    enum { WIDEST_SPREAD = 64 };
+    size_t span = rows.count ? (size_t)rows.items[rows.count - 1] - *rows.items + 1 : 0;
+    size_t width = (size_t)examples->width;
+    if (span > 0 && span <= WIDEST_SPREAD * rows.count)
+        memory_prefetch(examples->values + *rows.items * width, span * width * sizeof(float));
 }
 
 #endif

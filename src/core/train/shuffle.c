@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/memory.h"
+#include "core/train/examples.h"
 #include "runtime/counts.h"
 
 struct Shuffler {
@@ -65,23 +65,20 @@ void shuffler_shuffle(Shuffler *it)
         random_shuffle(&it->random, start, (size_t)(end - start));
     }
     it->windows_asked_for = 0;
-}
 
-/* A block's examples lie together, but for those that validate. */
-static void ask_for_window(const Shuffler *it, size_t window)
-{
-    for (size_t stretch = 0; stretch < it->stretch_count; stretch++) {
-        RowSet block = block_of(it, window, stretch);
-        size_t span = block.count ? (size_t)block.items[block.count - 1] - *block.items + 1 : 0;
-        if (span > 0 && span <= 4 * block.count)
-            memory_prefetch((const char *)it->examples->values + *block.items * it->row_bytes,
-                            span * it->row_bytes);
-    }
+    /* Reading around each block would push the rest of its window out of a small cache. */
+    const Examples *examples = it->examples;
+    if (it->window_count > 0)
+        memory_stop_read_ahead(
+            examples->values, (examples->train.count + examples->validation.count) * it->row_bytes);
 }
 
 void shuffler_read_ahead(Shuffler *it, size_t done)
 {
     while (it->windows_asked_for < it->window_count &&
-           it->windows_asked_for <= done / (it->stretch_count * it->block_rows) + 1)
-        ask_for_window(it, it->windows_asked_for++);
+           it->windows_asked_for <= done / (it->stretch_count * it->block_rows) + 1) {
+        for (size_t stretch = 0; stretch < it->stretch_count; stretch++)
+            examples_prefetch(it->examples, block_of(it, it->windows_asked_for, stretch));
+        it->windows_asked_for++;
+    }
 }

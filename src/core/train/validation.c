@@ -52,6 +52,9 @@ Validation *validation_new(Arena *arena, const TrainJob *job, Diagnostics *diags
 static void feed(void *context, const Tensor *inputs, size_t first, size_t count)
 {
     const Examples *examples = ((Validation *)context)->examples;
+    enum { ROWS_AHEAD = 8192 };
+    if (first + ROWS_AHEAD < examples->validation.count)
+        examples_prefetch(examples, rows_part(examples->validation, first + ROWS_AHEAD, count));
     examples_copy(examples, examples->validation, first, count, count, inputs, 0);
 }
 

@@ -30,6 +30,7 @@ typedef struct {
     const uint32_t *places; /* the same as places among the fit's rows */
     uint8_t **bins;         /* by column, then by row */
     int *bin_counts;
+    double **values;  /* the same, of the columns that have been cut; the table may be on disk */
     float *residuals; /* `channels` for each row */
     double variance;  /* of those, before the tree at hand */
     double threshold; /* the gain, in variances, that chance hardly gives any split */
@@ -191,9 +192,11 @@ static void record_cut(Booster *it, TreeSplit split)
     Relevance *found = &it->found[split.column];
     Cut cut = {.gain = split.gain};
     double below = -INFINITY, above = INFINITY;
-    Arena *arena = arena_new(it->arena);
-    double *values = ARENA_ARRAY(arena, double, it->rows.count);
-    batch_read(it->sample->batch, split.column, it->rows, values, 1);
+    if (!it->values[split.column]) {
+        it->values[split.column] = ARENA_ARRAY(it->arena, double, it->rows.count);
+        batch_read(it->sample->batch, split.column, it->rows, it->values[split.column], 1);
+    }
+    const double *values = it->values[split.column];
     for (size_t i = 0; i < it->rows.count; i++) {
         bool is_left = it->bins[split.column][i] <= split.bin;
         if (is_left ? values[i] > below : values[i] < above) {
@@ -201,7 +204,6 @@ static void record_cut(Booster *it, TreeSplit split)
             *(is_left ? &cut.row_below : &cut.row_above) = it->places[i];
         }
     }
-    arena_free(arena);
     if (!isfinite(below) || !isfinite(above))
         return;
     for (size_t i = 0; i < found->cuts.count; i++) {
@@ -268,6 +270,7 @@ const Relevance *relevance_find(Arena *arena, const FitRows *sample)
                   .places = places.items,
                   .bins = ARENA_ARRAY(arena, uint8_t *, count),
                   .bin_counts = ARENA_ARRAY(arena, int, count),
+                  .values = ARENA_ARRAY(arena, double *, count),
                   .found = ARENA_ARRAY(arena, Relevance, count)};
     if (!read_targets(&it))
         return NULL;
