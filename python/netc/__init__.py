@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from ._training import train as train
     from ._training import tune as tune
 else:
+    __all__ = list(_MODULES)
 
     def __getattr__(name: str) -> object:
         if name not in _MODULES:

@@ -23,7 +23,7 @@ from ._jobs import Engine
 from ._library import Error
 from ._model import Model
 from ._report import Report
-from ._tables import Table, is_pandas, numbered_names, open_table, paths_of
+from ._tables import Table, is_arrow, is_pandas, numbered_names, open_table, paths_of
 from ._training import compile_program, run
 
 
@@ -32,12 +32,6 @@ def _quoted(name: str) -> str:
         c if c.isprintable() and c not in "\\`" else f"\\u{{{ord(c):x}}}" for c in name
     )
     return f"`{escaped}`"
-
-
-def _is_frame(X: Table) -> bool:
-    return is_pandas(X) or (
-        hasattr(X, "__arrow_c_stream__") and len(getattr(X, "shape", (0, 0))) == 2
-    )
 
 
 def _sorted_classes(labels: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
@@ -143,7 +137,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
 
     def _checked(self, X: Table, *, reset: bool) -> Table:
         """A frame keeps its columns' types.  Anything else becomes an array of numbers."""
-        if _is_frame(X):
+        if is_pandas(X) or is_arrow(X):
             return validate_data(self, X, reset=reset, skip_check_array=True)
         rows = 2 if reset else 1
         return validate_data(
@@ -173,14 +167,8 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         if self.__sklearn_is_fitted__():
             del self.model_
         X = self._checked(X, reset=True)
-        is_named = hasattr(self, "feature_names_in_") or not (
-            is_pandas(X) or isinstance(X, np.ndarray)
-        )
-        self._columns = (
-            tuple(self.feature_names_in_)
-            if hasattr(self, "feature_names_in_")
-            else numbered_names(getattr(self, "n_features_in_", 0))
-        )
+        numbered = numbered_names(getattr(self, "n_features_in_", 0))
+        self._columns = tuple(getattr(self, "feature_names_in_", numbered))
         name = getattr(y, "name", None) or next(iter(getattr(y, "columns", [None])))
         if not isinstance(name, str) or not name:
             name = "target"
@@ -194,7 +182,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         line = _quoted(name) + (f" | {output}" if output else "")
         settings = [*self._settings().items(), (kind, [_quoted(name)])]
         program = compile_program(f"{self.program}\noutputs {{ {line} }}\n", settings)
-        table = open_table(X, "X", None if is_named else self._columns, beside={name: target})
+        table = open_table(X, "X", None if is_arrow(X) else self._columns, beside={name: target})
         threads = None if self.n_jobs in (None, -1) else effective_n_jobs(self.n_jobs)
         model = run(program, table, self.engine, threads, self.progress)
         if model.outputs[0].type != kind:
@@ -215,8 +203,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
             if paths_of(X):
                 return self.model_._answers(X, "X", None)
             X = self._checked(X, reset=False)
-        is_in_order = is_plain or isinstance(X, np.ndarray) or is_pandas(X)
-        return self.model_._answers(X, "X", self._columns if is_in_order else None)
+        return self.model_._answers(X, "X", None if is_arrow(X) else self._columns)
 
 
 class Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]

@@ -218,8 +218,9 @@ class Making:
         self._status = self._function(*self._arguments, ctypes.byref(place), self._log)
         self._handle.address = place.value or 0
 
-    def finish(self) -> Handle:
-        self._log.deliver(self._status)
+    def finish(self, *, is_silent: bool = False) -> Handle:
+        if self._status != OK or not is_silent:
+            self._log.deliver(self._status)
         return self._handle
 
 

@@ -37,7 +37,7 @@ class Report(Mapping[str, Any]):
         return len(self._values)
 
     def __repr__(self) -> str:
-        return self.text.rstrip("\n")
+        return self.text.rstrip("\n") or repr(self._values)
 
     def _repr_html_(self) -> str:
         if not self.html:

@@ -24,6 +24,12 @@ def is_pandas(data: Table) -> bool:
     return "pandas" in sys.modules and isinstance(data, sys.modules["pandas"].DataFrame)
 
 
+def is_arrow(data: Table) -> bool:
+    """A series or a chunked array has a stream too, but not one of rows."""
+    has_rows = len(getattr(data, "shape", (0, 0))) == 2 and not hasattr(data, "num_chunks")
+    return hasattr(data, "__arrow_c_stream__") and has_rows and not is_pandas(data)
+
+
 def paths_of(data: Table) -> Sequence[str | os.PathLike[str]]:
     """The files that it names, if any."""
     items = data if isinstance(data, list | tuple) else [data]
@@ -69,7 +75,7 @@ def open_table(
     `names` replaces the names of columns in memory.  If `wanted` has any, only those are needed.
     """
     paths = paths_of(data)
-    is_stream = hasattr(data, "__arrow_c_stream__") and not is_pandas(data)
+    is_stream = is_arrow(data)
     if (paths or is_stream) and names is not None:
         raise Error(f"`columns` is for an array, and `{argument}` names its own")
     if paths:

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from ._columns import label_text
 from ._jobs import Engine, options, run_job, whole_number
-from ._library import Error, Handle, encoded, encoded_path, lib, make
+from ._library import Error, Handle, Making, encoded, encoded_path, lib
 from ._model import Model, Names
 from ._report import Report
 from ._tables import Table, open_table, optional_table
@@ -28,8 +28,12 @@ def compile_program(program: Program, settings: Iterable[tuple[str, object]]) ->
     texts = [encoded(f"{name}={_expression(value)}") for name, value in settings]
     array = (ctypes.c_char_p * (len(texts) + 1))(*texts)
     if isinstance(program, str) and ("{" in program or not program.endswith(".net")):
-        return make(lib.netc_compile, encoded(program), array, free=lib.netc_program_free)
-    return make(lib.netc_compile_file, encoded_path(program), array, free=lib.netc_program_free)
+        function, source = lib.netc_compile, encoded(program)
+    else:
+        function, source = lib.netc_compile_file, encoded_path(program)
+    making = Making(function, source, array, free=lib.netc_program_free)
+    making.run()
+    return making.finish(is_silent=True)  # whatever uses the program warns of it again
 
 
 def run(

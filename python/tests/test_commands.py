@@ -162,6 +162,13 @@ def test_warnings_and_notes(
     assert "left out 1 row of `data`" in caplog.text
 
 
+def test_a_program_is_warned_of_once(frame: pd.DataFrame) -> None:
+    for work in (netc.train, netc.cv):
+        with pytest.warns(netc.NetcWarning) as caught:
+            work(PROGRAM, frame, effort="quick")
+        assert sum("`effort` sizes" in str(it.message) for it in caught) == 1
+
+
 def test_one_row_draws_the_same_warnings() -> None:
     matrix = np.random.default_rng(0).normal(size=(200, 3))
     model = netc.train("outputs { x2 }\nnetwork { dense(2) }", matrix, epochs=1)

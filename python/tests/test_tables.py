@@ -122,6 +122,11 @@ def test_several_files_are_one_table(frame: pd.DataFrame, model: netc.Model) -> 
         np.testing.assert_array_equal(model.predict_proba(paths), model.predict_proba(frame))
 
 
+def test_the_package_reads_parquet(frame: pd.DataFrame, model: netc.Model) -> None:
+    frame.to_parquet("t.parquet")
+    np.testing.assert_array_equal(model.predict_proba("t.parquet"), model.predict_proba(frame))
+
+
 def test_a_stream_that_fails_says_why() -> None:
     def batches() -> Any:
         yield pa.record_batch({"x": [1.0], "y": [2.0]})
@@ -138,7 +143,7 @@ def test_bad_tables_are_named(model: netc.Model, frame: pd.DataFrame) -> None:
     with pytest.raises(TypeError, match="column `x` of `data` must hold numbers"):
         netc.train(SMALL, {"x": [{}, {}], "y": [1, 2]})
     with pytest.raises(TypeError, match="`data` must be a data frame"):
-        model.predict(np.zeros(6))
+        model.predict(frame["sex"])
     with pytest.raises(netc.Error, match="absent.csv"):
         model.predict("absent.csv")
     with pytest.raises(netc.Error, match="body_mass_g"):
