@@ -165,23 +165,21 @@ def print_one_row(frame: pd.DataFrame, clock: Callable[[], float]) -> None:
 
 
 def print_imports() -> None:
-    print_heading("In a new process", "Statement", "Time")
+    print_heading("In a new process", "Statement", "Processor time")
     for statement in (
         "import netc",
         "from netc import train",
         "from netc import Classifier",
         "import lightgbm",
     ):
-        script = (
-            f"import time; t = time.perf_counter(); {statement}; print(time.perf_counter() - t)"
-        )
+        script = f"import time; t = time.thread_time(); {statement}; print(time.thread_time() - t)"
         least = min(float(run([sys.executable, "-c", script]).output) for _ in range(3))
         print_row(f"`{statement}`", f"{1e3 * least:.1f} ms")
 
 
 def main() -> None:
     parser = argument_parser(__doc__)
-    parser.add_argument("--rows", type=int, default=100_000)
+    parser.add_argument("--rows", type=int, default=50_000)
     parser.add_argument("--threads", type=int, default=1, help="with 1, times are the processor's")
     options = parser.parse_args()
     warnings.simplefilter("ignore")
