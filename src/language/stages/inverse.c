@@ -5,15 +5,15 @@
 #include "language/stages/formula.h"
 
 /* A formula with its functions inlined: a constant, or the steps from the unknown up to here. */
-typedef struct Chain {
+typedef struct StageChain {
     enum { CHAIN_CONSTANT, CHAIN_UNKNOWN, CHAIN_STEP, CHAIN_TANGLED } kind;
     double constant; /* the value, or a step's other operand */
     Op op;
     bool constant_first;
-    const struct Chain *inner;
-} Chain;
+    const struct StageChain *inner;
+} StageChain;
 
-static Chain fold(Graph *graph, const Formula *call, const Chain *operands)
+static StageChain fold(Graph *graph, const Formula *call, const StageChain *operands)
 {
     int count = call->function->param_count;
     Formula numbers[3];
@@ -24,19 +24,19 @@ static Chain fold(Graph *graph, const Formula *call, const Chain *operands)
     }
     Formula constant = {FORMULA_CALL, .function = call->function, .arguments = arguments};
     Lowering lowering = {.graph = graph};
-    return (Chain){CHAIN_CONSTANT,
-                   .constant = formula_lower(&lowering, &constant, NULL, 0)->number};
+    return (StageChain){CHAIN_CONSTANT,
+                        .constant = formula_lower(&lowering, &constant, NULL, 0)->number};
 }
 
-static Chain trace(Graph *graph, const Formula *formula, const Chain *inputs)
+static StageChain trace(Graph *graph, const Formula *formula, const StageChain *inputs)
 {
     if (formula->kind == FORMULA_INPUT)
         return inputs[formula->index];
     if (formula->kind != FORMULA_CALL)
-        return (Chain){CHAIN_CONSTANT, .constant = formula->number};
+        return (StageChain){CHAIN_CONSTANT, .constant = formula->number};
 
     const Function *function = formula->function;
-    Chain *operands = ARENA_ARRAY(graph->arena, Chain, function->param_count);
+    StageChain *operands = ARENA_ARRAY(graph->arena, StageChain, function->param_count);
     int unknowns = 0;
     int at = 0;
     for (int i = 0; i < function->param_count; i++) {
@@ -51,9 +51,9 @@ static Chain trace(Graph *graph, const Formula *formula, const Chain *inputs)
     if (unknowns == 0)
         return fold(graph, formula, operands);
     if (unknowns > 1 || (function->rule != RULE_PLAIN && function->rule != RULE_POWER))
-        return (Chain){.kind = CHAIN_TANGLED};
+        return (StageChain){.kind = CHAIN_TANGLED};
     double other = function->param_count == 2 ? operands[1 - at].constant : 0;
-    return (Chain){CHAIN_STEP, other, function->op, at == 1, &operands[at]};
+    return (StageChain){CHAIN_STEP, other, function->op, at == 1, &operands[at]};
 }
 
 static Node *raised(Node *x, double exponent)
@@ -78,7 +78,7 @@ static Node *logit(Node *p)
     return node_sub(node_unary(OP_LOG, p), node_unary(OP_LOG1P, node_unary(OP_NEG, p)));
 }
 
-static Node *undo(const Chain *step, Node *y)
+static Node *undo(const StageChain *step, Node *y)
 {
     double constant = step->constant;
     Node *other = node_number(y, constant);
@@ -124,9 +124,9 @@ static Node *undo(const Chain *step, Node *y)
 
 Node *formula_invert(const Formula *formula, Node *result)
 {
-    Chain unknown = {.kind = CHAIN_UNKNOWN};
-    Chain whole = trace(result->graph, formula, &unknown);
-    const Chain *chain = &whole;
+    StageChain unknown = {.kind = CHAIN_UNKNOWN};
+    StageChain whole = trace(result->graph, formula, &unknown);
+    const StageChain *chain = &whole;
     for (; result && chain->kind == CHAIN_STEP; chain = chain->inner)
         result = undo(chain, result);
     return chain->kind == CHAIN_UNKNOWN ? result : NULL;
