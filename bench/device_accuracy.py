@@ -88,6 +88,11 @@ def trees_loss(it: Matrix, grown: list[Trees], flash: int) -> float:
     return float(root_mean_squared_error(y, model.predict(x, num_iteration=rounds)))
 
 
+def test_loss(netc: Path, model: Path, table: Table) -> float:
+    scores = json.loads(run([netc, "eval", model, table.test, "--json"]).output)
+    return float(scores[table.target]["log_loss" if table.has_classes else "rmse"])
+
+
 def score_netc(netc: Path, table: Table, flash: int, ram: int, scratch: Path) -> Score:
     """The time is of the whole command, and the loss is that of the integer model that it saves."""
     program, model = scratch / "model.net", scratch / "model.netm"
@@ -99,8 +104,16 @@ def score_netc(netc: Path, table: Table, flash: int, ram: int, scratch: Path) ->
     start = children_seconds()
     run([*words, "--threads", 1, "--json", "-o", model])
     seconds = children_seconds() - start
-    scores = json.loads(run([netc, "eval", model, table.test, "--json"]).output)
-    return Score(scores[table.target]["log_loss" if table.has_classes else "rmse"], seconds)
+    return Score(test_loss(netc, model, table), seconds)
+
+
+def loss_unrounded(netc: Path, table: Table, scratch: Path) -> float:
+    """That of the model that `score_netc` has just saved, in floating point."""
+    words: list[Word] = [netc, "run", scratch / "model.net", table.train, "--set", "epochs=0"]
+    for setting in ("cpu", "flash", "ram"):
+        words += ["--set", f"{setting}=none"]
+    run([*words, "--from", scratch / "model.netm", "-o", scratch / "unrounded.netm"])
+    return test_loss(netc, scratch / "unrounded.netm", table)
 
 
 def without_test_file(table: Table, scratch: Path) -> Table:
@@ -119,9 +132,11 @@ def main() -> None:
     parser.add_argument("--held-out", action="store_true", help="leave the test files unread")
     parser.add_argument("--no-trees", action="store_true", help="leave out the small LightGBM")
     options = parser.parse_args()
-    title = "Loss over default LightGBM's: netc's (its CPU seconds), and LightGBM's at that size"
+    title = (
+        "Loss over default LightGBM's: netc's (CPU seconds), unrounded, and LightGBM's at that size"
+    )
     print_heading(title, "Table", *(f"{size} KB" for size in options.flash))
-    results: list[list[tuple[float, float]]] = []
+    results: list[list[tuple[float, float, float]]] = []
     made = tempfile.TemporaryDirectory()
     tables = (
         tables_in(options.tables)
@@ -145,8 +160,9 @@ def main() -> None:
             for flash in (1024 * size for size in options.flash):
                 own = score_netc(options.netc, table, flash, max(flash // 8, 1024), scratch)
                 trees = trees_loss(matrix, grown, flash) if grown else np.nan
-                results[-1].append((own.loss / unit, trees / unit))
-                cells.append(f"{own.loss / unit:.3f} ({own.seconds:.1f}), {trees / unit:.3f}")
+                loss, exact = own.loss / unit, loss_unrounded(options.netc, table, scratch) / unit
+                results[-1].append((loss, exact, trees / unit))
+                cells.append(f"{loss:.3f} ({own.seconds:.1f}), {exact:.3f}, {trees / unit:.3f}")
             print_row(table.name, *cells)
     means = (
         ", ".join(f"{np.exp(np.log(side).mean()):.3f}" for side in zip(*column, strict=True))

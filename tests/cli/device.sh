@@ -46,3 +46,13 @@ netc run two.net penguins.csv -q >/dev/null 2>&1
 netc predict two.netm penguins.csv -q --threshold 0.8 2>/dev/null | LC_ALL=C awk -F, '
     NR > 1 { wrong += ($1 == "female") != ($2 > 0.8); between += $2 > 0.5 && $2 < 0.8 }
     END { exit wrong || !between }' || fail "labels do not follow the threshold"
+
+# Rounding makes no quantiles cross, though they have spreads of their own and often meet.
+for coding in standardize 'log | standardize' 'sqrt | rescale'; do
+    echo "outputs { body_mass_g | $coding | quantiles([0.1, 0.48, 0.49, 0.5, 0.51, 0.52]) }
+          network { dense(8) | relu }; train { epochs = 3 }; device { cpu = cortex_m0 }" >close.net
+    netc run close.net penguins.csv -q >/dev/null 2>&1
+    netc predict close.netm penguins.csv -q 2>/dev/null | LC_ALL=C awk -F, '
+        NR > 1 { wrong += $1 != $5; for (i = 2; i < NF; i++) wrong += $i > $(i + 1) }
+        END { exit wrong || NR < 300 }' || fail "quantiles cross, after $coding"
+done

@@ -24,7 +24,7 @@ check_image() {
     set -- $(sed -n '/"device"/,$p' run.json | tr ',{' '\n\n' | sed -n 's/.*"bytes": *//p')
     echo "$cpu, $arithmetic: $flash bytes of flash and $ram of RAM; netc says $1 and $2"
     within_15_percent "$1" "$flash"
-    within_15_percent "$2" "$ram"
+    assert_between "$2" "$ram" $((ram * 115 / 100 + ${spills:-0}))
     [ "$arithmetic" = float32 ] && return
 
     # Nor do the functions that this image leaves out.
@@ -47,8 +47,15 @@ network { dense(16) | relu }
 train { epochs = 2 }
 END
 
+echo 'inputs { x1; x2 }; outputs { y }; network { dense(4) | relu }; train { epochs = 3 }' >tiny.net
+
 for cpu in cortex_m0 cortex_m4 riscv32 avr; do
     has_compiler_for $cpu || continue
+    # In a tiny model's RAM, the registers that the compiler may spill are a large part.
+    spills=64
+    check_image $cpu integer tiny.net numbers.csv
+    check_image $cpu float32 tiny.net numbers.csv --set learn=all
+    spills=0
     check_image $cpu float32 varied.net table.csv
     check_image $cpu integer varied.net table.csv
     check_image $cpu float32 series.net series.csv

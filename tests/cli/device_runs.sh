@@ -1,4 +1,4 @@
-# Integer code passes its self-test on each processor, in assembly where it has any.
+# Integer code passes its self-test on each processor, with its assembly and without.
 . "$TESTS_DIR/harness/chips.sh"
 . "$TESTS_DIR/harness/devices.sh"
 varied_model varied
@@ -46,7 +46,7 @@ echo 'SECTIONS { .text 0 : { KEEP(*(.vectors)) *(.text*) *(.rodata*) } }' >image
 on_arm() {
     has_compiler_for "$1" && has qemu-system-arm || return 0
     emit_for "$1"
-    for level in -O0 -Os -O2; do
+    for level in -O0 -Os -O2 '-O2 -DNETC_NO_ASSEMBLY'; do
         compile_for "$1" $level $STRICT -mfloat-abi=soft -nostartfiles -T image.ld -Wl,-e,start main.c model.c -o model.elf
         timeout 60 qemu-system-arm -M "$2" -display none -serial none -monitor none -nic none \
             -semihosting -kernel model.elf || fail "the self-test fails on $1 at $level"

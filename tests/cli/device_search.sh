@@ -91,6 +91,19 @@ for command in check run cv; do
     assert_contains stderr 'the smallest model'
 done
 
+# If only the newest rows' levels make the full model too large, the one that was scored is kept.
+awk -F, -v OFS=, 'NR > 401 { $4 = "new" NR % 5 } 1' all.csv >later.csv
+printf 'inputs { a; kind }\noutputs { y }\ntrain { effort = quick; split = ordered; epochs = 2 }\n' >later.net
+echo 'device { cpu = avr }' >>later.net
+assert_status 0 netc run later.net later.csv --set flash=1M --json
+limit=$(($(json_value stdout device flash bytes) - 1))
+assert_status 0 netc run later.net later.csv --set flash=$limit
+assert_contains stdout 'The full model fits'
+assert_contains stderr 'outgrows the device'
+assert_lacks stdout 'Trained again'
+assert_status 0 netc emit later.netm
+assert_lacks later.h NEW1
+
 # An interrupt keeps the full model, and the search can start again from that.
 "$NETC" run m.net all.csv --set effort=thorough --set members=2 --set passes=3 --engine interp \
     --checkpoint 0.001 -o cut.netm >stdout 2>stderr &

@@ -80,3 +80,49 @@ printf 'inputs { dose }\noutputs { y }\nnetwork { dense(2) }\ndevice { cpu = cor
 netc run whole.net table.csv -q --set epochs=1 >/dev/null
 assert_status 1 netc emit whole.netm --learn
 assert_contains stderr "can't train a model with integer arithmetic"
+assert_status 1 netc check whole.net table.csv --set learn=last --set arithmetic=integer
+assert_contains stderr "can't train a model with integer arithmetic"
+
+# Each kind of output learns, and takes no answer that training would refuse.
+cat >heads.c <<'END'
+#include <assert.h>
+
+#include "head.h"
+
+int main(void)
+{
+    static head_weights weights;
+    const head_input in = {.dose = 3};
+    head_output out;
+    head_init_weights(&weights);
+    assert(head_learn(&weights, &in, &(head_output){.y = IMPOSSIBLE}) == HEAD_INVALID);
+    for (int step = 0; step < 2000; step++)
+        assert(head_learn(&weights, &in, &(head_output){.y = 9}) == HEAD_OK);
+    assert(head_predict(&in, &out) == HEAD_OK && out.y < 8);
+    assert(head_predict_learnt(&weights, &in, &out) == HEAD_OK && fabsf(out.y - 9) < 0.3F);
+    return 0;
+}
+END
+for case in 'poisson:-1' 'poisson(exposure = dose):-1' 'gamma:0' 'tweedie(1.5):-1' 'quantiles([0.1, 0.9]):NAN'; do
+    echo "inputs { dose }; outputs { y | ${case%:*} }; network { dense(4) | tanh }
+          train { optimizer = adam(0.02); epochs = 30 }; device { learn = last }" >head.net
+    netc run head.net table.csv -q >/dev/null
+    netc emit head.netm -q >/dev/null
+    $CC -DIMPOSSIBLE="${case#*:}" heads.c head.c -lm -o heads
+    assert_status 0 ./heads
+done
+
+# Learning counts against a device's limits, and `learn` makes the search keep room for it.
+echo 'inputs { dose; weights }; outputs { y }; train { effort = quick }
+      device { cpu = cortex_m4; flash = 8k; ram = 1k }' >room.net
+netc run room.net table.csv -q >/dev/null
+assert_status 1 netc emit room.netm --learn
+assert_contains stderr 'to learn, the model needs'
+assert_contains stderr '`learn = last`'
+for scope in last all; do
+    assert_status 0 netc run room.net table.csv --set learn=$scope --json
+    assert_contains stdout 'learnt weights'
+    assert_between "$(json_value stdout test r2)" 0.9 1
+    assert_status 0 netc emit room.netm
+    assert_contains room.h 'int room_learn('
+done

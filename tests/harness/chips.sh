@@ -21,13 +21,17 @@ has_compiler_for() {
 }
 
 # link_image CPU: model.elf holds model_predict and all that it needs, and nothing else; or for a
-# series, model_push and a state.
+# series, model_push and a state.  A model that learns also has those functions, and its weights.
 link_image() {
     if grep -q model_push model.h; then
         printf '#include "model.h"\nmodel_state state;\n' >state.c
         set -- "$1" state.c -Wl,-e,model_push,-u,model_reset,-u,state
     else
         set -- "$1" -Wl,-e,model_predict
+    fi
+    if grep -q model_learn model.h; then
+        printf '#include "model.h"\nmodel_weights weights;\n' >weights.c
+        set -- "$@" weights.c -Wl,-u,weights,-u,model_init_weights,-u,model_learn,-u,model_predict_learnt
     fi
     compile_for "$@" -Os -nostartfiles -DMODEL_STACK_LIMIT=65536 model.c -lm -o model.elf
 }
@@ -84,5 +88,8 @@ image_size() {
         $2 ~ /^(b|j|r?call|r?jmp)/ && $NF ~ /^<[^+.]*(\.[a-z]+\.[0-9]+)*>$/ {
             calls[name] = calls[name] " " substr($NF, 2, length($NF) - 2)
         }
-        END { print flash, globals + depth("model_predict") + depth("model_push") }'
+        END {
+            calls["caller"] = "model_predict model_push model_learn model_predict_learnt"
+            print flash, globals + depth("caller")
+        }'
 }

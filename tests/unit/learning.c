@@ -210,6 +210,13 @@ static void an_exposure_quantiles_and_a_monotone_input(void **state)
                 "network { dense(6) | tanh }\ntrain { optimizer = adam(0.05); epochs = 2 }");
 }
 
+static void amounts_under_gamma_and_tweedie(void **state)
+{
+    check_steps(*state, LEARN_OUTPUT,
+                "inputs { b; site }\noutputs { y | gamma; a | tweedie(1.5) }\n"
+                "network { dense(6) | tanh }\ntrain { optimizer = adam(0.05); epochs = 2 }");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -218,6 +225,7 @@ int main(void)
         ARENA_TEST(every_kind_of_layer_under_sgd),
         ARENA_TEST(a_sparse_first_layer),
         ARENA_TEST(an_exposure_quantiles_and_a_monotone_input),
+        ARENA_TEST(amounts_under_gamma_and_tweedie),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

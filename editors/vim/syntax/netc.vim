@@ -3,7 +3,7 @@ if exists('b:current_syntax')
   finish
 endif
 
-syntax match netcChoice /\v<%(pi|number|category|date|mean|median|mode|random|autoassoc|best|f1|recall|cost|glorot|sparse|sparse_glorot|he|lecun|uniform|normal|zeros|cross_entropy|sse|deviance|pinball|sd|min|max|range|sum|rms|latest|slope|skewness|kurtosis|change|crossings|above|log_sd|log_change|log_kurtosis|up|down|quick|thorough|sgd|adam|adamw|lbfgs|cosine|step|all|auto|ordered|by|time|balanced|float32|bfloat16|months|working_days|days|hours|minutes|seconds|cortex_m0|cortex_m4|riscv32|avr|integer|true|false|none)>/
+syntax match netcChoice /\v<%(pi|number|category|date|mean|median|mode|random|autoassoc|best|f1|recall|cost|glorot|sparse|sparse_glorot|he|lecun|uniform|normal|zeros|cross_entropy|sse|deviance|pinball|sd|min|max|range|sum|rms|latest|slope|skewness|kurtosis|change|crossings|above|log_sd|log_change|log_kurtosis|up|down|quick|thorough|sgd|adam|adamw|lbfgs|cosine|step|all|auto|ordered|by|time|balanced|float32|bfloat16|months|working_days|days|hours|minutes|seconds|cortex_m0|cortex_m4|riscv32|avr|integer|last|true|false|none)>/
 highlight default link netcChoice Constant
 syntax match netcFunction /\v<%(if|min|max|learn|abs|sqrt|exp|expm1|log|log1p|sigmoid|tanh|sin|cos|atan|erf|floor|clip|softsign|relu|leaky_relu|prelu|elu|selu|gelu|silu|hardswish|softplus|mish|mse|mae|huber)>/
 highlight default link netcFunction Function
@@ -11,7 +11,7 @@ syntax match netcStage /\v<%(raw|auto|drop|center|standardize|rescale|impute|is_
 highlight default link netcStage Type
 syntax match netcSelector /\v<%(rest|like)>\ze\s*[(]\=@!/
 highlight default link netcSelector Special
-syntax match netcSetting /\v<%(effort|optimizer|epochs|batch|validation|test|split|weight|patience|min_epochs|goal|clip|precision|ensemble|min_gain|ridge|calibrate|average|seed|series|time|step|window|hop|stride|season|cpu|arithmetic|flash|ram|separator|decimal|header|skip|encoding|dates|missing|category|number|text)>\ze\s*[=]\=@!/
+syntax match netcSetting /\v<%(effort|optimizer|epochs|batch|validation|test|split|weight|patience|min_epochs|goal|clip|precision|ensemble|min_gain|ridge|calibrate|average|seed|series|time|step|window|hop|stride|season|cpu|arithmetic|flash|ram|learn|separator|decimal|header|skip|encoding|dates|missing|category|number|text)>\ze\s*[=]\=@!/
 highlight default link netcSetting Label
 syntax match netcBlock /\v<%(inputs|outputs|network|train|data|device)>\ze\s*[{]\=@!/
 highlight default link netcBlock Structure

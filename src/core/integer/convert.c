@@ -6,6 +6,7 @@
  * cost nothing. */
 #include "core/integer/convert.h"
 
+#include <assert.h>
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
@@ -445,6 +446,7 @@ static void trace_inputs(Converter *it, const LinearMap *map, LayerInput *inputs
  * that weigh it most, so that every input's weights use all of their 8 bits. */
 static LinearMap open_layer(Converter *it, Scalars sums)
 {
+    assert(sums.count > 0);
     LinearMap map = linear_map_of(it->arena, sums, label_of(it, sums.items[0]));
     LayerInput *inputs = ARENA_ARRAY(it->arena, LayerInput, map.inputs.count);
     for (size_t i = 0; i < map.inputs.count; i++)
@@ -620,20 +622,52 @@ static double signal_scale(const Converter *it, const ScalarNode *scalar, const 
     return is_code || magnitude_of(shape) == FLT_MIN ? fmin(finest, 1) : finest;
 }
 
-/* Rounding to its decimals adds less than the error that it has anyway. */
-static void place_output(Converter *it, ScalarNode *scalar, double scale)
+/* The decimals that some answers share.  Rounding to them adds less than the error that each has
+ * anyway. */
+static double decimals_for(const TracedShape *shapes, size_t count)
 {
-    TracedShape shape = shape_of(it, scalar, FOR_ARITHMETIC);
-    if (it->job->limit) {
-        scale = signal_scale(it, scalar, &shape);
-        shape.root.coding.saturates = true; /* so that a step holds it within the limit */
-    } else if (scale == 0) {
-        double error = scalar->id ? shape.tolerance.error : 1e-6 * magnitude_of(&shape);
-        scale = fmin(fmax(pow(10, ceil(-log10(error))), 1),
-                     largest_decimal_scale(2 * magnitude_of(&shape)));
+    double error = INFINITY, size = 0;
+    for (const TracedShape *shape = shapes; shape < shapes + count; shape++) {
+        size = fmax(size, magnitude_of(shape));
+        error =
+            fmin(error, shape->f.result->id ? shape->tolerance.error : 1e-6 * magnitude_of(shape));
     }
-    int64_t slot = place_wide(it, &shape, scale).slot;
-    LIST_PUSH(it->arena, it->assembly->program->outputs, (IntegerPort){scale, slot});
+    return fmin(fmax(pow(10, ceil(-log10(error))), 1), largest_decimal_scale(2 * size));
+}
+
+/* They get one scale, and each is then held at or above the one before. */
+static void place_rising(Converter *it, ScalarNode *const *results, RisingResults order)
+{
+    TracedShape *shapes = ARENA_ARRAY(it->arena, TracedShape, order.count);
+    for (size_t i = 0; i < order.count; i++)
+        shapes[i] = shape_of(it, results[order.items[i]], FOR_ARITHMETIC);
+    double scale = it->job->limit ? signal_scale(it, results[*order.items], shapes)
+                                  : it->job->output_scales[*order.items];
+    scale = scale ? scale : decimals_for(shapes, order.count);
+    shapes->root.coding.saturates |= it->job->limit > 0; /* so that a step holds it within that */
+    Placed pair[2] = {0};
+    for (size_t i = 0; i < order.count; i++) {
+        const ScalarNode *result = results[order.items[i]];
+        if (i == 0) {
+            pair[0] = place_wide(it, shapes, scale);
+        } else if (result != results[order.items[i - 1]]) {
+            pair[1] = place_wide(it, &shapes[i], scale);
+            pair[0] = add_step(it, result, INTEGER_LARGEST, NULL, pair, 2, pair[1].coding);
+        }
+        it->assembly->program->outputs.items[order.items[i]] = (IntegerPort){scale, pair[0].slot};
+    }
+}
+
+static void place_outputs(Converter *it, const Node *node)
+{
+    IntegerPorts *ports = &it->assembly->program->outputs;
+    for (int i = 0; i < node->extent[0]; i++)
+        LIST_PUSH(it->arena, *ports, (IntegerPort){0});
+    for (size_t i = 0; i < it->job->orders.count && !it->obstacle->reason; i++)
+        place_rising(it, scalars_of(it->scalars, node), it->job->orders.items[i]);
+    for (int i = 0; i < node->extent[0] && !it->obstacle->reason; i++)
+        if (ports->items[i].scale == 0)
+            place_rising(it, scalars_of(it->scalars, node), (RisingResults){&i, .count = 1});
 }
 
 /* A flag of several roots is split into the flags that it is any of. */
@@ -671,8 +705,7 @@ IntegerProgram *integer_convert(Arena *arena, const Conversion *job, Obstacle *o
     it.homes = ARENA_ARRAY(scratch, Home, scalars->all.count);
     for (size_t i = 0; i < scalars->input_count; i++)
         place_input(&it, scalars->all.items[1 + i]);
-    for (int i = 0; i < results->extent[0] && !obstacle->reason; i++)
-        place_output(&it, scalars_of(scalars, results)[i], job->output_scales[i]);
+    place_outputs(&it, results);
     for (size_t i = 1; i < graph->outputs.count && !obstacle->reason; i++)
         raise_where(&it, *scalars_of(scalars, graph->outputs.items[i].node),
                     it.assembly->program->flag_count++);

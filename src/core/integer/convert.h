@@ -12,6 +12,9 @@ typedef struct {
     bool is_bounded;         /* or else it is never outside them at all */
 } IntegerInput;
 
+/* The positions of some results, each of which is never below the one before. */
+typedef LIST(int) RisingResults;
+
 typedef struct {
     /* Its inputs are float64, and any unit may be NaN.  Its first output has the results.
      * Any others are flags, of one unit that is 0 or above. */
@@ -22,6 +25,7 @@ typedef struct {
     size_t row_count;
     const char *const *labels; /* by node, for the steps' names */
     int64_t limit; /* if above 0, the results get the finest scales that keep them within this */
+    LIST(RisingResults) orders; /* that rounding must not upset; no result is in two */
 } Conversion;
 
 typedef struct {

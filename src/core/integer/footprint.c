@@ -1,5 +1,3 @@
-/* Code is counted in pieces, whose sizes were fitted to the linked images of many random programs.
- * bench/devices.py shows how far off the result is. */
 #include "core/integer/footprint.h"
 
 #include <stdlib.h>
@@ -23,6 +21,17 @@ void memory_add(Arena *arena, MemoryUse *use, const char *what, size_t bytes)
     use->total += bytes;
 }
 
+void footprint_add_code(Arena *arena, Footprint *footprint, const CodePiece *pieces,
+                        const size_t *counts, size_t first_frame, size_t piece_count, Cpu cpu)
+{
+    for (size_t i = 0; i < piece_count; i++) {
+        memory_add(arena, i < first_frame ? &footprint->flash : &footprint->ram,
+                   i < first_frame ? "code" : "stack", counts[i] * pieces[i].bytes[cpu]);
+        if (counts[i] > 0)
+            LIST_PUSH(arena, footprint->pieces, (PieceCount){&pieces[i], counts[i]});
+    }
+}
+
 /* The first are the steps themselves, by operation.  Helpers come once, for the first that calls.
  */
 enum {
@@ -37,6 +46,18 @@ enum {
     PIECE_CONSTANT, /* or that is too large for an instruction */
     PIECE_WIDE_SCALE,
     PIECE_PADDING,
+    PIECE_FAR_OPERAND,
+    PIECE_SOURCE,     /* a table of operands */
+    PIECE_WIDE_TABLE, /* of 32 bits */
+    PIECE_WIDE_CONSTANT,
+    PIECE_SHIFT, /* by a constant */
+    PIECE_FLIP,
+    PIECE_BIAS,
+    PIECE_RANGE_TEST, /* as opposed to a plain comparison */
+    PIECE_WIDE_RESULT,
+    PIECE_DIVISION,
+    PIECE_PAIR, /* a loop of two items, which is unrolled */
+    PIECE_ANSWER,
     HELPER_ARGMAX,
     HELPER_PRODUCT,
     HELPER_QUOTIENT,
@@ -47,56 +68,89 @@ enum {
     HELPER_CURVE,
     HELPER_SOFTMAX,
     HELPER_MODULO,
+    HELPER_MARKER,
+    HELPER_MULTIPLY,
     HELPER_DENSE,
     HELPER_QUICK_DENSE,
+    STACK_ENTRY,
+    STACK_FLAGS,
+    STACK_QUICK_DENSE,
+    STACK_DENSE,
+    STACK_CURVE,
+    STACK_SOFTMAX,
+    STACK_HELD,
+    STACK_BUSY_LOOP,
+    STACK_FULL_LOOP,
+    STACK_PADDING,
     PIECE_COUNT
 };
 
-/* One part in so many is added, for programs unlike those. */
-enum { CODE_MARGIN = 32 };
-
 /* For the Cortex-M0, the Cortex-M4, RISC-V and AVR. */
-static const unsigned short piece_bytes[PIECE_COUNT][CPU_COUNT] = {
-    [INTEGER_DENSE] = {55, 59, 43, 122},
-    [INTEGER_TOTAL] = {57, 42, 44, 69},
-    [INTEGER_LARGEST] = {34, 34, 34, 77},
-    [INTEGER_ARGMAX] = {52, 6, 7, 0},
-    [INTEGER_SOFTMAX] = {25, 27, 29, 67},
-    [INTEGER_SCALE] = {45, 25, 31, 64},
-    [INTEGER_MATCH] = {26, 3, 3, 41},
-    [INTEGER_LOOKUP] = {20, 28, 32, 61},
-    [INTEGER_TABLE] = {30, 47, 67, 58},
-    [INTEGER_SINE] = {89, 81, 97, 225},
-    [INTEGER_CURVE] = {49, 60, 71, 52},
-    [INTEGER_WRAP] = {22, 13, 8, 19},
-    [INTEGER_ADD] = {13, 17, 18, 67},
-    [INTEGER_PRODUCT] = {64, 68, 72, 131},
-    [INTEGER_QUOTIENT] = {13, 18, 20, 118},
-    [INTEGER_SELECT] = {31, 29, 30, 47},
-    [INTEGER_CHECK] = {62, 12, 23, 25},
-    [PIECE_ENTRY] = {86, 105, 102, 202},
-    [PIECE_PORT] = {6, 5, 6, 27},
-    [PIECE_FAR_PORT] = {3, 8, 0, 5},
-    [PIECE_CATEGORY] = {22, 18, 5, 8},
-    [PIECE_MARKER] = {19, 4, 3, 19},
-    [PIECE_LOOP] = {16, 7, 8, 33},
-    [PIECE_GUARD] = {8, 6, 6, 9},
-    [PIECE_TABLE] = {8, 13, 19, 50},
-    [PIECE_CONSTANT] = {3, 3, 7, 4},
-    [PIECE_WIDE_SCALE] = {1, 17, 21, 42},
-    [PIECE_PADDING] = {4, 2, 3, 10},
-    [HELPER_ARGMAX] = {27, 30, 32, 74},
-    [HELPER_PRODUCT] = {26, 44, 56, 121},
-    [HELPER_QUOTIENT] = {14, 22, 26, 158},
-    [HELPER_LEVEL] = {18, 18, 16, 82},
-    [HELPER_TIMES] = {13, 32, 34, 42},
-    [HELPER_RATIO] = {27, 40, 37, 76},
-    [HELPER_INTERPOLATE] = {61, 72, 77, 221},
-    [HELPER_CURVE] = {42, 116, 179, 388},
-    [HELPER_SOFTMAX] = {140, 174, 223, 489},
-    [HELPER_MODULO] = {232, 0, 0, 19},
-    [HELPER_DENSE] = {31, 16, 28, 279},
-    [HELPER_QUICK_DENSE] = {284, 143, 140, 0},
+static const CodePiece integer_pieces[PIECE_COUNT] = {
+    CODE_PIECE(INTEGER_DENSE, 62, 56, 40, 100),
+    CODE_PIECE(INTEGER_TOTAL, 57, 74, 98, 14),
+    CODE_PIECE(INTEGER_LARGEST, 0, 0, 0, 0),
+    CODE_PIECE(INTEGER_ARGMAX, 20, 43, 5, 24),
+    CODE_PIECE(INTEGER_SOFTMAX, 0, 0, 0, 0),
+    CODE_PIECE(INTEGER_SCALE, 0, 0, 0, 50),
+    CODE_PIECE(INTEGER_MATCH, 0, 11, 9, 0),
+    CODE_PIECE(INTEGER_LOOKUP, 42, 49, 59, 69),
+    CODE_PIECE(INTEGER_TABLE, 38, 33, 50, 104),
+    CODE_PIECE(INTEGER_SINE, 22, 13, 40, 95),
+    CODE_PIECE(INTEGER_CURVE, 27, 24, 44, 43),
+    CODE_PIECE(INTEGER_WRAP, 0, 0, 0, 0),
+    CODE_PIECE(INTEGER_ADD, 11, 0, 0, 79),
+    CODE_PIECE(INTEGER_PRODUCT, 0, 11, 13, 90),
+    CODE_PIECE(INTEGER_QUOTIENT, 0, 0, 0, 0),
+    CODE_PIECE(INTEGER_SELECT, 0, 0, 0, 0),
+    CODE_PIECE(INTEGER_CHECK, 17, 10, 3, 28),
+    CODE_PIECE(PIECE_ENTRY, 0, 0, 0, 0),
+    CODE_PIECE(PIECE_PORT, 4, 5, 7, 23),
+    CODE_PIECE(PIECE_FAR_PORT, 9, 7, 4, 5),
+    CODE_PIECE(PIECE_CATEGORY, 29, 15, 34, 0),
+    CODE_PIECE(PIECE_MARKER, 7, 6, 6, 14),
+    CODE_PIECE(PIECE_LOOP, 10, 12, 11, 32),
+    CODE_PIECE(PIECE_GUARD, 14, 5, 15, 37),
+    CODE_PIECE(PIECE_TABLE, 13, 16, 21, 31),
+    CODE_PIECE(PIECE_CONSTANT, 8, 10, 7, 0),
+    CODE_PIECE(PIECE_WIDE_SCALE, 0, 0, 0, 14),
+    CODE_PIECE(PIECE_PADDING, 0, 0, 4, 10),
+    CODE_PIECE(PIECE_FAR_OPERAND, 4, 2, 1, 3),
+    CODE_PIECE(PIECE_SOURCE, 9, 8, 10, 37),
+    CODE_PIECE(PIECE_WIDE_TABLE, 9, 5, 7, 20),
+    CODE_PIECE(PIECE_WIDE_CONSTANT, 1, 1, 2, 10),
+    CODE_PIECE(PIECE_SHIFT, 28, 18, 28, 37),
+    CODE_PIECE(PIECE_FLIP, 29, 27, 71, 57),
+    CODE_PIECE(PIECE_BIAS, 6, 0, 0, 11),
+    CODE_PIECE(PIECE_RANGE_TEST, 3, 0, 0, 21),
+    CODE_PIECE(PIECE_WIDE_RESULT, 0, 0, 0, 0),
+    CODE_PIECE(PIECE_DIVISION, 4, 4, 4, 4),
+    CODE_PIECE(PIECE_PAIR, 0, 0, 0, 14),
+    CODE_PIECE(PIECE_ANSWER, 0, 0, 0, 11),
+    CODE_PIECE(HELPER_ARGMAX, 240, 228, 307, 778),
+    CODE_PIECE(HELPER_PRODUCT, 35, 53, 56, 129),
+    CODE_PIECE(HELPER_QUOTIENT, 19, 0, 0, 295),
+    CODE_PIECE(HELPER_LEVEL, 6, 8, 21, 48),
+    CODE_PIECE(HELPER_TIMES, 54, 77, 70, 299),
+    CODE_PIECE(HELPER_RATIO, 50, 51, 53, 108),
+    CODE_PIECE(HELPER_INTERPOLATE, 50, 41, 59, 182),
+    CODE_PIECE(HELPER_CURVE, 91, 110, 180, 403),
+    CODE_PIECE(HELPER_SOFTMAX, 0, 0, 0, 0),
+    CODE_PIECE(HELPER_MODULO, 306, 6, 0, 99),
+    CODE_PIECE(HELPER_MARKER, 22, 44, 39, 15),
+    CODE_PIECE(HELPER_MULTIPLY, 0, 0, 0, 39),
+    CODE_PIECE(HELPER_DENSE, 61, 50, 105, 310),
+    CODE_PIECE(HELPER_QUICK_DENSE, 343, 172, 220, 0),
+    CODE_PIECE(STACK_ENTRY, 78, 73, 78, 61),
+    CODE_PIECE(STACK_FLAGS, 11, 8, 0, 2),
+    CODE_PIECE(STACK_QUICK_DENSE, 41, 48, 41, 9),
+    CODE_PIECE(STACK_DENSE, 14, 13, 6, 1),
+    CODE_PIECE(STACK_CURVE, 0, 5, 17, 9),
+    CODE_PIECE(STACK_SOFTMAX, 4, 0, 17, 21),
+    CODE_PIECE(STACK_HELD, 0, 0, 0, 0),
+    CODE_PIECE(STACK_BUSY_LOOP, 11, 10, 39, 19),
+    CODE_PIECE(STACK_FULL_LOOP, 0, 0, 17, 1),
+    CODE_PIECE(STACK_PADDING, 1, 1, 1, 1),
 };
 
 static bool is_wide_scale(const IntegerStep *step, const StepLayout *own)
@@ -104,21 +158,49 @@ static bool is_wide_scale(const IntegerStep *step, const StepLayout *own)
     return step->op == INTEGER_SCALE && !column_is(&own->args[ARG_SHIFT], FRACTION_BITS);
 }
 
-/* The deepest frames are those of a quick kernel, and of a loop that keeps many tables at hand. */
-static size_t stack_bytes(const IntegerLayout *layout)
+/* What a loop keeps in registers while it calls a helper: its tables, and a few more. */
+static size_t held_values(const IntegerStep *step, const StepLayout *own)
 {
-    static const unsigned short usual[CPU_COUNT] = {104, 100, 124, 82};
-    static const unsigned short quick[CPU_COUNT] = {128, 128, 124, 82};
-    static const unsigned short scaling[CPU_COUNT] = {104, 100, 144, 82};
-    size_t bytes = usual[layout->cpu];
+    IntegerOp op = step->op;
+    bool calls = is_wide_scale(step, own) || (op >= INTEGER_TABLE && op <= INTEGER_CURVE) ||
+                 op == INTEGER_PRODUCT || op == INTEGER_QUOTIENT;
+    if (!calls || step->operands[0].count == 1)
+        return calls;
+    size_t count = (op == INTEGER_CURVE ? 7 : 3) + step->is_guarded;
+    for (int k = 0; k < MAX_INTEGER_OPERANDS; k++)
+        count += own->operands[k].form == COLUMN_TABLE;
+    for (int k = 0; k < ARG_COUNT; k++)
+        count += own->args[k].form == COLUMN_TABLE ? 1 + (op == INTEGER_SCALE) : 0;
+    return count;
+}
+
+/* The deepest chain of calls ends in a layer's kernel, unless that of a curve, of the softmax or of
+ * a busy loop is deeper.  A layer of one unit or one input needs fewer registers. */
+static void count_frames(const IntegerLayout *layout, size_t *pieces)
+{
+    enum { FEW_HELD = 4, MANY_HELD = 8, MOST_HELD = 12 };
+    size_t held = FEW_HELD;
+    bool has_matrix = false;
     for (size_t i = 0; i < layout->program->steps.count; i++) {
-        const IntegerStep *step = &layout->program->steps.items[i];
-        if (layout->steps[i].is_quick)
-            bytes = LARGER(bytes, quick[layout->cpu]);
-        if (is_wide_scale(step, &layout->steps[i]) && step->operands[0].count > 1)
-            bytes = LARGER(bytes, scaling[layout->cpu]);
+        const StepLayout *own = &layout->steps[i];
+        held = LARGER(held, held_values(&layout->program->steps.items[i], own));
+        has_matrix |= own->weights && own->unit_count > 1 && own->input_count > 1;
     }
-    return bytes;
+    pieces[STACK_ENTRY] = 1;
+    pieces[STACK_PADDING] = stack_padding(layout_scratch_bytes(layout), layout->cpu);
+    pieces[STACK_FLAGS] = pieces[INTEGER_CHECK] > 2;
+
+    /* RISC-V has registers enough for any kernel. */
+    bool is_quick = pieces[HELPER_QUICK_DENSE] && layout->cpu != CPU_RISCV32;
+    pieces[STACK_QUICK_DENSE] = is_quick;
+    if (is_quick)
+        return;
+    pieces[STACK_DENSE] = has_matrix;
+    pieces[STACK_CURVE] = pieces[HELPER_CURVE] && held <= MANY_HELD;
+    pieces[STACK_SOFTMAX] = pieces[HELPER_SOFTMAX] && held <= MANY_HELD;
+    pieces[STACK_HELD] = SMALLER(held, MANY_HELD) - FEW_HELD;
+    pieces[STACK_BUSY_LOOP] = held > MANY_HELD;
+    pieces[STACK_FULL_LOOP] = held >= MOST_HELD;
 }
 
 static void count_helpers(const IntegerStep *step, const StepLayout *own, size_t *pieces)
@@ -134,11 +216,44 @@ static void count_helpers(const IntegerStep *step, const StepLayout *own, size_t
     pieces[HELPER_QUOTIENT] |= op == INTEGER_QUOTIENT;
     pieces[HELPER_CURVE] |= op == INTEGER_CURVE;
     pieces[HELPER_SOFTMAX] |= op == INTEGER_SOFTMAX;
+    pieces[HELPER_MULTIPLY] |= op == INTEGER_SCALE;
     pieces[HELPER_MODULO] |= op == INTEGER_WRAP;
     pieces[own->is_quick ? HELPER_QUICK_DENSE : HELPER_DENSE] |= op == INTEGER_DENSE;
 }
 
-static void count_step(const IntegerStep *step, const StepLayout *own, size_t *pieces)
+/* How many bytes a load or a store reaches by its own offset. */
+static const int64_t near_bytes[CPU_COUNT] = {64, 124, 124, 60};
+
+static bool is_far(const IntegerLayout *layout, bool is_narrow, int64_t address)
+{
+    int64_t offset = is_narrow ? 4 * (int64_t)layout->wide_count + 2 * address : 4 * address;
+    return offset >= near_bytes[layout->cpu] * (layout->cpu == CPU_CORTEX_M0 && !is_narrow ? 2 : 1);
+}
+
+static void count_args(IntegerOp op, const LoopColumn *args, size_t *pieces)
+{
+    for (const LoopColumn *arg = args; arg < args + ARG_COUNT; arg++) {
+        int64_t constant = arg->form == COLUMN_CONSTANT ? llabs(arg->first) : 0;
+        pieces[PIECE_TABLE] += arg->form == COLUMN_TABLE;
+        pieces[PIECE_WIDE_TABLE] += arg->form == COLUMN_TABLE && arg->table->size == 4;
+        pieces[PIECE_CONSTANT] += constant > UINT8_MAX;
+        pieces[PIECE_WIDE_CONSTANT] += constant > UINT16_MAX;
+    }
+    if (op == INTEGER_SCALE) {
+        pieces[PIECE_SHIFT] +=
+            (size_t)!column_is(&args[ARG_UP], 0) +
+            (!column_is(&args[ARG_SHIFT], 0) && !column_is(&args[ARG_SHIFT], FRACTION_BITS));
+        pieces[PIECE_FLIP] += !column_is(&args[ARG_FLIP], 0);
+        pieces[PIECE_BIAS] += !column_is(&args[ARG_BIAS], 0);
+    }
+    pieces[PIECE_RANGE_TEST] += (op == INTEGER_MATCH || op == INTEGER_CHECK) &&
+                                !column_is(&args[ARG_SPAN], 0) &&
+                                !column_is(&args[ARG_SPAN], UINT32_MAX - 1);
+    pieces[PIECE_DIVISION] += op == INTEGER_WRAP && !column_is(&args[ARG_FACTOR], 1);
+}
+
+static void count_step(const IntegerLayout *layout, const IntegerStep *step, const StepLayout *own,
+                       size_t *pieces)
 {
     pieces[step->op]++;
     if (step->op == INTEGER_DENSE)
@@ -146,13 +261,15 @@ static void count_step(const IntegerStep *step, const StepLayout *own, size_t *p
     if (integer_takes_array(step->op))
         return;
     pieces[PIECE_LOOP] += step->operands[0].count > 1;
+    pieces[PIECE_PAIR] += step->operands[0].count == 2;
     pieces[PIECE_GUARD] += step->is_guarded;
-    for (int k = 0; k < MAX_INTEGER_OPERANDS; k++)
-        pieces[PIECE_TABLE] += own->operands[k].form == COLUMN_TABLE;
-    for (const LoopColumn *arg = own->args; arg < own->args + ARG_COUNT; arg++) {
-        pieces[PIECE_TABLE] += arg->form == COLUMN_TABLE;
-        pieces[PIECE_CONSTANT] += arg->form == COLUMN_CONSTANT && llabs(arg->first) > UINT8_MAX;
+    pieces[PIECE_WIDE_RESULT] += step->op != INTEGER_CHECK && !step->is_narrow;
+    pieces[PIECE_FAR_OPERAND] += is_far(layout, step->is_narrow, own->address);
+    for (int k = 0; k < integer_ops[step->op].arity; k++) {
+        pieces[PIECE_SOURCE] += own->operands[k].form == COLUMN_TABLE;
+        pieces[PIECE_FAR_OPERAND] += is_far(layout, own->reads_narrow[k], own->operands[k].first);
     }
+    count_args(step->op, own->args, pieces);
 }
 
 static size_t far_ports(size_t count, Cpu cpu)
@@ -161,30 +278,31 @@ static size_t far_ports(size_t count, Cpu cpu)
     return count > near ? count - near : 0;
 }
 
-static size_t code_bytes(const IntegerLayout *layout, RowReading reading)
+static void add_code(Arena *arena, const IntegerLayout *layout, RowReading reading,
+                     Footprint *footprint)
 {
     const IntegerProgram *program = layout->program;
     Cpu cpu = layout->cpu;
     size_t columns = program->inputs.count - reading.recalled;
     size_t pieces[PIECE_COUNT] = {
         [PIECE_ENTRY] = 1,
-        [PIECE_PORT] = columns + program->outputs.count,
+        [PIECE_PORT] = columns,
+        [PIECE_ANSWER] = program->outputs.count,
         [PIECE_FAR_PORT] = far_ports(columns, cpu) + far_ports(program->outputs.count, cpu),
         [PIECE_CATEGORY] = reading.categories,
         [PIECE_MARKER] = reading.markers,
         [HELPER_LEVEL] = reading.categories > 0,
+        [HELPER_MARKER] = reading.markers > 0,
     };
     for (size_t at = 0; at <= program->signals.count; at++) {
         const IntegerLayout *part = layout_part(layout, at);
         for (size_t i = 0; i < part->program->steps.count; i++) {
-            count_step(&part->program->steps.items[i], &part->steps[i], pieces);
+            count_step(part, &part->program->steps.items[i], &part->steps[i], pieces);
             count_helpers(&part->program->steps.items[i], &part->steps[i], pieces);
         }
     }
-    size_t bytes = 0;
-    for (int piece = 0; piece < PIECE_COUNT; piece++)
-        bytes += pieces[piece] * piece_bytes[piece][cpu];
-    return bytes + bytes / CODE_MARGIN;
+    count_frames(layout, pieces);
+    footprint_add_code(arena, footprint, integer_pieces, pieces, STACK_ENTRY, PIECE_COUNT, cpu);
 }
 
 static void add_tables(Arena *arena, const IntegerLayout *layout, MemoryUse *flash)
@@ -202,8 +320,7 @@ Footprint integer_footprint(Arena *arena, const IntegerLayout *layout, RowReadin
     Footprint it = {0};
     for (size_t at = 0; at <= layout->program->signals.count; at++)
         add_tables(arena, layout_part(layout, at), &it.flash);
-    memory_add(arena, &it.flash, "code", code_bytes(layout, reading));
+    add_code(arena, layout, reading, &it);
     memory_add(arena, &it.ram, "scratch space", layout_scratch_bytes(layout));
-    memory_add(arena, &it.ram, "stack", stack_bytes(layout));
     return it;
 }

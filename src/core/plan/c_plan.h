@@ -52,6 +52,17 @@ static inline bool c_writes_state(const CPlan *plan, const Kernel *kernel)
     return false;
 }
 
+/* Whether it multiplies a row by constant weights.  Generated C has one function for all such. */
+static inline bool c_is_layer(const CPlan *plan, const Kernel *kernel)
+{
+    if (kernel->kind != KERNEL_PRODUCT || kernel->type != TYPE_F32 ||
+        kernel->extent[AXIS_OUTER] > 1 || c_writes_state(plan, kernel))
+        return false;
+    const Operand *factor = &kernel->operands[OPERAND_FACTOR];
+    return plan->locations[kernel->operands[OPERAND_VECTOR].buffer].space == C_IN_TABLE &&
+           plan->locations[factor->buffer].space != C_IN_TABLE && factor->stride[AXIS_DEPTH] == 1;
+}
+
 static inline size_t kernel_points(const Kernel *kernel)
 {
     return (size_t)kernel->extent[AXIS_OUTER] * (size_t)kernel->extent[AXIS_INNER];

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "data/table/step.h"
+#include "language/stages/learn_scope.h"
 
 static const Signature schedule_rows[] = {
     {"cosine", "Rises to `peak` over a share `warmup` of the steps, then falls to 0.",
@@ -166,6 +167,12 @@ static const Signature arithmetic_rows[] = {
 };
 static const Choices arithmetics = CHOICES(arithmetic_rows);
 
+static const Signature learn_rows[] = {
+    {.name = "last", .doc = "The output layer learns."},
+    {.name = "all", .doc = "Every layer learns."},
+};
+static const Choices learn_scopes = CHOICES(learn_rows);
+
 typedef struct {
     Signature signature;
     double days;
@@ -189,7 +196,7 @@ static const StepUnit step_rows[] = {
 };
 static const Choices step_units = CHOICES(step_rows);
 
-enum { SERIES_SETTINGS = 7, DEVICE_SETTINGS = 4 }; /* the table's last rows */
+enum { SERIES_SETTINGS = 7, DEVICE_SETTINGS = 5 }; /* the table's last rows */
 
 const Setting setting_table[] = {
     {{"effort", .fallback = "normal", &efforts},
@@ -253,12 +260,15 @@ const Setting setting_table[] = {
      "The processor.  A device that names none is taken for a `cortex_m0`."},
     {{"arithmetic", ACCEPTS_NONE, "none", &arithmetics},
      "How the model computes, here and on the device.  Unless stated, it is `float32` on a "
-     "`cortex_m4` and `integer` on the others."},
+     "`cortex_m4` or with `learn`, and otherwise `integer`."},
     {{"flash", ACCEPTS_COUNT | ACCEPTS_SIZE | ACCEPTS_NONE, .fallback = "none"},
      "The most bytes of code and constants that the model may add to an image at `-Os`, library "
      "helpers included.  `1k` is 1024."},
     {{"ram", ACCEPTS_COUNT | ACCEPTS_SIZE | ACCEPTS_NONE, .fallback = "none"},
      "The same for its scratch space, state and stack."},
+    {{"learn", ACCEPTS_NONE, "none", &learn_scopes},
+     "Adds a step of training to the generated C, as `emit --learn` does, and keeps room for it in "
+     "`flash` and `ram`."},
 };
 const size_t setting_count = COUNT_OF(setting_table);
 
@@ -278,6 +288,14 @@ const Setting *setting_find(const char *name)
     return NULL;
 }
 
+LearnScope settings_learn_scope(const Settings *settings)
+{
+    const Value *stated = setting_value(settings, "learn");
+    if (stated->kind == VALUE_NONE)
+        return LEARN_NOTHING;
+    return call_is(stated->choice, "all") ? LEARN_ALL : LEARN_OUTPUT;
+}
+
 static Device device_from(const Settings *settings)
 {
     const Call *cpu = setting_value(settings, "cpu")->choice;
@@ -285,8 +303,10 @@ static Device device_from(const Settings *settings)
     Device device = {cpu ? (Cpu)(cpu->signature - cpu_rows) : CPU_CORTEX_M0,
                      .flash = (size_t)setting_value(settings, "flash")->number,
                      .ram = (size_t)setting_value(settings, "ram")->number};
-    bool has_floats = arithmetic ? call_is(arithmetic, "float32") : device.cpu == CPU_CORTEX_M4;
-    if (cpu || arithmetic || device.flash || device.ram)
+    bool learns = settings_learn_scope(settings) != LEARN_NOTHING;
+    bool has_floats =
+        arithmetic ? call_is(arithmetic, "float32") : learns || device.cpu == CPU_CORTEX_M4;
+    if (cpu || arithmetic || learns || device.flash || device.ram)
         device.arithmetic = has_floats ? ARITHMETIC_FLOAT32 : ARITHMETIC_INTEGER;
     return device;
 }
@@ -361,7 +381,9 @@ Settings settings_from(const Value *values, unsigned stated)
     const double usual_average = 0.05;
     Settings it = {.values = values, .stated = stated};
     const Call *optimizer = setting_value(&it, "optimizer")->choice;
-    assert(optimizer);
+    const Call *effort = setting_value(&it, "effort")->choice;
+    const Call *split = setting_value(&it, "split")->choice;
+    assert(optimizer && effort && split);
     const Value *batch = setting_value(&it, "batch"), *goal = setting_value(&it, "goal");
     const Value *average = setting_value(&it, "average");
     it.train = (TrainSettings){
@@ -381,12 +403,11 @@ Settings settings_from(const Value *values, unsigned stated)
     it.ensemble = (int)setting_value(&it, "ensemble")->number;
     it.min_gain = setting_value(&it, "min_gain")->number;
     it.ridge = setting_value(&it, "ridge")->number;
-    it.effort = (Effort)(setting_value(&it, "effort")->choice->signature - effort_rows);
+    it.effort = (Effort)(effort->signature - effort_rows);
     it.calibrate = setting_value(&it, "calibrate")->number != 0;
     it.device = device_from(&it);
     it.series = series_from(&it);
 
-    const Call *split = setting_value(&it, "split")->choice;
     it.split = (SplitKind)(split->signature - split_rows);
     it.groups = it.split == SPLIT_GROUPS ? call_argument(split, "columns") : NULL;
     it.clock = it.split == SPLIT_TIME ? call_argument(split, "column") : NULL;

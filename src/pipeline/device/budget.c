@@ -57,8 +57,11 @@ IntegerLayout model_integer_layout(Arena *arena, const Model *model, const RingP
 
 bool model_footprint(Arena *arena, const Model *model, Footprint *footprint, Diagnostics *diags)
 {
+    LearnScope scope = stated_learn_scope(model);
+    if (scope && !model_can_learn(model, diags))
+        return false;
     if (!model->integer)
-        return float_footprint(arena, model, reading_of(arena, model), footprint, diags);
+        return float_footprint(arena, model, scope, reading_of(arena, model), footprint, diags);
     const RingPlan *plan = NULL;
     if (model->bound->series && !(plan = integer_ring_plan(arena, model, diags)))
         return false;
@@ -114,11 +117,13 @@ static bool check_memory(const Model *model, const char *setting, const char *na
                             count_of(diags->arena, use->total, "byte"), name,
                             count_text(diags->arena, (size_t)limit->number));
     diag_note(diag, NO_SPAN, "the room goes to: %s", memory_parts_text(diags->arena, use));
-    diag_help(
-        diag, "use fewer units or inputs%s%s",
-        settings->device.arithmetic == ARITHMETIC_FLOAT32 ? ", or `arithmetic = integer`" : "",
-        model->bound->program.recipe ? ""
-                                     : "; without a `network` block, netc finds one that fits");
+    diag_help(diag, "use fewer units or inputs%s%s",
+              settings->device.arithmetic == ARITHMETIC_FLOAT32 && !stated_learn_scope(model)
+                  ? ", or `arithmetic = integer`"
+                  : "",
+              model->bound->program.recipe
+                  ? ""
+                  : "; without a `network` block, netc finds one that fits");
     return false;
 }
 
@@ -126,4 +131,26 @@ bool check_footprint(const Model *model, const Footprint *footprint, Diagnostics
 {
     bool has_flash = check_memory(model, "flash", "flash", &footprint->flash, diags);
     return check_memory(model, "ram", "RAM", &footprint->ram, diags) && has_flash;
+}
+
+bool check_room_to_learn(Arena *arena, const Model *model, LearnScope scope, Diagnostics *diags)
+{
+    Device device = model_settings(model)->device;
+    Footprint footprint;
+    if (!device.flash && !device.ram)
+        return true;
+    if (!float_footprint(arena, model, scope, reading_of(arena, model), &footprint, diags))
+        return false;
+    if (footprint_fits(&footprint, device))
+        return true;
+    bool lacks_flash = device.flash && footprint.flash.total > device.flash;
+    const MemoryUse *use = lacks_flash ? &footprint.flash : &footprint.ram;
+    Diag *diag =
+        diag_error(diags, NO_SPAN, "to learn, the model needs %s of %s, and may have %s",
+                   count_of(diags->arena, use->total, "byte"), lacks_flash ? "flash" : "RAM",
+                   count_text(diags->arena, lacks_flash ? device.flash : device.ram));
+    diag_note(diag, NO_SPAN, "the room goes to: %s", memory_parts_text(diags->arena, use));
+    diag_help(diag, "train it with `learn = %s` in `device`, which keeps room for that",
+              scope == LEARN_ALL ? "all" : "last");
+    return false;
 }

@@ -4,6 +4,7 @@
 
 #include "core/integer/footprint.h"
 #include "core/series/rings.h"
+#include "pipeline/device/learning.h"
 #include "pipeline/model/row_graph.h"
 
 /* The quickest layout of its integer program that fits the device, or else the smallest.  `plan` is
@@ -21,6 +22,10 @@ bool model_expected_footprint(Arena *arena, const Model *model, const Batch *bat
 
 /* False, with an error that says what takes the room, unless that fits the model's device. */
 bool check_footprint(const Model *model, const Footprint *footprint, Diagnostics *diags);
+
+/* The same for the model with a step of learning, whatever its `device` says of that.
+ * Needs: a model that can learn. */
+bool check_room_to_learn(Arena *arena, const Model *model, LearnScope scope, Diagnostics *diags);
 
 /* The largest parts, as in "dense1 4,096, code 1,200 and tables 320". */
 const char *memory_parts_text(Arena *arena, const MemoryUse *use);

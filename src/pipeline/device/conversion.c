@@ -5,6 +5,7 @@
 #include "core/graph/arithmetic.h"
 #include "core/integer/convert.h"
 #include "core/series/integer_recall.h"
+#include "language/stages/quantiles.h"
 #include "pipeline/model/integer_rows.h"
 #include "pipeline/model/prediction.h"
 #include "pipeline/model/recorder.h"
@@ -106,6 +107,18 @@ static const double *answer_scales(Arena *arena, const Schema *answers)
                                                       : date_scale(field);
     }
     return scales;
+}
+
+/* A target's quantiles, with its median among them. */
+static RisingResults rising_answers(Arena *arena, const Target *target)
+{
+    RisingResults order = {0};
+    int count = quantile_count(target->head), below = 0;
+    while (below < count && quantile_level(target->head, below) < 0.5)
+        below++;
+    for (int i = 0; i <= count; i++)
+        LIST_PUSH(arena, order, i == below ? target->answer : target->quantiles + i - (i > below));
+    return order;
 }
 
 /* For each node, the stage that made it. */
@@ -239,6 +252,10 @@ static IntegerProgram *convert(const ModelConversion *it, const RowGraph *rows, 
     for (size_t id = 0; id < graph->nodes.count; id++)
         labels[id] = marks[id].label;
     job.labels = labels;
+    Targets targets = it->model->targets;
+    for (size_t i = 0; i < targets.count && !job.limit; i++)
+        if (targets.items[i].quantiles)
+            LIST_PUSH(it->arena, job.orders, rising_answers(it->arena, &targets.items[i]));
     Obstacle obstacle;
     IntegerProgram *program = integer_convert(it->arena, &job, &obstacle);
     if (program) {

@@ -3,9 +3,9 @@
 #define NETC_DEVICE_FLOAT_SIZE_H
 
 #include "core/integer/footprint.h"
-#include "pipeline/model/model.h"
+#include "pipeline/device/learning.h"
 
-bool float_footprint(Arena *arena, const Model *model, RowReading reading, Footprint *footprint,
-                     Diagnostics *diags);
+bool float_footprint(Arena *arena, const Model *model, LearnScope scope, RowReading reading,
+                     Footprint *footprint, Diagnostics *diags);
 
 #endif

@@ -422,6 +422,10 @@ static bool finish_search(Arena *arena, RunResult *run, Diagnostics *diags)
         run->fit.overall.stop = STOP_CANCELLED;
     if (run->fit.overall.stop == STOP_CANCELLED)
         return true;
+    if (search->scored && search->found.model == search->scored->found.model) {
+        run->model = search->full_model = search->found.model;
+        return fits_device(arena, run, diags);
+    }
     if (!score(arena, run, diags))
         return false;
     if (search->found.model == run->model)

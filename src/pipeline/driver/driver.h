@@ -102,6 +102,12 @@ static inline Model *run_final_model(const RunResult *run)
     return run->refit ? run->refit->model : run->model;
 }
 
+/* False too if the refit outgrew its device, and left the first model in its place. */
+static inline bool run_was_refitted(const RunResult *run)
+{
+    return run_final_model(run) != run->model;
+}
+
 /* All that comes before training, so that a faulty test row or a wrong test file is found before
  * the time is spent.  To refit on a test file reads it twice, so it must be no pipe. */
 bool run_prepare(Arena *arena, const RunRequest *request, RunResult *run, Diagnostics *diags);

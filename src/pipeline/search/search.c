@@ -223,20 +223,21 @@ static bool prune_to(const SearchState *it, Architecture *shape, double bytes)
     return shape->count < before;
 }
 
-/* The width that should just fill the device, given what this one takes; 0 if none would fit.  A
- * unit takes at most a float of RAM in each of two layers. */
+/* The width that should just fill the device, given what this one takes; 0 if none would fit. */
 static int width_for(const SearchState *it, Architecture shape, const Prototype *made)
 {
-    int inputs = made->model->network_input_width, measured = shape.width;
-    double flash = flash_room(it) * (1 - spare_share) - (double)made->footprint.flash.total +
-                   layers_bytes(it->teacher, &shape, inputs);
-    double ram =
-        it->device.ram ? (double)it->device.ram - (double)made->footprint.ram.total : INFINITY;
-    double unit_ram = fmax(2, weight_bytes(it->teacher)) * SMALLER(shape.depth, 2);
-    for (shape.width = MOST_WIDTH; shape.width >= LEAST_WIDTH; shape.width -= 2)
-        if (layers_bytes(it->teacher, &shape, inputs) <= flash &&
-            (shape.width - measured) * unit_ram <= ram)
+    int inputs = made->model->network_input_width;
+    LayerBytes now = layers_bytes(it->teacher, &shape, inputs);
+    double flash =
+        flash_room(it) * (1 - spare_share) - (double)made->footprint.flash.total + now.flash;
+    double ram = it->device.ram
+                     ? (double)it->device.ram - (double)made->footprint.ram.total + now.ram
+                     : INFINITY;
+    for (shape.width = MOST_WIDTH; shape.width >= LEAST_WIDTH; shape.width -= 2) {
+        LayerBytes then = layers_bytes(it->teacher, &shape, inputs);
+        if (then.flash <= flash && then.ram <= ram)
             return shape.width;
+    }
     return 0;
 }
 
@@ -675,11 +676,11 @@ bool search_run(Arena *arena, Model *teacher, const FitJob *job, const SearchRes
     if (!has_student && teacher_fits(&search, teacher))
         return true;
     if (earlier && !has_student) {
-        diag_help(diag_error(diags, NO_SPAN,
-                             "the full model fits the device, but no longer does "
-                             "once it has learnt from all the rows"),
-                  "allow a little more room, or a little less, so that a smaller model is chosen");
-        return false;
+        diag_inform(diags, NO_SPAN,
+                    "kept the model that was scored, since one that learns from all the rows "
+                    "outgrows the device");
+        result->model = earlier->model;
+        return true;
     }
     double synthetic = fmin(efforts[search.effort].synthetic_rows,
                             fmin((double)job->train.count * SYNTHETIC_FOR_ROW,

@@ -30,7 +30,8 @@ typedef struct {
 } SearchResult;
 
 /* The teacher is trained, by the `teacher_job` of `job`.  Given an `earlier` search of the same
- * program, it keeps that one's choice, as a refit does.  False after an error; if it is cancelled,
+ * program, it keeps that one's choice, as a refit does; and that one's very model, if it was the
+ * teacher and this teacher is too large.  False after an error; if it is cancelled,
  * the result's `fit` says so. */
 bool search_run(Arena *arena, Model *teacher, const FitJob *job, const SearchResult *earlier,
                 SearchResult *result, Diagnostics *diags);

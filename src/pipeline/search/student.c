@@ -4,17 +4,26 @@
 
 #include "language/stages/series.h"
 #include "language/stages/shrink.h"
+#include "pipeline/device/learning.h"
 #include "runtime/counts.h"
 
 /* Beside its weights: a unit's bias and shift, and the constants that make an input. */
 enum { BYTES_FOR_UNIT = 4, BYTES_FOR_INPUT = 16, BYTES_FOR_ENTRY = 2 };
 
-double layers_bytes(const Model *full, const Architecture *shape, int inputs)
+/* A unit takes at most a float of RAM in each of two layers.  A layer that goes on learning has a
+ * second copy in flash to start from, and one in RAM beside Adam's two sums. */
+LayerBytes layers_bytes(const Model *full, const Architecture *shape, int inputs)
 {
-    double bytes = 0;
+    LearnScope scope = stated_learn_scope(full);
+    LayerBytes bytes = {.ram =
+                            fmax(2, weight_bytes(full)) * shape->width * SMALLER(shape->depth, 2)};
     for (int layer = 0; layer <= shape->depth; layer++) {
-        int units = layer < shape->depth ? shape->width : full->network_output_width;
-        bytes += units * (inputs * weight_bytes(full) + BYTES_FOR_UNIT);
+        bool is_last = layer == shape->depth;
+        bool learns = scope == LEARN_ALL || (scope == LEARN_OUTPUT && is_last);
+        int units = is_last ? full->network_output_width : shape->width;
+        double own = units * (inputs * weight_bytes(full) + BYTES_FOR_UNIT);
+        bytes.flash += learns ? 2 * own : own;
+        bytes.ram += learns ? 3 * own : 0;
         inputs = units;
     }
     return bytes;

@@ -25,9 +25,13 @@ typedef struct {
 Student student_of(Arena *arena, const Model *full, const Architecture *shape,
                    StudentTraining training);
 
+typedef struct {
+    double flash, ram;
+} LayerBytes;
+
 /* Roughly the bytes of its layers, given so many inputs, and those that one feature adds.  They
  * guide the search, which then measures what it finds. */
-double layers_bytes(const Model *full, const Architecture *shape, int inputs);
+LayerBytes layers_bytes(const Model *full, const Architecture *shape, int inputs);
 double feature_bytes(Arena *arena, const Model *full, const Architecture *shape,
                      const Feature *feature);
 

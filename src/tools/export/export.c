@@ -1,89 +1,12 @@
 #include "tools/export/export.h"
 
-#include "core/graph/arithmetic.h"
-#include "core/graph/layout.h"
 #include "pipeline/device/budget.h"
+#include "pipeline/device/exported.h"
 #include "pipeline/device/single.h"
 #include "pipeline/model/model_file.h"
-#include "pipeline/model/prediction.h"
 #include "pipeline/model/ring_plan.h"
 #include "tools/export/c/text.h"
 #include "tools/export/onnx/onnx.h"
-
-/* 1 by ROWS: 0, or the place in `names`, counted from 1, of a column that is out of range. */
-static Node *range_culprit(const Lowering *lowering, Strings *names)
-{
-    Graph *graph = lowering->graph;
-    Node *culprit = NULL;
-    for (size_t i = 0; i < lowering->checks.caution_sites.count; i++) {
-        const CautionSite *site = &lowering->checks.caution_sites.items[i];
-        if (!(site->caution & RANGE_CAUTIONS))
-            continue;
-        int width = site->mask->extent[0];
-        Tensor *table = tensor_named(graph->arena, "columns.place", TYPE_F64, width);
-        for (int unit = 0; unit < width; unit++) {
-            LIST_PUSH(graph->arena, *names, site->names ? site->names[unit] : "an input");
-            tensor_set(table, unit, 0, (double)names->count);
-        }
-        Node *places = graph_tensor(graph, table);
-        Node *here = node_largest(node_select(site->mask, places, node_number(places, 0)), 0);
-        culprit = culprit ? node_max(culprit, here) : here;
-    }
-    return culprit;
-}
-
-/* A graph whose one input holds the row, and after it the scores of each text. */
-static RowGraph *rows_with_scores(Arena *arena, const Model *model, Diagnostics *diags)
-{
-    int count = model->inputs.count, width = count;
-    RowGraph *trial = row_graph_new(arena, model, count, diags);
-    if (!first_text_field(&model->inputs))
-        return trial;
-    row_graph_pack(trial, &model->bound->program.inputs);
-    TextPorts ports = trial->lowering.text_ports;
-    for (size_t i = 0; i < ports.count; i++)
-        width += ports.items[i].scores->extent[0];
-
-    RowGraph *rows = row_graph_new(arena, model, width, diags);
-    for (size_t i = 0, first = (size_t)count; i < ports.count; i++) {
-        int units = ports.items[i].scores->extent[0];
-        ports.items[i].scores = node_slice(rows->columns, (int)first, units);
-        first += (size_t)units;
-    }
-    rows->lowering.text_ports = ports;
-    rows->columns = node_slice(rows->columns, 0, count);
-    return rows;
-}
-
-static RowGraph *labelled_rows(Arena *arena, const Model *model, TensorLabels *labels,
-                               Diagnostics *diags)
-{
-    RowGraph *rows = rows_with_scores(arena, model, diags);
-    rows->lowering.checks.as_flag = true;
-    rows->lowering.labels = labels ? labels
-                                   : ARENA_COPY(arena, TensorLabels,
-                                                &(TensorLabels){.names = dictionary_new(arena)}, 1);
-    return rows;
-}
-
-/* The graph that both back ends take: the answers, and then a flag for each status.  Given
- * `range_names` to fill, the flag for a value out of range also says which. */
-static Graph *exported_graph(RowGraph *rows, Strings *range_names)
-{
-    Lowering *lowering = &rows->lowering;
-    Node *answers = prediction_answers(rows);
-    if (!answers)
-        return NULL;
-    graph_output(lowering->graph, answers, ORDER_BY_ROW);
-    for (RowStatus status = 0; status < STATUS_COUNT; status++) {
-        Node *culprit = range_names && status == STATUS_OUT_OF_RANGE
-                            ? range_culprit(lowering, range_names)
-                            : NULL;
-        graph_output(lowering->graph, culprit ? culprit : prediction_status(rows, status),
-                     ORDER_BY_ROW);
-    }
-    return lowering->failed ? NULL : lowering->graph;
-}
 
 static CModule *integer_export(Arena *arena, const Model *model, const char *file,
                                Precision precision, Diagnostics *diags)
@@ -118,37 +41,12 @@ static CModule *integer_export(Arena *arena, const Model *model, const char *fil
     return ARENA_COPY(arena, CModule, &module, 1);
 }
 
-static bool can_learn(const Model *model, Diagnostics *diags)
-{
-    bool is_integer = model_settings(model)->device.arithmetic == ARITHMETIC_INTEGER;
-    const char *obstacle = model->bound->series ? "series"
-                           : is_integer         ? "integer arithmetic"
-                                                : NULL;
-    if (!obstacle)
-        return true;
-    Diag *diag = diag_error(diags, NO_SPAN, "`%s` can't train a model with %s",
-                            option_text(diags, "learn", ""), obstacle);
-    if (is_integer)
-        diag_help(diag, "train it with `arithmetic = float32` in `device`");
-    return false;
-}
-
-/* Its two graphs have the same tensors. */
-static const CLearning *exported_learning(Arena *arena, const Model *model, LearnScope scope,
-                                          Diagnostics *diags)
-{
-    CLearning *learning = ARENA_NEW(arena, CLearning);
-    RowGraph *rows = labelled_rows(arena, model, NULL, diags);
-    rows->goes_on_learning = scope == LEARN_ALL;
-    learning->prediction = exported_graph(rows, &(Strings){0});
-    rows = labelled_rows(arena, model, rows->lowering.labels, diags);
-    return learning->prediction && lower_learning(rows, scope, learning) ? learning : NULL;
-}
-
 CModule *c_export(Arena *arena, const Model *model, const char *file, Precision precision,
                   LearnScope scope, Diagnostics *diags)
 {
-    if (scope && !can_learn(model, diags))
+    scope = scope ? scope : stated_learn_scope(model);
+    if (scope &&
+        !(model_can_learn(model, diags) && check_room_to_learn(arena, model, scope, diags)))
         return NULL;
     if (model_settings(model)->device.arithmetic == ARITHMETIC_INTEGER)
         return integer_export(arena, model, file, precision, diags);
@@ -170,7 +68,7 @@ CModule *c_export(Arena *arena, const Model *model, const char *file, Precision 
         return NULL;
     }
     Graph *graph = exported_graph(rows, &names);
-    const CLearning *learning = scope ? exported_learning(arena, model, scope, diags) : NULL;
+    const Learning *learning = scope ? learning_of(arena, model, scope, diags) : NULL;
     if (!graph || (scope && !learning))
         return NULL;
     CModule module = {file,

@@ -3,20 +3,15 @@
 #define NETC_EXPORT_EXPORT_H
 
 #include "data/table/source.h"
+#include "pipeline/device/learning.h"
 #include "pipeline/model/row_graph.h"
 #include "pipeline/score/metrics.h"
 #include "tools/export/c/module.h"
 
-/* Which weights generated C can go on learning. */
-typedef enum { LEARN_NOTHING, LEARN_OUTPUT, LEARN_ALL } LearnScope;
-
-/* NULL if the model cannot have that precision. */
+/* NULL if the model cannot have that precision, or learn so.  LEARN_NOTHING leaves that to its
+ * `device`. */
 CModule *c_export(Arena *arena, const Model *model, const char *file, Precision precision,
                   LearnScope scope, Diagnostics *diags);
-
-/* Make the graph a step of learning, and fill in all of `learning` but its prediction.
- * Needs: a lowering with labels. */
-bool lower_learning(RowGraph *rows, LearnScope scope, CLearning *learning);
 
 /* Fill `file`, from whose arena all memory comes. */
 bool onnx_export(Text *file, const Model *model, Diagnostics *diags);

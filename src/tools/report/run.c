@@ -224,7 +224,7 @@ static void add_run(const Report *report, const RunResult *run)
         text_addf(out, "%s, so there are no scores\n", why_no_scores(run));
     text_add(out, "\n");
     show_losses_given_up(report, run, false);
-    if (run->refit)
+    if (run_was_refitted(run))
         text_addf(out, "%s\n", refit_sentence(out->arena, run));
     if (report->path)
         text_addf(out, "Saved %s\n", string_escaped(out->arena, report->path));
@@ -280,7 +280,7 @@ static json_t *run_json(const RunResult *run, double seconds)
                  metrics_json(run->model, run->scores.latest));
     if (scores_apart(run))
         json_put(json, "by_key", by_key_json(run));
-    if (run->refit)
+    if (run_was_refitted(run))
         json_put(json, "refit",
                  json_pack("{sI sf}", "rows", (json_int_t)rows_in_all(run->refit), "seconds",
                            training_seconds(run->refit)));
@@ -296,7 +296,7 @@ static void draw_run(const Report *report, const RunResult *run)
         page_element(report->page, "p", "%s. %s.", series_sentence(arena, run->model),
                      rhythm_sentence(arena, run->model));
     draw_split(report, run->experiment.data);
-    if (run->refit)
+    if (run_was_refitted(run))
         page_element(report->page, "p", "%s.", refit_sentence(arena, run));
     if (run->search)
         page_element(report->page, "p", "%s.", search_sentence(arena, run));

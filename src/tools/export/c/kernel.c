@@ -192,7 +192,7 @@ static const CExpr *add_reduction(CBody *body)
     int result = kernel->instructions[kernel->instruction_count - 1].operand;
     const char *sum = element(body, result, NULL);
     CLines *out = &body->before;
-    if (c_wants_panels(body->plan, kernel)) {
+    if (c_is_layer(body->plan, kernel)) {
         const CArray *weights = &body->arrays[OPERAND_VECTOR];
         add_line(out, 1, "multiply_%s(%s, %s, %d, %d, %s);",
                  weights->type == C_INT8 ? "int8" : "float", weights->name,

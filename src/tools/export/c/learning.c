@@ -2,7 +2,7 @@
 
 #include <zlib.h>
 
-#include "core/graph/layout.h"
+#include "pipeline/device/learning.h"
 
 /* A member for each tensor.  The struct's id changes with the model, and with these members. */
 static CState describe_weights(const CCode *code, const CModule *module, TemplateValues *values)
@@ -25,37 +25,15 @@ static CState describe_weights(const CCode *code, const CModule *module, Templat
     return (CState){string_format(arena, "%s_weights", code->prefix), "weights", tensors, members};
 }
 
-static bool is_zero(const Tensor *tensor)
-{
-    bool zero = true;
-    for (int j = 0; j < tensor->extent[1]; j++)
-        for (int i = 0; i < tensor->extent[0]; i++)
-            zero &= tensor_get(tensor, i, j) == 0;
-    return zero;
-}
-
-/* Gives each tensor the values that it has now. */
-static Graph *starting_graph(Arena *arena, StateTensors state)
-{
-    Graph *graph = graph_new(arena);
-    for (size_t i = 0; i < state.count; i++) {
-        Tensor *start = tensor_like(arena, state.items[i], "");
-        tensor_copy(start, state.items[i]);
-        graph_assign(graph, state.items[i],
-                     is_zero(start) ? graph_number(graph, 0) : graph_tensor(graph, start));
-    }
-    return specialize_with_state(graph, (Precision){0}, state);
-}
-
 CState c_add_learning(CCode *code, const CModule *module, TemplateValues *values)
 {
     static const CPort inputs[] = {{.name = "inputs"}, {.name = "actual"}, {.name = "rate"}};
     static const CPort outputs[] = {{"invalid", .is_integer = true, .is_check = true}};
-    const CLearning *learning = module->learning;
+    const Learning *learning = module->learning;
     CState state = describe_weights(code, module, values);
     CGraph start = {"start_weights", "Copies the trained weights, and clears the optimiser's sums.",
-                    starting_graph(code->arena, learning->state), .state = state,
-                    .needs_no_scratch = true};
+                    specialize_with_state(learning->start, (Precision){0}, learning->state),
+                    .state = state, .needs_no_scratch = true};
     template_set(values, "start_weights", c_add_graph(code, &start));
     CGraph step = {"take_step",
                    "One step of training, which changes nothing if the row is invalid.",

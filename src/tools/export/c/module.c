@@ -6,6 +6,7 @@
 
 #include "core/series/integer_recall.h"
 #include "data/table/tokenizer.h"
+#include "pipeline/device/learning.h"
 #include "runtime/counts.h"
 #include "tools/export/c/free_text.h"
 #include "tools/export/c/integer_series.h"
@@ -395,10 +396,7 @@ CFiles c_module_print(const CModule *module)
                     .series_bytes = series_bytes,
                     .scratch_bytes =
                         DIVIDE_UP(port_bytes + c_scratch_bytes(code), real_size) * real_size};
-    for (size_t i = 0; module->learning && i < module->learning->state.count; i++) {
-        const int *extent = module->learning->state.items[i]->extent;
-        files.learnt_bytes += sizeof(float) * (size_t)extent[0] * (size_t)extent[1];
-    }
+    files.learnt_bytes = module->learning ? learnt_bytes(module->learning) : 0;
     template_setf(&values, "input_count", "%zu", row.count);
     template_setf(&values, "answer_count", "%d", module->answers->count);
     if (module->needs_double)

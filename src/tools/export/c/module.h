@@ -31,17 +31,6 @@ typedef struct {
     const struct NgramModel *model;
 } CText;
 
-/* What it takes to go on learning. */
-typedef struct {
-    StateTensors state;      /* the weights that are learnt, and the optimiser's sums */
-    const Graph *prediction; /* like the module's own */
-    /* From the inputs, each target's actual value and the rate, to whether the row is invalid.  If
-     * it is not, this assigns the state. */
-    Graph *step;
-    double rate;
-    bool is_whole; /* every layer learns */
-} CLearning;
-
 typedef struct {
     const RingPlan *plan;
     LIST(Field) keys; /* which only NAME_main.c reads */
@@ -69,8 +58,8 @@ typedef struct {
     const bool *drops_date; /* for each input: it is the time of day of a column that has dates */
     LIST(const char *) range_names; /* C_PORT_OUT_OF_RANGE is a place among these, from 1 */
 
-    const CLearning *learning;  /* may be NULL */
-    const char *id;             /* eight hexadecimal digits */
+    const struct Learning *learning; /* may be NULL */
+    const char *id;                  /* eight hexadecimal digits */
     const char *needs_double;   /* a column for which single precision is too little, or NULL */
     LIST(const char *) remarks; /* lines for the top of the header */
     LIST(CSample) samples;

@@ -152,7 +152,7 @@ static uint64_t add_step(CSteps *steps, int index, Text *out)
     CArray *arguments = ARENA_ARRAY(steps->arena, CArray, kernel->operand_count);
     uint64_t uses = 0;
     for (int k = 0; k < kernel->operand_count; k++)
-        arguments[k] = k == OPERAND_VECTOR && c_wants_panels(&steps->plan, kernel)
+        arguments[k] = k == OPERAND_VECTOR && c_is_layer(&steps->plan, kernel)
                            ? c_panels(&steps->code->tables, steps->plan.plan, kernel)
                            : array_of(steps, &kernel->operands[k], &uses);
     CLines alone = is_scalar(kernel)

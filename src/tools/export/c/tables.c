@@ -120,16 +120,6 @@ CArray c_typed_table(CTables *tables, const char *name, const double *values, si
     return define_table(tables, name, values, count, type, "");
 }
 
-bool c_wants_panels(const CPlan *plan, const Kernel *kernel)
-{
-    if (kernel->kind != KERNEL_PRODUCT || kernel->type != TYPE_F32 ||
-        kernel->extent[AXIS_OUTER] > 1 || c_writes_state(plan, kernel))
-        return false;
-    const Operand *factor = &kernel->operands[OPERAND_FACTOR];
-    return plan->locations[kernel->operands[OPERAND_VECTOR].buffer].space == C_IN_TABLE &&
-           plan->locations[factor->buffer].space != C_IN_TABLE && factor->stride[AXIS_DEPTH] == 1;
-}
-
 CArray c_panels(CTables *tables, const Plan *plan, const Kernel *product)
 {
     const Operand *weights = &product->operands[OPERAND_VECTOR];

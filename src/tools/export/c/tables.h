@@ -38,10 +38,8 @@ CArray c_table(CTables *tables, const PlanBuffer *constant);
 CArray c_typed_table(CTables *tables, const char *name, const double *values, size_t count,
                      CType type);
 
-/* Whether the kernel is a layer's product, which is left to `multiply` in templates/products.in. */
-bool c_wants_panels(const CPlan *plan, const Kernel *kernel);
-
-/* Such a product's weights, defined in the order in which `multiply` reads them. */
+/* A layer's weights, defined in the order in which `multiply` in templates/products.in reads them.
+ */
 CArray c_panels(CTables *tables, const Plan *plan, const Kernel *product);
 
 #endif

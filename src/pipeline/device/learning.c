@@ -1,13 +1,15 @@
-/* Builds the graphs with which generated C goes on learning.  A step is training's own for a batch
- * of one row, without dropout or noise, and each member of an ensemble takes one. */
+/* A step is training's own for a batch of one row, without dropout or noise, and each member of an
+ * ensemble takes one. */
+#include "pipeline/device/learning.h"
+
 #include <math.h>
 
 #include "core/graph/arithmetic.h"
 #include "core/graph/gradient.h"
 #include "core/graph/layout.h"
 #include "core/train/optimizer.h"
+#include "pipeline/device/exported.h"
 #include "pipeline/model/member.h"
-#include "tools/export/export.h"
 
 /* Of the rate that training took.  A tenth is usual for fine-tuning, but on single rows it is too
  * much for a whole network. */
@@ -119,7 +121,7 @@ static StateTensors guard_assignments(Graph *graph, Node *is_invalid)
     return state;
 }
 
-bool lower_learning(RowGraph *rows, LearnScope scope, CLearning *learning)
+static bool lower_step(RowGraph *rows, LearnScope scope, Learning *learning)
 {
     const Model *model = rows->model;
     Lowering *lowering = &rows->lowering;
@@ -160,4 +162,63 @@ bool lower_learning(RowGraph *rows, LearnScope scope, CLearning *learning)
     learning->rate = rate_shares[scope] * settings.optimizer.schedule.rate;
     learning->is_whole = scope == LEARN_ALL;
     return true;
+}
+
+static bool is_zero(const Tensor *tensor)
+{
+    bool zero = true;
+    for (int j = 0; j < tensor->extent[1]; j++)
+        for (int i = 0; i < tensor->extent[0]; i++)
+            zero &= tensor_get(tensor, i, j) == 0;
+    return zero;
+}
+
+/* Gives each tensor the values that it has now. */
+static Graph *starting_graph(Arena *arena, StateTensors state)
+{
+    Graph *graph = graph_new(arena);
+    for (size_t i = 0; i < state.count; i++) {
+        Tensor *start = tensor_like(arena, state.items[i], "");
+        tensor_copy(start, state.items[i]);
+        graph_assign(graph, state.items[i],
+                     is_zero(start) ? graph_number(graph, 0) : graph_tensor(graph, start));
+    }
+    return graph;
+}
+
+Learning *learning_of(Arena *arena, const Model *model, LearnScope scope, Diagnostics *diags)
+{
+    Learning *learning = ARENA_NEW(arena, Learning);
+    RowGraph *rows = labelled_rows(arena, model, NULL, diags);
+    rows->goes_on_learning = scope == LEARN_ALL;
+    learning->prediction = exported_graph(rows, &(Strings){0});
+    rows = labelled_rows(arena, model, rows->lowering.labels, diags);
+    if (!learning->prediction || !lower_step(rows, scope, learning))
+        return NULL;
+    learning->start = starting_graph(arena, learning->state);
+    return learning;
+}
+
+size_t learnt_bytes(const Learning *learning)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < learning->state.count; i++) {
+        const int *extent = learning->state.items[i]->extent;
+        bytes += sizeof(float) * (size_t)extent[0] * (size_t)extent[1];
+    }
+    return bytes;
+}
+
+bool model_can_learn(const Model *model, Diagnostics *diags)
+{
+    bool is_integer = model_settings(model)->device.arithmetic == ARITHMETIC_INTEGER;
+    const char *obstacle = model->bound->series ? "series"
+                           : is_integer         ? "integer arithmetic"
+                                                : NULL;
+    if (!obstacle)
+        return true;
+    Diag *diag = diag_error(diags, NO_SPAN, "generated C can't train a model with %s", obstacle);
+    if (is_integer)
+        diag_help(diag, "train it with `arithmetic = float32` in `device`");
+    return false;
 }
