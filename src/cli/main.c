@@ -136,11 +136,27 @@ static void keep_freed_memory(void)
 #endif
 }
 
+/* Reserving space does not guard against a disk that fails, or one that copies on writing. */
+static void report_lost_page(int number, siginfo_t *info, void *context)
+{
+    static const char message[] = "error: a mapped file could not be read or written\n"
+                                  "help: see that the disk of TMPDIR has room, and that no input "
+                                  "changes while netc runs\n";
+    (void)context;
+    if (info->si_code != BUS_ADRERR || write(STDERR_FILENO, message, sizeof message - 1) < 0)
+        die_of(number);
+    _exit(STATUS_FAILED);
+}
+
 int main(int count, char **arguments)
 {
     fill_closed_streams();
     keep_freed_memory();
     signal(SIGXFSZ, SIG_IGN); /* so that a quota is reported as a full disk is */
+    sigaction(
+        SIGBUS,
+        &(struct sigaction){.sa_sigaction = report_lost_page, .sa_flags = SA_SIGINFO | SA_NODEFER},
+        NULL);
     Process process = {count, arguments,
                        .invocation = {.commands = commands, .status = STATUS_WRONG_CALL}};
     char room[MEMORY_FAILURE_ROOM];

@@ -27,7 +27,11 @@ assert_status 0 capped run model.net data.csv --memory 16M --threads 1
 assert_same roomy.netm model.netm
 
 if [ $cap != unlimited ]; then
-    assert_status 1 capped run model.net data.csv --memory 1G --threads 1
+    # Without the files, it does not fit.
+    (
+        TMPDIR=$PWD/nowhere
+        assert_status 1 capped run model.net data.csv --memory 1G --threads 1
+    )
     assert_contains stderr 'out of memory'
     # By default, both the memory and the threads suit the ulimit.
     rm model.netm
@@ -67,12 +71,33 @@ else
     skip_part "no small disk could be mounted"
 fi
 
+start_long_run() {
+    "$NETC" run model.net data.csv --memory 16M --set epochs=100000 --set patience=100000 \
+        --checkpoint 0.1 >/dev/null 2>long.err &
+    until [ -f model.unfinished.netm ]; do
+        kill -0 $!
+        sleep 0.05
+    done
+    grep -q "$TMPDIR/" "/proc/$!/maps" || fail "nothing is mapped"
+}
+
 # The files have no names, so even a kill leaves nothing.
-"$NETC" run model.net data.csv --memory 16M --set epochs=100000 --set patience=100000 >/dev/null &
-until grep -q "$TMPDIR/" "/proc/$!/maps"; do
-    kill -0 $!
-    sleep 0.05
-done
+start_long_run
 kill -s KILL $!
 wait $! || :
 assert_equal "$(ls -A spill)" ''
+rm model.unfinished.netm
+
+# A disk may lose what was reserved.
+start_long_run
+mapped=$(find "/proc/$!/map_files" -lname "$TMPDIR/*" 2>/dev/null || :)
+if [ -w "$(echo "$mapped" | head -n 1)" ]; then
+    # shellcheck disable=SC2086
+    truncate -c -s 0 $mapped 2>/dev/null || : # netc may end before the last
+    assert_status 1 wait $!
+    assert_contains long.err 'the disk of TMPDIR'
+    assert_same roomy.netm model.netm
+else
+    kill -s KILL $!
+    skip_part "another process's files can't be cut short"
+fi

@@ -112,10 +112,31 @@ static void add_target(Booster *it, const float *coded, size_t stride, int first
     }
 }
 
+/* Coding them reads every column, so the rows go in the table's order, which a disk can give. */
+static const float *sample_targets(const Booster *it, LessonTargets *targets)
+{
+    size_t count = it->rows.count;
+    double *keys = ARENA_ARRAY(it->arena, double, count);
+    for (size_t i = 0; i < count; i++)
+        keys[i] = it->rows.items[i];
+    RowSet order = rows_sorted(it->arena, rows_in_order(it->arena, count), keys);
+    uint32_t *rows = ARENA_ARRAY(it->arena, uint32_t, count);
+    for (size_t i = 0; i < count; i++)
+        rows[i] = it->rows.items[order.items[i]];
+    const float *sorted = coded_targets(it->arena, it->sample, (RowSet){rows, count}, targets);
+    if (!sorted)
+        return NULL;
+    float *coded = ARENA_ARRAY(it->arena, float, count * targets->count);
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = 0; k < targets->count; k++)
+            coded[order.items[i] * targets->count + k] = sorted[i * targets->count + k];
+    return coded;
+}
+
 static bool read_targets(Booster *it)
 {
     LessonTargets targets = {0};
-    const float *coded = coded_targets(it->arena, it->sample, it->rows, &targets);
+    const float *coded = sample_targets(it, &targets);
     if (!coded)
         return false;
     int channels = 0;
