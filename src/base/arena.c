@@ -170,8 +170,8 @@ void *arena_alloc(Arena *arena, size_t count, size_t size)
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX / 2)
         arena_out_of_memory();
     arena->small_total += bytes < LEAST_MAPPED_REGION ? bytes : 0;
-    size_t shared_size =
-        SMALLER(LEAST_SHARED_SIZE + arena->small_total / 8, (size_t)MOST_SHARED_SIZE);
+    size_t shared_size = LEAST_SHARED_SIZE + arena->small_total / 8;
+    shared_size = shared_size > MOST_SHARED_SIZE ? MOST_SHARED_SIZE : shared_size;
     if (bytes > shared_size / 4 || bytes >= LEAST_MAPPED_REGION)
         return new_block(arena, bytes);
 
