@@ -27,7 +27,7 @@ def path(root: Path) -> Path:
 
 @pytest.fixture
 def frame(path: Path) -> pd.DataFrame:
-    return pd.read_csv(path, float_precision="round_trip")
+    return pd.read_csv(path)
 
 
 @pytest.fixture(scope="session")

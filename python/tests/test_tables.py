@@ -156,7 +156,7 @@ def test_pandas_needs_no_pyarrow(python: Callable[..., str], path: Path, model: 
 import sys
 sys.modules["pyarrow"] = None
 import netc, pandas
-frame = pandas.read_csv({str(path)!r}, float_precision="round_trip")
+frame = pandas.read_csv({str(path)!r})
 assert frame["island"].dtype.storage == "python"
 netc.train("outputs {{ species }}", frame, effort="quick").save("without.netm")
 """
