@@ -7,7 +7,7 @@ cd "$TESTS_DIR/.."
 "$NETC" generate reference | sed -n '/^## Stages/,/^## Settings/s/^### `\([a-z_0-9]*\).*/"\1"/p' >"$here/names"
 assert_contains "$here/names" '"dense"'
 find src -name '*.[ch]' ! -path 'src/language/stages/*' ! -path 'src/language/program/*' >"$here/files"
-xargs grep -nE 'call_is|stage_find|choices_find|formula_stage|(cmp|strstr).*signature(->|\.)name' \
+xargs grep -nE '\<call_is|stage_find|choices_find|formula_stage|(cmp|strstr).*signature(->|\.)name' \
     <"$here/files" | grep -v '^src/language/manual/' >"$here/found" || :
 grep -v -e '^src/data/' -e '^src/core/' "$here/files" | xargs grep -nE 'str[a-z]*cmp|strstr' |
     grep -Ff "$here/names" >>"$here/found" || :
