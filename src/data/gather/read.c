@@ -219,6 +219,8 @@ static void finish_unreadable(const Table *table, Draft *draft)
     column->field.missing_count = 0;
     column->problem = fault_problem(&site, &draft->gatherer.tally);
     draft->keeps_problem = true;
+    draft->census = NULL;
+    memset(draft->gatherer.tally.missing, 0, sizeof draft->gatherer.tally.missing);
 }
 
 /* Words in the first row of every column of numbers are one mistake, not one for each. */

@@ -168,13 +168,14 @@ Status check_array(const ArrayPointer &array)
         return Status::OK();
     const auto &coded = static_cast<const arrow::DictionaryArray &>(*array);
     if (coded.indices()->type_id() == arrow::Type::INT32) { /* much quicker than Arrow's check */
-        const auto *indices = coded.data()->GetValues<uint32_t>(1);
+        const auto *indices = coded.data()->GetValues<int32_t>(1);
         const int64_t count = array->length();
-        uint32_t largest = 0;
-#pragma omp simd reduction(max : largest)
+        const auto last = static_cast<uint32_t>(coded.dictionary()->length() - 1);
+        uint32_t signs = 0;
+#pragma omp simd reduction(| : signs)
         for (int64_t i = 0; i < count; i++)
-            largest = indices[i] > largest ? indices[i] : largest;
-        if (largest < coded.dictionary()->length())
+            signs |= static_cast<uint32_t>(indices[i]) | (last - static_cast<uint32_t>(indices[i]));
+        if (signs >> 31 == 0) /* none is below 0 or above the last */
             return Status::OK();
     }
     return arrow::DictionaryArray::FromArrays(coded.type(), coded.indices(), coded.dictionary())

@@ -162,6 +162,27 @@ size_t *count_spellings(Arena *arena, const Dictionary *spellings, const int32_t
     return rows;
 }
 
+/* Turn the codes of spellings into those of levels.  Returns how many rows had each spelling. */
+static size_t *renumber(Arena *arena, const SortedSpelling *entries, size_t count,
+                        size_t spelling_count, int32_t *codes, size_t row_count)
+{
+    int32_t *levels = ARENA_ARRAY(arena, int32_t, spelling_count), level = 0;
+    for (size_t i = 0; i < spelling_count; i++)
+        levels[i] = LEVEL_MISSING;
+    for (size_t i = 0; i < count; i++) {
+        level += i > 0 && compare_levels(&entries[i - 1], &entries[i]) != 0;
+        levels[entries[i].spelling] = level;
+    }
+    size_t *rows = ARENA_ARRAY(arena, size_t, spelling_count);
+#pragma GCC unroll 4
+    for (size_t row = 0; row < row_count; row++) {
+        int32_t spelling = codes[row];
+        rows[spelling]++;
+        codes[row] = levels[spelling];
+    }
+    return rows;
+}
+
 void make_levels(const ColumnSite *site, const Dictionary *spellings, size_t row_count,
                  const Markers *markers, Column *column, Diagnostics *diags)
 {
@@ -183,10 +204,8 @@ void make_levels(const ColumnSite *site, const Dictionary *spellings, size_t row
     size_t count;
     Markers own = markers_in_file(*markers, &column->field);
     const SortedSpelling *entries = sort_spellings(scratch, spellings, &own, declared, &count);
-    const size_t *rows = count_spellings(scratch, spellings, column->codes, row_count);
-    int32_t *codes = ARENA_ARRAY(scratch, int32_t, dictionary_count(spellings));
-    for (size_t i = 0; i < dictionary_count(spellings); i++)
-        codes[i] = LEVEL_MISSING;
+    const size_t *rows =
+        renumber(scratch, entries, count, dictionary_count(spellings), column->codes, row_count);
 
     const char **names = ARENA_ARRAY(arena, const char *, count);
     column->field.levels.names = names;
@@ -198,15 +217,12 @@ void make_levels(const ColumnSite *site, const Dictionary *spellings, size_t row
         size_t level = column->field.levels.count++, commonest = first->spelling;
         for (; i < count && compare_levels(first, &entries[i]) == 0; i++) {
             size_t spelling = entries[i].spelling;
-            codes[spelling] = (int32_t)level;
             column->level_rows[level] += rows[spelling];
             commonest = rows[spelling] > rows[commonest] ? spelling : commonest;
         }
         names[level] = name_from_cell(arena, cell_text_trim(dictionary_text(spellings, commonest)));
         column->field.missing_count -= column->level_rows[level];
     }
-    for (size_t row = 0; row < row_count; row++)
-        column->codes[row] = codes[column->codes[row]];
 
     note_lookalikes(site, spellings, entries, count, diags);
     arena_free(scratch);
