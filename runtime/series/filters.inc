@@ -12,7 +12,7 @@
 /* Writes the filter's responses wherever all its taps lie within the window, and counts them.
  * `windows` has one channel after another.  There are no products, so that a compiler that fuses
  * them with sums cannot move a response across a threshold. */
-static int32_t filter_respond(const int32_t *filter, const Reading *windows, int32_t length,
+static int32_t filter_respond(const int32_t *filter, const WindowValue *windows, int32_t length,
                               Sample *responses)
 {
     const int32_t d = filter[FILTER_DILATION];
@@ -24,7 +24,7 @@ static int32_t filter_respond(const int32_t *filter, const Reading *windows, int
     const int32_t second = filter[FILTER_HEAVY_TAPS + 1] * d;
     const int32_t third = filter[FILTER_HEAVY_TAPS + 2] * d;
 #ifdef WITH_INTEGERS
-    const Reading *own = &windows[filter[FILTER_CHANNELS] * length];
+    const WindowValue *own = &windows[filter[FILTER_CHANNELS] * length];
     const Sample *x = responses;
     for (int32_t t = 0; t < length; t++) {
         responses[t] = own[t];
@@ -33,7 +33,7 @@ static int32_t filter_respond(const int32_t *filter, const Reading *windows, int
     const Sample *x = &windows[filter[FILTER_CHANNELS] * length];
 #endif
     for (int32_t i = 1; (i < 3) && (filter[FILTER_CHANNELS + i] >= 0); i++) {
-        const Reading *other = &windows[filter[FILTER_CHANNELS + i] * length];
+        const WindowValue *other = &windows[filter[FILTER_CHANNELS + i] * length];
         for (int32_t t = 0; t < length; t++) {
             responses[t] = x[t] + other[t];
         }
@@ -65,7 +65,7 @@ static int32_t filter_respond(const int32_t *filter, const Reading *windows, int
 
 /* The share of the responses that are above each of a filter's thresholds; in integers, their
  * count. */
-static void filter_shares(const Sample *responses, int32_t count, const Threshold *thresholds,
+static void filter_shares(const Sample *responses, int32_t count, const FilterLimit *thresholds,
                           Sample *results)
 {
     const Sample first = NO_SAMPLE + READ_CONSTANT(thresholds[0]);

@@ -9,8 +9,8 @@
 #define Real int32_t
 #define Total int64_t
 #define Sample int32_t
-#define Reading int16_t
-#define Threshold int32_t
+#define WindowValue int16_t
+#define FilterLimit int32_t
 #define Counter int32_t
 #define RingIndex int32_t
 #define WITH_INTEGERS

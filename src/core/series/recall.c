@@ -13,8 +13,8 @@ enum { LANES = TRAILS_AT_ONCE, STEPS_IN_LEVEL = 12 };
 /* What the shared code takes from whoever includes it.  On a device these are plain scalars. */
 typedef float Sample __attribute__((vector_size(LANES * sizeof(float))));
 typedef int32_t Counter __attribute__((vector_size(LANES * sizeof(int32_t))));
-typedef Sample Reading;
-typedef float Threshold;
+typedef Sample WindowValue;
+typedef float FilterLimit;
 #define NO_SAMPLE ((Sample){0})
 #define NO_COUNT ((Counter){0})
 #define COUNT_IF(counter, truth) ((counter) - (truth))
