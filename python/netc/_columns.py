@@ -162,17 +162,32 @@ def _of_numpy(values: NDArray[Any], gaps: NDArray[Any] | None = None) -> Column:
     return _of_objects(codes if gaps is None else np.where(gaps, -1, codes), distinct)
 
 
+def _of_arrow(values: Any) -> Column:
+    if hasattr(values, "num_chunks"):
+        values = values.chunk(0) if values.num_chunks == 1 else values.combine_chunks()
+    schema, array = capsules = values.__arrow_c_array__()
+    return Column(
+        capsule_pointer(schema, b"arrow_schema"), capsule_pointer(array, b"arrow_array"), capsules
+    )
+
+
+def _of_polars(series: Any) -> Column:
+    """NumPy alone would get times in UTC, and a category as plain strings."""
+    polars = sys.modules["polars"]
+    if series.dtype in (polars.Categorical, polars.Enum):
+        texts = series.cast(polars.String)
+        levels = texts.drop_nulls().unique().sort().to_list()
+        codes = texts.cast(polars.Enum(levels)).to_physical().cast(polars.Int64).fill_null(-1)
+        return category(codes.to_numpy(), levels)
+    if series.dtype == polars.Datetime:
+        series = series.dt.replace_time_zone(None)
+    return _of_numpy(series.to_numpy())
+
+
 def _of_pandas(series: Any) -> Column:
     dtype, values = series.dtype, series.array
     if isinstance(values, sys.modules["pandas"].arrays.ArrowExtensionArray):
-        chunks = values.__arrow_array__()
-        whole = chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
-        schema, array = capsules = whole.__arrow_c_array__()
-        return Column(
-            capsule_pointer(schema, b"arrow_schema"),
-            capsule_pointer(array, b"arrow_array"),
-            capsules,
-        )
+        return _of_arrow(values.__arrow_array__())
     if dtype.name == "category":
         return category(values.codes, dtype.categories.tolist())
     if dtype.kind == "M":
@@ -189,9 +204,16 @@ def column_of(values: Any, place: str) -> Column:
     """`place` names the column in messages."""
     if isinstance(values, Column):
         return values
+    pandas, polars = sys.modules.get("pandas"), sys.modules.get("polars")
     try:
-        if "pandas" in sys.modules and isinstance(values, sys.modules["pandas"].Series):
+        if pandas and isinstance(values, pandas.Index | pandas.api.extensions.ExtensionArray):
+            values = pandas.Series(values)
+        if pandas and isinstance(values, pandas.Series):
             return _of_pandas(values)
+        if polars and isinstance(values, polars.Series):
+            return _of_polars(values)
+        if hasattr(values, "__arrow_c_array__") or hasattr(values, "num_chunks"):
+            return _of_arrow(values)
         # NumPy would spell out the numbers and gaps in a list that has strings too.
         array = np.asanyarray(values, object if isinstance(values, list | tuple) else None)
         if array.ndim != 1:

@@ -23,8 +23,11 @@ from ._jobs import Engine
 from ._library import Error
 from ._model import Model
 from ._report import Report
-from ._tables import Table, is_arrow, is_pandas, numbered_names, open_table, paths_of
+from ._tables import Table, is_arrow, is_pandas, names_of, numbered_names, open_table, paths_of
 from ._training import compile_program, run
+
+# netc takes these seeds as they are.  scikit-learn's own go up to 2**32.
+SEEDS = 2**30
 
 
 def _quoted(name: str) -> str:
@@ -32,6 +35,15 @@ def _quoted(name: str) -> str:
         c if c.isprintable() and c not in "\\`" else f"\\u{{{ord(c):x}}}" for c in name
     )
     return f"`{escaped}`"
+
+
+def _has_strings(X: Table) -> bool:
+    """Of an array, as a `SimpleImputer` or a `ColumnTransformer` makes from a mixed frame."""
+    return (
+        isinstance(X, np.ndarray)
+        and X.dtype.kind in "OUT"
+        and any(isinstance(cell, str) for cell in X.flat)
+    )
 
 
 def _sorted_classes(labels: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
@@ -43,8 +55,10 @@ def _sorted_classes(labels: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp
     distinct = set(values)
     if any(map(is_gap, distinct)):
         raise Error("`y` has missing labels")
-    if not all(isinstance(label, str | bool | np.bool_) for label in distinct):
-        raise Error("Unknown label type: the objects in `y` must be strings or Booleans")
+    if all(isinstance(label, int | np.integer | np.bool_) for label in distinct):
+        return np.unique(values, return_inverse=True)
+    if not all(isinstance(label, str) for label in distinct):
+        raise Error("Unknown label type: `y` must hold only strings, or only whole numbers")
     places = {label: i for i, label in enumerate(sorted(distinct))}
     return np.array(list(places), object), np.fromiter(
         map(places.get, values), np.intp, len(values)
@@ -136,29 +150,33 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         return {"text/plain": repr(self), "text/html": self._repr_html_()}
 
     def _checked(self, X: Table, *, reset: bool) -> Table:
-        """A frame keeps its columns' types.  Anything else becomes an array of numbers."""
+        """A frame keeps its columns' types.  Anything else becomes an array."""
         if is_pandas(X) or is_arrow(X):
             return validate_data(self, X, reset=reset, skip_check_array=True)
-        rows = 2 if reset else 1
+        has_strings = _has_strings(X)
         return validate_data(
             self,
             X,
             reset=reset,
-            dtype=np.float64,
-            ensure_all_finite="allow-nan",
-            ensure_min_samples=rows,
+            dtype=None if has_strings else (np.float64, np.float32),
+            ensure_all_finite=False if has_strings else "allow-nan",
+            ensure_min_samples=2 if reset else 1,
         )
 
     def _labels(self, y: ArrayLike | None) -> NDArray[Any]:
         if y is None:
             raise Error(f"{type(self).__name__} requires y to be passed, but the target y is None")
+        # scikit-learn would make floats of pandas' nullable integers and Booleans.
+        dtype = getattr(getattr(y, "dtype", None), "numpy_dtype", None)
+        if dtype is not None and dtype.kind in "biu":
+            y = np.asarray(y)
         labels: NDArray[Any] = column_or_1d(y, warn=True)
         return labels
 
     def _settings(self) -> dict[str, object]:
         seed = self.random_state
-        if not (seed is None or isinstance(seed, int | np.integer)):
-            seed = check_random_state(seed).randint(2**30)
+        if not (seed is None or (isinstance(seed, int | np.integer) and 0 <= seed < SEEDS)):
+            seed = check_random_state(seed).randint(SEEDS)
         stated = {"effort": self.effort, "epochs": self.epochs, "test": self.test, "seed": seed}
         return {**{k: v for k, v in stated.items() if v is not None}, **(self.settings or {})}
 
@@ -167,8 +185,8 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         if self.__sklearn_is_fitted__():
             del self.model_
         X = self._checked(X, reset=True)
-        numbered = numbered_names(getattr(self, "n_features_in_", 0))
-        self._columns = tuple(getattr(self, "feature_names_in_", numbered))
+        own = names_of(X) if is_pandas(X) else numbered_names(getattr(self, "n_features_in_", 0))
+        self._columns = tuple(getattr(self, "feature_names_in_", own))
         name = getattr(y, "name", None) or next(iter(getattr(y, "columns", [None])))
         if not isinstance(name, str) or not name:
             name = "target"
@@ -203,6 +221,10 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
             if paths_of(X):
                 return self.model_._answers(X, "X", None)
             X = self._checked(X, reset=False)
+            # scikit-learn checks the order only of names that are strings.
+            names = names_of(X) if is_pandas(X) else self._columns
+            if names != self._columns and sorted(names) == sorted(self._columns):
+                raise Error("the columns of `X` must be in the same order as they were in `fit`")
         return self.model_._answers(X, "X", None if is_arrow(X) else self._columns)
 
 

@@ -24,6 +24,11 @@ def is_pandas(data: Table) -> bool:
     return "pandas" in sys.modules and isinstance(data, sys.modules["pandas"].DataFrame)
 
 
+def names_of(frame: Table) -> tuple[str, ...]:
+    """The columns of pandas may have labels of any type."""
+    return tuple(map(str, frame.columns))
+
+
 def is_arrow(data: Table) -> bool:
     """A series or a chunked array has a stream too, but not one of rows."""
     has_rows = len(getattr(data, "shape", (0, 0))) == 2 and not hasattr(data, "num_chunks")
@@ -41,7 +46,7 @@ def _named_columns(
 ) -> list[tuple[str, Any]]:
     column: Callable[[int], Any]
     if is_pandas(data):
-        own, column = [str(name) for name in data.columns], lambda i: data.iloc[:, i]
+        own, column = list(names_of(data)), lambda i: data.iloc[:, i]
     elif isinstance(data, Mapping):
         own, column = [str(name) for name in data], list(data.values()).__getitem__
     elif isinstance(data, np.ndarray) and data.dtype.names:

@@ -25,6 +25,8 @@ def _expression(value: object) -> str:
 
 
 def compile_program(program: Program, settings: Iterable[tuple[str, object]]) -> Handle:
+    if not isinstance(program, str | os.PathLike):
+        raise TypeError(f"`program` takes text or a path, not a {type(program).__name__}")
     texts = [encoded(f"{name}={_expression(value)}") for name, value in settings]
     array = (ctypes.c_char_p * (len(texts) + 1))(*texts)
     if isinstance(program, str) and ("{" in program or not program.endswith(".net")):
@@ -81,6 +83,11 @@ def train(
 
     Any other argument changes a `let` or a setting, as in `epochs=20` or `split="time(day)"`.
     """
+    if not isinstance(start, Model | None):
+        raise TypeError(
+            "`start` takes a Model, from `netc.train`, `netc.load` or an estimator's `model_`, "
+            f"not a {type(start).__name__}"
+        )
     return run(
         compile_program(program, settings.items()),
         open_table(data, "data", columns),

@@ -151,6 +151,13 @@ def test_errors_name_pythons_arguments(model: netc.Model, frame: pd.DataFrame) -
         assert not re.search("--[a-z]|^error: ", str(caught.value))
 
 
+def test_an_argument_of_the_wrong_type_is_named(frame: Any) -> None:
+    with pytest.raises(TypeError, match="`program` takes text or a path, not a DataFrame"):
+        netc.train(frame, PROGRAM)
+    with pytest.raises(TypeError, match="`start` takes a Model"):
+        netc.train(PROGRAM, frame, start=frame)
+
+
 def test_warnings_and_notes(
     model: netc.Model, frame: pd.DataFrame, caplog: pytest.LogCaptureFixture
 ) -> None:

@@ -12,6 +12,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from sklearn.compose import make_column_transformer
+from sklearn.impute import SimpleImputer
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
@@ -53,6 +54,32 @@ def test_frames_need_no_encoding(frame: pd.DataFrame) -> None:
         assert cross_val_score(netc.Classifier(effort="quick"), table, y, cv=2).mean() > 0.95
 
 
+def test_an_array_may_hold_strings(frame: pd.DataFrame) -> None:
+    X, y = split(frame, "species")
+    imputer = SimpleImputer(strategy="most_frequent")
+    pipeline = make_pipeline(imputer, netc.Classifier(effort="quick")).fit(X, y)
+    assert [it.type for it in pipeline[-1].model_.inputs[:2]] == ["category", "number"]
+    assert pipeline.score(X, y) > 0.95
+
+
+def test_columns_labelled_by_numbers_keep_their_labels() -> None:
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 2)), columns=[5, 3])
+    fitted = netc.Regressor(effort="quick").fit(X, X[5] - X[3])
+    np.testing.assert_array_equal(fitted.model_.predict(X[[3, 5]]), fitted.predict(X))
+    np.testing.assert_array_equal(fitted.predict(X.to_numpy()), fitted.predict(X))
+    with pytest.raises(netc.Error, match="same order"):
+        fitted.predict(X[[3, 5]])
+
+
+def test_any_seed_of_scikit_learns_will_do(frame: pd.DataFrame) -> None:
+    X, y = split(frame, "species")
+    first, again, other = (
+        netc.Classifier(effort="quick", epochs=1, random_state=seed).fit(X, y).predict_proba(X)
+        for seed in (2**32 - 1, 2**32 - 1, 2**32 - 2)
+    )
+    assert (first == again).all() and (first != other).any()
+
+
 def test_the_output_takes_the_labels_name(
     frame: pd.DataFrame, path: Path, python: Callable[..., str]
 ) -> None:
@@ -92,6 +119,24 @@ def test_labels_come_back_as_they_went_in(labels: list[Any]) -> None:
     assert fitted.predict(X).dtype == y.dtype
     np.testing.assert_array_equal(fitted.predict(X), y)
     np.testing.assert_array_equal(fitted.classes_[fitted.predict_proba(X).argmax(axis=1)], y)
+
+
+@pytest.mark.parametrize(
+    ("labels", "dtype", "levels"),
+    [
+        ([False, True], "boolean", ("false", "true")),
+        ([False, True], "bool[pyarrow]", ("false", "true")),
+        ([2**60, 2**60 + 1], "Int64", (str(2**60), str(2**60 + 1))),
+        ([3, 7], "object", ("3", "7")),
+    ],
+)
+def test_labels_of_pandas_types(labels: list[Any], dtype: str, levels: tuple[str, ...]) -> None:
+    X, y = np.arange(60.0)[:, None], pd.Series(labels * 30, dtype=dtype)
+    fitted = netc.Classifier(effort="quick", epochs=0).fit(X, y)
+    assert fitted.classes_.dtype == np.array(labels).dtype
+    assert fitted.model_.outputs[0].levels == levels
+    with pytest.raises(ValueError, match="missing labels|contains NaN"):
+        fitted.fit(X, y.where(y.index > 0))
 
 
 @pytest.mark.parametrize("labels", [["a", " a", "b"], ["e\u0301", "\u00e9", "b"], ["", "a", "b"]])

@@ -48,6 +48,7 @@ def test_each_form_is_the_file(
 
 
 DAYS = np.datetime64("2024-03-01T06:30") + np.arange(ROWS) * np.timedelta64(31, "h")
+IN_TOKYO = pd.Series(DAYS).dt.tz_localize("Asia/Tokyo")
 COUNTS = np.arange(ROWS) % 7 * 3
 LONG = [f"a label of over twelve bytes, grün {i % 3}" for i in range(ROWS)]
 TYPES: dict[str, tuple[Any, Any, str]] = {
@@ -61,7 +62,11 @@ TYPES: dict[str, tuple[Any, Any, str]] = {
     "duration": (COUNTS.astype("timedelta64[m]"), COUNTS * 60, "number"),
     "bool": (COUNTS > 7, np.where(COUNTS > 7, "true", "false"), "category"),
     "datetime64": (DAYS, DAYS, "date"),
-    "zone": (pd.Series(DAYS).dt.tz_localize("Asia/Tokyo"), DAYS, "date"),
+    "zone": (IN_TOKYO, DAYS, "date"),
+    "zone in an index": (pd.DatetimeIndex(DAYS).tz_localize("Asia/Tokyo"), DAYS, "date"),
+    "zone in polars": (pl.from_pandas(IN_TOKYO), DAYS, "date"),
+    "zone in Arrow": (pa.array(IN_TOKYO), DAYS, "date"),
+    "zone in chunks": (pa.chunked_array([IN_TOKYO[:9], IN_TOKYO[9:]]), DAYS, "date"),
     "datetime": (DAYS.astype(datetime.datetime), DAYS, "date"),
     "date": (DAYS.astype("M8[D]").astype(datetime.date), DAYS.astype("M8[D]"), "date"),
     "long strings": (np.array(LONG), [f'"{text}"' for text in LONG], "category"),
@@ -81,10 +86,17 @@ def test_each_type_keeps_its_values(name: str) -> None:
     np.testing.assert_array_equal(own.predict("t.csv"), model.predict("t.csv"))
 
 
-def test_a_categorical_of_numbers_stays_a_category() -> None:
-    model = netc.train(
-        SMALL, pd.DataFrame({"x": pd.Categorical(COUNTS), "y": np.cos(np.arange(ROWS))})
-    )
+@pytest.mark.parametrize(
+    "values",
+    [
+        pd.Series(COUNTS, dtype="category"),
+        pd.Categorical(COUNTS),
+        pl.Series([None, *map(str, COUNTS[1:])], dtype=pl.Categorical),
+        pa.array(COUNTS.astype(str)).dictionary_encode(),
+    ],
+)
+def test_a_categorical_of_numbers_stays_a_category(values: Any) -> None:
+    model = netc.train(SMALL, {"x": values, "y": np.cos(np.arange(ROWS))})
     assert model.inputs[0].levels == ("0", "3", "6", "9", "12", "15", "18")
 
 
