@@ -98,16 +98,35 @@ done
 grep -v ',2024-03-[12]' load.csv >early.csv
 grep -v ',2024-01' load.csv >late.csv
 train load.net early.csv --test late.csv --refit --json
-assert_contains stderr 'late.csv repeats rows of early.csv'
+assert_contains stderr 'rows of early.csv, which serve as history'
 new_rows=$(json_value stdout test rows)
 assert_between "$new_rows" 1000 1200
-# Nor if a value has been revised since.
-awk -F, -v OFS=, '$2 ~ /02-02 12/ { $3 += 1 } 1' late.csv >revised.csv
-train load.net early.csv --test revised.csv --refit --json -o revised.netm
+# Nor if its values have been rounded or revised since.  Those are the ones to learn from.
+awk -F, -v OFS=, 'NR > 1 { $3 = int($3) } 1' late.csv >rounded.csv
+train load.net early.csv --test rounded.csv --refit --json -o rounded.netm
 assert_equal "$(json_value stdout test rows)" "$new_rows"
 answers load.netm load.csv >expected.csv
-answers revised.netm load.csv >again.csv
-assert_same again.csv expected.csv
+answers rounded.netm load.csv >again.csv
+assert_differ again.csv expected.csv
+
+# Recordings have clocks of their own, and so go by their values.  No scored window has learnt rows.
+awk -F, 'NR == 1 || $2 < 3000' gestures.csv >starts.csv
+awk -F, 'NR == 1 || $2 >= 3000' gestures.csv >ends.csv
+awk -F, -v OFS=, 'NR > 1 { $3 = sprintf("%.1f", $3) } 1' gestures.csv >rounded.csv
+for test in ends rounded; do
+    train gestures.net starts.csv --test $test.csv -o starts.netm --json
+    json_value stdout test rows >$test.rows
+done
+assert_same rounded.rows ends.rows
+
+# Series that are mostly 0 agree by chance.
+for seed in 1 2; do
+    awk -v seed=$seed 'BEGIN { print "time,y"; for (i = 0; i < 400; i++) {
+        seed = (seed + 7) * 16807 % 2147483647; print i "," (seed % 10 == 0) + (seed % 50 == 0) } }' >sparse$seed.csv
+done
+echo 'data { time = time }; outputs { y | ahead(1) }' >sparse.net
+train sparse.net sparse1.csv --test sparse2.csv --json
+assert_equal "$(json_value stdout test rows)" 399
 
 # calendar NAME STEP_AND_SEASON AWK: a forecast on the times that the awk program prints.
 echo 'data { time = time }; outputs { y | ahead(1) }' >one.net
@@ -188,6 +207,9 @@ calendar saturday 'working_days(1) 5' 'split("31 29 31 30 31 30", days); n = 0
 # Short series get the validation rows that an interval needs.
 echo 'data { time = time }; outputs { y | ahead(1) | interval(0.9) }' >bounds.net
 train bounds.net quarters.csv
+head -n 34 months.csv >brief.csv
+assert_status 1 netc run bounds.net brief.csv
+assert_contains stderr 'the rows are too few to spare more'
 assert_status 0 netc cv bounds.net months.csv --folds 3
 netc init months.csv --target y --time time --ahead 1 >written.net
 assert_status 0 netc check written.net months.csv
@@ -203,6 +225,10 @@ calendar clock 'hours(1) 24' 'for (i = 0; i < 200; i++) printf "%02d:00\n", i % 
 sed '30{h;d};31G' clock.csv >swapped.csv
 assert_status 1 netc run one.net swapped.csv
 assert_contains stderr "times of day can't be sorted"
+
+# A learning curve leaves out the sizes that the horizon would use up.
+echo 'data { time = time }; outputs { y | ahead(24) }' >far.net
+assert_status 0 netc curve far.net autumn.csv --repeats 1
 
 # A model of working days is given weekends.
 sed -E 's/^([0-9]{4})([0-9]{2})/\1-\2-/' digits.csv >days.csv
@@ -224,7 +250,7 @@ done
 assert_near "$(cat reversed.mae)" "$(cat load.mae)" 0.001
 
 # Another file's recordings may have the same keys and times.
-awk -F, -v OFS=, 'NR > 1 { $3 += 0.01 } 1' gestures.csv >others.csv
+awk -F, -v OFS=, 'NR > 1 { $3 = -$3 } 1' gestures.csv >others.csv
 train gestures.net gestures.csv --test others.csv --refit -o others.netm
 
 # The trials of a search share their rows.

@@ -43,7 +43,7 @@ assert_status 0 netc run chinese.net kinds.csv --json
 assert_equal "$(json_value stdout y accuracy)" 1.0
 netc explain chinese.netm kinds.csv --rows -q >words.csv
 assert_equal "$(head -n 1 words.csv)" 'line,output,prediction,baseline,chinese,chinese:words'
-sed -n 2p words.csv | grep -q ',"*难 (+' || fail 'the telling character is not named first'
+sed -n 2p words.csv | grep -q ',"*难吃 (+' || fail 'the telling word is not named first'
 
 # Characters that touch and pull the same way are named as one word.  Emoji alone are prose too.
 LC_ALL=C awk -v seed=2 "$UNIFORM"' BEGIN { print "review,faces,cost"

@@ -8,7 +8,7 @@
 #include "runtime/clones.h"
 #include "runtime/counts.h"
 
-enum { LANES = TRAILS_AT_ONCE, STEPS_IN_LEVEL = 12 };
+enum { LANES = TRAILS_AT_ONCE };
 
 /* What the shared code takes from whoever includes it.  On a device these are plain scalars. */
 typedef float Sample __attribute__((vector_size(LANES * sizeof(float))));
@@ -39,7 +39,7 @@ typedef float FilterLimit;
 
 static_assert(WINDOW_STATISTICS == STATISTIC_LATEST && WINDOW_SLOPE == STATISTIC_SLOPE &&
                   FILTER_TAPS == TAPS_IN_FILTER && FILTER_FIELDS == FIELDS_IN_FILTER &&
-                  FILTER_THRESHOLDS == THRESHOLDS_IN_FILTER,
+                  FILTER_THRESHOLDS == THRESHOLDS_IN_FILTER && LEVEL_RESULTS == RESULTS_OF_LEVEL,
               "recall.h describes the shared code");
 
 /* The shared code is compiled into each copy of such a function, for that copy's processor.  Clang
@@ -49,35 +49,6 @@ static_assert(WINDOW_STATISTICS == STATISTIC_LATEST && WINDOW_SLOPE == STATISTIC
 #else
 #define WITH_SHARED_CODE FOR_EACH_PROCESSOR __attribute__((flatten))
 #endif
-
-int recall_width(const Recall *recall)
-{
-    switch (recall->kind) {
-    case RECALL_LEVEL:
-        return LEVEL_RESULTS * recall->channels;
-    case RECALL_STATISTICS:
-        return STATISTIC_COUNT * recall->channels;
-    case RECALL_FILTERS:
-        return FILTER_THRESHOLDS * recall->count;
-    case RECALL_LAGS:
-    case RECALL_SPECTRUM:
-        break;
-    }
-    return recall->count * recall->channels;
-}
-
-int transform_size(int length)
-{
-    int size = 4;
-    while (size < length)
-        size *= 2;
-    return size;
-}
-
-int level_stride(int season)
-{
-    return DIVIDE_UP(season, STEPS_IN_LEVEL);
-}
 
 /* The taper is Hann's, scaled so that white noise has its variance as its power. */
 Recall spectrum_recall(Arena *arena, int channels, int length, int bands, const double *scales)

@@ -35,7 +35,7 @@ typedef enum {
     STATISTIC_COUNT
 } Statistic;
 
-enum { TAPS_IN_FILTER = 9, FIELDS_IN_FILTER = 8, THRESHOLDS_IN_FILTER = 4 };
+enum { TAPS_IN_FILTER = 9, FIELDS_IN_FILTER = 8, THRESHOLDS_IN_FILTER = 4, RESULTS_OF_LEVEL = 2 };
 
 /* A statistic or a band of a channel that has no value in its window is NaN. */
 typedef struct {

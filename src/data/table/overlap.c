@@ -1,55 +1,110 @@
 #include "data/table/overlap.h"
 
+#include <math.h>
+
 #include "base/keys.h"
 
-/* The earlier series that most of a later one's equal rows are of, by Boyer and Moore's vote. */
 typedef struct {
-    uint32_t series;
-    size_t lead, equal_rows, shared_times;
-} Counterpart;
+    uint32_t earlier, later, series;
+} RowPair;
 
-static uint64_t place_key(uint32_t series, double time)
+typedef LIST(RowPair) RowPairs;
+
+static uint64_t place_of(const TimedRows *table, uint32_t row)
 {
-    return random_bits(&(Random){key_of_number(time + 0.0)}) + series;
+    return random_bits(&(Random){key_of_number(table->times[row] + 0.0)}) + table->series[row];
 }
 
-RowSet rows_in_overlap(Arena *arena, const TimedRows *earlier, const TimedRows *later)
+/* One channel of one series, over the times that both tables have. */
+typedef struct {
+    double count, sum, spread, distance;
+} ChannelGap;
+
+/* Unrelated series are further from each other than from their mean, however often both are 0. */
+static bool *find_like_series(Arena *arena, const TimedRows *earlier, const TimedRows *later,
+                              RowPairs pairs, size_t series_count)
+{
+    const double near = 0.5;
+    bool *is_like = ARENA_ARRAY(arena, bool, series_count);
+    bool *is_unlike = ARENA_ARRAY(arena, bool, series_count);
+    for (size_t channel = 0; channel < earlier->channels.count; channel++) {
+        Arena *scratch = arena_new(arena);
+        ChannelGap *gaps = ARENA_ARRAY(scratch, ChannelGap, series_count);
+        for (size_t i = 0; i < 2 * pairs.count; i++) { /* once for the means, and once more */
+            RowPair pair = pairs.items[i < pairs.count ? i : i - pairs.count];
+            double was = earlier->channels.items[channel][pair.earlier];
+            double is = later->channels.items[channel][pair.later];
+            ChannelGap *gap = &gaps[pair.series];
+            if (isnan(was - is))
+                continue;
+            if (i < pairs.count)
+                *gap =
+                    (ChannelGap){gap->count + 1, gap->sum + was, 0, gap->distance + fabs(was - is)};
+            else
+                gap->spread += fabs(was - gap->sum / gap->count);
+        }
+        for (size_t i = 0; i < series_count; i++) {
+            is_unlike[i] |= gaps[i].distance > near * gaps[i].spread;
+            is_like[i] = !is_unlike[i] && (is_like[i] || gaps[i].spread > 0);
+        }
+        arena_free(scratch);
+    }
+    return is_like;
+}
+
+static size_t count_gaps(const TimedRows *table, uint32_t row)
+{
+    size_t gaps = 0;
+    for (size_t i = 0; i < table->channels.count; i++)
+        gaps += isnan(table->channels.items[i][row]) != 0;
+    return gaps;
+}
+
+/* A clock change can give a place two rows in each table, which must go or stay together. */
+typedef struct {
+    uint32_t row; /* of the earlier table */
+    bool is_shared, keeps_earlier;
+} SharedPlace;
+
+SeriesOverlap overlap_find(Arena *arena, const TimedRows *earlier, const TimedRows *later,
+                           size_t series_count, bool has_keys_and_dates)
 {
     Arena *scratch = arena_new(arena);
-    KeyIndex hashes = keys_new(scratch, earlier->rows.count);
-    KeyIndex places = keys_new(scratch, earlier->rows.count);
-    uint32_t *series_of_hash = ARENA_ARRAY(scratch, uint32_t, earlier->rows.count);
+    KeyIndex keys = keys_new(scratch, earlier->rows.count);
+    SharedPlace *places = ARENA_ARRAY(scratch, SharedPlace, earlier->rows.count);
+    for (size_t i = 0; i < earlier->rows.count; i++)
+        places[keys_add(keys, place_of(earlier, earlier->rows.items[i]))].row =
+            earlier->rows.items[i];
+    RowPairs pairs = {0};
+    for (size_t i = 0; i < later->rows.count; i++) {
+        uint32_t row = later->rows.items[i];
+        size_t at = keys_find(keys, place_of(later, row));
+        if (at != HASH_ABSENT && !isnan(later->times[row]))
+            LIST_PUSH(scratch, pairs, (RowPair){places[at].row, row, later->series[row]});
+    }
+
+    const bool *is_like =
+        has_keys_and_dates ? NULL : find_like_series(scratch, earlier, later, pairs, series_count);
+    LIST(uint32_t) repeats = {0}, outdated = {0};
+    for (size_t i = 0; i < pairs.count; i++) {
+        RowPair pair = pairs.items[i];
+        if (is_like && !is_like[pair.series])
+            continue;
+        SharedPlace *place = &places[keys_find(keys, place_of(later, pair.later))];
+        if (!place->is_shared)
+            place->keeps_earlier =
+                count_gaps(later, pair.later) > count_gaps(earlier, pair.earlier);
+        place->is_shared = true;
+        LIST_PUSH(arena, repeats, pair.later);
+        if (place->keeps_earlier)
+            LIST_PUSH(arena, outdated, pair.later);
+    }
     for (size_t i = 0; i < earlier->rows.count; i++) {
         uint32_t row = earlier->rows.items[i];
-        series_of_hash[keys_add(hashes, earlier->hashes[row])] = earlier->series[row];
-        keys_add(places, place_key(earlier->series[row], earlier->times[row]));
-    }
-
-    Counterpart *counterparts = ARENA_ARRAY(scratch, Counterpart, later->series_count);
-    const uint32_t *end = later->rows.items + later->rows.count;
-    for (const uint32_t *row = later->rows.items; row < end; row++) {
-        Counterpart *it = &counterparts[later->series[*row]];
-        size_t found = keys_find(hashes, later->hashes[*row]);
-        if (found == HASH_ABSENT)
-            continue;
-        it->series = it->lead == 0 ? series_of_hash[found] : it->series;
-        it->lead = it->series == series_of_hash[found] ? it->lead + 1 : it->lead - 1;
-        it->equal_rows++;
-    }
-
-    LIST(uint32_t) shared = {0}, overlap = {0};
-    for (const uint32_t *row = later->rows.items; row < end; row++) {
-        Counterpart *it = &counterparts[later->series[*row]];
-        if (keys_find(places, place_key(it->series, later->times[*row])) == HASH_ABSENT)
-            continue;
-        it->shared_times++;
-        LIST_PUSH(scratch, shared, *row);
-    }
-    for (size_t i = 0; i < shared.count; i++) {
-        const Counterpart *it = &counterparts[later->series[shared.items[i]]];
-        if (2 * it->equal_rows > it->shared_times)
-            LIST_PUSH(arena, overlap, shared.items[i]);
+        const SharedPlace *place = &places[keys_find(keys, place_of(earlier, row))];
+        if (place->is_shared && !place->keeps_earlier)
+            LIST_PUSH(arena, outdated, row);
     }
     arena_free(scratch);
-    return (RowSet){overlap.items, overlap.count};
+    return (SeriesOverlap){{repeats.items, repeats.count}, {outdated.items, outdated.count}};
 }

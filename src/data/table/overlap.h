@@ -7,15 +7,20 @@
 /* Each array is indexed by row. */
 typedef struct {
     RowSet rows;
-    const uint32_t *series; /* counted from 0 */
-    size_t series_count;
+    const uint32_t *series; /* numbered alike in both tables, by their keys */
     const double *times;
-    const uint64_t *hashes; /* of all that a row holds, its time included */
+    LIST(const double *) channels; /* the other numbers, in one order in both */
 } TimedRows;
 
-/* Those of the `later` rows that the `earlier` ones have too, though perhaps with other values, as
- * after a revision.  Two recordings may have the same key and times, so two series count as one
- * only if they agree on most of the times that both have. */
-RowSet rows_in_overlap(Arena *arena, const TimedRows *earlier, const TimedRows *later);
+typedef struct {
+    RowSet repeats;  /* the rows of the later table that the earlier one has too */
+    RowSet outdated; /* of both: at each time, the earlier row, unless the later has more gaps */
+} SeriesOverlap;
+
+/* A key and a date are enough to say that two rows are one, even if a value has been rounded or
+ * revised since.  Otherwise, as with recordings whose clocks all start at 0, two series count as
+ * one only if each channel has nearly the same values. */
+SeriesOverlap overlap_find(Arena *arena, const TimedRows *earlier, const TimedRows *later,
+                           size_t series_count, bool has_keys_and_dates);
 
 #endif

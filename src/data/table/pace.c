@@ -27,6 +27,18 @@ double time_between(const Rhythm *rhythm, double earlier, double later)
     return rhythm->skips_weekends ? working_days(later) - working_days(earlier) : later - earlier;
 }
 
+double units_in_day(const Field *time)
+{
+    const double seconds = 24 * 60 * 60, in_1985 = 5e8, in_2096 = 4e9;
+    if (time->kind == KIND_DATE)
+        return 1;
+    static const double per_second[] = {1, 1e3, 1e6, 1e9};
+    for (size_t i = 0; i < COUNT_OF(per_second); i++)
+        if (time->minimum >= per_second[i] * in_1985 && time->maximum <= per_second[i] * in_2096)
+            return per_second[i] * seconds;
+    return 0;
+}
+
 bool clock_may_repeat(double time)
 {
     return is_clock_change(&(SeriesClock){.time = time}, time, ONE_DAY / 24);

@@ -33,6 +33,10 @@ bool clock_may_repeat(double time);
  * or with a `direction` of -1 from the last. */
 bool times_rise(const Column *time, RowSet rows, int direction);
 
+/* How many of a time's units make a day: 1 for dates, more for Unix time in seconds or down to
+ * nanoseconds, and 0 for any other number. */
+double units_in_day(const Field *time);
+
 static inline bool is_time_of_day(const Field *field)
 {
     return field->kind == KIND_DATE && !field->has_date;

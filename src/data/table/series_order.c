@@ -21,20 +21,26 @@ static uint32_t *number_series(Arena *arena, const Table *table, SeriesColumns c
     return series;
 }
 
-/* The added rows that the table had already. */
-static RowSet added_again(Arena *arena, const Table *table, TimedRows own, RowSet added)
+bool series_have_dates(SeriesColumns columns)
 {
-    LIST(size_t) columns = {0};
-    for (size_t i = 0; i < table->column_count; i++)
-        if (table->columns[i].field.kind != KIND_EMPTY)
-            LIST_PUSH(arena, columns, i);
-    uint64_t *hashes = ARENA_ARRAY(arena, uint64_t, table->row_count);
-    for (uint32_t row = 0; row < table->row_count; row++)
-        hashes[row] = columns_hash(table, columns.items, columns.count, row);
-    own.hashes = hashes;
-    TimedRows later = own;
+    return columns.time && units_in_day(&columns.time->field) > 0 &&
+           !is_time_of_day(&columns.time->field);
+}
+
+static SeriesOverlap overlap_of_added(Arena *arena, const Table *table, SeriesColumns columns,
+                                      RowSet own, RowSet added, const uint32_t *series,
+                                      size_t count)
+{
+    if (!columns.time)
+        return (SeriesOverlap){0};
+    TimedRows earlier = {own, series, .times = columns.time->numbers};
+    for (const Column *it = table->columns; it < table->columns + table->column_count; it++)
+        if (it->field.kind == KIND_NUMBER && it != columns.time)
+            LIST_PUSH(arena, earlier.channels, it->numbers);
+    TimedRows later = earlier;
     later.rows = added;
-    return rows_in_overlap(arena, &own, &later);
+    return overlap_find(arena, &earlier, &later, count,
+                        columns.keys.count > 0 && series_have_dates(columns));
 }
 
 /* What the added rows have to do with one of the table's own series. */
@@ -46,24 +52,23 @@ typedef struct {
 
 /* Returns the rows to keep, and gives new numbers to added rows that start a series of their own.
  */
-static RowSet place_added_rows(Arena *arena, const Table *table, const Column *time,
+static RowSet place_added_rows(Arena *arena, const Table *table, SeriesColumns columns,
                                uint32_t *series, size_t *count)
 {
     Arena *scratch = arena_new(arena);
     RowSet all = rows_in_order(scratch, table->row_count);
     RowSet own = rows_part(all, 0, all.count - table->added_rows);
-    RowSet added = rows_part(all, own.count, all.count), again = {0};
-    if (time)
-        again = added_again(scratch, table,
-                            (TimedRows){own, series, *count, .times = time->numbers}, added);
+    const Column *time = columns.time;
+    SeriesOverlap overlap = overlap_of_added(scratch, table, columns, own,
+                                             rows_part(all, own.count, all.count), series, *count);
     OwnSeries *facts = ARENA_ARRAY(scratch, OwnSeries, *count);
     for (uint32_t row = 0; row < own.count; row++) {
         OwnSeries *it = &facts[series[row]];
         double now = time ? time->numbers[row] : NAN;
         *it = (OwnSeries){true, .latest = it->exists ? fmax(it->latest, now) : now};
     }
-    for (size_t i = 0; i < again.count; i++)
-        facts[series[again.items[i]]].is_repeated = true;
+    for (size_t i = 0; i < overlap.repeats.count; i++)
+        facts[series[overlap.repeats.items[i]]].is_repeated = true;
     for (size_t row = own.count; row < all.count; row++)
         facts[series[row]].is_overlapped |=
             !time || time->numbers[row] <= facts[series[row]].latest;
@@ -74,7 +79,7 @@ static RowSet place_added_rows(Arena *arena, const Table *table, const Column *t
         it->sequel = it->sequel ? it->sequel : (uint32_t)(*count)++;
         series[row] = it->sequel;
     }
-    RowSet kept = rows_without(arena, all, again);
+    RowSet kept = rows_without(arena, all, overlap.outdated);
     arena_free(scratch);
     return kept;
 }
@@ -138,9 +143,8 @@ RowSet rows_by_series(Arena *arena, const Table *table, SeriesColumns columns, u
 {
     size_t count;
     *series = number_series(arena, table, columns, &count);
-    RowSet kept = table->added_rows > 0
-                      ? place_added_rows(arena, table, columns.time, *series, &count)
-                      : rows_in_order(arena, table->row_count);
+    RowSet kept = table->added_rows > 0 ? place_added_rows(arena, table, columns, *series, &count)
+                                        : rows_in_order(arena, table->row_count);
     uint32_t *rows = rows_grouped(arena, kept, *series, count);
     for (size_t start = 0, end = 0; columns.time && start < kept.count; start = end) {
         while (end < kept.count && (*series)[rows[end]] == (*series)[rows[start]])

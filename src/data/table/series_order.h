@@ -10,12 +10,15 @@ typedef struct {
     const Column *time; /* NULL if rows are in the table's order */
 } SeriesColumns;
 
+/* Whether the times are dates, and not those of a clock that each series may have to itself. */
+bool series_have_dates(SeriesColumns columns);
+
 /* A table's rows by series, and within each by time or else as they come.  `series` gets the number
  * of each row's, counted from 0 in that order.
  *
  * The table's `added_rows` join the series of their keys only if they go on from it, since another
- * file may well use the same keys for other recordings.  Those that repeat its rows are left out.
- */
+ * file may well use the same keys for other recordings.  Of a row that both have, one
+ * copy is left out; see overlap.h. */
 RowSet rows_by_series(Arena *arena, const Table *table, SeriesColumns columns, uint32_t **series);
 
 #endif

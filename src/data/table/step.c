@@ -129,18 +129,6 @@ Spacing spacing_find(Arena *arena, const Table *table, SeriesColumns columns)
     return it;
 }
 
-double units_in_day(const Field *time)
-{
-    const double seconds = 60 * MINUTES_IN_DAY, in_1985 = 5e8, in_2096 = 4e9;
-    if (time->kind == KIND_DATE)
-        return 1;
-    static const double per_second[] = {1, 1e3, 1e6, 1e9};
-    for (size_t i = 0; i < COUNT_OF(per_second); i++)
-        if (time->minimum >= per_second[i] * in_1985 && time->maximum <= per_second[i] * in_2096)
-            return per_second[i] * seconds;
-    return 0;
-}
-
 int season_of_dates(Spacing spacing)
 {
     const double least_seasons = 2.5, slack = 0.05;

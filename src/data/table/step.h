@@ -18,10 +18,6 @@ typedef struct {
 
 Spacing spacing_find(Arena *arena, const Table *table, SeriesColumns columns);
 
-/* How many of a time's units make a day: 1 for dates, more for Unix time in seconds or down to
- * nanoseconds, and 0 for any other number. */
-double units_in_day(const Field *time);
-
 /* Needs: a spacing in days.  The steps in a day, a week or a year, whichever comes first; or 1 if
  * series are too short. */
 int season_of_dates(Spacing spacing);

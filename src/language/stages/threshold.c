@@ -110,7 +110,7 @@ bool threshold_costs(const Call *rule, double costs[2])
 const char *threshold_goal_words(Arena *arena, const Call *rule)
 {
     if (aims_at(rule, "recall"))
-        return string_format(arena, "the best recall at a precision of %g",
+        return string_format(arena, "the best recall at a target precision of %g",
                              call_number(rule, "precision"));
     return aims_at(rule, "cost") ? "the least cost" : "the best F1";
 }

@@ -21,10 +21,10 @@ static RowSet distinct_rows(Arena *arena, const RowSet *folds, int count)
     return seen;
 }
 
-static bool rows_suffice(Arena *arena, const Model *model, const Head *head, const Table *table,
+static bool rows_suffice(Arena *arena, const Model *model, const Head *head, const Dataset *data,
                          RowSet rows, Diagnostics *diags)
 {
-    Batch batch = batch_of_table(arena, table, &model->columns);
+    Batch batch = batch_of_table(arena, data->table, &model->columns);
     size_t needed = stage_of(head->interval)->held_out_rows(head->interval);
     for (int i = head->first_target; i < head->first_target + head->unit_count; i++) {
         size_t count = count_rows_with_target(&batch, &model->columns, (size_t)i, rows);
@@ -35,18 +35,22 @@ static bool rows_suffice(Arena *arena, const Model *model, const Head *head, con
             "this interval needs at least %zu validation rows, and there are %zu", needed, count);
         if (count < rows.count)
             diag_note(diag, NO_SPAN, "the others lack `%s`", model->targets.items[i].name);
-        diag_help(diag, "raise `validation` in `train`, or ask for less coverage");
+        if (data->least_validation > 0 && splits_in_time(&data->rule))
+            diag_help(diag, "the rows are too few to spare more; try `test = 0` in `train`, less "
+                            "coverage, or for a forecast a shorter horizon");
+        else
+            diag_help(diag, "raise `validation` in `train`, or ask for less coverage");
         return false;
     }
     return true;
 }
 
-bool residuals_suffice(Arena *arena, const Model *model, const Table *table, const RowSet *folds,
+bool residuals_suffice(Arena *arena, const Model *model, const Dataset *data, const RowSet *folds,
                        int count, Diagnostics *diags)
 {
     for (const Head *head = model->heads; head < model->heads + model->head_count; head++)
         if (head->interval &&
-            !rows_suffice(arena, model, head, table, distinct_rows(arena, folds, count), diags))
+            !rows_suffice(arena, model, head, data, distinct_rows(arena, folds, count), diags))
             return false;
     return true;
 }

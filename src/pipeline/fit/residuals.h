@@ -4,12 +4,13 @@
 #define NETC_FIT_RESIDUALS_H
 
 #include "pipeline/model/member.h"
+#include "pipeline/split/dataset.h"
 
 /* Those of all members, for every head with an interval. */
 typedef struct HeldOutErrors HeldOutErrors;
 
 /* Whether the first `count` of the members' folds have rows enough; if not, it is an error. */
-bool residuals_suffice(Arena *arena, const Model *model, const Table *table, const RowSet *folds,
+bool residuals_suffice(Arena *arena, const Model *model, const Dataset *data, const RowSet *folds,
                        int count, Diagnostics *diags);
 
 /* NULL if no head has an interval. */

@@ -110,8 +110,8 @@ static void warn_of_choice(const Target *target, ThresholdChoice choice, Diagnos
     if (!choice.meets_goal) {
         Diag *diag =
             diag_warning(diags, rule->span, "no threshold gives `%s` that precision", target->name);
-        diag_note(diag, NO_SPAN, "the surest is used, at about %.2g on the validation rows",
-                  choice.precision);
+        diag_note(diag, NO_SPAN, "the surest is used, at about %.2f on the validation rows",
+                  floor(100 * choice.precision) / 100);
         diag_help(diag, "ask for less, or the model will hardly ever predict \"%s\"",
                   positive_class(target));
     }

@@ -305,9 +305,8 @@ static bool drop_idle_members(Arena *arena, Ensemble *it, Diagnostics *diags)
     int count = plan.members;
     if (count == 0)
         return false;
-    while (count < model->member_count &&
-           !residuals_suffice(arena, model, it->job->data->table, it->folds, count,
-                              diagnostics_new(arena)))
+    while (count < model->member_count && !residuals_suffice(arena, model, it->job->data, it->folds,
+                                                             count, diagnostics_new(arena)))
         count++;
     while (count < model->member_count && wants_more_folds(it, count))
         count++;
@@ -461,7 +460,7 @@ static bool folds_suffice(Arena *arena, const Model *model, const FitJob *job, c
                           Diagnostics *diags)
 {
     return job->scored_model ||
-           (residuals_suffice(arena, model, job->data->table, folds, model->member_count, diags) &&
+           (residuals_suffice(arena, model, job->data, folds, model->member_count, diags) &&
             thresholds_have_rows(model, job, diags));
 }
 

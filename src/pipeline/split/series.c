@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "data/table/step.h"
+#include "data/table/timeline.h"
 
 enum { LEAST_SERIES = 5, LEAST_RUNS_OF_CLASS = 3 };
 
@@ -78,9 +78,7 @@ SplitRule series_rule(Arena *arena, const TestFile *test, Diagnostics *diags)
     const BoundProgram *own = test->own;
     const Dataset *data = test->data;
     SeriesColumns columns = series_columns(arena, own->series, own->columns.fields, data->table);
-    const Field *time = columns.time ? &columns.time->field : NULL;
-    const Column *dates =
-        time && units_in_day(time) > 0 && !is_time_of_day(time) ? columns.time : NULL;
+    const Column *dates = series_have_dates(columns) ? columns.time : NULL;
     SeriesCensus census = take_census(data, dates);
     bool share_calendar = 2 * census.overlaps >= census.series;
     bool forecasts = own->series->horizon > 0;

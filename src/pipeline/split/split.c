@@ -234,7 +234,7 @@ bool split_rows(Arena *arena, const Dataset *data, RowSet rows, SplitShares shar
                                  data->reach ? rows_joined(arena, split->validation, split->test)
                                              : split->test);
     split->test = rows_to_score(arena, data, split->test);
-    if (split->train.count > 0 || data->reach == 0)
+    if (split->train.count > 1 || data->reach == 0)
         return true;
     diag_help(diag_error(diags, data->rule_span,
                          "the series are too short to keep training rows %d steps clear of those "

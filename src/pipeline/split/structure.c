@@ -1,6 +1,6 @@
 #include "pipeline/split/structure.h"
 
-#include "data/table/step.h"
+#include "data/table/pace.h"
 #include <math.h>
 #include <string.h>
 #include <strings.h>

@@ -1,5 +1,8 @@
 #include "tools/explain/words.h"
 
+#include <float.h>
+#include <math.h>
+
 #include "base/keys.h"
 #include "data/table/prose.h"
 #include "data/table/tokenizer.h"
@@ -75,16 +78,16 @@ static CellText text_without(Arena *arena, const Wording *wording, Phrase phrase
     return cell_text_between(bytes, end);
 }
 
-/* A probability near 1 has lost the digits that the other classes' sum still has. */
+/* Of a class, the log odds, since words that settle it hardly move a probability that is near 1. */
 static double explained_value(const Target *target, const Attribution *reasons,
                               const double *answers)
 {
-    if (!has_classes(target) || reasons->prediction < 0.5)
+    if (!has_classes(target))
         return answers[reasons->answer];
     double others = 0;
     for (int i = target->probabilities; i < target->probabilities + target->classes.count; i++)
         others += i == reasons->answer ? 0 : answers[i];
-    return -others;
+    return log(fmax(answers[reasons->answer], FLT_MIN) / fmax(others, FLT_MIN));
 }
 
 /* Each phrase's effect on each target; 0 if the row would be invalid without it. */

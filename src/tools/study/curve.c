@@ -71,19 +71,19 @@ static bool has_one_class(const Dataset *data, RowSet rows)
 
 /* A short stretch of time may hold only the common class, from which nothing can be learnt.  One of
  * series may be used up by the gaps between its parts. */
-static Sizes without_futile_sizes(Arena *arena, const Experiment *it, Sizes sizes,
-                                  Diagnostics *diags)
+static Sizes without_futile_sizes(Arena *arena, const Experiment *it, Sizes sizes)
 {
     Sizes kept = {0};
     for (size_t i = 0; i + 1 < sizes.count; i++) {
         SplitShares shares;
         RowSet rows = rows_for_size(it, sizes, i, &shares);
         Split split;
-        bool is_futile = splits_in_time(&it->data->rule) &&
-                         split_rows(arena, it->data, rows, shares, &split, diags) &&
-                         (has_one_class(it->data, split.train) ||
-                          (it->data->reach > 0 && shares.validation > 0 &&
-                           split.validation.count < LEAST_USUAL_SIZE));
+        bool is_futile =
+            splits_in_time(&it->data->rule) &&
+            (!split_rows(arena, it->data, rows, shares, &split, diagnostics_new(arena)) ||
+             has_one_class(it->data, split.train) ||
+             (it->data->reach > 0 && shares.validation > 0 &&
+              split.validation.count < LEAST_USUAL_SIZE));
         if (!is_futile)
             LIST_PUSH(arena, kept, sizes.items[i]);
     }
@@ -245,10 +245,9 @@ bool learning_curves(Arena *arena, const CurveRequest *request, CurveResult *res
                      Diagnostics *diags)
 {
     const Experiment *it = request->experiment;
-    Sizes sizes =
-        request->sizes.count
-            ? request->sizes
-            : without_futile_sizes(arena, it, usual_sizes(arena, it->data->rows.count), diags);
+    Sizes sizes = request->sizes.count
+                      ? request->sizes
+                      : without_futile_sizes(arena, it, usual_sizes(arena, it->data->rows.count));
     if (!is_possible(request, sizes, diags))
         return false;
     *result = (CurveResult){request->experiment->data, .repeats = request->repeats};
