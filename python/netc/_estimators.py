@@ -1,7 +1,7 @@
 """scikit-learn's interface.  Each estimator writes a short program, and trains that."""
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 try:
     from joblib import effective_n_jobs
     from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
-    from sklearn.utils import _safe_indexing, check_consistent_length, check_random_state
+    from sklearn.utils import check_random_state
     from sklearn.utils.multiclass import check_classification_targets
     from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 except ImportError as error:
@@ -44,34 +44,6 @@ def _has_strings(X: Table) -> bool:
         and X.dtype.kind in "OUT"
         and any(isinstance(cell, str) for cell in X.flat)
     )
-
-
-def _unused(name: str, taken: Collection[str]) -> str:
-    while name in taken:
-        name += "_"
-    return name
-
-
-def _weighed(
-    X: Table, values: NDArray[Any], sample_weight: ArrayLike
-) -> tuple[Table, NDArray[Any], NDArray[np.float64]]:
-    """The rows that count, with their weights.  To scikit-learn, one of weight 0 is not there."""
-    weights = check_array(
-        sample_weight,
-        ensure_2d=False,
-        dtype=np.float64,
-        ensure_non_negative=True,
-        input_name="sample_weight",
-    )
-    if weights.shape != values.shape:
-        raise Error(f"`sample_weight` has the shape {weights.shape}, and `y` has {values.shape}")
-    if weights.all():
-        return X, values, weights
-    if not weights.any():
-        raise Error("every `sample_weight` is zero")
-    check_consistent_length(X, values)
-    kept = np.flatnonzero(weights)
-    return _safe_indexing(X, kept), values[kept], weights[kept]
 
 
 def _sorted_classes(labels: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
@@ -208,14 +180,8 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         stated = {"effort": self.effort, "epochs": self.epochs, "test": self.test, "seed": seed}
         return {**{k: v for k, v in stated.items() if v is not None}, **(self.settings or {})}
 
-    def _target(self, values: NDArray[Any]) -> tuple[object, str, str | None]:
-        """The column for `y`, its kind and its stages."""
-        raise NotImplementedError
-
-    def _train(
-        self, X: Table, y: Any, values: NDArray[Any], sample_weight: ArrayLike | None
-    ) -> Model:
-        """`values` has the numbers in `y`, or the positions of its classes."""
+    def _train(self, X: Table, y: Any, target: object, kind: str, output: str | None) -> Model:
+        """`target` is `y` as a column.  Declaring its `kind` keeps a label such as "NA" a label."""
         if self.__sklearn_is_fitted__():
             del self.model_
         X = self._checked(X, reset=True)
@@ -223,25 +189,18 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         self._columns = tuple(getattr(self, "feature_names_in_", own))
         name = getattr(y, "name", None) or next(iter(getattr(y, "columns", [None])))
         if not isinstance(name, str) or not name:
-            name = _unused("target", self._columns)
+            name = "target"
+            while name in self._columns:
+                name += "_"
         elif name in self._columns:
             raise Error(
                 f"`X` has a column `{name}`, and that is the name of `y`: drop or rename it"
             )
 
-        beside: dict[str, object] = {}
-        settings = list(self._settings().items())
-        if sample_weight is not None:
-            if "weight" in dict(settings):
-                raise Error("give either `sample_weight` or the setting `weight`, and not both")
-            column = _unused("sample_weight", (*self._columns, name))
-            X, values, beside[column] = _weighed(X, values, sample_weight)
-            settings.append(("weight", column))
-        beside[name], kind, output = self._target(values)
-        settings.append((kind, [_quoted(name)]))  # which keeps a label such as "NA" a label
         line = _quoted(name) + (f" | {output}" if output else "")
+        settings = [*self._settings().items(), (kind, [_quoted(name)])]
         program = compile_program(f"{self.program}\noutputs {{ {line} }}\n", settings)
-        table = open_table(X, "X", None if is_arrow(X) else self._columns, beside=beside)
+        table = open_table(X, "X", None if is_arrow(X) else self._columns, beside={name: target})
         threads = None if self.n_jobs in (None, -1) else effective_n_jobs(self.n_jobs)
         model = run(program, table, self.engine, threads, self.progress)
         if model.outputs[0].type != kind:
@@ -273,21 +232,17 @@ class Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
     __module__ = "netc"
     __doc__ = f"Predicts one of several classes.\n\n    {_Estimator.__doc__}"
 
-    def fit(self, X: Table, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+    def fit(self, X: Table, y: ArrayLike) -> Self:
         labels = self._labels(y)
         classes, codes = _sorted_classes(labels)
         if labels.dtype.kind == "f":
             check_classification_targets(labels)
-        self.classes_ = classes
-        model = self._train(X, y, codes, sample_weight)
-        self._places = _places_of_levels(model, classes.tolist())
-        self._chosen, self.model_ = classes[self._places], model
-        return self
-
-    def _target(self, values: NDArray[Any]) -> tuple[object, str, str | None]:
-        if values.min() == values.max():
+        if len(classes) < 2:
             raise Error("`y` has only one class, so there is nothing to learn")
-        return category(values, self.classes_.tolist()), "category", self.output
+        model = self._train(X, y, category(codes, classes.tolist()), "category", self.output)
+        self._places = _places_of_levels(model, classes.tolist())
+        self.classes_, self._chosen, self.model_ = classes, classes[self._places], model
+        return self
 
     def predict(self, X: Table) -> NDArray[Any]:
         """Each row's class, by the model's threshold if there are two."""
@@ -306,17 +261,16 @@ class Regressor(RegressorMixin, _Estimator):  # type: ignore[misc]
     __module__ = "netc"
     __doc__ = f"Predicts a number.\n\n    {_Estimator.__doc__}"
 
-    def fit(self, X: Table, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+    def fit(self, X: Table, y: ArrayLike) -> Self:
         values = check_array(
             self._labels(y), ensure_2d=False, dtype=np.float64, input_name="y", estimator=self
         )
-        self.model_ = self._train(X, y, values, sample_weight)
-        return self
-
-    def _target(self, values: NDArray[Any]) -> tuple[object, str, str | None]:
         # Left to itself, netc takes a column of two values for classes.
         has_two = np.isin(values, [values.min(), values.max()]).all()
-        return values, "number", self.output or ("standardize" if has_two else None)
+        self.model_ = self._train(
+            X, y, values, "number", self.output or ("standardize" if has_two else None)
+        )
+        return self
 
     def predict(self, X: Table) -> NDArray[np.float64]:
         return self._answers(X)[:, 0]

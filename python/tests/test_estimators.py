@@ -10,7 +10,6 @@ import netc
 import numpy as np
 import pandas as pd
 import polars as pl
-import pyarrow as pa
 import pytest
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
@@ -27,11 +26,8 @@ def split(frame: pd.DataFrame, target: str) -> tuple[pd.DataFrame, Any]:
 
 @pytest.mark.parametrize("kind", [netc.Classifier, netc.Regressor])
 def test_scikit_learns_checks(kind: Any) -> None:
-    reason = "rows are held out and batched by position, and the check shuffles and repeats them"
-    results = check_estimator(
-        kind(), expected_failed_checks={"check_sample_weight_equivalence_on_dense_data": reason}
-    )
-    assert sum(it["status"] == "passed" for it in results) > 55
+    results = check_estimator(kind())
+    assert sum(it["status"] == "passed" for it in results) > 45
     check_dataframe_column_names_consistency(kind.__name__, kind())
 
 
@@ -56,29 +52,6 @@ def test_frames_need_no_encoding(frame: pd.DataFrame) -> None:
     X, y = split(frame, "species")
     for table in (X, pl.from_pandas(X)):
         assert cross_val_score(netc.Classifier(effort="quick"), table, y, cv=2).mean() > 0.95
-
-
-def test_weights_say_how_much_each_row_counts() -> None:
-    X = np.random.default_rng(0).normal(size=(600, 1))
-    y = np.arange(600) % 2
-    weights = np.where(y, 9, 1)
-    assert abs(netc.Regressor(effort="quick").fit(X, y, weights).predict(X).mean() - 0.9) < 0.05
-    fitted = netc.Classifier(effort="quick").fit(X, y, sample_weight=weights)
-    assert abs(fitted.predict_proba(X)[:, 1].mean() - 0.9) < 0.05
-    with pytest.raises(netc.Error, match="not both"):
-        fitted.set_params(settings={"weight": "balanced"}).fit(X, y, weights)
-
-
-@pytest.mark.parametrize("form", [pd.DataFrame, pl.from_pandas, pa.table])
-def test_a_row_of_no_weight_is_not_there(frame: pd.DataFrame, form: Callable[..., Any]) -> None:
-    X, y = split(frame.rename(columns={"body_mass_g": "sample_weight"}), "species")
-    weights = np.arange(len(y)) % 3 * (y != "Chinstrap")
-    kept = weights > 0
-    fitted = netc.Classifier(effort="quick").fit(form(X), y, weights)
-    without = netc.Classifier(effort="quick").fit(X[kept], y[kept], weights[kept])
-    expected = np.insert(without.predict_proba(X), 1, 0, axis=1)
-    np.testing.assert_array_equal(fitted.predict_proba(X), expected)
-    assert "sample_weight" in [it.name for it in fitted.model_.inputs]
 
 
 def test_an_array_may_hold_strings(frame: pd.DataFrame) -> None:
