@@ -93,3 +93,9 @@ awk 'BEGIN { for (i = 0; i < 30; i++) for (k = 0; k <= 300; k++)
 assert_status 0 netc init wide.csv --target y
 assert_contains stdout 'px0..px299'
 assert_equal "$(grep -c '| waves' stdout) $(grep -c '| select([0-9]*) *| waves' stdout)" '1 1'
+
+# Row numbers that start again, where two tables were joined, are no input.
+awk 'BEGIN { print ",x,y"; for (i = 0; i < 300; i++) print i % 200 "," i % 7 "," (i < 200) }' >joined.csv
+echo 'outputs { y }' >joined.net
+assert_status 0 netc check joined.net joined.csv
+assert_contains stderr 'left out `c1`, which is unnamed, like row numbers'

@@ -18,6 +18,7 @@ typedef enum {
     UNUSABLE_EMPTY,
     UNUSABLE_CONSTANT,
     UNUSABLE_TEXT,
+    UNUSABLE_ROW_NUMBERS,
     UNUSABLE_IDENTIFIER
 } Usability;
 
@@ -162,9 +163,14 @@ static Usability usability(const Binder *binder, size_t position)
         bool gaps_tell = binder->program->recipe ? present < rows : is_checkbox(&column->field);
         return gaps_tell || may_hide_labels(column) ? USABLE : UNUSABLE_CONSTANT;
     }
-    bool suspect = column->field.kind == KIND_NUMBER && column->field.whole &&
-                   (column->unnamed || name_has_word(column->field.name, "id"));
-    return suspect && all_distinct(binder->arena, column, rows) ? UNUSABLE_IDENTIFIER : USABLE;
+    if (column->field.kind != KIND_NUMBER || !column->field.whole)
+        return USABLE;
+    if ((column->unnamed || name_has_word(column->field.name, "id")) &&
+        all_distinct(binder->arena, column, rows))
+        return UNUSABLE_IDENTIFIER;
+    /* Where tables were joined end to end, row numbers repeat, and may tell which one a row is of.
+     */
+    return column->unnamed && binder->program->recipe ? UNUSABLE_ROW_NUMBERS : USABLE;
 }
 
 static void select_rest(Selection *selection, const Selector *rest, Positions *positions)
@@ -290,6 +296,7 @@ static void report_unusable(const Selection *selection)
         [UNUSABLE_CONSTANT] = "constant",
         [UNUSABLE_TEXT] = "free text, and so not for a `device`",
         [UNUSABLE_IDENTIFIER] = "different in nearly every row, like an identifier",
+        [UNUSABLE_ROW_NUMBERS] = "unnamed, like row numbers",
     };
     for (size_t i = UNUSABLE_EMPTY; i < COUNT_OF(reasons); i++) {
         const Positions *left = &selection->unusable[i];
