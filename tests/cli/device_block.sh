@@ -18,3 +18,8 @@ refused 'device { flash = 0k }' 'a size such as `16k`'
 refused 'device { epochs = 1 }' 'it goes in `train`'
 refused 'train { ram = 2k }' 'it goes in `device`'
 refused 'train { epochs = 2k }' 'only `flash` and `ram` take a size'
+for size in 16K 16kb 16KiB; do
+    refused "device { flash = $size }" 'write `16k`'
+done
+refused 'device { flash = 0.5MB }' 'write `0.5M`'
+refused 'device { flash = 16kg }' 'a product needs its `*`'

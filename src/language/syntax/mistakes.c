@@ -1,6 +1,7 @@
 #include "language/syntax/mistakes.h"
 
 #include <string.h>
+#include <strings.h>
 #include <utf8proc.h>
 
 #include "base/suggest.h"
@@ -104,6 +105,28 @@ static Span with_bracket(Span name)
     return name;
 }
 
+/* A size such as `16K` or `2MiB` as netc spells it, or NULL if the text is no size. */
+static const char *respelt_size(Arena *arena, const char *text)
+{
+    size_t digits = strspn(text, "0123456789.");
+    const char *unit = text + digits;
+    if (!*unit || !strchr("kKmM", *unit) ||
+        (unit[1] && strcasecmp(unit + 1, "b") != 0 && strcasecmp(unit + 1, "ib") != 0))
+        return NULL;
+    return string_format(arena, "%.*s%c", (int)digits, text, strchr("kK", *unit) ? 'k' : 'M');
+}
+
+static void report_leading_digit(Parser *parser, Span span, const char *text)
+{
+    Diag *diag = diag_error(mistake(parser), span, "`%s` is neither a number nor a name", text);
+    const char *size = respelt_size(parser->arena, text);
+    if (size)
+        diag_help(diag, "a size in bytes ends in `k` or `M`: write `%s`", size);
+    else
+        diag_help(diag, "a product needs its `*`, and a name that starts with a digit needs "
+                        "backticks");
+}
+
 /* Text that is no token gets a message that says what to write instead. */
 static void report_flaw(Parser *parser, const Token *token)
 {
@@ -121,9 +144,7 @@ static void report_flaw(Parser *parser, const Token *token)
         diag_help(diag, "write it with them: `%s`", excerpt(parser, with_bracket(span)));
         break;
     case FLAW_LEADING_DIGIT:
-        diag = diag_error(mistake(parser), span, "`%s` is neither a number nor a name", text);
-        diag_help(diag, "a product needs its `*`, and a name that starts with a digit needs "
-                        "backticks");
+        report_leading_digit(parser, span, text);
         break;
     case FLAW_BARE_POINT:
         diag = diag_error(mistake(parser), span, "a number's point needs a digit after it");
