@@ -70,9 +70,28 @@ static void a_trace_finds_a_lone_code(void **state)
     assert_memory_equal(trace.items, knots, sizeof knots);
 }
 
+static int64_t add_line(Assembly *assembly, int64_t operand, int64_t span, int block)
+{
+    IntegerStep line = step_of_one(assembly->arena, INTEGER_SCALE, "line", false,
+                                   (int64_t[ARG_COUNT]){[ARG_SPAN] = span});
+    LIST_PUSH(assembly->arena, line.operands[0], operand);
+    return assembly_add(assembly, (PendingStep){line, .block = block});
+}
+
+static void equal_steps_share_a_slot_outside_blocks(void **state)
+{
+    Assembly *assembly = assembly_new(*state, 2);
+    int64_t first = add_line(assembly, 0, 100, 0);
+    assert_int_not_equal(add_line(assembly, 1, 100, 0), first);
+    assert_int_not_equal(add_line(assembly, 0, 101, 0), first);
+    assert_int_not_equal(add_line(assembly, 0, 100, 1), first);
+    assert_int_equal(add_line(assembly, 0, 100, 0), first);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {ARENA_TEST(the_proof_is_exact_at_the_limits),
-                                       ARENA_TEST(a_trace_finds_a_lone_code)};
+                                       ARENA_TEST(a_trace_finds_a_lone_code),
+                                       ARENA_TEST(equal_steps_share_a_slot_outside_blocks)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,12 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "runtime/counts.h"
 
 Assembly *assembly_new(Arena *arena, size_t input_count)
 {
     Assembly *it = ARENA_NEW(arena, Assembly);
-    *it = (Assembly){arena, .program = ARENA_NEW(arena, IntegerProgram)};
+    *it = (Assembly){arena, .program = ARENA_NEW(arena, IntegerProgram),
+                     .computed = dictionary_new(arena)};
     for (size_t i = 0; i < input_count; i++)
         LIST_PUSH(arena, it->makers, 0);
     return it;
@@ -24,9 +26,27 @@ IntegerStep step_of_one(Arena *arena, IntegerOp op, const char *label, bool is_g
     return step;
 }
 
+/* All that decides what an item of a loop computes. */
+static CellText computation_of(Arena *arena, const IntegerStep *item)
+{
+    Text key = {.arena = arena};
+    text_addf(&key, "%d %d %d", (int)item->op, item->is_narrow, item->is_guarded);
+    for (int k = 0; k < MAX_INTEGER_OPERANDS + ARG_COUNT; k++) {
+        Integers list = k < ARG_COUNT ? item->args[k] : item->operands[k - ARG_COUNT];
+        text_addf(&key, " %lld", list.count ? (long long)*list.items : 0);
+    }
+    return (CellText){key.bytes, key.length};
+}
+
 int64_t assembly_add(Assembly *assembly, PendingStep step)
 {
     int64_t first = (int64_t)assembly->makers.count;
+    if (!step.block && integer_is_loop(step.step.op)) {
+        size_t at = dictionary_add(assembly->computed, computation_of(assembly->arena, &step.step));
+        if (at < assembly->results.count)
+            return assembly->results.items[at];
+        LIST_PUSH(assembly->arena, assembly->results, first);
+    }
     LIST_PUSH(assembly->arena, assembly->pending, step);
     for (size_t i = 0; i < step_result_count(&step.step); i++)
         LIST_PUSH(assembly->arena, assembly->makers, assembly->pending.count);

@@ -4,6 +4,7 @@
 
 #include "core/integer/program.h"
 #include "core/integer/trace.h"
+#include "data/table/dictionary.h"
 
 typedef struct {
     IntegerStep step; /* of one item, unless it is no loop */
@@ -18,6 +19,8 @@ typedef struct {
     LIST(PendingStep) pending;
     LIST(size_t) makers; /* by slot: its step's place in `pending` plus one, or 0 for an input */
     int block_count;
+    Dictionary *computed; /* the steps that may be shared */
+    Integers results;     /* the slot of each of those */
 } Assembly;
 
 /* Where a number is, and how it is coded there. */
@@ -33,7 +36,7 @@ Assembly *assembly_new(Arena *arena, size_t input_count);
 IntegerStep step_of_one(Arena *arena, IntegerOp op, const char *label, bool is_guarded,
                         const int64_t *args);
 
-/* Returns the slot of its first result. */
+/* Returns the slot of its first result.  Outside blocks, equal items of loops share one. */
 int64_t assembly_add(Assembly *assembly, PendingStep step);
 
 /* Where those values start in the program's tables.  Equal runs are stored once. */

@@ -74,8 +74,11 @@ void describe_numbers(Lowering *lowering, const Head *head, const Field *fields,
 Node *decoded(Lowering *lowering, const Head *head, Node *units)
 {
     Signal signal = signal_of(units);
+    const char *label = string_format(units->graph->arena, "%s.decoding", head->line->scope);
     for (size_t i = head->transform_count; i-- > 0;) {
         const Call *call = lowering_enter_stage(lowering, head->line, i);
+        /* Integer code undoes all the stages in one step, so that is named for none of them. */
+        lowering_mark(lowering, label, call->signature->name, call->span);
         if (stage_of(call)->invert)
             stage_of(call)->invert(lowering, call, &signal);
     }
@@ -114,6 +117,7 @@ static Node *bounded_answers(Lowering *lowering, const Head *head, Node *all)
     Node *high = value;
     for (size_t i = 0; i < COUNT_OF(ends); i++) {
         Node *end = decoded(lowering, head, ends[i]);
+        lowering_enter_stage(lowering, head->line, head->transform_count);
         end = node_select(node_is_finite(end), end, value);
         low = node_min(low, end);
         high = node_max(high, end);
