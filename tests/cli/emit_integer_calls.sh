@@ -38,6 +38,8 @@ int main(void)
     m_input in = usual;
     int32_t y, other;
     assert(m_date(2024, 3, 1) == 19783 && m_time(18, 0, 1) == 64801);
+    assert(m_time(INT32_MAX, INT32_MAX, INT32_MAX) > 86400 && m_time(INT32_MIN, 0, 0) < 0);
+    assert(m_date(INT32_MAX, 1, INT32_MAX) > 100000 && m_date(INT32_MIN, 1, INT32_MIN) < 0);
     assert(status_of(usual, &y) == M_OK && y > 30000 && y < 50000);
 
     in.day_days += 7 * 52 * 40; /* the calendar holds long after the training rows */
@@ -70,3 +72,11 @@ netc emit m.netm --package cmake -o library -q >/dev/null
 $CC $STRICT -Ilibrary/src library/examples/predict.c library/src/library.c -o example
 ./example >shown
 assert_contains shown 'status: 0'
+
+# A step that undoes all the stages of an output is named for that, and not for the last of them.
+awk 'BEGIN { srand(1); print "x,y"; for (i = 0; i < 600; i++) print i % 97 "," i % 97 * (1 + rand()) }' >fan.csv
+echo 'outputs { y | interval(0.8) }; network { dense(4) }; device { cpu = cortex_m0 }' >fan.net
+assert_status 0 netc run fan.net fan.csv --set epochs=5 --threads 1
+assert_status 0 netc emit fan.netm
+assert_contains fan.c output1_decoding_scale
+assert_lacks fan.c keep_sign_

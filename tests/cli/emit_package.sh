@@ -92,6 +92,28 @@ if [ -d cache ]; then
     assert_near "$(sed -n 's/^y: //p' stderr)" "$(sed -n 's/^y: //p' on_host)" 1e-3
 fi
 
+# If the model reads the calendar, the example gives it real times, a step apart.
+awk 'BEGIN {
+    print "t,v"
+    for (i = 0; i < 200; i++) printf "2024-03-%02d %02d:00,%d\n", 1 + i / 24, i % 24, i % 24
+}' >hours.csv
+cat >hours.net <<'END'
+data { time = t }
+inputs { v | lag([1, 2]) | standardize; t | time_of_day | cyclic(24) }
+outputs { v | ahead(1) }
+network { dense(4) | relu }
+END
+for cpu in none avr; do
+    netc run hours.net hours.csv --set epochs=2 --set cpu=$cpu -q >/dev/null 2>&1
+    run_example hours.netm
+    assert_lacks other/examples/predict.c NO_TIME
+    assert_contains other/src/other.h 'pass the real one'
+done
+assert_contains other/examples/predict.c 'now += 3600000LL;'
+assert_status 0 netc emit hours.netm --package arduino -o libraries/hours
+assert_contains libraries/hours/examples/Predict/Predict.ino 'delay(3600000UL);'
+[ ! -d cache ] || build_sketch hours
+
 # Integer code prints the same on an Uno as on the host.
 printf 'inputs { a, size | standardize }\noutputs { y; kind }\nnetwork { dense(4) | relu }\n' >whole.net
 echo 'device { cpu = avr; arithmetic = integer }' >>whole.net

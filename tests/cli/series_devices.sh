@@ -66,12 +66,15 @@ int main(void)
 {
     static m_state state;
     m_out_of_range(&state.scratch);
+#if DATES
+    m_date(2024, 3, 1);
+#endif
     return m_self_test(&state);
 }
 END
     rm -f m.gcda
     gcc --coverage -DNETC_NO_VECTORS -c m.c
-    gcc --coverage calls.c m.o -lm -o calls
+    gcc --coverage -DDATES="$(grep -c ' m_date(int' m.h)" calls.c m.o -lm -o calls
     ./calls
     LC_ALL=C gcov -b m.c >/dev/null
     assert_contains m.c.gcov 'function ring_record called'

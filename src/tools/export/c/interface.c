@@ -287,7 +287,7 @@ static const char *typical_value(const CInterface *it, const CMember *member)
 {
     const Field *field = member->field;
     if (is_time(it, member))
-        return no_time(it);
+        return it->series->is_time_read ? "now" : no_time(it);
     if (field->kind == KIND_CATEGORY)
         return member->constants.items[field->levels.count > 0];
     if (field->kind == KIND_PROSE)

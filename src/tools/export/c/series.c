@@ -1,5 +1,8 @@
 #include "tools/export/c/series.h"
 
+#include <float.h>
+#include <math.h>
+
 #include "runtime/counts.h"
 #include "tools/export/c/recalls.h"
 #include "tools/export/c/shared.h"
@@ -7,6 +10,34 @@
 static const char *time_literal(Arena *arena, const CSeries *series, double time)
 {
     return series->ticks > 0 ? c_ticks(arena, series, time) : c_number(arena, time, C_DOUBLE);
+}
+
+/* Arduino's call that waits so many days, or NULL if neither takes so many. */
+static const char *arduino_delay(Arena *arena, double days)
+{
+    enum { MOST_MICROSECONDS = 16383 };
+    double microseconds = round(days * 86400e6), milliseconds = round(days * 86400e3);
+    if (microseconds <= MOST_MICROSECONDS)
+        return string_format(arena, "delayMicroseconds(%.0f)", microseconds);
+    return milliseconds <= UINT32_MAX ? string_format(arena, "delay(%.0fUL)", milliseconds) : NULL;
+}
+
+/* An example waits for a step whose unit is known.  If the model reads the time, its rows start on
+ * a step in the middle of the training range. */
+static void describe_example(const CSeries *series, const Field *time, TemplateValues *values)
+{
+    enum { ROWS_IN_RANGE = 1000 }; /* if there is no step */
+    Arena *arena = values->arena;
+    double step = series->plan->rhythm.step, range = time->maximum - time->minimum;
+    if (step > 0 && time->kind == KIND_DATE)
+        template_set(values, "wait_for_step", arduino_delay(arena, step));
+    if (!series->is_time_read)
+        return;
+    step = step > 0 ? step
+                    : fmax(range / ROWS_IN_RANGE, series->ticks > 0 ? 1 / series->ticks : DBL_MIN);
+    template_set(values, "first_time",
+                 time_literal(arena, series, time->minimum + floor(range / 2 / step) * step));
+    template_set(values, "time_between_rows", time_literal(arena, series, step));
 }
 
 static void describe_clock(const CModule *module, const CInput *input, TemplateValues *values)
@@ -29,6 +60,7 @@ static void describe_clock(const CModule *module, const CInput *input, TemplateV
     template_set(values, "time_column", c_string(arena, field->name));
     template_set(values, "time_value",
                  has_ticks ? string_format(arena, "in->%s", input->name) : input->expression);
+    describe_example(series, field, values);
     if (!has_ticks)
         return;
     template_set(values, "date_ticks", is_date ? "" : NULL);
