@@ -91,6 +91,13 @@ for command in check run cv; do
     assert_contains stderr 'the smallest model'
 done
 
+# An interval that adapts is most of a tiny model, and the advice for that makes it fit.
+program 'rest()' y 'y | interval(0.8)'
+assert_status 1 netc check m.net all.csv --set flash=1k
+assert_contains stderr 'allow it more room, or leave out `interval` or give it `units = 0`'
+program 'rest()' y 'y | interval(0.8, units = 0)'
+assert_status 0 netc check m.net all.csv --set flash=1k
+
 # If only the newest rows' levels make the full model too large, the one that was scored is kept.
 awk -F, -v OFS=, 'NR > 401 { $4 = "new" NR % 5 } 1' all.csv >later.csv
 printf 'inputs { a; kind }\noutputs { y }\ntrain { effort = quick; split = ordered; epochs = 2 }\n' >later.net

@@ -305,13 +305,21 @@ static void add_code(Arena *arena, const IntegerLayout *layout, RowReading readi
     footprint_add_code(arena, footprint, integer_pieces, pieces, STACK_ENTRY, PIECE_COUNT, cpu);
 }
 
-static void add_tables(Arena *arena, const IntegerLayout *layout, MemoryUse *flash)
+void footprint_add_array(Arena *arena, Footprint *footprint, const char *what, size_t bytes)
+{
+    memory_add(arena, &footprint->flash, what, bytes);
+    footprint->constant_bytes += bytes;
+    if (bytes > footprint->largest_array.bytes)
+        footprint->largest_array = (FootprintPart){what, bytes};
+}
+
+static void add_tables(Arena *arena, const IntegerLayout *layout, Footprint *footprint)
 {
     for (size_t i = 0; i < layout->tables.count; i++) {
         const ConstantTable *table = layout->tables.items[i];
         bool is_layer = table->step && table->step->op == INTEGER_DENSE;
-        memory_add(arena, flash, is_layer ? table->step->label : "tables",
-                   table->values.count * (size_t)table->size);
+        footprint_add_array(arena, footprint, is_layer ? table->step->label : "tables",
+                            table->values.count * (size_t)table->size);
     }
 }
 
@@ -319,7 +327,7 @@ Footprint integer_footprint(Arena *arena, const IntegerLayout *layout, RowReadin
 {
     Footprint it = {0};
     for (size_t at = 0; at <= layout->program->signals.count; at++)
-        add_tables(arena, layout_part(layout, at), &it.flash);
+        add_tables(arena, layout_part(layout, at), &it);
     add_code(arena, layout, reading, &it);
     memory_add(arena, &it.ram, "scratch space", layout_scratch_bytes(layout));
     return it;

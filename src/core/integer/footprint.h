@@ -33,6 +33,8 @@ typedef struct {
 typedef struct {
     MemoryUse flash, ram;
     LIST(PieceCount) pieces; /* what the estimate of code was made of */
+    size_t constant_bytes;   /* of the flash */
+    FootprintPart largest_array;
 } Footprint;
 
 /* Parts of one name are one part. */
@@ -42,6 +44,9 @@ void memory_add(Arena *arena, MemoryUse *use, const char *what, size_t bytes);
 void footprint_add_code(Arena *arena, Footprint *footprint, const CodePiece *pieces,
                         const size_t *counts, size_t first_frame, size_t piece_count, Cpu cpu);
 
+/* Add an array of constants to the flash. */
+void footprint_add_array(Arena *arena, Footprint *footprint, const char *what, size_t bytes);
+
 /* What aligns a frame that holds so many bytes. */
 static inline size_t stack_padding(size_t bytes, Cpu cpu)
 {
@@ -49,10 +54,34 @@ static inline size_t stack_padding(size_t bytes, Cpu cpu)
     return (alignment - bytes % alignment) % alignment;
 }
 
-static inline bool footprint_fits(const Footprint *footprint, Device device)
+/* An AVR reads constants from its first 64 KB, which also hold its vectors, and avr-gcc allows no
+ * array or struct of 32 KB. */
+enum { AVR_MOST_CONSTANTS = 64000, AVR_LARGEST_OBJECT = 32767 };
+
+/* Whether a model can be too large for it. */
+static inline bool device_has_limits(Device device)
+{
+    return device.flash || device.ram || device.cpu == CPU_AVR;
+}
+
+/* Whether its code compiles for the processor, however much memory there is. */
+static inline bool footprint_is_addressable(const Footprint *footprint, Cpu cpu)
+{
+    return cpu != CPU_AVR || (footprint->constant_bytes <= AVR_MOST_CONSTANTS &&
+                              footprint->largest_array.bytes <= AVR_LARGEST_OBJECT &&
+                              footprint->ram.total <= AVR_LARGEST_OBJECT);
+}
+
+static inline bool footprint_is_in_budget(const Footprint *footprint, Device device)
 {
     return (!device.flash || footprint->flash.total <= device.flash) &&
            (!device.ram || footprint->ram.total <= device.ram);
+}
+
+static inline bool footprint_fits(const Footprint *footprint, Device device)
+{
+    return footprint_is_in_budget(footprint, device) &&
+           footprint_is_addressable(footprint, device.cpu);
 }
 
 /* What reading a caller's row takes beyond copying it. */

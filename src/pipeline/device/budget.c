@@ -106,6 +106,54 @@ const char *memory_parts_text(Arena *arena, const MemoryUse *use)
     return text_string(&text);
 }
 
+static bool has_adaptive_interval(const Model *model)
+{
+    for (size_t i = 0; i < model->bound->program.outputs.count; i++)
+        if (model->heads[i].first_width > 0)
+            return true;
+    return false;
+}
+
+/* A search has already given up all the units and inputs that it can. */
+static void suggest_savings(Diag *diag, Arena *arena, const Model *model)
+{
+    const Program *program = &model->bound->program;
+    bool is_searched = program->recipe && !program->states_network;
+    Text help = {.arena = arena};
+    text_add(&help, is_searched ? "allow it more room" : "use fewer units or inputs");
+    if (has_adaptive_interval(model))
+        text_add(&help, ", or leave out `interval` or give it `units = 0`");
+    if (model_settings(model)->device.arithmetic == ARITHMETIC_FLOAT32 &&
+        !stated_learn_scope(model))
+        text_add(&help, ", or set `arithmetic = integer`");
+    if (!program->recipe)
+        text_add(&help, "; without a `network` block, netc finds one that fits");
+    diag_help(diag, "%s", text_string(&help));
+}
+
+/* The error for a footprint that is not addressable. */
+static Diag *refuse_for_avr(const Model *model, const char *subject, const Footprint *footprint,
+                            Diagnostics *diags)
+{
+    Arena *arena = diags->arena;
+    Span span = setting_value(model_settings(model), "cpu")->span;
+    FootprintPart array = footprint->largest_array;
+    const char *largest = count_text(arena, AVR_LARGEST_OBJECT);
+    if (array.bytes > AVR_LARGEST_OBJECT)
+        return diag_error(diags, span,
+                          "%s needs an array of %s bytes for %s, and an AVR allows %s in one",
+                          subject, count_text(arena, array.bytes), array.what, largest);
+    bool lacks_ram = footprint->ram.total > AVR_LARGEST_OBJECT;
+    Diag *diag =
+        diag_error(diags, span, "%s needs %s bytes of %s, and on an AVR may have %s", subject,
+                   count_text(arena, lacks_ram ? footprint->ram.total : footprint->constant_bytes),
+                   lacks_ram ? "RAM" : "constants",
+                   lacks_ram ? largest : count_text(arena, AVR_MOST_CONSTANTS));
+    diag_note(diag, NO_SPAN, "the room goes to: %s",
+              memory_parts_text(arena, lacks_ram ? &footprint->ram : &footprint->flash));
+    return diag;
+}
+
 static bool check_memory(const Model *model, const char *setting, const char *name,
                          const MemoryUse *use, Diagnostics *diags)
 {
@@ -117,39 +165,46 @@ static bool check_memory(const Model *model, const char *setting, const char *na
                             count_of(diags->arena, use->total, "byte"), name,
                             count_text(diags->arena, (size_t)limit->number));
     diag_note(diag, NO_SPAN, "the room goes to: %s", memory_parts_text(diags->arena, use));
-    diag_help(diag, "use fewer units or inputs%s%s",
-              settings->device.arithmetic == ARITHMETIC_FLOAT32 && !stated_learn_scope(model)
-                  ? ", or `arithmetic = integer`"
-                  : "",
-              model->bound->program.recipe
-                  ? ""
-                  : "; without a `network` block, netc finds one that fits");
+    suggest_savings(diag, diags->arena, model);
     return false;
 }
 
 bool check_footprint(const Model *model, const Footprint *footprint, Diagnostics *diags)
 {
     bool has_flash = check_memory(model, "flash", "flash", &footprint->flash, diags);
-    return check_memory(model, "ram", "RAM", &footprint->ram, diags) && has_flash;
+    if (!check_memory(model, "ram", "RAM", &footprint->ram, diags) || !has_flash)
+        return false;
+    if (footprint_is_addressable(footprint, model_settings(model)->device.cpu))
+        return true;
+    suggest_savings(refuse_for_avr(model, "the model", footprint, diags), diags->arena, model);
+    return false;
+}
+
+static Diag *refuse_learning(const Footprint *footprint, Device device, Diagnostics *diags)
+{
+    bool lacks_flash = device.flash && footprint->flash.total > device.flash;
+    const MemoryUse *use = lacks_flash ? &footprint->flash : &footprint->ram;
+    Diag *diag =
+        diag_error(diags, NO_SPAN, "to learn, the model needs %s of %s, and may have %s",
+                   count_of(diags->arena, use->total, "byte"), lacks_flash ? "flash" : "RAM",
+                   count_text(diags->arena, lacks_flash ? device.flash : device.ram));
+    diag_note(diag, NO_SPAN, "the room goes to: %s", memory_parts_text(diags->arena, use));
+    return diag;
 }
 
 bool check_room_to_learn(Arena *arena, const Model *model, LearnScope scope, Diagnostics *diags)
 {
     Device device = model_settings(model)->device;
     Footprint footprint;
-    if (!device.flash && !device.ram)
+    if (!device_has_limits(device))
         return true;
     if (!float_footprint(arena, model, scope, reading_of(arena, model), &footprint, diags))
         return false;
     if (footprint_fits(&footprint, device))
         return true;
-    bool lacks_flash = device.flash && footprint.flash.total > device.flash;
-    const MemoryUse *use = lacks_flash ? &footprint.flash : &footprint.ram;
-    Diag *diag =
-        diag_error(diags, NO_SPAN, "to learn, the model needs %s of %s, and may have %s",
-                   count_of(diags->arena, use->total, "byte"), lacks_flash ? "flash" : "RAM",
-                   count_text(diags->arena, lacks_flash ? device.flash : device.ram));
-    diag_note(diag, NO_SPAN, "the room goes to: %s", memory_parts_text(diags->arena, use));
+    Diag *diag = footprint_is_in_budget(&footprint, device)
+                     ? refuse_for_avr(model, "to learn, the model", &footprint, diags)
+                     : refuse_learning(&footprint, device, diags);
     diag_help(diag, "train it with `learn = %s` in `device`, which keeps room for that",
               scope == LEARN_ALL ? "all" : "last");
     return false;

@@ -52,8 +52,8 @@ static void add_constants(Arena *arena, const CPlan *plan, Dictionary *seen, Foo
             text_add_bytes(&table, buffer->tensor.data, buffer->size);
             size_t count = dictionary_count(seen);
             if (dictionary_add(seen, (CellText){table.bytes, table.length}) == count)
-                memory_add(arena, &footprint->flash, part_name(arena, &buffer->tensor),
-                           constant_bytes(buffer));
+                footprint_add_array(arena, footprint, part_name(arena, &buffer->tensor),
+                                    constant_bytes(buffer));
         }
     }
 }

@@ -158,8 +158,8 @@ void add_series_footprint(Arena *arena, const Model *model, const RingPlan *plan
         for (size_t i = 0; i < reads_at(plan, at).count; i++) {
             const Recall *recall = &reads_at(plan, at).items[i].recall;
             count_recall(recall, pieces);
-            memory_add(arena, &footprint->flash, "series tables",
-                       constant_bytes(arena, recall, ring_index_size(plan)));
+            footprint_add_array(arena, footprint, "series tables",
+                                constant_bytes(arena, recall, ring_index_size(plan)));
         }
     }
     for (int piece = 0; piece < SERIES_PIECE_COUNT; piece++)

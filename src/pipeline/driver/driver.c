@@ -185,7 +185,7 @@ static bool run_searches(const RunResult *run)
         return false;
     Device device = start ? model_settings(start)->device : (Device){0};
     return !start ||
-           (start->is_unfinished && run->model->training_digest && (device.flash || device.ram));
+           (start->is_unfinished && run->model->training_digest && device_has_limits(device));
 }
 
 /* The model that is found reads other columns than the full one, so each opens the test file. */

@@ -61,7 +61,7 @@ typedef struct {
 bool program_searches(const Program *program)
 {
     Device device = program->settings.device;
-    return program->recipe && !program->states_network && (device.flash || device.ram);
+    return program->recipe && !program->states_network && device_has_limits(device);
 }
 
 FitJob teacher_job(Arena *arena, const BoundProgram *bound, const FitJob *job)
@@ -103,13 +103,26 @@ Monitor monitor_of_part(Arena *arena, const FitJob *job, double first, double la
     return (Monitor){report_part, ARENA_COPY(arena, PartOfWork, &part, 1)};
 }
 
+/* On an AVR, a student's code counts against the limit on constants too.  That leaves room for a
+ * self-test, and for the firmware's own. */
+static Device room_for_students(Device device)
+{
+    if (device.cpu == CPU_AVR && (!device.flash || device.flash > AVR_MOST_CONSTANTS))
+        device.flash = AVR_MOST_CONSTANTS;
+    return device;
+}
+
 static SearchState search_new(Arena *arena, const Model *teacher, const FitJob *job,
                               Diagnostics *diags)
 {
     const Settings *settings = model_settings(teacher);
-    return (SearchState){
-        arena,         teacher, job, settings->device, settings->effort, .best.loss = INFINITY,
-        .diags = diags};
+    return (SearchState){arena,
+                         teacher,
+                         job,
+                         room_for_students(settings->device),
+                         settings->effort,
+                         .best.loss = INFINITY,
+                         .diags = diags};
 }
 
 /* Validation windows overlap and come from the people or machines of training, so a few features do
@@ -235,7 +248,8 @@ static int width_for(const SearchState *it, Architecture shape, const Prototype 
                      : INFINITY;
     for (shape.width = MOST_WIDTH; shape.width >= LEAST_WIDTH; shape.width -= 2) {
         LayerBytes then = layers_bytes(it->teacher, &shape, inputs);
-        if (then.flash <= flash && then.ram <= ram)
+        if (then.flash <= flash && then.ram <= ram &&
+            (it->device.cpu != CPU_AVR || then.largest <= AVR_LARGEST_OBJECT))
             return shape.width;
     }
     return 0;
@@ -636,7 +650,7 @@ static bool train_best(SearchState *it, const SearchResult *earlier, SearchResul
                      teach(it, &made, job, rows_taught(it, false), &result->fit,
                            &(Distillation *){0}, it->diags) &&
                      model_footprint(made.arena, made.model, &actual, it->diags);
-        if (!sound || footprint_fits(&actual, whole) ||
+        if (!sound || footprint_is_in_budget(&actual, whole) ||
             !footprint_fits(&made.footprint, it->device)) {
             result->model = made.model;
             return it->is_cancelled || (sound && check_footprint(made.model, &actual, it->diags));
@@ -661,7 +675,7 @@ static bool teacher_fits(const SearchState *it, Model *teacher)
     bool fits = model_convert(teacher, &batch,
                               rows_joined(arena, it->job->train, it->job->validation), muted) &&
                 model_footprint(arena, teacher, &footprint, muted) &&
-                footprint_fits(&footprint, it->device);
+                footprint_fits(&footprint, model_settings(teacher)->device);
     teacher->integer = fits ? teacher->integer : NULL;
     arena_free(arena);
     return fits;
@@ -719,7 +733,7 @@ Model *model_fit_to_device(Arena *arena, const BoundProgram *bound, const FitJob
                            FitResult *result, Diagnostics *diags)
 {
     Device device = bound->program.settings.device;
-    if (!device.flash && !device.ram)
+    if (!device_has_limits(device))
         return model_fit(arena, bound, job, result, diags);
     if (!program_searches(&bound->program))
         return fit_if_small_enough(arena, bound, job, result, diags);

@@ -23,6 +23,7 @@ LayerBytes layers_bytes(const Model *full, const Architecture *shape, int inputs
         int units = is_last ? full->network_output_width : shape->width;
         double own = units * (inputs * weight_bytes(full) + BYTES_FOR_UNIT);
         bytes.flash += learns ? 2 * own : own;
+        bytes.largest = fmax(bytes.largest, own);
         bytes.ram += learns ? 3 * own : 0;
         inputs = units;
     }

@@ -27,6 +27,7 @@ Student student_of(Arena *arena, const Model *full, const Architecture *shape,
 
 typedef struct {
     double flash, ram;
+    double largest; /* of one layer, in flash */
 } LayerBytes;
 
 /* Roughly the bytes of its layers, given so many inputs, and those that one feature adds.  They
