@@ -2,7 +2,8 @@
 ACLOCAL_AMFLAGS = -I m4
 AM_MAKEFLAGS = --no-print-directory
 AM_CPPFLAGS = -include config.h -I$(srcdir) -I$(srcdir)/src $(LIBRARIES_CFLAGS) $(CMOCKA_CFLAGS)
-AM_CFLAGS = -std=c11 -fvisibility=hidden -fno-math-errno $(OPENMP_CFLAGS) $(WARNINGS)
+AM_CFLAGS = -std=c11 -fvisibility=hidden -fno-math-errno -ffp-contract=off \
+	$(SYSTEM_CFLAGS) $(OPENMP_CFLAGS) $(WARNINGS)
 
 # Everything but the command line, for the program and the tests to link.
 noinst_LTLIBRARIES = libcore.la

@@ -12,6 +12,9 @@ AC_PROG_CXX
 AM_PROG_AR
 LT_INIT([disable-static dlopen])
 AC_OPENMP
+AS_IF([test "$enable_openmp" = no || test "$ac_cv_prog_c_openmp" = unsupported],
+  [AC_MSG_ERROR([a compiler with OpenMP is needed: GCC, or Clang with libomp])])
+NETC_SYSTEM_FLAGS
 NETC_TARGET_CLONES
 AC_SEARCH_LIBS([exp], [m])
 AC_SEARCH_LIBS([dlopen], [dl])
@@ -29,6 +32,11 @@ AC_ARG_VAR([FLEX], [Flex, 2.6 or newer])
 AC_CHECK_PROGS([BISON], [bison])
 AC_CHECK_PROGS([FLEX], [flex])
 AS_IF([test -z "$BISON" || test -z "$FLEX"], [AC_MSG_ERROR([Bison and Flex are needed])])
+AC_MSG_CHECKING([whether Bison is 3.8 or newer])
+echo '%require "3.8" %% start: %empty;' >conftest.y
+AS_IF([$BISON -o conftest.c conftest.y 2>&AS_MESSAGE_LOG_FD],
+  [AC_MSG_RESULT([yes])],
+  [AC_MSG_RESULT([no]); AC_MSG_ERROR([Bison 3.8 or newer is needed; BISON=PATH names another])])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 WARNINGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2"

@@ -6,6 +6,9 @@ AC_DEFUN([NETC_TARGET_CLONES], [
     netc_cflags=$CFLAGS
     CFLAGS="$CFLAGS -Werror"
     AC_RUN_IFELSE([AC_LANG_PROGRAM([[
+#ifndef __x86_64__
+#error another architecture
+#endif
 __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 static int twice(int x) { return 2 * x; }
 ]], [[volatile int one = 1; return twice(one) != 2;]])],
