@@ -155,7 +155,7 @@ static void advise(const char *bytes, size_t size, int advice)
 {
     size_t lead = (uintptr_t)bytes % (size_t)sysconf(_SC_PAGESIZE);
     if (in_files > 0)
-        madvise((char *)bytes - lead, lead + size, advice);
+        posix_madvise((char *)bytes - lead, lead + size, advice);
 }
 
 /* In pieces, since Linux cuts a request down to the disk's own read-ahead. */
@@ -163,12 +163,12 @@ void memory_prefetch(const void *bytes, size_t size)
 {
     enum { PIECE = 120 << 10 };
     for (size_t done = 0; done < size; done += PIECE)
-        advise((const char *)bytes + done, SMALLER(size - done, PIECE), MADV_WILLNEED);
+        advise((const char *)bytes + done, SMALLER(size - done, PIECE), POSIX_MADV_WILLNEED);
 }
 
 void memory_stop_read_ahead(const void *bytes, size_t size)
 {
-    advise(bytes, size, MADV_RANDOM);
+    advise(bytes, size, POSIX_MADV_RANDOM);
 }
 
 const char *memory_failure(char text[MEMORY_FAILURE_ROOM])

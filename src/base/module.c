@@ -2,9 +2,9 @@
 
 #include <dlfcn.h>
 #include <libgen.h>
-#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/arena.h"
@@ -12,13 +12,13 @@
 /* From the program in the build folder; from the library there; from the installed library. */
 static const char *const places[] = {LT_OBJDIR, "", PACKAGE "/"};
 
-/* The program or the shared library that holds this code. */
+/* The program or the shared library that holds this code.  A program that was found through PATH
+ * has only a bare name, which must not be looked for in the current folder. */
 static bool find_own_file(char path[PATH_MAX])
 {
     Dl_info info;
-    struct link_map *object;
-    return dladdr1(places, &info, (void **)&object, RTLD_DL_LINKMAP) &&
-           realpath(*object->l_name ? object->l_name : "/proc/self/exe", path);
+    return dladdr(places, &info) &&
+           realpath(strchr(info.dli_fname, '/') ? info.dli_fname : "/proc/self/exe", path);
 }
 
 static const char *module_path(ModuleName name, char path[PATH_MAX])

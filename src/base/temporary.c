@@ -3,20 +3,34 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <linux/magic.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/vfs.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
+
+#ifdef __linux__
+#include <sys/vfs.h>
 
 bool folder_is_in_memory(const char *folder)
 {
+    const uint32_t tmpfs = 0x01021994, ramfs = 0x858458f6; /* as statfs(2) lists them */
     struct statfs system;
     return statfs(folder, &system) == 0 &&
-           (system.f_type == TMPFS_MAGIC || system.f_type == RAMFS_MAGIC);
+           ((uint32_t)system.f_type == tmpfs || (uint32_t)system.f_type == ramfs);
 }
+
+#else
+
+bool folder_is_in_memory(const char *folder)
+{
+    (void)folder;
+    return false;
+}
+
+#endif
 
 const char *temporary_folder(void)
 {
@@ -32,13 +46,15 @@ const char *temporary_folder(void)
 int temporary_open(void)
 {
     const char *folder = temporary_folder();
-    int file = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
-    if (file >= 0 || (errno != EOPNOTSUPP && errno != EISDIR))
-        return file;
+#ifdef O_TMPFILE
+    int unnamed = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+    if (unnamed >= 0 || (errno != EOPNOTSUPP && errno != EISDIR))
+        return unnamed;
+#endif
     /* On NFS and the like, a file must begin with a name. */
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/netc-XXXXXX", folder);
-    file = mkostemp(path, O_CLOEXEC);
+    int file = mkostemp(path, O_CLOEXEC);
     if (file >= 0)
         unlink(path);
     return file;
@@ -48,10 +64,10 @@ int temporary_open(void)
  * moment, and one past `ulimit -f` would raise a signal. */
 static int reserve(int file, size_t size)
 {
-    struct statfs system;
+    struct statvfs system;
     struct rlimit limit;
-    if (fstatfs(file, &system) == 0 && system.f_blocks > 0 &&
-        size / (size_t)system.f_bsize >= system.f_bavail)
+    if (fstatvfs(file, &system) == 0 && system.f_blocks > 0 &&
+        size / system.f_frsize >= system.f_bavail)
         return ENOSPC;
     if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && size > limit.rlim_cur)
         return EFBIG;

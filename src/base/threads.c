@@ -4,7 +4,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 
-#ifdef CPU_SET
+#ifdef __linux__
 
 /* Moves the calling thread to the `steps`th allowed core after `core`. */
 static void move_past(int core, int steps)
@@ -41,11 +41,25 @@ int threads_wake(int count)
     return count;
 }
 
+void threads_allowed_cores(bool allowed[MOST_CORES])
+{
+    cpu_set_t set = {0};
+    sched_getaffinity(0, sizeof set, &set);
+    for (int core = 0; core < MOST_CORES; core++)
+        allowed[core] = CPU_ISSET(core, &set);
+}
+
 #else
 
 int threads_wake(int count)
 {
     return count;
+}
+
+void threads_allowed_cores(bool allowed[MOST_CORES])
+{
+    for (int core = 0; core < MOST_CORES; core++)
+        allowed[core] = true;
 }
 
 #endif

@@ -1,10 +1,13 @@
 /* Finds the command that the command line names, runs it, and prints its result. */
 #include <errno.h>
 #include <fcntl.h>
-#include <malloc.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "base/clock.h"
 #include "base/memory.h"
@@ -130,7 +133,7 @@ static void fill_closed_streams(void)
  * the kernel from faulting it in again. */
 static void keep_freed_memory(void)
 {
-#ifdef M_MMAP_THRESHOLD
+#ifdef __GLIBC__
     mallopt(M_MMAP_THRESHOLD, 4 << 20);
     mallopt(M_TRIM_THRESHOLD, 16 << 20);
 #endif

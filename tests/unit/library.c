@@ -313,6 +313,15 @@ static void the_callback_can_cancel(void **state)
     }
 }
 
+/* Standard C has no way to turn traps on. */
+#ifdef __GLIBC__
+#define trap_on_errors() feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW)
+#define enabled_traps() fegetexcept()
+#else
+#define trap_on_errors() (void)0
+#define enabled_traps() 0
+#endif
+
 static void the_callers_surroundings_change_nothing_and_are_kept(void **state)
 {
     const SampleTable *table = sample_table(*state);
@@ -324,14 +333,14 @@ static void the_callers_surroundings_change_nothing_and_are_kept(void **state)
 
     fesetround(FE_DOWNWARD);
     feclearexcept(FE_ALL_EXCEPT);
-    feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
-    int traps = fegetexcept();
+    trap_on_errors();
+    int traps = enabled_traps();
     const netc_model *model = trained_model(*state, table, table->path);
     netc_predictor *predictor = predictor_of(*state, model, NETC_ENGINE_AUTO);
     for (int i = 0; i < 2; i++)
         succeeds(netc_predict(predictor, row, 1, odd[i], NULL, said));
     volatile float tiny = 1e-40F;
-    bool kept = fegetround() == FE_DOWNWARD && fegetexcept() == traps &&
+    bool kept = fegetround() == FE_DOWNWARD && enabled_traps() == traps &&
                 !fetestexcept(FE_ALL_EXCEPT) && tiny * 2 > 0 && is_callers_locale();
     fesetenv(FE_DFL_ENV);
     assert_true(kept);

@@ -10,10 +10,14 @@ void *__real_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size);
 void *__real_realloc(void *block, size_t size);
 char *__real_strdup(const char *text);
+/* Where the C library has no symbol versions, the linker takes other libraries to call these too.
+ */
+#pragma GCC visibility push(default)
 void *__wrap_malloc(size_t size);
 void *__wrap_calloc(size_t count, size_t size);
 void *__wrap_realloc(void *block, size_t size);
 char *__wrap_strdup(const char *text);
+#pragma GCC visibility pop
 
 void *__wrap_malloc(size_t size)
 {

@@ -1,7 +1,6 @@
 #include "core/cluster/cluster.h"
 
 #include <limits.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -9,6 +8,7 @@
 #include "base/module.h"
 #include "base/random.h"
 #include "base/resources.h"
+#include "base/threads.h"
 #include "runtime/counts.h"
 
 static struct {
@@ -99,8 +99,8 @@ uint64_t cluster_take_numbers(RankGroup group, uint64_t count)
 }
 
 typedef struct {
-    char host[HOST_NAME_MAX + 1];
-    cpu_set_t cores;
+    char host[_POSIX_HOST_NAME_MAX + 1];
+    bool cores[MOST_CORES];
 } RankPlace;
 
 /* A launcher may bind each rank to a core, some to each socket, or none at all. */
@@ -108,15 +108,16 @@ static void share_machine(Arena *arena)
 {
     RankPlace own = {0};
     gethostname(own.host, sizeof own.host - 1);
-    sched_getaffinity(0, sizeof own.cores, &own.cores);
+    threads_allowed_cores(own.cores);
     const void *const *places = gather_value(arena, &own, sizeof own);
     int on_machine = 0, on_own_cores = 0;
     for (int i = 0; i < cluster.group.count; i++) {
-        RankPlace other = *(const RankPlace *)places[i];
-        bool is_near = strcmp(other.host, own.host) == 0;
-        CPU_AND(&other.cores, &other.cores, &own.cores);
+        const RankPlace *other = places[i];
+        bool is_near = strcmp(other->host, own.host) == 0, overlaps = false;
+        for (int core = 0; core < MOST_CORES; core++)
+            overlaps |= other->cores[core] && own.cores[core];
         on_machine += is_near;
-        on_own_cores += is_near && CPU_COUNT(&other.cores) > 0;
+        on_own_cores += is_near && overlaps;
     }
     resources_share(cluster.ranks_on_machine = on_machine, LARGER(on_own_cores, 1));
 

@@ -42,9 +42,7 @@ static struct {
     Message *counters; /* the first request of each, with the value in place of the step */
     const Message *last_words;
     bool is_closing;
-} post = {.lock = PTHREAD_MUTEX_INITIALIZER,
-          .has_work = PTHREAD_COND_INITIALIZER,
-          .has_news = PTHREAD_COND_INITIALIZER};
+} post = {.lock = PTHREAD_MUTEX_INITIALIZER, .has_news = PTHREAD_COND_INITIALIZER};
 
 static Message *message_new(int rank, size_t count)
 {
@@ -175,7 +173,7 @@ static void nap(long nanoseconds)
     clock_gettime(CLOCK_MONOTONIC, &end);
     end.tv_sec += (end.tv_nsec + nanoseconds) / NANOSECONDS;
     end.tv_nsec = (end.tv_nsec + nanoseconds) % NANOSECONDS;
-    pthread_cond_clockwait(&post.has_work, &post.lock, CLOCK_MONOTONIC, &end);
+    pthread_cond_timedwait(&post.has_work, &post.lock, &end);
 }
 
 static void *serve(void *unused)
@@ -203,6 +201,11 @@ int post_open(const Transport *transport, QuitHandler *quit)
 {
     post.transport = transport;
     post.quit = quit;
+    pthread_condattr_t monotonic;
+    pthread_condattr_init(&monotonic);
+    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
+    pthread_cond_init(&post.has_work, &monotonic);
+    pthread_condattr_destroy(&monotonic);
     if (pthread_create(&post.thread, NULL, serve, NULL) != 0)
         arena_out_of_memory();
     pthread_mutex_lock(&post.lock);

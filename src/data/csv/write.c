@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/bytes.h"
 #include "data/table/value.h"
 
 /* A spreadsheet runs what starts with one of these, even after blanks; but -5 is just a number. */
@@ -30,7 +31,7 @@ static size_t control_length(const unsigned char *text, size_t length)
 static char *put_spelt_out(char *out, unsigned char code)
 {
     static const char digits[] = "0123456789abcdef";
-    return mempcpy(out, (char[]){'\\', 'x', digits[code >> 4], digits[code & 0xf]}, 4);
+    return put_bytes(out, (char[]){'\\', 'x', digits[code >> 4], digits[code & 0xf]}, 4);
 }
 
 char *csv_put_text(char *out, const char *text, size_t length, bool verbatim)

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
+#include "base/bytes.h"
 #include "pipeline/model/prediction.h"
 #include "pipeline/model/recorder.h"
 #include "runtime/counts.h"
@@ -113,7 +114,7 @@ static CellText key_of_row(const Streams *it, const Batch *batch, uint32_t row, 
             number = batch_value(batch, field, row) + 0.0;
         }
         char *key = buffer_reserve(it->key, length + part.length + 1);
-        *(char *)mempcpy(key + length, part.bytes, part.length) = '\0';
+        *put_bytes(key + length, part.bytes, part.length) = '\0';
         length += part.length + 1;
     }
     return (CellText){length ? it->key->bytes : "", length};
@@ -124,7 +125,7 @@ static void add_series(Streams *it)
     size_t series = it->timeline.series_count++, count = series + 1;
     memset((char *)buffer_reserve(it->paces, count * pace_size) + series * pace_size, 0, pace_size);
     ((Standing *)buffer_reserve(it->standings, count * sizeof(Standing)))[series] = (Standing){0};
-    buffer_reserve(it->answers, count * it->model->answers.count * sizeof(double));
+    buffer_reserve(it->answers, size_product(count, it->model->answers.count * sizeof(double)));
 }
 
 static uint32_t series_of_row(Streams *it, const Batch *batch, uint32_t row)

@@ -3,6 +3,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "base/bytes.h"
 #include "base/keys.h"
 #include "data/table/prose.h"
 #include "data/table/tokenizer.h"
@@ -72,7 +73,7 @@ static CellText text_without(Arena *arena, const Wording *wording, Phrase phrase
             continue;
         }
         CellText text = wording->uses.items[i++].text;
-        end = mempcpy(end, text.bytes, text.length);
+        end = put_bytes(end, text.bytes, text.length);
         *end++ = ' ';
     }
     return cell_text_between(bytes, end);

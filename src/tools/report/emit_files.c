@@ -16,7 +16,7 @@ typedef struct {
 static void make_folders(Arena *arena, const char *stem)
 {
     for (const char *slash = stem; (slash = strchr(slash + 1, '/'));)
-        (void)mkdir(string_copy(arena, stem, (size_t)(slash - stem)), ACCESSPERMS);
+        (void)mkdir(string_copy(arena, stem, (size_t)(slash - stem)), 0777);
 }
 
 static OutputFile *open_output_file(const Emitter *emitter, const char *path)

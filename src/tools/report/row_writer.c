@@ -3,6 +3,7 @@
 #include <float.h>
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/json.h"
 #include "base/render.h"
 #include "base/threads.h"
@@ -166,7 +167,7 @@ static char *put_value(char *out, const OutputColumn *column, double value)
     if (!column->labels)
         return put_number(out, column->field, column->digits, value);
     CellText label = column->labels[(size_t)value];
-    return mempcpy(out, label.bytes, label.length);
+    return put_bytes(out, label.bytes, label.length);
 }
 
 /* A series repeats its answers from hop to hop, and then their text is copied. */
@@ -181,7 +182,7 @@ static char *put_csv_row(const RowWriter *writer, char *out, RowSet rows, size_t
     }
     if (!end[-1].kept && last->values &&
         memcmp(last->values, values, writer->value_count * sizeof *values) == 0)
-        return mempcpy(out, last->text.bytes, last->text.length);
+        return put_bytes(out, last->text.bytes, last->text.length);
 
     *last = (WrittenValues){values, .text.bytes = out};
     for (; it < end; it++) {
@@ -190,7 +191,7 @@ static char *put_csv_row(const RowWriter *writer, char *out, RowSet rows, size_t
         *out++ = ',';
     }
     if (out == start + 1) /* readers pass over a blank line */
-        out = mempcpy(out - 1, "\"\",", 3);
+        out = put_bytes(out - 1, "\"\",", 3);
     out[-1] = '\n';
     last->text.length = (size_t)(out - last->text.bytes);
     return out;

@@ -40,10 +40,11 @@ static void add_initializer(Text *out, const double *values, size_t count, CType
 /* The part of a dotted name that ends at `end`, which then moves to before it. */
 static const char *take_last_part(Arena *arena, const char *name, const char **end)
 {
-    const char *dot = memrchr(name, '.', (size_t)(*end - name));
-    const char *start = dot ? dot + 1 : name;
+    const char *start = *end;
+    while (start > name && start[-1] != '.')
+        start--;
     const char *part = string_copy(arena, start, (size_t)(*end - start));
-    *end = dot ? dot : name;
+    *end = start > name ? start - 1 : name;
     return c_words(arena, part, NULL);
 }
 

@@ -197,8 +197,9 @@ const char *c_number(Arena *arena, double value, CType type)
 
 void c_add_wrapped(Text *out, const char *item, int indent)
 {
-    const char *line_end = out->length ? memrchr(out->bytes, '\n', out->length) : NULL;
-    size_t column = line_end ? (size_t)(out->bytes + out->length - line_end) - 1 : out->length;
+    size_t column = 0;
+    while (column < out->length && out->bytes[out->length - column - 1] != '\n')
+        column++;
     if (column > 0 && column + 1 + strlen(item) > LINE_WIDTH) {
         text_add(out, "\n");
         column = 0;
