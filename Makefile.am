@@ -5,6 +5,10 @@ AM_CPPFLAGS = -include config.h -I$(srcdir) -I$(srcdir)/src $(LIBRARIES_CFLAGS) 
 AM_CFLAGS = -std=c11 -fvisibility=hidden -fno-math-errno -ffp-contract=off \
 	$(SYSTEM_CFLAGS) $(OPENMP_CFLAGS) $(WARNINGS)
 
+# musl gives a thread 128 KB of stack unless the program, or a library that it starts with, asks for
+# more.  The deepest formulas need more.
+thread_stacks = -Wl,-z,stack-size=8388608
+
 # Everything but the command line, for the program and the tests to link.
 noinst_LTLIBRARIES = libcore.la
 libcore_la_SOURCES =
