@@ -263,7 +263,7 @@ bool parse_arguments(Invocation *invocation, int count, char **arguments)
     OptionList options = options_of(invocation, invocation->command);
     struct option *long_options = ARENA_ARRAY(invocation->arena, struct option, options.count + 1);
     Text letters = {.arena = invocation->arena};
-    text_add(&letters, ":");
+    text_add(&letters, "+:"); /* C libraries differ in how they reorder arguments, so none does */
     for (size_t i = 0; i < options.count; i++) {
         const Option *option = &options.items[i];
         long_options[i] = (struct option){option->name,
@@ -276,8 +276,20 @@ bool parse_arguments(Invocation *invocation, int count, char **arguments)
     }
 
     Strings followers = {0};
-    for (int code;
-         (code = getopt_long(count, arguments, text_string(&letters), long_options, NULL)) != -1;) {
+    char **operands = ARENA_ARRAY(invocation->arena, char *, (size_t)count + 1);
+    int operand_count = 0;
+    for (bool in_options = true; optind < count;) {
+        int at = optind;
+        int code = in_options
+                       ? getopt_long(count, arguments, text_string(&letters), long_options, NULL)
+                       : -1;
+        if (code == -1) {
+            if (optind > at) /* it has passed `--` */
+                in_options = false;
+            else
+                operands[operand_count++] = arguments[optind++];
+            continue;
+        }
         const Option *option = NULL;
         for (size_t i = 0; i < options.count; i++)
             if (code == long_options[i].val || code == options.items[i].letter)
@@ -299,7 +311,6 @@ bool parse_arguments(Invocation *invocation, int count, char **arguments)
         if (option->table)
             LIST_PUSH(invocation->arena, followers, arguments[optind]);
     }
-    return invocation->help ||
-           (take_operands(invocation, options, count - optind, arguments + optind) &&
-            check_followers(invocation, followers));
+    return invocation->help || (take_operands(invocation, options, operand_count, operands) &&
+                                check_followers(invocation, followers));
 }
