@@ -7,17 +7,34 @@
 #include "core/engine/loader.h"
 
 /* A child has only the thread that forked, and would wait for ever on that thread's idle OpenMP
- * workers.  So they are ended first, and each process starts new ones when it needs them. */
+ * workers.  So they are ended first, and each process starts new ones when it needs them.
+ *
+ * To end a worker, libgomp joins a handle that the worker may have read before `pthread_create`
+ * stored it, which only glibc rules out.  Elsewhere the child does without workers instead. */
+#ifdef __GLIBC__
+static const bool can_end_workers = true;
+#else
+static const bool can_end_workers = false;
+#endif
+
 static void prepare_to_fork(void)
 {
-    omp_pause_resource(omp_pause_soft, omp_get_initial_device());
+    if (can_end_workers)
+        omp_pause_resource(omp_pause_soft, omp_get_initial_device());
     jit_lock();
+}
+
+static void start_child(void)
+{
+    if (!can_end_workers)
+        omp_set_max_active_levels(0);
+    jit_unlock();
 }
 
 /* This runs on loading, since the caller's own use of OpenMP leaves such workers too. */
 __attribute__((constructor)) static void watch_for_forks(void)
 {
-    pthread_atfork(prepare_to_fork, jit_unlock, jit_unlock);
+    pthread_atfork(prepare_to_fork, jit_unlock, start_child);
 }
 
 const char *netc_version(void)
