@@ -164,7 +164,7 @@ static char *new_block(Arena *arena, size_t size)
     return space;
 }
 
-void *arena_alloc(Arena *arena, size_t count, size_t size)
+void *arena_alloc(Arena *arena, uint64_t count, size_t size)
 {
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX / 2)

@@ -9,6 +9,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct Arena Arena;
 
@@ -22,7 +23,7 @@ void arena_keep_resident(Arena *arena);
 bool arena_is_resident(const Arena *arena);
 
 /* `count` zeroed items.  A block of 64 bytes or more starts on a cache line. */
-void *arena_alloc(Arena *arena, size_t count, size_t size);
+void *arena_alloc(Arena *arena, uint64_t count, size_t size);
 void *arena_copy(Arena *arena, const void *items, size_t count, size_t size);
 
 /* Call `release(resource)` when the arena is freed, latest first. */
@@ -35,9 +36,12 @@ bool arena_try(void (*work)(void *), void *context);
 _Noreturn void arena_out_of_memory(void);
 
 #define ARENA_NEW(arena, Type) ((Type *)arena_alloc(arena, 1, sizeof(Type)))
-#define ARENA_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, count, sizeof(Type)))
 #define ARENA_COPY(arena, Type, items, count) \
     ((Type *)arena_copy(arena, items, count, sizeof(Type)))
+
+/* `count` has no brackets, so that a product such as `rows * width` is made in 64 bits even where
+ * `size_t` has 32. */
+#define ARENA_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, (uint64_t)count, sizeof(Type)))
 
 /* A growing array; all zeros is an empty one.  Pushing may move the items.  A list whose capacity
  * is 0 borrows its items, and copies them before it grows. */

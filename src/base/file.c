@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <stdint.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -38,7 +39,7 @@ static bool read_all(Arena *arena, FILE *stream, size_t limit, Source *source)
     size_t capacity = FIRST_READ_SIZE;
     struct stat status;
     if (fstat(fileno(stream), &status) == 0 && S_ISREG(status.st_mode)) {
-        if ((size_t)status.st_size > limit)
+        if ((uintmax_t)status.st_size > limit)
             return false;
         capacity = (size_t)status.st_size + 1;
     }

@@ -10,9 +10,11 @@ Random random_stream(uint64_t seed, const char *purpose)
     return random;
 }
 
+/* The top 32 bits of a 96-bit product. */
 uint32_t random_below(Random *random, uint32_t limit)
 {
-    return (uint32_t)((unsigned __int128)random_bits(random) * limit >> 64);
+    uint64_t bits = random_bits(random);
+    return (uint32_t)(((bits >> 32) * limit + ((bits & UINT32_MAX) * limit >> 32)) >> 32);
 }
 
 double random_uniform(Random *random)

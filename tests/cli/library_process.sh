@@ -8,6 +8,7 @@ cat >host.c <<'END'
 #include <netc.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -90,13 +91,14 @@ static char *reserve(size_t size)
 static void spread_out(void)
 {
     size_t page = (size_t)getpagesize();
+    size_t far = (size_t)(UINT64_C(8) << 30); /* 0 with 32-bit addresses, where nothing is far */
     options.threads = 1;
     train_and_predict("spread", 3);
-    for (int pages = 1; pages <= 5; pages++) {
-        char *wall = reserve((size_t)8 << 30);
+    for (int pages = 1; far && pages <= 5; pages++) {
+        char *wall = reserve(far);
         while (reserve(page) > wall)
             continue;
-        munmap(wall + ((size_t)8 << 30) - pages * page, pages * page);
+        munmap(wall + far - pages * page, pages * page);
         train_and_predict("spread", 3 + pages);
     }
 }

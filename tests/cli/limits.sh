@@ -53,6 +53,14 @@ echo 'train { ensemble = 2000000000 }' | program '100 members'
 echo 'inputs { x | embed(2000000000) }' | program '1024'
 { printf 'inputs { x' && repeated 40 ' | cyclic(3)' && echo ' }'; } | program '16777216 inputs'
 
+# A formula just within the limit on depth fits in any thread's stack.
+{
+    echo 'fn a0(x) = x'
+    for i in 1 2 3 4 5 6; do echo "fn a$i(x) = a$((i - 1))(x) $(repeated 300 '+ 0.001 ')"; done
+    echo 'outputs { y }; network { dense(2) | a6 }; train { epochs = 1; ensemble = 8 }'
+} >deep.net
+assert_status 0 netc run deep.net data.csv --threads 2
+
 # table MESSAGE: for training and for predicting.  The table is on standard input.
 table() {
     cat >big.csv
@@ -81,6 +89,11 @@ assert_contains stderr '2000'
 
 if [ $memory != unlimited ]; then
     echo 'network { dense(20000) | dense(20000) }' | program 'out of memory'
+    # A batch takes just over 4 GB here, which a 32-bit size would take for a few megabytes.
+    { echo x,y && repeated 4000 '%d,%d\n'; } >long.csv
+    echo 'outputs { y }; network { dense(524288) | tanh }; train { batch = 2048 }' >big.net
+    assert_status 1 capped run big.net long.csv
+    assert_contains stderr 'out of memory'
 else
     skip_part "this build can't run under a cap on memory"
 fi

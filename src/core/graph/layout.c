@@ -4,7 +4,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/text.h"
+#include "runtime/counts.h"
 
 /* Vectors run over a layer's outputs, unless there are too few of them to fill half of one. */
 int layout_inner_axis(const int extent[2])
@@ -16,7 +18,7 @@ static PlanBuffer with_lines(ElementType type, const int extent[2], int inner, s
                              size_t elements)
 {
     PlanBuffer buffer = {.tensor = {.type = type, .extent = {extent[0], extent[1]}},
-                         .size = elements * element_size(type)};
+                         .size = size_product(elements, element_size(type))};
     buffer.tensor.stride[inner] = 1;
     buffer.tensor.stride[!inner] = length;
     return buffer;
@@ -24,7 +26,7 @@ static PlanBuffer with_lines(ElementType type, const int extent[2], int inner, s
 
 PlanBuffer layout_compact(ElementType type, const int extent[2], int inner)
 {
-    return with_lines(type, extent, inner, extent[inner], (size_t)extent[0] * extent[1]);
+    return with_lines(type, extent, inner, extent[inner], size_product(extent[0], extent[1]));
 }
 
 PlanBuffer layout_padded(ElementType type, const int extent[2], int inner, int slack)
@@ -39,7 +41,8 @@ PlanBuffer layout_padded(ElementType type, const int extent[2], int inner, int s
     if (length % (8 * (size_t)PLAN_LANES) == 0)
         length += PLAN_LANES;
     size_t lines = round_up(extent[!inner], PLAN_LANES);
-    return with_lines(type, extent, inner, length, lines * length + PLAN_LANES);
+    size_t elements = SMALLER(size_product(lines, length), SIZE_MAX - PLAN_LANES) + PLAN_LANES;
+    return with_lines(type, extent, inner, length, elements);
 }
 
 Tensor *tensor_new(Arena *arena, ElementType type, int extent0, int extent1)

@@ -80,7 +80,7 @@ Ir ir_start_kernel(Arena *arena, LLVMModuleRef module, LLVMBuilderRef builder, c
              .builder = builder,
              .kernel = kernel,
              .lanes = lanes,
-             .index = LLVMInt64TypeInContext(context),
+             .index = LLVMIntPtrTypeInContext(context, LLVMGetModuleDataLayout(module)),
              .word = LLVMInt32TypeInContext(context),
              .real = LLVMFloatTypeInContext(context),
              .operands = ARENA_ARRAY(arena, IrValue, kernel->operand_count)};

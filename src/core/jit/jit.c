@@ -140,7 +140,8 @@ static bool link_routines(Routines routines, int threads, JitError *error)
     for (size_t i = 0; ok && i < routines.count; i++) {
         LLVMOrcExecutorAddress address = 0;
         ok = check(LLVMOrcLLJITLookup(shared.linker, &address, routines.items[i]->name), error);
-        routines.items[i]->code = (KernelCode *)address; // NOLINT(performance-no-int-to-ptr)
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        routines.items[i]->code = (KernelCode *)(uintptr_t)address;
     }
     return ok;
 }

@@ -18,9 +18,10 @@ typedef struct {
     int live_count;
 } Packer;
 
+/* It stops at a size that no allocation grants, rather than wrap round on a 32-bit system. */
 static size_t end_of(const Packer *packer, const PlanBuffer *buffer)
 {
-    size_t end = buffer->offset + buffer->size;
+    size_t end = (size_t)SMALLER((uint64_t)buffer->offset + buffer->size, SIZE_MAX / 2);
     return DIVIDE_UP(end, packer->alignment) * packer->alignment;
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/bytes.h"
 #include "runtime/counts.h"
 
 History *history_new(Arena *arena, int width, int length)
@@ -65,7 +66,7 @@ void history_lay_out(History *history, const Timeline *timeline, size_t row_coun
         count += carried_before(history, i) + skipped_before(history, tick_at(history, i));
         places[order.items[i]] = count++;
     }
-    buffer_reserve(history->values, count * width * sizeof(double));
+    buffer_reserve(history->values, size_product(count, width * sizeof(double)));
     for (size_t i = 0; i < order.count; i++) {
         const Tick *tick = tick_at(history, i);
         size_t skipped = skipped_before(history, tick) * width;

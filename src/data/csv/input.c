@@ -11,6 +11,7 @@
 
 #include "base/temporary.h"
 #include "data/table/limits.h"
+#include "runtime/counts.h"
 
 enum { PACKED_SIZE = 128 * 1024 };
 
@@ -221,5 +222,6 @@ size_t input_size(const Input *input)
 
 size_t input_stored_size(const Input *input)
 {
-    return input->regular ? (size_t)(input->status.st_size - input->start) : 0;
+    uintmax_t size = input->regular ? (uintmax_t)(input->status.st_size - input->start) : 0;
+    return (size_t)SMALLER(size, SIZE_MAX);
 }

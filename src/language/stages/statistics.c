@@ -139,7 +139,7 @@ static inline size_t partition(double *values, size_t count, double limit, bool 
 
 static double pick_value(const double *values, size_t count, Random *random)
 {
-    return values[(unsigned __int128)random_bits(random) * count >> 64];
+    return values[random_below(random, (uint32_t)count)];
 }
 
 /* The median of three. */

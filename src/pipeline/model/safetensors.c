@@ -133,7 +133,7 @@ json_t *safetensors_header(Arena *arena, const Source *file)
 /* `unclaimed` counts the bytes of `data` that no tensor has taken yet. */
 static bool claim_bytes(const Source *data, json_int_t begin, json_int_t end, size_t *unclaimed)
 {
-    if (begin < 0 || end < begin || (size_t)end > data->length ||
+    if (begin < 0 || end < begin || (uint64_t)end > data->length ||
         (size_t)(end - begin) > *unclaimed)
         return false;
     *unclaimed -= (size_t)(end - begin);
