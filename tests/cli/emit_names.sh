@@ -55,8 +55,8 @@ END
 $CC -c m.c "2nd model.c"
 $CC -Wall -Werror both.c m.o "2nd model.o" -lm -o both
 ./both
-if has c++; then
-    c++ -x c++ -pedantic -Wall -Werror both.c -x none m.o "2nd model.o" -o both
+if has "${CXX:=c++}"; then
+    $CXX -x c++ -pedantic -Wall -Werror both.c -x none m.o "2nd model.o" -o both
     ./both
 fi
 

@@ -59,8 +59,8 @@ else
     done
 fi
 
-command -v c++ >/dev/null || skip "there is no C++ compiler"
+command -v "${CXX:=c++}" >/dev/null || skip "there is no C++ compiler"
 # shellcheck disable=SC2086
-c++ -std=c++11 "$EXAMPLES/library.cpp" $flags -o line
+$CXX -std=c++11 "$EXAMPLES/library.cpp" $flags -o line
 assert_status 0 ./line
 assert_contains stdout "37 C is 98.6 F"
