@@ -9,7 +9,7 @@
 #include "base/file.h"
 #include "data/open.h"
 #include "library/entry.h"
-#include "runtime/float_bits.h"
+#include "library/float_state.h"
 #include "tools/report/rows.h"
 
 /* A block of rows costs about as much as this many alone, however few it holds. */
@@ -66,7 +66,8 @@ static bool predict_one_by_one(const PredictArguments *it, const double *cells, 
 {
     const Coder *coder = &it->predictor->model->coder;
     const Predictor *predictor = &it->predictor->predictor;
-    FloatMode mode = float_mode_for_kernels();
+    FloatState callers;
+    float_state_enter(&callers);
     bool sound = true;
     for (size_t row = 0; sound && row < it->row_count; row++) {
         for (int i = 0; sound && i < coder->schema->count; i++) {
@@ -81,7 +82,7 @@ static bool predict_one_by_one(const PredictArguments *it, const double *cells, 
         if (it->cautions)
             it->cautions[row] = public_cautions(cautions);
     }
-    float_mode_set(mode);
+    float_state_leave(&callers);
     return sound;
 }
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "library/entry.h"
-#include "runtime/float_bits.h"
+#include "library/float_state.h"
 
 #define PUSHED_NAME "the pushed rows"
 
@@ -88,7 +88,8 @@ netc_status netc_push(netc_state *state, const double *row, double *answers, uns
     PushArguments it = {state, row, answers, 0};
     if (!state || !row || !answers)
         return enter(report_push, &it, log);
-    FloatMode mode = float_mode_for_kernels();
+    FloatState callers;
+    float_state_enter(&callers);
     state->count++;
     memcpy(state->row, row, (size_t)state->width * sizeof *row);
     while (it.admitted < state->width &&
@@ -99,7 +100,7 @@ netc_status netc_push(netc_state *state, const double *row, double *answers, uns
         it.admitted < state->width
             ? PUSH_FAULT
             : follower_push(state->predictor->follower, state->series, state->row, answers, &bits);
-    float_mode_set(mode);
+    float_state_leave(&callers);
     if (result != PUSH_ANSWERED && result != PUSH_PENDING)
         return enter(report_push, &it, log);
     log_clear(log);
