@@ -13,6 +13,12 @@ static inline size_t size_product(size_t a, size_t b)
     return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
 }
 
+/* `size * part / whole`, with a product that may not fit a 32-bit `size_t`. */
+static inline size_t size_share(size_t size, size_t part, size_t whole)
+{
+    return (size_t)((uint64_t)size * part / whole);
+}
+
 /* Returns the end of the copy. */
 static inline char *put_bytes(char *out, const char *bytes, size_t length)
 {

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/bytes.h"
 #include "runtime/counts.h"
 
 RowSet rows_in_order(Arena *arena, size_t count)
@@ -40,8 +41,8 @@ RowSet rows_sample(Arena *arena, RowSet rows, size_t count)
     uint32_t *items = ARENA_ARRAY(arena, uint32_t, count);
     Random random = random_stream(0, "sample");
     for (size_t i = 0; i < count; i++) {
-        size_t first = i * rows.count / count;
-        size_t length = (i + 1) * rows.count / count - first;
+        size_t first = size_share(rows.count, i, count);
+        size_t length = size_share(rows.count, i + 1, count) - first;
         items[i] = rows.items[first + random_below(&random, (uint32_t)length)];
     }
     random_shuffle(&random, items, count);

@@ -94,11 +94,13 @@ static void spread_out(void)
     size_t far = (size_t)(UINT64_C(8) << 30); /* 0 with 32-bit addresses, where nothing is far */
     options.threads = 1;
     train_and_predict("spread", 3);
-    for (int pages = 1; far && pages <= 5; pages++) {
-        char *wall = reserve(far);
-        while (reserve(page) > wall)
-            continue;
-        munmap(wall + far - pages * page, pages * page);
+    for (int pages = 1; pages <= 5; pages++) {
+        if (far) {
+            char *wall = reserve(far);
+            while (reserve(page) > wall)
+                continue;
+            munmap(wall + far - pages * page, pages * page);
+        }
         train_and_predict("spread", 3 + pages);
     }
 }

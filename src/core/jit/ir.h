@@ -16,7 +16,7 @@ typedef struct {
     LLVMBuilderRef builder;
     const Kernel *kernel;
     int lanes;
-    LLVMTypeRef index, word, real; /* i64, i32 and float */
+    LLVMTypeRef index, word, real; /* an integer as wide as a pointer, i32 and float */
     LLVMTypeRef words, reals;      /* vectors of `lanes` */
     IrValue *operands;             /* pointers to float */
     IrValue begin[3], end[3];      /* of each axis, in this call */

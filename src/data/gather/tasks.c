@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 
 #include "base/arena.h"
+#include "base/bytes.h"
 #include "base/clock.h"
 #include "base/resources.h"
 #include "base/threads.h"
@@ -51,7 +52,8 @@ void run_tasks(Throttle *throttle, Task *task, void *context, size_t count)
     double start = clock_seconds(), busy = 0;
 #pragma omp parallel for schedule(dynamic) num_threads(threads) reduction(+ : busy)
     for (size_t i = 0; i < shares; i++) {
-        TaskRange share = {task, context, i * count / shares, (i + 1) * count / shares};
+        TaskRange share = {task, context, size_share(count, i, shares),
+                           size_share(count, i + 1, shares)};
         busy -= busy_seconds();
         failures += !arena_try(run_share, &share);
         busy += busy_seconds();

@@ -1,5 +1,6 @@
 #include "data/table/prose.h"
 
+#include "base/bytes.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "data/table/tokenizer.h"
@@ -83,7 +84,7 @@ bool looks_like_prose(Arena *parent, const Dictionary *spellings, const int32_t 
     size_t judged = SMALLER(count, TEXTS_JUDGED);
     WordCounts counts = {0};
     for (size_t i = 0; i < judged; i++)
-        count_words(dictionary_text(spellings, i * count / judged), &counts);
+        count_words(dictionary_text(spellings, size_share(count, i, judged)), &counts);
     double words = counts.words / (double)judged;
     if (words < (2 * counts.capitalised < counts.words ? WORDS_IN_PHRASE : WORDS_IN_SENTENCE))
         return false;

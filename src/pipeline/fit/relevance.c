@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/bytes.h"
 #include "language/stages/statistics.h"
 #include "pipeline/fit/lesson.h"
 #include "runtime/counts.h"
@@ -54,7 +55,7 @@ static int find_edges(const double *values, size_t count, double edges[BINS])
     double some[ROWS_FOR_EDGES];
     size_t taken = SMALLER(count, ROWS_FOR_EDGES);
     for (size_t i = 0; i < taken; i++)
-        some[i] = values[i * count / taken];
+        some[i] = values[size_share(count, i, taken)];
     taken = sort_distinct(some, drop_missing(some, taken));
     size_t edge_count = SMALLER(taken, BINS - 2);
     for (size_t i = 0; i < BINS; i++)

@@ -6,6 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/bytes.h"
+
 enum { SCREENING_ROWS = 64, GROUPS_FOR_EACH_KEPT = 4 };
 
 typedef struct {
@@ -70,8 +72,8 @@ FieldSet screen_fields(Arena *arena, Permuter *permuter, const Batch *batch, Row
         size_t group_count =
             count < GROUPS_FOR_EACH_KEPT * wanted ? count : GROUPS_FOR_EACH_KEPT * wanted;
         for (size_t i = 0; i < group_count; i++) {
-            size_t first = i * count / group_count;
-            FieldSet fields = {left + first, (i + 1) * count / group_count - first};
+            size_t first = size_share(count, i, group_count);
+            FieldSet fields = {left + first, size_share(count, i + 1, group_count) - first};
             Arena *scratch = arena_new(arena);
             const double *mixed =
                 permuter_shuffle(permuter, scratch, batch, few, donors, fields, answers);

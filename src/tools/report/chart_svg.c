@@ -1,6 +1,7 @@
 /* Draws a chart as inline SVG, with its axes fitted to its series. */
 #include <string.h>
 
+#include "base/bytes.h"
 #include "runtime/counts.h"
 #include "tools/report/axis.h"
 
@@ -81,7 +82,7 @@ static void add_point(Text *page, const SvgFrame *frame, char command, Dot dot)
 /* The position of the `i`th of those that are drawn, which are spread evenly over `count`. */
 static size_t drawn_position(size_t i, size_t count)
 {
-    return count > MOST_DOTS ? i * (count - 1) / (MOST_DOTS - 1) : i;
+    return count > MOST_DOTS ? size_share(count - 1, i, MOST_DOTS - 1) : i;
 }
 
 /* Out along the lower edge, and back along the upper. */

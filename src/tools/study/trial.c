@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/clock.h"
 #include "pipeline/model/row_graph.h"
 #include "pipeline/score/score.h"
@@ -76,7 +77,8 @@ bool folds_run(const Folds *folds, const BoundProgram *bound, int fold, bool adv
         holdout_advise(&fit, &scores, job);
     memset(losses->blocks[fold], 0, sizeof losses->blocks[fold]);
     for (size_t row = 0; row < held.count; row++)
-        losses->blocks[fold][row * (size_t)block_count(held) / held.count] += options.losses[row];
+        losses->blocks[fold][size_share((size_t)block_count(held), row, held.count)] +=
+            options.losses[row];
     losses->seconds[fold] = clock_seconds() - start;
     return true;
 }

@@ -176,11 +176,11 @@ static Onnx__TensorProto *constant(OnnxBuilder *builder, const char *stem, OnnxT
     for (size_t axis = 0; axis < rank; axis++)
         count *= (size_t)extents[axis];
     if (type == ONNX_FLOAT)
-        it->float_data = ARENA_ARRAY(arena, float, it->n_float_data = count);
+        it->float_data = ARENA_ARRAY(arena, float, (it->n_float_data = count));
     else if (type == ONNX_DOUBLE)
-        it->double_data = ARENA_ARRAY(arena, double, it->n_double_data = count);
+        it->double_data = ARENA_ARRAY(arena, double, (it->n_double_data = count));
     else if (type == ONNX_INT64)
-        it->int64_data = ARENA_ARRAY(arena, int64_t, it->n_int64_data = count);
+        it->int64_data = ARENA_ARRAY(arena, int64_t, (it->n_int64_data = count));
     LIST_PUSH(arena, builder->constants, it);
     return it;
 }
