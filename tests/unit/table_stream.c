@@ -124,11 +124,11 @@ static void the_date_format_of_training_holds(void **state)
 static void the_encoding_is_obeyed(void **state)
 {
     static const Case cases[] = {
-        {"x,Hue\n1,\x90\xd4\n", "2:1,?", "`\u8d64`", "encoding=cp932"},
-        {"x,Hue\n1,\xc3\xbd\n", "2:1,?", "`\uff83\uff7d`", "encoding=cp932"},
+        {"x,Hue\n1,\x90\xd4\n", "2:1,?", "`\u8d64`", "encoding=shift_jis"},
+        {"x,Hue\n1,\xc3\xbd\n", "2:1,?", "`\uff83\uff7d`", "encoding=shift_jis"},
         {"x,Hue\n1,\x1b$B@V\x1b(B\n", "2:1,?", "`\u8d64`", "encoding=iso-2022-jp"},
         {"x,Hue\n1,red", "2:1,red", NULL, "encoding=windows-1258"},
-        {"x,Hue\n1,\u8d64\n", "2:1,?", "`\u8d64`", "encoding=cp932", "encoding=utf-8"},
+        {"x,Hue\n1,\u8d64\n", "2:1,?", "`\u8d64`", "encoding=shift_jis", "encoding=utf-8"},
     };
     check_cases(*state, (Schema){number_and_colour, .count = 2}, cases, COUNT_OF(cases));
 }
