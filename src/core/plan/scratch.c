@@ -18,10 +18,11 @@ typedef struct {
     int live_count;
 } Packer;
 
-/* It stops at a size that no allocation grants, rather than wrap round on a 32-bit system. */
 static size_t end_of(const Packer *packer, const PlanBuffer *buffer)
 {
-    size_t end = (size_t)SMALLER((uint64_t)buffer->offset + buffer->size, SIZE_MAX / 2);
+    if ((uint64_t)buffer->offset + buffer->size > SIZE_MAX / 2) /* on a 32-bit system */
+        arena_out_of_memory();
+    size_t end = buffer->offset + buffer->size;
     return DIVIDE_UP(end, packer->alignment) * packer->alignment;
 }
 
