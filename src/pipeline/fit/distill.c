@@ -128,9 +128,11 @@ static Node *imitation_loss(Lowering *lowering, const Head *head, Node *units, N
     arguments->choice = call_with(units->graph->arena, f->choice, "smoothing", 0);
     Call loss = {head->loss->signature, head->loss->span, arguments};
     Node *softened = loss_probabilities(&loss, node_times(taught, 1 / temperature));
-    return node_times(
-        loss_lower(lowering, &loss, node_times(units, 1 / temperature), softened, NULL),
-        temperature * temperature);
+    Node *own = loss_lower(lowering, &loss, node_times(units, 1 / temperature), softened, NULL);
+    if (!lowering->pass.training) /* less the teacher's, so that the ratio of two has a meaning */
+        own = node_sub(
+            own, loss_lower(lowering, &loss, node_times(taught, 1 / temperature), softened, NULL));
+    return node_times(own, temperature * temperature);
 }
 
 static Node *lower_loss(void *context, Node *examples, Pass pass)

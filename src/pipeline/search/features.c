@@ -56,7 +56,7 @@ static void add_features(Arena *arena, const Model *full, size_t index, bool *is
         is_checked[line->fields[i]] |= checks;
         LIST_PUSH(arena, *features,
                   (Feature){index, columns ? i : WHOLE_LINE, WHOLE_LINE, parts[i].units,
-                            parts[i].levels, is_plain, checks, 1});
+                            parts[i].levels, is_plain, checks, .scale = 1});
     }
     for (int item = 0, count = item_count(line, signal); item < count; item++)
         LIST_PUSH(arena, *features,

@@ -17,6 +17,7 @@ typedef struct {
     bool is_plain;    /* as in shrink.h */
     bool is_required; /* its line can find a row invalid */
     double scale;     /* of its size, beside the other features' */
+    double worth;     /* how much the full model's loss rises without it */
 } Feature;
 
 typedef LIST(Feature) Features;

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/render.h"
 #include "pipeline/device/budget.h"
@@ -10,7 +11,7 @@
 #include "runtime/counts.h"
 
 enum { LEAST_WIDTH = 4, MOST_WIDTH = 192, MOST_DEPTH = 3, USUAL_WEIGHTS = 12000 };
-enum { BROAD_WIDTH = 48, GAIN_FOR_FEWER_FEATURES = 2 };
+enum { NARROW_WIDTH = 8, BROAD_WIDTH = 48, GAIN_FOR_FEWER_FEATURES = 2, MOST_MEASURED = 32 };
 enum {
     PASSES_FOR_ROW = 300,
     SYNTHETIC_FOR_ROW = 60,
@@ -21,11 +22,15 @@ enum { RAM_FOR_UNIT = 16 }; /* of a first guess, with the inputs' and the stack'
 enum { TRIALS_FOR_FINAL = 8, LEAST_TRIAL_EPOCHS = 4, LEAST_STEPS = 600 };
 static const double least_scale = 0.125, most_scale = 2;
 
-/* Of the flash: kept free of the estimate for an untrained model, and given to the first inputs. */
-static const double spare_share = 0.005, inputs_share = 0.5;
+/* Of the flash: kept free of the estimate for an untrained model, given to the first inputs, and
+ * given to any one of those. */
+static const double spare_share = 0.005, inputs_share = 0.5, feature_share = 0.125;
 
 /* Of the inputs' bytes, what one step prunes or restores. */
 static const double pruned_share = 0.25;
+
+/* Of the features' worth: a first guess that keeps less is short of room. */
+static const double ample_share = 0.9;
 
 static const struct {
     int trials;
@@ -42,13 +47,14 @@ typedef struct {
     Architecture architecture;
     double loss; /* infinite if it does not fit */
     int input_width;
+    Device device; /* less what training added to it */
 } BestTrial;
 
 typedef struct {
     Arena *arena;
     const Model *teacher;
     const FitJob *job;
-    Device device;
+    Device device; /* what the estimate for an untrained student must fit */
     Effort effort;
     const TransferSet *transfer;
     BestTrial best;
@@ -116,13 +122,11 @@ static SearchState search_new(Arena *arena, const Model *teacher, const FitJob *
                               Diagnostics *diags)
 {
     const Settings *settings = model_settings(teacher);
-    return (SearchState){arena,
-                         teacher,
-                         job,
-                         room_for_students(settings->device),
-                         settings->effort,
-                         .best.loss = INFINITY,
-                         .diags = diags};
+    Device room = room_for_students(settings->device);
+    return (SearchState){
+        arena,         teacher,          job,
+        room,          settings->effort, .best = {.loss = INFINITY, .device = room},
+        .diags = diags};
 }
 
 /* Validation windows overlap and come from the people or machines of training, so a few features do
@@ -208,10 +212,49 @@ static Prototype prototype_of(const SearchState *it, const Architecture *shape, 
     Model *model = student.bound ? model_prepare(arena, student.bound, it->job, diags) : NULL;
     if (!model)
         return made;
+    Program limited = model->bound->program; /* the layout of its code depends on the room */
+    limited.settings.device = it->device;
+    Model *stand_in = model_clone(arena, model, bound_with_program(arena, model->bound, &limited));
     Batch batch = batch_of_table(arena, it->job->data->table, &model->columns);
-    if (model_expected_footprint(arena, model, &batch, it->job->train, &made.footprint, diags))
+    if (model_expected_footprint(arena, stand_in, &batch, it->job->train, &made.footprint, diags))
         made.model = model;
     return made;
+}
+
+static bool is_expected_to_fit(const SearchState *it, const Architecture *shape)
+{
+    Arena *arena = arena_new(it->arena);
+    Prototype made = prototype_of(it, shape, true, diagnostics_new(arena));
+    bool fits = made.model && footprint_fits(&made.footprint, it->device);
+    arena_free(made.arena);
+    arena_free(arena);
+    return fits;
+}
+
+/* Convert a model that was trained on the host, and measure it.  False if that can't be done. */
+static bool measure_trained(Arena *arena, const SearchState *it, Model *model, Footprint *footprint)
+{
+    Diagnostics *muted = diagnostics_new(arena);
+    Batch batch = batch_of_table(arena, it->job->data->table, &model->columns);
+    return model_convert(model, &batch, rows_joined(arena, it->job->train, it->job->validation),
+                         muted) &&
+           model_footprint(arena, model, footprint, muted);
+}
+
+/* The most that an estimate may be, if a model grows from `expected` to `actual` in training. */
+static size_t limit_for_growth(size_t allowed, size_t expected, size_t actual)
+{
+    size_t growth = actual > expected ? actual - expected : 0;
+    return !allowed ? 0 : allowed > growth ? allowed - growth : 1;
+}
+
+/* Training can enlarge the tables of integer code, so the next student leaves room for as much. */
+static bool fits_once_trained(SearchState *it, const Footprint *expected, const Footprint *actual)
+{
+    Device whole = model_settings(it->teacher)->device, room = room_for_students(whole);
+    it->device.flash = limit_for_growth(room.flash, expected->flash.total, actual->flash.total);
+    it->device.ram = limit_for_growth(room.ram, expected->ram.total, actual->ram.total);
+    return footprint_fits(actual, whole);
 }
 
 static double kept_bytes(const SearchState *it, const Architecture *shape)
@@ -255,30 +298,70 @@ static int width_for(const SearchState *it, Architecture shape, const Prototype 
     return 0;
 }
 
-/* Widen or narrow it until it just fits, and prune it if it would get too narrow. */
-static Prototype sized_to_fit(const SearchState *it, Architecture *shape, bool is_trial,
-                              Diagnostics *diags)
+/* By that factor, as often as it takes to change some feature.  False if none changes. */
+static bool rescale(const SearchState *it, Architecture *shape, double factor)
 {
-    int narrowest = LARGER(shape->width / 3, LEAST_WIDTH);
-    for (bool may_widen = true;;) {
-        Prototype made = prototype_of(it, shape, is_trial, diags);
-        if (!made.model)
-            return made;
-        bool fits = footprint_fits(&made.footprint, it->device);
-        int width = shape->depth > 0 ? width_for(it, *shape, &made) : 0;
-        if (fits && (!may_widen || width <= shape->width))
-            return made;
-        width = fits ? width : SMALLER(width, shape->width - 2);
-        if (width >= narrowest ||
-            !prune_to(it, shape, kept_bytes(it, shape) * (1 - pruned_share))) {
-            if (width < LEAST_WIDTH) {
-                made.model = NULL;
-                return made;
-            }
-            shape->width = width;
-            may_widen = false;
+    Architecture next = *shape;
+    do {
+        next.scale *= factor;
+        if (next.scale < least_scale || next.scale > most_scale)
+            return false;
+    } while (kept_bytes(it, &next) == kept_bytes(it, shape));
+    *shape = next;
+    return true;
+}
+
+/* Give up the second layer, or else some features, or else their detail.  False if none can go. */
+static bool cut_down(const SearchState *it, Architecture *shape)
+{
+    if (shape->depth > 1) {
+        shape->depth--;
+        return true;
+    }
+    size_t fewest = (size_t)((double)shape->count * (1 - pruned_share));
+    if (!prune_to(it, shape, kept_bytes(it, shape) * (1 - pruned_share)))
+        return rescale(it, shape, 0.5);
+    shape->count = LARGER(shape->count, fewest);
+    return true;
+}
+
+/* To the width that should fit, but no further than `least`.  False if it is that narrow already.
+ */
+static bool narrow(const SearchState *it, Architecture *shape, const Prototype *made, int least)
+{
+    if (shape->depth == 0 || shape->width <= least)
+        return false;
+    shape->width = LARGER(SMALLER(width_for(it, *shape, made), shape->width - 2), least);
+    return true;
+}
+
+/* One step for a student that overflows.  Units are worth less than features, so they go first. */
+static bool shrink(const SearchState *it, Architecture *shape, const Prototype *made)
+{
+    return narrow(it, shape, made, NARROW_WIDTH) || cut_down(it, shape) ||
+           narrow(it, shape, made, LEAST_WIDTH);
+}
+
+/* Shrink or widen it until it is expected just to fit.  False if it can't. */
+static bool size_to_fit(const SearchState *it, Architecture *shape, Prototype *made,
+                        Diagnostics *diags)
+{
+    int fitting_width = 0;
+    for (bool has_overshot = false;; arena_free(made->arena)) {
+        *made = prototype_of(it, shape, true, diags);
+        if (!made->model)
+            return false;
+        if (footprint_fits(&made->footprint, it->device)) {
+            fitting_width = shape->width;
+            if (shape->depth > 0 && !has_overshot)
+                shape->width = LARGER(width_for(it, *shape, made), fitting_width);
+            if (shape->width == fitting_width)
+                return true;
+        } else if (fitting_width > 0) {
+            has_overshot = narrow(it, shape, made, fitting_width);
+        } else if (!shrink(it, shape, made)) {
+            return false;
         }
-        arena_free(made.arena);
     }
 }
 
@@ -297,25 +380,52 @@ static int by_merit(const void *left, const void *right)
                                 : (a->position > b->position) - (a->position < b->position);
 }
 
-/* Sort the kept features by their worth for each byte.  Other architectures may share the list. */
-static void rank_features(const SearchState *it, Architecture *shape, const double *worths)
+static RankedFeature *best_of_line(RankedFeature *ranking, size_t count, size_t line, bool is_item)
+{
+    RankedFeature *best = NULL;
+    for (RankedFeature *it = ranking; it < ranking + count; it++)
+        if (it->feature.line == line && (it->feature.item != WHOLE_LINE) == is_item &&
+            (!best || it->merit > best->merit))
+            best = it;
+    return best;
+}
+
+/* Sort the kept features.  Lags and statistics give nothing without a column, so a line's best item
+ * goes with its best column.  Other architectures may share the list. */
+static void sort_features(const SearchState *it, Architecture *shape, const double *merits)
 {
     Arena *arena = arena_new(it->arena);
     RankedFeature *ranking = ARENA_ARRAY(arena, RankedFeature, shape->count);
     for (size_t i = 0; i < shape->count; i++) {
         const Feature *feature = &shape->features.items[i];
-        double merit = worths[i] / feature_bytes(arena, it->teacher, shape, feature);
         ranking[i] = (RankedFeature){*feature,
                                      feature->is_required ? INFINITY
-                                     : isnan(merit)       ? 0
-                                                          : merit,
+                                     : isnan(merits[i])   ? 0
+                                                          : merits[i],
                                      i};
+    }
+    for (size_t line = 0; line < it->teacher->bound->program.inputs.count; line++) {
+        RankedFeature *column = best_of_line(ranking, shape->count, line, false);
+        RankedFeature *item = best_of_line(ranking, shape->count, line, true);
+        if (column && item)
+            column->merit = item->merit = fmax(column->merit, item->merit);
     }
     qsort(ranking, shape->count, sizeof *ranking, by_merit);
     shape->features.items =
         ARENA_COPY(it->arena, Feature, shape->features.items, shape->features.count);
     for (size_t i = 0; i < shape->count; i++)
         shape->features.items[i] = ranking[i].feature;
+    arena_free(arena);
+}
+
+/* Sort the kept features by their worth for each byte. */
+static void rank_features(const SearchState *it, Architecture *shape, const double *worths)
+{
+    Arena *arena = arena_new(it->arena);
+    double *merits = ARENA_ARRAY(arena, double, shape->count);
+    for (size_t i = 0; i < shape->count; i++)
+        merits[i] = worths[i] / feature_bytes(arena, it->teacher, shape, &shape->features.items[i]);
+    sort_features(it, shape, merits);
     arena_free(arena);
 }
 
@@ -332,15 +442,25 @@ static double *worths_in(Arena *arena, const SearchState *it, Features features,
 }
 
 /* A feature's size grows with the fourth root of its worth, in powers of two. */
-static void scale_features(Features features, const double *worths)
+static void set_worths(Features features, const double *worths)
 {
     double mean = 0;
-    for (size_t i = 0; i < features.count; i++)
-        mean += sqrt(fmax(worths[i], 0)) / (double)features.count;
+    for (size_t i = 0; i < features.count; i++) {
+        features.items[i].worth = fmax(worths[i], 0);
+        mean += sqrt(features.items[i].worth) / (double)features.count;
+    }
     for (size_t i = 0; i < features.count && mean > 0; i++) {
-        double doublings = round(log2(sqrt(fmax(worths[i], 0)) / mean) / 2);
+        double doublings = round(log2(sqrt(features.items[i].worth) / mean) / 2);
         features.items[i].scale = exp2(fmin(fmax(doublings, -2), 1));
     }
+}
+
+static double worth_of_first(Features features, size_t count)
+{
+    double worth = 0;
+    for (size_t i = 0; i < count; i++)
+        worth += features.items[i].worth;
+    return worth;
 }
 
 /* The field that it reads, if that is just one. */
@@ -350,10 +470,12 @@ static int field_of(const SearchState *it, const Feature *feature)
     return feature->column == WHOLE_LINE ? NO_FIELD : line->fields[feature->column];
 }
 
-/* No one feature, such as a bank of filters, may start with most of the room. */
-static Feature within_reason(const SearchState *it, const Architecture *shape, Feature feature)
+/* A feature such as a bank of filters is made coarser until it takes at most that share of flash.
+ */
+static Feature within_share(const SearchState *it, const Architecture *shape, Feature feature,
+                            double most_share)
 {
-    const double most_share = 0.125, smallest = 1.0 / 64;
+    const double smallest = 1.0 / 64;
     Arena *arena = arena_new(it->arena);
     while (feature.scale > smallest &&
            feature_bytes(arena, it->teacher, shape, &feature) > most_share * flash_room(it))
@@ -365,16 +487,14 @@ static Feature within_reason(const SearchState *it, const Architecture *shape, F
 /* All the statistics, and as many coarse bands and filters as then fit, for one hidden layer. */
 static Architecture broad_guess(const SearchState *it, Architecture rich)
 {
-    double *worths = ARENA_ARRAY(it->arena, double, rich.features.count);
+    double *merits = ARENA_ARRAY(it->arena, double, rich.features.count);
     rich.count = rich.features.count;
     rich.scale = fmax(rich.scale < 1 ? rich.scale / 2 : 1, least_scale);
     rich.depth = 1;
     rich.width = SMALLER(rich.width, BROAD_WIDTH);
-    for (size_t i = 0; i < rich.count; i++) {
-        const Feature *feature = &rich.features.items[i];
-        worths[i] = feature->is_plain * feature_bytes(it->arena, it->teacher, &rich, feature);
-    }
-    rank_features(it, &rich, worths);
+    for (size_t i = 0; i < rich.count; i++)
+        merits[i] = rich.features.items[i].is_plain;
+    sort_features(it, &rich, merits);
     prune_to(it, &rich, inputs_share * flash_room(it));
     return rich;
 }
@@ -405,10 +525,66 @@ static Architecture first_guess(const SearchState *it, Features all, const doubl
         double *extra = &passed_on[1 + field_of(it, &all.items[i])];
         own[shape.count++] = worths[i] + *extra;
         *extra = 0;
-        LIST_PUSH(it->arena, shape.features, within_reason(it, &shape, all.items[i]));
+        LIST_PUSH(it->arena, shape.features, within_share(it, &shape, all.items[i], feature_share));
     }
     rank_features(it, &shape, own);
     prune_to(it, &shape, inputs_share * flash_room(it));
+    return shape;
+}
+
+/* All the features, in order of their worth whatever they cost, for one narrow layer. */
+static Architecture by_worth(const SearchState *it, Features all, double scale)
+{
+    Architecture shape = {all, all.count, scale, 1, NARROW_WIDTH};
+    double *merits = ARENA_ARRAY(it->arena, double, all.count);
+    for (size_t i = 0; i < all.count; i++)
+        merits[i] = all.items[i].worth;
+    sort_features(it, &shape, merits);
+    shape.count = 0;
+    return shape;
+}
+
+/* Keep one more feature, and leave the others in their order. */
+static void keep_feature(Architecture *shape, size_t index)
+{
+    Feature *next = &shape->features.items[shape->count++], kept = shape->features.items[index];
+    memmove(next + 1, next, (index + 1 - shape->count) * sizeof *next);
+    *next = kept;
+}
+
+/* Each line of a series takes code and RAM of its own, so the best alone can have far more lags or
+ * filters. */
+static Architecture best_line_guess(const SearchState *it, Features all)
+{
+    Architecture shape = by_worth(it, all, 1);
+    shape.width = BROAD_WIDTH / 2;
+    Feature *features = shape.features.items;
+    size_t best = 0;
+    while (best + 1 < all.count && features[best].is_required)
+        best++;
+    size_t line = features[best].line;
+    for (size_t i = 0; i < all.count; i++) {
+        features[i] = within_share(it, &shape, features[i], inputs_share);
+        if (features[i].is_required || features[i].line == line)
+            keep_feature(&shape, i);
+    }
+    return shape;
+}
+
+/* Each feature in turn, if the model still fits with it.  Only such a measure shows what a feature
+ * takes in code, tables and RAM, as a calendar or a long lag does. */
+static Architecture greedy_guess(const SearchState *it, Features all, double scale)
+{
+    Architecture shape = by_worth(it, all, scale);
+    for (size_t i = 0; i < all.count; i++) {
+        Feature *feature = &shape.features.items[i];
+        *feature = within_share(it, &shape, *feature, feature_share);
+        bool is_required = feature->is_required;
+        if (!is_required && (i >= MOST_MEASURED || feature->worth == 0))
+            continue;
+        keep_feature(&shape, i);
+        shape.count -= !is_required && !is_expected_to_fit(it, &shape);
+    }
     return shape;
 }
 
@@ -468,63 +644,122 @@ static bool teach(SearchState *it, const Prototype *made, FitJob job, size_t row
     return sound && !it->is_cancelled;
 }
 
+/* A series has more first guesses. */
+static int trials_allowed(const SearchState *it)
+{
+    return efforts[it->effort].trials + (it->teacher->bound->series ? 2 : 0);
+}
+
 /* The share of the work that is done after so many trials. */
 static double progress_after(const SearchState *it, double trials)
 {
+    double allowed = trials_allowed(it);
     return TEACHERS_SHARE_OF_WORK +
-           (1 - TEACHERS_SHARE_OF_WORK) * trials / (efforts[it->effort].trials + TRIALS_FOR_FINAL);
+           (1 - TEACHERS_SHARE_OF_WORK) * fmin(trials, allowed) / (allowed + TRIALS_FOR_FINAL);
 }
 
 static bool has_trials_left(const SearchState *it)
 {
-    return !it->is_cancelled && it->trial_count < efforts[it->effort].trials;
+    return !it->is_cancelled && it->trial_count < trials_allowed(it);
+}
+
+/* Whether the second keeps all of the first one's features, and at the same sizes. */
+static bool keeps_features_of(const SearchState *it, const Architecture *a, const Architecture *b)
+{
+    Arena *arena = arena_new(it->arena);
+    Architecture alike = *a;
+    alike.scale = b->scale;
+    bool keeps = true;
+    for (const Feature *own = a->features.items; keeps && own < a->features.items + a->count;
+         own++) {
+        const Feature *other = b->features.items, *end = other + b->count;
+        while (other < end && (other->line != own->line || other->column != own->column ||
+                               other->item != own->item))
+            other++;
+        keeps = other < end && feature_bytes(arena, it->teacher, a, own) ==
+                                   feature_bytes(arena, it->teacher, &alike, other);
+    }
+    arena_free(arena);
+    return keeps;
 }
 
 static bool was_tried(const SearchState *it, const Architecture *shape)
 {
     for (size_t i = 0; i < it->tried.count; i++) {
         const Architecture *other = &it->tried.items[i];
-        if (other->features.count == shape->features.count && other->count == shape->count &&
-            other->scale == shape->scale && other->depth == shape->depth)
+        if (other->count == shape->count && other->depth == shape->depth &&
+            keeps_features_of(it, shape, other))
             return true;
     }
     return false;
 }
 
-/* Whether it beats the best so far, and so takes its place.  One that fails just loses. */
-static bool wins_trial(SearchState *it, Architecture shape)
+static bool beats_best(const SearchState *it, const BestTrial *trial)
 {
-    if (!has_trials_left(it) || was_tried(it, &shape))
+    bool has_fewer = trial->input_width < it->best.input_width;
+    return trial->loss * (has_fewer && classifies_windows(it) ? GAIN_FOR_FEWER_FEATURES : 1) <
+           it->best.loss;
+}
+
+/* Train it briefly, and make it the best if it is.  One that would win but overflows is shrunk and
+ * trained again.  One that fails just loses. */
+static bool contest(Arena *arena, SearchState *it, Architecture *shape, Prototype *made, FitJob job)
+{
+    Diagnostics *muted = diagnostics_new(arena);
+    for (;;) {
+        Distillation *distillation;
+        if (!teach(it, made, job, rows_taught(it, true), &(FitResult){0}, &distillation, muted))
+            return false;
+        BestTrial trial = {*shape, distillation_loss(distillation),
+                           .input_width = made->model->input_width};
+        Footprint actual;
+        if (!beats_best(it, &trial) || !measure_trained(arena, it, made->model, &actual))
+            return false;
+        if (fits_once_trained(it, &made->footprint, &actual)) {
+            const double *worths =
+                worths_in(arena, it, shape->features, made->model, made->origins, distillation);
+            if (worths)
+                rank_features(it, &trial.architecture, worths);
+            trial.device = it->device;
+            it->best = trial;
+            return true;
+        }
+        if (!shrink(it, shape, made) || was_tried(it, shape))
+            return false;
+        arena_free(made->arena);
+        *made = prototype_of(it, shape, true, muted);
+        if (!made->model)
+            return false;
+        job.monitor = monitor_of_part(arena, it->job, progress_after(it, it->trial_count),
+                                      progress_after(it, it->trial_count));
+    }
+}
+
+/* Whether it beats the best so far, and so takes its place.  It is left as it was made to fit, at
+ * first within `room`. */
+static bool wins_trial(SearchState *it, Architecture *shape, Device room)
+{
+    if (it->is_cancelled || was_tried(it, shape))
         return false;
     Arena *arena = arena_new(it->arena);
-    Diagnostics *muted = diagnostics_new(arena);
     FitJob job = *it->job;
     job.stays_on_host = true;
     job.monitor = monitor_of_part(arena, it->job, progress_after(it, it->trial_count),
                                   progress_after(it, it->trial_count + 1));
     it->is_cancelled = !job.monitor.report(job.monitor.context, &(Progress){0});
 
-    Architecture proposed = shape;
-    Prototype made = sized_to_fit(it, &shape, true, muted);
-    bool is_new = made.model && !was_tried(it, &shape);
-    LIST_PUSH(it->arena, it->tried, proposed);
-    LIST_PUSH(it->arena, it->tried, shape);
+    Architecture proposed = *shape;
+    Device before = it->device;
+    it->device = room;
+    Prototype made;
+    bool is_new = size_to_fit(it, shape, &made, diagnostics_new(arena)) && !was_tried(it, shape);
     it->trial_count += is_new;
-    Distillation *distillation = NULL;
-    bool is_trained = is_new && teach(it, &made, job, rows_taught(it, true), &(FitResult){0},
-                                      &distillation, muted);
-    double loss = is_trained ? distillation_loss(distillation) : INFINITY;
-    int input_width = made.model ? made.model->input_width : 0;
-    bool is_narrower = input_width < it->best.input_width;
-    bool wins = loss * (is_narrower && classifies_windows(it) ? GAIN_FOR_FEWER_FEATURES : 1) <
-                it->best.loss;
-    if (wins) {
-        const double *worths =
-            worths_in(arena, it, shape.features, made.model, made.origins, distillation);
-        if (worths)
-            rank_features(it, &shape, worths);
-        it->best = (BestTrial){shape, loss, input_width};
-    }
+    Architecture sized = *shape;
+    bool wins = is_new && contest(arena, it, shape, &made, job);
+    LIST_PUSH(it->arena, it->tried, sized);
+    LIST_PUSH(it->arena, it->tried, proposed);
+    LIST_PUSH(it->arena, it->tried, *shape);
+    it->device = before;
     arena_free(made.arena);
     arena_free(arena);
     return wins;
@@ -555,9 +790,9 @@ static bool make_move(const SearchState *it, SearchMove move, Architecture *shap
         shape->count = LARGER(shape->count, count + 1);
         return count < shape->features.count;
     case MOVE_FINER:
-        return (shape->scale *= 2) <= most_scale && kept_bytes(it, shape) != bytes;
+        return rescale(it, shape, 2);
     case MOVE_COARSER:
-        return (shape->scale /= 2) >= least_scale && kept_bytes(it, shape) != bytes;
+        return rescale(it, shape, 0.5);
     case MOVE_DEEPER:
         return ++shape->depth <= MOST_DEPTH;
     case MOVE_SHALLOWER:
@@ -575,7 +810,7 @@ static void climb(SearchState *it)
     SearchMove move = 0;
     for (int failures = 0; failures < MOVE_COUNT && has_trials_left(it);) {
         Architecture next = it->best.architecture;
-        if (make_move(it, move, &next) && wins_trial(it, next)) {
+        if (make_move(it, move, &next) && wins_trial(it, &next, it->best.device)) {
             failures = 0;
         } else {
             failures++;
@@ -601,48 +836,59 @@ static bool choose_architecture(SearchState *it)
                   distillation_new(arena, it->teacher, it->transfer, 0, it->diags));
     if (!worths)
         return false;
-    scale_features(features, worths);
+    set_worths(features, worths);
     Architecture rich = first_guess(it, features, worths, false);
     Architecture plain = first_guess(it, features, worths, true);
     arena_free(arena);
+    Architecture broad = broad_guess(it, rich), linear = plain;
+    double scale = rich.scale;
     if (classifies_windows(it))
-        wins_trial(it, broad_guess(it, rich));
-    wins_trial(it, rich);
-    wins_trial(it, plain);
-    if (isinf(it->best.loss)) {
-        it->best.architecture = plain;
-        it->best.architecture.depth = 0;
-        wins_trial(it, it->best.architecture);
+        wins_trial(it, &broad, it->device);
+    wins_trial(it, &rich, it->device);
+    wins_trial(it, &plain, it->device);
+    if (it->teacher->bound->series && features.count > 0) {
+        Architecture alone = best_line_guess(it, features);
+        wins_trial(it, &alone, it->device);
     }
+    if (isinf(it->best.loss) || worth_of_first(rich.features, rich.count) <
+                                    ample_share * worth_of_first(features, features.count)) {
+        Architecture greedy = greedy_guess(it, features, scale);
+        wins_trial(it, &greedy, it->device);
+    }
+    linear.depth = 0;
+    if (isinf(it->best.loss))
+        wins_trial(it, &linear, it->device);
     if (isinf(it->best.loss) && !it->is_cancelled)
         return check_smallest(it, &it->best.architecture);
     climb(it);
     return true;
 }
 
-/* A limit that rules out a model of the `expected` size, if its `actual` size was too much. */
-static size_t tightened(size_t limit, size_t allowed, size_t expected, size_t actual)
+static bool keep_scored_model(const SearchResult *earlier, SearchResult *result, Diagnostics *diags)
 {
-    size_t excess = allowed && actual > allowed ? actual - allowed : 0;
-    return excess == 0 ? limit : expected > excess ? expected - excess : 1;
+    diag_inform(diags, NO_SPAN,
+                "kept the model that was scored, since one that learns from all the rows "
+                "outgrows the device");
+    result->model = earlier->model;
+    return true;
 }
 
-/* Training can enlarge the tables of integer code.  If they then overflow, it starts again with so
- * much less room. */
+/* It keeps the chosen shape, unless that overflows once it is trained.  After an earlier search it
+ * may lose only units, or the scores would be another model's. */
 static bool train_best(SearchState *it, const SearchResult *earlier, SearchResult *result)
 {
-    Device whole = it->device;
     FitJob job = *it->job;
-    job.monitor =
-        monitor_of_part(it->arena, it->job, progress_after(it, efforts[it->effort].trials), 1);
+    job.monitor = monitor_of_part(it->arena, it->job, progress_after(it, trials_allowed(it)), 1);
     job.scored_model = earlier ? earlier->model : NULL;
     job.scored_fit = earlier ? &earlier->fit : NULL;
-    for (;;) {
+    Architecture *shape = &it->best.architecture;
+    for (bool is_smallest = false;; result->has_shrunk = true) {
         Diagnostics *own = own_diagnostics(it);
-        Prototype made = sized_to_fit(it, &it->best.architecture, false, own);
-        if (!made.model && own->error_count == 0) {
-            it->best.architecture = smallest_of(it, features_of(it->arena, it->teacher));
-            made = prototype_of(it, &it->best.architecture, false, own);
+        Prototype made = prototype_of(it, shape, false, own);
+        is_smallest |= !made.model && own->error_count == 0;
+        if (is_smallest) {
+            *shape = smallest_of(it, features_of(it->arena, it->teacher));
+            made = prototype_of(it, shape, false, own);
         }
         diagnostics_add_errors(it->diags, own);
         Footprint actual;
@@ -650,15 +896,13 @@ static bool train_best(SearchState *it, const SearchResult *earlier, SearchResul
                      teach(it, &made, job, rows_taught(it, false), &result->fit,
                            &(Distillation *){0}, it->diags) &&
                      model_footprint(made.arena, made.model, &actual, it->diags);
-        if (!sound || footprint_is_in_budget(&actual, whole) ||
-            !footprint_fits(&made.footprint, it->device)) {
+        if (!sound || is_smallest || fits_once_trained(it, &made.footprint, &actual)) {
             result->model = made.model;
             return it->is_cancelled || (sound && check_footprint(made.model, &actual, it->diags));
         }
-        it->device.flash = tightened(it->device.flash, whole.flash, made.footprint.flash.total,
-                                     actual.flash.total);
-        it->device.ram =
-            tightened(it->device.ram, whole.ram, made.footprint.ram.total, actual.ram.total);
+        if (earlier && !narrow(it, shape, &made, NARROW_WIDTH))
+            return keep_scored_model(earlier, result, it->diags);
+        is_smallest = !earlier && !shrink(it, shape, &made);
         arena_free(made.arena);
     }
 }
@@ -669,12 +913,8 @@ static bool teacher_fits(const SearchState *it, Model *teacher)
         (double)model_parameter_count(teacher) * weight_bytes(teacher) > flash_room(it))
         return false;
     Arena *arena = arena_new(it->arena);
-    Diagnostics *muted = diagnostics_new(arena);
-    Batch batch = batch_of_table(arena, it->job->data->table, &teacher->columns);
     Footprint footprint;
-    bool fits = model_convert(teacher, &batch,
-                              rows_joined(arena, it->job->train, it->job->validation), muted) &&
-                model_footprint(arena, teacher, &footprint, muted) &&
+    bool fits = measure_trained(arena, it, teacher, &footprint) &&
                 footprint_fits(&footprint, model_settings(teacher)->device);
     teacher->integer = fits ? teacher->integer : NULL;
     arena_free(arena);
@@ -689,13 +929,8 @@ bool search_run(Arena *arena, Model *teacher, const FitJob *job, const SearchRes
     bool has_student = earlier && earlier->model != earlier->teacher;
     if (!has_student && teacher_fits(&search, teacher))
         return true;
-    if (earlier && !has_student) {
-        diag_inform(diags, NO_SPAN,
-                    "kept the model that was scored, since one that learns from all the rows "
-                    "outgrows the device");
-        result->model = earlier->model;
-        return true;
-    }
+    if (earlier && !has_student)
+        return keep_scored_model(earlier, result, diags);
     double synthetic = fmin(efforts[search.effort].synthetic_rows,
                             fmin((double)job->train.count * SYNTHETIC_FOR_ROW,
                                  (double)MOST_SYNTHETIC_CELLS / teacher->input_width));

@@ -25,6 +25,7 @@ typedef struct {
     Model *model; /* the best student, or the teacher if that fits */
     FitResult fit;
     Architecture architecture;
+    bool has_shrunk; /* since the chosen shape overflowed once it was trained */
     int trial_count;
     size_t synthetic_rows;
 } SearchResult;

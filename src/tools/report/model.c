@@ -36,6 +36,17 @@ static void add_targets(Text *out, const Model *model)
         text_addf(out, " and %zu more", model->targets.count - TARGETS_NAMED);
 }
 
+const char *widths_text(Arena *arena, const Model *model)
+{
+    Text text = {.arena = arena};
+    text_addf(&text, "%d", model->network_input_width);
+    LayerWidths hidden = hidden_widths(arena, model);
+    for (size_t i = 0; i < hidden.count && i <= WIDTHS_SHOWN; i++)
+        text_addf(&text, i < WIDTHS_SHOWN ? "-%d" : "-...", hidden.items[i]);
+    text_addf(&text, "-%d", model->network_output_width);
+    return text_string(&text);
+}
+
 void add_model_summary(Text *out, const Model *model, bool says_origin)
 {
     text_add(out, "Predicting ");
@@ -44,11 +55,7 @@ void add_model_summary(Text *out, const Model *model, bool says_origin)
     if (model->bound->series)
         text_addf(out, "%s\n%s\n", string_escaped(out->arena, series_sentence(out->arena, model)),
                   rhythm_sentence(out->arena, model));
-    text_addf(out, "Network: %d", model->network_input_width);
-    LayerWidths hidden = hidden_widths(out->arena, model);
-    for (size_t i = 0; i < hidden.count && i <= WIDTHS_SHOWN; i++)
-        text_addf(out, i < WIDTHS_SHOWN ? "-%d" : "-...", hidden.items[i]);
-    text_addf(out, "-%d units, ", model->network_output_width);
+    text_addf(out, "Network: %s units, ", widths_text(out->arena, model));
     if (model->member_count > 1)
         text_addf(out, "%d members, ", model->member_count);
     text_add(out, count_of(out->arena, model_parameter_count(model), "parameter"));

@@ -79,9 +79,13 @@ static void show_losses_given_up(const Report *report, const RunResult *run, boo
          i++) {
         const Target *target = &run->model->targets.items[i];
         double share = error_given_up(run, i);
-        const char *sentence = string_format(
-            report->arena, "To fit the device, the %s of %s is %.1f%% %s than the full model's",
-            error_words(target), target->name, 100 * fabs(share), share < 0 ? "lower" : "higher");
+        const char *change = share >= 1
+                                 ? string_format(report->arena, "%.*f times", share < 9, 1 + share)
+                                 : string_format(report->arena, "%.1f%% %s than", 100 * fabs(share),
+                                                 share < 0 ? "lower" : "higher");
+        const char *sentence =
+            string_format(report->arena, "To fit the device, the %s of %s is %s the full model's",
+                          error_words(target), target->name, change);
         if (isfinite(share) && on_page)
             page_element(report->page, "p", "%s.", sentence);
         else if (isfinite(share))
@@ -192,6 +196,17 @@ static const char *refit_sentence(Arena *arena, const RunResult *run)
         rows, splits_in_time(&run->experiment.data->rule) ? "the newest" : "every key");
 }
 
+/* NULL unless a student had to shrink when it learnt from more rows. */
+static const char *shrinking_sentence(Arena *arena, const RunResult *run)
+{
+    const DeviceSearch *again = run_was_refitted(run) ? run->refit->search : NULL;
+    if (!again || !again->scored || !again->found.has_shrunk)
+        return NULL;
+    return string_format(
+        arena, "To fit again, the saved network is smaller than the one that was scored: %s units",
+        widths_text(arena, run->refit->model));
+}
+
 static const char *why_no_scores(const RunResult *run)
 {
     return run->is_unscored ? "The saved model may know the test rows"
@@ -226,6 +241,9 @@ static void add_run(const Report *report, const RunResult *run)
     show_losses_given_up(report, run, false);
     if (run_was_refitted(run))
         text_addf(out, "%s\n", refit_sentence(out->arena, run));
+    const char *shrinking = shrinking_sentence(out->arena, run);
+    if (shrinking)
+        text_addf(out, "%s\n", shrinking);
     if (report->path)
         text_addf(out, "Saved %s\n", string_escaped(out->arena, report->path));
 }
@@ -298,6 +316,9 @@ static void draw_run(const Report *report, const RunResult *run)
     draw_split(report, run->experiment.data);
     if (run_was_refitted(run))
         page_element(report->page, "p", "%s.", refit_sentence(arena, run));
+    const char *shrinking = shrinking_sentence(arena, run);
+    if (shrinking)
+        page_element(report->page, "p", "%s.", shrinking);
     if (run->search)
         page_element(report->page, "p", "%s.", search_sentence(arena, run));
     show_losses_given_up(report, run, true);

@@ -125,6 +125,9 @@ json_t *with_footprint(json_t *json, const Model *model, const Footprint *footpr
  * has the recipe written into its program, so it can't say where the network came from. */
 void add_model_summary(Text *out, const Model *model, bool says_origin);
 
+/* Of its inputs, hidden layers and outputs, as in "18-16-16-1". */
+const char *widths_text(Arena *arena, const Model *model);
+
 /* What a target's threshold is and why, not escaped; NULL if it has none but the usual one. */
 const char *threshold_sentence(Arena *arena, const Model *model, const Target *target);
 void add_thresholds(Text *out, const Model *model);
