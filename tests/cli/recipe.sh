@@ -83,6 +83,7 @@ assert_between "$(json_value stdout y accuracy)" 0.8 1
 cut -d, -f2 lone.csv >alone.csv
 assert_status 1 netc run bare.net alone.csv
 assert_contains stderr 'no column of alone.csv is left to be an input'
+assert_contains stderr 'help: every column is dropped, empty or has another use'
 awk 'BEGIN { print "code,y"; for (i = 0; i < 70000; i++) print "c" i % 10000 "," i % 10000 % 7 }' >levels.csv
 run levels.csv --set epochs=2 --set width=16
 assert_between "$(json_value stdout y r2)" 0.5 1

@@ -289,22 +289,65 @@ static Lines named_lines(const Binder *binder, const Lines *lines, Place place,
     return named;
 }
 
+static const struct {
+    const char *reason, *fix;
+} unusable_kinds[] = {
+    [UNUSABLE_EMPTY] = {"empty", "give it a table with values in another column"},
+    [UNUSABLE_CONSTANT] = {"constant", "give it rows in which a column varies"},
+    [UNUSABLE_TEXT] = {"free text, and so not for a `device`",
+                       "leave out `device`, and use few `buckets` and `netc emit --float`"},
+    [UNUSABLE_ROW_NUMBERS] = {"unnamed, like row numbers",
+                              "to use such a column, give it a name in the header"},
+    [UNUSABLE_IDENTIFIER] = {"different in nearly every row, like an identifier",
+                             "to use such a column all the same, write its name"},
+};
+
+/* NULL if `rest()` has left out no column for that reason. */
+static const char *left_out_text(const Selection *selection, Usability why)
+{
+    const Positions *left = &selection->unusable[why];
+    if (left->count == 0)
+        return NULL;
+    return string_format(selection->binder->arena, "left out %s, which %s %s",
+                         column_names(selection->binder, left->items, left->count),
+                         left->count == 1 ? "is" : "are", unusable_kinds[why].reason);
+}
+
 static void report_unusable(const Selection *selection)
 {
-    static const char *const reasons[] = {
-        [UNUSABLE_EMPTY] = "empty",
-        [UNUSABLE_CONSTANT] = "constant",
-        [UNUSABLE_TEXT] = "free text, and so not for a `device`",
-        [UNUSABLE_IDENTIFIER] = "different in nearly every row, like an identifier",
-        [UNUSABLE_ROW_NUMBERS] = "unnamed, like row numbers",
-    };
-    for (size_t i = UNUSABLE_EMPTY; i < COUNT_OF(reasons); i++) {
-        const Positions *left = &selection->unusable[i];
-        if (left->count > 0)
-            diag_inform(selection->binder->diags, NO_SPAN, "left out %s, which %s %s",
-                        column_names(selection->binder, left->items, left->count),
-                        left->count == 1 ? "is" : "are", reasons[i]);
+    for (Usability why = UNUSABLE_EMPTY; why <= UNUSABLE_IDENTIFIER; why++) {
+        const char *text = left_out_text(selection, why);
+        if (text)
+            diag_inform(selection->binder->diags, NO_SPAN, "%s", text);
     }
+}
+
+/* The reasons are part of the error, since notes of their own are not shown beside one. */
+static void report_none_left(const Selection *selection, const char *role)
+{
+    const Binder *binder = selection->binder;
+    Diag *diag = diag_error(binder->diags, NO_SPAN, "no column of %s is left to be an %s",
+                            table_name(binder), role);
+    const char *fix = NULL;
+    for (Usability why = UNUSABLE_EMPTY; why <= UNUSABLE_IDENTIFIER; why++) {
+        const char *text = left_out_text(selection, why);
+        if (text)
+            diag_note(diag, NO_SPAN, "%s", text);
+        if (text && (!fix || why == UNUSABLE_TEXT))
+            fix = unusable_kinds[why].fix;
+    }
+    Positions unused = {0};
+    for (size_t i = 0; i < binder->column_count; i++)
+        if (!selection->claimed[i])
+            LIST_PUSH(binder->arena, unused, (int)i);
+    if (unused.count > 0)
+        diag_help(diag, "`%ss` takes only the columns that it names: add `rest()` for %s", role,
+                  column_names(binder, unused.items, unused.count));
+    else
+        diag_help(diag, "%s",
+                  fix ? fix
+                      : "every column is dropped, empty or has another use: add one to the table, "
+                        "or free one");
 }
 
 static void reject_ambiguous_lets(const Selection *selection)
@@ -374,11 +417,12 @@ bool select_columns(Binder *binder, const BoundProgram *bound, Lines *inputs, Li
     if (binder->diags->error_count > earlier_errors)
         return false;
 
-    report_unusable(&selection);
     *inputs = named_lines(binder, &program->inputs, IN_INPUTS, found_inputs);
     *outputs = named_lines(binder, &program->outputs, IN_OUTPUTS, found_outputs);
-    if (inputs->count == 0 || outputs->count == 0)
-        diag_error(binder->diags, NO_SPAN, "no column of %s is left to be an %s",
-                   table_name(binder), inputs->count == 0 ? "input" : "output");
-    return inputs->count > 0 && outputs->count > 0;
+    if (inputs->count == 0 || outputs->count == 0) {
+        report_none_left(&selection, inputs->count == 0 ? "input" : "output");
+        return false;
+    }
+    report_unusable(&selection);
+    return true;
 }
