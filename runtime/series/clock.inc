@@ -60,9 +60,9 @@ static bool is_clock_change(const SeriesClock *clock, Time time, Time step)
     const Time slack = hour / (Time)1000;
     const Time passed = (time + hour) - clock->time;
     const Time limit = (step > (Time)0) ? ((Time)7 * step) : hour;
-    const Time shifted = time + ((Time)6 * ONE_DAY) + hour + slack;
-    const Time after_thursday_23 = shifted - (periods_in(shifted, week) * week);
-    const Time after_23 = shifted - (periods_in(shifted, ONE_DAY) * ONE_DAY);
+    const Time moved = time + ((Time)6 * ONE_DAY) + hour + slack;
+    const Time after_thursday_23 = moved - (periods_in(moved, week) * week);
+    const Time after_23 = moved - (periods_in(moved, ONE_DAY) * ONE_DAY);
     const int32_t day = (int32_t)periods_in(time - (periods_in(time, year) * year), ONE_DAY);
     const bool is_autumn = ((day >= 40) && (day < 105)) || ((day >= 255) && (day < 320));
     return is_autumn && (after_thursday_23 < ((Time)3 * ONE_DAY)) &&

@@ -68,22 +68,22 @@ static int32_t filter_respond(const int32_t *filter, const WindowValue *windows,
 static void filter_shares(const Sample *responses, int32_t count, const FilterLimit *thresholds,
                           Sample *results)
 {
-    const Sample first = NO_SAMPLE + READ_CONSTANT(thresholds[0]);
-    const Sample second = NO_SAMPLE + READ_CONSTANT(thresholds[1]);
-    const Sample third = NO_SAMPLE + READ_CONSTANT(thresholds[2]);
-    const Sample fourth = NO_SAMPLE + READ_CONSTANT(thresholds[3]);
-    Counter above[FILTER_THRESHOLDS] = {NO_COUNT, NO_COUNT, NO_COUNT, NO_COUNT};
+    const Sample first = READ_SAMPLE(thresholds[0]);
+    const Sample second = READ_SAMPLE(thresholds[1]);
+    const Sample third = READ_SAMPLE(thresholds[2]);
+    const Sample fourth = READ_SAMPLE(thresholds[3]);
+    Counter passed[FILTER_THRESHOLDS] = {NO_COUNT, NO_COUNT, NO_COUNT, NO_COUNT};
     for (int32_t t = 0; t < count; t++) {
-        above[0] = COUNT_IF(above[0], responses[t] > first);
-        above[1] = COUNT_IF(above[1], responses[t] > second);
-        above[2] = COUNT_IF(above[2], responses[t] > third);
-        above[3] = COUNT_IF(above[3], responses[t] > fourth);
+        passed[0] = COUNT_IF(passed[0], responses[t] > first);
+        passed[1] = COUNT_IF(passed[1], responses[t] > second);
+        passed[2] = COUNT_IF(passed[2], responses[t] > third);
+        passed[3] = COUNT_IF(passed[3], responses[t] > fourth);
     }
     for (int32_t k = 0; k < FILTER_THRESHOLDS; k++) {
 #ifdef WITH_INTEGERS
-        results[k] = above[k];
+        results[k] = passed[k];
 #else
-        results[k] = SAMPLE_OF(above[k]) / (float)count;
+        results[k] = SAMPLE_OF(passed[k]) / (float)count;
 #endif
     }
 }

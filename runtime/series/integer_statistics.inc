@@ -73,7 +73,7 @@ static void window_course(const int32_t *window, int32_t length, int32_t bits,
     uint32_t early = 0U;
     int32_t change = 0;
     int32_t crossings = 0;
-    int32_t above = 0;
+    int32_t highs = 0;
     int32_t before = window[0];
     for (int32_t t = 0; t < length; t++) {
         const int32_t x = window[t];
@@ -82,14 +82,14 @@ static void window_course(const int32_t *window, int32_t length, int32_t bits,
         early += ((uint32_t)x * (uint32_t)left) >> (uint32_t)excess;
         change += (x > before) ? (x - before) : (before - x);
         crossings += ((x > stretch->mean) != (before > stretch->mean)) ? 1 : 0;
-        above += (x > stretch->mean) ? 1 : 0;
+        highs += (x > stretch->mean) ? 1 : 0;
         before = x;
     }
     const int32_t exponent = (stretch->exponent + excess + 1) - (2 * bits);
     results[WINDOW_SLOPE] = (int32_t)shifted(late, exponent) - (int32_t)shifted(early, exponent);
     results[WINDOW_CHANGE] = (int32_t)shifted((uint32_t)change, stretch->exponent - bits);
     results[WINDOW_CROSSINGS] = crossings;
-    results[WINDOW_ABOVE] = above;
+    results[WINDOW_ABOVE] = highs;
 }
 
 /* For each statistic, each channel's.  2^bits is at least `length`, and `window` has room for so

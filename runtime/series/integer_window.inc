@@ -11,12 +11,13 @@ static Real window_read(const Past *past, int32_t length, int32_t gain, int32_t 
     int32_t at = past->newest * stride;
     int32_t sample = 0;
     Real latest = NO_VALUE;
-    for (int32_t t = length - 1; t >= 0; t--) {
-        if ((t >= unknown) && !is_gap(past->values[at])) {
+    /* avr-gcc 5 can misjudge the reach of the branch in a loop that counts down to -1. */
+    for (int32_t t = length; t > 0; t--) {
+        if ((t > unknown) && !is_gap(past->values[at])) {
             latest = is_gap(latest) ? past->values[at] : latest;
             sample = ((int32_t)past->values[at] - (int32_t)latest) * gain;
         }
-        window[t] = sample;
+        window[t - 1] = sample;
         at = ((at > 0) ? at : (past->size * stride)) - stride;
     }
     return latest;

@@ -1,5 +1,5 @@
 # What a firmware review looks for in generated C.
-. "$TESTS_DIR/harness/devices.sh"
+. "$TESTS_DIR/harness/series.sh"
 varied_model m
 netc emit m.netm --float --check table.csv --main -q >/dev/null
 
@@ -59,10 +59,33 @@ misra_findings -D__AVR__ -DDBL_MANT_DIG=53 >>found
 cut -d ' ' -f 1 found | sort -u | diff - documented || fail "$(cat found)"
 
 # Integer code has no others, but in the macros of its assembly.
-sed -i 's/^inputs {/&\n  mixed = if(a > 1, a * size, max(a, size) \/ size)/' m.net
-for cpu in cortex_m0 cortex_m4; do
-    netc run m.net table.csv --set cpu=$cpu --set arithmetic=integer -q >/dev/null 2>&1
-    netc emit m.netm --check table.csv -q >/dev/null 2>&1
+# review_integers TABLE CPU
+review_integers() {
+    netc run m.net "$1" --set cpu="$2" --set arithmetic=integer -q >/dev/null 2>&1
+    netc emit m.netm --check "$1" -q >/dev/null 2>&1
     misra_findings -U__AVR__ -U__GNUC__ | grep -v '^misra-c2012-20\.\(7\|10\) #define \(ONE\|TWO\)_' >found
     ! cut -d ' ' -f 1 found | grep -vxFf documented || fail "$(cat found)"
-done
+}
+sed -i 's/^inputs {/&\n  mixed = if(a > 1, a * size, max(a, size) \/ size)/' m.net
+review_integers table.csv cortex_m0
+review_integers table.csv cortex_m4
+
+# Nor has that of series, with rings of 16 bits or of 32.
+series_table 3 500 >series.csv
+cat >m.net <<'END'
+data { series = site; time = t; window = 20; hop = 3 }
+inputs {
+  a, b | stats([mean, slope]) | standardize
+  a, b | spectrum(2) | standardize
+  a, b | kernels(2)
+  a    | lag([1, 2])
+}
+outputs { kind }
+network { dense(4) | relu }
+train { epochs = 2 }
+END
+review_integers series.csv riscv32
+assert_contains m.h 'int16_t ring0['
+sed -i 's/^inputs {/&\n  size | log | ema(0.3) | diff\n  b | lag([0, 2], fill = 3) | relative(6)\n  t | time_of_day/' m.net
+review_integers series.csv riscv32
+assert_contains m.h 'int32_t ring0['

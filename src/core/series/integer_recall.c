@@ -17,6 +17,7 @@
 #define NO_VALUE INTEGER_MISSING
 #define is_gap(value) ((value) == NO_VALUE)
 #define NO_SAMPLE 0
+#define READ_SAMPLE(constant) (constant)
 #define NO_COUNT 0
 #define COUNT_IF(counter, truth) ((counter) + (truth))
 #define READ_CONSTANT(constant) (constant)

@@ -16,6 +16,7 @@ typedef int32_t Counter __attribute__((vector_size(LANES * sizeof(int32_t))));
 typedef Sample WindowValue;
 typedef float FilterLimit;
 #define NO_SAMPLE ((Sample){0})
+#define READ_SAMPLE(constant) (NO_SAMPLE + (constant))
 #define NO_COUNT ((Counter){0})
 #define COUNT_IF(counter, truth) ((counter) - (truth))
 #define SAMPLE_OF(counter) __builtin_convertvector(counter, Sample)

@@ -88,6 +88,7 @@ static const struct {
     {"NO_COUNT", "0"},
     {"SAMPLE_OF", "(float)"},
     {"READ_CONSTANT", "ROM"},
+    {"READ_SAMPLE", "ROM"},
 };
 
 static void add_word(Text *out, const char *word, size_t length)
@@ -130,7 +131,7 @@ void c_describe_shared_types(bool is_integer, size_t value_size, TemplateValues 
     template_set(values, "has_short_rings", is_integer && value_size == 2 ? "" : NULL);
     template_set(values, "lag_result", is_integer && value_size == 2 ? "widened(value)" : "value");
     if (is_integer)
-        template_setf(values, "no_value", "INT%zu_MIN", 8 * value_size);
+        template_setf(values, "no_value", "(%s)INT%zu_MIN", real, 8 * value_size);
     else
         template_setf(values, "no_value", "(%s)NAN", real);
 }
