@@ -1,8 +1,9 @@
 """Holds netc's estimates of flash and RAM against linked images, for random programs.
 
 A quarter of the programs leave their network to the search, and some in float32 learn. With --fit,
-the sizes of the pieces of code are fitted to those images, and rewritten in netc's source. Build
-netc again, and then check it with another --seed.
+the sizes of the pieces of code are fitted to those images, and rewritten in netc's source. Those of
+series add to those of tables, so fit `--kind tables` first. Build netc again after each fit, and
+then check it with another --seed.
 """
 
 import csv
@@ -12,7 +13,7 @@ import random
 import re
 import subprocess
 import tempfile
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from itertools import product
 from pathlib import Path
 
@@ -21,19 +22,30 @@ from harness import HERE, argument_parser, print_heading, print_row, run
 from scipy.optimize import linprog
 
 CPUS = ("cortex_m0", "cortex_m4", "riscv32", "avr")
+ARITHMETICS, KINDS = ("integer", "float32"), ("tables", "series")
 SOURCES = {
-    "integer": HERE.parent / "src/core/integer/footprint.c",
-    "float32": HERE.parent / "src/pipeline/device/float_code.c",
+    ("tables", "integer"): "src/core/integer/footprint.c",
+    ("tables", "float32"): "src/pipeline/device/float_code.c",
+    ("series", "integer"): "src/pipeline/device/series_size.c",
+    ("series", "float32"): "src/pipeline/device/series_size.c",
 }
 ROWS, READINGS = 300, 36
-MARGIN, MOST_OVER = (
-    0.08,
-    1.15,
-)  # what the fit adds to code and stack; and the most for a whole image
+
+# What a fit must leave above every image: a share of the code or stack, and then bytes of flash and
+# of RAM. They cover what cross-validation fell short by, which is mostly a matter of inlining.
+MARGINS = {
+    ("tables", "integer"): (0.05, 24, 6),
+    ("tables", "float32"): (0.06, 40, 32),
+    ("series", "integer"): (0.10, 96, 48),
+    ("series", "float32"): (0.12, 96, 48),
+}
+AVR_SERIES_FLASH = 320  # in place of those bytes, since its code for series is thrice as long
+MOST_OVER = 1.15  # for a whole image
 
 NUMBERS = (
     *("standardize", "standardize", "rescale(-1, 1)", "robust", "quantile", "auto"),
     *("quantile | periodic(3)", "impute(mean, flag = true) | standardize", "standardize | bump"),
+    "standardize | bend",
 )
 INPUT_LINES = {
     "a": NUMBERS,
@@ -61,6 +73,31 @@ ACTIVATIONS = (
     *("softplus", "bump", "relu | layernorm"),
 )
 
+# The tests' tables of series have so many kinds of clock, of which the first is none.
+CLOCKS, SERIES_ROWS, MORE_CHANNELS = 7, 900, 24
+CHANNELS = (
+    *("a", "b", "size", "a, b", "a, b, size", "size | log", "ratio = a / size"),
+    *("c0..c5", "c0..c23", "c9, c7, c5, c3, c1, c20, c18, c16, c14, c12"),
+)
+RECALLS = (
+    *("lag([1, {few}])", "lag([0, 2], fill = {few})", "diff", "ema(0.2)", "window({few})"),
+    *(
+        "lag([0, 1]) | relative({many})",
+        "ema(0.3) | diff({few})",
+        "window({many}) | kernels({few})",
+    ),
+    *("window({many}) | spectrum({few})", "diff | window({many}) | spectrum(2)"),
+    *("window({many}) | stats([mean, max])", "window({many}) | stats([log_sd, slope, kurtosis])"),
+)
+CALENDARS = {
+    2: ("standardize",),
+    3: ("time_of_day | cyclic(24)", "weekday | onehot", "auto"),
+    4: ("weekday | cyclic(7)", "days | standardize"),
+    5: ("day_of_year | cyclic(365.25)",),
+    6: ("time_of_day | standardize",),
+}
+FORECASTS = ("y | ahead(2) | relative(5)", "y | ahead([1, 3]) | relative(1)", "y | ahead(1)")
+
 
 @dataclass(frozen=True)
 class Size:
@@ -68,8 +105,16 @@ class Size:
 
     truth: int
     estimate: int
-    counted: int  # the part of the estimate that is constants, or scratch space
+    fixed: int  # the part of the estimate that a fit leaves, such as constants
     pieces: dict[str, int]  # how many of each make up the rest
+
+
+@dataclass(frozen=True)
+class Case:
+    kind: str
+    arithmetic: str
+    cpu: str
+    seed: int
 
 
 def write_table(path: Path) -> None:
@@ -127,6 +172,7 @@ def draw_program(seed: int, cpu: str, arithmetic: str) -> str:
     return f"""
         {draw.choice(("", "", "", "data { missing = [-200] }"))}
         fn bump(x) = if(abs(x) > 1, x / 2, x * x)
+        fn bend(x) = (1 + abs(x)) ^ 0.3
         inputs {{ {"; ".join(lines)} }}
         outputs {{ {draw.choice(OUTPUTS)} }}
         {network}
@@ -135,21 +181,89 @@ def draw_program(seed: int, cpu: str, arithmetic: str) -> str:
     """
 
 
+def draw_series_program(seed: int, cpu: str, arithmetic: str) -> str:
+    draw = random.Random(seed)
+    clock, output = seed % CLOCKS, draw.choice(("y", "kind", "kind", draw.choice(FORECASTS)))
+    data = ["series = site", *(["time = t"] if clock else draw.choice(([], ["time = uneven"])))]
+    data += ["season = 6" if output in FORECASTS else f"hop = {draw.choice((1, 2, 3, 5))}"]
+    device = f"cpu = {cpu}; arithmetic = {arithmetic}"
+    if seed % 4 == 0:
+        data += [f"window = {draw.randint(16, 70)}"] * (output not in FORECASTS)
+        lines = [draw.choice(("a", "a, b, size", "c0..c5")), *["y"] * (output in FORECASTS)]
+        network = ""
+        least = 8000 if arithmetic == "integer" else 16000
+        device += f"; flash = {round(least * 2 ** draw.uniform(0, 1.5))}"
+    else:
+        lines = [
+            f"{draw.choice(CHANNELS).replace('ratio', f'ratio{i}')} | "
+            + draw.choice(RECALLS).format(few=draw.randint(2, 6), many=draw.randint(16, 70))
+            + draw.choice(("", " | standardize"))
+            for i in range(draw.choice((1, 1, 1, 2, 2, 3, 5, 10)))
+        ]
+        lines += draw.choice(([], [], [], ["mode | lag([1, 2]) | onehot"], ["size | quantile"]))
+        if clock in CALENDARS and draw.random() < 0.4:
+            lines += [f"t | {draw.choice(CALENDARS[clock])}"]
+        network = f"network {{ dense({draw.choice((3, 8, 21))}) | {draw.choice(ACTIVATIONS)} }}"
+    return f"""
+        data {{ {"; ".join(data)} }}
+        fn bump(x) = if(abs(x) > 1, x / 2, x * x)
+        inputs {{ {"; ".join(lines)} }}
+        outputs {{ {output} }}
+        {network}
+        train {{ epochs = 2{"" if network else "; effort = quick"} }}
+        device {{ {device} }}
+    """
+
+
+def write_series_table(path: Path, clock: int) -> None:
+    script = f'. "$TESTS_DIR/harness/series.sh"; series_table {clock} {SERIES_ROWS}'
+    header, *rows = run(["sh", "-ec", script]).output.splitlines()
+    draw, time = random.Random(1), 0.0
+    lines = [",".join([header, "uneven", *(f"c{i}" for i in range(MORE_CHANNELS))])]
+    for row in rows:
+        time += 10 ** draw.uniform(-1, 2)
+        readings = (f"{draw.gauss(i, 1 + i):.{i % 3}f}" for i in range(MORE_CHANNELS))
+        lines.append(",".join([row, f"{time:.2f}", *readings]))
+    path.write_text("\n".join(lines) + "\n")
+
+
 def linked_size(folder: Path, cpu: str) -> tuple[int, int]:
     script = f'cd "{folder}"; . "$TESTS_DIR/harness/chips.sh"; link_image {cpu}; image_size {cpu}'
     flash, ram = map(int, run(["sh", "-ec", script]).output.split())
     return flash, ram
 
 
-def measure(netc: Path, folder: Path, seed: int, cpu: str, arithmetic: str) -> list[Size]:
-    """Its flash and its RAM, or nothing if netc refuses the program. A folder that has a model keeps it, and
-    the sizes too unless its C has changed."""
+def train(netc: Path, folder: Path, case: Case) -> None:
+    is_series = case.kind == "series"
+    draw = draw_series_program if is_series else draw_program
+    (folder / "model.net").write_text(draw(case.seed, case.cpu, case.arithmetic))
+    table = folder.parent / (f"series{case.seed % CLOCKS}.csv" if is_series else "table.csv")
+    words = [netc, "run", folder / "model.net", table, "-o", folder / "model.netm"]
+    subprocess.run([*words, "--threads", "1"], capture_output=True, check=False)
+
+
+def sizes_of(netc: Path, folder: Path, kind: str) -> list[Size]:
+    """The flash and the RAM of an image that has been linked."""
+    part = "series code" if kind == "series" else "code"
+    printed = run([netc.parent / "bench" / "device_pieces", folder / "model.netm", part]).output
+    totals, *pieces = (line.split() for line in printed.splitlines())
+    sizes = []
+    for is_ram, truth in enumerate(json.loads((folder / "sizes.json").read_text())):
+        own = [it for it in pieces if it[0].startswith("STACK_") == is_ram]
+        estimate = int(totals[is_ram])
+        fixed = estimate - sum(int(count) * int(size) for _, count, size in own)
+        sizes.append(Size(truth, estimate, fixed, {name: int(count) for name, count, _ in own}))
+    return sizes
+
+
+def measure(netc: Path, images: Path, case: Case) -> list[Size]:
+    """Nothing if netc refuses the program. A folder that has a model keeps it, and the sizes too
+    unless its C has changed."""
+    folder = images / "-".join(map(str, astuple(case)))
     model, source, sizes = folder / "model.netm", folder / "model.c", folder / "sizes.json"
     if not folder.exists():
         folder.mkdir()
-        (folder / "model.net").write_text(draw_program(seed, cpu, arithmetic))
-        words = [netc, "run", folder / "model.net", folder.parent / "table.csv", "-o", model]
-        subprocess.run([*words, "--threads", "1"], capture_output=True, check=False)
+        train(netc, folder, case)
     if not model.exists():
         return []
     linked = source.read_text() if sizes.exists() else None
@@ -157,51 +271,43 @@ def measure(netc: Path, folder: Path, seed: int, cpu: str, arithmetic: str) -> l
     if subprocess.run(emitting, capture_output=True, check=False).returncode and not linked:
         return []
     if source.read_text() != linked:
-        sizes.write_text(json.dumps(linked_size(folder, cpu)))
-    printed = run([netc.parent / "bench" / "device_pieces", model]).output
-    lines = [line.split() for line in printed.splitlines()]
-    return [
-        Size(
-            truth,
-            int(lines[is_ram][0]),
-            int(lines[is_ram][1]),
-            {name: int(count) for name, count in lines[2:] if name.startswith("STACK_") == is_ram},
-        )
-        for is_ram, truth in enumerate(json.loads(sizes.read_text()))
-    ]
+        sizes.write_text(json.dumps(linked_size(folder, case.cpu)))
+    return sizes_of(netc, folder, case.kind)
 
 
-def fitted_pieces(sizes: list[Size]) -> dict[str, int]:
-    """Aims each estimate a margin above the truth. To come near the truth costs more than to come
-    near the most that is allowed, and to fall short of it costs most."""
+def margins_of(kind: str, arithmetic: str, cpu: str) -> tuple[float, int, int]:
+    share, flash, ram = MARGINS[kind, arithmetic]
+    return share, AVR_SERIES_FLASH if (kind, cpu) == ("series", "avr") else flash, ram
+
+
+def fitted_pieces(sizes: list[Size], share: float, spare: int) -> dict[str, int]:
+    """The least estimates that leave that margin above every image. What exceeds the most that is
+    allowed costs more."""
     names = sorted({name for size in sizes for name in size.pieces})
     counts = np.array([[it.pieces.get(name, 0) / it.truth for name in names] for it in sizes])
-    counted = np.array([it.counted / it.truth for it in sizes])
-    margins = MARGIN * (1 - counted)
-    # Each is a bound on the ratio, the side that passes it, and the cost of that.
-    bounds = [
-        (1 + margins, -1, 1),
-        (1 + margins, 1, 1),
-        (1 + margins / 2, -1, 200),
-        (MOST_OVER - 0.02, 1, 4),
-    ]
+    fixed = np.array([it.fixed / it.truth for it in sizes])
+    least = 1 + share * np.maximum(1 - fixed, 0) + [spare / it.truth for it in sizes]
+    excess = np.eye(len(sizes))
     result = linprog(
-        np.concatenate([np.zeros(len(names)), *(np.full(len(sizes), it[2]) for it in bounds)]),
-        np.hstack(
-            [np.vstack([it[1] * counts for it in bounds]), -np.eye(len(bounds) * len(sizes))]
-        ),
-        np.concatenate([side * (bound - counted) for bound, side, _ in bounds]),
+        np.concatenate([counts.sum(axis=0), np.full(len(sizes), 4)]),
+        np.block([[-counts, 0 * excess], [counts, -excess]]),
+        np.concatenate([fixed - least, MOST_OVER - 0.01 - fixed]),
     )
     return {name: round(size) for name, size in zip(names, result.x, strict=False)}
 
 
-def rewrite_sizes(source: Path, cpu: str, sizes: dict[str, int]) -> None:
+def rewrite_sizes(kind: str, arithmetic: str, cpu: str, sizes: dict[str, int]) -> None:
     def fitted_row(row: re.Match[str]) -> str:
         name, *cells = row[1].split(", ")
         cells[CPUS.index(cpu)] = str(sizes.get(name, cells[CPUS.index(cpu)]))
         return f"CODE_PIECE({name}, {', '.join(cells)})"
 
-    source.write_text(re.sub(r"CODE_PIECE\((.*)\)", fitted_row, source.read_text()))
+    def fitted_table(table: re.Match[str]) -> str:
+        return re.sub(r"CODE_PIECE\((.*)\)", fitted_row, table[0])
+
+    source = HERE.parent / SOURCES[kind, arithmetic]
+    table = f"CodePiece {arithmetic.removesuffix('32')}_pieces[^;]*"
+    source.write_text(re.sub(table, fitted_table, source.read_text()))
 
 
 def summary(ratios: list[float]) -> str:
@@ -213,29 +319,33 @@ def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--programs", type=int, default=40)
     parser.add_argument("--seed", type=int, default=1000, help="of the first program")
-    parser.add_argument("--arithmetic", nargs="*", default=list(SOURCES))
+    parser.add_argument("--arithmetic", nargs="*", default=ARITHMETICS, choices=ARITHMETICS)
+    parser.add_argument("--kind", nargs="*", default=KINDS, choices=KINDS)
     parser.add_argument("--keep", type=Path, help="a folder that keeps the images for another run")
     parser.add_argument("--fit", action="store_true")
     options = parser.parse_args()
     os.environ["TESTS_DIR"] = str(HERE.parent / "tests")
     print_heading(
         "Estimate over truth: least, median, most (how many are under 1; over 1.15)",
-        *("Arithmetic", "Processor", "Images", "Flash", "RAM"),
+        *("Kind", "Arithmetic", "Processor", "Images", "Flash", "RAM"),
     )
     with tempfile.TemporaryDirectory() as name:
         folder = options.keep or Path(name)
         folder.mkdir(exist_ok=True)
         write_table(folder / "table.csv")
-        for arithmetic, cpu in product(options.arithmetic, CPUS):
+        for clock in range(CLOCKS):
+            write_series_table(folder / f"series{clock}.csv", clock)
+        for kind, arithmetic, cpu in product(options.kind, options.arithmetic, CPUS):
             images = [
-                measure(options.netc, folder / f"{arithmetic}-{cpu}-{seed}", seed, cpu, arithmetic)
+                measure(options.netc, folder, Case(kind, arithmetic, cpu, seed))
                 for seed in range(options.seed, options.seed + options.programs)
             ]
             memories = [list(sizes) for sizes in zip(*filter(None, images), strict=True)]
             cells = [summary([it.estimate / it.truth for it in sizes]) for sizes in memories]
-            print_row(arithmetic, cpu, len(memories[0]), *cells)
-            for sizes in memories if options.fit else []:
-                rewrite_sizes(SOURCES[arithmetic], cpu, fitted_pieces(sizes))
+            print_row(kind, arithmetic, cpu, len(memories[0]), *cells)
+            share, *spares = margins_of(kind, arithmetic, cpu)
+            for sizes, spare in zip(memories, spares, strict=True) if options.fit else []:
+                rewrite_sizes(kind, arithmetic, cpu, fitted_pieces(sizes, share, spare))
 
 
 if __name__ == "__main__":

@@ -64,6 +64,23 @@ for cpu in cortex_m0 cortex_m4 riscv32 avr; do
     [ $cpu = avr ] || assert_between "$flash" 3392 6656
 done
 
+# A power and a sine each bring much of the library, and share little of it.
+echo 'fn bend(x) = (1 + abs(x)) ^ 0.3; inputs { x1, x2 | bend; x3 | cyclic(3) }; outputs { y }
+network { dense(32) | relu }; train { epochs = 3 }' >library.net
+spills=64
+! has_compiler_for cortex_m4 || check_image cortex_m4 float32 library.net numbers.csv
+spills=0
+
+# avr-gcc 5 could not link this while its window was read by a loop that counted down to -1.
+series_table 1 900 >one.csv
+echo 'data { series = site; time = t; hop = 3 }; outputs { y }; network { dense(3) | gelu }
+inputs { ratio = a / size | window(57) | kernels(5) | standardize }; train { epochs = 2 }' >reach.net
+if has_compiler_for avr; then
+    netc run reach.net one.csv -o model.netm --set cpu=avr -q >/dev/null 2>&1
+    netc emit model.netm -q >/dev/null
+    link_image avr
+fi
+
 # Where flash is short, the smaller kernel serves.
 has_compiler_for cortex_m0 || exit 0
 check_image cortex_m0 integer plain.net numbers.csv

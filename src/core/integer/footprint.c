@@ -21,14 +21,16 @@ void memory_add(Arena *arena, MemoryUse *use, const char *what, size_t bytes)
     use->total += bytes;
 }
 
-void footprint_add_code(Arena *arena, Footprint *footprint, const CodePiece *pieces,
-                        const size_t *counts, size_t first_frame, size_t piece_count, Cpu cpu)
+void footprint_add_code(Arena *arena, Footprint *footprint, CodeTable table, const size_t *counts,
+                        Cpu cpu)
 {
-    for (size_t i = 0; i < piece_count; i++) {
-        memory_add(arena, i < first_frame ? &footprint->flash : &footprint->ram,
-                   i < first_frame ? "code" : "stack", counts[i] * pieces[i].bytes[cpu]);
+    for (size_t i = 0; i < table.count; i++) {
+        bool is_frame = i >= table.first_frame;
+        memory_add(arena, is_frame ? &footprint->ram : &footprint->flash,
+                   is_frame ? "stack" : table.what, counts[i] * table.pieces[i].bytes[cpu]);
         if (counts[i] > 0)
-            LIST_PUSH(arena, footprint->pieces, (PieceCount){&pieces[i], counts[i]});
+            LIST_PUSH(arena, footprint->pieces,
+                      (PieceCount){table.what, &table.pieces[i], counts[i]});
     }
 }
 
@@ -87,68 +89,68 @@ enum {
 
 /* For the Cortex-M0, the Cortex-M4, RISC-V and AVR. */
 static const CodePiece integer_pieces[PIECE_COUNT] = {
-    CODE_PIECE(INTEGER_DENSE, 62, 56, 40, 100),
-    CODE_PIECE(INTEGER_TOTAL, 57, 74, 98, 14),
+    CODE_PIECE(INTEGER_DENSE, 60, 54, 49, 104),
+    CODE_PIECE(INTEGER_TOTAL, 33, 93, 159, 0),
     CODE_PIECE(INTEGER_LARGEST, 0, 0, 0, 0),
-    CODE_PIECE(INTEGER_ARGMAX, 20, 43, 5, 24),
+    CODE_PIECE(INTEGER_ARGMAX, 37, 33, 40, 34),
     CODE_PIECE(INTEGER_SOFTMAX, 0, 0, 0, 0),
-    CODE_PIECE(INTEGER_SCALE, 0, 0, 0, 50),
-    CODE_PIECE(INTEGER_MATCH, 0, 11, 9, 0),
-    CODE_PIECE(INTEGER_LOOKUP, 42, 49, 59, 69),
-    CODE_PIECE(INTEGER_TABLE, 38, 33, 50, 104),
-    CODE_PIECE(INTEGER_SINE, 22, 13, 40, 95),
-    CODE_PIECE(INTEGER_CURVE, 27, 24, 44, 43),
+    CODE_PIECE(INTEGER_SCALE, 1, 0, 0, 0),
+    CODE_PIECE(INTEGER_MATCH, 1, 10, 12, 11),
+    CODE_PIECE(INTEGER_LOOKUP, 36, 48, 81, 92),
+    CODE_PIECE(INTEGER_TABLE, 29, 41, 47, 77),
+    CODE_PIECE(INTEGER_SINE, 39, 30, 28, 11),
+    CODE_PIECE(INTEGER_CURVE, 20, 22, 37, 31),
     CODE_PIECE(INTEGER_WRAP, 0, 0, 0, 0),
-    CODE_PIECE(INTEGER_ADD, 11, 0, 0, 79),
-    CODE_PIECE(INTEGER_PRODUCT, 0, 11, 13, 90),
+    CODE_PIECE(INTEGER_ADD, 0, 0, 0, 55),
+    CODE_PIECE(INTEGER_PRODUCT, 24, 0, 10, 148),
     CODE_PIECE(INTEGER_QUOTIENT, 0, 0, 0, 0),
-    CODE_PIECE(INTEGER_SELECT, 0, 0, 0, 0),
-    CODE_PIECE(INTEGER_CHECK, 17, 10, 3, 28),
+    CODE_PIECE(INTEGER_SELECT, 0, 0, 0, 39),
+    CODE_PIECE(INTEGER_CHECK, 0, 18, 10, 3),
     CODE_PIECE(PIECE_ENTRY, 0, 0, 0, 0),
-    CODE_PIECE(PIECE_PORT, 4, 5, 7, 23),
-    CODE_PIECE(PIECE_FAR_PORT, 9, 7, 4, 5),
-    CODE_PIECE(PIECE_CATEGORY, 29, 15, 34, 0),
-    CODE_PIECE(PIECE_MARKER, 7, 6, 6, 14),
-    CODE_PIECE(PIECE_LOOP, 10, 12, 11, 32),
-    CODE_PIECE(PIECE_GUARD, 14, 5, 15, 37),
-    CODE_PIECE(PIECE_TABLE, 13, 16, 21, 31),
-    CODE_PIECE(PIECE_CONSTANT, 8, 10, 7, 0),
-    CODE_PIECE(PIECE_WIDE_SCALE, 0, 0, 0, 14),
-    CODE_PIECE(PIECE_PADDING, 0, 0, 4, 10),
-    CODE_PIECE(PIECE_FAR_OPERAND, 4, 2, 1, 3),
-    CODE_PIECE(PIECE_SOURCE, 9, 8, 10, 37),
-    CODE_PIECE(PIECE_WIDE_TABLE, 9, 5, 7, 20),
-    CODE_PIECE(PIECE_WIDE_CONSTANT, 1, 1, 2, 10),
-    CODE_PIECE(PIECE_SHIFT, 28, 18, 28, 37),
-    CODE_PIECE(PIECE_FLIP, 29, 27, 71, 57),
-    CODE_PIECE(PIECE_BIAS, 6, 0, 0, 11),
-    CODE_PIECE(PIECE_RANGE_TEST, 3, 0, 0, 21),
+    CODE_PIECE(PIECE_PORT, 5, 5, 7, 25),
+    CODE_PIECE(PIECE_FAR_PORT, 7, 3, 4, 0),
+    CODE_PIECE(PIECE_CATEGORY, 17, 3, 14, 0),
+    CODE_PIECE(PIECE_MARKER, 5, 6, 5, 14),
+    CODE_PIECE(PIECE_LOOP, 14, 12, 12, 22),
+    CODE_PIECE(PIECE_GUARD, 20, 11, 15, 49),
+    CODE_PIECE(PIECE_TABLE, 14, 16, 23, 38),
+    CODE_PIECE(PIECE_CONSTANT, 7, 7, 7, 0),
+    CODE_PIECE(PIECE_WIDE_SCALE, 0, 0, 0, 0),
+    CODE_PIECE(PIECE_PADDING, 7, 0, 5, 10),
+    CODE_PIECE(PIECE_FAR_OPERAND, 3, 2, 1, 4),
+    CODE_PIECE(PIECE_SOURCE, 8, 8, 6, 41),
+    CODE_PIECE(PIECE_WIDE_TABLE, 4, 1, 9, 8),
+    CODE_PIECE(PIECE_WIDE_CONSTANT, 1, 4, 3, 11),
+    CODE_PIECE(PIECE_SHIFT, 17, 22, 19, 80),
+    CODE_PIECE(PIECE_FLIP, 47, 19, 64, 52),
+    CODE_PIECE(PIECE_BIAS, 9, 4, 0, 22),
+    CODE_PIECE(PIECE_RANGE_TEST, 14, 0, 0, 0),
     CODE_PIECE(PIECE_WIDE_RESULT, 0, 0, 0, 0),
     CODE_PIECE(PIECE_DIVISION, 4, 4, 4, 4),
     CODE_PIECE(PIECE_PAIR, 0, 0, 0, 14),
-    CODE_PIECE(PIECE_ANSWER, 0, 0, 0, 11),
-    CODE_PIECE(HELPER_ARGMAX, 240, 228, 307, 778),
-    CODE_PIECE(HELPER_PRODUCT, 35, 53, 56, 129),
-    CODE_PIECE(HELPER_QUOTIENT, 19, 0, 0, 295),
-    CODE_PIECE(HELPER_LEVEL, 6, 8, 21, 48),
-    CODE_PIECE(HELPER_TIMES, 54, 77, 70, 299),
-    CODE_PIECE(HELPER_RATIO, 50, 51, 53, 108),
-    CODE_PIECE(HELPER_INTERPOLATE, 50, 41, 59, 182),
-    CODE_PIECE(HELPER_CURVE, 91, 110, 180, 403),
+    CODE_PIECE(PIECE_ANSWER, 0, 0, 0, 26),
+    CODE_PIECE(HELPER_ARGMAX, 206, 226, 264, 677),
+    CODE_PIECE(HELPER_PRODUCT, 22, 0, 48, 118),
+    CODE_PIECE(HELPER_QUOTIENT, 0, 0, 0, 61),
+    CODE_PIECE(HELPER_LEVEL, 24, 18, 12, 80),
+    CODE_PIECE(HELPER_TIMES, 83, 73, 96, 338),
+    CODE_PIECE(HELPER_RATIO, 57, 46, 58, 149),
+    CODE_PIECE(HELPER_INTERPOLATE, 56, 29, 59, 254),
+    CODE_PIECE(HELPER_CURVE, 91, 106, 160, 387),
     CODE_PIECE(HELPER_SOFTMAX, 0, 0, 0, 0),
-    CODE_PIECE(HELPER_MODULO, 306, 6, 0, 99),
-    CODE_PIECE(HELPER_MARKER, 22, 44, 39, 15),
-    CODE_PIECE(HELPER_MULTIPLY, 0, 0, 0, 39),
-    CODE_PIECE(HELPER_DENSE, 61, 50, 105, 310),
-    CODE_PIECE(HELPER_QUICK_DENSE, 343, 172, 220, 0),
-    CODE_PIECE(STACK_ENTRY, 78, 73, 78, 61),
-    CODE_PIECE(STACK_FLAGS, 11, 8, 0, 2),
-    CODE_PIECE(STACK_QUICK_DENSE, 41, 48, 41, 9),
-    CODE_PIECE(STACK_DENSE, 14, 13, 6, 1),
-    CODE_PIECE(STACK_CURVE, 0, 5, 17, 9),
-    CODE_PIECE(STACK_SOFTMAX, 4, 0, 17, 21),
+    CODE_PIECE(HELPER_MODULO, 285, 0, 0, 112),
+    CODE_PIECE(HELPER_MARKER, 36, 44, 45, 26),
+    CODE_PIECE(HELPER_MULTIPLY, 4, 6, 12, 69),
+    CODE_PIECE(HELPER_DENSE, 63, 61, 92, 278),
+    CODE_PIECE(HELPER_QUICK_DENSE, 329, 194, 211, 0),
+    CODE_PIECE(STACK_ENTRY, 84, 77, 90, 64),
+    CODE_PIECE(STACK_FLAGS, 8, 8, 0, 2),
+    CODE_PIECE(STACK_QUICK_DENSE, 40, 46, 41, 9),
+    CODE_PIECE(STACK_DENSE, 15, 13, 0, 1),
+    CODE_PIECE(STACK_CURVE, 0, 8, 17, 14),
+    CODE_PIECE(STACK_SOFTMAX, 0, 0, 17, 23),
     CODE_PIECE(STACK_HELD, 0, 0, 0, 0),
-    CODE_PIECE(STACK_BUSY_LOOP, 11, 10, 39, 19),
+    CODE_PIECE(STACK_BUSY_LOOP, 15, 13, 34, 23),
     CODE_PIECE(STACK_FULL_LOOP, 0, 0, 17, 1),
     CODE_PIECE(STACK_PADDING, 1, 1, 1, 1),
 };
@@ -302,7 +304,8 @@ static void add_code(Arena *arena, const IntegerLayout *layout, RowReading readi
         }
     }
     count_frames(layout, pieces);
-    footprint_add_code(arena, footprint, integer_pieces, pieces, STACK_ENTRY, PIECE_COUNT, cpu);
+    footprint_add_code(arena, footprint,
+                       (CodeTable){"code", integer_pieces, STACK_ENTRY, PIECE_COUNT}, pieces, cpu);
 }
 
 void footprint_add_array(Arena *arena, Footprint *footprint, const char *what, size_t bytes)

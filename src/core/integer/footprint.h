@@ -24,6 +24,13 @@ typedef struct {
 #define CODE_PIECE(piece, ...) [piece] = {#piece, {__VA_ARGS__}}
 
 typedef struct {
+    const char *what; /* the part of the flash that they make up */
+    const CodePiece *pieces;
+    size_t first_frame, count; /* those from `first_frame` on are of the stack */
+} CodeTable;
+
+typedef struct {
+    const char *what;
     const CodePiece *piece;
     size_t count;
 } PieceCount;
@@ -40,9 +47,9 @@ typedef struct {
 /* Parts of one name are one part. */
 void memory_add(Arena *arena, MemoryUse *use, const char *what, size_t bytes);
 
-/* Add so many of each piece.  Those from `first_frame` on are of the stack, and not of flash. */
-void footprint_add_code(Arena *arena, Footprint *footprint, const CodePiece *pieces,
-                        const size_t *counts, size_t first_frame, size_t piece_count, Cpu cpu);
+/* Add so many of each piece. */
+void footprint_add_code(Arena *arena, Footprint *footprint, CodeTable table, const size_t *counts,
+                        Cpu cpu);
 
 /* Add an array of constants to the flash. */
 void footprint_add_array(Arena *arena, Footprint *footprint, const char *what, size_t bytes);

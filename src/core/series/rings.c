@@ -5,6 +5,14 @@
 
 #include "runtime/series/ring.inc"
 
+bool ring_lies_in_row(const RingSpec *ring)
+{
+    bool lies = ring->fields && !(ring->first.rate > 0);
+    for (int i = 1; lies && i < ring->channels; i++)
+        lies = ring->fields[i] == ring->fields[0] + i;
+    return lies;
+}
+
 size_t ring_reads_width(RingReads reads)
 {
     size_t width = 0;

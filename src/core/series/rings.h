@@ -37,6 +37,9 @@ typedef struct {
     RingReads reads; /* of the model's own graph */
 } RingPlan;
 
+/* Whether the ring's values lie in the raw row as they are recorded. */
+bool ring_lies_in_row(const RingSpec *ring);
+
 /* How many values they give. */
 size_t ring_reads_width(RingReads reads);
 

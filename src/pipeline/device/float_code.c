@@ -12,6 +12,7 @@ enum {
     LIBRARY_ERRORS,             /* what any function needs to report one */
     LIBRARY_SCALING,            /* by a power of two */
     LIBRARY_CONVERSION,         /* of a float to an integer */
+    LIBRARY_FROM_INTEGER,       /* and the reverse */
     LIBRARY_PANELS,             /* a layer, four units at a time */
     LIBRARY_UNITS,              /* and its units that are left over */
     LIBRARY_LEVEL,
@@ -25,14 +26,16 @@ enum {
     FLOAT_MARKER,
     FLOAT_KERNEL,
     FLOAT_LOOP,
-    FLOAT_STRIDE,  /* an operand that a loop steps through */
-    FLOAT_LAYER,   /* the call of a product with constant weights */
-    FLOAT_PRODUCT, /* any other */
-    FLOAT_GATHER,  /* or a scatter */
+    FLOAT_STRIDE,      /* an operand that a loop steps through */
+    FLOAT_LAYER,       /* the call of a product with constant weights */
+    FLOAT_PANEL_LAYER, /* with four units or more */
+    FLOAT_PRODUCT,     /* any other */
+    FLOAT_GATHER,      /* or a scatter */
     FLOAT_REDUCTION,
-    FLOAT_TOTAL,  /* one that a map takes as it goes */
-    FLOAT_SHARED, /* the frame of a function that several steps call */
-    FLOAT_CALL,   /* of such a function */
+    FLOAT_TOTAL,        /* one that a map takes as it goes */
+    FLOAT_SHARED,       /* the frame of a function that several steps call */
+    FLOAT_SHARED_LAYER, /* one that calls a product */
+    FLOAT_CALL,         /* of such a function */
     FLOAT_ARGUMENT,
     FLOAT_LOAD,
     FLOAT_TABLE_LOAD,
@@ -56,90 +59,105 @@ enum {
     FLOAT_LOOP_MAP, /* what any operation takes more in a loop, where registers are short */
     STACK_ENTRY,
     STACK_LEARNING,
-    STACK_ERRORS, /* not stack, but the library's `errno` and its like */
-    STACK_SPILLS, /* inlined steps share a frame, which grows with their count */
+    STACK_DEEP_LEARNING, /* with the gradients of several hidden layers */
+    STACK_ERRORS,        /* not stack, but the library's `errno` and its like */
+    STACK_SPILLS,        /* inlined steps share a frame, which grows with their count */
     STACK_LOOPS,
     STACK_SHARED,
-    STACK_WAVES, /* only the deepest of the rest counts */
+    STACK_SHARED_LAYER,
+    STACK_PADDING,
+    STACK_GATHER, /* which may call memset */
+    STACK_WAVES,  /* only the deepest of the rest counts */
     STACK_LAYERS,
     STACK_MORE_LAYERS,
     STACK_PANELS,
+    STACK_CALLED_PANELS, /* of several layers, and so not inlined */
     STACK_FUNCTION,
+    STACK_NESTED_FUNCTION, /* one of the library that calls another */
     FLOAT_PIECE_COUNT
 };
 
 /* For the Cortex-M0, the Cortex-M4, RISC-V and AVR. */
 static const CodePiece float_pieces[FLOAT_PIECE_COUNT] = {
-    CODE_PIECE(OP_DIV, 967, 0, 1259, 232),
-    CODE_PIECE(OP_SQRT, 289, 82, 240, 118),
-    CODE_PIECE(OP_FLOOR, 166, 158, 65, 145),
-    CODE_PIECE(OP_EXP, 809, 676, 796, 583),
-    CODE_PIECE(OP_EXPM1, 953, 789, 1042, 109),
-    CODE_PIECE(OP_LOG, 908, 674, 1176, 287),
-    CODE_PIECE(OP_LOG1P, 956, 702, 983, 114),
-    CODE_PIECE(OP_POW, 9, 9, 9, 9),
-    CODE_PIECE(OP_TANH, 139, 125, 278, 235),
+    CODE_PIECE(OP_DIV, 792, 0, 906, 296),
+    CODE_PIECE(OP_SQRT, 272, 105, 231, 93),
+    CODE_PIECE(OP_FLOOR, 157, 147, 106, 147),
+    CODE_PIECE(OP_EXP, 786, 633, 653, 655),
+    CODE_PIECE(OP_EXPM1, 1046, 903, 946, 163),
+    CODE_PIECE(OP_LOG, 952, 768, 1235, 159),
+    CODE_PIECE(OP_LOG1P, 954, 715, 1256, 222),
+    CODE_PIECE(OP_POW, 2237, 1607, 2345, 50),
+    CODE_PIECE(OP_TANH, 136, 122, 317, 201),
     CODE_PIECE(OP_SIN, 0, 0, 0, 0),
-    CODE_PIECE(OP_COS, 15, 0, 0, 90),
-    CODE_PIECE(OP_ATAN, 558, 515, 736, 85),
-    CODE_PIECE(OP_ERF, 2748, 2035, 1766, 430),
-    CODE_PIECE(LIBRARY_WAVES, 0, 0, 0, 133),
-    CODE_PIECE(LIBRARY_ERRORS, 125, 149, 111, 0),
-    CODE_PIECE(LIBRARY_SCALING, 5007, 4404, 4771, 9),
-    CODE_PIECE(LIBRARY_CONVERSION, 51, 63, 123, 129),
-    CODE_PIECE(LIBRARY_PANELS, 215, 204, 213, 713),
-    CODE_PIECE(LIBRARY_UNITS, 27, 0, 38, 118),
-    CODE_PIECE(LIBRARY_LEVEL, 0, 0, 9, 0),
-    CODE_PIECE(FLOAT_ENTRY, 2914, 0, 2910, 1010),
-    CODE_PIECE(FLOAT_LEARNING, 539, 645, 271, 1018),
-    CODE_PIECE(FLOAT_INPUT, 3, 18, 5, 17),
-    CODE_PIECE(FLOAT_FAR_INPUT, 18, 9, 9, 20),
-    CODE_PIECE(FLOAT_ANSWER, 54, 36, 0, 0),
-    CODE_PIECE(FLOAT_CLASSES, 66, 83, 69, 0),
-    CODE_PIECE(FLOAT_CATEGORY, 103, 80, 0, 0),
-    CODE_PIECE(FLOAT_MARKER, 15, 13, 25, 37),
-    CODE_PIECE(FLOAT_KERNEL, 0, 0, 0, 0),
-    CODE_PIECE(FLOAT_LOOP, 0, 0, 0, 57),
-    CODE_PIECE(FLOAT_STRIDE, 8, 0, 3, 12),
-    CODE_PIECE(FLOAT_LAYER, 56, 54, 61, 65),
-    CODE_PIECE(FLOAT_PRODUCT, 97, 89, 104, 139),
-    CODE_PIECE(FLOAT_GATHER, 128, 165, 146, 206),
-    CODE_PIECE(FLOAT_REDUCTION, 0, 0, 21, 38),
-    CODE_PIECE(FLOAT_TOTAL, 0, 0, 0, 0),
-    CODE_PIECE(FLOAT_SHARED, 17, 23, 68, 76),
-    CODE_PIECE(FLOAT_CALL, 11, 6, 0, 0),
-    CODE_PIECE(FLOAT_ARGUMENT, 1, 3, 2, 2),
-    CODE_PIECE(FLOAT_LOAD, 0, 0, 0, 0),
-    CODE_PIECE(FLOAT_TABLE_LOAD, 1, 3, 15, 11),
+    CODE_PIECE(OP_COS, 140, 0, 55, 27),
+    CODE_PIECE(OP_ATAN, 727, 413, 653, 87),
+    CODE_PIECE(OP_ERF, 2630, 2009, 1740, 397),
+    CODE_PIECE(LIBRARY_WAVES, 4597, 3713, 4453, 137),
+    CODE_PIECE(LIBRARY_ERRORS, 120, 117, 74, 0),
+    CODE_PIECE(LIBRARY_SCALING, 388, 792, 265, 9),
+    CODE_PIECE(LIBRARY_CONVERSION, 104, 95, 102, 76),
+    CODE_PIECE(LIBRARY_FROM_INTEGER, 65, 0, 0, 14),
+    CODE_PIECE(LIBRARY_PANELS, 229, 101, 120, 692),
+    CODE_PIECE(LIBRARY_UNITS, 31, 69, 62, 163),
+    CODE_PIECE(LIBRARY_LEVEL, 102, 0, 0, 0),
+    CODE_PIECE(FLOAT_ENTRY, 3082, 48, 3459, 1149),
+    CODE_PIECE(FLOAT_LEARNING, 371, 397, 159, 886),
+    CODE_PIECE(FLOAT_INPUT, 5, 15, 5, 19),
+    CODE_PIECE(FLOAT_FAR_INPUT, 0, 9, 9, 22),
+    CODE_PIECE(FLOAT_ANSWER, 45, 18, 0, 0),
+    CODE_PIECE(FLOAT_CLASSES, 0, 183, 143, 0),
+    CODE_PIECE(FLOAT_CATEGORY, 0, 47, 0, 0),
+    CODE_PIECE(FLOAT_MARKER, 12, 16, 26, 30),
+    CODE_PIECE(FLOAT_KERNEL, 0, 0, 0, 4),
+    CODE_PIECE(FLOAT_LOOP, 0, 0, 0, 0),
+    CODE_PIECE(FLOAT_STRIDE, 13, 0, 10, 36),
+    CODE_PIECE(FLOAT_LAYER, 0, 0, 22, 0),
+    CODE_PIECE(FLOAT_PANEL_LAYER, 28, 121, 93, 88),
+    CODE_PIECE(FLOAT_PRODUCT, 82, 93, 7, 67),
+    CODE_PIECE(FLOAT_GATHER, 161, 188, 173, 289),
+    CODE_PIECE(FLOAT_REDUCTION, 0, 0, 0, 33),
+    CODE_PIECE(FLOAT_TOTAL, 2, 0, 0, 0),
+    CODE_PIECE(FLOAT_SHARED, 51, 32, 38, 61),
+    CODE_PIECE(FLOAT_SHARED_LAYER, 60, 142, 78, 0),
+    CODE_PIECE(FLOAT_CALL, 0, 0, 0, 16),
+    CODE_PIECE(FLOAT_ARGUMENT, 1, 3, 5, 2),
+    CODE_PIECE(FLOAT_LOAD, 0, 1, 0, 0),
+    CODE_PIECE(FLOAT_TABLE_LOAD, 0, 1, 0, 4),
     CODE_PIECE(FLOAT_INTEGER_LOAD, 0, 0, 0, 0),
-    CODE_PIECE(FLOAT_STORE, 0, 4, 13, 10),
+    CODE_PIECE(FLOAT_STORE, 1, 5, 9, 1),
     CODE_PIECE(FLOAT_INTEGER_STORE, 0, 0, 0, 0),
     CODE_PIECE(FLOAT_FAR_OPERAND, 1, 0, 9, 0),
-    CODE_PIECE(FLOAT_LOOKUP, 0, 0, 9, 1),
-    CODE_PIECE(FLOAT_CLAMP, 0, 0, 0, 48),
-    CODE_PIECE(FLOAT_NUMBER, 7, 10, 13, 0),
-    CODE_PIECE(FLOAT_CONVERSION, 0, 0, 0, 5),
-    CODE_PIECE(FLOAT_ARITHMETIC, 6, 0, 1, 15),
-    CODE_PIECE(FLOAT_SIGN, 0, 0, 0, 0),
+    CODE_PIECE(FLOAT_LOOKUP, 0, 0, 3, 2),
+    CODE_PIECE(FLOAT_CLAMP, 5, 0, 0, 23),
+    CODE_PIECE(FLOAT_NUMBER, 5, 4, 7, 1),
+    CODE_PIECE(FLOAT_CONVERSION, 0, 0, 4, 0),
+    CODE_PIECE(FLOAT_ARITHMETIC, 4, 3, 7, 17),
+    CODE_PIECE(FLOAT_SIGN, 12, 0, 0, 0),
     CODE_PIECE(FLOAT_FUNCTION, 0, 0, 0, 0),
-    CODE_PIECE(FLOAT_SIGMOID, 63, 76, 32, 44),
-    CODE_PIECE(FLOAT_COMPARISON, 3, 0, 0, 0),
-    CODE_PIECE(FLOAT_GAP_TEST, 12, 2, 17, 2),
-    CODE_PIECE(FLOAT_CHOICE, 13, 17, 7, 48),
-    CODE_PIECE(FLOAT_INTEGER_MAP, 1, 1, 0, 5),
-    CODE_PIECE(FLOAT_INTEGER_CHOICE, 18, 17, 13, 51),
-    CODE_PIECE(FLOAT_LOOP_MAP, 4, 6, 4, 1),
-    CODE_PIECE(STACK_ENTRY, 86, 41, 132, 50),
-    CODE_PIECE(STACK_LEARNING, 28, 41, 54, 40),
-    CODE_PIECE(STACK_ERRORS, 78, 108, 28, 11),
-    CODE_PIECE(STACK_SPILLS, 7, 17, 0, 3),
-    CODE_PIECE(STACK_LOOPS, 5, 0, 13, 4),
-    CODE_PIECE(STACK_SHARED, 30, 19, 1, 6),
-    CODE_PIECE(STACK_WAVES, 574, 541, 503, 51),
-    CODE_PIECE(STACK_LAYERS, 27, 0, 0, 14),
-    CODE_PIECE(STACK_MORE_LAYERS, 52, 22, 42, 25),
-    CODE_PIECE(STACK_PANELS, 62, 57, 63, 28),
-    CODE_PIECE(STACK_FUNCTION, 82, 54, 35, 0),
+    CODE_PIECE(FLOAT_SIGMOID, 59, 61, 102, 28),
+    CODE_PIECE(FLOAT_COMPARISON, 0, 0, 0, 0),
+    CODE_PIECE(FLOAT_GAP_TEST, 24, 9, 21, 9),
+    CODE_PIECE(FLOAT_CHOICE, 11, 17, 10, 49),
+    CODE_PIECE(FLOAT_INTEGER_MAP, 0, 1, 0, 0),
+    CODE_PIECE(FLOAT_INTEGER_CHOICE, 21, 21, 20, 50),
+    CODE_PIECE(FLOAT_LOOP_MAP, 3, 6, 3, 0),
+    CODE_PIECE(STACK_ENTRY, 140, 79, 111, 90),
+    CODE_PIECE(STACK_LEARNING, 57, 53, 24, 38),
+    CODE_PIECE(STACK_DEEP_LEARNING, 5, 76, 6, 0),
+    CODE_PIECE(STACK_ERRORS, 105, 124, 9, 4),
+    CODE_PIECE(STACK_SPILLS, 0, 5, 0, 1),
+    CODE_PIECE(STACK_LOOPS, 6, 5, 16, 6),
+    CODE_PIECE(STACK_SHARED, 0, 4, 0, 0),
+    CODE_PIECE(STACK_SHARED_LAYER, 40, 3, 33, 5),
+    CODE_PIECE(STACK_PADDING, 0, 1, 2, 0),
+    CODE_PIECE(STACK_GATHER, 0, 0, 5, 0),
+    CODE_PIECE(STACK_WAVES, 592, 565, 526, 56),
+    CODE_PIECE(STACK_LAYERS, 13, 16, 12, 10),
+    CODE_PIECE(STACK_MORE_LAYERS, 0, 0, 0, 0),
+    CODE_PIECE(STACK_PANELS, 64, 21, 76, 31),
+    CODE_PIECE(STACK_CALLED_PANELS, 37, 33, 46, 17),
+    CODE_PIECE(STACK_FUNCTION, 47, 13, 55, 0),
+    CODE_PIECE(STACK_NESTED_FUNCTION, 22, 80, 37, 20),
 };
 
 /* How many floats a load or a store reaches by its own offset. */
@@ -244,6 +262,7 @@ static void count_body(PieceCounter *it, const Kernel *kernel)
         (size_t)(kernel->extent[AXIS_OUTER] > 1) + (kernel->extent[AXIS_INNER] > 1);
     if (c_is_layer(it->plan, kernel)) {
         pieces[FLOAT_LAYER]++;
+        pieces[FLOAT_PANEL_LAYER] += kernel->extent[AXIS_INNER] >= 4;
         pieces[LIBRARY_PANELS] |= kernel->extent[AXIS_INNER] >= 4;
         pieces[LIBRARY_UNITS] |= kernel->extent[AXIS_INNER] % 4 > 0;
     } else if (kernel->kind != KERNEL_MAP) {
@@ -299,32 +318,41 @@ static void count_kernel(Arena *arena, PieceCounter *it, const Kernel *kernel)
     }
     size_t calls = uses == 2 ? 2 : 1;
     it->pieces[FLOAT_SHARED] += uses == 2;
+    it->pieces[FLOAT_SHARED_LAYER] += uses == 2 && c_is_layer(it->plan, kernel);
     it->pieces[FLOAT_CALL] += calls;
     it->pieces[FLOAT_ARGUMENT] += calls * (size_t)kernel->operand_count;
 }
 
-static void count_frames(size_t *pieces)
+static void count_frames(const FloatCode *code, size_t *pieces)
 {
     bool has_waves = pieces[LIBRARY_WAVES], has_panels = pieces[LIBRARY_PANELS] && !has_waves;
     pieces[STACK_ENTRY] = 1;
     pieces[STACK_LEARNING] = pieces[FLOAT_LEARNING];
     pieces[STACK_ERRORS] = pieces[LIBRARY_ERRORS];
     pieces[STACK_SPILLS] = (size_t)sqrt((double)pieces[FLOAT_KERNEL]);
+    pieces[STACK_DEEP_LEARNING] = pieces[FLOAT_LEARNING] && pieces[FLOAT_PRODUCT] > 3;
     pieces[STACK_LOOPS] = (size_t)sqrt((double)pieces[FLOAT_LOOP_MAP]);
     pieces[STACK_SHARED] = pieces[FLOAT_SHARED] > 0;
+    pieces[STACK_SHARED_LAYER] = pieces[FLOAT_SHARED_LAYER] > 0 && !has_waves;
+    pieces[STACK_PADDING] = stack_padding(code->scratch_bytes, code->cpu);
+    pieces[STACK_GATHER] = pieces[FLOAT_GATHER] > 0;
     pieces[STACK_WAVES] = has_waves;
     pieces[STACK_LAYERS] = !has_waves && pieces[FLOAT_LAYER] > 1;
     pieces[STACK_MORE_LAYERS] = has_panels && pieces[FLOAT_LAYER] > 2;
     pieces[STACK_PANELS] = has_panels;
+    pieces[STACK_CALLED_PANELS] = has_panels && pieces[FLOAT_PANEL_LAYER] > 1;
     pieces[STACK_FUNCTION] =
         pieces[FLOAT_FUNCTION] + pieces[FLOAT_SIGMOID] > 0 && !has_waves && !has_panels;
+    pieces[STACK_NESTED_FUNCTION] =
+        pieces[OP_TANH] + pieces[OP_ERF] + pieces[OP_POW] > 0 && !has_waves;
 }
 
 void footprint_add_float_code(Arena *arena, Footprint *footprint, const FloatCode *code)
 {
     size_t near = near_floats[code->cpu];
     PieceCounter it = {code,
-                       {[FLOAT_ENTRY] = 1,
+                       {[OP_DIV] = code->divides,
+                        [FLOAT_ENTRY] = 1,
                         [FLOAT_LEARNING] = code->learns,
                         [FLOAT_INPUT] = code->inputs,
                         [FLOAT_FAR_INPUT] = LARGER(code->inputs, near) - near,
@@ -339,7 +367,9 @@ void footprint_add_float_code(Arena *arena, Footprint *footprint, const FloatCod
         for (it.index = 0; it.index < it.plan->plan->kernel_count; it.index++)
             if (it.plan->plan->kernels[it.index].operand_count > 0)
                 count_kernel(arena, &it, &it.plan->plan->kernels[it.index]);
-    count_frames(it.pieces);
-    footprint_add_code(arena, footprint, float_pieces, it.pieces, STACK_ENTRY, FLOAT_PIECE_COUNT,
+    it.pieces[LIBRARY_FROM_INTEGER] = it.pieces[FLOAT_CONVERSION] + code->reading.categories > 0;
+    count_frames(code, it.pieces);
+    footprint_add_code(arena, footprint,
+                       (CodeTable){"code", float_pieces, STACK_ENTRY, FLOAT_PIECE_COUNT}, it.pieces,
                        code->cpu);
 }

@@ -7,10 +7,11 @@
 
 typedef struct {
     LIST(CPlan) plans; /* one to predict, and any more to record series or to learn */
-    size_t inputs, answers, class_outputs;
+    size_t inputs, answers, class_outputs, scratch_bytes;
     RowReading reading;
     Cpu cpu;
     bool learns;
+    bool divides; /* outside the plans */
 } FloatCode;
 
 void footprint_add_float_code(Arena *arena, Footprint *footprint, const FloatCode *code);

@@ -92,6 +92,7 @@ bool float_footprint(Arena *arena, const Model *model, LearnScope scope, RowRead
                       .answers = (size_t)model->answers.count,
                       .reading = reading,
                       .learns = learning != NULL,
+                      .divides = rings && float_recalls_divide(rings),
                       .cpu = model_settings(model)->device.cpu};
     for (size_t i = 0; i < model->targets.count; i++)
         code.class_outputs += has_classes(&model->targets.items[i]);
@@ -116,7 +117,8 @@ bool float_footprint(Arena *arena, const Model *model, LearnScope scope, RowRead
     Dictionary *tables = dictionary_new(arena);
     for (size_t i = 0; i < code.plans.count; i++)
         add_constants(arena, &code.plans.items[i], tables, footprint);
-    memory_add(arena, &footprint->ram, "scratch space", scratch_bytes(&code, rings, single));
+    code.scratch_bytes = scratch_bytes(&code, rings, single);
+    memory_add(arena, &footprint->ram, "scratch space", code.scratch_bytes);
     footprint_add_float_code(arena, footprint, &code);
     if (rings)
         add_series_footprint(arena, model, rings, footprint);

@@ -15,6 +15,9 @@ void make_room_for_rings(const RingPlan *plan, IntegerLayout *layout);
 size_t float_recall_room(const RingPlan *plan);
 size_t float_ring_ports(const RingPlan *plan);
 
+/* Whether they need the library's division, which the graphs may share. */
+bool float_recalls_divide(const RingPlan *plan);
+
 /* Add the state, the recalls' constants, the code of runtime/series and its stack. */
 void add_series_footprint(Arena *arena, const Model *model, const RingPlan *plan,
                           Footprint *footprint);

@@ -179,15 +179,6 @@ static void compute_signal(CCode *code, const CModule *module, const RingSpec *r
         c_blank_if(code->helpers.values, "invalid != 0", ring, out);
 }
 
-/* Whether the ring's values lie in the raw row as they are recorded. */
-static bool lies_in_row(const RingSpec *ring)
-{
-    bool lies = ring->fields && !(ring->first.rate > 0);
-    for (int i = 1; lies && i < ring->channels; i++)
-        lies = ring->fields[i] == ring->fields[0] + i;
-    return lies;
-}
-
 size_t c_add_rings(CCode *code, const CModule *module, CPort row, TemplateValues *values)
 {
     const RingPlan *plan = module->series->plan;
@@ -197,7 +188,7 @@ size_t c_add_rings(CCode *code, const CModule *module, CPort row, TemplateValues
     for (size_t i = 0; i < plan->rings.count; i++) {
         const RingSpec *ring = &plan->rings.items[i];
         text_add(&out, i > 0 ? "\n" : "");
-        if (lies_in_row(ring)) {
+        if (ring_lies_in_row(ring)) {
             text_addf(&out, "    ring_record(&rings[%zu], steps, &scratch->inputs[%d]);\n", i,
                       ring->fields[0]);
             continue;
