@@ -3,6 +3,7 @@
 #include <setjmp.h>
 #include <stdalign.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -41,9 +42,11 @@ static _Thread_local jmp_buf *recovery;
 
 void arena_out_of_memory(void)
 {
-    if (!recovery)
-        abort();
-    longjmp(*recovery, 1);
+    if (recovery)
+        longjmp(*recovery, 1);
+    char room[MEMORY_FAILURE_ROOM];
+    fputs(memory_failure(room), stderr);
+    abort();
 }
 
 bool arena_try(void (*work)(void *), void *context)

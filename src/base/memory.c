@@ -166,9 +166,9 @@ void memory_prefetch(const void *bytes, size_t size)
         advise((const char *)bytes + done, SMALLER(size - done, PIECE), POSIX_MADV_WILLNEED);
 }
 
-void memory_stop_read_ahead(const void *bytes, size_t size)
+void memory_allow_read_ahead(const void *bytes, size_t size, bool allowed)
 {
-    advise(bytes, size, POSIX_MADV_RANDOM);
+    advise(bytes, size, allowed ? POSIX_MADV_NORMAL : POSIX_MADV_RANDOM);
 }
 
 const char *memory_failure(char text[MEMORY_FAILURE_ROOM])

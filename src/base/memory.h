@@ -31,8 +31,9 @@ void region_release(Region *region);
 /* Ask for bytes that will soon be read, in case they are on disk. */
 void memory_prefetch(const void *bytes, size_t size);
 
-/* From now on, the disk is to give no more of these bytes than are asked for or touched. */
-void memory_stop_read_ahead(const void *bytes, size_t size);
+/* Whether the disk may give more of these bytes than are asked for or touched, as it does at first.
+ */
+void memory_allow_read_ahead(const void *bytes, size_t size, bool allowed);
 
 enum { LEAST_MEMORY_LIMIT = 16 << 20, MEMORY_FAILURE_ROOM = 1024 };
 

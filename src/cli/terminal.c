@@ -11,10 +11,12 @@
 
 #define WIPE_LINE "\r\033[K"
 
+/* Open MPI gives each rank a pseudo-terminal, wherever the output of `mpirun` itself goes. */
 bool is_terminal(FILE *stream)
 {
     const char *kind = getenv("TERM");
-    return isatty(fileno(stream)) && !(kind && strcmp(kind, "dumb") == 0);
+    return isatty(fileno(stream)) && !(kind && strcmp(kind, "dumb") == 0) &&
+           !getenv("OMPI_COMM_WORLD_SIZE");
 }
 
 static bool takes_colour(FILE *stream)

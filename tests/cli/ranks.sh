@@ -23,6 +23,14 @@ assert_as_alone 'ranks 2' curve small.net data.csv --sizes 50,100 --repeats 2
 netc run small.net data.csv -q >/dev/null
 assert_as_alone 'ranks 2' eval small.netm data.csv
 
+# The ranks' pseudo-terminals bring no colours or pictures into a file.
+(
+    unset NO_COLOR
+    export TERM=xterm
+    assert_status 0 ranks 2 run small.net data.csv
+)
+! grep -q "$(printf '\033')" stdout stderr || fail "there are escape codes"
+
 # A search by the clock ends on all ranks together.
 assert_status 0 ranks 2 tune small.net data.csv --time 0.5 -o timed.net
 assert_contains timed.net outputs
@@ -56,6 +64,8 @@ cp small.net other
 assert_fails_once 1 'cannot read data.csv' elsewhere run small.net data.csv
 assert_contains stderr 'that was rank 1'
 sed 's/39\.1/39.2/' data.csv >other/data.csv
+assert_fails_once 1 'rank 1 has read another' elsewhere run small.net data.csv
+sed 's/Torgersen/Torgerson/' data.csv >other/data.csv
 assert_fails_once 1 'rank 1 has read another' elsewhere run small.net data.csv
 cp data.csv other
 assert_status 0 elsewhere run small.net data.csv --report page.html

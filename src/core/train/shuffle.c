@@ -10,6 +10,8 @@ struct Shuffler {
     Random random;
     uint32_t *order;
     size_t row_bytes, block_rows;
+    const void *values; /* of all the examples, for when the arena is freed */
+    size_t value_bytes;
     size_t window_count; /* 0 if they are shuffled whole */
 
     /* For each stretch of `window_count` blocks, the one that each window takes. */
@@ -17,6 +19,13 @@ struct Shuffler {
     size_t stretch_count;
     size_t windows_asked_for; /* in this epoch */
 };
+
+/* Later passes over the examples go in order. */
+static void resume_read_ahead(void *resource)
+{
+    const Shuffler *it = resource;
+    memory_allow_read_ahead(it->values, it->value_bytes, true);
+}
 
 Shuffler *shuffler_new(Arena *arena, const Examples *examples, uint64_t seed)
 {
@@ -27,6 +36,9 @@ Shuffler *shuffler_new(Arena *arena, const Examples *examples, uint64_t seed)
                      .row_bytes = (size_t)examples->width * sizeof(float)};
     if (rows.count * it->row_bytes <= MOST_BYTES_SHUFFLED_WHOLE)
         return it;
+    it->values = examples->values;
+    it->value_bytes = (rows.count + examples->validation.count) * it->row_bytes;
+    arena_defer(arena, resume_read_ahead, it);
     it->block_rows = DIVIDE_UP(SHUFFLE_BLOCK_BYTES, it->row_bytes);
     size_t block_count = DIVIDE_UP(rows.count, it->block_rows);
     it->windows_asked_for = it->window_count = DIVIDE_UP(block_count, WINDOW_BLOCKS);
@@ -67,10 +79,8 @@ void shuffler_shuffle(Shuffler *it)
     it->windows_asked_for = 0;
 
     /* Reading around each block would push the rest of its window out of a small cache. */
-    const Examples *examples = it->examples;
     if (it->window_count > 0)
-        memory_stop_read_ahead(
-            examples->values, (examples->train.count + examples->validation.count) * it->row_bytes);
+        memory_allow_read_ahead(it->values, it->value_bytes, false);
 }
 
 void shuffler_read_ahead(Shuffler *it, size_t done)

@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/sort.h"
 #include "pipeline/advice/adviser.h"
 
 enum { MOST_TARGETS = 4, GLANCE_ROWS = 48, GLANCE_ROWS_FOR_CLASS = 8, LEAST_STEPS = 8 };
@@ -55,7 +56,7 @@ static TargetOrder order_of(Arena *arena, RowSet rows, const double *actuals, bo
                          .entries = ARENA_ARRAY(arena, KeyedRow, rows.count)};
     for (size_t i = 0; i < rows.count; i++)
         order.entries[i] = (KeyedRow){actuals[i], i};
-    qsort(order.entries, rows.count, sizeof(KeyedRow), by_key);
+    sort_items(order.entries, rows.count, sizeof(KeyedRow), by_key);
     for (size_t i = 0, rank = 0; i < rows.count; i++) {
         rank = order.entries[i].key == order.entries[rank].key ? rank : i;
         order.marks[order.entries[i].position] = (double)rank;
@@ -79,7 +80,7 @@ static double disorder(const Adviser *adviser, const TargetOrder *order, int fie
         double value = batch_value(&adviser->batch, field, order->rows.items[i]);
         order->entries[i] = (KeyedRow){isnan(value) ? INFINITY : value, i};
     }
-    qsort(order->entries, order->rows.count, sizeof(KeyedRow), by_key);
+    sort_items(order->entries, order->rows.count, sizeof(KeyedRow), by_key);
     return (sum_of_steps(order) - order->best) / (order->random - order->best);
 }
 
