@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "cli/cli.h"
+#include "data/open.h"
 #include "language/syntax/parse.h"
 #include "pipeline/model/given_threshold.h"
 #include "pipeline/model/model_file.h"
@@ -78,8 +79,10 @@ static bool output_clashes_with_page(const Invocation *invocation)
 
 static OutputFile *open_apart(Invocation *invocation, const char *path, const char *option)
 {
-    return output_open_apart(invocation->arena, invocation->is_silent ? "/dev/null" : path,
-                             invocation->inputs, option, invocation->diags);
+    OutputFile *file =
+        output_open_apart(invocation->arena, invocation->is_silent ? "/dev/null" : path,
+                          invocation->inputs, option, invocation->diags);
+    return file && check_outside_tables(path, invocation->inputs, invocation->diags) ? file : NULL;
 }
 
 OutputFile *open_file(Invocation *invocation, const char *path)

@@ -9,6 +9,7 @@
 #include "cli/cli.h"
 #include "core/cluster/cluster.h"
 #include "core/graph/layout.h"
+#include "data/open.h"
 
 static void quit(const char *failure)
 {
@@ -76,7 +77,7 @@ bool ranks_divide(Invocation *invocation)
     }
     invocation->memory /= (size_t)cluster_ranks_on_machine();
     for (size_t i = 0; i < invocation->inputs.count; i++)
-        if (!file_can_be_read_twice(invocation->inputs.items[i]))
+        if (!table_can_be_read_twice(one_path(invocation->arena, invocation->inputs.items[i])))
             return wrong_call(invocation, "each rank reads `%s` for itself, so it can't be a pipe",
                               invocation->inputs.items[i]);
     return true;
@@ -96,6 +97,9 @@ bool ranks_agree(Invocation *invocation, const Experiment *experiment, const Mod
         digest = it->field.kind == KIND_CATEGORY
                      ? digest_of(digest, it->codes, table->row_count * sizeof *it->codes)
                      : digest_of(digest, it->numbers, table->row_count * sizeof *it->numbers);
+        digest = digest_of_text(digest, it->field.name);
+        for (int level = 0; level < it->field.levels.count; level++)
+            digest = digest_of_text(digest, it->field.levels.names[level]);
     }
     for (size_t i = 0; start && i < start->tensors.tensors.count; i++) {
         const Tensor *tensor = start->tensors.tensors.items[i];

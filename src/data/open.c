@@ -72,4 +72,19 @@ void add_table_files(Arena *arena, const char *path, Strings *files)
         LIST_PUSH(arena, *files, path);
     for (size_t i = 0; i < listing.files.count; i++)
         LIST_PUSH(arena, *files, listing.files.items[i].path);
+    for (size_t i = 0; i < listing.folders.count; i++)
+        LIST_PUSH(arena, *files, listing.folders.items[i]);
+}
+
+bool check_outside_tables(const char *path, Strings files, Diagnostics *diags)
+{
+    for (size_t i = 0; i < files.count; i++) {
+        if (!is_folder(files.items[i]) || !folder_would_list(diags->arena, files.items[i], path))
+            continue;
+        diag_help(diag_error(diags, NO_SPAN, "%s would become part of the table in the folder %s",
+                             path, files.items[i]),
+                  "write it outside that folder");
+        return false;
+    }
+    return true;
 }

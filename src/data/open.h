@@ -19,7 +19,10 @@ const Strings *one_path(Arena *arena, const char *path);
 /* False if any is a pipe or the like, which one reading uses up. */
 bool table_can_be_read_twice(const Strings *paths);
 
-/* Add the files that a path stands for, so that no output may replace them. */
+/* Add the files and folders that a path stands for, so that no output may replace or join them. */
 void add_table_files(Arena *arena, const char *path, Strings *files);
+
+/* False after an error, if a file written at `path` would be read with one of those folders. */
+bool check_outside_tables(const char *path, Strings files, Diagnostics *diags);
 
 #endif

@@ -254,6 +254,8 @@ static bool predict_file(ApiCall *call, void *arguments)
         diag_error(call->diags, NO_SPAN, "writing %s would replace the table", path);
         return false;
     }
+    if (!check_outside_tables(path, inputs, call->diags))
+        return false;
     OutputFile *file = output_open(call->arena, path, call->diags);
     return file && choose_rows_format(&request, path, call->diags) &&
            write_predictions(call->arena, it->model->model, &request, false, output_stream(file),

@@ -65,10 +65,63 @@ for table in kinds.parquet kinds.csv; do
     netc predict kinds.netm $table --keep day,naive,clock,flag,shape -q | cut -d, -f1-5 >$table.out
 done
 assert_same kinds.parquet.out kinds.csv.out
-netc cv m.net mixed --folds 2 --predictions folds.parquet --keep id -q >/dev/null
+netc cv m.net t.parquet --folds 2 --predictions folds.parquet --keep id -q >/dev/null
 pyarrow folds.parquet >shown
 assert_contains shown "id: int64, as in the input."
 assert_contains shown "line: int64."
+
+netc cv m.net mixed --folds 2 --predictions folds.parquet --keep id -q >/dev/null
+pyarrow folds.parquet >shown
+assert_contains shown "id: string."
+
+# A kept column gets a type that holds the values of all the files, or is refused.
+echo 'inputs { amount } outputs { y } train { epochs = 1 }' >one.net
+netc run one.net t.parquet -q >/dev/null
+kept_as() {
+    netc predict one.netm "$1" --keep k -o k.parquet -q
+    pyarrow k.parquet >shown
+    assert_contains shown "$2"
+}
+kept_as floats 'double 1.5 16777217.123'
+kept_as gaps 'double 7.0 0.5 None'
+kept_as integers 'int64 -1 1152921504606846977'
+kept_as signs 'string -1 18446744073709551615'
+kept_as nulls 'int64 None 3'
+kept_as clocks 'string 2024-03-01 12:00:00 2024-03-01 21:00:00+09:00'
+kept_as zones 'tz=Asia/Tokyo] 2024-03-01 21:00:00+09:00 1970-01-01 09:00:00.000001+09:00'
+assert_status 1 netc predict one.netm huge --keep k -o never.parquet
+assert_contains stderr 'huge/1.parquet: column `k`: 1152921504606846977 would be rounded'
+[ ! -e never.parquet ] || fail "an output was left"
+
+# Files that mean different things by a column are named.
+echo 'inputs { k } outputs { amount }' >k.net
+unlike() {
+    assert_status 1 netc run k.net "$1"
+    assert_contains stderr "$2"
+}
+unlike truths 'truths/1.parquet has numbers in it, but truths/0.parquet has `true` and `false`'
+unlike clocks 'clocks/1.parquet:1: column `k`: its times are in a local zone, but those of clocks/0.parquet have no zone'
+unlike zones 'its times are in UTC, but those of zones/0.parquet are in a local zone'
+
+# Arrow's pages count towards the memory limit, and too little memory is not blamed on the file.
+# AddressSanitizer reserves terabytes, and files on a tmpfs would be memory too.
+capped() (
+    ulimit -d "$1"
+    exec "$NETC" predict one.netm wide.parquet --keep "$(seq -s, -f 'c%g' 0 59)" -o "$2" -q --engine interp
+)
+if (ulimit -d 12000 && netc --version) >/dev/null 2>&1 && [ "$(stat -f -c %T .)" != tmpfs ]; then
+    export TMPDIR="$PWD"
+    assert_status 0 capped 64000 long.parquet
+    pyarrow long.parquet >shown
+    assert_contains shown "100000 rows"
+    assert_between "$(sed -n 's/ groups$//p' shown)" 2 4
+    TMPDIR=$PWD/nowhere
+    for cap in 12000 32000; do
+        assert_status 1 capped $cap never.parquet
+        assert_contains stderr "error: out of memory"
+    done
+    TMPDIR=$PWD
+fi
 
 # A nested column is an error only where it is used.
 assert_status 0 netc predict csv.netm nested.parquet

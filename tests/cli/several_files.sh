@@ -29,6 +29,13 @@ assert_status 0 netc inspect parts
 assert_contains stdout "parts: 344 rows"
 assert_contains stdout "form: 4 files; the first is separated by"
 
+# Only the known markers are passed over for their underscore.
+mkdir -p marked/_old
+rows 2 3 >marked/_2024.csv
+rows 4 6 >marked/_old/0
+assert_status 0 netc inspect marked
+assert_contains stdout "marked: 5 rows"
+
 # Results that give a row's line give its file too.
 netc cv m.net parts --folds 2 --predictions folds.csv --keep island -q >/dev/null
 assert_contains folds.csv "island,file,line,fold,species"
@@ -41,6 +48,13 @@ assert_equal "$(cut -d, -f1,2 stdout | xargs)" "file,line one.csv,2 two.csv,2"
 # No output replaces a file of the folder, and no file is read twice.
 assert_status 1 netc predict whole.netm parts -o parts/part-2.csv
 assert_contains stderr "would replace the input parts/part-2.csv"
+for joining in parts/new.csv ./parts/rest/../rest/new; do
+    assert_status 1 netc predict whole.netm parts -o $joining
+    assert_contains stderr "$joining would become part of the table"
+    [ ! -e $joining ] || fail "it was written"
+done
+assert_status 0 netc predict whole.netm parts -o parts/_temporary/new.csv
+assert_status 0 netc run m.net parts -o parts/m.netm
 assert_status 1 netc inspect parts ./parts/part-2.csv
 assert_contains stderr "parts/part-2.csv would be read twice"
 ln -s .. parts/rest/loop
@@ -60,6 +74,15 @@ assert_status 0 netc inspect a.csv b.csv
 assert_contains stdout "4 levels"
 assert_contains stdout "2021-04-03 to 2021-04-14"
 assert_contains stdout "7 to 8"
+
+# Dates in one file and a spreadsheet's serial numbers in another make no category, unless declared.
+awk 'BEGIN { print "day,y"; for (i = 10; i < 20; i++) print "2021-04-" i "," i }' >dates.csv
+awk 'BEGIN { print "day,y"; for (i = 10; i < 20; i++) print 44300 + i "," i }' >serials.csv
+echo 'inputs { day } outputs { y } train { epochs = 1 }' >day.net
+assert_status 1 netc run day.net dates.csv serials.csv
+assert_contains stderr 'serials.csv has numbers in it, but dates.csv has dates'
+echo 'data { category = [day] }' >>day.net
+assert_status 0 netc run day.net dates.csv serials.csv
 
 # Messages name the file and its own line.
 printf 'code,day,size\n\n1,04/13/2021,1\n' >c.csv

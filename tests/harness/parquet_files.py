@@ -97,9 +97,40 @@ def write() -> None:
     pq.write_table(table[:0], "none.parquet")
 
 
+def write_unlike_files() -> None:
+    """Folders of two files, whose column `k` has another type in each."""
+    noon = dt.datetime(2024, 3, 1, 12)
+    naive, zoned = pa.array([noon], pa.timestamp("ms")), pa.timestamp("ms", "Asia/Tokyo")
+    pairs = {
+        "floats": (pa.array([1.5], pa.float32()), pa.array([16777217.123])),
+        "gaps": (pa.array([7]), pa.array([0.5, None])),
+        "integers": (pa.array([-1], pa.int8()), pa.array([2**60 + 1])),
+        "signs": (pa.array([-1]), pa.array([2**64 - 1], pa.uint64())),
+        "nulls": (pa.nulls(1), pa.array([3])),
+        "huge": (pa.array([2.0**60]), pa.array([2**60 + 1])),
+        "truths": (pa.array([True, False]), pa.array([0, 1])),
+        "clocks": (naive, naive.cast(zoned)),
+        "zones": (naive.cast(zoned), pa.array([1], pa.timestamp("us", "UTC"))),
+    }
+    for name, pair in pairs.items():
+        Path(name).mkdir()
+        for place, k in enumerate(pair):
+            pq.write_table(pa.table({"k": k, "amount": [0.5] * len(k)}), f"{name}/{place}.parquet")
+
+
+def write_wide() -> None:
+    """Its pages, one for each column, take 48 MB once they are decompressed."""
+    values = pa.array([row % 7 / 2 for row in range(100_000)])
+    table = pa.table({f"c{i}": values for i in range(60)} | {"amount": values})
+    pq.write_table(table, "wide.parquet", use_dictionary=False, max_rows_per_page=len(values))
+
+
 def show(path: str) -> None:
     table = pq.read_table(path)
     print(table.num_rows, "rows")
+    print(pq.read_metadata(path).num_row_groups, "groups")
+    if "k" in table.column_names:
+        print(table["k"].type, *table["k"].to_pylist())
     source = pq.read_table("t.parquet")
     for field in table.schema:
         same = field.name in source.column_names and table[field.name].equals(source[field.name])
@@ -110,3 +141,5 @@ if len(sys.argv) > 1:
     show(sys.argv[1])
 else:
     write()
+    write_unlike_files()
+    write_wide()

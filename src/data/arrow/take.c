@@ -21,14 +21,6 @@ static CellText text_of(Taker *it, size_t row)
     return arrow_text(it->cells, arrow_place(it->cells, row), it->room);
 }
 
-static void add_fault(CellCounts *tally, const char *fault, size_t line)
-{
-    if (tally->fault)
-        return;
-    tally->fault = fault;
-    tally->fault_line = line;
-}
-
 static bool check_text(const Taker *it, CellText text, size_t row)
 {
     _Static_assert(MAX_FIELD_BYTES == 1 << 20, "the message states it");
@@ -43,7 +35,7 @@ static bool check_text(const Taker *it, CellText text, size_t row)
             at += length;
     }
     if (fault)
-        add_fault(&it->gatherer->tally, fault, it->line + row);
+        gather_fault(&it->gatherer->tally, fault, it->line + row);
     return !fault;
 }
 
@@ -116,7 +108,7 @@ static void take_moments(Taker *it, double *out)
     bool strays = tally->minimum < FIRST_DAY || tally->maximum >= LAST_DAY + 1;
     for (size_t row = 0; strays && row < count; row++)
         if (out[row] < FIRST_DAY || out[row] >= LAST_DAY + 1)
-            add_fault(tally, "the date is not in the years 1 to 9999", it->line + row);
+            gather_fault(tally, "the date is not in the years 1 to 9999", it->line + row);
 }
 
 /* Whole numbers may be dates, such as 20240131, so they are read by their digits until one is
@@ -231,7 +223,7 @@ void take_cells(const ArrowCells *cells, size_t line, Gatherer *gatherer, const 
 {
     const ArrowType *type = cells->type;
     if (type->fault)
-        add_fault(&gatherer->tally, type->fault, 0);
+        gather_fault(&gatherer->tally, type->fault, 0);
     gatherer->tally.has_typed_label |= type->is_label;
     Taker taker = {cells, line, gatherer, markers, {0}};
     void *out = (char *)gatherer->out->bytes + gatherer->row_count * gatherer_item_size(gatherer);

@@ -3,7 +3,9 @@
 #include "data/files/chain.h"
 
 #include "data/files/alignment.h"
+#include "data/files/stored_types.h"
 #include "data/gather/match.h"
+#include "data/parquet/feed.h"
 #include "runtime/counts.h"
 
 enum { MOST_FILES_NOTED = 3 };
@@ -16,6 +18,12 @@ typedef struct {
     bool was_opened, was_read, is_noted;
 } Link;
 
+/* Of a column of timestamps, as the first file that has them shows it. */
+typedef struct {
+    const char *words, *file;
+    const char *clash; /* with the file in view, or NULL */
+} ColumnClock;
+
 typedef struct {
     Feed feed;
     Arena *arena;
@@ -24,6 +32,7 @@ typedef struct {
     TableOptions options;
     FileLines files;
     Link *links;
+    ColumnClock *clocks;
     const char *first_text; /* the first delimited file that was reached */
 
     size_t at;               /* the file in view */
@@ -109,6 +118,24 @@ static void leave_link(Chain *chain)
     }
 }
 
+/* Times are read by their wall clock, so one instant would have another value in each file. */
+static void compare_clocks(Chain *chain, const Feed *file)
+{
+    for (size_t i = 0; i < chain->feed.width; i++) {
+        ColumnClock *clock = &chain->clocks[i];
+        size_t at = chain->homes[i].position;
+        const char *words = file->stored_formats && at != NAME_NOT_FOUND
+                                ? clock_of_format(file->stored_formats[at])
+                                : NULL;
+        if (!clock->words)
+            *clock = (ColumnClock){words, .file = chain->files.names[chain->at]};
+        clock->clash = words && strcmp(words, clock->words) != 0
+                           ? string_format(chain->arena, "its times %s, but those of %s %s", words,
+                                           clock->file, clock->words)
+                           : NULL;
+    }
+}
+
 static bool begin_link(Chain *chain, const ColumnDemand *demands, Diagnostics *diags)
 {
     Link *link = &chain->links[chain->at];
@@ -121,6 +148,8 @@ static bool begin_link(Chain *chain, const ColumnDemand *demands, Diagnostics *d
     chain->demands = ARENA_ARRAY(chain->scratch, ColumnDemand, link->feed->width);
     chain->homes = align_columns(chain->scratch, &chain->feed, link->feed, &link->partitions,
                                  demands, &chain->request, diags);
+    if (chain->homes && chain->request.is_whole)
+        compare_clocks(chain, link->feed);
     return chain->homes;
 }
 
@@ -187,6 +216,8 @@ static void take(const Feed *feed, size_t column, Gatherer *gatherer, const Mark
     const Chain *chain = (const Chain *)feed;
     const Feed *file = chain->links[chain->at].feed;
     const ColumnHome *home = &chain->homes[column];
+    if (chain->clocks[column].clash && gatherer->mode == GATHER_VALUES && file->row_count)
+        gather_fault(&gatherer->tally, chain->clocks[column].clash, file->first_line);
     if (home->constant)
         take_constant(home->constant, file->row_count, file->lines_before + 1 + file->header_line,
                       gatherer, markers);
@@ -249,6 +280,36 @@ static void set_request(Chain *chain, const FeedRequest *request)
     *width -= SMALLER(*width, chain->links->partitions.keys.count);
 }
 
+/* A file that fails to open here is reported when its rows are due. */
+static void widen_formats(Chain *chain, const Link *link)
+{
+    Feed *table = &chain->feed;
+    Arena *scratch = arena_new(chain->arena);
+    Diagnostics *unheard = diagnostics_new(scratch);
+    const char *path = link->listed.path;
+    const Feed *file = is_parquet(path) ? file_feed(scratch, path, &chain->request, unheard) : NULL;
+    const ColumnHome *homes = file ? align_columns(scratch, table, file, &link->partitions,
+                                                   ARENA_ARRAY(scratch, ColumnDemand, table->width),
+                                                   &chain->request, unheard)
+                                   : NULL;
+    for (size_t i = 0; i < table->width; i++) {
+        size_t at = homes ? homes[i].position : NAME_NOT_FOUND;
+        table->stored_formats[i] =
+            common_format(chain->arena, table->stored_formats[i],
+                          at == NAME_NOT_FOUND ? NULL : file->stored_formats[at]);
+    }
+    arena_free(scratch);
+}
+
+/* Only a column that is copied to a result needs its stored type. */
+static bool copies_columns(const Schema *schema)
+{
+    for (int i = 0; schema && i < schema->count; i++)
+        if (schema->fields[i].kind == KIND_TEXT)
+            return true;
+    return false;
+}
+
 Feed *chain_feed(Arena *arena, const FileListing *listing, const FeedRequest *request,
                  Diagnostics *diags)
 {
@@ -267,5 +328,10 @@ Feed *chain_feed(Arena *arena, const FileListing *listing, const FeedRequest *re
     feed->files = &chain->files;
     feed->byte_count = bytes;
     table_columns(arena, chain->links->feed, &chain->links->partitions, feed);
+    chain->clocks = ARENA_ARRAY(arena, ColumnClock, feed->width);
+    if (!copies_columns(request->schema))
+        feed->stored_formats = NULL;
+    for (size_t i = 1; feed->stored_formats && i < chain->files.count; i++)
+        widen_formats(chain, &chain->links[i]);
     return feed;
 }

@@ -2,8 +2,10 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 
+#include "base/file.h"
 #include "data/parquet/load.h"
 #include "data/table/dictionary.h"
 
@@ -24,18 +26,28 @@ static bool ends_with(const char *name, const char *ending)
  * rows are left out unawares. */
 static bool is_no_table(const char *name)
 {
-    static const char *const starts[] = {".", "readme", "license"};
-    static const char *const endings[] = {".crc", "_$folder$", ".md", ".html", ".net", ".netm"};
-    bool is_partition = strchr(name, '=') && *name != '.', found = *name == '_';
-    for (size_t i = 0; i < COUNT_OF(starts); i++) {
-        CellText rest = cell_text(name);
-        found |= cell_text_take(&rest, starts[i]) &&
-                 (i == 0 || rest.length == 0 || strcmp(rest.bytes, ".txt") == 0);
-    }
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (ends_with(name, endings[i]))
+    static const char *const patterns[] = {".*",
+                                           "readme",
+                                           "readme.txt",
+                                           "license",
+                                           "license.txt",
+                                           "*.crc",
+                                           "*.md",
+                                           "*.html",
+                                           "*.net",
+                                           "*.netm",
+                                           "*_$folder$",
+                                           "_success",
+                                           "_temporary",
+                                           "_metadata",
+                                           "_common_metadata",
+                                           "_spark_metadata",
+                                           "_started_*",
+                                           "_committed_*"};
+    for (size_t i = 0; i < COUNT_OF(patterns); i++)
+        if (fnmatch(patterns[i], name, FNM_CASEFOLD) == 0)
             return true;
-    return found && !is_partition;
+    return false;
 }
 
 /* Rows that were read twice would fall on both sides of a split. */
@@ -84,6 +96,7 @@ static bool add_folder(Lister *it, const char *path)
     entries->count = scandir(path, &entries->items, NULL, versionsort);
     if (entries->count < 0)
         return cannot_read(it, path);
+    LIST_PUSH(it->arena, it->listing->folders, path);
     for (int i = 0; i < entries->count; i++) {
         const char *name = entries->items[i]->d_name;
         if (strcmp(name, "_delta_log") == 0 || strcmp(name, ".hoodie") == 0) {
@@ -161,4 +174,14 @@ bool list_files(Arena *arena, const Strings *paths, FileListing *listing, Diagno
         if (!add_path(&lister, string_format(arena, "%s", paths->items[i]), true))
             return false;
     return true;
+}
+
+bool folder_would_list(Arena *arena, const char *folder, const char *path)
+{
+    const char *name = base_name(path);
+    struct stat listed, parent, file;
+    return strcmp(path, "-") != 0 && !is_no_table(name) && stat(folder, &listed) == 0 &&
+           stat(string_format(arena, "%.*s.", (int)(name - path), path), &parent) == 0 &&
+           listed.st_dev == parent.st_dev && listed.st_ino == parent.st_ino &&
+           (stat(path, &file) != 0 || S_ISREG(file.st_mode));
 }

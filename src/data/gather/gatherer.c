@@ -129,3 +129,11 @@ double gather_text(Gatherer *gatherer, const Markers *markers, CellText text, si
         parse_date_in_order(text, gatherer->order, &value);
     return gather_value(gatherer, markers, &value, text, line);
 }
+
+void gather_fault(CellCounts *tally, const char *fault, size_t line)
+{
+    if (tally->fault)
+        return;
+    tally->fault = fault;
+    tally->fault_line = line;
+}

@@ -91,6 +91,9 @@ double gather_text(Gatherer *gatherer, const Markers *markers, CellText text, si
 double gather_value(Gatherer *gatherer, const Markers *markers, CellValue *value, CellText text,
                     size_t line);
 
+/* Record why cells can't be read, unless there is a reason already. */
+void gather_fault(CellCounts *tally, const char *fault, size_t line);
+
 /* The code of a trimmed cell. */
 static inline int32_t gather_code(Gatherer *gatherer, CellText text)
 {

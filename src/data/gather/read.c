@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "data/gather/match.h"
+#include "data/gather/mixture.h"
 #include "data/gather/passes.h"
 #include "data/gather/totals.h"
 #include "data/table/levels.h"
@@ -170,6 +171,14 @@ static void finish_prose(const Table *table, Gatherer *gatherer, Column *column)
     buffer_release(gatherer->out);
 }
 
+/* Whether a column of several files has values in it, and is a category by nobody's choice. */
+static bool may_be_mixture(const Table *table, const Draft *draft)
+{
+    const Census *census = draft->gatherer.overflowed ? NULL : draft->census;
+    return table->files && census && census->counts[main_kind(census->counts)] > 0 &&
+           !draft->given.declared && !draft->gatherer.trained.is_known;
+}
+
 static void finish_codes(const Table *table, Draft *draft, GapHabits habits, Diagnostics *diags)
 {
     Gatherer *gatherer = &draft->gatherer;
@@ -177,6 +186,11 @@ static void finish_codes(const Table *table, Draft *draft, GapHabits habits, Dia
     ColumnSite site = site_of(table, gatherer->column);
     const Census *census = gatherer->overflowed || draft->given.kind ? NULL : draft->census;
     const ColumnProblem *problem = census ? census_problem(&site, census, gatherer, table) : NULL;
+    if (!problem && may_be_mixture(table, draft)) {
+        const FeedOrigin *origin = table->origin;
+        problem = mixture_problem(&site, gatherer, &origin->all.markers, table);
+        census = problem ? draft->census : census;
+    }
     if (draft->given.kind == KIND_PROSE ||
         (census && !problem &&
          looks_like_prose(site.arena, gatherer->spellings, gatherer->out->bytes,

@@ -114,8 +114,9 @@ static bool check_columns(const ParquetSupply *it, Diagnostics *diags)
 /* False if it fails, or gives under `least` rows. */
 static bool next_piece(ParquetSupply *it, size_t column, ColumnScan *scan, int64_t least)
 {
-    ParquetFailure failure = {"it has fewer rows than the file says"};
+    ParquetFailure failure = {.text = "it has fewer rows than the file says"};
     release_piece(scan);
+    parquet_require_room();
     if (it->library->read(it->reader, it->group, (int)column, &scan->cursor, &scan->piece,
                           &failure) &&
         scan->piece.length >= least)
@@ -213,6 +214,7 @@ static bool open_reader(Arena *arena, ParquetSupply *it, const char *path, const
                         Diagnostics *diags)
 {
     arena_defer(arena, close_file, it);
+    parquet_require_room();
     int descriptor = open_descriptor(path);
     if (descriptor < 0) {
         diag_error(diags, NO_SPAN, "cannot read %s: %s", name, strerror(errno));

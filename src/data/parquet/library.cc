@@ -6,6 +6,9 @@
 #include <arrow/compute/cast.h>
 #include <arrow/io/file.h>
 #include <arrow/record_batch.h>
+#include <arrow/util/byte_size.h>
+#include <atomic>
+#include <cerrno>
 #include <cmath>
 #include <parquet/arrow/reader.h>
 #include <parquet/arrow/schema.h>
@@ -22,20 +25,76 @@ using ArrayPointer = std::shared_ptr<arrow::Array>;
 namespace
 {
 
-/* Arrow's own allocator reserves a gigabyte, which a limit on data would refuse. */
-arrow::MemoryPool *pool()
+/* Arrow's own allocators would go past netc's limit.  Nothing reads a pool's statistics. */
+class HostPool : public arrow::MemoryPool
 {
-    return arrow::system_memory_pool();
+  public:
+    std::atomic<const ParquetMemory *> memory;
+
+    Status Allocate(int64_t size, int64_t alignment, uint8_t **out) override
+    {
+        void *bytes = memory.load()->take(static_cast<size_t>(size), static_cast<size_t>(alignment));
+        if (!bytes) {
+            errno = ENOMEM;
+            return Status::OutOfMemory("no room");
+        }
+        *out = static_cast<uint8_t *>(bytes);
+        return Status::OK();
+    }
+    Status Reallocate(int64_t old_size, int64_t size, int64_t alignment, uint8_t **bytes) override
+    {
+        uint8_t *old = *bytes;
+        ARROW_RETURN_NOT_OK(Allocate(size, alignment, bytes));
+        memcpy(*bytes, old, static_cast<size_t>(std::min(old_size, size)));
+        Free(old, old_size, alignment);
+        return Status::OK();
+    }
+    void Free(uint8_t *bytes, int64_t, int64_t) override
+    {
+        memory.load()->release(bytes);
+    }
+    int64_t bytes_allocated() const override
+    {
+        return 0;
+    }
+    int64_t total_bytes_allocated() const override
+    {
+        return 0;
+    }
+    int64_t num_allocations() const override
+    {
+        return 0;
+    }
+    std::string backend_name() const override
+    {
+        return "netc";
+    }
+};
+
+HostPool *pool()
+{
+    static HostPool host;
+    return &host;
 }
 
+void use_memory(const ParquetMemory *memory)
+{
+    pool()->memory = memory;
+}
+
+/* Arrow, Thrift and the codecs each have their own words for an allocation that failed, and pass
+ * them on as other errors.  `errno` is what they share. */
 template <typename Work> bool attempt(ParquetFailure *failure, Work work)
 {
+    errno = 0;
     try {
         Status status = work();
         if (status.ok())
             return true;
+        failure->is_out_of_memory = errno == ENOMEM;
         snprintf(failure->text, sizeof failure->text, "%s", status.message().c_str());
     } catch (const std::exception &error) {
+        failure->is_out_of_memory = errno == ENOMEM;
         snprintf(failure->text, sizeof failure->text, "%s", error.what());
     }
     return false;
@@ -92,6 +151,7 @@ struct ParquetWriter {
     std::shared_ptr<arrow::Schema> schema;
     std::shared_ptr<StreamOutput> output;
     std::unique_ptr<parquet::arrow::FileWriter> file;
+    int64_t group_bytes = 0; /* of the arrays in the row group that it holds */
 };
 
 namespace
@@ -221,11 +281,10 @@ bool begin_writer(FILE *output, const ParquetField *fields, int count, ParquetWr
                   ParquetFailure *failure)
 {
     return attempt(failure, [&] {
-        const int64_t rows_in_group = 1 << 18;
         parquet::WriterProperties::Builder pages;
         pages.memory_pool(pool())
             ->compression(arrow::Compression::SNAPPY)
-            ->max_row_group_length(rows_in_group)
+            ->max_row_group_length(INT64_MAX) /* `write_rows` ends a group, by its bytes */
             ->enable_page_checksum();
         arrow::FieldVector columns;
         for (const ParquetField *field = fields; field < fields + count; field++) {
@@ -294,8 +353,14 @@ bool write_rows(ParquetWriter *writer, const ParquetCells *columns, int64_t rows
                 return Status::Invalid("column `", field->name(), "`: ", array.status().message());
             arrays.push_back(*array);
         }
-        return writer->file->WriteRecordBatch(
-            *arrow::RecordBatch::Make(writer->schema, rows, arrays));
+        const int64_t most_group_bytes = 16 << 20;
+        if (writer->group_bytes >= most_group_bytes) {
+            ARROW_RETURN_NOT_OK(writer->file->NewBufferedRowGroup());
+            writer->group_bytes = 0;
+        }
+        auto batch = arrow::RecordBatch::Make(writer->schema, rows, arrays);
+        writer->group_bytes += arrow::util::TotalBufferSize(*batch);
+        return writer->file->WriteRecordBatch(*batch);
     });
 }
 
@@ -313,6 +378,6 @@ void abandon_writer(ParquetWriter *writer)
 
 } // namespace
 
-extern "C" __attribute__((visibility("default"))) const ParquetLibrary netc_parquet_1 = {
-    open_reader,  group_rows,   set_piece_rows, read_piece, close_cursor,
+extern "C" __attribute__((visibility("default"))) const ParquetLibrary netc_parquet_2 = {
+    use_memory,     open_reader,  group_rows,   set_piece_rows, read_piece, close_cursor,
     close_reader, begin_writer, write_rows,     end_writer, abandon_writer};

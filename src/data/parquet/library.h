@@ -1,7 +1,7 @@
 /* What the module netc-parquet.so, which wraps Apache Arrow's library, offers in C.
  *
- * It is given open files and never a path, so it can reach nothing else.  It starts no threads.  A
- * call that returns false leaves the cause in `failure`. */
+ * It is given open files and never a path, so it can reach nothing else.  Its calls use no other
+ * threads.  A call that returns false leaves the cause in `failure`. */
 #ifndef NETC_PARQUET_LIBRARY_H
 #define NETC_PARQUET_LIBRARY_H
 
@@ -10,11 +10,18 @@
 
 #include "data/arrow/abi.h"
 
-#define PARQUET_SYMBOL "netc_parquet_1"
+#define PARQUET_SYMBOL "netc_parquet_2"
 
 typedef struct {
     char text[256];
+    bool is_out_of_memory;
 } ParquetFailure;
+
+/* Where Arrow gets its pages and arrays.  Threads may call these at once. */
+typedef struct {
+    void *(*take)(size_t size, size_t alignment); /* NULL if there is no room */
+    void (*release)(void *bytes);
+} ParquetMemory;
 
 typedef struct ParquetReader ParquetReader;
 typedef struct ParquetCursor ParquetCursor;
@@ -37,6 +44,9 @@ typedef struct {
 } ParquetCells;
 
 typedef struct {
+    /* This comes before any other call. */
+    void (*use_memory)(const ParquetMemory *memory);
+
     /* The reader takes the descriptor over, even if this fails.  Columns of strings that recur come
      * as dictionaries. */
     bool (*open)(int descriptor, ParquetReader **reader, struct ArrowSchema *schema,

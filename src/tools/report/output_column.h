@@ -8,6 +8,7 @@ typedef struct {
     const char *heading;
     const Field *field;  /* it takes a row's next value, which this describes, or else: */
     const Cells *kept;   /* it copies the input's text */
+    const Batch *batch;  /* that `kept` comes from */
     int digits;          /* of a number; 0 for those that its field's spread calls for */
     const char *group;   /* in JSON, neighbours with the same one form an object of that name */
     bool is_by_position; /* `kept` has a cell for each row that is added, and not of the input */

@@ -1,12 +1,17 @@
 #include "tools/report/parquet_rows.h"
 
+#include <float.h>
+
 #include "base/buffer.h"
+#include "data/gather/mixture.h"
 #include "data/parquet/load.h"
+#include "data/table/arrays.h"
 #include "data/table/format.h"
 
 enum { MILLISECONDS_A_SECOND = 1000, SECONDS_A_DAY = 86400 };
 
 struct ParquetRows {
+    Arena *arena;
     const ParquetLibrary *library;
     OutputColumns columns;
     FILE *output;
@@ -17,6 +22,7 @@ struct ParquetRows {
     size_t value_count;
     bool failed;
     ParquetFailure failure;
+    const char *rounded; /* the error for a kept cell that its column's type can't hold */
 };
 
 /* Whether it is the one way to write a whole number that 64 bits hold. */
@@ -29,19 +35,13 @@ static bool is_plain_integer(const char *label)
            (*digits != '0' || strcmp(label, "0") == 0);
 }
 
-static bool is_truth_value(const char *label)
-{
-    CellText rest = cell_text(label);
-    return (cell_text_take(&rest, "true") || cell_text_take(&rest, "false")) && rest.length == 0;
-}
-
 static const char *format_of_labels(const Levels *levels)
 {
     bool integers = true, truths = levels->count == 2 &&
                                    ascii_lower(*levels->names[0]) != ascii_lower(*levels->names[1]);
     for (int i = 0; i < levels->count; i++) {
         integers &= is_plain_integer(levels->names[i]);
-        truths &= is_truth_value(levels->names[i]);
+        truths &= spells_truth_value(cell_text(levels->names[i]));
     }
     return integers ? "l" : truths ? "b" : "u";
 }
@@ -76,7 +76,8 @@ ParquetRows *parquet_rows_new(Arena *arena, const ParquetLibrary *library, Outpu
                               FILE *output)
 {
     ParquetRows *it = ARENA_NEW(arena, ParquetRows);
-    *it = (ParquetRows){library,
+    *it = (ParquetRows){arena,
+                        library,
                         columns,
                         output,
                         ARENA_ARRAY(arena, ParquetField, columns.count),
@@ -126,12 +127,44 @@ static ParquetCells gather_cells(const OutputColumn *column, RowSet rows, const 
     return (ParquetCells){.texts = texts};
 }
 
+/* Whether it is an integer of up to 64 bits, and not how any double is written. */
+static bool would_round(CellText text)
+{
+    char given[NUMBER_ROOM] = "", held[NUMBER_ROOM];
+    if (text.length <= DBL_DIG || text.length >= sizeof given)
+        return false;
+    memcpy(given, text.bytes, text.length);
+    if (given[strspn(given, "-0123456789")])
+        return false;
+    double number = strtod(given, NULL);
+    snprintf(held, sizeof held, "%.0f", number);
+    return strcmp(given, held) != 0 && strcmp(given, number_as_label(number, held)) != 0;
+}
+
+/* A kept column is of doubles if it is so in any file, though others may have integers. */
+static void check_doubles(ParquetRows *it, const OutputColumn *column, RowSet rows)
+{
+    for (size_t n = 0; n < rows.count && !it->rounded; n++) {
+        CellText text = kept_cell(column, rows, n);
+        if (!would_round(text))
+            continue;
+        const Batch *batch = column->batch;
+        FilePlace place =
+            place_of_line(batch->name, batch->files,
+                          column->is_by_position ? 0 : batch_line(batch, rows.items[n]));
+        it->rounded = string_format(
+            it->arena,
+            "%s: column `%s`: %.*s would be rounded, since another file has floats there",
+            place.file, column->heading, (int)text.length, text.bytes);
+    }
+}
+
 static bool is_ready(ParquetRows *it)
 {
     if (!it->writer && !it->failed)
         it->failed = !it->library->begin(it->output, it->fields, (int)it->columns.count,
                                          &it->writer, &it->failure);
-    return !it->failed;
+    return !it->failed && !it->rounded;
 }
 
 void parquet_rows_add(ParquetRows *it, RowSet rows, const double *values)
@@ -143,6 +176,8 @@ void parquet_rows_add(ParquetRows *it, RowSet rows, const double *values)
         it->cells[i] = gather_cells(&it->columns.items[i], rows, values, it->value_count,
                                     room + i * rows.count);
         values += it->columns.items[i].field != NULL;
+        if (it->columns.items[i].kept && *it->fields[i].format == 'g')
+            check_doubles(it, &it->columns.items[i], rows);
     }
     it->failed = !it->library->write(it->writer, it->cells, (int64_t)rows.count, &it->failure);
 }
@@ -152,7 +187,7 @@ bool parquet_rows_end(ParquetRows *it, Diagnostics *diags)
     if (is_ready(it) && it->library->end(it->writer, &it->failure))
         return true;
     diag_help(diag_error(diags, NO_SPAN, "cannot write Parquet: %s",
-                         failure_text(diags->arena, &it->failure)),
-              "a kept column has the type that it has in the first file; CSV takes any text");
+                         it->rounded ? it->rounded : failure_text(diags->arena, &it->failure)),
+              "give a kept column one type in all the files; or write CSV, which takes any text");
     return false;
 }

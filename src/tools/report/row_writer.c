@@ -45,7 +45,7 @@ bool choose_rows_format(RowsRequest *request, const char *path, Diagnostics *dia
 
 OutputColumn kept_column(const char *heading, const RowSource *source, size_t field)
 {
-    return (OutputColumn){heading, .kept = &source->batch.columns[field],
+    return (OutputColumn){heading, .kept = &source->batch.columns[field], .batch = &source->batch,
                           .stored_format =
                               source->stored_formats ? source->stored_formats[field] : NULL};
 }
