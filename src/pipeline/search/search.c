@@ -212,9 +212,9 @@ static Prototype prototype_of(const SearchState *it, const Architecture *shape, 
     Model *model = student.bound ? model_prepare(arena, student.bound, it->job, diags) : NULL;
     if (!model)
         return made;
-    Program limited = model->bound->program; /* the layout of its code depends on the room */
-    limited.settings.device = it->device;
-    Model *stand_in = model_clone(arena, model, bound_with_program(arena, model->bound, &limited));
+    BoundProgram *limited = ARENA_COPY(arena, BoundProgram, model->bound, 1);
+    limited->program.settings.device = it->device; /* the layout of its code depends on the room */
+    Model *stand_in = model_clone(arena, model, limited);
     Batch batch = batch_of_table(arena, it->job->data->table, &model->columns);
     if (model_expected_footprint(arena, stand_in, &batch, it->job->train, &made.footprint, diags))
         made.model = model;
