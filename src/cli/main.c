@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -155,6 +156,8 @@ int main(int count, char **arguments)
 {
     fill_closed_streams();
     keep_freed_memory();
+    /* Arrow takes a few bytes from its default pool, which would reserve 128 MB of `ulimit -d`. */
+    setenv("ARROW_DEFAULT_MEMORY_POOL", "system", 0);
     signal(SIGXFSZ, SIG_IGN); /* so that a quota is reported as a full disk is */
     sigaction(
         SIGBUS,

@@ -115,6 +115,8 @@ if (ulimit -d 12000 && netc --version) >/dev/null 2>&1 && [ "$(stat -f -c %T .)"
     pyarrow long.parquet >shown
     assert_contains shown "100000 rows"
     assert_between "$(sed -n 's/ groups$//p' shown)" 2 4
+    # Arrow's default pool would take 128 MB of this for itself, and leave too little.
+    assert_status 0 capped 162000 long.parquet
     TMPDIR=$PWD/nowhere
     for cap in 12000 32000; do
         assert_status 1 capped $cap never.parquet
