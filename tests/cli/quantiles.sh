@@ -126,3 +126,9 @@ assert_lacks stderr 'no better than a constant'
 printf 'a\n0.02\n' >dry.csv
 assert_status 0 netc predict linked.netm dry.csv
 assert_between "$(cell 2 1)" -1.3 -0.1
+
+# Members that overfit a small table learn narrow widths, which must not widen the others'.
+echo 'outputs { body_mass_g | interval(0.9) }' >mass.net
+assert_status 0 netc run mass.net "$EXAMPLES/data/penguins.csv" --json
+assert_between "$(json_value stdout test width)" 700 1500
+assert_between "$(json_value stdout test coverage)" 0.82 1

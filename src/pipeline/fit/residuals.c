@@ -126,6 +126,42 @@ bool residuals_measure(const HeldOutErrors *errors, const Member *member, TrainJ
     return validate_once(arena, training, recorder, diags);
 }
 
+/* A member's own errors, among those of one unit. */
+static Residuals errors_of_member(const HeldOutErrors *errors, double *values, int member,
+                                  int count)
+{
+    size_t first = errors->first_of_member[member];
+    size_t end = member + 1 < count ? errors->first_of_member[member + 1] : errors->all.count;
+    return (Residuals){.values = values + first, .count = end - first};
+}
+
+/* By their square roots, so that neither an outlier nor an error near 0 decides it. */
+static double usual_size(Residuals errors)
+{
+    double sum = 0, count = 0;
+    for (size_t i = 0; i < errors.count; i++) {
+        sum += errors.values[i] < FLT_MAX ? sqrt(errors.values[i]) : 0;
+        count += errors.values[i] < FLT_MAX;
+    }
+    return pow(sum / count, 2);
+}
+
+/* A member that fits its training rows closely learns small widths, and so has large errors over
+ * them.  The ensemble's width is the geometric mean of its members', and so their errors are
+ * brought to the geometric mean of their sizes. */
+static void level_members(const HeldOutErrors *errors, double *values, int count)
+{
+    double log_mean = 0;
+    for (int i = 0; i < count; i++)
+        log_mean += log(usual_size(errors_of_member(errors, values, i, count))) / count;
+    for (int i = 0; i < count && isfinite(log_mean); i++) {
+        Residuals own = errors_of_member(errors, values, i, count);
+        double factor = exp(log_mean) / usual_size(own);
+        for (size_t k = 0; k < own.count; k++)
+            own.values[k] *= factor;
+    }
+}
+
 void run_after_training(const Model *model, const HeldOutErrors *errors)
 {
     Residuals left = errors ? errors->all : (Residuals){0};
@@ -133,6 +169,9 @@ void run_after_training(const Model *model, const HeldOutErrors *errors)
         const Call *call = head->interval;
         if (!call)
             continue;
+        for (int i = 0;
+             errors && head->first_width && model->member_count > 1 && i < head->unit_count; i++)
+            level_members(errors, left.values + i * left.count, model->member_count);
         stage_of(call)->after_training(call, &model->tensors,
                                        stage_scope(model->arena, head->line, head->transform_count),
                                        left);
