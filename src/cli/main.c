@@ -15,6 +15,7 @@
 #include "base/suggest.h"
 #include "cli/cli.h"
 #include "core/cluster/cluster.h"
+#include "language/program/usual_names.h"
 
 extern const Command init_command, run_command, predict_command, eval_command, explain_command,
     emit_command, check_command, cv_command, tune_command, inspect_command, curve_command,
@@ -76,7 +77,8 @@ static bool run_command_named(Invocation *invocation, int count, char **argument
     }
     Diag *diag = diag_error(invocation->diags, NO_SPAN, "there is no command `%s`", arguments[0]);
     diag_help(diag, "`netc --help` lists them");
-    diag_suggest(diag, suggestion.best);
+    if (!hint_usual_name(diag, invocation->diags, arguments[0], MEANS_COMMAND))
+        diag_suggest(diag, suggestion.best);
     return false;
 }
 

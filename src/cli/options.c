@@ -6,6 +6,7 @@
 #include "base/suggest.h"
 #include "cli/cli.h"
 #include "data/open.h"
+#include "language/program/usual_names.h"
 
 enum { FIRST_OPTION_CODE = 256 };
 
@@ -198,14 +199,22 @@ static bool take_option(Invocation *invocation, const Option *option, const char
 
 static void reject_option(Invocation *invocation, OptionList options, const char *given)
 {
-    const char *name = given + strspn(given, "-");
-    Suggestion suggestion = {.wanted = string_copy(invocation->arena, name, strcspn(name, "="))};
+    const char *start = given + strspn(given, "-");
+    const char *name = string_copy(invocation->arena, start, strcspn(start, "="));
+    Suggestion suggestion = {.wanted = name};
     for (size_t i = 0; i < options.count; i++)
         suggest_consider(&suggestion, options.items[i].name);
     wrong_call(invocation, "`netc %s` has no option `%s`", invocation->command->name, given);
-    if (suggestion.best)
-        diag_help(invocation->diags->list.items[invocation->diags->list.count - 1],
-                  "did you mean `--%s`?", suggestion.best);
+    const Diagnostics *diags = invocation->diags;
+    Diag *diag = diags->list.items[diags->list.count - 1];
+
+    unsigned shared = invocation->command->shared;
+    unsigned meanings = MEANS_COMMAND | (shared & WITH_SET ? MEANS_PROGRAM : 0) |
+                        (shared & (WITH_ENGINE | WITH_TABLE) ? MEANS_OPTION : 0);
+    if (shared & WITH_SET && setting_find(name))
+        diag_help(diag, "it is a setting: use `--set %s=VALUE`", name);
+    else if (!hint_usual_name(diag, diags, name, meanings) && suggestion.best)
+        diag_help(diag, "did you mean `--%s`?", suggestion.best);
 }
 
 /* A shell expands `--test t*.csv` into several words, of which all but the first would join the

@@ -50,7 +50,8 @@ static void add_block(Resolver *resolver, Unit *unit, const Block *block)
     unit->has_stray_block = true;
     Diag *diag = resolver_error(resolver, block->name_span, "there is no block `%s`", block->name);
     diag_help(diag, "the blocks are `inputs`, `outputs`, `network`, `train`, `data` and `device`");
-    diag_suggest(diag, suggest_nearest(block->name, block_names, COUNT_OF(block_names)));
+    if (!hint_usual_name(diag, resolver->diags, block->name, MEANS_ANYTHING))
+        diag_suggest(diag, suggest_nearest(block->name, block_names, COUNT_OF(block_names)));
 }
 
 static bool read_unit(Resolver *resolver, const Source *source, Unit *unit)
@@ -94,7 +95,7 @@ static void report_named_layer(Resolver *resolver, const Binding *line)
     const Setting *setting = setting_find(line->name);
     if (setting)
         diag_help(diag, "settings go in `%s`", setting_block(setting));
-    else
+    else if (!hint_usual_name(diag, resolver->diags, line->name, MEANS_PROGRAM))
         diag_help(diag, "name things with `let`, outside the block");
 }
 
@@ -162,12 +163,12 @@ static void report_unknown_setting(Resolver *resolver, const Block *block, const
                                 line->name);
     Suggestion suggestion = {.wanted = line->name};
     suggest_settings(&suggestion, block->name);
+    for (size_t i = 0; strcmp(block->name, "data") == 0 && i < TABLE_OPTION_COUNT; i++)
+        suggest_consider(&suggestion, table_option_info[i].name);
     const Setting *setting = setting_find(line->name);
     if (setting || table_option_find(line->name))
         diag_help(diag, "it goes in `%s`", setting ? setting_block(setting) : "data");
-    else if (strstr(line->name, "rate") || strcmp(line->name, "lr") == 0)
-        diag_help(diag, "the rate is the optimizer's: `optimizer = adam(rate = 0.001)`");
-    else
+    else if (!hint_usual_name(diag, resolver->diags, line->name, MEANS_ANYTHING))
         diag_suggest(diag, suggestion.best);
 }
 
@@ -288,13 +289,7 @@ static void resolve_data(Resolver *resolver, const Unit *unit)
         if (line->name && setting_find(line->name))
             continue;
         if (line->name && !table_option_find(line->name)) {
-            Suggestion suggestion = {.wanted = line->name};
-            suggest_settings(&suggestion, block->name);
-            for (size_t k = 0; k < TABLE_OPTION_COUNT; k++)
-                suggest_consider(&suggestion, table_option_info[k].name);
-            diag_suggest(
-                resolver_error(resolver, line->name_span, "`data` has no setting `%s`", line->name),
-                suggestion.best);
+            report_unknown_setting(resolver, block, line);
         } else if (is_new_setting(resolver, block, i)) {
             resolve_data_option(resolver, line->name, (Closure){line->value, unit->environment},
                                 false);
@@ -335,10 +330,11 @@ static void apply_set(Resolver *resolver, Override set, const Unit *unit, const 
         if (recipe->scope)
             scope_suggest(&(Scope){.entries = recipe->scope->entries}, &suggestion);
         suggest_settings(&suggestion, NULL);
-        diag_suggest(resolver_error(resolver, NO_SPAN,
-                                    "`%s`: there is no `let` or setting of that name",
-                                    option_text(resolver->diags, "set", name)),
-                     suggestion.best);
+        Diag *diag =
+            resolver_error(resolver, NO_SPAN, "`%s`: there is no `let` or setting of that name",
+                           option_text(resolver->diags, "set", name));
+        if (!hint_usual_name(diag, resolver->diags, name, MEANS_ANYTHING))
+            diag_suggest(diag, suggestion.best);
     }
 }
 

@@ -47,6 +47,16 @@ const char *param_describe(Arena *arena, const Param *param)
     return text_string(&text);
 }
 
+/* The word that netc has for a usual name such as `xavier`, if `param` takes it; or else NULL. */
+static const char *translated_value(Closure word, const Param *param)
+{
+    Expr own = {EXPR_NAME, .text = usual_name_translate(word.expr->text)};
+    bool is_taken =
+        (param->choices && choices_find(param->choices, own.text)) ||
+        (param->accepts & ACCEPTS_LOSS && names_function((Closure){&own, word.environment}));
+    return is_taken ? own.text : NULL;
+}
+
 static bool reject(Resolver *resolver, Closure closure, const Param *param)
 {
     const Expr *expr = closure.expr;
@@ -58,7 +68,8 @@ static bool reject(Resolver *resolver, Closure closure, const Param *param)
             suggest_consider(&suggestion, choices_at(param->choices, i)->name);
         if (!names_function(closure))
             scope_suggest(closure.environment->scope, &suggestion);
-        diag_suggest(diag, suggestion.best);
+        const char *translated = translated_value(closure, param);
+        diag_suggest(diag, translated ? translated : suggestion.best);
     }
     return false;
 }
@@ -267,9 +278,7 @@ static void report_unknown_stage(Resolver *resolver, Closure word, Place place)
             suggest_consider(&suggestion, stage_at(i)->signature.name);
     suggest_functions(&suggestion, word.environment->scope);
     Diag *diag = resolver_error(resolver, word_span(expr), "there is no stage `%s`", expr->text);
-    if (strcmp(expr->text, "softmax") == 0)
-        diag_help(diag, "leave it out: classes get their softmax from `cross_entropy`");
-    else
+    if (!hint_usual_name(diag, resolver->diags, expr->text, MEANS_PROGRAM))
         diag_suggest(diag, suggestion.best);
 }
 

@@ -203,7 +203,7 @@ static const Formula *resolve_call(Resolver *resolver, Closure closure)
     suggest_functions(&suggestion, closure.environment->scope);
     if (stage_find(call->text))
         diag_help(diag, "`%s` is a stage: it goes after a `|`", call->text);
-    else
+    else if (!hint_usual_name(diag, resolver->diags, call->text, MEANS_PROGRAM))
         diag_suggest(diag, suggestion.best);
     return NULL;
 }

@@ -4,6 +4,7 @@
 
 #include "base/suggest.h"
 #include "language/program/program.h"
+#include "language/program/usual_names.h"
 
 typedef struct Scope Scope;
 

@@ -114,6 +114,9 @@ static int named_position(Resolver *resolver, const Expr *call, const Binding *a
     if (count > 0)
         diag_help(diag, "it takes %s", text_string(&all));
     diag_suggest(diag, suggest_nearest(argument->name, names, (size_t)count));
+    for (int i = 0; i < count; i++)
+        if (strcmp(names[i], usual_name_translate(argument->name)) == 0)
+            diag_suggest(diag, names[i]);
     return -1;
 }
 

@@ -1,6 +1,7 @@
 /* Definitions that no block reaches, even by way of another. */
 #include <string.h>
 
+#include "language/program/usual_names.h"
 #include "language/syntax/parse.h"
 #include "pipeline/advice/adviser.h"
 
@@ -52,7 +53,9 @@ static void report_unused(const Program *program, const Definition *definition, 
     bool is_constant = definition->kind == DEFINITION_LET && definition->value->kind != EXPR_PIPE &&
                        definition->parameters.count == 0;
     Diag *diag = diag_warning(diags, definition->name_span, "`%s` is never used", name);
-    if (is_constant && setting_find(name))
+    if (is_constant && !setting_find(name) && hint_usual_name(diag, diags, name, MEANS_PROGRAM))
+        diag_help(diag, "a `let` sets nothing by itself; %s", diag->help);
+    else if (is_constant && setting_find(name))
         diag_help(diag, "a `let` sets nothing by itself; add `%s = %s` to the `%s` block", name,
                   name, setting_block(setting_find(name)));
     else if (program->recipe)
