@@ -101,8 +101,8 @@ const char *first_error(const Diagnostics *diags)
 void diag_copy(Diagnostics *to, const Diag *diag)
 {
     Diag *copy = add(to, diag->severity, diag->message.span);
-    copy->message.text = string_format(to->arena, "%s", diag->message.text);
-    copy->help = diag->help ? string_format(to->arena, "%s", diag->help) : NULL;
+    copy->message.text = string_duplicate(to->arena, diag->message.text);
+    copy->help = diag->help ? string_duplicate(to->arena, diag->help) : NULL;
     for (size_t i = 0; i < diag->notes.count; i++)
         diag_note(copy, diag->notes.items[i].span, "%s", diag->notes.items[i].text);
 }

@@ -10,7 +10,7 @@
 
 enum { FIRST_READ_SIZE = 16 * 1024, MAX_LINKS = 40 };
 
-static bool is_standard(const char *path)
+bool is_standard_stream(const char *path)
 {
     return strcmp(path, "-") == 0;
 }
@@ -55,11 +55,11 @@ static bool read_all(Arena *arena, FILE *stream, size_t limit, Source *source)
 const Source *file_read(Arena *arena, const char *path, size_t limit, Diagnostics *diags)
 {
     Source *source = ARENA_NEW(arena, Source);
-    source->name = string_format(arena, "%s", is_standard(path) ? "<stdin>" : path);
+    source->name = string_duplicate(arena, is_standard_stream(path) ? "<stdin>" : path);
     source->text = "";
 
     Arena *scope = arena_new(arena);
-    FILE *stream = is_standard(path) ? stdin : open_until_freed(scope, path, "rbe");
+    FILE *stream = is_standard_stream(path) ? stdin : open_until_freed(scope, path, "rbe");
     bool fits = stream && read_all(arena, stream, limit, source);
     bool failed = !stream || ferror(stream);
     if (failed)
@@ -196,7 +196,7 @@ static bool is_behind(FILE *stream, const struct stat *status)
 static FILE *open_stream(OutputFile *file, const char *path)
 {
     struct stat status;
-    if (is_standard(path))
+    if (is_standard_stream(path))
         return stdout;
     if (stat(path, &status) != 0)
         return errno == ENOENT && *path ? open_replacement(file, path, NULL) : NULL;
@@ -206,7 +206,7 @@ static FILE *open_stream(OutputFile *file, const char *path)
         return stdout;
     if (is_behind(stderr, &status))
         return stderr;
-    if (!S_ISREG(status.st_mode) || strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0)
+    if (!S_ISREG(status.st_mode) || starts_with(path, "/dev/fd/"))
         return fopen(path, "abe");
     return open_replacement(file, path, &status);
 }
@@ -215,7 +215,7 @@ OutputFile *output_open(Arena *arena, const char *path, Diagnostics *diags)
 {
     OutputFile *file = ARENA_NEW(arena, OutputFile);
     file->arena = arena;
-    file->name = string_format(arena, "%s", is_standard(path) ? "standard output" : path);
+    file->name = string_duplicate(arena, is_standard_stream(path) ? "standard output" : path);
     /* A child arena is released before any of its parent's memory, such as the paths. */
     arena_defer(arena_new(arena), discard_output, file);
     file->stream = open_stream(file, path);
@@ -339,15 +339,16 @@ bool file_write(const char *path, const void *bytes, size_t length, Diagnostics 
 bool file_would_replace(const char *output, const char *input)
 {
     struct stat written, read;
-    return (is_standard(output) ? fstat(STDOUT_FILENO, &written) : stat(output, &written)) == 0 &&
-           (is_standard(input) ? fstat(STDIN_FILENO, &read) : stat(input, &read)) == 0 &&
+    return (is_standard_stream(output) ? fstat(STDOUT_FILENO, &written) : stat(output, &written)) ==
+               0 &&
+           (is_standard_stream(input) ? fstat(STDIN_FILENO, &read) : stat(input, &read)) == 0 &&
            S_ISREG(read.st_mode) && is_same_file(&written, &read);
 }
 
 bool file_can_be_read_twice(const char *path)
 {
     struct stat status;
-    return strcmp(path, "-") != 0 && (stat(path, &status) != 0 || S_ISREG(status.st_mode));
+    return !is_standard_stream(path) && (stat(path, &status) != 0 || S_ISREG(status.st_mode));
 }
 
 const char *base_name(const char *path)

@@ -8,6 +8,8 @@
 
 #include "base/diag.h"
 
+bool is_standard_stream(const char *path);
+
 /* The bytes of a file, terminated, and aligned for any type.  NULL if it cannot be read or has
  * more than `limit` of them. */
 const Source *file_read(Arena *arena, const char *path, size_t limit, Diagnostics *diags);

@@ -27,13 +27,6 @@ static inline size_t keys_count(KeyIndex it)
     return it.index->count;
 }
 
-static inline uint64_t key_of_number(double number)
-{
-    uint64_t key;
-    memcpy(&key, &number, sizeof key);
-    return key;
-}
-
 static inline uint32_t key_hash(uint64_t key)
 {
     return (uint32_t)((key ^ key >> 32) * 0x9e3779b97f4a7c15U >> 32);

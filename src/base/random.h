@@ -20,6 +20,12 @@ static inline uint64_t random_bits(Random *random)
     return bits ^ bits >> 31;
 }
 
+/* A hash, each bit of which depends on all of these. */
+static inline uint64_t mix_bits(uint64_t bits)
+{
+    return random_bits(&(Random){bits});
+}
+
 uint32_t random_below(Random *random, uint32_t limit);
 double random_uniform(Random *random); /* in [0, 1) */
 double random_normal(Random *random);

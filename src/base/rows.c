@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/bytes.h"
+#include "base/numbers.h"
 #include "runtime/counts.h"
 
 RowSet rows_in_order(Arena *arena, size_t count)
@@ -58,8 +59,7 @@ typedef struct {
 static uint64_t sort_key(double value)
 {
     value = isnan(value) ? -INFINITY : value + 0.0;
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
+    uint64_t bits = number_bits(value);
     return value < 0 ? ~bits : bits | UINT64_C(1) << 63;
 }
 

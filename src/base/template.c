@@ -63,11 +63,6 @@ static const char *next_line(const char *at)
     return strchr(at, '\n') + 1;
 }
 
-static bool starts_with(const char *at, const char *start)
-{
-    return strncmp(at, start, strlen(start)) == 0;
-}
-
 /* False if the line names an unset variable.  A text may bring the line's end with it. */
 static bool fill_line(Text *out, const char *at, const TemplateValues *values)
 {

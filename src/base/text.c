@@ -85,9 +85,27 @@ const char *string_copy(Arena *arena, const char *bytes, size_t length)
     return text_string(&text);
 }
 
+const char *string_duplicate(Arena *arena, const char *string)
+{
+    return string_copy(arena, string, strlen(string));
+}
+
 const char *string_format(Arena *arena, const char *format, ...)
 {
     const char *text;
     FORMAT_ARGUMENTS(text, arena, format);
     return text;
+}
+
+bool starts_with(const char *string, const char *start)
+{
+    return strncmp(string, start, strlen(start)) == 0;
+}
+
+bool string_is_among(const char *string, const char *const *strings, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(strings[i], string) == 0)
+            return true;
+    return false;
 }

@@ -37,7 +37,16 @@ void text_reserve(Text *text, size_t length);
 typedef LIST(const char *) Strings;
 
 const char *string_copy(Arena *arena, const char *bytes, size_t length);
+const char *string_duplicate(Arena *arena, const char *string);
 const char *string_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+
+bool starts_with(const char *string, const char *start);
+bool string_is_among(const char *string, const char *const *strings, size_t count);
+
+static inline bool strings_include(Strings strings, const char *string)
+{
+    return string_is_among(string, strings.items, strings.count);
+}
 
 /* In a function like `printf`: sets `result` to its formatted arguments, in the arena `owner`. */
 #define FORMAT_ARGUMENTS(result, owner, format)   \

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "cli/cli.h"
 #include "pipeline/fit/checkpoint.h"
 #include "pipeline/model/model_file.h"
@@ -55,7 +56,7 @@ static const char *stem_of(const Invocation *invocation)
 {
     const char *output = invocation->written;
     struct stat status;
-    if (strcmp(output, "-") == 0 || strncmp(output, "/dev/", strlen("/dev/")) == 0 ||
+    if (is_standard_stream(output) || starts_with(output, "/dev/") ||
         (stat(output, &status) == 0 && !S_ISREG(status.st_mode)))
         return default_output(invocation, "");
     return without_extension(invocation->arena, output, "netm");

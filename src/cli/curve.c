@@ -31,7 +31,7 @@ static bool take_sizes(Invocation *invocation, const char *at)
         if (first <= last)
             return false;
         last = first;
-        if (strncmp(at, "..", 2) == 0) {
+        if (starts_with(at, "..")) {
             at += 2;
             last = read_size(&at);
         }

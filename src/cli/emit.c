@@ -1,6 +1,7 @@
 /* netc emit: writes a saved model as files that predict without netc. */
 #include <string.h>
 
+#include "base/file.h"
 #include "cli/cli.h"
 #include "tools/report/emit_files.h"
 
@@ -26,12 +27,12 @@ static bool emit(Invocation *invocation)
     const char *problem = emit_request_problem(&options, invocation->diags);
     if (problem)
         return wrong_call(invocation, "%s", problem);
-    if (invocation->output && strcmp(invocation->output, "-") == 0)
+    if (invocation->output && is_standard_stream(invocation->output))
         return wrong_call(invocation, "`netc emit` writes files, so `-o` needs a name");
 
     const char *file = base_name(invocation->operands[0]);
     options.output = invocation->output;
-    options.name = strcmp(file, "-") == 0 ? "model" : without_extension(arena, file, "netm");
+    options.name = is_standard_stream(file) ? "model" : without_extension(arena, file, "netm");
     options.inputs = invocation->inputs;
     options.table_options = &invocation->table_options;
     options.engine = invocation->engine;

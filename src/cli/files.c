@@ -2,6 +2,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/file.h"
 #include "cli/cli.h"
 #include "data/open.h"
 #include "language/syntax/parse.h"
@@ -52,7 +53,7 @@ RowSource *open_rows(Invocation *invocation, const Model *model)
 const char *default_output(const Invocation *invocation, const char *ending)
 {
     const char *program = invocation->operands[0];
-    const char *name = strcmp(program, "-") == 0 ? "model" : base_name(program);
+    const char *name = is_standard_stream(program) ? "model" : base_name(program);
     const char *dot = strrchr(name, '.');
     int length = (int)(dot && dot != name ? (size_t)(dot - name) : strlen(name));
     return string_format(invocation->arena, "%.*s%s", length, name, ending);
@@ -104,7 +105,7 @@ OutputFile *open_output(Invocation *invocation, const char *ending)
 
 OutputFile *open_page(Invocation *invocation)
 {
-    if (strcmp(invocation->report_path, "-") != 0)
+    if (!is_standard_stream(invocation->report_path))
         return open_apart(invocation, invocation->report_path, "--report");
     wrong_call(invocation, "`--report` takes the name of a file");
     return NULL;

@@ -1,6 +1,7 @@
 /* netc fmt: lays programs out in the standard way. */
 #include <string.h>
 
+#include "base/file.h"
 #include "cli/cli.h"
 #include "language/syntax/format.h"
 #include "language/syntax/parse.h"
@@ -29,7 +30,7 @@ static bool format_file(Invocation *invocation, const char *path)
             puts(string_escaped(arena, source->name));
         return same;
     }
-    return (same && strcmp(path, "-") != 0) ||
+    return (same && !is_standard_stream(path)) ||
            file_write(path, formatted->text, formatted->length, diags);
 }
 

@@ -2,6 +2,7 @@
 #include <getopt.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "base/memory.h"
 #include "base/suggest.h"
 #include "cli/cli.h"
@@ -262,7 +263,7 @@ static bool take_operands(Invocation *invocation, OptionList options, int count,
     }
     int from_standard_input = 0;
     for (size_t i = 0; i < invocation->inputs.count; i++)
-        from_standard_input += strcmp(invocation->inputs.items[i], "-") == 0;
+        from_standard_input += is_standard_stream(invocation->inputs.items[i]);
     return from_standard_input <= 1 ||
            wrong_call(invocation, "only one file can come from standard input");
 }

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "cli/cli.h"
 #include "data/files/listing.h"
 #include "tools/report/page.h"
@@ -81,7 +82,7 @@ static FILE *report_stream(const Invocation *invocation)
 {
     if (invocation->result_file)
         return output_stream(invocation->result_file);
-    return invocation->written && strcmp(invocation->written, "-") == 0 ? stderr : stdout;
+    return invocation->written && is_standard_stream(invocation->written) ? stderr : stdout;
 }
 
 const Report *report_begin(Invocation *invocation)

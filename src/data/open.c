@@ -52,7 +52,7 @@ const Strings *one_path(Arena *arena, const char *path)
 static bool is_folder(const char *path)
 {
     struct stat status;
-    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return !is_standard_stream(path) && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 bool table_can_be_read_twice(const Strings *paths)

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/memory.h"
 #include "library/entry.h"
 
@@ -67,7 +68,7 @@ unsigned public_cautions(unsigned cautions)
 
 const char *plain_path(const char *path)
 {
-    return strcmp(path, "-") == 0 ? "./-" : path;
+    return is_standard_stream(path) ? "./-" : path;
 }
 
 const ColumnArray *columns_taken(ApiCall *call, const netc_column *columns, size_t count)

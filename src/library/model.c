@@ -111,7 +111,7 @@ static bool load_file(ApiCall *call, void *arguments)
     const char *path = *(const char **)arguments;
     if (!require_argument(call, path, "path"))
         return false;
-    path = string_format(call->handle_arena, "%s", plain_path(path));
+    path = string_duplicate(call->handle_arena, plain_path(path));
     const Source *file = file_read(call->handle_arena, path, MAX_MODEL_BYTES, call->diags);
     return file && model_handle_new(call, file);
 }

@@ -20,7 +20,7 @@ Report result_begin(const ApiCall *call, const netc_request *request, const char
 
 static const char *kept(Arena *arena, const char *text)
 {
-    return *text ? string_format(arena, "%s", text) : NULL;
+    return *text ? string_duplicate(arena, text) : NULL;
 }
 
 netc_result *result_end(ApiCall *call, const Report *report)

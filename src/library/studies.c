@@ -79,7 +79,7 @@ static bool run_tune(ApiCall *call, void *arguments)
         return false;
     Report report = result_begin(call, &it->request, "tune", it->experiment.table->name);
     report_tune(&report, &result);
-    result_end(call, &report)->program = string_format(call->handle_arena, "%s", result.program);
+    result_end(call, &report)->program = string_duplicate(call->handle_arena, result.program);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #include "data/arrow/held.h"
 #include "data/files/listing.h"
 #include "data/open.h"
+#include "data/table/time_units.h"
 #include "library/entry.h"
 
 static bool finish_table(ApiCall *call, const Strings *paths, const HeldTable *held)
@@ -55,7 +56,7 @@ static bool take_files(ApiCall *call, void *arguments)
         if (!require_argument(call, it->paths, "paths") ||
             !require_argument(call, it->paths[i], "paths[i]"))
             return false;
-        LIST_PUSH(arena, *paths, string_format(arena, "%s", plain_path(it->paths[i])));
+        LIST_PUSH(arena, *paths, string_duplicate(arena, plain_path(it->paths[i])));
     }
     return finish_table(call, paths, NULL);
 }
@@ -88,7 +89,7 @@ static bool take_arrow(ApiCall *call, void *arguments)
             return false;
         }
         columns[i] = (HeldColumn){*given->type, given->cells};
-        columns[i].type.name = string_format(arena, "%s", given->name);
+        columns[i].type.name = string_duplicate(arena, given->name);
     }
     return hold_table(call, it->name, it->stream, columns, it->count);
 }
@@ -125,7 +126,7 @@ static HeldColumn numbers_as_arrow(Arena *arena, const ColumnArray *array, size_
 /* Days past the limit stay past the years that are read, and so are reported. */
 static HeldColumn dates_as_arrow(Arena *arena, const ColumnArray *array, size_t rows)
 {
-    const double microseconds_a_day = 86400e6, most_days = 1e8;
+    const double microseconds_a_day = 1e6 * SECONDS_IN_DAY, most_days = 1e8;
     int64_t *instants = ARENA_ARRAY(arena, int64_t, rows);
     uint8_t *validity = ARENA_ARRAY(arena, uint8_t, rows / 8 + 1);
     for (size_t row = 0; row < rows; row++) {
@@ -184,7 +185,7 @@ static bool take_columns(ApiCall *call, void *arguments)
         columns[i] = (array->texts               ? texts_as_arrow
                       : array->kind == KIND_DATE ? dates_as_arrow
                                                  : numbers_as_arrow)(arena, array, it->row_count);
-        columns[i].type.name = string_format(arena, "%s", array->name);
+        columns[i].type.name = string_duplicate(arena, array->name);
     }
     return hold_table(call, it->name, NULL, columns, it->column_count);
 }

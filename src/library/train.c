@@ -28,12 +28,12 @@ static bool compile(ApiCall *call, void *arguments)
     Arena *arena = call->handle_arena;
     netc_program *program = call->handle = ARENA_NEW(arena, netc_program);
     program->arena = arena;
-    const char *text = string_format(arena, "%s", it->text);
+    const char *text = string_duplicate(arena, it->text);
     program->source = it->is_path
                           ? file_read(arena, plain_path(text), SYNTAX_MAX_BYTES, call->diags)
                           : source_new(arena, "program", text);
     for (const char *const *setting = it->settings; setting && *setting; setting++)
-        if (!overrides_parse(arena, &program->overrides, string_format(arena, "%s", *setting),
+        if (!overrides_parse(arena, &program->overrides, string_duplicate(arena, *setting),
                              call->diags))
             diag_error(call->diags, NO_SPAN, "the setting `%s` should be written NAME=EXPR",
                        *setting);

@@ -28,11 +28,9 @@ static json_t *markdown(const char *text)
 static json_t *completion_item(Arena *arena, const Word *word, size_t position, json_t *range,
                                bool in_backticks, bool has_equals)
 {
-    Text name = {.arena = arena};
-    print_name(&name, word->name);
     bool takes_equals = word->kind == WORD_ARGUMENT || word->kind == WORD_SETTING ||
                         word->kind == WORD_DATA_SETTING || word->kind == WORD_DEVICE_SETTING;
-    const char *label = text_string(&name);
+    const char *label = name_in_program(arena, word->name);
 
     /* An editor matches what has been typed, with its backtick or without, against this. */
     const char *filter = in_backticks ? string_format(arena, "`%s`", word->name) : word->name;

@@ -42,9 +42,8 @@ Document *document_new(Arena *parent, const char *uri)
 {
     Arena *arena = arena_new(parent);
     Document *document = ARENA_NEW(arena, Document);
-    *document = (Document){.arena = arena,
-                           .uri = string_copy(arena, uri, strlen(uri)),
-                           .path = path_of_uri(arena, uri)};
+    *document = (Document){
+        .arena = arena, .uri = string_duplicate(arena, uri), .path = path_of_uri(arena, uri)};
     return document;
 }
 
@@ -71,7 +70,7 @@ static Span named_table(Arena *arena, const Source *source)
     for (size_t i = 0; i < syntax.comments.count; i++) {
         Span span = syntax.comments.items[i];
         span.begin += strspn(text + span.begin, "# \t");
-        if (strncmp(text + span.begin, "table:", strlen("table:")) != 0)
+        if (!starts_with(text + span.begin, "table:"))
             continue;
         span.begin += strlen("table:");
         span.begin += strspn(text + span.begin, " \t");
@@ -166,7 +165,7 @@ static void read_table(Document *document, Arena *scratch, const char *path,
 
     forget_table(document);
     Arena *arena = document->table_arena = arena_new(document->arena);
-    document->file_stamp = string_copy(arena, stamp, strlen(stamp));
+    document->file_stamp = string_duplicate(arena, stamp);
     document->options_stamp = options_stamp(arena, program);
 
     /* The table keeps its options, so they must live as long as it does. */

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <time.h>
 
-#include "language/stages/statistics.h"
+#include "base/order.h"
 #include "modelling.h"
 #include "pipeline/model/member.h"
 #include "pipeline/model/prediction.h"

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "language/manual/words.h"
-#include "language/program/program.h"
 #include "pipeline/driver/driver.h"
 
 /* The first error, with its help, or "". */

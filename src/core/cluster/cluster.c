@@ -41,7 +41,7 @@ static _Noreturn void abandon(const char *failure)
 const void *const *cluster_gather(Arena *arena, const Wire *own, uint64_t purpose)
 {
     RankGroup *group = &cluster.group;
-    uint64_t next_stage = random_bits(&(Random){group->stage ^ purpose});
+    uint64_t next_stage = mix_bits(group->stage ^ purpose);
     Wire parcel = wire_writer(arena);
     WIRE_VALUE(&parcel, next_stage);
     wire_bytes(&parcel, own->written->bytes, own->length);

@@ -54,7 +54,7 @@ static void run_block(const Machine *machine, RowStream stream, size_t first, si
 {
     stream.feed(stream.context, machine->inputs, first, count);
     FloatMode mode = float_mode_flush_denormals();
-    machine_run(machine, (PlanRun){(int)count, (uint32_t)random_bits(&(Random){first})});
+    machine_run(machine, (PlanRun){(int)count, (uint32_t)mix_bits(first)});
     float_mode_set(mode);
     stream.drain(stream.context, machine->outputs, first, count);
 }

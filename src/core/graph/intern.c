@@ -2,18 +2,12 @@
 
 #include <string.h>
 
+#include "base/numbers.h"
 #include "base/random.h"
-
-static uint64_t number_bits(const Node *node)
-{
-    uint64_t bits;
-    memcpy(&bits, &node->number, sizeof bits);
-    return bits;
-}
 
 static uint32_t hash_node(const Node *node)
 {
-    Random hash = {number_bits(node) + (uintptr_t)node->tensor};
+    Random hash = {number_bits(node->number) + (uintptr_t)node->tensor};
     hash.state = random_bits(&hash) + node->kind + 32 * (node->op + 32 * (uint64_t)node->index);
     hash.state = random_bits(&hash) + (uint64_t)node->extent[0];
     for (int k = 0; k < node->arg_count; k++)
@@ -27,7 +21,7 @@ static bool is_node(const void *key, size_t id)
     const Node *b = a->graph->nodes.items[id];
     if (a->kind != b->kind || a->type != b->type || !node_has_shape(a, b->extent) ||
         a->op != b->op || a->index != b->index || a->tensor != b->tensor ||
-        number_bits(a) != number_bits(b) || a->arg_count != b->arg_count)
+        number_bits(a->number) != number_bits(b->number) || a->arg_count != b->arg_count)
         return false;
     for (int k = 0; k < a->arg_count; k++)
         if (a->args[k] != b->args[k])

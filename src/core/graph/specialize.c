@@ -100,7 +100,7 @@ static const char *derived_name(Arena *arena, const char *name)
 {
     const char *dot = strrchr(name, '.');
     const char *last = dot ? dot + 1 : name;
-    if (strncmp(last, "from_", strlen("from_")) == 0)
+    if (starts_with(last, "from_"))
         return name;
     return string_format(arena, "%.*sfrom_%s", (int)(last - name), name, last);
 }

@@ -12,6 +12,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/numbers.h"
+#include "base/order.h"
 #include "base/text.h"
 #include "core/integer/dense.h"
 #include "core/integer/shapes.h"
@@ -103,12 +105,6 @@ static Placed wrapped(Converter *it, const Unary *f, Placed root)
     return add_step(it, f->result, INTEGER_WRAP, args, &root, 1, coding);
 }
 
-static int ascending(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 /* Widen the range by the function's values while its root runs from `low` to `high`. */
 static void survey(const Unary *f, double low, double high, double *least, double *most)
 {
@@ -138,7 +134,7 @@ static void allow_error(Converter *it, const Unary *f, Purpose purpose, bool poo
     }
     if (values.count == 0)
         LIST_PUSH(it->arena, values, 0);
-    qsort(values.items, values.count, sizeof *values.items, ascending);
+    qsort(values.items, values.count, sizeof *values.items, compare_numbers);
     double median = values.items[values.count / 2], spread = 0;
     for (size_t i = 0; i < values.count; i++)
         spread += fabs(values.items[i] - median) / (double)values.count;
@@ -600,7 +596,7 @@ static void place_input(Converter *it, const ScalarNode *scalar)
     double room = input.is_bounded ? 0 : fmax(high - low, 1);
     Coding coding = {input.scale,
                      0,
-                     (int64_t)fmin(fmax(low - room, -INT32_MAX), INT32_MAX),
+                     (int64_t)clamp(low - room, -INT32_MAX, INT32_MAX),
                      (int64_t)fmax(fmin(high + room, INT32_MAX), -INT32_MAX),
                      !input.is_bounded,
                      true};
@@ -632,7 +628,7 @@ static double decimals_for(const TracedShape *shapes, size_t count)
         error =
             fmin(error, shape->f.result->id ? shape->tolerance.error : 1e-6 * magnitude_of(shape));
     }
-    return fmin(fmax(pow(10, ceil(-log10(error))), 1), largest_decimal_scale(2 * size));
+    return clamp(pow(10, ceil(-log10(error))), 1, largest_decimal_scale(2 * size));
 }
 
 /* They get one scale, and each is then held at or above the one before. */

@@ -5,6 +5,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "base/numbers.h"
 #include "runtime/counts.h"
 
 /* Rounding can double the weights, and a bias may add three times as much again. */
@@ -128,7 +129,7 @@ static void add_row(Arena *arena, const LinearMap *map, size_t row, double step,
                 weight * (mean - coding->offset) * coding->scale;
         LIST_PUSH(arena, dense->weights, (int64_t)weight);
     }
-    LIST_PUSH(arena, dense->args[ARG_BIAS], llround(fmin(fmax(bias, -BIAS_LIMIT), BIAS_LIMIT - 1)));
+    LIST_PUSH(arena, dense->args[ARG_BIAS], llround(clamp(bias, -BIAS_LIMIT, BIAS_LIMIT - 1)));
     LIST_PUSH(arena, dense->args[ARG_SHIFT], shift);
 }
 

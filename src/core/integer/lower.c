@@ -4,7 +4,6 @@
 
 #include "core/graph/arithmetic.h"
 #include "core/graph/layout.h"
-#include "runtime/counts.h"
 
 typedef struct {
     Graph *graph;

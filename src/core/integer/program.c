@@ -31,19 +31,11 @@ const char *const integer_arg_names[] = {"low",  "span",  "flip",  "up",   "fact
 
 static const char *const operand_names[MAX_INTEGER_OPERANDS] = {"a", "b", "c"};
 
-bool names_include(Strings names, const char *name)
-{
-    for (size_t i = 0; i < names.count; i++)
-        if (strcmp(names.items[i], name) == 0)
-            return true;
-    return false;
-}
-
 size_t integer_signal_of(const IntegerProgram *program, const char *reader)
 {
     size_t at = 0;
     while (at < program->signals.count &&
-           !names_include(program->signals.items[at]->readers, reader))
+           !strings_include(program->signals.items[at]->readers, reader))
         at++;
     return at;
 }
@@ -90,7 +82,7 @@ static Strings names_copy(Arena *arena, Strings names)
 {
     Strings copy = {0};
     for (size_t i = 0; i < names.count; i++)
-        LIST_PUSH(arena, copy, string_format(arena, "%s", names.items[i]));
+        LIST_PUSH(arena, copy, string_duplicate(arena, names.items[i]));
     return copy;
 }
 
@@ -110,7 +102,7 @@ IntegerProgram *integer_program_copy(Arena *arena, const IntegerProgram *program
     copy->readers = names_copy(arena, copy->readers);
     for (size_t i = 0; i < copy->steps.count; i++) {
         IntegerStep *step = &copy->steps.items[i];
-        step->label = string_format(arena, "%s", step->label);
+        step->label = string_duplicate(arena, step->label);
         OWN(arena, step->weights);
         for (int k = 0; k < MAX_INTEGER_OPERANDS; k++)
             OWN(arena, step->operands[k]);
@@ -133,12 +125,8 @@ static void put_integers(json_t *object, const char *key, Integers values)
 
 static void put_names(json_t *object, const char *key, Strings names)
 {
-    if (names.count == 0)
-        return;
-    json_t *list = json_array();
-    json_put(object, key, list);
-    for (size_t i = 0; i < names.count; i++)
-        json_push(list, json_string(names.items[i]));
+    if (names.count > 0)
+        json_put(object, key, strings_json(names.items, names.count));
 }
 
 static json_t *ports_json(IntegerPorts ports)
@@ -223,7 +211,7 @@ static bool read_step(Arena *arena, json_t *json, IntegerStep *step)
     if (json_unpack(json, "{ss ss sb sb}", "op", &op, "label", &label, "narrow", &is_narrow,
                     "guarded", &is_guarded) != 0)
         return false;
-    *step = (IntegerStep){0, string_format(arena, "%s", label), is_narrow, is_guarded,
+    *step = (IntegerStep){0, string_duplicate(arena, label), is_narrow, is_guarded,
                           .weights = read_integers(arena, json, "weights")};
     for (int k = 0; k < MAX_INTEGER_OPERANDS; k++)
         step->operands[k] = read_integers(arena, json, operand_names[k]);

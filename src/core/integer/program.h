@@ -127,8 +127,6 @@ static inline bool integer_takes_array(IntegerOp op)
     return op == INTEGER_DENSE || op == INTEGER_ARGMAX || op == INTEGER_SOFTMAX;
 }
 
-bool names_include(Strings names, const char *name);
-
 /* The position of the signal that a recall of that name reads, or their count if there is none. */
 size_t integer_signal_of(const IntegerProgram *program, const char *reader);
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/numbers.h"
 #include "runtime/counts.h"
 
 enum { KEPT_SAMPLES = 128 };
@@ -38,7 +39,7 @@ double scalar_evaluate(const ScalarNode *scalar)
         return op_evaluate(scalar->op, args[0]->value, args[count > 1]->value,
                            args[count - 1]->value);
     case SCALAR_ENTRY:
-        return scalar->numbers[(int)fmin(fmax(args[0]->value, 0), scalar->number_count - 1)];
+        return scalar->numbers[(int)clamp(args[0]->value, 0, scalar->number_count - 1)];
     case SCALAR_DOT:
     case SCALAR_TOTAL:
         for (int k = 0; k < count; k++)
@@ -167,7 +168,7 @@ static ScalarNode *entry(ScalarGraph *it, const Node *node, int unit, Scalars ta
                          ScalarNode *index)
 {
     if (index->kind == SCALAR_CONSTANT)
-        return table.items[(size_t)fmin(fmax(index->value, 0), (double)table.count - 1)];
+        return table.items[(size_t)clamp(index->value, 0, (double)table.count - 1)];
     /* The units of a node mostly share their table. */
     const ScalarNode *last = it->all.items[it->all.count - 1];
     const double *numbers =

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/numbers.h"
 #include "runtime/counts.h"
 
 enum { MOST_TABLE_GAPS = 256, ENTRIES_FOR_A_KNOT = 4 };
@@ -15,7 +16,7 @@ static void include(TracedShape *shape, double y)
 
 static double held(const Tolerance *limits, double y)
 {
-    return isnan(y) ? y : fmin(fmax(y, limits->least), limits->most);
+    return isnan(y) ? y : clamp(y, limits->least, limits->most);
 }
 
 TracedShape shape_trace(Arena *arena, Unary f, Placed root, Tolerance tolerance)
@@ -40,8 +41,8 @@ static int64_t coded(Destination to, double y)
 {
     if (isnan(y))
         return to.is_narrow ? 0 : INTEGER_MISSING;
-    return llround(fmin(fmax((y - to.offset) * to.scale, to.is_narrow ? 0 : -INT32_MAX),
-                        to.is_narrow ? NARROW_MAX : INT32_MAX));
+    return llround(clamp((y - to.offset) * to.scale, to.is_narrow ? 0 : -INT32_MAX,
+                         to.is_narrow ? NARROW_MAX : INT32_MAX));
 }
 
 static double value_at(const TracedShape *shape, int64_t x)

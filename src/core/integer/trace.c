@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "runtime/counts.h"
+#include "base/numbers.h"
 
 enum { LEAST_DEPTH = 5, MOST_PROBES = 1 << 18, MOST_KNOTS = 4096 };
 
@@ -132,9 +132,9 @@ static Probe probe(const Tracer *it, int64_t x)
         const ScalarNode *step = it->f->steps.items[i];
         double a = step->args[0]->value, b = step->args[step->arg_count - 1]->value;
         if (step->kind == SCALAR_ENTRY)
-            mix(&result.branches, (int64_t)fmin(fmax(a, 0), step->number_count));
+            mix(&result.branches, (int64_t)clamp(a, 0, step->number_count));
         else if (scalar_is_map(step, OP_FLOOR))
-            mix(&result.floors, (int64_t)fmin(fmax(step->value, -0x1p62), 0x1p62));
+            mix(&result.floors, (int64_t)clamp(step->value, -0x1p62, 0x1p62));
         else if (step->kind == SCALAR_MAP && step->op >= OP_LESS && step->op <= OP_EQUAL)
             mix(&result.branches, order_of(a, b));
         else if (scalar_is_map(step, OP_ABS) || scalar_is_map(step, OP_SELECT))

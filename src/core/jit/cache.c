@@ -36,7 +36,7 @@ Routine *cache_find(Cache *cache, Arena *scratch, const Kernel *kernel)
     if (found)
         return *found;
     Routine *routine = ARENA_NEW(cache->arena, Routine);
-    routine->signature = string_copy(cache->arena, wanted.signature, strlen(wanted.signature));
+    routine->signature = string_duplicate(cache->arena, wanted.signature);
     routine->name = string_format(cache->arena, "kernel%zu", cache->count++);
     if (!tsearch(routine, &cache->tree, compare))
         arena_out_of_memory();

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <math.h>
 
+#include "base/numbers.h"
 #include "runtime/counts.h"
 
 /* What the shared code takes from whoever includes it.  A short ring's values fit a long one. */
@@ -48,7 +49,7 @@ enum { BROADEST_TAP = 1024, COUNTS_IN_SPREAD = 256, LARGEST_OFFSET = 1 << 24 };
 
 static int32_t held_within(double value, double limit)
 {
-    return (int32_t)fmin(fmax(value, -limit), limit);
+    return (int32_t)clamp(value, -limit, limit);
 }
 
 /* Of the samples that `window_read` gives for that channel. */
@@ -117,10 +118,10 @@ static void scale_filters(Arena *arena, const Recall *recall, IntegerRecall *it)
     double unit = filter_unit(recall, it);
     for (size_t channel = 0; channel < (size_t)recall->channels; channel++) {
         double gain = unit * recall->scales[channel] / window_scale(it, (int)channel);
-        int shift = (int)fmin(fmax(floor(1e-9 - log2(gain)), 0), LONGEST_SHIFT);
+        int shift = (int)clamp(floor(1e-9 - log2(gain)), 0, LONGEST_SHIFT);
         it->by_channel[2 * channel] = shift;
         it->by_channel[2 * channel + 1] =
-            (int32_t)fmin(fmax(round(ldexp(gain, shift + FACTOR_BITS)), 0), 1 << FACTOR_BITS);
+            (int32_t)clamp(round(ldexp(gain, shift + FACTOR_BITS)), 0, 1 << FACTOR_BITS);
     }
     int16_t *silence = ARENA_ARRAY(arena, int16_t, (size_t)recall->channels * recall->length);
     int32_t *responses = ARENA_ARRAY(arena, int32_t, recall->length);

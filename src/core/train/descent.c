@@ -202,7 +202,7 @@ void descent_begin_epoch(Descent *descent, int epoch)
 static void begin_batch(Descent *descent)
 {
     size_t left = descent->job->examples.train.count - descent->rows_done;
-    size_t rows = left < descent->batch ? left : descent->batch;
+    size_t rows = SMALLER(left, descent->batch);
     descent->batch_end += rows;
     *(float *)descent->row_share->data = 1.0F / (float)rows;
     const TrainSettings *settings = &descent->job->settings;
@@ -218,7 +218,7 @@ static PlanRun begin_step(void *context)
     if (descent->rows_done == descent->batch_end)
         begin_batch(descent);
     size_t left = descent->batch_end - descent->rows_done;
-    descent->rows = (int)(left < descent->piece ? left : descent->piece);
+    descent->rows = (int)SMALLER(left, descent->piece);
     return (PlanRun){descent->rows, (uint32_t)random_bits(&descent->masking)};
 }
 
@@ -226,7 +226,7 @@ static void feed_step(void *context, Range rows)
 {
     const Descent *descent = context;
     const Examples *examples = &descent->job->examples;
-    size_t ahead = descent->piece > LEAST_ROWS_AHEAD ? descent->piece : LEAST_ROWS_AHEAD;
+    size_t ahead = LARGER(descent->piece, LEAST_ROWS_AHEAD);
     examples_copy(examples, shuffler_order(descent->shuffler), descent->rows_done + rows.begin,
                   rows.end - rows.begin, ahead, descent->machine.inputs, rows.begin);
 }

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/numbers.h"
 #include "base/vectors.h"
 #include "core/graph/layout.h"
 
@@ -163,7 +164,7 @@ static double interpolate(LinePoint a, LinePoint b)
     double bend = a.slope + b.slope - 3 * rise(a, b) / width;
     double root = copysign(sqrt(bend * bend - a.slope * b.slope), width);
     double share = 1 - (b.slope + root - bend) / (b.slope - a.slope + 2 * root);
-    return a.step + width * (isfinite(share) ? fmin(fmax(share, margin), 1 - margin) : margin);
+    return a.step + width * (isfinite(share) ? clamp(share, margin, 1 - margin) : margin);
 }
 
 /* False if it found no lower point; otherwise that point is `best`. */

@@ -7,6 +7,7 @@
 #include <omp.h>
 #include <string.h>
 
+#include "base/numbers.h"
 #include "base/random.h"
 #include "base/threads.h"
 #include "runtime/clones.h"
@@ -297,7 +298,7 @@ static int epochs_for(size_t row_count)
 {
     enum { USUAL_ROWS = 10000, USUAL_EPOCHS = 6, LEAST_EPOCHS = 2, MOST_EPOCHS = 16 };
     double epochs = round(USUAL_EPOCHS * pow((double)row_count / USUAL_ROWS, -0.25));
-    return (int)fmax(LEAST_EPOCHS, fmin(epochs, MOST_EPOCHS));
+    return (int)clamp(epochs, LEAST_EPOCHS, MOST_EPOCHS);
 }
 
 double sparse_linear_fit(Arena *parent, const SparseRows *data, SparseTarget target, SparseFit fit)

@@ -5,9 +5,8 @@
 
 #include "data/table/arrays.h"
 #include "data/table/plain_number.h"
+#include "data/table/time_units.h"
 #include "runtime/clones.h"
-
-enum { SECONDS_A_DAY = 86400 };
 
 /* Arrow only recommends that buffers be aligned. */
 #define LOAD(Type, bytes, place) \
@@ -184,7 +183,7 @@ static inline WallTime wall_time(const ArrowCells *cells, size_t place)
     const ArrowType *type = cells->type;
     int64_t count = signed_at(arrow_values(cells)->buffers[1], type->values.size, place);
     if (!type->ticks)
-        return (WallTime){.seconds = (double)count * SECONDS_A_DAY};
+        return (WallTime){.seconds = (double)count * SECONDS_IN_DAY};
     int64_t seconds = count / type->ticks, ticks = count % type->ticks;
     if (ticks < 0) {
         seconds--;
@@ -198,7 +197,7 @@ static inline WallTime wall_time(const ArrowCells *cells, size_t place)
 static inline double days_of(const ArrowType *type, WallTime time)
 {
     return (time.seconds + (time.ticks ? (double)time.ticks / (double)type->ticks : 0)) /
-           SECONDS_A_DAY;
+           SECONDS_IN_DAY;
 }
 
 CellValue arrow_moment(const ArrowCells *cells, size_t place)
@@ -293,7 +292,7 @@ static char *put_moment(char *out, const ArrowCells *cells, size_t place)
 {
     const ArrowType *type = cells->type;
     WallTime time = wall_time(cells, place);
-    double days = time.seconds / SECONDS_A_DAY;
+    double days = time.seconds / SECONDS_IN_DAY;
     if (days < FIRST_DAY || days >= LAST_DAY + 1)
         return format_number(out, days, DBL_DIG);
     out = format_date(out, days, type->counts != COUNTS_TIME, type->counts != COUNTS_DATE);
@@ -305,7 +304,7 @@ static char *put_moment(char *out, const ArrowCells *cells, size_t place)
     if (!type->zone)
         return out;
     *out++ = time.offset < 0 ? '-' : '+';
-    out = put_whole(out, (uint64_t)abs(time.offset) / 3600, 2);
+    out = put_whole(out, (uint64_t)abs(time.offset) / SECONDS_IN_HOUR, 2);
     *out++ = ':';
     return put_whole(out, (uint64_t)abs(time.offset) / 60 % 60, 2);
 }

@@ -127,8 +127,7 @@ static void take(const Feed *feed, size_t column, Gatherer *gatherer, const Mark
 /* pandas stores an index that has no name under this one. */
 static bool is_row_names(const char *name)
 {
-    static const char start[] = "__index_level_";
-    return strncmp(name, start, sizeof start - 1) == 0;
+    return starts_with(name, "__index_level_");
 }
 
 static bool add_columns(Arena *arena, ArrowFeed *it, const struct ArrowSchema *schema,
@@ -142,7 +141,7 @@ static bool add_columns(Arena *arena, ArrowFeed *it, const struct ArrowSchema *s
                        i + 1);
             return false;
         }
-        name = name_tidy(arena, string_copy(arena, name, strlen(name)));
+        name = name_tidy(arena, string_duplicate(arena, name));
         feed->names[i] = *name ? name : string_format(arena, "c%zu", i + 1);
         feed->unnamed[i] = !*name || is_row_names(name);
         const struct ArrowSchema *column = schema->children[i];
@@ -151,7 +150,7 @@ static bool add_columns(Arena *arena, ArrowFeed *it, const struct ArrowSchema *s
         type->is_label = type->values.storage == STORED_BIT ||
                          (column->dictionary && !it->supply->packs_strings);
         feed->stored_formats[i] =
-            string_format(arena, "%s", (column->dictionary ? column->dictionary : column)->format);
+            string_duplicate(arena, (column->dictionary ? column->dictionary : column)->format);
     }
     return true;
 }
@@ -169,7 +168,7 @@ Feed *arrow_feed(Arena *arena, const char *name, const struct ArrowSchema *schem
     ArrowFeed *it = ARENA_NEW(arena, ArrowFeed);
     *it = (ArrowFeed){
         .feed = {.format = &format,
-                 .name = string_copy(arena, name, strlen(name)),
+                 .name = string_duplicate(arena, name),
                  .form.header = true,
                  .separator = ',',
                  .width = width,

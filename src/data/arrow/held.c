@@ -81,7 +81,7 @@ const HeldTable *held_table_new(Arena *arena, const char *name, struct ArrowArra
                : &(DrainedStream){.schema.format = "+s", .batches = {&bare, .count = 1}};
     if (!drained)
         return NULL;
-    HeldTable table = {string_format(arena, "%s", name), drained->schema,
+    HeldTable table = {string_duplicate(arena, name), drained->schema,
                        .batch_count = drained->batches.count};
     struct ArrowArray *batches = ARENA_ARRAY(arena, struct ArrowArray, table.batch_count);
     table.batches = batches;

@@ -32,7 +32,7 @@ static bool find_decimal(const char *format, ArrowType *type)
 {
     enum { LARGEST_SCALE = 300 };
     char *rest = strchr(format, ',');
-    if (strncmp(format, "d:", 2) != 0 || !rest)
+    if (!starts_with(format, "d:") || !rest)
         return false;
     long scale = strtol(rest + 1, &rest, 10);
     long bits = *rest == ',' ? strtol(rest + 1, &rest, 10) : 128;
@@ -75,7 +75,7 @@ static const char *fault_of(Arena *arena, const char *format)
         {"w:", "binary data"}, {"ti", "calendar intervals"},
     };
     for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (strncmp(format, others[i].start, strlen(others[i].start)) == 0)
+        if (starts_with(format, others[i].start))
             return string_format(arena, "it holds %s, which netc can't read", others[i].contents);
     return string_format(arena, "it has the Arrow type `%s`, which netc can't read",
                          sighting_of(cell_text(format), 0).text);

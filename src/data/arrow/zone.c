@@ -5,8 +5,9 @@
 
 #include "base/file.h"
 #include "data/table/cell_text.h"
+#include "data/table/time_units.h"
 
-enum { HOUR = 3600, DAY = 24 * HOUR, YEARS_A_CYCLE = 400, DAYS_A_CYCLE = 146097 };
+enum { YEARS_A_CYCLE = 400, DAYS_A_CYCLE = 146097 };
 
 typedef struct {
     int64_t time;
@@ -36,7 +37,8 @@ static bool take(const char **at, char wanted)
 /* Seconds from a signed h, h:m or h:m:s. */
 static int take_span(const char **at)
 {
-    int sign = take(at, '+') || !take(at, '-') ? 1 : -1, seconds = HOUR * take_digits(at);
+    int sign = take(at, '+') || !take(at, '-') ? 1 : -1,
+        seconds = SECONDS_IN_HOUR * take_digits(at);
     for (int unit = 60; unit && take(at, ':'); unit /= 60)
         seconds += unit * take_digits(at);
     return sign * seconds;
@@ -64,7 +66,7 @@ static bool take_change(const char **at, YearlyChange *change)
     change->month = take_digits(at);
     change->week = take(at, '.') ? take_digits(at) : 0;
     change->weekday = take(at, '.') ? take_digits(at) : 0;
-    change->seconds = take(at, '/') ? take_span(at) : 2 * HOUR;
+    change->seconds = take(at, '/') ? take_span(at) : 2 * SECONDS_IN_HOUR;
     return true;
 }
 
@@ -75,8 +77,8 @@ static int64_t change_time(const YearlyChange *change, int year)
     int64_t start = timegm(&first);
     int64_t end = timegm(&(struct tm){.tm_year = year, .tm_mon = change->month, .tm_mday = 1});
     int64_t days = (change->weekday - first.tm_wday + 7) % 7 + 7 * (change->week - 1);
-    int64_t day = start + days * DAY;
-    return (day < end ? day : day - (int64_t)7 * DAY) + change->seconds;
+    int64_t day = start + days * SECONDS_IN_DAY;
+    return (day < end ? day : day - (int64_t)7 * SECONDS_IN_DAY) + change->seconds;
 }
 
 static int64_t last_time(const Zone *zone)
@@ -97,7 +99,7 @@ static void follow_rule(Arena *arena, Zone *zone, const char *at)
     skip_abbreviation(&at);
     int winter = -take_span(&at);
     skip_abbreviation(&at);
-    int summer = *at == ',' ? winter + HOUR : -take_span(&at);
+    int summer = *at == ',' ? winter + SECONDS_IN_HOUR : -take_span(&at);
     YearlyChange spring, autumn;
     struct tm last = {.tm_year = 70};
     if (!take_change(&at, &spring) || !take_change(&at, &autumn) ||
@@ -173,7 +175,7 @@ const Zone *zone_find(Arena *arena, const char *name)
         return zone;
     if (*name == '+' || *name == '-') {
         zone->transitions.items[0].offset = take_span(&name);
-        return *name || abs(zone->transitions.items[0].offset) > DAY ? NULL : zone;
+        return *name || abs(zone->transitions.items[0].offset) > SECONDS_IN_DAY ? NULL : zone;
     }
     if (strchr(name, '.')) /* it must not lead out of the folder */
         return NULL;
@@ -186,7 +188,7 @@ const Zone *zone_find(Arena *arena, const char *name)
 
 int zone_offset(const Zone *zone, int64_t seconds)
 {
-    const int64_t cycle = (int64_t)DAYS_A_CYCLE * DAY, last = last_time(zone);
+    const int64_t cycle = (int64_t)DAYS_A_CYCLE * SECONDS_IN_DAY, last = last_time(zone);
     if (zone->cycles && seconds > last)
         seconds = last - cycle + (seconds - last) % cycle;
     const Transition *at = zone->transitions.items;

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "data/csv/units.h"
+#include "runtime/counts.h"
 
 enum { MOST_UNIT_ROWS = 4 };
 
@@ -95,9 +96,8 @@ static ColumnLook profile_of(Arena *arena, const LeadingRows *sample)
     const SampleRow *end = sample->rows.items + sample->rows.count;
     ColumnLook profile = {0};
     for (const SampleRow *row = begin; row < end; row++) {
-        profile.width =
-            row->record.cells.count > profile.width ? row->record.cells.count : profile.width;
-        profile.used = row->record.used > profile.used ? row->record.used : profile.used;
+        profile.width = LARGER(row->record.cells.count, profile.width);
+        profile.used = LARGER(row->record.used, profile.used);
     }
     profile.kinds = ARENA_ARRAY(arena, unsigned char, profile.width);
     for (size_t column = 0; column < profile.width; column++) {

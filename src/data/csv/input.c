@@ -9,6 +9,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "base/file.h"
 #include "base/temporary.h"
 #include "data/table/limits.h"
 #include "runtime/counts.h"
@@ -88,9 +89,9 @@ static bool read_raw(Input *input, char *out, size_t size, size_t *count, Diagno
 
 Input *input_open(Arena *arena, const char *path, bool repeatable, Diagnostics *diags)
 {
-    bool standard = strcmp(path, "-") == 0;
+    bool standard = is_standard_stream(path);
     Input *input = ARENA_NEW(arena, Input);
-    input->name = standard ? "standard input" : string_copy(arena, path, strlen(path));
+    input->name = standard ? "standard input" : string_duplicate(arena, path);
     input->file = input->spool = -1;
     arena_defer(arena, close_input, input);
     input->file = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);

@@ -3,6 +3,7 @@
 #include "data/csv/header.h"
 #include "data/table/dictionary.h"
 #include "data/table/limits.h"
+#include "runtime/counts.h"
 
 enum { FIRST_VIEW = 64 << 10, WIDEST_VIEW = 8 << 20, ENOUGH_LINES = 8 };
 
@@ -171,8 +172,8 @@ static size_t most_used(const LeadingRows *sample, size_t limit)
     size_t most = 0;
     for (const SampleRow *row = sample->rows.items; row < sample->rows.items + sample->rows.count;
          row++)
-        most = row->record.used > most ? row->record.used : most;
-    return most < limit ? most : limit;
+        most = LARGER(row->record.used, most);
+    return SMALLER(most, limit);
 }
 
 static bool has_word(const SampleRow *row)

@@ -1,5 +1,7 @@
 #include "data/csv/sample.h"
 
+#include "runtime/counts.h"
+
 enum { FEWEST_ROWS = 8, MOST_ROWS = 200, MOST_CELLS = 10000 };
 
 static const unsigned char *classify(Arena *arena, const SampleSource *source, const Record *record)
@@ -63,7 +65,7 @@ static SeparatorFit measure(const LeadingRows *sample)
         first_split = split++ ? first_split : i;
         for (size_t j = i; j < rows; j++)
             alike += field_count(sample, j) == count;
-        steady = alike > steady ? alike : steady;
+        steady = LARGER(alike, steady);
         for (size_t j = 0; j < count; j++) {
             typed += is_typed(sample->rows.items[i].kinds[j]);
             filled += sample->rows.items[i].kinds[j] != NO_VALUE;

@@ -6,6 +6,7 @@
 #include "data/csv/scanner.h"
 #include "data/table/limits.h"
 #include "data/table/plain_number.h"
+#include "runtime/counts.h"
 
 enum {
     PADDING = 1 + NUMBER_OVERREAD, /* a last line end, and what scans may look at */
@@ -140,7 +141,7 @@ static bool read_more(TextWindow *window, size_t size, Diagnostics *diags)
     return true;
 }
 
-static bool starts_with(CellText text, const char *magic)
+static bool has_magic(CellText text, const char *magic)
 {
     return text.length >= strlen(magic) && memcmp(text.bytes, magic, strlen(magic)) == 0;
 }
@@ -148,7 +149,7 @@ static bool starts_with(CellText text, const char *magic)
 /* The encoding that a byte-order mark or a NUL in every other byte betrays, or NULL. */
 static const char *wide_encoding(CellText head)
 {
-    if (starts_with(head, "\xff\xfe") || starts_with(head, "\xfe\xff"))
+    if (has_magic(head, "\xff\xfe") || has_magic(head, "\xfe\xff"))
         return head.length > 3 && !head.bytes[2] && !head.bytes[3] ? "utf-32" : "utf-16";
     size_t nuls[2] = {0};
     for (size_t i = 0; i < head.length; i++)
@@ -173,7 +174,7 @@ static bool looks_binary(CellText head)
 static bool check_is_text(const char *name, CellText head, bool decoded, Diagnostics *diags)
 {
     for (size_t i = 0; i < COUNT_OF(other_formats); i++)
-        if (starts_with(head, other_formats[i].magic)) {
+        if (has_magic(head, other_formats[i].magic)) {
             diag_help(diag_error(diags, NO_SPAN, "%s is %s, not a table in plain text", name,
                                  other_formats[i].what),
                       "%s", other_formats[i].help);
@@ -206,7 +207,7 @@ TextWindow *window_open(Arena *arena, Input *input, const char *encoding, Diagno
         return NULL;
 
     CellText head = {window->text->bytes, window->text_length};
-    if (starts_with(head, "\ufeff"))
+    if (has_magic(head, "\ufeff"))
         encoding = NULL; /* the mark of UTF-8 is surer than any setting */
     if (!check_is_text(input_name(input), head, encoding, diags) ||
         (encoding && !start_decoding(window, encoding, diags)))
@@ -310,7 +311,7 @@ static bool row_too_long(const TextWindow *window, Diagnostics *diags)
 bool window_fill(TextWindow *window, size_t size, Diagnostics *diags)
 {
     for (;;) {
-        size = size < MAX_ROW_BYTES ? size : MAX_ROW_BYTES;
+        size = SMALLER(size, MAX_ROW_BYTES);
         if (!hold(window, size, diags))
             return false;
         window->shown = size;

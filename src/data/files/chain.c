@@ -2,9 +2,9 @@
  * another pass.  The first, whose names the table has, stays open, and so does a pipe. */
 #include "data/files/chain.h"
 
+#include "base/file.h"
 #include "data/files/alignment.h"
 #include "data/files/stored_types.h"
-#include "data/gather/match.h"
 #include "data/parquet/feed.h"
 #include "runtime/counts.h"
 
@@ -75,7 +75,7 @@ static bool check_form(Chain *chain, const Feed *file, Diagnostics *diags)
     if (file->form.is_parquet)
         return true;
     if (!chain->first_text) {
-        chain->first_text = string_format(chain->arena, "%s", file->name);
+        chain->first_text = string_duplicate(chain->arena, file->name);
         chain->feed.separator = file->separator;
         if (!chain->request.schema)
             chain->options.header = file->form.header ? HEADER_PRESENT : HEADER_ABSENT;
@@ -260,7 +260,7 @@ static size_t add_links(Chain *chain, const FileListing *listing)
         const ListedFile *file = &listing->files.items[i];
         chain->links[i] =
             (Link){*file, .partitions = partitions_of(arena, file->path + listing->base_length)};
-        chain->files.names[i] = strcmp(file->path, "-") == 0 ? "standard input" : file->path;
+        chain->files.names[i] = is_standard_stream(file->path) ? "standard input" : file->path;
         chain->files.lines_before[i] = i ? SIZE_MAX : 0;
         bytes += (size_t)file->status.st_size;
     }

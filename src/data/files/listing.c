@@ -120,7 +120,7 @@ static bool add_folder(Lister *it, const char *path)
 static bool add_path(Lister *it, const char *path, bool was_named)
 {
     ListedFile file = {path, .was_named = was_named};
-    if (strcmp(path, "-") != 0 && stat(path, &file.status) != 0)
+    if (!is_standard_stream(path) && stat(path, &file.status) != 0)
         return cannot_read(it, path);
     if (!check_is_new(it, &file))
         return false;
@@ -157,7 +157,7 @@ static size_t shared_length(const Strings *paths)
 
 const char *table_name(Arena *arena, const Strings *paths)
 {
-    const char *first = strcmp(paths->items[0], "-") == 0 ? "standard input" : paths->items[0];
+    const char *first = is_standard_stream(paths->items[0]) ? "standard input" : paths->items[0];
     int length = (int)strlen(first);
     while (length > 1 && first[length - 1] == '/')
         length--;
@@ -171,7 +171,7 @@ bool list_files(Arena *arena, const Strings *paths, FileListing *listing, Diagno
     *listing = (FileListing){table_name(arena, paths), .base_length = shared_length(paths)};
     Lister lister = {arena, listing, dictionary_new(arena), .diags = diags};
     for (size_t i = 0; i < paths->count; i++)
-        if (!add_path(&lister, string_format(arena, "%s", paths->items[i]), true))
+        if (!add_path(&lister, string_duplicate(arena, paths->items[i]), true))
             return false;
     return true;
 }
@@ -180,7 +180,7 @@ bool folder_would_list(Arena *arena, const char *folder, const char *path)
 {
     const char *name = base_name(path);
     struct stat listed, parent, file;
-    return strcmp(path, "-") != 0 && !is_no_table(name) && stat(folder, &listed) == 0 &&
+    return !is_standard_stream(path) && !is_no_table(name) && stat(folder, &listed) == 0 &&
            stat(string_format(arena, "%.*s.", (int)(name - path), path), &parent) == 0 &&
            listed.st_dev == parent.st_dev && listed.st_ino == parent.st_ino &&
            (stat(path, &file) != 0 || S_ISREG(file.st_mode));

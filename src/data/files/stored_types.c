@@ -34,7 +34,7 @@ const char *common_format(Arena *arena, const char *one, const char *other)
     if (strcmp(one, other) == 0 || *other == 'n')
         return one;
     if (*one == 'n')
-        return string_format(arena, "%s", other);
+        return string_duplicate(arena, other);
     if (is_timestamp(one) && is_timestamp(other))
         return common_timestamp(arena, one, other);
     if (are_both_among("cCsSiIl", one, other))

@@ -5,7 +5,7 @@ enum { SORT_TRUTH = CELL_KIND_COUNT, WORDS = 1U << CELL_WORD };
 
 bool spells_truth_value(CellText text)
 {
-    return (cell_text_take(&text, "true") || cell_text_take(&text, "false")) && text.length == 0;
+    return cell_text_is(text, "true") || cell_text_is(text, "false");
 }
 
 static unsigned sort_of(CellText text, const Markers *markers, const char *date_format)

@@ -27,9 +27,7 @@ static void run_share(void *context)
 
 static double busy_seconds(void)
 {
-    struct timespec used;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
+    return seconds_by(CLOCK_THREAD_CPUTIME_ID);
 }
 
 /* Tasks differ in size, so a step is a second of processor time, which one thread does in a second.

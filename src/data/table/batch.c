@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/numbers.h"
 #include "runtime/clones.h"
 
 /* A model's levels are some of the table's, in the same order, unless it was fitted to another. */
@@ -82,9 +83,8 @@ static inline uint64_t mix_value(uint64_t hash, double value)
 {
     value += 0;
     value = isnan(value) ? INFINITY : value;
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return random_bits(&(Random){hash ^ bits}) | 1;
+    uint64_t bits = number_bits(value);
+    return mix_bits(hash ^ bits) | 1;
 }
 
 FOR_EACH_PROCESSOR static void mix_values(uint64_t *restrict hashes, const double *restrict values,

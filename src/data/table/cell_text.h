@@ -53,10 +53,21 @@ static inline bool ascii_is_letter(char c)
     return ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z';
 }
 
+static inline bool ascii_is_alphanumeric(char c)
+{
+    return ascii_is_letter(c) || ascii_is_digit(c);
+}
+
 /* If `text` starts or ends with `piece`, remove it.  The piece's letters are lower case, and match
  * either case. */
 bool cell_text_take(CellText *text, const char *piece);
 bool cell_text_take_last(CellText *text, const char *piece);
+
+/* Whether it is that piece and no more. */
+static inline bool cell_text_is(CellText text, const char *piece)
+{
+    return cell_text_take(&text, piece) && text.length == 0;
+}
 
 /* Without the blanks at either end, be they no-break spaces, byte-order marks or NULs. */
 CellText cell_text_trim(CellText text);

@@ -1,9 +1,10 @@
 /* A date or a time becomes days since 1970.  The usual spellings are a list of formats, tried by
  * the matcher that serves the user's own.  `strptime` would heed the locale. */
 #include "base/arena.h"
+#include "data/table/time_units.h"
 #include "data/table/value.h"
 
-enum { LONGEST_DATE = 80, SECONDS_A_DAY = 86400 };
+enum { LONGEST_DATE = 80 };
 
 typedef struct {
     int year, month, day, day_of_year;
@@ -335,16 +336,16 @@ static bool moment_value(const Moment *moment, CellValue *value)
     }
     int seconds = (hour * 60 + moment->minute) * 60 + moment->second;
     if (!is_on_calendar(moment) || moment->minute > 59 || moment->second > 60 ||
-        seconds > SECONDS_A_DAY)
+        seconds > SECONDS_IN_DAY)
         return false;
 
     int days = days_before_year(moment->year) - days_before_year(1970) +
                days_before_month(moment->year, moment->month) + moment->day - 1 +
                moment->day_of_year - 1;
-    double total = (double)(moment->has_date ? days : 0) * SECONDS_A_DAY + seconds;
+    double total = (double)(moment->has_date ? days : 0) * SECONDS_IN_DAY + seconds;
     *value = (CellValue){
         .kind = moment->has_date ? CELL_DATE : CELL_TIME,
-        .number = (total + moment->fraction) / SECONDS_A_DAY,
+        .number = (total + moment->fraction) / SECONDS_IN_DAY,
         .allowed = ANY_ORDER,
         .has_time = moment->has_time,
         .has_offset = moment->has_offset,

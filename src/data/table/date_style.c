@@ -1,9 +1,10 @@
 #include "data/table/date_style.h"
 
 #include "data/table/names.h"
+#include "data/table/time_units.h"
 #include "runtime/counts.h"
 
-enum { CENTURY = 100, DAYS_A_CENTURY = 36525, MINUTES_A_DAY = 1440 };
+enum { CENTURY = 100, DAYS_A_CENTURY = 36525 };
 
 const char *partial_format(unsigned number)
 {
@@ -90,7 +91,7 @@ void date_style_apply(const DateStyle *style, CellText text, size_t line, CellVa
                       : (value->zone | style->zone) == (ZONE_UTC | ZONE_LOCAL))
         sight_first(&evidence->other_zone, text, line);
     if (style->to_utc)
-        value->number -= (double)value->offset_minutes / MINUTES_A_DAY;
+        value->number -= (double)value->offset_minutes / MINUTES_IN_DAY;
 }
 
 /* Days are spread over the month, up to its end, as the years of one table seldom are. */

@@ -1,8 +1,9 @@
 /* A length of time becomes seconds: 25:47, 1:02:03.5, 2 days 01:00:00, 1h 23m, PT1H23M. */
 #include "base/arena.h"
+#include "data/table/time_units.h"
 #include "data/table/value.h"
 
-enum { MINUTE = 60, HOUR = 3600, DAY = 86400, MOST_DIGITS = 9 };
+enum { MOST_DIGITS = 9 };
 
 /* Returns how many digits there were. */
 static size_t take_whole(CellText *text, double *value)
@@ -35,9 +36,9 @@ static bool match_clock(CellText text, double *seconds)
     if (!take_whole(&text, seconds))
         return false;
     for (double part; parts < 3 && cell_text_take(&text, ":"); parts++) {
-        if (take_whole(&text, &part) != 2 || part >= MINUTE)
+        if (take_whole(&text, &part) != 2 || part >= SECONDS_IN_MINUTE)
             return false;
-        *seconds = *seconds * MINUTE + part;
+        *seconds = *seconds * SECONDS_IN_MINUTE + part;
     }
     *seconds += take_fraction(&text);
     return parts > 1 && text.length == 0;
@@ -49,9 +50,17 @@ static int take_unit(CellText *text)
     static const struct {
         const char *name;
         int seconds;
-    } units[] = {{"day", DAY},  {"d", DAY},         {"hour", HOUR},  {"hr", HOUR},
-                 {"h", HOUR},   {"minute", MINUTE}, {"min", MINUTE}, {"m", MINUTE},
-                 {"second", 1}, {"sec", 1},         {"s", 1}};
+    } units[] = {{"day", SECONDS_IN_DAY},
+                 {"d", SECONDS_IN_DAY},
+                 {"hour", SECONDS_IN_HOUR},
+                 {"hr", SECONDS_IN_HOUR},
+                 {"h", SECONDS_IN_HOUR},
+                 {"minute", SECONDS_IN_MINUTE},
+                 {"min", SECONDS_IN_MINUTE},
+                 {"m", SECONDS_IN_MINUTE},
+                 {"second", 1},
+                 {"sec", 1},
+                 {"s", 1}};
     cell_text_take(text, " ");
     for (size_t i = 0; i < COUNT_OF(units); i++) {
         if (!cell_text_take(text, units[i].name))
@@ -70,8 +79,8 @@ int parse_duration(CellText text, double *seconds)
     double sign = cell_text_take(&text, "-") ? -1 : 1, total = 0, amount;
     bool iso = cell_text_take(&text, "p"), timed = !iso;
     int parts = 0;
-    for (int last = DAY + 1; text.length; parts++) {
-        if (last >= DAY && !iso && match_clock(text, &amount)) {
+    for (int last = SECONDS_IN_DAY + 1; text.length; parts++) {
+        if (last >= SECONDS_IN_DAY && !iso && match_clock(text, &amount)) {
             *seconds =
                 sign * total + (parts ? amount : sign * amount); /* as in -1 days +23:00:00 */
             return parts + 2;
@@ -81,7 +90,7 @@ int parse_duration(CellText text, double *seconds)
             return 0;
         amount += take_fraction(&text);
         int unit = take_unit(&text);
-        if (!unit || unit >= last || (unit < DAY && !timed))
+        if (!unit || unit >= last || (unit < SECONDS_IN_DAY && !timed))
             return 0;
         total += amount * unit;
         last = unit;

@@ -5,7 +5,9 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "base/numbers.h"
 #include "data/table/plain_number.h"
+#include "data/table/time_units.h"
 
 /* A positive number as a whole one of so many digits, and the power of ten of the first. */
 typedef struct {
@@ -40,8 +42,7 @@ static double times_power_of_ten(double size, int exponent)
 static Rounded round_to_digits(double size, int count)
 {
     enum { MOST_QUICK_DIGITS = 14 };
-    uint64_t bits;
-    memcpy(&bits, &size, sizeof bits);
+    uint64_t bits = number_bits(size);
     int twos = (int)(bits >> 52) - 1023;
     int exponent =
         (twos * 78913 + (400 << 18)) / (1 << 18) - 400; /* twos * log10(2), rounded down */
@@ -126,7 +127,7 @@ char *format_date(char *out, double days, bool with_date, bool with_time)
 {
     if (!(days >= FIRST_DAY && days <= LAST_DAY + 1))
         return out;
-    time_t seconds = (time_t)llround(days * 86400);
+    time_t seconds = (time_t)llround(days * SECONDS_IN_DAY);
     struct tm parts;
     if (!gmtime_r(&seconds, &parts))
         return out;

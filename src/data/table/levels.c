@@ -108,7 +108,7 @@ void sort_levels(Arena *arena, const char **levels, size_t count)
     SortedSpelling *entries = ARENA_ARRAY(arena, SortedSpelling, count);
     bool all_numbers = true;
     for (size_t i = 0; i < count && all_numbers; i++)
-        all_numbers = parse_number((CellText){levels[i], strlen(levels[i])}, 0, &(CellValue){0});
+        all_numbers = parse_number(cell_text(levels[i]), 0, &(CellValue){0});
     for (size_t i = 0; i < count; i++)
         entries[i] = all_numbers ? number_entry(arena, cell_text(levels[i]), i)
                                  : text_entry(arena, cell_text(levels[i]), i, false);

@@ -234,9 +234,8 @@ static int take_sign(CellText *text)
 
 static bool is_infinity(CellText text)
 {
-    return (cell_text_take(&text, "infinity") || cell_text_take(&text, "inf") ||
-            cell_text_take(&text, "\u221e")) &&
-           text.length == 0;
+    return cell_text_is(text, "infinity") || cell_text_is(text, "inf") ||
+           cell_text_is(text, "\u221e");
 }
 
 static bool parse_dressed(CellText text, unsigned reading, CellValue *value)

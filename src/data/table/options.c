@@ -34,8 +34,7 @@ const TableOptionInfo *table_option_find(const char *name)
 
 static bool is(const char *value, const char *word)
 {
-    CellText text = cell_text(value);
-    return cell_text_take(&text, word) && text.length == 0;
+    return cell_text_is(cell_text(value), word);
 }
 
 /* The character that `value` is or names, or 0. */
@@ -54,7 +53,7 @@ static char character_of(const char *value)
 
 static bool can_separate(char c)
 {
-    return c && !(c & 0x80) && !ascii_is_digit(c) && !ascii_is_letter(c) && !strchr("\"\r\n.+-", c);
+    return c && !(c & 0x80) && !ascii_is_alphanumeric(c) && !strchr("\"\r\n.+-", c);
 }
 
 static bool parse_count(const char *value, size_t *count)
@@ -118,7 +117,7 @@ bool table_option_set(Arena *arena, TableOptions *options, const char *name, con
         if (strcmp(name, table_option_info[option].name) != 0)
             continue;
         TableOptions changed = *options;
-        if (set(arena, &changed, option, string_copy(arena, value, strlen(value)), span)) {
+        if (set(arena, &changed, option, string_duplicate(arena, value), span)) {
             *options = changed;
             return true;
         }

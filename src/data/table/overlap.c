@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/keys.h"
+#include "base/numbers.h"
 
 typedef struct {
     uint32_t earlier, later, series;
@@ -12,7 +13,7 @@ typedef LIST(RowPair) RowPairs;
 
 static uint64_t place_of(const TimedRows *table, uint32_t row)
 {
-    return random_bits(&(Random){key_of_number(table->times[row] + 0.0)}) + table->series[row];
+    return mix_bits(number_bits(table->times[row] + 0.0)) + table->series[row];
 }
 
 /* One channel of one series, over the times that both tables have. */

@@ -5,6 +5,7 @@
 
 #include <stdint.h>
 
+#include "base/numbers.h"
 #include "data/table/cell_text.h"
 
 /* A scan may look this far past the end of a number. */
@@ -124,8 +125,7 @@ scan_plain_number(const char *at, char other_mark, double *value, Shapes *shape)
                       : scale_decimal(digits, exponent);
 
     /* Signs are random, so a branch on one would be mispredicted. */
-    uint64_t bits;
-    memcpy(&bits, &size, sizeof bits);
+    uint64_t bits = number_bits(size);
     bits |= negative << 63;
     memcpy(value, &bits, sizeof bits);
     return at;

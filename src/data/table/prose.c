@@ -25,7 +25,7 @@ double text_fingerprint(CellText text)
     for (size_t at = 0; at < text.length; at += sizeof hash) {
         char word[sizeof hash] = {0};
         memcpy(word, text.bytes + at, SMALLER(sizeof word, text.length - at));
-        hash = random_bits(&(Random){hash ^ load_word(word)});
+        hash = mix_bits(hash ^ load_word(word));
     }
     return (double)(hash >> 11);
 }

@@ -1,25 +1,22 @@
 #include "data/table/step.h"
 
+#include "base/order.h"
 #include "base/sort.h"
+#include "data/table/time_units.h"
+#include "runtime/counts.h"
 
-enum { MOST_INTERVALS = 20000, MINUTES_IN_DAY = 1440 };
+enum { MOST_INTERVALS = 20000 };
 
 /* Intervals that differ by less than this share are equal, but for the rounding of dates. */
 #define EXACT 1e-4
 
 typedef LIST(double) Intervals;
 
-static int by_size(const void *a, const void *b)
-{
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
 static double sorted_quantile(Intervals *values, double share)
 {
     if (values->count == 0)
         return 0;
-    sort_items(values->items, values->count, sizeof *values->items, by_size);
+    sort_items(values->items, values->count, sizeof *values->items, compare_numbers);
     return values->items[(size_t)(share * (double)values->count)];
 }
 
@@ -106,12 +103,11 @@ Spacing spacing_find(Arena *arena, const Table *table, SeriesColumns columns)
             first = time < first ? time : first;
             last = time > last ? time : last;
             /* A hash picks them, since a fixed stride could meet only the weekends. */
-            if (end > start && time > times[order.items[end - 1]] &&
-                random_bits(&(Random){end}) % stride == 0)
+            if (end > start && time > times[order.items[end - 1]] && mix_bits(end) % stride == 0)
                 LIST_PUSH(scratch, intervals, time - times[order.items[end - 1]]);
         }
         double span = wraps ? (double)(end - start) : fmax(last - first, 0);
-        for (size_t i = (start + stride - 1) / stride; i * stride < end; i++)
+        for (size_t i = DIVIDE_UP(start, stride); i * stride < end; i++)
             LIST_PUSH(scratch, spans, span);
     }
 

@@ -4,7 +4,7 @@
 
 #include "data/table/timeline.h"
 
-enum { DAYS_IN_WEEK = 7, WORKING_DAYS = 5 };
+enum { WORKING_DAYS = 5 };
 
 /* A mean month, in days.  Months differ by too little for that to miscount them. */
 #define DAYS_IN_MONTH (365.2425 / 12)

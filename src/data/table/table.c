@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/keys.h"
+#include "base/numbers.h"
 #include "base/suggest.h"
 #include "data/table/limits.h"
 #include "runtime/counts.h"
@@ -13,9 +14,7 @@ uint64_t column_bits(const Column *column, uint32_t row)
     if (column->field.kind == KIND_CATEGORY)
         return (uint64_t)column->codes[row];
     double value = isnan(column->numbers[row]) ? NAN : column->numbers[row] + 0.0;
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
+    return number_bits(value);
 }
 
 size_t table_find_column(const Table *table, const char *name)
@@ -172,7 +171,7 @@ uint64_t columns_hash(const Table *table, const size_t *columns, size_t count, u
 {
     uint64_t hash = 0;
     for (size_t i = 0; i < count; i++)
-        hash = random_bits(&(Random){hash}) ^ column_bits(&table->columns[columns[i]], row);
+        hash = mix_bits(hash) ^ column_bits(&table->columns[columns[i]], row);
     return hash;
 }
 

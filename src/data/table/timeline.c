@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "runtime/counts.h"
+
 /* Keys that differ only in case or spacing are one level, which the user may not expect. */
 static void note_other_row(Diag *diag, Arena *arena, const Timeline *timeline, uint32_t row)
 {
@@ -93,7 +95,7 @@ bool timeline_due_rows(Arena *arena, const Table *table, RowSet *rows, Diagnosti
     LIST(uint32_t) due = {0};
     for (uint32_t row = 0; row < table->row_count; row++) {
         const Tick *tick = &timeline->ticks[row];
-        longest = tick->known > longest ? tick->known : longest;
+        longest = LARGER(tick->known, longest);
         if (!tick->is_due)
             continue;
         LIST_PUSH(arena, due, row);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "data/table/time_units.h"
+
 CellValue parse_value(CellText text, unsigned reading, const char *format)
 {
     CellValue value;
@@ -12,7 +14,8 @@ CellValue parse_value(CellText text, unsigned reading, const char *format)
         return value;
     double seconds;
     if (parse_duration(text, &seconds) > 1)
-        return (CellValue){CELL_TIME, seconds / 86400, .allowed = ANY_ORDER, .is_duration = true};
+        return (CellValue){CELL_TIME, seconds / SECONDS_IN_DAY, .allowed = ANY_ORDER,
+                           .is_duration = true};
     return (CellValue){.kind = CELL_WORD, .number = NAN};
 }
 

@@ -414,7 +414,7 @@ const Program *program_resolve(Arena *arena, const Source *source, const Overrid
 void overrides_set(Arena *arena, Overrides *overrides, const char *name, const char *value,
                    const Diagnostics *diags)
 {
-    const char *label = string_format(arena, "%s", option_text(diags, "set", name));
+    const char *label = string_duplicate(arena, option_text(diags, "set", name));
     LIST_PUSH(arena, overrides->sets, (Override){name, source_new(arena, label, value)});
 }
 

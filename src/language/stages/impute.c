@@ -1,4 +1,5 @@
 /* Filling gaps.  A column with no value in any training row is filled with 0. */
+#include "base/order.h"
 #include "core/graph/arithmetic.h"
 #include "data/table/names.h"
 #include "language/stages/autoassoc.h"

@@ -7,6 +7,8 @@
 
 #include <math.h>
 
+#include "base/numbers.h"
+#include "base/order.h"
 #include "core/graph/arithmetic.h"
 #include "language/stages/means.h"
 #include "language/stages/statistics.h"
@@ -125,7 +127,7 @@ static double error_bound(const Call *call, Residuals residuals, int unit)
     double rows = (double)residuals.distinct_rows * count / (double)residuals.count;
     double share = ceil((rows + 1) * call_number(call, "coverage") - ROUNDING) / rows;
     sort_values(values, (size_t)count);
-    return values[(size_t)fmin(fmax(ceil(share * count - ROUNDING), 1), count) - 1];
+    return values[(size_t)clamp(ceil(share * count - ROUNDING), 1, count) - 1];
 }
 
 /* Where the errors are not known, the radius is the width of the training range. */

@@ -9,7 +9,6 @@
 #include <math.h>
 
 #include "core/graph/arithmetic.h"
-#include "language/stages/losses.h"
 #include "language/stages/numbers.h"
 #include "language/stages/statistics.h"
 

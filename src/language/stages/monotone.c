@@ -9,8 +9,9 @@
 
 #include <math.h>
 
+#include "base/order.h"
 #include "core/graph/arithmetic.h"
-#include "language/stages/statistics.h"
+#include "runtime/counts.h"
 
 enum { RAMPS_IN_RANGE = 16 };
 
@@ -28,7 +29,7 @@ static void add_ramps(Arena *arena, Ramps *ramps, int unit, double *values, size
     size_t last = count > 0 ? sort_distinct(values, count) - 1 : 0;
     double range = values[last] - values[0];
     LIST_PUSH(arena, *ramps, (Ramp){unit, values[0] - range, values[last] + range});
-    size_t gaps = last < RAMPS_IN_RANGE ? last : RAMPS_IN_RANGE;
+    size_t gaps = SMALLER(last, RAMPS_IN_RANGE);
     for (size_t i = 0; i < gaps; i++)
         LIST_PUSH(arena, *ramps,
                   (Ramp){unit, values[i * last / gaps], values[(i + 1) * last / gaps]});

@@ -7,6 +7,7 @@
 
 #include <math.h>
 
+#include "base/order.h"
 #include "core/graph/arithmetic.h"
 #include "language/stages/losses.h"
 #include "language/stages/numbers.h"

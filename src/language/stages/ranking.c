@@ -3,13 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "language/stages/statistics.h"
-
-static int by_value(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
+#include "base/order.h"
 
 void ranked_sort(Arena *arena, RankedRows sides[2])
 {
@@ -22,7 +16,7 @@ void ranked_sort(Arena *arena, RankedRows sides[2])
             rows->weights.items[i] = 0;
         for (size_t i = 0; i < count; i++) {
             const double *place =
-                bsearch(&chances[i], rows->chances.items, count, sizeof *chances, by_value);
+                bsearch(&chances[i], rows->chances.items, count, sizeof *chances, compare_numbers);
             rows->weights.items[place - rows->chances.items] += weights[i];
         }
     }

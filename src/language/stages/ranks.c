@@ -2,6 +2,7 @@
  * scaling.c, a column that is constant in training stays constant. */
 #include <math.h>
 
+#include "base/order.h"
 #include "core/graph/arithmetic.h"
 #include "language/stages/search.h"
 #include "language/stages/stage.h"

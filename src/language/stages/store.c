@@ -35,7 +35,7 @@ void store_adopt(TensorStore *store, Tensor *tensor)
 Tensor *store_add(TensorStore *store, const char *name, ElementType type, int extent0, int extent1)
 {
     Tensor *tensor = tensor_new(store->arena, type, extent0, extent1);
-    tensor->name = string_copy(store->arena, name, strlen(name));
+    tensor->name = string_duplicate(store->arena, name);
     store_adopt(store, tensor);
     return tensor;
 }

@@ -2,9 +2,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/order.h"
 #include "core/graph/arithmetic.h"
 #include "language/stages/series.h"
-#include "language/stages/statistics.h"
 #include "runtime/counts.h"
 
 enum { MOST_WINDOWS_FITTED = 256, MOST_SAMPLES_FITTED = 1 << 20, MAX_FILTERS = 10000 };

@@ -76,7 +76,7 @@ static size_t unescape(Text *out, const char *backslash)
         text_add_bytes(out, &escape_meanings[letter - escape_letters], 1);
         return 2;
     }
-    if (strncmp(backslash, "\\u{", 3) != 0)
+    if (!starts_with(backslash, "\\u{"))
         return 0;
     const char *hex = backslash + 3;
     size_t digits = strspn(hex, "0123456789abcdefABCDEF");
@@ -143,5 +143,5 @@ const char *number_literal(Arena *arena, double number)
     int mantissa = (int)strcspn(digits, "e");
     return digits[mantissa] ? string_format(arena, "%.*se%ld", mantissa, digits,
                                             strtol(digits + mantissa + 1, NULL, 10))
-                            : string_format(arena, "%s", digits);
+                            : string_duplicate(arena, digits);
 }

@@ -57,6 +57,13 @@ void print_name(Text *out, const char *name)
         literal_quote(out, name, '`');
 }
 
+const char *name_in_program(Arena *arena, const char *name)
+{
+    Text text = {.arena = arena};
+    print_name(&text, name);
+    return text_string(&text);
+}
+
 static Precedence level_of(const Expr *expr)
 {
     switch (expr->kind) {

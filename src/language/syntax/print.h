@@ -16,8 +16,10 @@ void print_block(Text *out, const Block *block);
 void print_expr(Text *out, const Expr *expr);
 const char *expr_to_string(Arena *arena, const Expr *expr);
 
-/* In backticks, unless it is a plain name: a word other than `and`, `or` and `not`. */
+/* As a program must write it: in backticks, unless it is a plain name, which is a word
+ * other than `and`, `or` and `not`. */
 void print_name(Text *out, const char *name);
+const char *name_in_program(Arena *arena, const char *name);
 bool is_plain_name(const char *name);
 
 #endif

@@ -1,5 +1,6 @@
 #include "base/keys.h"
 #include "pipeline/advice/adviser.h"
+#include "runtime/counts.h"
 
 enum { MOST_SAMPLE_ROWS = 2000, LEAST_SAMPLE_ROWS = 128, SAMPLE_CELLS = 1 << 18 };
 
@@ -31,8 +32,7 @@ void advise_before_training(Arena *arena, AdviceInput input, Diagnostics *diags)
     Arena *scratch = arena_new(arena);
     size_t count = LEAST_SAMPLE_ROWS + SAMPLE_CELLS / (size_t)model->example_width;
     Batch batch = batch_of_table(scratch, input.data->table, &model->columns);
-    RowSet sample = rows_sample(scratch, input.split.train,
-                                count < MOST_SAMPLE_ROWS ? count : MOST_SAMPLE_ROWS);
+    RowSet sample = rows_sample(scratch, input.split.train, SMALLER(count, MOST_SAMPLE_ROWS));
     Adviser adviser = {
         .arena = scratch,
         .diags = diags,

@@ -42,9 +42,6 @@ Span column_place(const Program *program, const Line *line, size_t at);
 /* The network's first layer, or the first output if the network is the recipe's. */
 Span network_place(const Program *program);
 
-/* A column's name as a program must write it. */
-const char *name_in_program(Arena *arena, const char *name);
-
 /* Columns that share a fault: the first gets the warning, and the rest one note. */
 typedef struct {
     Diag *diag;

@@ -2,6 +2,7 @@
  */
 #include "base/render.h"
 #include "data/table/sentinel.h"
+#include "language/syntax/print.h"
 #include "pipeline/advice/adviser.h"
 
 /* The binder has checked formulas, and as a level a code does no harm. */

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "base/sort.h"
+#include "language/syntax/print.h"
 #include "pipeline/advice/adviser.h"
 
 enum { MOST_TARGETS = 4, GLANCE_ROWS = 48, GLANCE_ROWS_FOR_CLASS = 8, LEAST_STEPS = 8 };

@@ -2,8 +2,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/order.h"
 #include "data/table/cell_text.h"
-#include "language/stages/statistics.h"
+#include "language/syntax/print.h"
 #include "pipeline/advice/adviser.h"
 
 enum { SECTORS = 6, LEAST_ROWS_UNNAMED = 100, MOST_CLASSES = 20, LEAST_ROWS_IN_CLASS = 5 };

@@ -1,6 +1,5 @@
 /* Where in the user's program a piece of advice belongs, and how it names columns. */
 
-#include "language/syntax/print.h"
 #include "pipeline/advice/adviser.h"
 
 Span written_or(const Program *program, Span span, Span otherwise)
@@ -17,13 +16,6 @@ Span column_place(const Program *program, const Line *line, size_t at)
 Span network_place(const Program *program)
 {
     return written_or(program, program->network.items[0]->span, program->outputs.items->span);
-}
-
-const char *name_in_program(Arena *arena, const char *name)
-{
-    Text text = {.arena = arena};
-    print_name(&text, name);
-    return text_string(&text);
 }
 
 bool warning_add(SharedWarning *warning, const char *name, Span place)

@@ -2,7 +2,7 @@
  * lines make of the sample, so any stage that tames them counts. */
 #include <math.h>
 
-#include "language/stages/statistics.h"
+#include "base/order.h"
 #include "pipeline/advice/adviser.h"
 #include "pipeline/model/row_graph.h"
 

@@ -4,6 +4,7 @@
 
 #include "base/render.h"
 #include "language/stages/quantiles.h"
+#include "language/syntax/print.h"
 #include "pipeline/advice/adviser.h"
 #include "pipeline/score/naive.h"
 

@@ -2,7 +2,8 @@
  */
 #include <math.h>
 
-#include "language/stages/statistics.h"
+#include "base/order.h"
+#include "language/syntax/print.h"
 #include "pipeline/advice/adviser.h"
 
 enum { LEAST_ROWS = 100, MOST_ROWS = 5000, MOST_USUAL_COUNT = 20, LEAST_DISTINCT = 3 };

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "pipeline/advice/adviser.h"
+#include "runtime/counts.h"
 
 enum { PARTS_OF_TRAINING = 5, ROWS_RESCORED = 1000 };
 
@@ -43,7 +44,7 @@ static void advise_on_history(const Program *program, const TrainResult *trainin
     size_t count = training->history.count;
     if (count < 2)
         return;
-    size_t tail = count - (count + PARTS_OF_TRAINING - 1) / PARTS_OF_TRAINING;
+    size_t tail = count - DIVIDE_UP(count, PARTS_OF_TRAINING);
     const EpochLoss *history = training->history.items;
     double earlier = lowest_loss(training, 0, tail);
     double late = lowest_loss(training, tail, count);

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "data/table/step.h"
+#include "language/syntax/print.h"
 #include "pipeline/advice/adviser.h"
 #include "pipeline/split/structure.h"
 #include "runtime/counts.h"

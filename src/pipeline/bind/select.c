@@ -2,10 +2,10 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "base/order.h"
 #include "base/suggest.h"
 #include "data/table/lookalikes.h"
 #include "language/stages/series.h"
-#include "language/stages/statistics.h"
 #include "pipeline/bind/binder.h"
 
 enum { NAMES_SHOWN = 8, LEAST_IDENTIFIER_ROWS = 20 };

@@ -58,8 +58,6 @@ static void refuse(const Binder *binder, const Line *line, size_t at, const Sent
     Arena *arena = binder->arena;
     const char *name = binder->columns[fields_as_read(line)[at]].name;
     const char *values = sentinels_text(arena, codes);
-    Text written = {.arena = arena};
-    print_name(&written, name);
     Diag *diag = diag_error(
         binder->diags, line->selectors.items[at].span,
         "`%s` is %s in %s of %s, which looks like a missing-value code beside its other values, "
@@ -69,7 +67,7 @@ static void refuse(const Binder *binder, const Line *line, size_t at, const Sent
     diag_help(diag,
               "write `data { missing = [%s] }` if it is one, or `data { number = [%s] }` if every "
               "value is real",
-              values, text_string(&written));
+              values, name_in_program(arena, name));
 }
 
 static bool check_line(const Binder *binder, const Line *line, bool *refused)

@@ -26,15 +26,13 @@ static bool check_doubtful_gaps(const Table *table, const Column *column, Span s
     enum { ONE_ROW_IN = 20 };
     if (ONE_ROW_IN * column->doubtful_gaps < table->row_count)
         return true;
-    Text name = {.arena = diags->arena};
-    print_name(&name, column->field.name);
     diag_help(diag_error(diags, span,
                          "`%s` is `NA` in %s of %s, which may be a gap or a class like `%s`",
                          column->field.name, count_of(diags->arena, column->doubtful_gaps, "row"),
                          table->name, column->field.levels.names[0]),
               "write `data { category = [%s] }` if it is a class, or `data { missing = [\"NA\"] }` "
               "if it is a gap",
-              text_string(&name));
+              name_in_program(diags->arena, column->field.name));
     return false;
 }
 

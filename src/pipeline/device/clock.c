@@ -1,10 +1,8 @@
 /* Single precision cannot hold a date and a time of day together.  If a program reads only the
  * time of such a column, the caller can pass just that. */
-#include "core/graph/arithmetic.h"
+#include "data/table/time_units.h"
 #include "language/stages/series.h"
 #include "pipeline/device/single.h"
-
-enum { SECONDS_IN_DAY = 86400 };
 
 static bool holds_unit(const Node *node, const Node *columns, int unit)
 {

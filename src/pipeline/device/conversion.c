@@ -2,15 +2,14 @@
 
 #include <math.h>
 
-#include "core/graph/arithmetic.h"
 #include "core/integer/convert.h"
 #include "core/series/integer_recall.h"
+#include "data/table/time_units.h"
 #include "language/stages/quantiles.h"
 #include "pipeline/model/integer_rows.h"
 #include "pipeline/model/prediction.h"
 #include "pipeline/model/recorder.h"
 #include "pipeline/model/tracks.h"
-#include "runtime/counts.h"
 
 /* Ranges are measured on so many rows, and have room to spare for the others. */
 enum { MEASURED_ROWS = 4096, MEASURED_WINDOWS = 1024 };
@@ -23,8 +22,7 @@ enum { LEAST_DISTINCT_INTEGERS = 256, LEAST_COUNTS_IN_CHANGE = 16 };
 /* Days; or seconds for a time of day; or minutes for both, since seconds would run out in 2038. */
 static double date_scale(const Field *field)
 {
-    enum { MINUTES_IN_A_DAY = 1440, SECONDS_IN_A_DAY = 86400 };
-    return !field->has_time ? 1 : field->has_date ? MINUTES_IN_A_DAY : SECONDS_IN_A_DAY;
+    return !field->has_time ? 1 : field->has_date ? MINUTES_IN_DAY : SECONDS_IN_DAY;
 }
 
 /* The least power of ten, up to `most`, that makes all the values whole. */

@@ -5,9 +5,8 @@
 
 #include "core/series/integer_recall.h"
 #include "data/table/pace.h"
+#include "data/table/time_units.h"
 #include "runtime/counts.h"
-
-enum { HOURS_IN_DAY = 24 };
 
 /* The first are the recalls' own functions, by kind.  Each comes once, but for those marked. */
 enum {

@@ -11,7 +11,6 @@
 #include "data/table/stack.h"
 #include "pipeline/advice/advice.h"
 #include "pipeline/fit/resume.h"
-#include "pipeline/model/scored_series.h"
 #include "pipeline/model/weight_column.h"
 #include "pipeline/recipe/recipe.h"
 #include "pipeline/score/learnt_rows.h"

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "core/graph/arithmetic.h"
 #include "core/train/validation.h"
 #include "language/stages/means.h"
 

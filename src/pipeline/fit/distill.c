@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/numbers.h"
 #include "core/graph/arithmetic.h"
 #include "core/train/validation.h"
 #include "pipeline/fit/synthetic.h"
@@ -220,7 +221,7 @@ bool distillation_importance(Distillation *it, const ExamplePositions *groups, s
 {
     const DistillationState *state = it->context;
     double affordable = work / (double)count / (double)state->model->inventory.parameter_count;
-    size_t rows = (size_t)fmin(fmax(affordable, LEAST_ROWS_TRADED), MOST_ROWS_TRADED);
+    size_t rows = (size_t)clamp(affordable, LEAST_ROWS_TRADED, MOST_ROWS_TRADED);
     rows = SMALLER(rows, it->examples.validation.count);
     Validation *validation = held_out_loss(state, rows, count + 1);
     if (!validation)

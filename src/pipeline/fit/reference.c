@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "language/stages/statistics.h"
+#include "base/order.h"
 #include "pipeline/model/drift.h"
 #include "runtime/counts.h"
 

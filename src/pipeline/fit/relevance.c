@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/bytes.h"
-#include "language/stages/statistics.h"
+#include "base/order.h"
 #include "pipeline/fit/lesson.h"
 #include "runtime/counts.h"
 

@@ -6,8 +6,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/order.h"
 #include "base/vectors.h"
-#include "language/stages/statistics.h"
 #include "pipeline/model/member.h"
 #include "pipeline/model/row_graph.h"
 #include "runtime/counts.h"

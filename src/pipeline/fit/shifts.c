@@ -4,10 +4,10 @@
 
 #include <math.h>
 
+#include "base/order.h"
 #include "core/graph/arithmetic.h"
 #include "core/train/validation.h"
 #include "language/stages/quantiles.h"
-#include "language/stages/statistics.h"
 
 enum { SAMPLE_ROWS = 8000, LEAST_ROWS_BEYOND = 5 };
 

@@ -228,7 +228,7 @@ static void transfer_weights(const Member *member, Wire *wire)
     const TensorStore *store = &member->model->tensors;
     for (size_t i = 0; i < store->tensors.count; i++) {
         const Tensor *tensor = store->tensors.items[i];
-        if (strncmp(tensor->name, member->prefix, strlen(member->prefix)) == 0)
+        if (starts_with(tensor->name, member->prefix))
             wire_bytes(wire, tensor->data, tensor_span(tensor));
     }
     WIRE_VALUE(wire, member->epochs_done);
@@ -433,7 +433,7 @@ static void adopt_tensors(Model *model, const Model *scored, const char *prefix)
 {
     for (size_t i = 0; i < scored->tensors.tensors.count; i++) {
         const Tensor *theirs = scored->tensors.tensors.items[i];
-        if (strncmp(theirs->name, prefix, strlen(prefix)) != 0 || theirs->type != TYPE_F64)
+        if (!starts_with(theirs->name, prefix) || theirs->type != TYPE_F64)
             continue;
         Tensor *own = store_find(&model->tensors, theirs->name);
         *own = *tensor_like(model->arena, theirs, "");

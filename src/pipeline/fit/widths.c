@@ -4,10 +4,11 @@
 
 #include <math.h>
 
+#include "base/numbers.h"
+#include "base/order.h"
 #include "core/graph/arithmetic.h"
 #include "core/train/validation.h"
 #include "language/stages/interval.h"
-#include "language/stages/statistics.h"
 
 enum { STEPS = 1000, LEAST_EPOCHS = 2, MOST_EPOCHS = 30, MANY_ROWS = 4000, SAMPLE_ROWS = 4000 };
 
@@ -107,8 +108,8 @@ static TrainSettings settings_for(size_t rows, uint64_t seed)
 {
     size_t batch = rows < MANY_ROWS ? 32 : 128;
     double epochs = round(STEPS * (double)batch / (double)rows);
-    return (TrainSettings){optimizer, (int)fmin(fmax(epochs, LEAST_EPOCHS), MOST_EPOCHS),
-                           .batch = batch, .goal = -INFINITY, .seed = seed};
+    return (TrainSettings){optimizer, (int)clamp(epochs, LEAST_EPOCHS, MOST_EPOCHS), .batch = batch,
+                           .goal = -INFINITY, .seed = seed};
 }
 
 bool widths_train(Arena *arena, const Member *member, TrainJob training, int *epochs,

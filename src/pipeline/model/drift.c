@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#include "language/stages/statistics.h"
+#include "base/order.h"
 #include "runtime/counts.h"
 
 enum { SAMPLE_ROWS = 256, LEAST_VALUES = 50, COLUMNS_SHOWN = 10 };

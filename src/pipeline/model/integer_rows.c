@@ -44,7 +44,7 @@ Node *row_graph_integer_results(RowGraph *rows, const IntegerProgram *program)
     LIST(Node *) parts = {0};
     for (size_t i = 0; i < graph->inputs.count; i++) {
         const Tap *tap = row_graph_tap_at(rows, graph->inputs.items[i].node);
-        if (!tap || names_include(program->reads, tap->scope))
+        if (!tap || strings_include(program->reads, tap->scope))
             LIST_PUSH(graph->arena, parts, i == 0 ? rows->columns : graph->inputs.items[i].node);
     }
     Node *inputs = node_concat(parts.items, parts.count);

@@ -51,7 +51,7 @@ void model_keep_members(Model *model, int count)
         bool is_dropped = false;
         for (const Member *it = model->members + count; it < model->members + model->member_count;
              it++)
-            is_dropped |= strncmp(tensor->name, it->prefix, strlen(it->prefix)) == 0;
+            is_dropped |= starts_with(tensor->name, it->prefix);
         if (!is_dropped)
             store_adopt(&kept, tensor);
     }

@@ -81,7 +81,7 @@ static RingReads reads_of(Arena *arena, const IntegerProgram *program, RingReads
 {
     RingReads reads = {0};
     for (size_t i = 0; i < live.count; i++)
-        if (names_include(program->reads, live.items[i].scope))
+        if (strings_include(program->reads, live.items[i].scope))
             LIST_PUSH(arena, reads, live.items[i]);
     return reads;
 }

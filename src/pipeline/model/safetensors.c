@@ -71,7 +71,7 @@ static json_t *shorten_header(Arena *arena, json_t *header, size_t offset)
     json_t *metadata = json_object_get(header, METADATA), *moved = json_owned(arena, json_array());
     while (json_object_size(metadata) > 0 &&
            json_dumpb(header, NULL, 0, JSON_COMPACT) > LONGEST_HEADER) {
-        const char *key = string_format(arena, "%s", longest_key(metadata));
+        const char *key = string_duplicate(arena, longest_key(metadata));
         json_t *text = json_object_get(metadata, key);
         json_int_t begin = (json_int_t)offset, length = (json_int_t)json_string_length(text);
         json_put(header, string_format(arena, TEXT_PREFIX "%s", key),
@@ -190,7 +190,7 @@ const char *safetensors_read(const Source *file, json_t *header, TensorStore *st
         const char *name = json_object_iter_key(it);
         json_t *entry = json_object_iter_value(it);
         const char *problem = NULL;
-        if (strncmp(name, TEXT_PREFIX, strlen(TEXT_PREFIX)) == 0)
+        if (starts_with(name, TEXT_PREFIX))
             problem = read_text(json_object_get(header, METADATA), name + strlen(TEXT_PREFIX),
                                 entry, &data, &unclaimed);
         else if (strcmp(name, METADATA) != 0)

@@ -3,6 +3,7 @@
 #include <omp.h>
 
 #include "base/keys.h"
+#include "base/numbers.h"
 #include "base/threads.h"
 #include "data/table/tokenizer.h"
 #include "runtime/counts.h"
@@ -76,8 +77,7 @@ RowScores text_scorer_run(TextScorer *it, Arena *arena, const Batch *batch, RowS
         scores[i] = held_out ? tensor_at(held_out, row * (size_t)it->port->model->width, 0) : NULL;
         if (scores[i] && !isnan(*scores[i]))
             continue;
-        size_t number =
-            keys_add(it->known, key_of_number(batch_value(batch, it->port->field, row)));
+        size_t number = keys_add(it->known, number_bits(batch_value(batch, it->port->field, row)));
         if (number == it->scores.count) {
             LIST_PUSH(it->memory, it->scores,
                       ARENA_ARRAY(it->memory, float, it->port->model->width));

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/integer/program.h"
+#include "data/table/time_units.h"
 
 /* A step is a whole number of ticks, with some to spare for jitter, or else so many that the
  * rounding does not add up. */
@@ -23,8 +24,7 @@ double model_ticks(const Model *model)
     const Series *series = model->bound->series;
     double step = series->rhythm.step;
     if (model->columns.fields[series->time].kind == KIND_DATE)
-        return ticks_suit(step, MILLISECONDS_IN_DAY) ? MILLISECONDS_IN_DAY
-                                                     : 1000 * MILLISECONDS_IN_DAY;
+        return ticks_suit(step, MILLISECONDS_IN_DAY) ? MILLISECONDS_IN_DAY : 1e6 * SECONDS_IN_DAY;
     double ticks = step > 0 ? 1 : TICKS_WITHOUT_STEP;
     while (step > 0 && ticks < MOST_TICKS && !ticks_suit(step, ticks))
         ticks *= 10;

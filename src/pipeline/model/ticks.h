@@ -5,8 +5,6 @@
 
 #include "pipeline/model/model.h"
 
-#define MILLISECONDS_IN_DAY 86400e3
-
 /* The ticks to the unit of its column, which is a day for dates.  For a number, a power of ten.
  * Needs: a model of series with a time. */
 double model_ticks(const Model *model);

@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#include "base/numbers.h"
+
 enum { USUAL_ROWS = 10000, ROWS_FOR_WIDER = 500000, LEAST_PATIENCE = 3, LEAST_BATCHES = 16 };
 
 /* For a table of the usual size, and the bounds for others. */
@@ -23,7 +25,7 @@ static const struct {
 
 static int allowed(Allowance allowance, double factor)
 {
-    return (int)fmin(fmax(round(allowance.usual * factor), allowance.least), allowance.most);
+    return (int)clamp(round(allowance.usual * factor), allowance.least, allowance.most);
 }
 
 Budget budget_for(Effort effort, size_t row_count, bool is_rich)

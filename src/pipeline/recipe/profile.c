@@ -1,7 +1,7 @@
 #include "pipeline/recipe/profile.h"
 
+#include "base/order.h"
 #include "language/stages/monotone.h"
-#include "language/stages/statistics.h"
 #include "pipeline/split/structure.h"
 #include "runtime/counts.h"
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/numbers.h"
 #include "base/template.h"
 #include "language/stages/losses.h"
 #include "language/syntax/literal.h"
@@ -195,17 +196,12 @@ static void put_outputs(RecipeWriter *writer, const BoundProgram *own)
     put_text(writer, "outputs", text_string(&text));
 }
 
-static double within(double value, double least, double most)
-{
-    return fmin(fmax(value, least), most);
-}
-
 /* Sines overfit where rows are few beside the columns, and cost time where columns are many. */
 static void put_waves(RecipeWriter *writer, size_t columns)
 {
     double rows_each = (double)writer->profile->example_count / (double)columns;
     double affordable = fmin(floor(MOST_SINES / (double)columns), writer->budget.sines);
-    double sines = within(floor(rows_each / ROWS_FOR_SINE) - 2, 0, affordable);
+    double sines = clamp(floor(rows_each / ROWS_FOR_SINE) - 2, 0, affordable);
     put_number(writer, "sines", sines);
     put_number(writer, "pitch", writer->has_numbers ? 2 : 0.8);
     put_number(writer, "octaves", writer->has_numbers ? 4 : 0);
@@ -218,11 +214,9 @@ static const char *plain_number_named(const RecipeWriter *writer, const char *wo
     const ColumnList *numbers = &writer->profile->groups[GROUP_NUMBERS];
     for (size_t i = 0; i < numbers->count; i++) {
         const Field *field = &writer->profile->table->columns[numbers->items[i]].field;
-        Text written = {.arena = writer->arena};
-        print_name(&written, field->name);
         if (name_is_word(field->name, words) && fmax(-field->minimum, field->maximum) <= limit &&
             !*screen_text(writer->arena, &writer->profile->screens[numbers->items[i]]) &&
-            strcmp(text_string(&written), field->name) == 0)
+            is_plain_name(field->name))
             return field->name;
     }
     return NULL;
@@ -346,7 +340,7 @@ static void put_network(RecipeWriter *writer)
 /* Each member of an ensemble validates on few rows, since their errors of judgement average out. */
 static double share_for_members(size_t row_count)
 {
-    return within(round(100.0 * VALIDATION_ROWS / (double)row_count), 4, 10) / 100;
+    return clamp(round(100.0 * VALIDATION_ROWS / (double)row_count), 4, 10) / 100;
 }
 
 double validation_share(const Program *program, const Dataset *data)

@@ -3,10 +3,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/numbers.h"
+#include "base/order.h"
 #include "data/table/step.h"
-#include "language/stages/means.h"
+#include "data/table/time_units.h"
 #include "language/stages/series.h"
-#include "language/stages/statistics.h"
 #include "language/syntax/literal.h"
 #include "language/syntax/print.h"
 #include "runtime/counts.h"
@@ -110,13 +111,6 @@ static const char *lags_text(Arena *arena, const BoundProgram *own, LagChoice it
     return text_string(&text);
 }
 
-static const char *quoted(Arena *arena, const char *name)
-{
-    Text text = {.arena = arena};
-    print_name(&text, name);
-    return text_string(&text);
-}
-
 static bool is_read(Arena *arena, const BoundProgram *own, int field)
 {
     bool *marks = ARENA_ARRAY(arena, bool, own->columns.count);
@@ -135,7 +129,7 @@ static void put_calendar(TemplateValues *values, const Profile *profile, const B
     if (time->kind != KIND_DATE || is_read(values->arena, own, series->time) ||
         profile->groups[GROUP_TIMES].count > 0)
         return;
-    const char *name = quoted(values->arena, time->name);
+    const char *name = name_in_program(values->arena, time->name);
     template_set(values, "daily", time->has_time && step < 1 && days > 2 ? name : NULL);
     template_set(values, "yearly", time->has_date && days > two_years && step < 100 ? name : NULL);
     if (!time->has_date || step > 1 || days < two_weeks)
@@ -201,7 +195,8 @@ static void put_pasts(TemplateValues *values, const Profile *profile, const Boun
             is_done[line->present[i]] = true;
             TemplateValues *item = template_add_item(values, "pasts");
             template_setf(item, kind_of_past(head, field), "%s%s",
-                          quoted(values->arena, field->name), functions_text(values->arena, line));
+                          name_in_program(values->arena, field->name),
+                          functions_text(values->arena, line));
             if (head->type == &mean_head)
                 put_number(item, "floor", floor_of_amounts(values->arena, profile, field));
             if (head->type == &number_head && is_relative(line)) {
@@ -273,7 +268,7 @@ static void put_sizes(TemplateValues *values, const Profile *profile, const Boun
                            : has_classes ? 0.3
                                          : 1) /
                           (double)profile->example_count);
-    epochs = fmin(fmax(epochs, least_epochs), forecasts ? most_for_forecast : most_epochs);
+    epochs = clamp(epochs, least_epochs, forecasts ? most_for_forecast : most_epochs);
     epochs *= forecasts_amounts(own) ? 2 : 1;
     double decay = forecasts_amounts(own) ? 8 : forecasts ? 1.5 : 0.2;
     put_number(values, "width", efforts[effort].width);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/numbers.h"
 #include "base/render.h"
 #include "pipeline/device/budget.h"
 #include "pipeline/device/conversion.h"
@@ -451,7 +452,7 @@ static void set_worths(Features features, const double *worths)
     }
     for (size_t i = 0; i < features.count && mean > 0; i++) {
         double doublings = round(log2(sqrt(features.items[i].worth) / mean) / 2);
-        features.items[i].scale = exp2(fmin(fmax(doublings, -2), 1));
+        features.items[i].scale = exp2(clamp(doublings, -2, 1));
     }
 }
 
@@ -505,12 +506,12 @@ static Architecture first_guess(const SearchState *it, Features all, const doubl
                                 bool is_plain)
 {
     double weights = flash_room(it) / weight_bytes(it->teacher);
-    Architecture shape = {
-        .scale = weights >= 8 * USUAL_WEIGHTS   ? 1
-                 : 2 * weights >= USUAL_WEIGHTS ? 0.5
-                                                : 0.25,
-        .depth = 4 * weights >= USUAL_WEIGHTS ? 2 : 1,
-        .width = 2 * (int)fmin(fmax(sqrt(weights) / 5, LEAST_WIDTH), MOST_WIDTH / 2.0)};
+    Architecture shape = {.scale = weights >= 8 * USUAL_WEIGHTS   ? 1
+                                   : 2 * weights >= USUAL_WEIGHTS ? 0.5
+                                                                  : 0.25,
+                          .depth = 4 * weights >= USUAL_WEIGHTS ? 2 : 1,
+                          .width =
+                              2 * (int)clamp(sqrt(weights) / 5, LEAST_WIDTH, MOST_WIDTH / 2.0)};
     if (it->device.ram)
         shape.width = (int)fmin(shape.width,
                                 LEAST_WIDTH + 2 * floor((double)it->device.ram / RAM_FOR_UNIT / 2));

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "base/keys.h"
-#include "data/table/source.h"
-#include "language/stages/statistics.h"
+#include "base/numbers.h"
+#include "base/order.h"
 #include "pipeline/model/row_graph.h"
 #include "runtime/counts.h"
 
@@ -57,7 +57,7 @@ static bool find_strata(Arena *arena, Arena *scratch, const BoundProgram *bound,
     for (size_t i = 0; i < data->rows.count; i++) {
         /* Rows that lack this target are a stratum of their own, and -0 is 0. */
         double label = isnan(labels[i]) ? INFINITY : labels[i] + 0.0;
-        size_t number = keys_add(seen, key_of_number(label));
+        size_t number = keys_add(seen, number_bits(label));
         if (number == distinct.count)
             LIST_PUSH(scratch, distinct, label);
         strata[data->rows.items[i]] = (uint32_t)number;
@@ -65,7 +65,7 @@ static bool find_strata(Arena *arena, Arena *scratch, const BoundProgram *bound,
     sort_values(distinct.items, distinct.count);
     uint32_t *ranks = ARENA_ARRAY(scratch, uint32_t, distinct.count);
     for (uint32_t rank = 0; rank < distinct.count; rank++)
-        ranks[keys_find(seen, key_of_number(distinct.items[rank]))] = rank;
+        ranks[keys_find(seen, number_bits(distinct.items[rank]))] = rank;
     for (size_t i = 0; i < data->rows.count; i++)
         strata[data->rows.items[i]] = ranks[strata[data->rows.items[i]]];
     data->strata = strata;
@@ -100,7 +100,7 @@ static const double *times_in_series(Arena *arena, const Dataset *data)
 
 double time_with_part(double time, const Field *part, double value)
 {
-    return time * (part->maximum + 2) + fmin(fmax(value, 0), part->maximum + 1);
+    return time * (part->maximum + 2) + clamp(value, 0, part->maximum + 1);
 }
 
 double *clock_times(Arena *arena, const Table *table, size_t clock, ColumnList parts)

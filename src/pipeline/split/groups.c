@@ -15,7 +15,7 @@ typedef LIST(RowGroup) RowGroups;
 
 static uint64_t mix(uint64_t key, uint64_t bits)
 {
-    return random_bits(&(Random){key ^ bits});
+    return mix_bits(key ^ bits);
 }
 
 /* A seeded hash, so it shuffles the groups too.  A collision would only keep two together. */

@@ -1,12 +1,12 @@
 #include "pipeline/split/structure.h"
 
+#include "base/order.h"
 #include "data/table/pace.h"
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
 #include "data/table/dictionary.h"
-#include "language/stages/statistics.h"
 
 enum {
     LEAST_ROWS = 20,

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#include "language/stages/statistics.h"
+#include "base/order.h"
 
 enum { COLUMN_BINS = 4, ANSWER_BINS = 32 };
 

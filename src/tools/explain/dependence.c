@@ -5,11 +5,16 @@
 #include <stdlib.h>
 
 #include "data/table/format.h"
+#include "data/table/time_units.h"
 
-enum { LABEL_DIGITS = 7, WEEK = 7, HOURS = 24, SECONDS = 86400 };
+enum { LABEL_DIGITS = 7 };
 
 /* The fewest days of which a date has a curve for the time of day, and for the day of the week. */
-enum { DAYS_FOR_TIMES = 3, DAYS_FOR_WEEKDAYS = 8 * WEEK, DAYS_OF_SERIES = 2 * WEEK };
+enum {
+    DAYS_FOR_TIMES = 3,
+    DAYS_FOR_WEEKDAYS = 8 * DAYS_IN_WEEK,
+    DAYS_OF_SERIES = 2 * DAYS_IN_WEEK
+};
 
 /* The share of the rows beyond each end of a number's points. */
 static const double tail_share = 0.02;
@@ -49,7 +54,7 @@ typedef struct {
 /* From 0 for Monday. */
 static double weekday_of(double date)
 {
-    return floor(date) - FIRST_MONDAY - WEEK * floor((date - FIRST_MONDAY) / WEEK);
+    return floor(date) - FIRST_MONDAY - DAYS_IN_WEEK * floor((date - FIRST_MONDAY) / DAYS_IN_WEEK);
 }
 
 static double part_of(const Variation *it, double value)
@@ -60,8 +65,8 @@ static double part_of(const Variation *it, double value)
     case PART_WEEKDAY:
         return weekday_of(value);
     case PART_TIME:
-        return floor(round((value - floor(value)) * SECONDS) / it->time_step) * it->time_step /
-               SECONDS;
+        return floor(round((value - floor(value)) * SECONDS_IN_DAY) / it->time_step) *
+               it->time_step / SECONDS_IN_DAY;
     default:
         return value;
     }
@@ -128,7 +133,7 @@ static Spots spots_to_try(Arena *arena, const Variation *it)
 {
     Spots spots = distinct_values(arena, it);
     /* Seasons and rush hours need more points than a trend does. */
-    int most = it->part == PART_WHOLE ? MOST_DEPENDENCE_POINTS : HOURS;
+    int most = it->part == PART_WHOLE ? MOST_DEPENDENCE_POINTS : HOURS_IN_DAY;
     if (spots.count <= (size_t)most)
         return spots;
     if (it->is_category)
@@ -149,8 +154,8 @@ static Spots spots_to_try(Arena *arena, const Variation *it)
 
 static const char *label_of(Arena *arena, Field field, DependencePart part, double value)
 {
-    static const char *const weekdays[WEEK] = {"Monday", "Tuesday",  "Wednesday", "Thursday",
-                                               "Friday", "Saturday", "Sunday"};
+    static const char *const weekdays[DAYS_IN_WEEK] = {
+        "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"};
     if (part == PART_WEEKDAY)
         return weekdays[(int)value];
     field.has_date &= part != PART_TIME;
@@ -217,14 +222,14 @@ void add_dependence_on(Arena *arena, Dependences *dependences, Permuter *permute
         LIST_PUSH(arena, *dependences, dependence_on(arena, permuter, rows, it));
         return;
     }
-    by_day.day_step = is_daily ? WEEK : 1;
+    by_day.day_step = is_daily ? DAYS_IN_WEEK : 1;
     LIST_PUSH(arena, *dependences, dependence_on(arena, permuter, rows, by_day));
     if (is_daily)
         LIST_PUSH(arena, *dependences,
                   dependence_on(arena, permuter, rows, for_part(it, PART_WEEKDAY)));
     Variation by_hour = by_time;
-    by_hour.time_step = (double)SECONDS / HOURS;
-    if (times > HOURS && distinct_values(arena, &by_hour).count >= MOST_DEPENDENCE_POINTS)
+    by_hour.time_step = (double)SECONDS_IN_DAY / HOURS_IN_DAY;
+    if (times > HOURS_IN_DAY && distinct_values(arena, &by_hour).count >= MOST_DEPENDENCE_POINTS)
         by_time = by_hour;
     if (times > 1)
         LIST_PUSH(arena, *dependences, dependence_on(arena, permuter, rows, by_time));

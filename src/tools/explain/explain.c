@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/numbers.h"
 #include "pipeline/driver/evaluate.h"
 #include "pipeline/model/weight_column.h"
 #include "pipeline/score/naive.h"
@@ -38,7 +39,7 @@ typedef struct {
 
 static size_t within(double count, size_t least, size_t most)
 {
-    return (size_t)fmin(fmax(count, (double)least), (double)most);
+    return (size_t)clamp(count, (double)least, (double)most);
 }
 
 /* `passes` over the rows are to come. */

@@ -5,7 +5,6 @@
 #include "pipeline/device/single.h"
 #include "pipeline/model/model_file.h"
 #include "pipeline/model/ring_plan.h"
-#include "tools/export/c/text.h"
 #include "tools/export/onnx/onnx.h"
 
 static CModule *integer_export(Arena *arena, const Model *model, const char *file,

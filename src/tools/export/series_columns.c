@@ -1,4 +1,5 @@
 /* The time and the keys of a series, as generated C takes them. */
+#include "data/table/time_units.h"
 #include "pipeline/device/single.h"
 #include "pipeline/model/streams.h"
 #include "pipeline/model/ticks.h"

@@ -105,17 +105,10 @@ RowExplainer *row_explainer_open(Arena *arena, const Model *model, const RowsReq
                                                        : NULL;
 }
 
-static bool is_among(const char *name, const char *const *names, size_t count)
-{
-    while (count > 0 && strcmp(names[count - 1], name) != 0)
-        count--;
-    return count > 0;
-}
-
 /* The rows of several files have a column `file` before the others. */
 static bool is_fixed_heading(const RowExplainer *it, const char *name)
 {
-    return is_among(name, fixed_headings, FIXED_COUNT) ||
+    return string_is_among(name, fixed_headings, FIXED_COUNT) ||
            (it->input->batch.files && strcmp(name, "file") == 0);
 }
 
@@ -124,7 +117,7 @@ static void add_kept_columns(Arena *arena, const RowExplainer *it, OutputColumns
 {
     for (size_t i = 0; i < it->request->kept.count; i++) {
         const char *name = it->request->kept.items[i];
-        if (it->request->json && is_among(name, it->request->kept.items, i))
+        if (it->request->json && string_is_among(name, it->request->kept.items, i))
             continue;
         if (!it->request->json && is_fixed_heading(it, name))
             name = string_format(arena, "%s:kept", name);
@@ -161,8 +154,7 @@ static OutputColumns columns_of(Arena *arena, const RowExplainer *it, const Shap
     for (size_t i = 0; i < shapley->feature_count; i++) {
         const char *name =
             i < named.count ? it->model->inputs.fields[named.items[i]].name : "(others)";
-        if (!it->request->json &&
-            (is_fixed_heading(it, name) || is_among(name, kept.items, kept.count)))
+        if (!it->request->json && (is_fixed_heading(it, name) || strings_include(kept, name)))
             name = string_format(arena, "%s:contribution", name);
         LIST_PUSH(arena, columns,
                   (OutputColumn){name, &number, .digits = DIGITS, .group = "contributions"});

@@ -3,12 +3,14 @@
 #include <string.h>
 #include <time.h>
 
+#include "base/numbers.h"
+#include "base/order.h"
 #include "data/table/format.h"
-#include "language/stages/statistics.h"
+#include "data/table/time_units.h"
 #include "runtime/counts.h"
 
 enum { MOST_TICKS = 8, PIXELS_FOR_A_TICK = 70, MOST_COARSENESS = 200 };
-enum { MINUTE = 60, HOUR = 3600, DAY = 86400 };
+enum { MINUTE = SECONDS_IN_MINUTE, HOUR = SECONDS_IN_HOUR, DAY = SECONDS_IN_DAY };
 
 typedef LIST(double) AxisValues;
 
@@ -123,7 +125,7 @@ static double round_number(int position)
 
 static AxisTicks linear_ticks(Arena *arena, const AxisScale *scale, int coarseness)
 {
-    double finest = fmin(fmax(floor(log10(scale->high - scale->low)) - 1, -300), 300);
+    double finest = clamp(floor(log10(scale->high - scale->low)) - 1, -300, 300);
     double step = round_number(3 * (int)finest + coarseness);
     step = scale->axis->is_whole ? ceil(step) : step;
     AxisTicks ticks = {0};

@@ -1,4 +1,5 @@
 /* Draws the curves that judge probabilities: precision against recall, ROC, and calibration. */
+#include "base/numbers.h"
 #include "tools/report/sections.h"
 
 enum { FEWEST_BINS = 3, MOST_BINS = 10 };
@@ -102,9 +103,8 @@ static void add_calibration_bins(ChartSeries *line, const RankedRows *sides)
     double variance = 0;
     while (sweep_next(&sweep))
         variance += step_variance(&sweep);
-    double bins =
-        fmin(fmax(floor(variance * sweep_rows_per_weight(&sweep) / LEAST_VARIANCE), FEWEST_BINS),
-             MOST_BINS);
+    double bins = clamp(floor(variance * sweep_rows_per_weight(&sweep) / LEAST_VARIANCE),
+                        FEWEST_BINS, MOST_BINS);
 
     double so_far = 0, weight = 0, predicted = 0, positive = 0;
     for (sweep = sweep_start(sides); sweep_next(&sweep);) {

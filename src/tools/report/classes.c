@@ -1,4 +1,5 @@
 /* Shows how well a model tells classes apart, as confusion matrices. */
+#include "runtime/counts.h"
 #include "tools/report/sections.h"
 
 enum { MOST_IN_TABLE = 10, MOST_IN_MAP = 200, MISTAKES_LISTED = 10 };
@@ -25,8 +26,8 @@ void add_confusion(Text *out, const Metrics *metrics)
     size_t widths[MOST_IN_TABLE];
     for (size_t i = 0; i < confusion.size; i++) {
         size_t width = display_width(confusion.names[i]);
-        side = width > side ? width : side;
-        widths[i] = GAP + (width > LEAST_WIDTH ? width : LEAST_WIDTH);
+        side = LARGER(width, side);
+        widths[i] = GAP + LARGER(width, LEAST_WIDTH);
     }
     text_addf(out, "\n  %-*s", (int)side, corner);
     for (size_t i = 0; i < confusion.size; i++)

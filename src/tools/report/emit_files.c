@@ -26,11 +26,6 @@ static OutputFile *open_output_file(const Emitter *emitter, const char *path)
                              option_text(emitter->diags, "o", ""), emitter->diags);
 }
 
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 /* NAME.c and CMakeLists.txt are likely names for files of the user's own. */
 static OutputFile *open_generated(const Emitter *emitter, const char *path)
 {

@@ -1,7 +1,6 @@
 /* Sets a forecast beside the naive one in each series. */
 #include <math.h>
 
-#include "runtime/counts.h"
 #include "tools/report/sections.h"
 
 enum { SERIES_IN_TEXT = 10, SERIES_ON_PAGE = 40, CELL_WIDTH = 10, CELLS = 4 };

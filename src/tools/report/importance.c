@@ -26,7 +26,7 @@ void add_fitted(Text *out, const char *text, size_t width, bool align_right)
 size_t widened(size_t width, const char *name)
 {
     size_t needed = SMALLER(display_width(name), NAME_WIDTH);
-    return needed > width ? needed : width;
+    return LARGER(needed, width);
 }
 
 static void add_bar(Text *out, double share, bool colour)

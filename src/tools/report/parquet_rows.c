@@ -7,8 +7,9 @@
 #include "data/parquet/load.h"
 #include "data/table/arrays.h"
 #include "data/table/format.h"
+#include "data/table/time_units.h"
 
-enum { MILLISECONDS_A_SECOND = 1000, SECONDS_A_DAY = 86400 };
+enum { MILLISECONDS_A_SECOND = 1000 };
 
 struct ParquetRows {
     Arena *arena;
@@ -50,7 +51,7 @@ static const char *format_of_labels(const Levels *levels)
 static bool survives_as_text(const char *format)
 {
     return format && (strchr("bcCsSiIlLfgd", *format) || strcmp(format, "tdD") == 0 ||
-                      strncmp(format, "ts", 2) == 0);
+                      starts_with(format, "ts"));
 }
 
 static const char *format_of(const OutputColumn *column)
@@ -98,9 +99,9 @@ static double stored_date(const Field *field, double days)
         return NAN;
     if (!field->has_time)
         return round(days);
-    double seconds = round(days * SECONDS_A_DAY);
+    double seconds = round(days * SECONDS_IN_DAY);
     if (!field->has_date)
-        seconds -= floor(seconds / SECONDS_A_DAY) * SECONDS_A_DAY;
+        seconds -= floor(seconds / SECONDS_IN_DAY) * SECONDS_IN_DAY;
     return seconds * MILLISECONDS_A_SECOND;
 }
 

@@ -210,7 +210,7 @@ static size_t room_for(const RowWriter *writer, RowSet rows, size_t first)
 /* Format chunks of the rows side by side, then write them in order. */
 static void write_csv(RowWriter *writer, RowSet rows, const double *values)
 {
-    size_t count = (rows.count + ROWS_IN_CHUNK - 1) / ROWS_IN_CHUNK;
+    size_t count = DIVIDE_UP(rows.count, ROWS_IN_CHUNK);
     while (writer->chunks.count < count)
         LIST_PUSH(writer->arena, writer->chunks, (TextChunk){0});
     TextChunk *chunks = writer->chunks.items;

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "data/table/step.h"
+#include "data/table/time_units.h"
 #include "tools/report/sections.h"
 
 const char *row_noun(Arena *arena, const Model *model, const char *rows)
@@ -25,8 +26,8 @@ static const char *step_text(Arena *arena, const Model *model)
     } units[] = {{"month", DAYS_IN_MONTH},
                  {"day", 1},
                  {"hour", 1.0 / 24},
-                 {"minute", 1.0 / 1440},
-                 {"second", 1.0 / 86400}};
+                 {"minute", 1.0 / MINUTES_IN_DAY},
+                 {"second", 1.0 / SECONDS_IN_DAY}};
     const Rhythm *rhythm = &model->bound->series->rhythm;
     const double nearly = 0.999;
     size_t at = 0;

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "base/order.h"
 #include "core/train/jobs.h"
-#include "language/stages/statistics.h"
 #include "pipeline/score/score.h"
 #include "pipeline/split/split.h"
 #include "tools/study/holdout.h"

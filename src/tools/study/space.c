@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/numbers.h"
 #include "language/syntax/literal.h"
 #include "language/syntax/parse.h"
 #include "language/syntax/print.h"
@@ -121,5 +122,5 @@ const char *space_draw(Arena *arena, const Space *space, Random *random)
     else
         value =
             rounded(value, space->logarithmic ? GRAIN * value : NARROW_GRAIN * (high - space->low));
-    return number_literal(arena, fmin(fmax(value, space->low), space->high) + 0.0);
+    return number_literal(arena, clamp(value, space->low, space->high) + 0.0);
 }

@@ -177,7 +177,7 @@ static Candidate *add_candidate(Search *search, const char *const *values)
 static void settle(Search *search, Candidate *candidate, TrialEnd end, const char *problem)
 {
     candidate->trial.end = end;
-    candidate->trial.problem = problem ? string_format(search->arena, "%s", problem) : NULL;
+    candidate->trial.problem = problem ? string_duplicate(search->arena, problem) : NULL;
     search->settled++;
     if (candidate != search->leader)
         arena_free(candidate->arena);

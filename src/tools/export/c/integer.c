@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/render.h"
 #include "core/integer/layout.h"
 
 static const char *const flag_names[] = {"invalid", "imputed", "out_of_range", "unseen_level"};

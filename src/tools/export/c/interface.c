@@ -7,6 +7,7 @@
 #include "base/render.h"
 #include "data/csv/write.h"
 #include "data/table/missing.h"
+#include "data/table/time_units.h"
 #include "runtime/counts.h"
 #include "tools/export/c/integer.h"
 #include "tools/export/c/spelling.h"
@@ -313,7 +314,9 @@ static const char *time_words(const CInterface *it, const Field *field)
     if (field->kind != KIND_DATE)
         return ticks > 1 ? string_format(it->arena, "the row's time, times %.0f", ticks)
                          : "the row's time";
-    const char *unit = ticks > 86400e3 ? "microseconds" : ticks > 0 ? "milliseconds" : "days";
+    const char *unit = ticks > MILLISECONDS_IN_DAY ? "microseconds"
+                       : ticks > 0                 ? "milliseconds"
+                                                   : "days";
     return string_format(it->arena, "%s since %s", unit,
                          field->has_date ? "1970, on the wall clock" : "midnight");
 }

@@ -11,10 +11,7 @@ static void add_word(Arena *arena, Strings *words, const char *word, bool is_num
     while (is_numbered && length > 1 && ascii_is_digit(word[length - 1]))
         length--;
     word = string_copy(arena, word, length);
-    for (size_t i = 0; i < words->count; i++)
-        if (strcmp(words->items[i], word) == 0)
-            return;
-    if (words->count < MOST_WORDS)
+    if (!strings_include(*words, word) && words->count < MOST_WORDS)
         LIST_PUSH(arena, *words, word);
 }
 

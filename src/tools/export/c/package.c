@@ -37,7 +37,7 @@ bool c_package_name_is_valid(const char *name)
 {
     enum { LONGEST_NAME = 63 }; /* Arduino's limit */
     for (const char *at = name; *at; at++)
-        if (!ascii_is_letter(*at) && !ascii_is_digit(*at) && (at == name || !strchr("_-", *at)))
+        if (!ascii_is_alphanumeric(*at) && (at == name || !strchr("_-", *at)))
             return false;
     return *name && strlen(name) <= LONGEST_NAME;
 }

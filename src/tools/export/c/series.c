@@ -3,6 +3,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "data/table/time_units.h"
 #include "runtime/counts.h"
 #include "tools/export/c/recalls.h"
 #include "tools/export/c/shared.h"
@@ -16,7 +17,8 @@ static const char *time_literal(Arena *arena, const CSeries *series, double time
 static const char *arduino_delay(Arena *arena, double days)
 {
     enum { MOST_MICROSECONDS = 16383 };
-    double microseconds = round(days * 86400e6), milliseconds = round(days * 86400e3);
+    double microseconds = round(days * (1e6 * SECONDS_IN_DAY)),
+           milliseconds = round(days * MILLISECONDS_IN_DAY);
     if (microseconds <= MOST_MICROSECONDS)
         return string_format(arena, "delayMicroseconds(%.0f)", microseconds);
     return milliseconds <= UINT32_MAX ? string_format(arena, "delay(%.0fUL)", milliseconds) : NULL;

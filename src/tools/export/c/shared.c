@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "data/table/cell_text.h"
+#include "tools/export/c/text.h"
 
 static const char cadence_code[] = {
 #include "src/tools/export/c/shared/cadence.inc"
@@ -108,7 +109,7 @@ static void add_code(Text *out, const char *condition, const char *code)
     text_addf(out, "@if %s\n", condition);
     for (const char *at = code; *at;) {
         size_t length = *at == '#';
-        while (ascii_is_letter(at[length]) || ascii_is_digit(at[length]) || at[length] == '_')
+        while (c_is_in_word(at[length]))
             length++;
         length += length == 0;
         add_word(out, at, length);

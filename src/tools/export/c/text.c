@@ -34,11 +34,6 @@ static const char reserved[] =
     " DBL_MAX_EXP DBL_MIN_EXP FLT_MAX_EXP FLT_MIN_EXP"
     " FP_INT_DOWNWARD FP_INT_UPWARD M_1_PI M_2_PI M_2_SQRTPI M_PI_2 M_PI_4 M_SQRT1_2 ";
 
-static bool is_alphanumeric(char c)
-{
-    return ascii_is_letter(c) || ascii_is_digit(c);
-}
-
 const char *c_words(Arena *arena, const char *text, const char *fallback)
 {
     utf8proc_uint8_t *plain = NULL;
@@ -49,11 +44,11 @@ const char *c_words(Arena *arena, const char *text, const char *fallback)
     size_t length = 0;
     bool after_gap = false;
     for (const char *at = plain ? (const char *)plain : text; *at && length < LONGEST_WORDS; at++) {
-        if (is_alphanumeric(*at) && after_gap && length > 0)
+        if (ascii_is_alphanumeric(*at) && after_gap && length > 0)
             words[length++] = '_';
-        if (is_alphanumeric(*at))
+        if (ascii_is_alphanumeric(*at))
             words[length++] = ascii_lower(*at);
-        after_gap = !is_alphanumeric(*at);
+        after_gap = !ascii_is_alphanumeric(*at);
     }
     free(plain);
     return length ? string_copy(arena, words, length) : fallback;
@@ -125,7 +120,7 @@ const char *c_comment(Arena *arena, const char *text)
     Text safe = {.arena = arena};
     for (const char *at = string_escaped(arena, text); *at; at++) {
         text_add_bytes(&safe, at, 1);
-        if (strncmp(at, "*/", 2) == 0 || strncmp(at, "/*", 2) == 0 || strncmp(at, "??", 2) == 0)
+        if (starts_with(at, "*/") || starts_with(at, "/*") || starts_with(at, "??"))
             text_add(&safe, " ");
     }
     return text_string(&safe);

@@ -34,7 +34,7 @@ const char *c_claim(Arena *arena, Dictionary *taken, const char *words);
 
 static inline bool c_is_in_word(char c)
 {
-    return ascii_is_letter(c) || ascii_is_digit(c) || c == '_';
+    return ascii_is_alphanumeric(c) || c == '_';
 }
 
 /* Add each word of some code to `taken`. */
