@@ -24,7 +24,7 @@ from scipy.optimize import linprog
 CPUS = ("cortex_m0", "cortex_m4", "riscv32", "avr")
 ARITHMETICS, KINDS = ("integer", "float32"), ("tables", "series")
 SOURCES = {
-    ("tables", "integer"): "src/core/integer/footprint.c",
+    ("tables", "integer"): "src/pipeline/device/integer_size.c",
     ("tables", "float32"): "src/pipeline/device/float_code.c",
     ("series", "integer"): "src/pipeline/device/series_size.c",
     ("series", "float32"): "src/pipeline/device/series_size.c",

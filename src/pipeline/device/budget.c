@@ -6,6 +6,7 @@
 #include "data/table/missing.h"
 #include "pipeline/device/conversion.h"
 #include "pipeline/device/float_size.h"
+#include "pipeline/device/integer_size.h"
 #include "pipeline/device/series_size.h"
 #include "pipeline/model/ring_plan.h"
 #include "runtime/counts.h"

@@ -2,8 +2,9 @@
 #ifndef NETC_DEVICE_BUDGET_H
 #define NETC_DEVICE_BUDGET_H
 
-#include "core/integer/footprint.h"
+#include "core/integer/layout.h"
 #include "core/series/rings.h"
+#include "pipeline/device/footprint.h"
 #include "pipeline/device/learning.h"
 #include "pipeline/model/row_graph.h"
 

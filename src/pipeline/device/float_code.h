@@ -2,8 +2,8 @@
 #ifndef NETC_DEVICE_FLOAT_CODE_H
 #define NETC_DEVICE_FLOAT_CODE_H
 
-#include "core/integer/footprint.h"
 #include "core/plan/c_plan.h"
+#include "pipeline/device/footprint.h"
 
 typedef struct {
     LIST(CPlan) plans; /* one to predict, and any more to record series or to learn */

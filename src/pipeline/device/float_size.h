@@ -2,7 +2,7 @@
 #ifndef NETC_DEVICE_FLOAT_SIZE_H
 #define NETC_DEVICE_FLOAT_SIZE_H
 
-#include "core/integer/footprint.h"
+#include "pipeline/device/footprint.h"
 #include "pipeline/device/learning.h"
 
 bool float_footprint(Arena *arena, const Model *model, LearnScope scope, RowReading reading,

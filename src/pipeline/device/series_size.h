@@ -3,8 +3,9 @@
 #ifndef NETC_DEVICE_SERIES_SIZE_H
 #define NETC_DEVICE_SERIES_SIZE_H
 
-#include "core/integer/footprint.h"
+#include "core/integer/layout.h"
 #include "core/series/rings.h"
+#include "pipeline/device/footprint.h"
 #include "pipeline/model/model.h"
 
 /* Enlarge the scratch space of integer code for what its signals and recalls work in. */

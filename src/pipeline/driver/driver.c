@@ -457,7 +457,7 @@ bool run_finish(Arena *arena, RunResult *run, Monitor monitor, Diagnostics *diag
     if (run->search) {
         run->search->job.monitor = monitor;
         run->search->job.checkpoint = run->job.checkpoint;
-        run->job.monitor = monitor_of_part(arena, &run->job, 0, TEACHERS_SHARE_OF_WORK);
+        run->job.monitor = teacher_monitor(arena, &run->job);
     }
     if (!model_train(run->model, &run->job, &run->fit, diags))
         return false;

@@ -7,7 +7,7 @@
 #ifndef NETC_SEARCH_SEARCH_H
 #define NETC_SEARCH_SEARCH_H
 
-#include "core/integer/footprint.h"
+#include "pipeline/device/footprint.h"
 #include "pipeline/search/student.h"
 
 /* Whether it has a limit on flash or RAM, and leaves its network to the recipe. */
@@ -42,9 +42,7 @@ bool search_run(Arena *arena, Model *teacher, const FitJob *job, const SearchRes
 Model *model_fit_to_device(Arena *arena, const BoundProgram *bound, const FitJob *job,
                            FitResult *result, Diagnostics *diags);
 
-/* A monitor for a part of the work: from `first` to `last` of the whole. */
-Monitor monitor_of_part(Arena *arena, const FitJob *job, double first, double last);
-
-#define TEACHERS_SHARE_OF_WORK 0.25
+/* Reports the teacher's progress as the first part of the job's. */
+Monitor teacher_monitor(Arena *arena, const FitJob *job);
 
 #endif

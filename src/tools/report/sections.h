@@ -3,7 +3,7 @@
 #ifndef NETC_REPORT_SECTIONS_H
 #define NETC_REPORT_SECTIONS_H
 
-#include "core/integer/footprint.h"
+#include "pipeline/device/footprint.h"
 #include "pipeline/score/held_out.h"
 #include "pipeline/score/naive.h"
 #include "tools/explain/explain.h"

@@ -1,8 +1,9 @@
 /* The flash and RAM that a model adds to a firmware image. */
-#ifndef NETC_INTEGER_FOOTPRINT_H
-#define NETC_INTEGER_FOOTPRINT_H
+#ifndef NETC_DEVICE_FOOTPRINT_H
+#define NETC_DEVICE_FOOTPRINT_H
 
-#include "core/integer/layout.h"
+#include "base/arena.h"
+#include "core/integer/device.h"
 
 typedef struct {
     const char *what; /* such as "dense1" or "code" */
@@ -96,7 +97,5 @@ typedef struct {
     size_t recalled;            /* of the inputs, those that are no part of the row */
     size_t categories, markers; /* calls that code a level, and tests for a missing-value code */
 } RowReading;
-
-Footprint integer_footprint(Arena *arena, const IntegerLayout *layout, RowReading reading);
 
 #endif

@@ -1,38 +1,8 @@
-#include "core/integer/footprint.h"
+#include "pipeline/device/integer_size.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "runtime/counts.h"
-
-void memory_add(Arena *arena, MemoryUse *use, const char *what, size_t bytes)
-{
-    size_t at = 0;
-    if (bytes == 0)
-        return;
-    while (at < use->parts.count && strcmp(use->parts.items[at].what, what) != 0)
-        at++;
-    if (at == use->parts.count)
-        LIST_PUSH(arena, use->parts, (FootprintPart){.what = what});
-    FootprintPart *parts = use->parts.items, grown = {what, parts[at].bytes + bytes};
-    for (; at > 0 && parts[at - 1].bytes < grown.bytes; at--)
-        parts[at] = parts[at - 1];
-    parts[at] = grown;
-    use->total += bytes;
-}
-
-void footprint_add_code(Arena *arena, Footprint *footprint, CodeTable table, const size_t *counts,
-                        Cpu cpu)
-{
-    for (size_t i = 0; i < table.count; i++) {
-        bool is_frame = i >= table.first_frame;
-        memory_add(arena, is_frame ? &footprint->ram : &footprint->flash,
-                   is_frame ? "stack" : table.what, counts[i] * table.pieces[i].bytes[cpu]);
-        if (counts[i] > 0)
-            LIST_PUSH(arena, footprint->pieces,
-                      (PieceCount){table.what, &table.pieces[i], counts[i]});
-    }
-}
 
 /* The first are the steps themselves, by operation.  Helpers come once, for the first that calls.
  */
@@ -306,14 +276,6 @@ static void add_code(Arena *arena, const IntegerLayout *layout, RowReading readi
     count_frames(layout, pieces);
     footprint_add_code(arena, footprint,
                        (CodeTable){"code", integer_pieces, STACK_ENTRY, PIECE_COUNT}, pieces, cpu);
-}
-
-void footprint_add_array(Arena *arena, Footprint *footprint, const char *what, size_t bytes)
-{
-    memory_add(arena, &footprint->flash, what, bytes);
-    footprint->constant_bytes += bytes;
-    if (bytes > footprint->largest_array.bytes)
-        footprint->largest_array = (FootprintPart){what, bytes};
 }
 
 static void add_tables(Arena *arena, const IntegerLayout *layout, Footprint *footprint)
