@@ -101,6 +101,7 @@ const char *first_error(const Diagnostics *diags)
 void diag_copy(Diagnostics *to, const Diag *diag)
 {
     Diag *copy = add(to, diag->severity, diag->message.span);
+    copy->is_routine = diag->is_routine;
     copy->message.text = string_duplicate(to->arena, diag->message.text);
     copy->help = diag->help ? string_duplicate(to->arena, diag->help) : NULL;
     for (size_t i = 0; i < diag->notes.count; i++)

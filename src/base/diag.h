@@ -37,6 +37,7 @@ typedef struct {
     Remark message;
     LIST(Remark) notes;
     const char *help; /* how to fix it, or NULL */
+    bool is_routine;  /* a note on what is to be expected, which gives way where room is short */
 } Diag;
 
 /* How a front end's user gives an option, such as "--set epochs=100"; NULL if they cannot.

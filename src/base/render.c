@@ -136,7 +136,7 @@ Position span_position(Span span)
 
 typedef struct {
     Text *out;
-    bool colour;
+    bool colour, quotes_source;
 } Pen;
 
 static void set_style(Pen pen, const char *style)
@@ -217,18 +217,27 @@ static void add_remark(Pen pen, Severity severity, Remark remark)
         text_addf(pen.out, ":%zu:%zu: ", position.line, position.column);
     }
     add_labelled(pen, severities[severity].label, severities[severity].style, remark.text);
-    if (source)
+    if (source && pen.quotes_source)
         add_excerpt(pen, remark.span, severities[severity].style);
 }
 
-void render_diagnostic(Text *out, const Diag *diag, bool colour)
+static void add_diagnostic(Pen pen, const Diag *diag)
 {
-    Pen pen = {out, colour};
     add_remark(pen, diag->severity, diag->message);
     for (size_t i = 0; i < diag->notes.count; i++)
         add_remark(pen, SEVERITY_NOTE, diag->notes.items[i]);
     if (diag->help)
         add_labelled(pen, "help", HELP_STYLE, diag->help);
+}
+
+void render_diagnostic(Text *out, const Diag *diag, bool colour)
+{
+    add_diagnostic((Pen){out, colour, .quotes_source = true}, diag);
+}
+
+void render_brief(Text *out, const Diag *diag, bool colour)
+{
+    add_diagnostic((Pen){out, colour, .quotes_source = false}, diag);
 }
 
 const char *count_text(Arena *arena, size_t count)

@@ -16,6 +16,9 @@
 /* All of its text is escaped as by `render_escaped`, so a message is always one line. */
 void render_diagnostic(Text *out, const Diag *diag, bool colour);
 
+/* The same without the lines of source. */
+void render_brief(Text *out, const Diag *diag, bool colour);
+
 /* Add a user's text, with whatever could steer a terminal spelt out: control codes and line ends
  * (\x1b, \n), invalid bytes (\xff) and invisible formatting characters (\u{202e}). */
 void render_escaped(Text *out, const char *bytes, size_t length);

@@ -22,7 +22,8 @@ typedef struct {
     Arena *arena;
     Diagnostics *diags;
     size_t diags_shown;
-    const Command *const *commands; /* all of them, in the order of the help, and then NULL */
+    size_t note_rows, notes_left_out; /* on a terminal; see `show_diagnostics` */
+    const Command *const *commands;   /* all of them, in the order of the help, and then NULL */
     const Command *command;
     char **operands;      /* NULL after the last */
     const Strings *table; /* those that name its table, or NULL */
@@ -39,7 +40,7 @@ typedef struct {
     size_t memory; /* in bytes; 0 for the default */
     TableOptions table_options;
     LIST(GivenThreshold) thresholds;
-    bool json, quiet, help;
+    bool json, quiet, verbose, help;
 
     Strings inputs;          /* the files that it reads, which no output may replace */
     const char *written;     /* the path last given to `open_file` */
@@ -59,6 +60,7 @@ enum {
     WITH_THRESHOLD = 64,
     EVERY_COMMAND = 128,
     WITH_RANKS = 256, /* no option: under `mpirun`, the ranks share its work */
+    WITH_VERBOSE = 512,
 };
 
 /* False if the value is wrong. */
@@ -115,10 +117,12 @@ bool wrong_call(Invocation *invocation, const char *format, ...) PRINTF_LIKE(2, 
 /* Whether a stream is a terminal that can redraw a line. */
 bool is_terminal(FILE *stream);
 
-/* Wipe any progress bar, and print the diagnostics that are new.  `--quiet` drops the notes. */
+/* Wipe any progress bar, and print the diagnostics that are new.  `--quiet` drops the notes.
+ * On a terminal, a command that takes `--verbose` and is not given it prints the notes that fit in
+ * a few rows, and then counts the rest. */
 void show_diagnostics(Invocation *invocation);
 
-/* Show them, and then a progress bar if standard error is a terminal. */
+/* Show them but for that count, and then a progress bar if standard error is a terminal. */
 Monitor show_progress(Invocation *invocation, int epochs);
 
 /* The report to add the command's result to, which is printed once the command has succeeded.

@@ -73,6 +73,7 @@ const Command curve_command = {
     "MODEL.net DATA.csv...",
     "Plot the error against the number of training rows, to see whether more would help.",
     .run = curve,
-    .shared = WITH_SET | WITH_ENGINE | WITH_REPORT | WITH_JSON | WITH_TABLE | WITH_RANKS,
+    .shared =
+        WITH_SET | WITH_ENGINE | WITH_REPORT | WITH_JSON | WITH_TABLE | WITH_RANKS | WITH_VERBOSE,
     .options = own_options,
 };

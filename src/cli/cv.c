@@ -59,6 +59,7 @@ const Command cv_command = {
     "MODEL.net DATA.csv...",
     "Score a program by cross-validation.",
     .run = cv,
-    .shared = WITH_SET | WITH_ENGINE | WITH_REPORT | WITH_JSON | WITH_TABLE | WITH_RANKS,
+    .shared =
+        WITH_SET | WITH_ENGINE | WITH_REPORT | WITH_JSON | WITH_TABLE | WITH_RANKS | WITH_VERBOSE,
     .options = own_options,
 };

@@ -107,6 +107,8 @@ OptionList options_of(Invocation *invocation, const Command *command)
         {"report", "FILE.html", "also write a page with the results drawn",
          .text = &invocation->report_path, .shared_by = WITH_REPORT},
         {"json", NULL, "print the result as JSON", &invocation->json, .shared_by = WITH_JSON},
+        {"verbose", NULL, "print every note; a terminal otherwise gets only a few",
+         &invocation->verbose, .letter = 'v', .shared_by = WITH_VERBOSE},
         {"quiet", NULL, "print no progress and no notes", &invocation->quiet, .letter = 'q',
          .shared_by = EVERY_COMMAND},
         {"help", NULL, "print this", &invocation->help, .letter = 'h', .shared_by = EVERY_COMMAND},

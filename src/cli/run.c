@@ -54,7 +54,7 @@ const Command run_command = {
     "MODEL.net DATA.csv...",
     "Train a network, score it on rows that it has not seen, and save it.",
     .run = run_program,
-    .shared =
-        WITH_OUTPUT | WITH_SET | WITH_ENGINE | WITH_REPORT | WITH_JSON | WITH_TABLE | WITH_RANKS,
+    .shared = WITH_OUTPUT | WITH_SET | WITH_ENGINE | WITH_REPORT | WITH_JSON | WITH_TABLE |
+              WITH_RANKS | WITH_VERBOSE,
     .options = own_options,
 };

@@ -26,7 +26,43 @@ static bool takes_colour(FILE *stream)
     return is_terminal(stream) && !(no_colour && *no_colour);
 }
 
-void show_diagnostics(Invocation *invocation)
+static int terminal_width(void)
+{
+    enum { USUAL_WIDTH = 80 };
+    struct winsize size;
+    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : USUAL_WIDTH;
+}
+
+/* How many rows of the terminal a note fills, once its long lines have wrapped. */
+static size_t rows_of(Arena *arena, const Diag *note)
+{
+    Text text = {.arena = arena};
+    render_brief(&text, note, false);
+    size_t rows = 0, width = (size_t)terminal_width();
+    for (const char *line = text_string(&text); *line; line += strcspn(line, "\n") + 1)
+        rows += (display_width(string_copy(arena, line, strcspn(line, "\n"))) + width - 1) / width;
+    return rows;
+}
+
+/* Routine notes stop early, to leave room for others that may come later. */
+static void add_note(Text *text, Invocation *invocation, const Diag *note, bool colour)
+{
+    enum { ROUTINE_ROWS = 4, MOST_ROWS = 8 };
+    if (!(invocation->command->shared & WITH_VERBOSE) || invocation->verbose ||
+        !is_terminal(stderr)) {
+        render_diagnostic(text, note, colour);
+        return;
+    }
+    size_t rows = invocation->note_rows + rows_of(invocation->arena, note);
+    if (rows > (note->is_routine ? ROUTINE_ROWS : MOST_ROWS)) {
+        invocation->notes_left_out++;
+        return;
+    }
+    invocation->note_rows = rows;
+    render_brief(text, note, colour);
+}
+
+static void show_new(Invocation *invocation, bool counts_the_rest)
 {
     if (invocation->is_silent)
         return;
@@ -35,26 +71,35 @@ void show_diagnostics(Invocation *invocation)
     Text text = {.arena = invocation->arena};
     text_add(&text, invocation->shows_progress ? WIPE_LINE : "");
     invocation->shows_progress = false;
+    /* Beside an error, notes on what went well are noise. */
+    bool with_notes = !invocation->quiet && diags->error_count == 0;
     for (; invocation->diags_shown < diags->list.count; invocation->diags_shown++) {
         const Diag *diag = diags->list.items[invocation->diags_shown];
-        /* Beside an error, notes on what went well are noise. */
-        if (diag->severity != SEVERITY_NOTE || (!invocation->quiet && diags->error_count == 0))
+        if (diag->severity != SEVERITY_NOTE)
             render_diagnostic(&text, diag, colour);
+        else if (with_notes)
+            add_note(&text, invocation, diag, colour);
+    }
+    if (counts_the_rest && with_notes && invocation->notes_left_out > 0) {
+        Diagnostics own = {.arena = invocation->arena};
+        render_brief(&text,
+                     diag_inform(&own, NO_SPAN, "%s not shown; `--verbose` prints them all",
+                                 count_of(own.arena, invocation->notes_left_out, "note")),
+                     colour);
+        invocation->notes_left_out = 0;
     }
     fputs(text_string(&text), stderr);
+}
+
+void show_diagnostics(Invocation *invocation)
+{
+    show_new(invocation, true);
 }
 
 typedef struct {
     int epochs;
     double start;
 } ProgressBar;
-
-static int terminal_width(void)
-{
-    enum { USUAL_WIDTH = 80 };
-    struct winsize size;
-    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : USUAL_WIDTH;
-}
 
 static bool draw_progress(void *context, const Progress *progress)
 {
@@ -68,7 +113,7 @@ static bool draw_progress(void *context, const Progress *progress)
 
 Monitor show_progress(Invocation *invocation, int epochs)
 {
-    show_diagnostics(invocation);
+    show_new(invocation, false);
     if (invocation->quiet || invocation->is_silent || !is_terminal(stderr))
         return (Monitor){0};
     ProgressBar *bar = ARENA_NEW(invocation->arena, ProgressBar);

@@ -56,7 +56,7 @@ const Command tune_command = {
     "MODEL.net DATA.csv...",
     "Search for better values of a program's `let`s, and write the program with them.",
     .run = tune_program,
-    .shared =
-        WITH_OUTPUT | WITH_SET | WITH_ENGINE | WITH_REPORT | WITH_JSON | WITH_TABLE | WITH_RANKS,
+    .shared = WITH_OUTPUT | WITH_SET | WITH_ENGINE | WITH_REPORT | WITH_JSON | WITH_TABLE |
+              WITH_RANKS | WITH_VERBOSE,
     .options = own_options,
 };

@@ -147,5 +147,6 @@ void note_missing(const Markers *markers, const size_t counts[MARKER_PLACES], co
             text_addf(&list, "`%s`", sighting_of(markers->items[place - USUAL_COUNT].text, 0).text);
     }
     if (list.length)
-        diag_inform(diags, NO_SPAN, "%s: taken as missing: %s", file, text_string(&list));
+        diag_inform(diags, NO_SPAN, "%s: taken as missing: %s", file, text_string(&list))
+            ->is_routine = true;
 }

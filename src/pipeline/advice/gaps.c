@@ -106,7 +106,8 @@ static void note_gaps(Arena *arena, const BoundProgram *bound, const Table *tabl
         text_addf(&list, " and %zu more", columns - COLUMNS_SHOWN);
     if (cells > 0)
         diag_inform(diags, NO_SPAN, "filled %s, in %s", count_of(arena, cells, "missing input"),
-                    text_string(&list));
+                    text_string(&list))
+            ->is_routine = true;
 }
 
 void advise_on_table(Arena *arena, const BoundProgram *bound, const Table *table,

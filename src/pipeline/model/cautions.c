@@ -147,10 +147,12 @@ bool cautions_report(const CautionCounts *counts, Severity severity)
                    it->rows == 1 ? "on" : "first on",
                    place_words(counts->diags->arena,
                                place_of_line(counts->file_name, counts->files, it->first_line),
-                               counts->file_name));
+                               counts->file_name))
+                ->is_routine = true;
     }
     if (found > CAUTIONS_SHOWN)
         report(counts->diags, NO_SPAN, "the like holds for %zu more columns",
-               found - CAUTIONS_SHOWN);
+               found - CAUTIONS_SHOWN)
+            ->is_routine = true;
     return found == 0 || severity != SEVERITY_ERROR;
 }
