@@ -73,7 +73,7 @@ static bool check(Invocation *invocation)
 const Command check_command = {
     "check",
     "MODEL.net [DATA.csv...]",
-    "Find a program's errors, give advice and show its sizes, without training.",
+    "Find a program's errors, give advice and show its layers, without training.",
     .run = check,
     .shared = WITH_SET | WITH_ENGINE | WITH_JSON | WITH_TABLE,
     .options = own_options,

@@ -71,7 +71,7 @@ static bool curve(Invocation *invocation)
 const Command curve_command = {
     "curve",
     "MODEL.net DATA.csv...",
-    "Plot the error against the number of training rows, to see whether more would help.",
+    "Plot a learning curve, to see whether more training rows would help.",
     .run = curve,
     .shared =
         WITH_SET | WITH_ENGINE | WITH_REPORT | WITH_JSON | WITH_TABLE | WITH_RANKS | WITH_VERBOSE,

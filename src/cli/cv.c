@@ -11,11 +11,12 @@ static struct {
 } options = {.folds = USUAL_FOLDS};
 
 static const Option own_options[] = {
-    {"folds", "COUNT", "how many folds; 5 unless given", .count = &options.folds},
-    {"predictions", "FILE", "write each row's prediction by the fold that held it out",
+    {"folds", "COUNT", "the number of folds; the default is 5", .count = &options.folds},
+    {"predictions", "FILE", "write each row's out-of-fold prediction",
      .text = &options.predictions},
     {"keep", "COLUMN,...", "copy these columns into the predictions", .names = &options.keep},
-    {"verbatim", NULL, "don't guard text that a spreadsheet would run", .flag = &options.verbatim},
+    {"verbatim", NULL, "don't escape text that a spreadsheet would run as a formula",
+     .flag = &options.verbatim},
     {0},
 };
 

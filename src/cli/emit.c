@@ -11,7 +11,7 @@ static const Option own_options[] = {
     {"format", "c|onnx", "what to write; the default is C", .text = &options.format},
     {"main", NULL, "add NAME_main.c, a filter from CSV to predictions", .flag = &options.with_main},
     {"float", NULL, "use no double precision", .flag = &options.precision.single},
-    {"int8", NULL, "store weights in 8 bits", .flag = &options.precision.int8},
+    {"int8", NULL, "quantise the weights to 8 bits", .flag = &options.precision.int8},
     {"learn", NULL, "add a training step for the output layer, or for all", .text = &options.learn,
      .word = "all", .expects = "`all` or nothing"},
     {"package", "arduino|cmake|zephyr", "write a library with an example, as a folder",
@@ -47,7 +47,7 @@ static bool emit(Invocation *invocation)
 const Command emit_command = {
     "emit",
     "MODEL.netm",
-    "Write a saved model, preprocessing and all, as code that needs no netc.",
+    "Export a saved model, with its preprocessing, as standalone C or ONNX.",
     .run = emit,
     .shared = WITH_OUTPUT | WITH_ENGINE | WITH_JSON | WITH_TABLE | WITH_THRESHOLD,
     .options = own_options,

@@ -11,11 +11,12 @@ static struct {
 
 static const Option own_options[] = {
     {"keep", "COLUMN,...", "copy these columns into the output", .names = &options.keep},
-    {"rows", NULL, "write each column's contribution to each row's prediction",
+    {"rows", NULL, "write each column's contribution (Shapley value) to each prediction",
      .flag = &options.rows},
     {"against", "DATA.csv", "with --rows: take the baseline from this table",
      .table = &options.against},
-    {"verbatim", NULL, "don't guard text that a spreadsheet would run", .flag = &options.verbatim},
+    {"verbatim", NULL, "don't escape text that a spreadsheet would run as a formula",
+     .flag = &options.verbatim},
     {0},
 };
 
@@ -64,7 +65,7 @@ static bool explain(Invocation *invocation)
 const Command explain_command = {
     "explain",
     "MODEL.netm DATA.csv...",
-    "Show which columns a model relies on and how, or each row's reasons.",
+    "Show feature importance and partial dependence, or explain each prediction.",
     .run = explain,
     .shared = WITH_OUTPUT | WITH_ENGINE | WITH_REPORT | WITH_JSON | WITH_TABLE,
     .options = own_options,

@@ -46,9 +46,6 @@ static bool fmt(Invocation *invocation)
 }
 
 const Command fmt_command = {
-    "fmt",
-    "[MODEL.net...]",
-    "Lay programs out in the standard way, in place or as a filter.",
-    .run = fmt,
-    .options = own_options,
+    "fmt",      "[MODEL.net...]",       "Format programs, in place or as a filter.",
+    .run = fmt, .options = own_options,
 };

@@ -93,7 +93,7 @@ void write_man_page(Text *out, Invocation *invocation)
     OptionList shared = options_of(invocation, &(Command){.shared = WITH_TABLE});
     text_add(out, ".SH OPTIONS\n.SS Of every command\n");
     add_options(out, shared, EVERY_COMMAND);
-    text_add(out, ".SS Table options\nThese say what can't be told from the file.\n");
+    text_add(out, ".SS Table options\nThese override what is detected from the file.\n");
     add_options(out, shared, WITH_TABLE);
     text_add(out, closing);
 }

@@ -92,20 +92,21 @@ OptionList options_of(Invocation *invocation, const Command *command)
     const Option shared[] = {
         {"output", "FILE", "where to write; - is standard output", .text = &invocation->output,
          .letter = 'o', .shared_by = WITH_OUTPUT},
-        {"set", "NAME=EXPR", "change a `let`, or else a setting", .take = take_set,
-         .shared_by = WITH_SET},
+        {"set", "NAME=EXPR", "change a hyperparameter (a `let`) or a setting: epochs=200",
+         .take = take_set, .shared_by = WITH_SET},
         {"threshold", "P", "predict the positive class above this probability",
          .take = take_threshold, .expects = "a number from 0 to below 1, or OUTPUT=NUMBER",
          .shared_by = WITH_THRESHOLD},
-        {"engine", "auto|interp|jit", "what runs the network", .take = take_engine,
+        {"engine", "auto|interp|jit",
+         "run the network in the interpreter, or compile it just in time", .take = take_engine,
          .shared_by = WITH_ENGINE},
-        {"threads", "N", "use at most so many threads", .take = take_threads,
+        {"threads", "N", "use at most this many threads", .take = take_threads,
          .shared_by = WITH_ENGINE | WITH_TABLE},
-        {"memory", "SIZE", "keep at most so much in memory, and the rest in TMPDIR",
+        {"memory", "SIZE", "keep at most this much in memory, and the rest in TMPDIR",
          .take = take_memory, .expects = "a size of 16M or more, such as 500M or 2G",
          .shared_by = WITH_ENGINE | WITH_TABLE},
-        {"report", "FILE.html", "also write a page with the results drawn",
-         .text = &invocation->report_path, .shared_by = WITH_REPORT},
+        {"report", "FILE.html", "also write a report with charts", .text = &invocation->report_path,
+         .shared_by = WITH_REPORT},
         {"json", NULL, "print the result as JSON", &invocation->json, .shared_by = WITH_JSON},
         {"verbose", NULL, "print every note; a terminal otherwise gets only a few",
          &invocation->verbose, .letter = 'v', .shared_by = WITH_VERBOSE},
@@ -147,7 +148,7 @@ void print_command_help(Invocation *invocation)
     for (size_t i = 0; i < options.count; i++) {
         const Option *option = &options.items[i];
         if (option->shared_by == WITH_TABLE && option[-1].shared_by != WITH_TABLE)
-            puts("\nIf a table's form can't be told from the file:");
+            puts("\nIf the table's format is not detected correctly:");
         int width = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
         width += printf("--%s %s", option->name, option->value ? option->value : "");
         width += option->word ? printf("[%s]", option->word) : 0;

@@ -9,9 +9,10 @@ static struct {
 
 static const Option own_options[] = {
     {"keep", "COLUMN,...", "copy these columns into the output", .names = &options.keep},
-    {"strict", NULL, "fail on unseen levels, new gaps and values far out of range",
+    {"strict", NULL, "fail on unseen categories, unexpected missing values and extreme values",
      .flag = &options.strict},
-    {"verbatim", NULL, "don't guard text that a spreadsheet would run", .flag = &options.verbatim},
+    {"verbatim", NULL, "don't escape text that a spreadsheet would run as a formula",
+     .flag = &options.verbatim},
     {0},
 };
 

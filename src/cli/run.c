@@ -12,10 +12,11 @@ static struct {
 } options = {.checkpoint = 60};
 
 static const Option own_options[] = {
-    {"test", "FILE", "score on this table instead of a share of the rows", .table = &options.test},
+    {"test", "FILE", "use this table as the test set, instead of splitting one off",
+     .table = &options.test},
     {"refit", NULL, "after scoring, train again with the test rows too", .flag = &options.refit},
-    {"from", "OLD.netm", "go on from this model's preprocessing and weights", .text = &options.from,
-     .is_input = true},
+    {"from", "OLD.netm", "warm start: continue from this model's preprocessing and weights",
+     .text = &options.from, .is_input = true},
     {"checkpoint", "SECONDS", "save the weights so far this often; the default is 60",
      .seconds = &options.checkpoint},
     {0},
@@ -52,7 +53,7 @@ static bool run_program(Invocation *invocation)
 const Command run_command = {
     "run",
     "MODEL.net DATA.csv...",
-    "Train a network, score it on rows that it has not seen, and save it.",
+    "Train a model, score it on a held-out test set, and save it.",
     .run = run_program,
     .shared = WITH_OUTPUT | WITH_SET | WITH_ENGINE | WITH_REPORT | WITH_JSON | WITH_TABLE |
               WITH_RANKS | WITH_VERBOSE,

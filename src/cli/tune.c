@@ -9,9 +9,10 @@ static struct {
 } options = {.seconds = INFINITY};
 
 static const Option own_options[] = {
-    {"trials", "COUNT", "try at most so many; 30 unless `--time` is given",
+    {"trials", "COUNT", "the most trials to run; 30 unless `--time` is given",
      .count = &options.trials},
-    {"time", "SECONDS", "search for about so long: 90, 90s, 5m or 1h", .seconds = &options.seconds},
+    {"time", "SECONDS", "search for about this long: 90, 90s, 5m or 1h",
+     .seconds = &options.seconds},
     {0},
 };
 
@@ -54,7 +55,7 @@ static bool tune_program(Invocation *invocation)
 const Command tune_command = {
     "tune",
     "MODEL.net DATA.csv...",
-    "Search for better values of a program's `let`s, and write the program with them.",
+    "Search for better hyperparameters (`let`s), and write the program with them.",
     .run = tune_program,
     .shared = WITH_OUTPUT | WITH_SET | WITH_ENGINE | WITH_REPORT | WITH_JSON | WITH_TABLE |
               WITH_RANKS | WITH_VERBOSE,

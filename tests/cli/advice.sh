@@ -48,7 +48,7 @@ silent "inputs { x, c7; c7 | cyclic(24); windDir | cyclic(360) }; outputs { y };
 
 silent 'inputs { x, z }; outputs { stars }'
 assert_status 0 netc check model.net data.csv
-assert_contains stderr 'note: `stars` is predicted as an amount'
+assert_contains stderr 'note: `stars` is predicted by regression'
 sed 1s/stars/star_class/ data.csv >numbered.csv
 advised '`star_class | classes`' 'inputs { x, z }; outputs { star_class }' numbered.csv
 silent 'inputs { x, z }; outputs { stars | classes }'

@@ -45,7 +45,7 @@ changed 5 'v + 35' && moved celsius 'it is mostly'
 changed 7 'v == "" ? v : v / 100' && moved humidity '100 times as small'
 changed 5 21.5 && moved celsius 'stuck at 21.5'
 changed 7 55 && moved humidity 'stuck at 55'
-changed 7 '""' && moved humidity 'nothing but gaps'
+changed 7 '""' && moved humidity 'all of its values are missing'
 head -n 100 changed.csv >short.csv
 steady short.csv
 

@@ -136,7 +136,7 @@ awk 'BEGIN { srand(2); print "low,high,y"
 echo 'inputs { width = log(high - low) }; outputs { y }; network { output }' >gaps.net
 netc run gaps.net gaps.csv -q >/dev/null
 assert_status 0 netc explain gaps.netm gaps.csv --json
-assert_contains stderr "passed over mixtures"
+assert_contains stderr "skipped mixtures"
 assert_lacks stdout null
 assert_status 0 netc explain gaps.netm gaps.csv --rows
 assert_near "$(worst_gap stdout)" 0 1e-9

@@ -31,7 +31,7 @@ refused 'no row of unlabelled.csv' netc eval model.netm unlabelled.csv
 refused epoch netc run model.net data.csv --set 'optimizer=sgd(1e6)' --set epochs=50
 for optimizer in 'sgd(1e4)' 'adam(1e15)'; do
     refused 'diverged in epoch' netc run model.net data.csv --set "optimizer=$optimizer"
-    assert_contains stderr 'lower the rate, say to 0.01'
+    assert_contains stderr 'lower the learning rate, say to 0.01'
 done
 refused '`--set epoch`' netc run model.net data.csv --set epoch=3
 

@@ -12,7 +12,7 @@ LC_ALL=C awk -v seed=5 "$UNIFORM"' BEGIN {
     } }' >data.csv
 echo 'outputs { y }; train { ensemble = 1; epochs = 40 }' >model.net
 assert_status 0 netc run model.net data.csv --json
-assert_contains stderr 'took 40 missing-value codes for gaps, in `t` (-127, 9999, 9.9e+37)'
+assert_contains stderr 'treated 40 missing-value codes as missing, in `t` (-127, 9999, 9.9e+37)'
 assert_between "$(json_value stdout linear r2)" 0.3 1
 
 printf 't,x\n12,0.5\n28,0.5\n9999,0.5\n-127,0.5\n9.9E+37,0.5\n' >new.csv

@@ -38,7 +38,7 @@ cautioned 3,green,2 green
 assert_between "$(tail -n 1 stdout)" 1000000003.5 1000000010.5
 cautioned 3,red,2.5 '`grade` has a level that training never saw in 1 row of odd.csv, on line 3'
 cautioned 1000,red,2 '`x` is far outside its training range'
-cautioned ,red,2 '`x` had no gaps in training'
+cautioned ,red,2 '`x` had no missing values in training'
 assert_near "$(tail -n 1 stdout)" 1000000015 0.05
 
 # Many blocks and pieces, in order, on any number of threads.

@@ -4,7 +4,7 @@
 train_shops --report page.html
 assert_lacks stderr warning
 assert_contains stdout 'Series: one for each `shop`, in steps of 1 day along `day`'
-assert_contains stdout 'horizon 3, season 7, hop 1; the first answer comes at step 7'
+assert_contains stdout 'horizon 3, season 7, hop 1; the first prediction comes at step 7'
 assert_contains stdout 'It beats the naive forecast in 3 of 3 series.'
 for text in 'shop north' '80% interval' 'made 3 steps before' 'Scores by shop' Importance; do
     assert_contains page.html "$text"
@@ -87,7 +87,7 @@ assert_lacks stderr warning
 assert_contains stdout 'test windows'
 assert_contains page.html 'Dots along the top'
 assert_status 0 netc inspect waves.netm
-assert_contains stdout 'window 32, hop 8; the first answer comes at step 32'
+assert_contains stdout 'window 32, hop 8; the first prediction comes at step 32'
 waves_table 2 | awk -F, -v OFS=, 'NR == 36 { $3 = 500 } 1' >wild.csv
 for command in predict eval; do
     assert_status 0 netc $command waves.netm wild.csv

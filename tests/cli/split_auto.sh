@@ -161,7 +161,7 @@ table copies row,a,b,c,d,y 800 'n = i % 200; if (i < 200) v[n] = rand() "," rand
 assert_status 0 netc cv memory.net copies.csv --json
 assert_between "$(json_value stdout test y accuracy mean)" 0.35 0.65
 assert_status 0 netc run memory.net copies.csv
-assert_contains stdout 'copied rows stay together'
+assert_contains stdout 'duplicate rows stay together'
 # A label on each export does not hide them, but an input that sways the target is no such label.
 exports='n = i % 200; if (i < 200) v[n] = rand() "," rand() "," rand() "," rand(); k = int(i / 200)'
 table exports a,b,c,d,source,y 800 "$exports"'; print v[n], "s" k, coin(n)'
@@ -184,7 +184,7 @@ assert_status 0 netc cv timed.net stamped.csv --json
 assert_between "$(json_value stdout test y accuracy mean)" 0.3 0.7
 table often a,b,y 2000 'n = i % 100; if (i < 100) v[n] = rand() "," rand(); print v[n], coin(n)'
 assert_status 0 netc check model.net often.csv
-assert_contains stdout 'copied rows stay together'
+assert_contains stdout 'duplicate rows stay together'
 # Columns that all follow from one are coarse together, as the other targets of like rows show.
 table towns a,b,c,y 1500 'n = i % 30; print n, n * 7 % 30, n * 11 % 30, rand() < (n < 15 ? 0.8 : 0.2) ? "p" : "q"'
 assert_status 0 netc run memory.net towns.csv --json --set epochs=30

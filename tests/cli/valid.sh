@@ -15,7 +15,7 @@ row() { sed -n "$(($1 + 1))p" stdout; }
 for rest in 'train { ensemble = 1; epochs = 30 }' 'network { }; train { optimizer = lbfgs }'; do
     echo "inputs { t | valid(-40, 60); x }; outputs { y | valid(0, 100) }; $rest" >model.net
     assert_status 0 netc run model.net data.csv --json
-    assert_contains stderr 'took 26 values outside the valid range for gaps, in `t` (16), `y` (10)'
+    assert_contains stderr 'treated 26 values outside the valid range as missing, in `t` (16), `y` (10)'
     assert_between "$(json_value stdout test r2)" 0.85 1
     assert_between "$(json_value stdout linear r2)" 0.85 1
 

@@ -149,7 +149,7 @@ static void odd_rows(void **state)
 static void rows_of_units(void **state)
 {
     static const Case cases[] = {
-        {"t,v\ns,m/s\n1,2.5\n3,4\n", LOG, ":2: passed over the units under the header, `s,m/s`"},
+        {"t,v\ns,m/s\n1,2.5\n3,4\n", LOG, ":2: skipped the units under the header, `s,m/s`"},
         {"t;v\n[ticks];[widgets]\n1;2,5\n3;4\n", LOG},
         {"t v\n- \u00b5g/m\u00b3\n1 2.5\n3 4\n", LOG},
         {"# t,v\n# s,V\n1,2.5\n# t,v\n# s,V\n3,4\n", LOG},
@@ -172,7 +172,7 @@ static void rows_of_units(void **state)
 static void logs(void **state)
 {
     static const Case cases[] = {
-        {"t,v\n1,2.5\n\ufefft,v \n3,4\n", LOG, ":3: passed over a repeat of the header"},
+        {"t,v\n1,2.5\n\ufefft,v \n3,4\n", LOG, ":3: skipped a repeat of the header"},
         {"t,v\nt,v\n1,2.5\n3,4\n", LOG},
         {"t,v\n1,2.5\nreset\nsensor found\n\nt,v\n3,4\n", LOG},
         {"t,v\n1,2.5\nreset\n2,3\nt,v\n3,4\n", "", ":3: `reset` has 1 field"},

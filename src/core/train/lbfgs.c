@@ -250,7 +250,7 @@ Lbfgs *lbfgs_new(Arena *arena, const TrainJob *job, Descent *descent, Diagnostic
         size += (size_t)parameter->tensor->extent[0] * (size_t)parameter->tensor->extent[1];
         if (parameter->max_norm > 0) {
             diag_help(diag_error(diags, NO_SPAN, "`lbfgs` cannot keep weights within a `max_norm`"),
-                      "hold them back with `l2` instead, or choose another optimizer");
+                      "regularise them with `l2` instead, or choose another optimizer");
             return NULL;
         }
     }

@@ -165,8 +165,10 @@ static bool report_divergence(const Trainer *trainer, const char *symptom, Diagn
     if (trainer->lbfgs)
         diag_help(diag, "check that inputs and outputs are scaled");
     else
-        diag_help(diag, "lower the rate, say to %g, and check that inputs and outputs are scaled",
-                  fmin(trainer->job->settings.optimizer.schedule.rate / 10, 0.01));
+        diag_help(
+            diag,
+            "lower the learning rate, say to %g, and check that inputs and outputs are scaled",
+            fmin(trainer->job->settings.optimizer.schedule.rate / 10, 0.01));
     return false;
 }
 

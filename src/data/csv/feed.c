@@ -69,7 +69,7 @@ static void note(const Feed *feed, bool streamed, Diagnostics *diags)
     reader_note_oddities(reader, diags);
     const Oddity *blank = &reader->progress.odd[ODD_BLANK];
     if (streamed && blank->count && blank->first.line < reader->progress.last_line)
-        diag_inform(diags, NO_SPAN, "%s:%zu: passed over a blank row (%zu in all)", reader->name,
+        diag_inform(diags, NO_SPAN, "%s:%zu: skipped a blank row (%zu in all)", reader->name,
                     blank->first.line, blank->count);
 }
 

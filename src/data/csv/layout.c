@@ -290,10 +290,10 @@ bool layout_report(const FileLayout *layout, const TableOptions *options, const 
         diag_inform(diags, NO_SPAN, "%s: the table starts on line %zu, below `%s`", file,
                     layout->header_line, layout->title.text);
     if (layout->units.line)
-        diag_inform(diags, NO_SPAN, "%s:%zu: passed over the units under the header, `%s`", file,
+        diag_inform(diags, NO_SPAN, "%s:%zu: skipped the units under the header, `%s`", file,
                     layout->units.line, layout->units.text);
     if (layout->stamped)
-        diag_inform(diags, NO_SPAN, "%s: passed over the time stamp that starts each line", file);
+        diag_inform(diags, NO_SPAN, "%s: skipped the time stamp that starts each line", file);
     if (!layout->form.header && options->header == HEADER_DETECT)
         diag_inform(diags, NO_SPAN,
                     "%s: line %zu looks like data, so the columns are called c1, c2 and so on; "

@@ -240,11 +240,11 @@ void reader_note_oddities(const Reader *reader, Diagnostics *diags)
                      file, odd[ODD_LONG].first.line, odd[ODD_LONG].count,
                      plural_ending(odd[ODD_LONG].count));
     if (odd[ODD_COMMENT].count)
-        diag_inform(diags, NO_SPAN, "%s:%zu: passed over the comment `%s` (%zu such line%s)", file,
+        diag_inform(diags, NO_SPAN, "%s:%zu: skipped the comment `%s` (%zu such line%s)", file,
                     odd[ODD_COMMENT].first.line, odd[ODD_COMMENT].first.text,
                     odd[ODD_COMMENT].count, plural_ending(odd[ODD_COMMENT].count));
     if (odd[ODD_HEADER].count)
-        diag_inform(diags, NO_SPAN, "%s:%zu: passed over a repeat of the header (%zu such line%s)",
+        diag_inform(diags, NO_SPAN, "%s:%zu: skipped a repeat of the header (%zu such line%s)",
                     file, odd[ODD_HEADER].first.line, odd[ODD_HEADER].count,
                     plural_ending(odd[ODD_HEADER].count));
     if (odd[ODD_REMARK].count)

@@ -115,7 +115,7 @@ ColumnProblem *stranger_problem(const ColumnSite *site, CellKind kind, const Sig
     if (strcmp(first->text, site->column) == 0)
         text_add(&help, "if the header is repeated here, delete the line");
     else
-        text_addf(&help, "correct it, or set `missing = [\"%s\"]` if it stands for a gap",
+        text_addf(&help, "correct it, or set `missing = [\"%s\"]` if it stands for a missing value",
                   first->text);
     if (kind == CELL_DATE)
         text_add(&help, "; `dates` sets a format, such as \"%Y%m%d\"");
@@ -208,7 +208,7 @@ static ColumnProblem *number_problem(const ColumnSite *site, const Gatherer *gat
     if (tally->infinity.line) {
         problem = problem_new(site, tally->infinity.line, "`%s` is infinite", tally->infinity.text);
         problem->help = string_format(
-            site->arena, "correct it, or set `missing = [\"%s\"]` to treat it as a gap",
+            site->arena, "correct it, or set `missing = [\"%s\"]` to treat it as missing",
             tally->infinity.text);
     } else if (tally->other_unit.line) {
         const Sighting *first = &tally->firsts[CELL_NUMBER];

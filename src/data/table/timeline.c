@@ -105,7 +105,7 @@ bool timeline_due_rows(Arena *arena, const Table *table, RowSet *rows, Diagnosti
     *rows = (RowSet){due.items, due.count};
     const char *words = short_series_words(arena, table->name, lacking, total);
     if (due.count == 0)
-        diag_help(diag_error(diags, NO_SPAN, "%s the %d steps that an answer needs", words,
+        diag_help(diag_error(diags, NO_SPAN, "%s the %d steps that a prediction needs", words,
                              timeline->rhythm.warmup),
                   "the longest unbroken run has %d; use a shorter window or season, and check that "
                   "`series` and `time` name the right columns%s",
@@ -114,7 +114,7 @@ bool timeline_due_rows(Arena *arena, const Table *table, RowSet *rows, Diagnosti
                                               "the pauses between them"
                                             : "");
     else if (lacking > 0)
-        diag_inform(diags, NO_SPAN, "%s the %d steps that an answer needs, and so %s skipped",
+        diag_inform(diags, NO_SPAN, "%s the %d steps that a prediction needs, and so %s skipped",
                     words, timeline->rhythm.warmup, lacking == 1 ? "is" : "are");
     return due.count > 0;
 }

@@ -189,8 +189,9 @@ void autoassoc_fit(Fit *fit, const Call *call)
     Examples examples = sample_rows(fit, store_scales(fit, call), call_number(call, "mask") == 0);
     if (examples.train.count == 0)
         diag_help(
-            fit_fail(fit, call->span,
-                     "with `mask = 0` this learns from rows with no gaps, and there are none"),
+            fit_fail(
+                fit, call->span,
+                "with `mask = 0` this learns from rows with no missing values, and there are none"),
             "leave `mask` out, and it learns from every row");
     if (fit->failed || examples.train.count == 0)
         return;

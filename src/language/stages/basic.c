@@ -67,8 +67,8 @@ static const Stage stages[] = {
     },
     {
         {.name = "auto",
-         .doc = "Standardizes numbers, codes categories one-of-N, turns dates into calendar "
-                "features and gives prose to `text`."},
+         .doc = "Standardizes numbers, one-hot encodes categories, turns dates into calendar "
+                "features and gives free text to `text`."},
         IN_INPUTS | IN_OUTPUTS,
         .expand = expand_auto,
     },

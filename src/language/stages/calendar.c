@@ -103,8 +103,8 @@ static const Stage stages[] = {
     },
     {
         {"cyclic",
-         "For values that come round again after `period`: the sines of the line's columns, then "
-         "their cosines.",
+         "For values that repeat after `period`, such as angles or hours: the sines of the line's "
+         "columns, then their cosines.",
          .params = {{"period", .accepts = ACCEPTS_POSITIVE}}},
         IN_INPUTS,
         .takes = KIND_NUMBER,

@@ -199,8 +199,8 @@ void code_labels(Lowering *lowering, const Call *call, Signal *signal)
 static const Stage stages[] = {
     {
         {"onehot",
-         "One input for each level, in sorted order.  The rarest past `max`, and those with under "
-         "`min_rows` rows, share the last.",
+         "One-hot encoding: an input for each level of a categorical column, in sorted order.  The "
+         "rarest past `max`, and those with under `min_rows` rows, share the last.",
          .params = {{"max", ACCEPTS_COUNT, .fallback = "64"},
                     {"min_rows", ACCEPTS_COUNT, .fallback = "1"}}},
         IN_INPUTS,

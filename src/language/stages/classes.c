@@ -188,9 +188,9 @@ const HeadType class_head = {"log_loss", true,    fit_class_shares,
 static const Stage stages[] = {
     {
         {"classes",
-         "One unit for each class, in sorted order.  Predictions are a label and probabilities.  "
-         "Of two classes, the `positive` one is chosen once its probability passes `threshold`.  "
-         "By default that is `1`, `true` or `yes`, or else the rarer.",
+         "Classification: one output for each class, in sorted order.  Predictions are a label and "
+         "probabilities.  Of two classes, the `positive` one is chosen once its probability passes "
+         "`threshold`.  By default that is `1`, `true` or `yes`, or else the rarer.",
          .params = {{"positive", ACCEPTS_TEXT | ACCEPTS_NUMBER | ACCEPTS_TRUTH | ACCEPTS_NONE,
                      .fallback = "none"},
                     {"threshold", ACCEPTS_SHARE, .fallback = "0.5",

@@ -219,10 +219,10 @@ static void shortcut(Lowering *lowering, const Call *call, Signal *signal)
 static const Stage stages[] = {
     {
         {"periodic",
-         "The line's numbers, then for each number x, `n` of `sin(2 * pi * (f * x + p))` with "
-         "trained f and p.  f starts normal with that `sd`, or spread over so many `octaves` "
-         "around it, and learns at `rate_factor` times the rate; p starts uniform in [0, 1).  "
-         "`dropout` touches the sines only.",
+         "A periodic embedding: the line's numbers, then for each number x, `n` of `sin(2 * pi * "
+         "(f * x + p))` with trained f and p.  f starts normal with that `sd`, or spread over so "
+         "many `octaves` around it, and learns at `rate_factor` times the learning rate; p starts "
+         "uniform in [0, 1).  `dropout` touches the sines only.",
          .params = {{"n", .accepts = ACCEPTS_WHOLE},
                     {"sd", ACCEPTS_POSITIVE, .fallback = "1"},
                     {"dropout", ACCEPTS_SHARE, .fallback = "0"},
@@ -238,10 +238,10 @@ static const Stage stages[] = {
     },
     {
         {"embed",
-         "`n` trained numbers for each level, which start normal with that `sd`.  Rare levels "
-         "share theirs, as in `onehot`.  An unseen level gets zeros.  In training, so does a share "
-         "`dropout` of the rows; unseen numbers are then not reported.  With `decays`, the "
-         "optimiser's `decay` applies.",
+         "An embedding: `n` trained numbers for each level, which start normal with that `sd`.  "
+         "Rare levels share theirs, as in `onehot`.  An unseen level gets zeros.  In training, so "
+         "does a share `dropout` of the rows; unseen numbers are then not reported.  With "
+         "`decays`, the optimiser's weight `decay` applies.",
          .params = {{"n", .accepts = ACCEPTS_COUNT},
                     {"max", ACCEPTS_COUNT, .fallback = "10000"},
                     {"min_rows", ACCEPTS_COUNT, .fallback = "1"},
@@ -283,8 +283,8 @@ static const Stage stages[] = {
     },
     {
         {"shortcut",
-         "Passes on numbers, or the result of `onehot`.  Their weighted sums, which start at 0 and "
-         "do not decay, are also added to `output`.",
+         "A linear skip connection.  It passes on numbers, or the result of `onehot`.  Their "
+         "weighted sums, which start at 0 and do not decay, are also added to `output`.",
          .params = {RATE_FACTOR_PARAM}},
         IN_INPUTS,
         TRAIT_TRAINS | TRAIT_LINEAR | TRAIT_KEEPS_ORDER,

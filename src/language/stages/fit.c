@@ -66,7 +66,7 @@ void fit_reject_large(Fit *fit, const Call *call, const char *what)
 {
     diag_help(
         fit_fail(fit, call->span, "%s has values too large for `%s`", what, call->signature->name),
-        "take a logarithm first, or list a marker of gaps under `missing` in `data`");
+        "take a logarithm first, or list a missing-value code under `missing` in `data`");
 }
 
 Tensor *fit_store_floats(Fit *fit, const char *name, int count)

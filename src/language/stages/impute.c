@@ -91,7 +91,7 @@ static Node *random_fills(Lowering *lowering, Node *x)
 static const Filler filler_rows[] = {
     {{.name = "mean", .doc = "The training mean."}, find_means, fixed_fills},
     {{.name = "median", .doc = "The training median."}, find_medians, fixed_fills},
-    {{.name = "mode", .doc = "The commonest value in training; the least of equals."},
+    {{.name = "mode", .doc = "The most frequent value in training; the least, if several tie."},
      find_modes,
      fixed_fills},
     {{.name = "random",
@@ -100,8 +100,8 @@ static const Filler filler_rows[] = {
      find_pools,
      random_fills},
     {{"autoassoc",
-      "The guess of a network that learns to tell each column from the line's others.  It is saved "
-      "in the model.",
+      "The estimate of an autoencoder, which learns to predict each column from the line's others. "
+      " It is saved in the model.",
       .params = {{"hidden", ACCEPTS_COUNT | ACCEPTS_NONE, .fallback = "none"},
                  {"mask", ACCEPTS_SHARE, .fallback = "0.2"}}},
      autoassoc_fit,
@@ -131,7 +131,7 @@ static bool suits_kind(Fit *fit, const Value *how)
                      (call_is(how->choice, "mode") || call_is(how->choice, "random"));
     if (suits_any || category == (how->kind == VALUE_TEXT))
         return true;
-    diag_help(fit_fail(fit, how->span, "%s is a %s, so this can't fill its gaps",
+    diag_help(fit_fail(fit, how->span, "%s is a %s, so this can't fill its missing values",
                        fit_unit_name(fit, 0), kind_name(fit->input.kind)),
               category ? "write `impute(mode)`, or a level in quotes"
                        : "write `impute(median)`, or a number");
@@ -217,8 +217,9 @@ static void is_missing(Lowering *lowering, const Call *call, Signal *signal)
 static const Stage stages[] = {
     {
         {"impute",
-         "Fills gaps, in one of the ways of `how`, or with a number or a level in quotes.  `flag` "
-         "adds a line of `is_missing` for the same columns, straight after this one.",
+         "Fills missing values, in one of the ways of `how`, or with a number or a level in "
+         "quotes.  `flag` adds a line of `is_missing` for the same columns, straight after this "
+         "one.",
          .params = {{"how", ACCEPTS_NUMBER | ACCEPTS_TEXT, "median", &fillers},
                     {"flag", ACCEPTS_TRUTH, .fallback = "false"}}},
         FILLING,
@@ -235,7 +236,8 @@ static const Stage stages[] = {
     },
     {
         {.name = "is_missing",
-         .doc = "1 in a gap, and 0 elsewhere.  Always 0 for a column that had no gap in training."},
+         .doc = "A missing-value indicator: 1 where the value is missing, and 0 elsewhere.  Always "
+                "0 for a column that had none missing in training."},
         IN_INPUTS,
         .takes = KIND_NUMBER | KIND_DATE | KIND_CATEGORY | KIND_PROSE,
         .gaps = GAPS_FILLED,

@@ -76,7 +76,7 @@ static void sparse_glorot(const Tensor *weights, const Call *call, Random *rando
 static const Initializer rows[] = {
     {{.name = "glorot", .doc = "Uniform within sqrt(6 / (inputs + outputs)) of 0."}, glorot},
     {{"sparse",
-      "For each unit, `k` inputs by chance, uniform within sqrt(3 / k) of 0.  The rest start at 0 "
+      "For each unit, `k` inputs at random, uniform within sqrt(3 / k) of 0.  The rest start at 0 "
       "and train.",
       .params = {{"k", ACCEPTS_COUNT, .fallback = "15"}}},
      sparse},

@@ -166,9 +166,9 @@ static const char *interval_objection(const Call *call)
 static const Stage stages[] = {
     {
         {"interval",
-         "Adds bounds that hold the actual value in a share `coverage` of new rows.  A second "
-         "network, with so many hidden `units`, sets each row's widths; with 0 they are the same "
-         "for all.  Only `loss` can follow it.",
+         "Adds a prediction interval: bounds that hold the actual value in a share `coverage` of "
+         "new rows.  A second network, with so many hidden `units`, sets each row's widths; with 0 "
+         "they are the same for all.  Only `loss` can follow it.",
          .params = {{"coverage", ACCEPTS_SHARE, .fallback = "0.9"},
                     {"units", ACCEPTS_WHOLE, .fallback = "8"}},
          interval_objection},

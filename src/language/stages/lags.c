@@ -141,9 +141,9 @@ static void ahead(Lowering *lowering, const Call *call, Signal *signal)
 static const Stage stages[] = {
     {
         {"lag",
-         "The values so many `steps` earlier in the row's series; 0 is the row's own.  A step "
-         "that was skipped, or lies before the series began, is a gap.  With `fill`, a gap takes "
-         "the nearest value that is a multiple of that many steps away.",
+         "The values so many `steps` earlier in the row's series; 0 is the row's own.  A step that "
+         "was skipped, or lies before the series began, is missing.  With `fill`, a missing value "
+         "takes the nearest value that is a multiple of that many steps away.",
          .params = {{"steps", .accepts = STEPS | ACCEPTS_WHOLE},
                     {"fill", ACCEPTS_COUNT | ACCEPTS_NONE, .fallback = "none"}},
          lag_objection},
@@ -164,8 +164,8 @@ static const Stage stages[] = {
     },
     {
         {"ema",
-         "An exponential mean along the row's series.  It starts at the first value, and moves "
-         "that share of the way to each new one.  A gap leaves it as it is.",
+         "An exponential moving average along the row's series.  It starts at the first value, and "
+         "moves that share of the way to each new one.  A missing value leaves it as it is.",
          .params = {{"rate", .accepts = ACCEPTS_POSITIVE}}, ema_objection},
         IN_INPUTS,
         TRAIT_RECALLS,

@@ -119,9 +119,9 @@ static bool is_penalized(const Call *call)
 static const Stage stages[] = {
     {
         {"dense",
-         "`n` units, each a weighted sum of all the units before.  Biases start at 0.  A weight's "
-         "gradient gains `l1 * sign(w) + l2 * w`, and after each step a unit's weights are "
-         "shortened to `max_norm`.",
+         "A fully connected layer: `n` units, each a weighted sum of all the units before.  Biases "
+         "start at 0.  For L1 and L2 regularisation, a weight's gradient gains `l1 * sign(w) + l2 "
+         "* w`, and after each step a unit's weights are shortened to `max_norm`.",
          .params = {{"n", .accepts = ACCEPTS_COUNT}, CONNECTION_PARAMS}, dense_objection},
         IN_NETWORK,
         TRAIT_HIDDEN,
@@ -140,8 +140,8 @@ static const Stage stages[] = {
     },
     {
         {"dropout",
-         "In training, zeroes each unit of each row with chance `p`, and scales the rest by `1 / "
-         "(1 - p)`.",
+         "In training, zeroes each unit of each row with probability `p`, and scales the rest by "
+         "`1 / (1 - p)`.",
          .params = {{"p", ACCEPTS_SHARE, .fallback = "0.5"}}},
         IN_NETWORK,
         TRAIT_PER_UNIT | TRAIT_KEEPS_SIGN,

@@ -127,7 +127,7 @@ Node *loss_probabilities(const Call *loss, Node *predicted)
 static const Stage stages[] = {
     {
         {"loss",
-         "What training lowers for this line, and its `weight` among the lines.  It comes last.  A "
+         "The loss function of this line, and its `weight` among the lines.  It comes last.  A "
          "`fn(predicted, actual)` is averaged over the line's units.",
          .params = {{"f", ACCEPTS_LOSS, .choices = &whole_row_losses},
                     {"weight", ACCEPTS_POSITIVE, .fallback = "1"}}},

@@ -129,9 +129,10 @@ static const Choices directions = CHOICES(direction_rows);
 static const Stage stages[] = {
     {
         {"monotone",
-         "Guarantees that predictions move one way with each of these numbers, in every row and "
-         "for every value.  Of two classes, it is the positive one's probability that does.  The "
-         "numbers go round the network's layers, so no other line may read their columns.",
+         "A monotonic constraint: guarantees that predictions move one way with each of these "
+         "numbers, in every row and for every value.  Of two classes, it is the positive one's "
+         "probability that does.  The numbers go round the network's layers, so no other line may "
+         "read their columns.",
          .params = {{"direction", .choices = &directions}}},
         IN_INPUTS,
         TRAIT_MONOTONE,

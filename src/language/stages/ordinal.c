@@ -121,8 +121,8 @@ static bool check_levels(Arena *arena, const Call *call, const Table *table, Fie
 static const Stage stages[] = {
     {
         {"ordinal",
-         "A level's place in the list, counted from 0.  The list must have every level of the "
-         "table; one that turns up later gets the middle.",
+         "Ordinal encoding: a level's place in the list, counted from 0.  The list must have every "
+         "level of the table; one that turns up later gets the middle.",
          .params = {{"levels", .accepts = ACCEPTS_LIST | ACCEPTS_TEXT}}, ordinal_objection},
         IN_INPUTS,
         .takes = KIND_CATEGORY,

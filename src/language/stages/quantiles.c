@@ -261,9 +261,8 @@ static const char *quantiles_objection(const Call *call)
 static const Stage stages[] = {
     {
         {"quantiles",
-         "Predicts the median, and adds a column such as `NAME:0.9` for each of the `levels`.  "
-         "They "
-         "never cross.  Alone in its line, it implies `standardize`.",
+         "Quantile regression: predicts the median, and adds a column such as `NAME:0.9` for each "
+         "of the `levels`.  They never cross.  Alone in its line, it implies `standardize`.",
          .params = {{"levels", .accepts = ACCEPTS_SHARE | ACCEPTS_LIST | ACCEPTS_LOOSE}},
          quantiles_objection},
         IN_OUTPUTS,

@@ -157,8 +157,8 @@ static const char *quantile_objection(const Call *call)
 static const Stage stages[] = {
     {
         {.name = "robust",
-         .doc = "Subtracts the median, and divides by the distance between the quartiles or, where "
-                "they meet, by half the range."},
+         .doc = "Subtracts the median, and divides by the interquartile range or, where that is 0, "
+                "by half the range."},
         IN_INPUTS | IN_OUTPUTS,
         TRAIT_KEEPS_ORDER,
         "`median` and `spread` of each column",
@@ -170,9 +170,9 @@ static const Stage stages[] = {
     },
     {
         {"quantile",
-         "The rank among the distinct training values, spread evenly within sqrt(3) of 0.  It is "
-         "interpolated between the `knots`, and flat beyond them.  A share `ties` of the rank "
-         "counts rows instead, which gives a common value more room.",
+         "A quantile transform: the rank among the distinct training values, spread evenly within "
+         "sqrt(3) of 0.  It is interpolated between the `knots`, and flat beyond them.  A share "
+         "`ties` of the rank counts rows instead, which gives a common value more room.",
          .params = {{"knots", ACCEPTS_COUNT, .fallback = "33"},
                     {"ties", ACCEPTS_SHARE, .fallback = "0"}},
          quantile_objection},

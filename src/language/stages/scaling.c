@@ -120,8 +120,8 @@ static const Stage stages[] = {
     },
     {
         {"standardize",
-         "Shifts to a mean of 0 and stretches to a standard deviation of `sd`.  A column that was "
-         "constant in training is always 0.",
+         "Scales to a mean of 0 and a standard deviation of `sd`.  A column that was constant in "
+         "training is always 0.",
          .params = {{"sd", ACCEPTS_POSITIVE, .fallback = "1"}}},
         SCALING,
         .tensors = "`mean` and `sd` of each column",
@@ -131,8 +131,8 @@ static const Stage stages[] = {
     },
     {
         {"rescale",
-         "Maps the least value to `lo` and the greatest to `hi`.  A column that was constant in "
-         "training is always `lo`.",
+         "Min-max scaling: maps the least value to `lo` and the greatest to `hi`.  A column that "
+         "was constant in training is always `lo`.",
          .params = {{"lo", ACCEPTS_NUMBER, .fallback = "0"},
                     {"hi", ACCEPTS_NUMBER, .fallback = "1"}},
          rescale_objection},

@@ -66,7 +66,7 @@ static void valid(Lowering *lowering, const Call *call, Signal *signal)
     if (call_number(call, "required") != 0)
         fault_if(lowering, outside, signal,
                  (FaultSite){call->span, "a value is outside its valid range",
-                             .help = "correct it, or leave out `required` to take it for a gap"});
+                             .help = "correct it, or leave out `required` to treat it as missing"});
     make_gaps(lowering, call, signal);
 }
 
@@ -92,9 +92,9 @@ static void is_value(Lowering *lowering, const Call *call, Signal *signal)
 static const Stage stages[] = {
     {
         {"valid",
-         "A value outside `lo` to `hi` is a gap, and is reported.  With `required`, its row is "
-         "invalid instead.  Columns with no further stage are coded as if they had none.  In "
-         "`outputs` it comes first, straight after the columns.",
+         "A value outside `lo` to `hi` counts as missing, and is reported.  With `required`, its "
+         "row is invalid instead.  Columns with no further stage are coded as if they had none.  "
+         "In `outputs` it comes first, straight after the columns.",
          .params = {{"lo", .accepts = ACCEPTS_NUMBER},
                     {"hi", .accepts = ACCEPTS_NUMBER},
                     {"required", ACCEPTS_TRUTH, .fallback = "false"}},
@@ -108,7 +108,7 @@ static const Stage stages[] = {
     },
     {
         {"as_missing",
-         "Turns these missing-value codes into gaps, in this line alone: `as_missing(-127, 85)`.",
+         "Treats these missing-value codes as missing, in this line alone: `as_missing(-127, 85)`.",
          .params = {{"codes", .accepts = ACCEPTS_NUMBER | ACCEPTS_LIST | ACCEPTS_LOOSE}}},
         IN_INPUTS,
         TRAIT_KEEPS_ORDER,
@@ -118,7 +118,7 @@ static const Stage stages[] = {
         .screen = screen_codes,
     },
     {
-        {"is_value", "1 where the number is `value`, and 0 elsewhere, in gaps too.",
+        {"is_value", "1 where the number is `value`, and 0 where it is another or is missing.",
          .params = {{"value", .accepts = ACCEPTS_NUMBER}}},
         IN_INPUTS,
         .takes = KIND_NUMBER,

@@ -8,10 +8,14 @@
 #include "language/stages/learn_scope.h"
 
 static const Signature schedule_rows[] = {
-    {"cosine", "Rises to `peak` over a share `warmup` of the steps, then falls to 0.",
+    {"cosine",
+     "A learning rate schedule that rises to `peak` over a share `warmup` of the steps, then falls "
+     "to 0.",
      .params = {{"peak", .accepts = ACCEPTS_POSITIVE},
                 {"warmup", ACCEPTS_SHARE, .fallback = "0.05"}}},
-    {"step", "Starts at `rate`, and is multiplied by `by` after each `every` epochs.",
+    {"step",
+     "A learning rate schedule that starts at `rate`, and is multiplied by `by` after each `every` "
+     "epochs.",
      .params = {{"rate", .accepts = ACCEPTS_POSITIVE},
                 {"every", .accepts = ACCEPTS_COUNT},
                 {"by", ACCEPTS_POSITIVE, .fallback = "0.1"}}},
@@ -87,16 +91,16 @@ static const char *lbfgs_objection(const Call *call)
     }
 
 static const OptimizerRow optimizer_rows[] = {
-    {{"sgd", "Gradient descent on batches.",
+    {{"sgd", "Stochastic gradient descent.  `rate` is the learning rate.",
       .params = {RATE,
                  {"momentum", ACCEPTS_SHARE, .fallback = "0"},
                  {"nesterov", ACCEPTS_TRUTH, .fallback = "false"}},
       sgd_objection},
      sgd},
-    {{"adam", "Steps scaled by each weight's recent gradients.", .params = {RATE, BETAS},
-      adam_objection},
+    {{"adam", "Steps scaled by each weight's recent gradients.  `rate` is the learning rate.",
+      .params = {RATE, BETAS}, adam_objection},
      adam},
-    {{"adamw", "Adam, with dense weights shrunk by `rate * decay` at each step.",
+    {{"adamw", "Adam with weight decay: dense weights shrink by `rate * decay` at each step.",
       .params = {RATE, {"decay", ACCEPTS_NON_NEGATIVE, .fallback = "0.01"}, BETAS}, adam_objection},
      adamw},
     {{"lbfgs", "Quasi-Newton steps on all rows, one in each epoch.  For small, smooth problems.",
@@ -118,14 +122,14 @@ static const char *by_objection(const Call *call)
 static const Signature split_rows[] = {
     [SPLIT_AUTO] = {.name = "auto",
                     .doc = "As in real use: by series, by time or by key if the table has any, and "
-                           "otherwise by chance.  Copied rows stay together."},
-    [SPLIT_RANDOM] = {.name = "random", .doc = "By chance, keeping each class's share."},
+                           "otherwise at random.  Duplicate rows stay together."},
+    [SPLIT_RANDOM] = {.name = "random", .doc = "At random, stratified by class."},
     [SPLIT_ORDERED] = {.name = "ordered",
                        .doc = "Training, validation and then test rows, in the table's order."},
-    [SPLIT_GROUPS] = {"by", "By chance, with rows that agree in these columns kept together.",
-                      .params = {{"columns",
-                                  .accepts = ACCEPTS_LIST | ACCEPTS_LOOSE | ACCEPTS_COLUMN}},
-                      by_objection},
+    [SPLIT_GROUPS] =
+        {"by", "A group split: at random, with rows that agree in these columns kept together.",
+         .params = {{"columns", .accepts = ACCEPTS_LIST | ACCEPTS_LOOSE | ACCEPTS_COLUMN}},
+         by_objection},
     [SPLIT_TIME] = {"time",
                     "Training, validation and then test rows, in the order of a date or a number.",
                     .params = {{"column", .accepts = ACCEPTS_COLUMN}}},
@@ -133,7 +137,7 @@ static const Signature split_rows[] = {
 static const Choices splits = CHOICES(split_rows);
 
 static const Signature weight_rows[] = {
-    {.name = "balanced", .doc = "Every class weighs the same in all."}};
+    {.name = "balanced", .doc = "Class weights that give every class the same total weight."}};
 static const Choices weights = CHOICES(weight_rows);
 
 static const Signature precision_rows[] = {
@@ -163,7 +167,7 @@ static const Choices cpus = CHOICES(cpu_rows);
 
 static const Signature arithmetic_rows[] = {
     {.name = "integer", .doc = "No floating point at all, and 8-bit weights."},
-    {.name = "float32", .doc = "Single precision, from the raw row to the answer."},
+    {.name = "float32", .doc = "Single precision, from the raw row to the prediction."},
 };
 static const Choices arithmetics = CHOICES(arithmetic_rows);
 
@@ -202,25 +206,29 @@ const Setting setting_table[] = {
     {{"effort", .fallback = "normal", &efforts},
      "Sizes the default recipe.  It counts work, so the result is the same on a slow machine."},
     {{"optimizer", .fallback = "adam", &optimizers},
-     "How weights are updated.  The formulas are PyTorch's."},
+     "How weights are updated.  Its `rate` is the learning rate.  The formulas are PyTorch's."},
     {{"epochs", ACCEPTS_WHOLE, .fallback = "100"},
-     "Passes over the training rows.  0 saves the first weights."},
-    {{"batch", ACCEPTS_COUNT, "64", &batches}, "Rows for each update."},
+     "Passes over the training rows.  0 saves the initial weights."},
+    {{"batch", ACCEPTS_COUNT, "64", &batches},
+     "The batch size: the rows for each update of the weights."},
     {{"validation", ACCEPTS_SHARE, .fallback = "0.1"},
-     "The share of the rows that picks the best epoch, whose weights are kept."},
-    {{"test", ACCEPTS_SHARE, .fallback = "0.2"}, "The share of the rows held back for the scores."},
+     "The share of the rows in the validation set.  It picks the best epoch, whose weights are "
+     "kept."},
+    {{"test", ACCEPTS_SHARE, .fallback = "0.2"},
+     "The share of the rows in the test set, which only gives the scores."},
     {{"split", .fallback = "auto", &splits},
      "How rows are split into training, validation and test sets."},
     {{"weight", ACCEPTS_COLUMN | ACCEPTS_NONE, "none", &weights},
-     "What each row counts for in the loss: `balanced`, or a column."},
+     "What each row counts for in the loss: `balanced` class weights, or a column of sample "
+     "weights."},
     {{"patience", ACCEPTS_COUNT | ACCEPTS_NONE, .fallback = "none"},
-     "Stops after this many epochs without a gain."},
+     "Early stopping: ends training after this many epochs without an improvement."},
     {{"min_epochs", ACCEPTS_WHOLE, .fallback = "0"},
      "No earlier epoch is kept as the best, or counts towards `patience`."},
     {{"goal", ACCEPTS_NUMBER | ACCEPTS_NONE, .fallback = "none"},
      "Stops once an epoch's training loss is this low."},
     {{"clip", ACCEPTS_POSITIVE | ACCEPTS_NONE, .fallback = "none"},
-     "Shortens the whole gradient to this norm, if it is longer."},
+     "Gradient clipping: shortens the whole gradient to this norm, if it is longer."},
     {{"precision", .fallback = "float32", &precisions}, "The arithmetic of training."},
     {{"ensemble", ACCEPTS_COUNT, .fallback = "1"},
      "That many networks, each validated on its own fold, averaged."},
@@ -232,29 +240,30 @@ const Setting setting_table[] = {
      "Starts the `shortcut`s at a ridge regression of the numbers to predict, in which outliers "
      "count for less.  Its penalty is this many times the variance of its errors."},
     {{"calibrate", ACCEPTS_TRUTH, .fallback = "false"},
-     "Fits a softmax temperature on the validation rows."},
+     "Calibrates the probabilities by temperature scaling, on the validation rows."},
     {{"average", ACCEPTS_TRUTH | ACCEPTS_SHARE, .fallback = "false"},
      "Validates and saves a running average of the weights.  Its memory is this share of all the "
      "steps; `true` is 0.05."},
     {{"seed", ACCEPTS_WHOLE, .fallback = "1"},
-     "Fixes every random choice: the split, the first weights, the shuffling and dropout."},
+     "Fixes every random choice: the split, the initial weights, the shuffling and dropout."},
 
     {{"series", ACCEPTS_COLUMN | ACCEPTS_LIST | ACCEPTS_SINGLE | ACCEPTS_NONE, .fallback = "none"},
-     "The column, or the columns, that say which series a row is of."},
+     "The column, or the columns, that identify a row's series."},
     {{"time", ACCEPTS_COLUMN | ACCEPTS_NONE, .fallback = "none"},
      "The date or number that puts the rows of a series in order.  Without it they are in the "
      "file's."},
     {{"step", ACCEPTS_POSITIVE | ACCEPTS_NONE, "auto", &step_units},
      "The time from one step of a series to the next.  With `none`, each row is a step."},
     {{"window", ACCEPTS_COUNT | ACCEPTS_NONE, .fallback = "none"},
-     "The steps that an answer is made from.  The default recipe then reads features of them."},
-    {{"hop", ACCEPTS_COUNT, .fallback = "1"}, "The steps from one answer to the next."},
+     "The length of the sliding window that a prediction is made from.  The default recipe then "
+     "reads features of them."},
+    {{"hop", ACCEPTS_COUNT, .fallback = "1"}, "The steps from one prediction to the next."},
     {{"stride", ACCEPTS_COUNT | ACCEPTS_NONE, .fallback = "none"},
      "The steps from one training window to the next.  Unless stated, it is shorter than the hop "
      "where windows are few, and longer where they are very many."},
     {{"season", ACCEPTS_COUNT | ACCEPTS_NONE, .fallback = "none"},
-     "The steps after which a forecast's series repeat.  Unless stated, it is found from the "
-     "dates."},
+     "The seasonal period: the steps after which a forecast's series repeat.  Unless stated, it is "
+     "found from the dates."},
 
     {{"cpu", ACCEPTS_NONE, "none", &cpus},
      "The processor.  A device that names none is taken for a `cortex_m0`."},

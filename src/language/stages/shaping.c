@@ -54,15 +54,17 @@ static const Stage stages[] = {
     },
     {
         {.name = "layernorm",
-         .doc = "Gives each row a mean of 0 and a variance of 1 over its units, then a trained "
-                "scale and shift.  Epsilon is 1e-5."},
+         .doc = "Layer normalisation: gives each row a mean of 0 and a variance of 1 over its "
+                "units, then a trained scale and shift.  Epsilon is 1e-5."},
         IN_NETWORK,
         TRAIT_NORMALIZES,
         "Trained: `weight` and `bias` of each unit",
         .layer = layernorm,
     },
     {
-        {"residual", "Adds the result of `layers` to their input, which must be as wide.",
+        {"residual",
+         "A residual connection: adds the result of `layers` to their input, which must be as "
+         "wide.",
          .params = {{"layers", .accepts = ACCEPTS_PIPELINE}}},
         IN_NETWORK,
         .layer = residual,

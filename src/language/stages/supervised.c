@@ -162,8 +162,9 @@ static void steps(Lowering *lowering, const Call *call, Signal *signal)
 static const Stage stages[] = {
     {
         {"select",
-         "Keeps the columns that tell most of the outputs: twice as many as clearly do, at least "
-         "8, and at most `n`.  A few small trees on the training rows are the judge.",
+         "Feature selection: keeps the columns that best predict the outputs, twice as many as "
+         "clearly help, at least 8, and at most `n`.  A few small trees on the training rows are "
+         "the judge.",
          .params = {{"n", .accepts = ACCEPTS_COUNT}}},
         IN_INPUTS,
         TRAIT_SUPERVISED | TRAIT_MIXES | TRAIT_KEEPS_ORDER,
@@ -175,8 +176,8 @@ static const Stage stages[] = {
     },
     {
         {"weigh",
-         "Shrinks the columns that, judged as by `select`, tell nothing clear.  Their factor is "
-         "`others` times the root of the share of the line's columns that do.  It may follow "
+         "Scales down the columns that, judged as by `select`, don't clearly help.  Their factor "
+         "is `others` times the root of the share of the line's columns that do.  It may follow "
          "`onehot`.",
          .params = {{"others", ACCEPTS_SHARE, .fallback = "0.4"}}},
         IN_INPUTS,

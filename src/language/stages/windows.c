@@ -386,9 +386,9 @@ static const char *kernels_objection(const Call *call)
 static const Stage stages[] = {
     {
         {"window",
-         "The last `n` steps of the row's series, for `stats`, `spectrum` or `kernels`; before "
-         "any other stage it implies `samples`.  There is no answer until it is full.  A gap in it "
-         "takes a neighbour's value.",
+         "The last `n` steps of the row's series, for `stats`, `spectrum` or `kernels`; before any "
+         "other stage it implies `samples`.  There is no prediction until it is full.  A missing "
+         "value in it takes a neighbour's.",
          .params = {{"n", .accepts = ACCEPTS_COUNT}}, window_objection},
         IN_INPUTS,
         TRAIT_RECALLS,

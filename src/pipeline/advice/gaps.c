@@ -83,10 +83,9 @@ static void note_screened(Arena *arena, const BoundProgram *bound, const Table *
     if (columns > COLUMNS_SHOWN)
         text_addf(&list, " and %zu more", columns - COLUMNS_SHOWN);
     if (cells > 0)
-        diag_inform(diags, NO_SPAN, "took %s%s for %s, in %s",
+        diag_inform(diags, NO_SPAN, "treated %s%s as missing, in %s",
                     count_of(arena, cells, as_codes ? "missing-value code" : "value"),
-                    as_codes ? "" : " outside the valid range", cells == 1 ? "a gap" : "gaps",
-                    text_string(&list));
+                    as_codes ? "" : " outside the valid range", text_string(&list));
 }
 
 static void note_gaps(Arena *arena, const BoundProgram *bound, const Table *table,

@@ -98,9 +98,10 @@ static void report_leak(const Adviser *adviser, SharedWarning *warning, int fiel
     Span output = target->head->line->span;
     if (!warning_add(warning, name, place.source ? place : output))
         return;
-    warning->diag = diag_warning(adviser->diags, place.source ? place : output,
-                                 "`%s` gives `%s` away: that column alone all but fixes it", name,
-                                 target->name);
+    warning->diag = diag_warning(
+        adviser->diags, place.source ? place : output,
+        "`%s` gives `%s` away (target leakage): that column alone almost determines it", name,
+        target->name);
     diag_note(warning->diag, NO_SPAN,
               "if it is not known until `%s` is, the scores will be too good to be true",
               target->name);

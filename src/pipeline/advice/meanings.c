@@ -132,8 +132,8 @@ void advise_on_whole_targets(const Adviser *adviser)
             const char *name = name_in_program(adviser->arena, field->name);
             warning->diag = (is_likely ? diag_warning : diag_inform)(
                 adviser->diags, place,
-                "`%s` is predicted as an amount, but it has only a few whole "
-                "values, from %.0f to %.0f, which may be classes",
+                "`%s` is predicted by regression, but it has only a few whole values, from %.0f to "
+                "%.0f, which may be classes",
                 field->name, column->field.minimum, column->field.maximum);
             diag_help(warning->diag,
                       "write `%s | classes` if they are labels, or `%s | standardize` if not", name,

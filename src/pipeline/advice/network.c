@@ -58,7 +58,8 @@ void advise_on_depth(const Program *program, Diagnostics *diags)
     Diag *diag = diag_warning(diags, stack.last,
                               "a stack of %.0f sigmoids is too deep to train well", stack.count);
     diag_note(diag, NO_SPAN,
-              "each passes on at most a quarter of the gradient, so the first layers barely learn");
+              "the gradient vanishes: each passes on at most a quarter of it, so the first layers "
+              "barely learn");
     diag_help(diag, "use `silu`, `relu` or `tanh` instead");
 }
 
@@ -91,7 +92,8 @@ void advise_on_size(const Adviser *adviser)
         adviser->diags, written_or(program, largest->call->span, network_place(program)),
         "%s are far too few for %s", count_of(adviser->arena, rows, "training row"),
         count_of(adviser->arena, parameters, "parameter"));
-    diag_note(diag, NO_SPAN, "the network can learn the rows by heart, and then fail on new ones");
+    diag_note(diag, NO_SPAN,
+              "the network can overfit: memorise these rows, and then fail on new ones");
     diag_help(diag, regularized ? "gather more rows, or leave out `network` and `train` to use the "
                                   "default recipe"
                                 : "add `dropout(0.2)` after its layers, or gather more rows");

@@ -51,10 +51,10 @@ void advise_on_repeats(const Adviser *adviser)
 
     Span place = written_or(adviser->program, setting_value(settings, "split")->span,
                             adviser->program->outputs.items->span);
-    Diag *diag = diag_warning(adviser->diags, place,
-                              "%.0f%% of the test rows repeat a training row, so the scores will "
-                              "reward learning by heart",
-                              100 * share);
+    Diag *diag = diag_warning(
+        adviser->diags, place,
+        "%.0f%% of the test rows repeat a training row, so the scores will reward overfitting",
+        100 * share);
     FilePlace copy = batch_place(&batch, overlap.copy);
     diag_note(diag, NO_SPAN, "%s has the inputs and outputs of %s",
               place_words(diag->arena, copy, NULL),

@@ -81,10 +81,10 @@ void advise_on_skew(const Adviser *adviser)
             if (!offer.line || !warning_add(&note, field->name, place))
                 continue;
             note.diag = diag_inform(adviser->diags, place,
-                                    "`%s` looks like %s, so a few large values rule its RMSE",
+                                    "`%s` looks like %s, so a few large values dominate its RMSE",
                                     field->name, offer.looks_like);
             diag_help(note.diag,
-                      "`%s` gives small values their due, and is scored by its deviance; `%s | "
+                      "`%s` fits small values better, and is scored by its deviance; `%s | "
                       "standardize` keeps the RMSE",
                       offer.line, name_in_program(adviser->arena, field->name));
         }

@@ -188,7 +188,7 @@ static void suggest(const FoundSeries *it, bool has_labels, Diagnostics *diags)
     diag_help(diag_inform(diags, NO_SPAN, "%s looks like %s, but each row is taken by itself",
                           it->table->name, window > 0 ? "a stream of samples" : "a time series"),
               "to %s, the whole program is: %s }",
-              window > 0 ? "answer from the latest samples" : "forecast from its past",
+              window > 0 ? "predict from the latest samples" : "forecast from its past",
               text_string(&program));
 }
 

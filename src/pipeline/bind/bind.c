@@ -73,7 +73,7 @@ static void warn_of_leaks(const Binder *binder, const Lines *outputs, const bool
             if (!is_input[line->fields[k]])
                 continue;
             diag_warning(binder->diags, line->selectors.items[k].span,
-                         "`%s` is an input too, so the network is shown the answer",
+                         "`%s` is an input too, so the target leaks into the inputs",
                          line->selectors.items[k].name);
             return;
         }

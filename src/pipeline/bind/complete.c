@@ -85,9 +85,10 @@ static bool reject_kind(const Completion *completion, const Line *line, Span spa
                             taker, kind_name(wanted), line_name(line), kind_name(kind));
     bool is_input = completion->place == IN_INPUTS;
     if (kind == KIND_CATEGORY && wanted == KIND_NUMBER)
-        diag_help(diag, is_input
-                            ? "code it with `onehot`, or with `ordinal` if its levels have an order"
-                            : "predict it with `classes`");
+        diag_help(diag,
+                  is_input
+                      ? "encode it with `onehot`, or with `ordinal` if its levels have an order"
+                      : "predict it with `classes`");
     else if (kind == KIND_PROSE || wanted == KIND_PROSE)
         diag_help(diag, is_input ? "a column is free text in all of its lines or in none, and its "
                                    "stages are `text` and `is_missing`"

@@ -10,13 +10,13 @@ static bool check_ticks(const Table *table, const Field *field, Span span, Diagn
     if (is_label ? field->levels.count != 1 || field->missing_count == 0 : !is_checkbox(field))
         return true;
     diag_help(diag_error(diags, span,
-                         "`%s` has only `%s` and gaps in %s, and a target's gaps are not learnt "
-                         "from, so it is constant",
+                         "`%s` has only `%s` and missing values in %s, and a missing target is not "
+                         "learnt from, so it is constant",
                          field->name,
                          field_value_text(diags->arena, field, is_label ? 0 : field->minimum, 7),
                          table->name),
-              "if a gap is a box that was not ticked, write %s in %s", is_label ? "`no`" : "0",
-              count_of(diags->arena, field->missing_count, "such cell"));
+              "if an empty cell is a box that was not ticked, write %s in %s",
+              is_label ? "`no`" : "0", count_of(diags->arena, field->missing_count, "such cell"));
     return false;
 }
 
@@ -26,13 +26,14 @@ static bool check_doubtful_gaps(const Table *table, const Column *column, Span s
     enum { ONE_ROW_IN = 20 };
     if (ONE_ROW_IN * column->doubtful_gaps < table->row_count)
         return true;
-    diag_help(diag_error(diags, span,
-                         "`%s` is `NA` in %s of %s, which may be a gap or a class like `%s`",
-                         column->field.name, count_of(diags->arena, column->doubtful_gaps, "row"),
-                         table->name, column->field.levels.names[0]),
-              "write `data { category = [%s] }` if it is a class, or `data { missing = [\"NA\"] }` "
-              "if it is a gap",
-              name_in_program(diags->arena, column->field.name));
+    diag_help(
+        diag_error(diags, span,
+                   "`%s` is `NA` in %s of %s, which may be a missing value or a class like `%s`",
+                   column->field.name, count_of(diags->arena, column->doubtful_gaps, "row"),
+                   table->name, column->field.levels.names[0]),
+        "write `data { category = [%s] }` if it is a class, or `data { missing = [\"NA\"] }` "
+        "if it is missing",
+        name_in_program(diags->arena, column->field.name));
     return false;
 }
 

@@ -345,8 +345,8 @@ static bool blame_split(const RunResult *run, Diagnostics *diags)
     FitJob job = {it->data, it->data->rows, .engine = run->request.engine, .shapes_only = true};
     if (model_prepare(diags->arena, it->bound, &job, diagnostics_new(diags->arena)))
         diag_note(diags->list.items[diags->list.count - 1], NO_SPAN,
-                  "that is for want of the rows that `split = auto` holds out; choose another "
-                  "`split`, or a smaller share for `test`");
+                  "it lacks the rows that `split = auto` holds out; choose another `split`, or a "
+                  "smaller share for `test`");
     return false;
 }
 

@@ -113,7 +113,7 @@ static const char *caution_words(Caution caution)
     case CAUTION_OUT_OF_RANGE:
         return "is far outside its training range";
     case CAUTION_NEWLY_MISSING:
-        return "had no gaps in training, but is missing";
+        return "had no missing values in training, but is missing";
     case CAUTION_NOT_VALID:
         return "is outside its valid range";
     case CAUTION_UNSEEN_LEVEL:
@@ -151,8 +151,7 @@ bool cautions_report(const CautionCounts *counts, Severity severity)
                 ->is_routine = true;
     }
     if (found > CAUTIONS_SHOWN)
-        report(counts->diags, NO_SPAN, "the like holds for %zu more columns",
-               found - CAUTIONS_SHOWN)
+        report(counts->diags, NO_SPAN, "the same goes for %zu more columns", found - CAUTIONS_SHOWN)
             ->is_routine = true;
     return found == 0 || severity != SEVERITY_ERROR;
 }

@@ -157,7 +157,7 @@ static const char *describe_drift(Arena *arena, const DriftWatch *watch, int fie
         if (screen_admits(watch->model->inputs.fields[field].screen, it.values[i]))
             it.values[it.count++] = it.values[i];
     if (it.count == 0 && tensor_get(watch->filled, field, 0) != 0)
-        return "it is nothing but gaps";
+        return "all of its values are missing";
 
     for (int i = 0; i < DRIFT_QUANTILES; i++)
         it.trained[i] = tensor_get(watch->quantiles, field, i);
@@ -187,7 +187,7 @@ bool drift_report(const DriftWatch *watch, Severity severity, Diagnostics *diags
                           watch->model->inputs.fields[i].name, watch->file_name, how);
     }
     if (found > COLUMNS_SHOWN)
-        diag_note(last, NO_SPAN, "the like holds for %zu more columns", found - COLUMNS_SHOWN);
+        diag_note(last, NO_SPAN, "the same goes for %zu more columns", found - COLUMNS_SHOWN);
     if (last)
         diag_help(last,
                   "check its unit and its source; if the change is real, train on rows like these");

@@ -208,7 +208,7 @@ bool streams_report(const Streams *it, const char *file, Severity severity, Diag
         unanswered += !((const Standing *)it->standings->bytes)[i].has_answered;
     if (unanswered > 0)
         (unanswered == count ? diag_warning : diag_inform)(
-            diags, NO_SPAN, "%s the %d steps that an answer needs, so %s rows are empty",
+            diags, NO_SPAN, "%s the %d steps that a prediction needs, so %s rows are empty",
             short_series_words(diags->arena, file, unanswered, count), it->timeline.rhythm.warmup,
             unanswered == count ? "all" : "those");
     return step_counts_report(&it->counts, file, severity, diags);

@@ -90,7 +90,7 @@ static bool by_time(Chooser *it)
         rule.reason = it->series.share_calendar ? "the series share that calendar"
                       : time.parts.count > 0    ? "the rows follow them"
                       : time.rows_follow        ? "the rows follow it"
-                                                : "near dates have like targets";
+                                                : "nearby dates have similar targets";
     return adopt(it, rule);
 }
 

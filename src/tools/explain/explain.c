@@ -261,7 +261,7 @@ bool explain_source(Arena *arena, const Model *model, RowSource *source, Engine 
         diag_help(diag_error(diags, NO_SPAN, "%s has one row, so there is nothing to shuffle",
                              scores->kept.name),
                   "use a table of many rows%s",
-                  option_advice(diags, ", or `{rows} {against FILE}` for this row's reasons"));
+                  option_advice(diags, ", or `{rows} {against FILE}` to explain this row"));
         return false;
     }
     ImportanceJob job = {.arena = arena, .model = model};

@@ -164,8 +164,8 @@ double *mean_answers(Arena *arena, const Model *model, const double *answers, si
 void permuter_report(const Permuter *permuter, Diagnostics *diags)
 {
     if (permuter->invalid_count > 0)
-        diag_inform(diags, NO_SPAN,
-                    "passed over mixtures of two rows that the program's formulas can't take: "
-                    "%zu in all",
-                    permuter->invalid_count);
+        diag_inform(
+            diags, NO_SPAN,
+            "skipped mixtures of two rows that the program's formulas can't take: %zu in all",
+            permuter->invalid_count);
 }

@@ -43,8 +43,8 @@ static bool check_background(const RowSource *source)
     const char *rows = count_of(diags->arena, source->count, "row");
     const char *name = source->batch.name;
     if (source->count < 2)
-        diag_help(diag_error(diags, NO_SPAN, "reasons compare a row with others, and %s has %s",
-                             name, rows),
+        diag_help(diag_error(diags, NO_SPAN,
+                             "contributions compare a row with others, and %s has %s", name, rows),
                   "%s", fix);
     else if (source->count < BACKGROUND_ROWS)
         diag_help(

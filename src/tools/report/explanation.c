@@ -361,9 +361,10 @@ static void draw_explanation(const Report *report, const Model *model, const Sco
                              const Explanation *explanation)
 {
     Text *page = report->page;
-    page_element(page, "p",
-                 "After the scores and the importance, each figure shows the mean answer when one "
-                 "column is set to a value in every row. These describe the model, not causes.");
+    page_element(
+        page, "p",
+        "After the scores and the importance, each figure shows the mean prediction when one "
+        "column is set to a value in every row. These describe the model, not causes.");
     for (size_t i = 0, count = page_target_count(report, model->targets.count); i < count; i++) {
         const Target *target = &model->targets.items[i];
         draw_overview(page, model, scores, i,

@@ -121,7 +121,7 @@ static void add_training(Text *out, const RunResult *run)
               count_of(out->arena, training->history.count, "epoch"), training_seconds(run),
               engine_name(training->engine),
               count_of(out->arena, (size_t)training->threads, "thread"));
-    text_add(out, training->stop == STOP_PATIENCE    ? ", until it stopped gaining\n"
+    text_add(out, training->stop == STOP_PATIENCE    ? ", until early stopping\n"
                   : training->stop == STOP_CONVERGED ? ", until it converged\n"
                   : training->stop == STOP_GOAL      ? ", until it reached the goal\n"
                                                      : "\n");

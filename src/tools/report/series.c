@@ -72,7 +72,7 @@ const char *rhythm_sentence(Arena *arena, const Model *model)
         text_addf(&text, season > 1 ? " season %d," : " no season,", season);
     if (series->window > 1)
         text_addf(&text, " window %d,", series->window);
-    text_addf(&text, " hop %d; the first answer comes at step %d", hop, series->rhythm.warmup);
+    text_addf(&text, " hop %d; the first prediction comes at step %d", hop, series->rhythm.warmup);
     return text_string(&text);
 }
 

@@ -35,7 +35,7 @@ const char *split_words(Arena *arena, const Dataset *data)
     text_addf(&text, ", since %s", data->rule.reason);
     if (data->originals)
         text_add(&text, splits_in_time(&data->rule) ? "; copies of earlier rows are not scored"
-                                                    : "; copied rows stay together");
+                                                    : "; duplicate rows stay together");
     if (data->tested_groups > 0)
         text_addf(&text,
                   data->rule.kind == SPLIT_KEY
