@@ -15,7 +15,7 @@ from statistics import fmean, geometric_mean
 
 import accuracy_tables
 from accuracy_peers import PEERS, Score, Table, read_matrix, score_peer
-from harness import Word, argument_parser, children_seconds, print_heading, print_row, run
+from harness import Word, argument_parser, print_heading, print_row, run
 
 EFFORTS = ("quick", "normal", "thorough")
 YARDSTICK = "LightGBM"
@@ -70,9 +70,7 @@ class Bench:
             f"train {{ effort = {effort}; seed = {seed} }}\n"
         )
         words: list[Word] = [self.options.netc, "run", program, table.train, "--test", table.test]
-        start = children_seconds()
-        run([*words, "--threads", 1, "--json", "-o", model])
-        seconds = children_seconds() - start
+        seconds = run([*words, "--threads", 1, "--json", "-o", model]).cpu_seconds
         scores = json.loads(run([self.options.netc, "eval", model, table.test, "--json"]).output)
         return Score(scores[table.target]["log_loss" if table.has_classes else "rmse"], seconds)
 

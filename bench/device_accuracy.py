@@ -18,7 +18,7 @@ from typing import Any
 
 import accuracy_tables
 import numpy as np
-from accuracy import children_seconds, tables_in
+from accuracy import tables_in
 from accuracy_peers import Matrix, Score, Table, fit_lightgbm, read_matrix, score_peer
 from harness import Word, argument_parser, print_heading, print_row, run
 from lightgbm import early_stopping
@@ -101,9 +101,7 @@ def score_netc(netc: Path, table: Table, flash: int, ram: int, scratch: Path) ->
         f"device {{ cpu = cortex_m0; flash = {flash}; ram = {ram} }}\n"
     )
     words: list[Word] = [netc, "run", program, table.train, "--test", table.test]
-    start = children_seconds()
-    run([*words, "--threads", 1, "--json", "-o", model])
-    seconds = children_seconds() - start
+    seconds = run([*words, "--threads", 1, "--json", "-o", model]).cpu_seconds
     return Score(test_loss(netc, model, table), seconds)
 
 

@@ -24,6 +24,7 @@ HANDICAPS = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 class Finished:
     output: str
     seconds: float
+    cpu_seconds: float
 
 
 def argument_parser(description: str | None) -> argparse.ArgumentParser:
@@ -38,12 +39,12 @@ def run(command: Sequence[Word], cores: int = ALL_CORES) -> Finished:
     pinning = ["taskset", "-c", allowed] if cores < ALL_CORES else []
     words = [*pinning, *map(str, command)]
     environment = {name: value for name, value in os.environ.items() if name not in HANDICAPS}
-    start = time.perf_counter()
+    start, cpu_start = time.perf_counter(), children_seconds()
     process = subprocess.run(words, env=environment, capture_output=True, text=True, check=False)
     seconds = time.perf_counter() - start
     if process.returncode != 0:
         raise SystemExit(f"{' '.join(words)} failed:\n{process.stderr}")
-    return Finished(process.stdout, seconds)
+    return Finished(process.stdout, seconds, children_seconds() - cpu_start)
 
 
 def run_json(command: Sequence[Word], cores: int = ALL_CORES) -> Any:

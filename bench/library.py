@@ -3,7 +3,6 @@
 All run on one thread, and times are the processor's.
 """
 
-import resource
 import tempfile
 import time
 from pathlib import Path
@@ -45,10 +44,7 @@ def time_onnx(model: bytes, rows: int) -> float:
 
 
 def time_command(*command: Word) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    run([*command, "--threads", 1])
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return run([*command, "--threads", 1]).cpu_seconds
 
 
 def measure(netc: Path, calls: Path, folder: Path, sizes: tuple[int, ...]) -> None:

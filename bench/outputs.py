@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from harness import argument_parser, children_seconds, print_heading, print_row, run
+from harness import argument_parser, print_heading, print_row, run
 from sklearn.metrics import mean_pinball_loss, mean_tweedie_deviance
 
 POWERS = {"poisson": 1.0, "gamma": 2.0}
@@ -75,11 +75,10 @@ class Bench:
         )
         netc, results = self.options.netc, []
         for seed in range(1, 1 + self.options.seeds):
-            start = children_seconds()
             flags = ["--test", test, "--set", f"seed={seed}", "--threads", 1, "-o", model]
-            run([netc, "run", program, train, *flags])
-            output = run([netc, "predict", model, test, "--threads", 1]).output
-            seconds = children_seconds() - start
+            training = run([netc, "run", program, train, *flags])
+            prediction = run([netc, "predict", model, test, "--threads", 1])
+            output, seconds = prediction.output, training.cpu_seconds + prediction.cpu_seconds
             results.append(Outcome(pd.read_csv(test), pd.read_csv(io.StringIO(output)), seconds))
         return results
 

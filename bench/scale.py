@@ -133,10 +133,9 @@ def two_ranks(netc: Path, folder: Path) -> None:
         inputs = write_inputs(folder, DEFAULT_RECIPE, rows)
         seconds, cpu_seconds, outputs = [], [], []
         for start in ([], launcher):
-            cpu_start = children_seconds()
             done = run([*start, netc, name, *inputs, *options, "--threads", 1, "--json"])
             seconds.append(done.seconds)
-            cpu_seconds.append(children_seconds() - cpu_start)
+            cpu_seconds.append(done.cpu_seconds)
             result = json.loads(done.output)
             result.pop("seconds", None)
             outputs.append((result, written.read_bytes() if options else b""))

@@ -4,7 +4,6 @@ netc's time is that of `netc run`, from the CSV to a saved model.  A peer's is t
 its fit and its answers, with its table in memory and its code compiled already.
 """
 
-import resource
 import tempfile
 import time
 from dataclasses import replace
@@ -46,23 +45,13 @@ def program(task: Task) -> str:
     return f"data {{ {settings} }}\noutputs {{ y }}\n"
 
 
-def cpu_seconds(command: list[Word]) -> float:
-    def spent() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    start = spent()
-    run(command)
-    return spent() - start
-
-
 def netc_result(netc: Path, task: Task, folder: Path, sets: list[str]) -> tuple[float, float]:
     for name, table in (("train", task.train), ("test", task.test)):
         table.write_csv(folder / f"{name}.csv", datetime_format="%Y-%m-%d %H:%M")
     (folder / "model.net").write_text(program(task))
     options = [word for it in ["test=0", *sets] for word in ("--set", it)]
     training: list[Word] = [folder / "model.net", folder / "train.csv", "-o", folder / "model.netm"]
-    seconds = cpu_seconds([netc, "run", *training, "--threads", "1", *options])
+    seconds = run([netc, "run", *training, "--threads", "1", *options]).cpu_seconds
     run([netc, "predict", folder / "model.netm", folder / "test.csv", "-o", folder / "out.csv"])
     answers = pl.read_csv(folder / "out.csv", infer_schema_length=None, null_values="")
     return score(task, answers["y"].to_numpy()[scored_rows(task)]), seconds

@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import fmean
 
 import numpy as np
-from harness import Word, argument_parser, children_seconds, print_heading, print_row, run
+from harness import Word, argument_parser, print_heading, print_row, run
 from numpy.typing import NDArray
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -110,9 +110,8 @@ def main() -> None:
             program.write_text(f"inputs {{ `{table['text']}` }}\noutputs {{ `{target}` }}\n")
             words: list[Word] = [options.netc, "run", program, train.path, "--test", test.path]
             words += ["--threads", 1, "--json", "-o", scratch / "model.netm", "--set"]
-            start = children_seconds()
             runs = [run([*words, f"seed={seed + 1}"]) for seed in range(options.seeds)]
-            seconds = (children_seconds() - start) / options.seeds
+            seconds = fmean(it.cpu_seconds for it in runs)
             loss = fmean(json.loads(it.output)["test"][target]["log_loss"] for it in runs)
             print_row(table["name"], "netc", f"{loss:.4f}", f"{seconds:.2f}")
             for peer in options.peers:

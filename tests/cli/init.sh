@@ -11,11 +11,6 @@ awk 'BEGIN {
     }
 }' >table.csv
 
-# Tensors follow the header of a model file, whose length stands in its first eight bytes.
-tensors() {
-    tail -c +"$((9 + $(od -A n -N 4 -t u4 "$1")))" "$1"
-}
-
 for target in kind price; do
     printf 'outputs { %s }\ndata { missing = [-200] }\n' "$target" >bare.net
     netc init table.csv --target "$target" --missing -200 >full.net

@@ -56,9 +56,6 @@ assert_contains stderr 'column `b` holds percentages'
 
 # The same table in another form gives the same tensors, to the last bit.  The header differs, since
 # it says how the columns were written.
-tensors() {
-    tail -c +$(($(od -An -tu4 -N4 "$1") + 9)) "$1"
-}
 netc run model.net data.csv -o clean.netm >/dev/null
 {
     printf '\357\273\277Export of 3 May\r\n\r\n'

@@ -92,6 +92,11 @@ json_value() {
     printf '%s\n' "${_rest%%[],\}]*}" | sed 's/^[ "]*//; s/[ "]*$//'
 }
 
+# tensors MODEL: what follows a model file's header, whose length stands in its first eight bytes.
+tensors() {
+    tail -c +"$((9 + $(od -A n -N 4 -t u4 "$1")))" "$1"
+}
+
 _script=$(cd "$(dirname "$1")" && pwd)/$(basename "$1")
 _scratch=$(mktemp -d)
 _skipped=$(mktemp)

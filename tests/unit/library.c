@@ -147,9 +147,9 @@ static double *coded_rows(Arena *arena, const netc_model *model, const SampleTab
     return rows;
 }
 
-static void assert_close(double actual, double expected)
+static void assert_alike(double actual, double expected)
 {
-    assert_true(fabs(actual - expected) <= 1e-5 * fmax(1, fabs(expected)));
+    assert_close(actual, expected, 1e-5 * fmax(1, fabs(expected)));
 }
 
 static void every_way_of_predicting_agrees(void **state)
@@ -176,7 +176,7 @@ static void every_way_of_predicting_agrees(void **state)
             netc_predict_columns(predictor, table->columns, INPUT_COUNT, 5, *few[0], NULL, said));
         succeeds(netc_predict(predictor, rows, 5, *few[1], NULL, said));
         assert_memory_equal(few[0], few[1], sizeof *few);
-        assert_close(few[0][4][0], by_rows[4][0]);
+        assert_alike(few[0][4][0], by_rows[4][0]);
         for (int i = 0; i < SAMPLE_ROWS; i++) {
             double alone[ANSWER_COUNT];
             unsigned caution;
@@ -185,8 +185,8 @@ static void every_way_of_predicting_agrees(void **state)
             assert_int_equal(caution, i % 31 == 30 || i % 7 == 3 || i % 7 == 5 ? NETC_IMPUTED : 0);
             for (int k = 0; k < ANSWER_COUNT; k++) {
                 const Column *column = &written->columns[k];
-                assert_close(alone[k], by_rows[i][k]);
-                assert_close(alone[k], column->codes ? column->codes[i] : column->numbers[i]);
+                assert_alike(alone[k], by_rows[i][k]);
+                assert_alike(alone[k], column->codes ? column->codes[i] : column->numbers[i]);
             }
         }
     }
@@ -205,7 +205,7 @@ static void rows_beyond_one_chunk_keep_their_places(void **state)
     netc_predictor *predictor = predictor_of(*state, model, NETC_ENGINE_AUTO);
     succeeds(netc_predict(predictor, rows, COUNT, **answers, NULL, said));
     for (int i = 0; i < SAMPLE_ROWS; i++)
-        assert_close(answers[COPIES - 1][i][0], answers[0][i][0]);
+        assert_alike(answers[COPIES - 1][i][0], answers[0][i][0]);
     rows[(COUNT - 1) * INPUT_COUNT + 1] = 0;
     fails_with(netc_predict(predictor, rows, COUNT, **answers, NULL, said), "line 72000 ");
 }

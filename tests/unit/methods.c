@@ -9,12 +9,6 @@
 #include "modelling.h"
 #include "pipeline/model/row_graph.h"
 
-static void assert_close(double actual, double wanted, double tolerance)
-{
-    if (!(fabs(actual - wanted) <= tolerance))
-        fail_msg("%.10g is not %.10g within %g", actual, wanted, tolerance);
-}
-
 /* A table of x0, x1 and so on, and y.  NaN is a gap. */
 static const char *csv_of(Arena *arena, const double *values, int rows, int width)
 {

@@ -50,12 +50,6 @@ static const double *last_values(Arena *arena, const char *stages, const double 
     return values;
 }
 
-static void assert_close(double actual, double expected, double tolerance)
-{
-    if (!(fabs(actual - expected) <= tolerance))
-        fail_msg("%.10g is not %.10g", actual, expected);
-}
-
 static void lags_count_steps_and_not_rows(void **state)
 {
     double *x = noise(*state);

@@ -2,6 +2,7 @@
 #ifndef NETC_TESTS_UNIT_H
 #define NETC_TESTS_UNIT_H
 
+#include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -33,6 +34,12 @@ static inline int unit_free_arena(void **state)
 
 /* A test whose `*state` is a new arena. */
 #define ARENA_TEST(test) cmocka_unit_test_setup_teardown(test, unit_open_arena, unit_free_arena)
+
+static inline void assert_close(double actual, double wanted, double tolerance)
+{
+    if (!(fabs(actual - wanted) <= tolerance))
+        fail_msg("%.10g is not %.10g within %g", actual, wanted, tolerance);
+}
 
 static inline void remove_file(void *path)
 {
