@@ -3,8 +3,6 @@
 #ifndef NETC_BASE_KEYS_H
 #define NETC_BASE_KEYS_H
 
-#include <string.h>
-
 #include "base/buffer.h"
 #include "base/hash.h"
 

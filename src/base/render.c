@@ -113,7 +113,7 @@ static SourceLine find_line(Span span)
     if (span.begin >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0)
         line.start += 3;
     for (const char *at = line.start; at < line.mark; at++) {
-        if (*at == '\n' || (*at == '\r' && at[1] != '\n')) {
+        if (ends_line(at)) {
             line.number++;
             line.start = at + 1;
         }

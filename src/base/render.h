@@ -34,6 +34,12 @@ size_t display_width(const char *string);
 const char *count_text(Arena *arena, size_t count);
 const char *count_of(Arena *arena, size_t count, const char *noun);
 
+/* Whether this is the last byte of a line ending: LF, CR LF or a lone CR. */
+static inline bool ends_line(const char *at)
+{
+    return *at == '\n' || (*at == '\r' && at[1] != '\n');
+}
+
 /* Both count from 1, and the column counts characters. */
 typedef struct {
     size_t line, column;

@@ -1,7 +1,6 @@
 #include "base/rows.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/bytes.h"
 #include "base/numbers.h"

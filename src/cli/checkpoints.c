@@ -1,7 +1,6 @@
 /* Trains with checkpoints on the way, and saves the best weights so far after an interrupt.
  *
  * Both go to a file of a new name beside the output, so neither replaces anything. */
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

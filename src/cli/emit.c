@@ -1,5 +1,4 @@
 /* netc emit: writes a saved model as files that predict without netc. */
-#include <string.h>
 
 #include "base/file.h"
 #include "cli/cli.h"

@@ -1,9 +1,6 @@
 #include "lsp/position.h"
 
-static bool ends_line(const char *at)
-{
-    return *at == '\n' || (*at == '\r' && at[1] != '\n');
-}
+#include "base/render.h"
 
 /* A character's code units are counted at its first byte. */
 static size_t code_units(char byte)

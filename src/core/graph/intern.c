@@ -1,7 +1,5 @@
 #include "core/graph/intern.h"
 
-#include <string.h>
-
 #include "base/numbers.h"
 #include "base/random.h"
 

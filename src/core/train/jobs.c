@@ -107,17 +107,6 @@ static bool has_quorum(const JobList *list, const JobState *tasks, const Diag *d
     return count == list->quorum;
 }
 
-static void copy_diagnostic(Diagnostics *diags, const Diag *diag)
-{
-    Diag *copy = diag_warning(diags, diag->message.span, "%s", diag->message.text);
-    copy->severity = diag->severity;
-    diags->error_count += diag->severity == SEVERITY_ERROR;
-    for (size_t i = 0; i < diag->notes.count; i++)
-        diag_note(copy, diag->notes.items[i].span, "%s", diag->notes.items[i].text);
-    if (diag->help)
-        diag_help(copy, "%s", diag->help);
-}
-
 static void release_diagnostics(void *task)
 {
     arena_free(((JobState *)task)->diags.arena);
@@ -279,7 +268,7 @@ JobsOutcome jobs_run(Arena *arena, const JobList *list, Diagnostics *diags)
         for (size_t k = 0; k < tasks[i].diags.list.count; k++)
             if (!was_said(diags, tasks[i].diags.list.items[k]) &&
                 has_quorum(list, tasks, tasks[i].diags.list.items[k]))
-                copy_diagnostic(diags, tasks[i].diags.list.items[k]);
+                diag_copy(diags, tasks[i].diags.list.items[k]);
     arena_free(scratch);
     if (queue.first_failed < list->count)
         return JOBS_FAILED;

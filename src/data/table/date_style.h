@@ -12,7 +12,7 @@ typedef struct {
     int first_year; /* of the hundred that two digits stand for; 0 for USUAL_FIRST_YEAR */
     bool durations; /* the column holds numbers of seconds */
     CellZone zone;  /* ZONE_UTC or ZONE_LOCAL if training had only that one, and else ZONE_NONE */
-    bool to_utc;    /* as in version 1 models: an offset is subtracted, where now it is ignored */
+    bool to_utc;    /* an offset is subtracted, as for models of version 1; else it is ignored */
     bool digits;    /* numbers such as 20240131 are dates */
     const char *format; /* the `partial_format` that its cells have, or NULL */
 } DateStyle;

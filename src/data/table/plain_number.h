@@ -1,5 +1,5 @@
 /* The short path: a number such as -12.5 or 3e-8 becomes the nearest double, eight digits at a
- * time. number.h reads every other spelling. */
+ * time.  number.c reads every other spelling. */
 #ifndef NETC_TABLE_PLAIN_NUMBER_H
 #define NETC_TABLE_PLAIN_NUMBER_H
 

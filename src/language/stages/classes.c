@@ -58,7 +58,7 @@ static bool is_affirmative(Arena *arena, const char *label)
 }
 
 /* Of two classes, the positive one is `1`, `true` or `yes`, or else the rarer, or else the second.
- * The second was once always taken, so a `threshold` that was written for it must not move. */
+ * Where that is the first, a stated `threshold` is ambiguous: netc 0.1 applies it to the second. */
 static void choose_positive(Fit *fit, const Head *head)
 {
     const Levels *classes = fit->input.levels;

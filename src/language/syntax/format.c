@@ -60,7 +60,7 @@ static int breaks_between(const Source *source, size_t begin, size_t end)
 {
     int breaks = 0;
     for (const char *at = source->text + begin; at < source->text + end && breaks < 2; at++)
-        breaks += *at == '\n' || (*at == '\r' && at[1] != '\n');
+        breaks += ends_line(at);
     return breaks;
 }
 

@@ -5,7 +5,6 @@
  * that sum in a random order and in the best.  One test thus serves numbers, dates and categories
  * on either side, any monotonic disguise, and a column that tells by being missing. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/sort.h"
 #include "language/syntax/print.h"

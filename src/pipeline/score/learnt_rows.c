@@ -1,7 +1,5 @@
 #include "pipeline/score/learnt_rows.h"
 
-#include <math.h>
-
 #include "base/keys.h"
 #include "base/render.h"
 #include "data/table/dictionary.h"

@@ -1,6 +1,5 @@
 #include "pipeline/score/score.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "pipeline/model/weight_column.h"

@@ -49,13 +49,20 @@ static const Source *with_setting(Arena *arena, const Source *source, const char
         string_format(arena, "%s%s = %s%s", opening, name, value, before == '\n' ? "\n" : " "));
 }
 
+const Definition *find_definition(const Syntax *syntax, const char *name)
+{
+    for (size_t i = 0; syntax && i < syntax->definitions.count; i++)
+        if (strcmp(syntax->definitions.items[i].name, name) == 0)
+            return &syntax->definitions.items[i];
+    return NULL;
+}
+
 const Source *source_with_value(Arena *arena, const Source *source, Override set)
 {
     const char *name = set.name, *value = set.value->text;
-    const Syntax *syntax = parsed(arena, source);
-    for (size_t i = 0; syntax && i < syntax->definitions.count; i++)
-        if (strcmp(syntax->definitions.items[i].name, name) == 0)
-            return spliced(arena, syntax->definitions.items[i].value->span, value);
+    const Definition *definition = find_definition(parsed(arena, source), name);
+    if (definition)
+        return spliced(arena, definition->value->span, value);
     const Setting *setting = setting_find(name);
     return setting ? with_setting(arena, source, setting_block(setting), name, value) : source;
 }

@@ -12,4 +12,7 @@ const char *bound_source(Arena *arena, const BoundProgram *bound, const Experime
  * If it is neither, the result is `source` itself. */
 const Source *source_with_value(Arena *arena, const Source *source, Override set);
 
+/* NULL if there is none, or no syntax. */
+const Definition *find_definition(const Syntax *syntax, const char *name);
+
 #endif

@@ -7,6 +7,7 @@
 #include "language/syntax/literal.h"
 #include "language/syntax/parse.h"
 #include "language/syntax/print.h"
+#include "tools/study/rewrite.h"
 
 /* A range with ends at least this many times apart is drawn evenly in its logarithm. */
 #define WIDE_RATIO 10
@@ -56,14 +57,6 @@ static bool is_fixed(const Overrides *overrides, const char *name)
     return false;
 }
 
-static bool is_defined(const Syntax *syntax, const char *name)
-{
-    for (size_t i = 0; syntax && i < syntax->definitions.count; i++)
-        if (strcmp(syntax->definitions.items[i].name, name) == 0)
-            return true;
-    return false;
-}
-
 /* An override reaches a name that `hiding` defines before it reaches the one in `syntax`. */
 static bool add_spaces(Arena *arena, const Program *program, const Syntax *syntax,
                        const Syntax *hiding, Spaces *spaces, Diagnostics *diags)
@@ -71,7 +64,7 @@ static bool add_spaces(Arena *arena, const Program *program, const Syntax *synta
     for (size_t i = 0; i < syntax->definitions.count; i++) {
         const Definition *let = &syntax->definitions.items[i];
         if (!let->search || is_fixed(&program->overrides, let->name) ||
-            is_defined(hiding, let->name) || (hiding && program_bypasses(program, let->name)))
+            find_definition(hiding, let->name) || (hiding && program_bypasses(program, let->name)))
             continue;
         Space space;
         if (!read_space(arena, let, &space)) {
