@@ -85,6 +85,8 @@ def test_progress_shows_and_ctrl_c_stops(
         def write(self, text: str) -> None:
             drawn.extend([text] if text else [])
 
+    # A shell's background jobs inherit a SIGINT that is ignored, and this would never end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     monkeypatch.setattr(sys, "stderr", Terminal())
     with pytest.raises(KeyboardInterrupt):
         work(ENDLESS, path)
