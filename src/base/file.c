@@ -15,6 +15,11 @@ bool is_standard_stream(const char *path)
     return strcmp(path, "-") == 0;
 }
 
+const char *table_file_name(const char *path)
+{
+    return is_standard_stream(path) ? "standard input" : path;
+}
+
 static bool is_same_file(const struct stat *a, const struct stat *b)
 {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;

@@ -10,6 +10,9 @@
 
 bool is_standard_stream(const char *path);
 
+/* What messages call a table's file: its path, or "standard input". */
+const char *table_file_name(const char *path);
+
 /* The bytes of a file, terminated, and aligned for any type.  NULL if it cannot be read or has
  * more than `limit` of them. */
 const Source *file_read(Arena *arena, const char *path, size_t limit, Diagnostics *diags);

@@ -90,7 +90,7 @@ Input *input_open(Arena *arena, const char *path, bool repeatable, Diagnostics *
 {
     bool standard = is_standard_stream(path);
     Input *input = ARENA_NEW(arena, Input);
-    input->name = standard ? "standard input" : string_duplicate(arena, path);
+    input->name = string_duplicate(arena, table_file_name(path));
     input->file = input->spool = -1;
     arena_defer(arena, close_input, input);
     input->file = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);

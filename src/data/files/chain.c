@@ -260,7 +260,7 @@ static size_t add_links(Chain *chain, const FileListing *listing)
         const ListedFile *file = &listing->files.items[i];
         chain->links[i] =
             (Link){*file, .partitions = partitions_of(arena, file->path + listing->base_length)};
-        chain->files.names[i] = is_standard_stream(file->path) ? "standard input" : file->path;
+        chain->files.names[i] = table_file_name(file->path);
         chain->files.lines_before[i] = i ? SIZE_MAX : 0;
         bytes += (size_t)file->status.st_size;
     }

@@ -157,7 +157,7 @@ static size_t shared_length(const Strings *paths)
 
 const char *table_name(Arena *arena, const Strings *paths)
 {
-    const char *first = is_standard_stream(paths->items[0]) ? "standard input" : paths->items[0];
+    const char *first = table_file_name(paths->items[0]);
     int length = (int)strlen(first);
     while (length > 1 && first[length - 1] == '/')
         length--;

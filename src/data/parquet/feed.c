@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "data/arrow/feed.h"
 #include "data/gather/tasks.h"
 #include "data/parquet/load.h"
@@ -43,15 +44,15 @@ typedef struct {
 
 static int open_descriptor(const char *path)
 {
-    return strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                  : open(path, O_RDONLY | O_CLOEXEC);
+    return is_standard_stream(path) ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                    : open(path, O_RDONLY | O_CLOEXEC);
 }
 
 /* A header may start with PAR1 too, but no control code follows it there. */
 bool is_parquet(const char *path)
 {
     struct stat status;
-    if ((strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(path, &status)) != 0 ||
+    if ((is_standard_stream(path) ? fstat(STDIN_FILENO, &status) : stat(path, &status)) != 0 ||
         !S_ISREG(status.st_mode))
         return false;
     if (is_named_parquet(path))
@@ -232,7 +233,7 @@ static bool open_reader(Arena *arena, ParquetSupply *it, const char *path, const
 
 Feed *parquet_feed(Arena *arena, const char *path, bool is_whole, int threads, Diagnostics *diags)
 {
-    const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
+    const char *name = table_file_name(path);
     ParquetSupply *it = ARENA_NEW(arena, ParquetSupply);
     it->supply = (BatchSupply){is_whole ? whole_group : some_rows, is_whole ? scan_column : NULL,
                                .packs_strings = true};
