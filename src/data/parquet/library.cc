@@ -33,7 +33,8 @@ class HostPool : public arrow::MemoryPool
 
     Status Allocate(int64_t size, int64_t alignment, uint8_t **out) override
     {
-        void *bytes = memory.load()->take(static_cast<size_t>(size), static_cast<size_t>(alignment));
+        void *bytes =
+            memory.load()->take(static_cast<size_t>(size), static_cast<size_t>(alignment));
         if (!bytes) {
             errno = ENOMEM;
             return Status::OutOfMemory("no room");
@@ -379,5 +380,5 @@ void abandon_writer(ParquetWriter *writer)
 } // namespace
 
 extern "C" __attribute__((visibility("default"))) const ParquetLibrary netc_parquet_2 = {
-    use_memory,     open_reader,  group_rows,   set_piece_rows, read_piece, close_cursor,
-    close_reader, begin_writer, write_rows,     end_writer, abandon_writer};
+    use_memory,   open_reader,  group_rows, set_piece_rows, read_piece,    close_cursor,
+    close_reader, begin_writer, write_rows, end_writer,     abandon_writer};

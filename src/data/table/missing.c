@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/render.h"
 #include "data/table/value.h"
 
 /* Each in the cases that programs write, since `Na` is sodium and `Nan` a name. */
@@ -136,7 +137,7 @@ void note_missing(const Markers *markers, const size_t counts[MARKER_PLACES], co
     for (size_t place = 0; place < MARKER_PLACES; place++) {
         if (counts[place] == 0)
             continue;
-        text_addf(&list, "%s%zu ", list.length ? ", " : "", counts[place]);
+        text_addf(&list, "%s%s ", list.length ? ", " : "", count_text(diags->arena, counts[place]));
         if (place == EMPTY_MARKER)
             text_addf(&list, "empty cell%s", plural_ending(counts[place]));
         else if (place < USUAL_COUNT)

@@ -112,7 +112,7 @@ static void find_unstated(const Binder *binder, BoundProgram *bound, SeriesColum
                            : 1;
     if (!has_dates)
         diag_help(diag_inform(binder->diags, NO_SPAN,
-                              "the rows have no dates, so the forecast assumes no season"),
+                              "`time` in `data` names no dates, so the forecast assumes no season"),
                   "if the series repeat, say after how many steps with `season` in `data`");
     *settings =
         settings_with(binder->arena, settings, "season", (Value){VALUE_NUMBER, .number = season});
