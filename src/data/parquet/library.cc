@@ -29,8 +29,10 @@ namespace
 class HostPool : public arrow::MemoryPool
 {
   public:
-    std::atomic<const ParquetMemory *> memory;
-
+    void use(const ParquetMemory *host)
+    {
+        memory = host;
+    }
     Status Allocate(int64_t size, int64_t alignment, uint8_t **out) override
     {
         void *bytes =
@@ -70,6 +72,9 @@ class HostPool : public arrow::MemoryPool
     {
         return "netc";
     }
+
+  private:
+    std::atomic<const ParquetMemory *> memory;
 };
 
 HostPool *pool()
@@ -80,7 +85,7 @@ HostPool *pool()
 
 void use_memory(const ParquetMemory *memory)
 {
-    pool()->memory = memory;
+    pool()->use(memory);
 }
 
 /* Arrow, Thrift and the codecs each have their own words for an allocation that failed, and pass
