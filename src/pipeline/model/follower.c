@@ -45,6 +45,14 @@ static bool compile_step(StepGraph *it, Engine engine, size_t expected_rows, siz
 Follower *follower_new(Arena *arena, const Model *model, Engine engine, size_t expected_rows,
                        Diagnostics *diags)
 {
+    const Field *text = first_text_field(&model->inputs);
+    if (text) {
+        diag_help(diag_error(diags, NO_SPAN,
+                             "`%s` is free text, which the pushed rows of a series can't hold",
+                             text->name),
+                  "call `netc_predict_columns` for whole series, or push to generated C");
+        return NULL;
+    }
     RowGraph *rows = prediction_graph(arena, model, diags), **sources;
     const RingPlan *plan = rows ? ring_plan_of(rows, &sources) : NULL;
     if (!plan)

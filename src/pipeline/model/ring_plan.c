@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/graph/layout.h"
 #include "core/series/integer_recall.h"
 #include "pipeline/model/prediction.h"
 #include "pipeline/model/tracks.h"
@@ -35,10 +36,13 @@ static RingReads live_reads(const Lowering *lowering, const Taps *all, const Tra
     return reads;
 }
 
+/* It takes the same row as `rows`, which may have the scores of texts after its columns. */
 static RowGraph *track_graph(const RowGraph *rows, const Track *track)
 {
-    RowGraph *it = row_graph_new(rows->lowering.graph->arena, rows->model,
-                                 rows->model->inputs.count, rows->lowering.diags);
+    const Graph *graph = rows->lowering.graph;
+    RowGraph *it = row_graph_new(graph->arena, rows->model, graph->inputs.items->node->extent[0],
+                                 rows->lowering.diags);
+    it->columns = node_slice(it->columns, 0, rows->model->inputs.count);
     it->lowering.checks.as_flag = rows->lowering.checks.as_flag;
     it->lowering.labels = rows->lowering.labels;
     return track_lower(it, track) ? it : NULL;
@@ -48,14 +52,6 @@ RingPlan *ring_plan_of(const RowGraph *rows, RowGraph ***sources)
 {
     Arena *arena = rows->lowering.graph->arena;
     const Taps *taps = &rows->lowering.taps;
-    const Field *text = first_text_field(&rows->model->inputs);
-    if (text) {
-        diag_help(diag_error(rows->lowering.diags, NO_SPAN,
-                             "a series with the free text in `%s` can't be taken a row at a time",
-                             text->name),
-                  "predict for whole tables, or train without that column");
-        return NULL;
-    }
     Tracks tracks = tracks_of(arena, taps);
     RowGraph **graphs = ARENA_ARRAY(arena, RowGraph *, tracks.list.count);
     RingPlan plan = {rows->model->bound->series->rhythm,

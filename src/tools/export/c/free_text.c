@@ -67,7 +67,7 @@ size_t c_add_texts(CCode *code, const CModule *module, const CInput *inputs, Tem
     if (module->texts.count == 0)
         return 0;
     size_t sums = 0, seen = 0;
-    int position = module->inputs->count;
+    int position = c_column_count(module);
     for (size_t i = 0; i < module->texts.count; i++) {
         CText it = module->texts.items[i];
         TemplateValues *item = template_add_item(values, "texts");

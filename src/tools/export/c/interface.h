@@ -17,12 +17,6 @@ static inline CType c_real_type(const CModule *module)
     return module->precision.single ? C_FLOAT : C_DOUBLE;
 }
 
-/* The units of the graph's first input. */
-static inline int c_row_width(const CModule *module)
-{
-    return module->graph->inputs.items->node->extent[0];
-}
-
 /* The inputs, without a last one that only the clock of a series reads. */
 static inline int c_column_count(const CModule *module)
 {

@@ -209,8 +209,7 @@ typedef LIST(CInput) CRow;
 /* The units of the graphs' first input.  A text's scores have no expression. */
 static CRow row_of(Arena *arena, const CModule *module, const CInput *inputs)
 {
-    CRow row = {(CInput *)inputs,
-                .count = (size_t)SMALLER(c_row_width(module), module->inputs->count)};
+    CRow row = {(CInput *)inputs, .count = (size_t)c_column_count(module)};
     for (size_t i = 0; i < module->texts.count; i++)
         for (int k = 0; k < module->texts.items[i].model->width; k++)
             LIST_PUSH(arena, row, (CInput){.name = inputs[module->texts.items[i].field].name});
@@ -240,11 +239,12 @@ static const char *add_reader(CCode *code, const CModule *module, CRow row)
     LIST_PUSH(
         arena, reader.parameters,
         (CParameter){string_format(arena, "%s *", c_types[c_real_type(module)].name), "inputs"});
-    for (size_t i = 0; i < row.count && row.items[i].expression; i++)
-        LIST_PUSH(arena, reader.statements,
-                  (CStatement){
-                      string_format(arena, "    inputs[%zu] = %s;\n", i, row.items[i].expression),
-                      .uses = 3});
+    for (size_t i = 0; i < row.count; i++)
+        if (row.items[i].expression)
+            LIST_PUSH(arena, reader.statements,
+                      (CStatement){string_format(arena, "    inputs[%zu] = %s;\n", i,
+                                                 row.items[i].expression),
+                                   .uses = 3});
     return c_add_procedure(code, &reader);
 }
 
