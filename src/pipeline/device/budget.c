@@ -88,7 +88,8 @@ bool model_expected_footprint(Arena *arena, const Model *model, const Batch *bat
                               Footprint *footprint, Diagnostics *diags)
 {
     Model *stand_in = model_clone(arena, model, model->bound);
-    draw_weights(stand_in);
+    if (!model->is_resumed)
+        draw_weights(stand_in);
     return model_convert(stand_in, batch, rows, diags) &&
            model_footprint(arena, stand_in, footprint, diags);
 }
@@ -116,11 +117,11 @@ static bool has_adaptive_interval(const Model *model)
 }
 
 /* A search has already given up all the units and inputs that it can. */
-static void suggest_savings(Diag *diag, Arena *arena, const Model *model)
+static void suggest_savings(Diag *diag, const Model *model, const Diagnostics *diags)
 {
     const Program *program = &model->bound->program;
     bool is_searched = program->recipe && !program->states_network;
-    Text help = {.arena = arena};
+    Text help = {.arena = diags->arena};
     text_add(&help, is_searched ? "allow it more room" : "use fewer units or inputs");
     if (has_adaptive_interval(model))
         text_add(&help, ", or leave out `interval` or give it `units = 0`");
@@ -129,6 +130,8 @@ static void suggest_savings(Diag *diag, Arena *arena, const Model *model)
         text_add(&help, ", or set `arithmetic = integer`");
     if (!program->recipe)
         text_add(&help, "; without a `network` block, netc finds one that fits");
+    else if (is_searched && model->is_resumed)
+        text_add(&help, option_advice(diags, "; without `{from}`, netc finds one that fits"));
     diag_help(diag, "%s", text_string(&help));
 }
 
@@ -166,7 +169,7 @@ static bool check_memory(const Model *model, const char *setting, const char *na
                             count_of(diags->arena, use->total, "byte"), name,
                             count_text(diags->arena, (size_t)limit->number));
     diag_note(diag, NO_SPAN, "the room goes to: %s", memory_parts_text(diags->arena, use));
-    suggest_savings(diag, diags->arena, model);
+    suggest_savings(diag, model, diags);
     return false;
 }
 
@@ -177,7 +180,7 @@ bool check_footprint(const Model *model, const Footprint *footprint, Diagnostics
         return false;
     if (footprint_is_addressable(footprint, model_settings(model)->device.cpu))
         return true;
-    suggest_savings(refuse_for_avr(model, "the model", footprint, diags), diags->arena, model);
+    suggest_savings(refuse_for_avr(model, "the model", footprint, diags), model, diags);
     return false;
 }
 

@@ -15,9 +15,9 @@ IntegerLayout model_integer_layout(Arena *arena, const Model *model, const RingP
 /* What a finished model takes on its device, in that device's arithmetic.  False after an error. */
 bool model_footprint(Arena *arena, const Model *model, Footprint *footprint, Diagnostics *diags);
 
-/* The same for a model that is fitted but need not be trained: random weights stand in for its own.
- * Training can change the tables of integer code by a few hundred bytes.  The batch and the rows
- * are as for `model_convert`. */
+/* The same for a model that is fitted and has still to be trained.  Unless it is resumed, random
+ * weights stand in for its own.  Training can change the tables of integer code by a few hundred
+ * bytes.  The batch and the rows are as for `model_convert`. */
 bool model_expected_footprint(Arena *arena, const Model *model, const Batch *batch, RowSet rows,
                               Footprint *footprint, Diagnostics *diags);
 

@@ -124,12 +124,12 @@ const BoundProgram *experiment_bind(Arena *arena, const Experiment *experiment,
     return own ? apply_recipe(arena, experiment, own, diags) : NULL;
 }
 
-/* A hash of the rows that the model is to learn from, in any order. */
-static const char *training_digest(const Model *model, const Experiment *it)
+/* A hash of the rows that a split gives the model to learn from, in any order. */
+static const char *training_digest(const Model *model, const Table *table, Split split)
 {
     Arena *arena = arena_new(model->arena);
-    RowSet rows = rows_joined(arena, it->split.train, it->split.validation);
-    Batch batch = batch_of_table(arena, it->table, &model->columns);
+    RowSet rows = rows_joined(arena, split.train, split.validation);
+    Batch batch = batch_of_table(arena, table, &model->columns);
     uint64_t *hashes = ARENA_ARRAY(arena, uint64_t, rows.count);
     batch_hash(&batch, rows, 0, model->columns.count, hashes);
     uint64_t sum = 0;
@@ -139,6 +139,12 @@ static const char *training_digest(const Model *model, const Experiment *it)
     return string_format(model->arena, "%016" PRIx64, sum);
 }
 
+static bool has_learnt(const Model *model, const Table *table, Split split)
+{
+    return model->training_digest &&
+           strcmp(model->training_digest, training_digest(model, table, split)) == 0;
+}
+
 /* No trace of a model's rows could tell them once they are rounded or edited.  So test rows count
  * as new only if the saved model has learnt from just the rows that this run trains on. */
 static bool resume(Arena *arena, RunResult *run, Diagnostics *diags)
@@ -146,13 +152,13 @@ static bool resume(Arena *arena, RunResult *run, Diagnostics *diags)
     Experiment *it = &run->experiment;
     Model *model = run->model =
         model_resume(arena, run->request.start, it->bound, it->table, it->data->rows, diags);
-    if (!model ||
-        (model->training_digest && strcmp(model->training_digest, training_digest(model, it)) == 0))
+    if (!model || has_learnt(model, it->table, it->split))
         return model;
-    model->training_digest = NULL;
     const Field *text = first_text_field(&model->inputs);
-    if (text &&
-        run->request.program) { /* a refit has none, and only adds rows that were held out */
+    if (!text || !has_learnt(model, it->table, (Split){.train = it->data->rows}))
+        model->training_digest = NULL;
+    /* A refit has no program, and only adds rows that were held out. */
+    if (text && !model->training_digest && run->request.program) {
         diag_help(diag_error(diags, NO_SPAN,
                              "the saved model has learnt the free text in `%s` from other rows "
                              "than this run trains on",
@@ -232,6 +238,17 @@ static bool fits_device(Arena *arena, RunResult *run, Diagnostics *diags)
             check_footprint(run->model, &run->footprint, diags));
 }
 
+/* The texts of an unscored run's model have been learnt from every row, its validation rows too. */
+static bool score_texts_again(const RunResult *run, Diagnostics *diags)
+{
+    FitJob learnt = run->job;
+    if (run->is_unscored) {
+        learnt.train = learnt.data->rows;
+        learnt.validation = (RowSet){0};
+    }
+    return model_score_texts_again(run->model, &learnt, diags);
+}
+
 bool run_fit(Arena *arena, RunResult *run, Diagnostics *diags)
 {
     const RunRequest *request = &run->request;
@@ -244,7 +261,7 @@ bool run_fit(Arena *arena, RunResult *run, Diagnostics *diags)
         return false;
     if (!request->start)
         run->model = model_prepare(arena, it->bound, &run->job, diags);
-    else if (!model_score_texts_again(run->model, &run->job, diags))
+    else if (!score_texts_again(run, diags))
         return false;
     /* Training checks its own rows. */
     if (!run->model ||
@@ -254,7 +271,7 @@ bool run_fit(Arena *arena, RunResult *run, Diagnostics *diags)
         !expect_footprint(arena, run, diags) || !open_test_file(arena, run, diags))
         return false;
     if (!request->shapes_only && !request->start)
-        run->model->training_digest = training_digest(run->model, it);
+        run->model->training_digest = training_digest(run->model, it->table, it->split);
     if (request->with_advice)
         advise_before_training(arena, advice_input(run), diags);
     return true;

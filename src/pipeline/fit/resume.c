@@ -156,6 +156,7 @@ Model *model_resume(Arena *arena, const Model *saved, const BoundProgram *bound,
     Model *model = model_clone(arena, saved, resumed);
     model->columns = resumed->columns;
     model->test_scores = NULL;
+    model->is_resumed = true;
     if (!model_describe(model, diags) || !admit_targets(model, table, rows, diags))
         return NULL;
     temperatures_create(model);

@@ -24,6 +24,7 @@ struct Model {
     Member *members;
     int member_count;
     bool is_unfinished;      /* its training was cut short */
+    bool is_resumed;         /* it has the weights of a saved model to go on from */
     const char *test_scores; /* a line for each target, for people; NULL if it was not tested */
     /* A hash of the one set of rows that it has learnt from; NULL if there were several. */
     const char *training_digest;
