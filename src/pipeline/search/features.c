@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "language/stages/shrink.h"
+#include "runtime/counts.h"
 
 bool line_is_users(const Model *full, size_t line)
 {
@@ -42,11 +43,13 @@ static void add_features(Arena *arena, const Model *full, size_t index, bool *is
     const Signal *signal = &full->input_lines[index];
     const int *columns = unit_columns(arena, line, signal);
     Feature *parts = ARENA_ARRAY(arena, Feature, line->selectors.count);
+    int most_levels = 0;
     for (int unit = 0; unit < signal->width; unit++) {
         Feature *part = &parts[columns ? columns[unit] : 0];
         part->units++;
         if (signal->kind == KIND_SLOT && signal->levels[unit].count > part->levels)
             part->levels = signal->levels[unit].count;
+        most_levels = LARGER(most_levels, part->levels);
     }
     bool is_plain = stages_are_plain(line->stages);
     for (int i = 0; i < (int)line->selectors.count; i++) {
@@ -60,7 +63,7 @@ static void add_features(Arena *arena, const Model *full, size_t index, bool *is
     }
     for (int item = 0, count = item_count(line, signal); item < count; item++)
         LIST_PUSH(arena, *features,
-                  (Feature){index, WHOLE_LINE, item, signal->width / count, .is_plain = is_plain,
+                  (Feature){index, WHOLE_LINE, item, signal->width / count, most_levels, is_plain,
                             .scale = 1});
 }
 

@@ -234,5 +234,11 @@ Architecture smallest_of(const SearchState *it, Features features)
                                                          : 1e-9;
     rank_features(it, &shape, worths);
     shape_prune_to(it, &shape, 0);
-    return shape;
+    /* Integer code gives each gate of `monotone` a curve of its own if the gates have a single
+     * input, so a second feature may save room. */
+    Architecture wider = shape;
+    return model_monotone(it->teacher) && ++wider.count <= features.count &&
+                   expected_flash(it, &wider) < expected_flash(it, &shape)
+               ? wider
+               : shape;
 }

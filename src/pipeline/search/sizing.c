@@ -28,6 +28,16 @@ Prototype prototype_of(const SearchState *it, const Architecture *shape, bool is
     return made;
 }
 
+size_t expected_flash(const SearchState *it, const Architecture *shape)
+{
+    Arena *arena = arena_new(it->arena);
+    Prototype made = prototype_of(it, shape, true, diagnostics_new(arena));
+    size_t flash = made.model ? made.footprint.flash.total : SIZE_MAX;
+    arena_free(made.arena);
+    arena_free(arena);
+    return flash;
+}
+
 bool is_expected_to_fit(const SearchState *it, const Architecture *shape)
 {
     Arena *arena = arena_new(it->arena);

@@ -25,6 +25,9 @@ Prototype prototype_of(const SearchState *it, const Architecture *shape, bool is
 
 bool is_expected_to_fit(const SearchState *it, const Architecture *shape);
 
+/* SIZE_MAX if no such student can be made. */
+size_t expected_flash(const SearchState *it, const Architecture *shape);
+
 /* Convert a model that was trained on the host, and measure it.  False if that can't be done. */
 bool measure_trained(Arena *arena, const SearchState *it, Model *model, Footprint *footprint);
 
