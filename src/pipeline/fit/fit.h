@@ -31,6 +31,10 @@ typedef struct {
     bool is_baseline; /* it keeps all of the bound program's levels, and will never be saved */
     bool shapes_only; /* it will not be trained, so the weights may stay 0 */
 
+    /* It will never be saved, and its bounds are not scored.  So if it is short of validation rows,
+     * its intervals are left wide, and its thresholds are chosen on the training rows. */
+    bool is_trial;
+
     /* A fit of the same program, or NULLs.  In place of validation rows, it gives each member its
      * epochs, and the model its temperatures, thresholds and intervals. */
     const Model *scored_model;

@@ -20,7 +20,7 @@ HeldOutErrors *residuals_new(Arena *arena, const Model *model, const RowSet *fol
 bool residuals_measure(const HeldOutErrors *errors, const Member *member, TrainJob training,
                        Arena *arena, Diagnostics *diags);
 
-/* Run the intervals' hooks.  Needs: every member measured, or else NULL for an unfinished model. */
+/* Run the intervals' hooks.  Needs: every member measured, or else NULL for unknown errors. */
 void run_after_training(const Model *model, const HeldOutErrors *errors);
 
 #endif

@@ -67,9 +67,10 @@ static bool add_rows(Arena *arena, const Model *model, const FitJob *job, RowSet
 static bool add_held_out_rows(Arena *arena, const Model *model, const FitJob *job,
                               const RowSet *folds, HeldOutChances *chances, Diagnostics *diags)
 {
-    if (job->is_baseline || !folds_differ(model_settings(model), job))
-        return add_rows(arena, model, job, job->is_baseline ? job->train : job->validation, chances,
-                        diags);
+    if (job->is_baseline || job->validation.count == 0)
+        return add_rows(arena, model, job, job->train, chances, diags);
+    if (!folds_differ(model_settings(model), job))
+        return add_rows(arena, model, job, job->validation, chances, diags);
     RowSet seen = {0};
     for (int i = 0; i < model->member_count; i++) {
         Model alone = *model;

@@ -415,7 +415,9 @@ static bool train_widths(Arena *arena, Ensemble *it, Diagnostics *diags)
 static bool fit_intervals(Arena *arena, const Ensemble *it, Diagnostics *diags)
 {
     const Model *model = it->model;
-    const HeldOutErrors *errors = residuals_new(arena, model, it->folds);
+    bool has_rows = residuals_suffice(arena, model, it->job->data, it->folds, model->member_count,
+                                      diagnostics_new(arena));
+    const HeldOutErrors *errors = has_rows ? residuals_new(arena, model, it->folds) : NULL;
     for (int i = 0; errors && i < model->member_count; i++) {
         Arena *own = arena_new(arena);
         bool sound = residuals_measure(errors, &model->members[i], member_job(own, it, i, diags),
@@ -459,7 +461,7 @@ static void adopt_held_out_tensors(Model *model, const Model *scored)
 static bool folds_suffice(Arena *arena, const Model *model, const FitJob *job, const RowSet *folds,
                           Diagnostics *diags)
 {
-    return job->scored_model ||
+    return job->scored_model || job->is_trial ||
            (residuals_suffice(arena, model, job->data, folds, model->member_count, diags) &&
             thresholds_have_rows(model, job, diags));
 }

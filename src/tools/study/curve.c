@@ -97,7 +97,7 @@ static bool measure(const CurveStudy *study, size_t point, int repeat, const Job
     SplitShares shares;
     RowSet rows = rows_for_size(it, study->sizes, point, &shares);
     shares.seed += (uint64_t)repeat;
-    Holdout fit;
+    Holdout fit = {.is_trial = true};
     RowSet sides[SIDE_COUNT];
     if (!holdout_fit(it->bound, it->data, rows, shares, job, &fit, &sides[SIDE_TEST]))
         return false;

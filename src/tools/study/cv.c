@@ -142,7 +142,7 @@ static bool run_fold(void *context, const Job *job)
     RowSet held = study->held[job->index];
     Job own = *job;
     own.arena = arena_new(job->arena);
-    Holdout fit;
+    Holdout fit = {.is_trial = false};
     Scores scores[KEY_KINDS];
     bool sound =
         holdout_fit_fold(it->bound, it->data, it->data->rows, held,

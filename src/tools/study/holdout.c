@@ -14,8 +14,12 @@ bool holdout_fit(const BoundProgram *bound, const Dataset *data, RowSet rows, Sp
                    "a row of each class must train, which leaves none to test");
         return false;
     }
-    holdout->job =
-        (FitJob){data, split.train, split.validation, job->engine, .monitor = job->monitor};
+    holdout->job = (FitJob){data,
+                            split.train,
+                            split.validation,
+                            job->engine,
+                            .monitor = job->monitor,
+                            .is_trial = holdout->is_trial && shares.validation > 0};
     holdout->model =
         model_fit_to_device(job->arena, bound_with_seed(job->arena, bound, shares.seed),
                             &holdout->job, &holdout->result, job->diags);

@@ -7,6 +7,7 @@
 #include "pipeline/score/score.h"
 
 typedef struct {
+    bool is_trial; /* as in a FitJob; the caller sets it */
     const Model *model;
     FitJob job;
     FitResult result;

@@ -64,7 +64,7 @@ bool folds_run(const Folds *folds, const BoundProgram *bound, int fold, bool adv
     const BoundProgram *tried = bound_with_setting(job->arena, bound, "ensemble", members);
 
     RowSet held = folds->held[fold];
-    Holdout fit;
+    Holdout fit = {.is_trial = true};
     Scores scores;
     ScoreOptions options = {job->engine, .losses = ARENA_ARRAY(job->arena, double, held.count),
                             .judge = folds->judge};
