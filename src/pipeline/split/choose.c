@@ -164,6 +164,8 @@ static void count_groups(Arena *arena, const Settings *settings, Dataset *data)
         return;
     const Column *key = &data->table->columns[data->rule.groups.items[0]];
     RowSet learnt = rows_joined(arena, split.train, split.validation);
+    if (data->rule.kind == SPLIT_GROUPS) /* a copy follows its original, whatever its own series */
+        learnt = without_copies(arena, data, learnt);
     data->group_count = count_distinct(arena, key, data->rows);
     data->tested_groups =
         count_distinct(arena, key, rows_with_new_values(arena, key, learnt, split.test));

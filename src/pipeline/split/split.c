@@ -98,8 +98,14 @@ static Split split_in_time(Arena *arena, const Dataset *data, RowSet rows, Split
     double least = shares.validation > 0
                        ? fmin((double)data->least_validation, 0.5 * (double)earlier.count)
                        : 0;
-    split.validation =
-        take_latest(data, &split.train, fmax(shares.validation * (double)rows.count, least));
+    /* Rows of one time stay together, so a cut may leave fewer than were asked for. */
+    const double growth = 1.25;
+    double wanted = fmax(shares.validation * (double)rows.count, least);
+    do {
+        split.train = earlier;
+        split.validation = take_latest(data, &split.train, wanted);
+        wanted *= growth;
+    } while ((double)split.validation.count < floor(least) && 2 * wanted < (double)earlier.count);
     if (4 * rows_clear_of(arena, data, split.train, split.validation).count < split.train.count)
         split = (Split){earlier, .test = split.test};
     return split;
@@ -160,8 +166,7 @@ static Split split_both_ways(Arena *arena, const Dataset *data, RowSet rows, Spl
                    in_either(arena, rows, whole.test, mixed.test)};
 }
 
-/* The rows that are no copy of an earlier one among them. */
-static RowSet without_copies(Arena *arena, const Dataset *data, RowSet rows)
+RowSet without_copies(Arena *arena, const Dataset *data, RowSet rows)
 {
     if (!data->originals)
         return rows;

@@ -27,6 +27,9 @@ const RowSet *split_folds(Arena *arena, const Dataset *data, RowSet rows, int co
 /* What may be learnt from to predict such a fold: the other rows, or in time the earlier ones. */
 RowSet rows_beside_fold(Arena *arena, const Dataset *data, RowSet rows, RowSet fold);
 
+/* The rows that are no copy of an earlier one among them. */
+RowSet without_copies(Arena *arena, const Dataset *data, RowSet rows);
+
 /* Those of the `held` rows whose value none of the `learnt` rows has. */
 RowSet rows_with_new_values(Arena *arena, const Column *column, RowSet learnt, RowSet held);
 
