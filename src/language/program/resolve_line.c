@@ -100,7 +100,7 @@ static bool resolve_derived(Resolver *resolver, Closure closure, Line *line)
 }
 
 /* What is wrong with a stage's place in its line, or NULL. */
-static const char *misplacement(const Pipeline *stages, size_t at)
+static const char *misplacement(Arena *arena, const Pipeline *stages, size_t at)
 {
     const Call *call = stages->items[at];
     const Call *next = at + 1 < stages->count ? stages->items[at + 1] : NULL;
@@ -108,20 +108,19 @@ static const char *misplacement(const Pipeline *stages, size_t at)
         return "must be its line's only stage";
     if (next && call_has(call, TRAIT_LOSS | TRAIT_TRAINS | TRAIT_MONOTONE))
         return "must end its line";
-    if (next && stage_of(call)->head == &mean_head)
-        return call_has(next, TRAIT_LOSS | TRAIT_INTERVAL)
-                   ? NULL
-                   : "can be followed only by `interval` and `loss`";
     bool is_last_coding = stage_of(call)->head || call_has(call, TRAIT_INTERVAL);
-    if (next && is_last_coding && !call_has(next, TRAIT_LOSS))
-        return "can be followed only by `loss`";
-    return NULL;
+    bool takes_interval = stage_of(call)->head == &mean_head;
+    if (!next || !is_last_coding || call_has(next, TRAIT_LOSS) ||
+        (takes_interval && call_has(next, TRAIT_INTERVAL)))
+        return NULL;
+    return string_format(arena, "can be followed only by %s`loss`, and not by `%s`",
+                         takes_interval ? "`interval` and " : "", call_summary(arena, next));
 }
 
 static bool check_order(Resolver *resolver, const Pipeline *stages)
 {
     for (size_t i = 0; i < stages->count; i++) {
-        const char *problem = misplacement(stages, i);
+        const char *problem = misplacement(resolver->arena, stages, i);
         if (problem) {
             resolver_error(resolver, stages->items[i]->span, "`%s` %s",
                            stages->items[i]->signature->name, problem);
