@@ -149,10 +149,11 @@ assert_status 0 netc run model.net people.csv
 assert_contains stdout 'rests on 3 of the 15'
 assert_status 0 netc run model.net takes.csv
 assert_contains stdout 'rests on 12 of the 60 series'
-# A row that each take shares with the first stays with that, and the takes still count as new.
-table intros take,t,x,y 1200 'n = int(i / 20); t = i % 20; print n, t, t ? rand() : 0.123456, t ? coin(n) : "a"'
+# Rows that a take shares with another stay with that one, and it still counts as new.
+table intros take,t,x,z,y 1200 'n = int(i / 20); t = i % 20; if (t > 3 || n % 2 == 0) v[t] = rand() "," rand()
+    print n, t, v[t], coin(int(n / 2))'
 assert_status 0 netc run model.net intros.csv
-assert_contains stdout 'copied rows stay together; a run'
+assert_contains stdout 'rows stay together; a run'
 assert_contains stdout 'rests on 12 of the 60 series'
 
 # Copies stay together, even behind a row number; rows that coincide by nature need not.
