@@ -141,5 +141,6 @@ window interval poisson monotone network integer
 window lags tweedie classes float_in_16k
 quantiles monotone weight integer_in_4k
 interval tweedie number in_time integer_in_12k
+classes best weight integer_in_4k
 poisson best monotone float_in_6k
 END

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "pipeline/device/footprint.h"
 #include "pipeline/model/prediction.h"
 
 static const char *target_keys(Arena *arena, const BoundProgram *bound)
@@ -140,6 +141,11 @@ Model *model_resume(Arena *arena, const Model *saved, const BoundProgram *bound,
     if (!setting_is_stated(&program->settings, "ridge")) /* the recipe's suits its own inputs */
         program->settings = settings_with(arena, &program->settings, "ridge",
                                           *setting_value(&old->program.settings, "ridge"));
+    /* The recipe's temperatures would take room that a model for a device may not have. */
+    if (program->recipe && device_has_limits(old->program.settings.device) &&
+        !old->program.settings.calibrate && !setting_is_stated(&program->settings, "calibrate"))
+        program->settings = settings_with(arena, &program->settings, "calibrate",
+                                          *setting_value(&old->program.settings, "calibrate"));
     /* Only an interrupted run has still to choose its members. */
     Value min_gain = *setting_value(&old->program.settings, "min_gain");
     min_gain.number *= saved->is_unfinished;
