@@ -174,7 +174,8 @@ void *arena_alloc(Arena *arena, uint64_t count, size_t size)
         arena_out_of_memory();
     arena->small_total += bytes < LEAST_MAPPED_REGION ? bytes : 0;
     size_t shared_size = LEAST_SHARED_SIZE + arena->small_total / 8;
-    shared_size = SMALLER(shared_size, MOST_SHARED_SIZE);
+    if (shared_size > MOST_SHARED_SIZE)
+        shared_size = MOST_SHARED_SIZE;
     if (bytes > shared_size / 4 || bytes >= LEAST_MAPPED_REGION)
         return new_block(arena, bytes);
 
