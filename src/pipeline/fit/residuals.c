@@ -2,6 +2,7 @@
 
 #include <float.h>
 
+#include "base/order.h"
 #include "core/graph/arithmetic.h"
 #include "core/train/validation.h"
 #include "data/table/batch.h"
@@ -135,31 +136,32 @@ static Residuals errors_of_member(const HeldOutErrors *errors, double *values, i
     return (Residuals){.values = values + first, .count = end - first};
 }
 
-/* By their square roots, so that neither an outlier nor an error near 0 decides it. */
-static double usual_size(Residuals errors)
+/* The error that a share `coverage` of them stay within, or NaN if there are none. */
+static double own_radius(Arena *arena, Residuals errors, double coverage)
 {
-    double sum = 0, count = 0;
-    for (size_t i = 0; i < errors.count; i++) {
-        sum += errors.values[i] < FLT_MAX ? sqrt(errors.values[i]) : 0;
-        count += errors.values[i] < FLT_MAX;
-    }
-    return pow(sum / count, 2);
+    double *values = ARENA_COPY(arena, double, errors.values, errors.count);
+    size_t count = drop_missing(values, errors.count);
+    return count ? select_quantile(values, count, coverage) : NAN;
 }
 
 /* A member that fits its training rows closely learns small widths, and so has large errors over
  * them.  The ensemble's width is the geometric mean of its members', and so their errors are
- * brought to the geometric mean of their sizes. */
-static void level_members(const HeldOutErrors *errors, double *values, int count)
+ * brought to the geometric mean of the radii that each would need alone. */
+static void level_members(Arena *parent, const HeldOutErrors *errors, double *values, int count,
+                          double coverage)
 {
-    double log_mean = 0;
-    for (int i = 0; i < count; i++)
-        log_mean += log(usual_size(errors_of_member(errors, values, i, count))) / count;
+    Arena *arena = arena_new(parent);
+    double *radii = ARENA_ARRAY(arena, double, count), log_mean = 0;
+    for (int i = 0; i < count; i++) {
+        radii[i] = own_radius(arena, errors_of_member(errors, values, i, count), coverage);
+        log_mean += log(radii[i]) / count;
+    }
     for (int i = 0; i < count && isfinite(log_mean); i++) {
         Residuals own = errors_of_member(errors, values, i, count);
-        double factor = exp(log_mean) / usual_size(own);
         for (size_t k = 0; k < own.count; k++)
-            own.values[k] *= factor;
+            own.values[k] *= exp(log_mean) / radii[i];
     }
+    arena_free(arena);
 }
 
 void run_after_training(const Model *model, const HeldOutErrors *errors)
@@ -171,7 +173,8 @@ void run_after_training(const Model *model, const HeldOutErrors *errors)
             continue;
         for (int i = 0;
              errors && head->first_width && model->member_count > 1 && i < head->unit_count; i++)
-            level_members(errors, left.values + i * left.count, model->member_count);
+            level_members(model->arena, errors, left.values + i * left.count, model->member_count,
+                          call_number(call, "coverage"));
         stage_of(call)->after_training(call, &model->tensors,
                                        stage_scope(model->arena, head->line, head->transform_count),
                                        left);
