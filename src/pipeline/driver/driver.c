@@ -10,6 +10,7 @@
 #include "data/table/format.h"
 #include "data/table/stack.h"
 #include "pipeline/advice/advice.h"
+#include "pipeline/fit/examples.h"
 #include "pipeline/fit/resume.h"
 #include "pipeline/model/weight_column.h"
 #include "pipeline/recipe/recipe.h"
@@ -265,8 +266,8 @@ bool run_fit(Arena *arena, RunResult *run, Diagnostics *diags)
         return false;
     /* Training checks its own rows. */
     if (!run->model ||
-        !model_check_rows(run->model, &run->job,
-                          request->shapes_only ? it->data->rows : it->split.test, diags) ||
+        !examples_check(run->model, run->job.data->table, run->job.engine,
+                        request->shapes_only ? it->data->rows : it->split.test, diags) ||
         (request->shapes_only && !model_check_validation(run->model, &run->job, diags)) ||
         !expect_footprint(arena, run, diags) || !open_test_file(arena, run, diags))
         return false;

@@ -7,6 +7,7 @@
 #include "base/numbers.h"
 #include "core/graph/arithmetic.h"
 #include "core/train/validation.h"
+#include "pipeline/fit/examples.h"
 #include "pipeline/fit/synthetic.h"
 #include "pipeline/model/row_graph.h"
 #include "runtime/counts.h"
@@ -162,7 +163,7 @@ Distillation *distillation_new(Arena *arena, const Model *model, const TransferS
     size_t own = (size_t)model->example_width, taught = (size_t)model->network_output_width;
     size_t width = own + taught + 1;
     float *values = ARENA_ARRAY(arena, float, rows.count *width);
-    if (!model_examples(model, transfer->table, transfer->engine, rows, values, diags))
+    if (!examples_fill(model, transfer->table, transfer->engine, rows, rows.count, values, diags))
         return NULL;
     for (size_t i = rows.count; i-- > 0;) {
         memmove(values + i * width, values + i * own, own * sizeof *values);

@@ -59,15 +59,8 @@ bool model_train(Model *model, const FitJob *job, FitResult *result, Diagnostics
 Model *model_fit(Arena *arena, const BoundProgram *bound, const FitJob *job, FitResult *result,
                  Diagnostics *diags);
 
-/* Whether preprocessing takes these rows of the job's table; the first fault is reported. */
-bool model_check_rows(const Model *model, const FitJob *job, RowSet rows, Diagnostics *diags);
-
 /* Whether the job has the validation rows that intervals and thresholds need, as training asks. */
 bool model_check_validation(const Model *model, const FitJob *job, Diagnostics *diags);
-
-/* Fill in an example for each of some rows, with weights that average 1. */
-bool model_examples(const Model *model, const Table *table, Engine engine, RowSet rows,
-                    float *values, Diagnostics *diags);
 
 /* The code of one step of that training. */
 const char *model_listing(const Model *model, const FitJob *job, Listing listing,

@@ -1,5 +1,4 @@
-/* Trains a prepared model's members side by side: it makes the examples, and an objective for each.
- */
+/* Trains a prepared model's members side by side, then fits what depends on them. */
 #include <math.h>
 #include <string.h>
 
@@ -9,17 +8,17 @@
 #include "language/stages/quantiles.h"
 #include "language/stages/threshold.h"
 #include "pipeline/device/conversion.h"
+#include "pipeline/fit/adoption.h"
 #include "pipeline/fit/balance.h"
 #include "pipeline/fit/diversity.h"
 #include "pipeline/fit/ensemble.h"
+#include "pipeline/fit/examples.h"
 #include "pipeline/fit/residuals.h"
 #include "pipeline/fit/ridge.h"
 #include "pipeline/fit/row_weights.h"
 #include "pipeline/fit/shifts.h"
 #include "pipeline/fit/thresholds.h"
 #include "pipeline/fit/widths.h"
-#include "pipeline/model/row_graph.h"
-#include "pipeline/model/weight_column.h"
 #include "runtime/counts.h"
 
 typedef struct {
@@ -76,45 +75,6 @@ static Examples examples_of(Arena *arena, const Model *model, const FitJob *job)
     RowSet all = rows_in_order(arena, job->train.count + job->validation.count);
     return (Examples){NULL, model->example_width, rows_part(all, 0, job->train.count),
                       rows_part(all, job->train.count, job->validation.count)};
-}
-
-/* With no `values`, the rows are only checked, and as predictions would see them. */
-static bool make_examples(const Model *model, const FitJob *job, RowSet rows, float *values,
-                          Diagnostics *diags)
-{
-    Arena *arena = arena_new(model->arena);
-    RowGraph *graph = row_graph_new(arena, model, model->columns.count, diags);
-    graph->lowering.pass.training = values != NULL;
-    Node *inputs = row_graph_pack(graph, &model->bound->program.inputs);
-    Node *targets = row_graph_targets(graph);
-    Node *weight = node_broadcast(graph_number(inputs->graph, 1), TYPE_F32, 1, ROWS);
-    bool is_weighted = model_settings(model)->weighting != WEIGHTING_NONE;
-    if (values)
-        graph_output(inputs->graph,
-                     node_concat((Node *[]){inputs, targets, weight}, 2 + is_weighted),
-                     ORDER_BY_ROW);
-    Batch batch = batch_of_table(arena, job->data->table, &model->columns);
-    bool sound = row_graph_run_once(graph, job->engine, &batch, rows, values) &&
-                 (values || read_weights(arena, model, &batch, &model->columns, rows, diags));
-    arena_free(arena);
-    return sound;
-}
-
-bool model_check_rows(const Model *model, const FitJob *job, RowSet rows, Diagnostics *diags)
-{
-    return make_examples(model, job, rows, NULL, diags);
-}
-
-bool model_examples(const Model *model, const Table *table, Engine engine, RowSet rows,
-                    float *values, Diagnostics *diags)
-{
-    Arena *arena = arena_new(model->arena);
-    FitJob job = {&(Dataset){.table = table}, .engine = engine};
-    bool sound = make_examples(model, &job, rows, values, diags) &&
-                 (model_settings(model)->weighting == WEIGHTING_NONE ||
-                  row_weights_fill(arena, model, table, rows, rows.count, values, diags));
-    arena_free(arena);
-    return sound;
 }
 
 typedef struct {
@@ -430,34 +390,6 @@ static bool fit_intervals(Arena *arena, const Ensemble *it, Diagnostics *diags)
     return true;
 }
 
-/* Only the fitted ones, which are float64: trained ones suit their own network. */
-static void adopt_tensors(Model *model, const Model *scored, const char *prefix)
-{
-    for (size_t i = 0; i < scored->tensors.tensors.count; i++) {
-        const Tensor *theirs = scored->tensors.tensors.items[i];
-        if (!starts_with(theirs->name, prefix) || theirs->type != TYPE_F64)
-            continue;
-        Tensor *own = store_find(&model->tensors, theirs->name);
-        *own = *tensor_like(model->arena, theirs, "");
-        tensor_copy(own, theirs);
-    }
-}
-
-/* An interval is in the network's units, so the stages that code its target come with it. */
-static void adopt_held_out_tensors(Model *model, const Model *scored)
-{
-    for (const Head *head = model->heads; head < model->heads + model->head_count; head++) {
-        for (size_t i = 0; head->interval && i <= head->transform_count; i++)
-            adopt_tensors(
-                model, scored,
-                string_format(model->arena, "%s.", stage_scope(model->arena, head->line, i)));
-        if (head->type == &quantile_head)
-            adopt_tensors(model, scored, shifts_of(head, &model->tensors)->name);
-        for (int i = 0; i < model->member_count && head_is_calibrated(model, head); i++)
-            adopt_tensors(model, scored, temperature_name(model->arena, &model->members[i], head));
-    }
-}
-
 static bool folds_suffice(Arena *arena, const Model *model, const FitJob *job, const RowSet *folds,
                           Diagnostics *diags)
 {
@@ -501,10 +433,8 @@ bool model_train(Model *model, const FitJob *job, FitResult *result, Diagnostics
 
     bool sound =
         folds_suffice(arena, model, job, ensemble.folds, diags) &&
-        make_examples(model, job, rows, values, diags) &&
-        (settings->weighting == WEIGHTING_NONE ||
-         row_weights_fill(arena, model, job->data->table, rows, result->row_count, values,
-                          diags)) &&
+        examples_fill(model, job->data->table, job->engine, rows, result->row_count, values,
+                      diags) &&
         train_members(arena, &ensemble, &result->overall, diags) &&
         (result->overall.stop == STOP_CANCELLED ||
          (correct_predictions(arena, &ensemble, diags) && train_widths(arena, &ensemble, diags))) &&
