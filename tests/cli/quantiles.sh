@@ -132,3 +132,18 @@ echo 'outputs { body_mass_g | interval(0.9) }' >mass.net
 assert_status 0 netc run mass.net "$EXAMPLES/data/penguins.csv" --json
 assert_between "$(json_value stdout test width)" 700 1500
 assert_between "$(json_value stdout test coverage)" 0.82 1
+
+# Bounds from a few dozen rows cover as many new rows as was asked, on average.
+noisy_line() {
+    awk -v rows="$1" -v state="$2" 'function draw() { return (state = state * 16807 % 2147483647) / 2147483647 }
+        BEGIN { print "a,b,y"
+            for (i = 0; i < rows; i++) { a = draw(); print a "," draw() "," 3 * a + draw() + draw() + draw() } }'
+}
+noisy_line 1000 999 >many.csv
+echo 'outputs { y | interval(0.9) }' >few.net
+for seed in 11 22 33 44 55 66 77 88; do
+    noisy_line 40 "$seed" >few.csv
+    assert_status 0 netc run few.net few.csv --test many.csv --json
+    json_value stdout test coverage >>coverages
+done
+assert_between "$(awk '{ sum += $1 } END { print sum / NR }' coverages)" 0.87 0.97

@@ -2,7 +2,6 @@
 
 #include <float.h>
 
-#include "base/order.h"
 #include "core/graph/arithmetic.h"
 #include "core/train/validation.h"
 #include "data/table/batch.h"
@@ -11,7 +10,9 @@
 struct HeldOutErrors {
     LIST(const Head *) heads;
     size_t *first_of_member;
-    Residuals all; /* the units of those heads, one after another */
+    size_t unit_count; /* of those heads */
+    Residuals all;     /* the units, one after another */
+    double *levels;    /* by member and unit: the mean logarithm of the widths */
 };
 
 static RowSet distinct_rows(Arena *arena, const RowSet *folds, int count)
@@ -75,6 +76,8 @@ HeldOutErrors *residuals_new(Arena *arena, const Model *model, const RowSet *fol
         errors->all.count += folds[i].count;
     }
     errors->all.values = ARENA_ARRAY(arena, double, units * errors->all.count);
+    errors->unit_count = units;
+    errors->levels = ARENA_ARRAY(arena, double, units *(size_t)model->member_count);
     return errors;
 }
 
@@ -84,7 +87,8 @@ typedef struct {
     Diagnostics *diags;
 } Measurement;
 
-/* An error that overflowed is the largest there is, and that of a missing target is NaN. */
+/* Each unit's error, and then the logarithm of its width.  An error that overflowed is the largest
+ * there is, and that of a missing target is NaN. */
 static Node *lower_errors(void *context, Node *examples, Pass pass)
 {
     const Measurement *it = context;
@@ -93,30 +97,41 @@ static Node *lower_errors(void *context, Node *examples, Pass pass)
         with_log_widths(&lowering, it->member->model,
                         member_outputs(&lowering, it->member, examples), examples, head_exposure);
     size_t count = it->errors->heads.count;
-    Node **parts = ARENA_ARRAY(examples->graph->arena, Node *, count);
+    Node **parts = ARENA_ARRAY(examples->graph->arena, Node *, 2 * count);
     for (size_t i = 0; i < count; i++) {
         const Head *head = it->errors->heads.items[i];
         Node *actual = head_actual(head, examples);
         Node *centre =
             head_centre(&lowering, head, head_units(head, outputs), head_exposure(head, examples));
-        Node *error = interval_errors(centre, actual, head_log_widths(head, outputs));
+        Node *log_widths = head_log_widths(head, outputs);
+        Node *error = interval_errors(centre, actual, log_widths);
         error = node_select(node_less(error, node_number(error, FLT_MAX)), error,
                             node_number(error, FLT_MAX));
         parts[i] = node_select(node_is_nan(actual), actual, error);
+        int units = head->unit_count;
+        parts[count + i] = log_widths
+                               ? node_mul(node_add(node_slice(log_widths, 0, units),
+                                                   node_slice(log_widths, units, units)),
+                                          node_number(error, 0.5))
+                               : node_broadcast(node_number(error, 0), TYPE_F32, units, ROWS);
     }
-    return node_concat(parts, count);
+    return node_concat(parts, 2 * count);
 }
 
 static double record_errors(void *context, const Evidence *evidence)
 {
     const Measurement *it = context;
-    const Residuals *all = &it->errors->all;
-    double *values =
-        all->values + it->errors->first_of_member[it->member - it->member->model->members];
-    const float *error = evidence->values;
-    for (size_t row = 0; row < evidence->row_count; row++)
-        for (size_t unit = 0; unit < (size_t)evidence->width; unit++, error++)
-            values[unit * all->count + row] = *error;
+    const HeldOutErrors *errors = it->errors;
+    size_t member = (size_t)(it->member - it->member->model->members), units = errors->unit_count;
+    double *values = errors->all.values + errors->first_of_member[member];
+    const float *given = evidence->values;
+    for (size_t row = 0; row < evidence->row_count; row++, given += 2 * units) {
+        for (size_t unit = 0; unit < units; unit++) {
+            values[unit * errors->all.count + row] = given[unit];
+            errors->levels[member * units + unit] +=
+                given[units + unit] / (double)evidence->row_count;
+        }
+    }
     return 0;
 }
 
@@ -127,54 +142,32 @@ bool residuals_measure(const HeldOutErrors *errors, const Member *member, TrainJ
     return validate_once(arena, training, recorder, diags);
 }
 
-/* A member's own errors, among those of one unit. */
-static Residuals errors_of_member(const HeldOutErrors *errors, double *values, int member,
-                                  int count)
-{
-    size_t first = errors->first_of_member[member];
-    size_t end = member + 1 < count ? errors->first_of_member[member + 1] : errors->all.count;
-    return (Residuals){.values = values + first, .count = end - first};
-}
-
-/* The error that a share `coverage` of them stay within, or NaN if there are none. */
-static double own_radius(Arena *arena, Residuals errors, double coverage)
-{
-    double *values = ARENA_COPY(arena, double, errors.values, errors.count);
-    size_t count = drop_missing(values, errors.count);
-    return count ? select_quantile(values, count, coverage) : NAN;
-}
-
 /* A member that fits its training rows closely learns small widths, and so has large errors over
- * them.  The ensemble's width is the geometric mean of its members', and so their errors are
- * brought to the geometric mean of the radii that each would need alone. */
-static void level_members(Arena *parent, const HeldOutErrors *errors, double *values, int count,
-                          double coverage)
+ * them.  The ensemble's width is the geometric mean of its members', so each member's errors are
+ * taken as if its widths were at that level. */
+static void level_members(const HeldOutErrors *errors, size_t unit, size_t count)
 {
-    Arena *arena = arena_new(parent);
-    double *radii = ARENA_ARRAY(arena, double, count), log_mean = 0;
-    for (int i = 0; i < count; i++) {
-        radii[i] = own_radius(arena, errors_of_member(errors, values, i, count), coverage);
-        log_mean += log(radii[i]) / count;
+    const double *levels = errors->levels + unit;
+    double *values = errors->all.values + unit * errors->all.count, mean = 0;
+    for (size_t i = 0; i < count; i++)
+        mean += levels[i * errors->unit_count] / (double)count;
+    for (size_t i = 0; i < count && isfinite(mean); i++) {
+        double factor = exp(levels[i * errors->unit_count] - mean);
+        size_t end = i + 1 < count ? errors->first_of_member[i + 1] : errors->all.count;
+        for (size_t row = errors->first_of_member[i]; row < end; row++)
+            values[row] *= factor;
     }
-    for (int i = 0; i < count && isfinite(log_mean); i++) {
-        Residuals own = errors_of_member(errors, values, i, count);
-        for (size_t k = 0; k < own.count; k++)
-            own.values[k] *= exp(log_mean) / radii[i];
-    }
-    arena_free(arena);
 }
 
 void run_after_training(const Model *model, const HeldOutErrors *errors)
 {
+    for (size_t unit = 0; errors && unit < errors->unit_count; unit++)
+        level_members(errors, unit, (size_t)model->member_count);
     Residuals left = errors ? errors->all : (Residuals){0};
     for (const Head *head = model->heads; head < model->heads + model->head_count; head++) {
         const Call *call = head->interval;
         if (!call)
             continue;
-        for (int i = 0;
-             errors && head->first_width && model->member_count > 1 && i < head->unit_count; i++)
-            level_members(model->arena, errors, left.values + i * left.count, model->member_count,
-                          call_number(call, "coverage"));
         stage_of(call)->after_training(call, &model->tensors,
                                        stage_scope(model->arena, head->line, head->transform_count),
                                        left);
