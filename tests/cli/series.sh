@@ -101,6 +101,10 @@ train load.net early.csv --test late.csv --refit --json
 assert_contains stderr 'rows of early.csv, which serve as history'
 new_rows=$(json_value stdout test rows)
 assert_between "$new_rows" 1000 1200
+# Nor if the series have other names there.
+sed '2,$s/^/new_/' late.csv >renamed.csv
+train load.net early.csv --test renamed.csv --json
+assert_equal "$(json_value stdout test rows)" "$new_rows"
 # Nor if its values have been rounded or revised since.  Those are the ones to learn from.
 awk -F, -v OFS=, 'NR > 1 { $3 = int($3) } 1' late.csv >rounded.csv
 train load.net early.csv --test rounded.csv --refit --json -o rounded.netm

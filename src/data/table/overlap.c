@@ -11,9 +11,14 @@ typedef struct {
 
 typedef LIST(RowPair) RowPairs;
 
+static uint64_t place_in(uint32_t series, double time)
+{
+    return mix_bits(number_bits(time + 0.0)) + series;
+}
+
 static uint64_t place_of(const TimedRows *table, uint32_t row)
 {
-    return mix_bits(number_bits(table->times[row] + 0.0)) + table->series[row];
+    return place_in(table->series[row], table->times[row]);
 }
 
 /* One channel of one series, over the times that both tables have. */
@@ -67,15 +72,22 @@ typedef struct {
     bool is_shared, keeps_earlier;
 } SharedPlace;
 
+/* By their numbers in `keys`, to which they are added. */
+static SharedPlace *index_places(Arena *arena, const TimedRows *earlier, KeyIndex keys)
+{
+    SharedPlace *places = ARENA_ARRAY(arena, SharedPlace, earlier->rows.count);
+    for (size_t i = 0; i < earlier->rows.count; i++)
+        places[keys_add(keys, place_of(earlier, earlier->rows.items[i]))].row =
+            earlier->rows.items[i];
+    return places;
+}
+
 SeriesOverlap overlap_find(Arena *arena, const TimedRows *earlier, const TimedRows *later,
                            size_t series_count, bool has_keys_and_dates)
 {
     Arena *scratch = arena_new(arena);
     KeyIndex keys = keys_new(scratch, earlier->rows.count);
-    SharedPlace *places = ARENA_ARRAY(scratch, SharedPlace, earlier->rows.count);
-    for (size_t i = 0; i < earlier->rows.count; i++)
-        places[keys_add(keys, place_of(earlier, earlier->rows.items[i]))].row =
-            earlier->rows.items[i];
+    SharedPlace *places = index_places(scratch, earlier, keys);
     RowPairs pairs = {0};
     for (size_t i = 0; i < later->rows.count; i++) {
         uint32_t row = later->rows.items[i];
@@ -108,4 +120,71 @@ SeriesOverlap overlap_find(Arena *arena, const TimedRows *earlier, const TimedRo
     }
     arena_free(scratch);
     return (SeriesOverlap){{repeats.items, repeats.count}, {outdated.items, outdated.count}};
+}
+
+/* Of its time and its values. */
+static uint64_t reading_of(const TimedRows *table, uint32_t row)
+{
+    uint64_t hash = place_in(0, table->times[row]);
+    for (size_t i = 0; i < table->channels.count; i++)
+        hash = mix_bits(hash + number_bits(table->channels.items[i][row] + 0.0));
+    return hash;
+}
+
+/* The earlier series that most of a later one's equal rows are of, by Boyer and Moore's vote. */
+typedef struct {
+    uint32_t series;
+    size_t lead, equal_rows, shared_times;
+} Original;
+
+static Original *vote_for_originals(Arena *arena, const TimedRows *earlier, const TimedRows *later,
+                                    size_t series_count)
+{
+    KeyIndex readings = keys_new(arena, earlier->rows.count);
+    uint32_t *owners = ARENA_ARRAY(arena, uint32_t, earlier->rows.count);
+    for (size_t i = 0; i < earlier->rows.count; i++) {
+        uint32_t row = earlier->rows.items[i];
+        owners[keys_add(readings, reading_of(earlier, row))] = earlier->series[row];
+    }
+    Original *originals = ARENA_ARRAY(arena, Original, series_count);
+    for (size_t i = 0; i < later->rows.count; i++) {
+        uint32_t row = later->rows.items[i];
+        size_t at = keys_find(readings, reading_of(later, row));
+        if (at == HASH_ABSENT)
+            continue;
+        Original *it = &originals[later->series[row]];
+        it->series = it->lead == 0 ? owners[at] : it->series;
+        it->lead = it->series == owners[at] ? it->lead + 1 : it->lead - 1;
+    }
+    return originals;
+}
+
+RowSet overlap_of_copies(Arena *arena, const TimedRows *earlier, const TimedRows *later,
+                         size_t series_count)
+{
+    Arena *scratch = arena_new(arena);
+    Original *originals = vote_for_originals(scratch, earlier, later, series_count);
+    KeyIndex keys = keys_new(scratch, earlier->rows.count);
+    const SharedPlace *places = index_places(scratch, earlier, keys);
+    RowPairs pairs = {0};
+    for (size_t i = 0; i < later->rows.count; i++) {
+        uint32_t row = later->rows.items[i];
+        Original *original = &originals[later->series[row]];
+        size_t at = keys_find(keys, place_in(original->series, later->times[row]));
+        if (at == HASH_ABSENT)
+            continue;
+        original->shared_times++;
+        original->equal_rows += reading_of(earlier, places[at].row) == reading_of(later, row);
+        LIST_PUSH(scratch, pairs, (RowPair){places[at].row, row, later->series[row]});
+    }
+    const bool *is_like = find_like_series(scratch, earlier, later, pairs, series_count);
+    LIST(uint32_t) copies = {0};
+    for (size_t i = 0; i < pairs.count; i++) {
+        RowPair pair = pairs.items[i];
+        Original original = originals[pair.series];
+        if (is_like[pair.series] && 10 * original.equal_rows > 9 * original.shared_times)
+            LIST_PUSH(arena, copies, pair.later);
+    }
+    arena_free(scratch);
+    return (RowSet){copies.items, copies.count};
 }

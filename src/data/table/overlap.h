@@ -23,4 +23,9 @@ typedef struct {
 SeriesOverlap overlap_find(Arena *arena, const TimedRows *earlier, const TimedRows *later,
                            size_t series_count, bool has_keys_and_dates);
 
+/* The later rows that repeat an earlier series under any key, as when each export numbers its
+ * recordings afresh.  Nearly all the rows that the two have at the same times must be equal. */
+RowSet overlap_of_copies(Arena *arena, const TimedRows *earlier, const TimedRows *later,
+                         size_t series_count);
+
 #endif

@@ -49,9 +49,10 @@ static RowSet repeats_in_time(Arena *arena, const Model *model, const Batch *lea
     TimedRows earlier = timed_rows(arena, model, learnt, names);
     TimedRows later = timed_rows(arena, model, test, names);
     SeriesColumns columns = learnt->timeline->columns;
-    return overlap_find(arena, &earlier, &later, dictionary_count(names),
-                        columns.keys.count > 0 && series_have_dates(columns))
-        .repeats;
+    size_t count = dictionary_count(names);
+    SeriesOverlap by_key = overlap_find(arena, &earlier, &later, count,
+                                        columns.keys.count > 0 && series_have_dates(columns));
+    return rows_joined(arena, by_key.repeats, overlap_of_copies(arena, &earlier, &later, count));
 }
 
 static uint64_t *hashes_in_order(Arena *arena, const Model *model, const Batch *batch)
