@@ -100,3 +100,6 @@ awk 'BEGIN { print ",x,y"; for (i = 0; i < 300; i++) print i % 200 "," i % 7 ","
 echo 'outputs { y }' >joined.net
 assert_status 0 netc check joined.net joined.csv
 assert_contains stderr 'left out `c1`, which is unnamed, like row numbers'
+awk -F, -v OFS=, '{ print $2, $1, $3 }' joined.csv >inner.csv
+assert_status 0 netc check joined.net inner.csv
+assert_lacks stderr 'row numbers'

@@ -137,6 +137,15 @@ static bool all_distinct(Arena *parent, const Column *column, size_t rows)
     return distinct;
 }
 
+/* pandas and R write theirs with no name, before all other columns. */
+static bool is_index(const Table *table, size_t position)
+{
+    for (size_t i = 0; i <= position; i++)
+        if (!table->columns[i].unnamed)
+            return false;
+    return true;
+}
+
 static Usability usability(const Binder *binder, size_t position)
 {
     const Column *column = &binder->table->columns[position];
@@ -170,7 +179,8 @@ static Usability usability(const Binder *binder, size_t position)
         return UNUSABLE_IDENTIFIER;
     /* Where tables were joined end to end, row numbers repeat, and may tell which one a row is of.
      */
-    return column->unnamed && binder->program->recipe ? UNUSABLE_ROW_NUMBERS : USABLE;
+    return binder->program->recipe && is_index(binder->table, position) ? UNUSABLE_ROW_NUMBERS
+                                                                        : USABLE;
 }
 
 static void select_rest(Selection *selection, const Selector *rest, Positions *positions)
