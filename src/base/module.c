@@ -12,13 +12,18 @@
 /* From the program in the build folder; from the library there; from the installed library. */
 static const char *const places[] = {LT_OBJDIR, "", PACKAGE "/"};
 
-/* The program or the shared library that holds this code.  A program that was found through PATH
- * has only a bare name, which must not be looked for in the current folder. */
+/* The program or the shared library that holds this code.  For a program, `dladdr` gives only its
+ * `argv[0]`, which may be any name. */
 static bool find_own_file(char path[PATH_MAX])
 {
     Dl_info info;
-    return dladdr(places, &info) &&
-           realpath(strchr(info.dli_fname, '/') ? info.dli_fname : "/proc/self/exe", path);
+    if (!dladdr(places, &info))
+        return false;
+    void *library =
+        strchr(info.dli_fname, '/') ? dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    if (library)
+        dlclose(library);
+    return realpath(library ? info.dli_fname : "/proc/self/exe", path);
 }
 
 static const char *module_path(ModuleName name, char path[PATH_MAX])

@@ -57,6 +57,9 @@ else
         assert_same ./- expected.csv
         rm ./-
     done
+    # So does the program, under any name.
+    assert_status 0 bash -c 'exec -a /nowhere/netc "$@"' - \
+        "$build/netc" predict penguins.netm rows.csv --engine jit
 fi
 
 command -v "${CXX:=c++}" >/dev/null || skip "there is no C++ compiler"
