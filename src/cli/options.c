@@ -213,9 +213,10 @@ static void reject_option(Invocation *invocation, OptionList options, const char
     Diag *diag = diags->list.items[diags->list.count - 1];
 
     unsigned shared = invocation->command->shared;
-    unsigned meanings = MEANS_COMMAND | (shared & WITH_SET ? MEANS_PROGRAM : 0) |
+    unsigned meanings = MEANS_COMMAND | (shared & WITH_SET ? MEANS_SET : 0) |
                         (shared & (WITH_ENGINE | WITH_TABLE) ? MEANS_OPTION : 0);
-    if (shared & WITH_SET && setting_find(name))
+    /* `--test` names a file, where the setting is a share. */
+    if (shared & WITH_SET && setting_find(name) && strcmp(name, "test") != 0)
         diag_help(diag, "it is a setting: use `--set %s=VALUE`", name);
     else if (!hint_usual_name(diag, diags, name, meanings) && suggestion.best)
         diag_help(diag, "did you mean `--%s`?", suggestion.best);

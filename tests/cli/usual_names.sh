@@ -41,6 +41,11 @@ hint 'it is a setting: use `--set epochs=VALUE`' netc run plain.net DATA.csv --e
 
 # A hint that can't be followed in that place is not given.
 hint 'the call is' netc predict --batch-size 8
+hint 'the call is' netc run plain.net DATA.csv --model m.netm
+hint 'use `netc eval' netc cv plain.net DATA.csv --test DATA.csv
+echo 'outputs { y } network { }' >own.net
+hint 'write `train { optimizer' netc check own.net --set rate=0.1
+assert_lacks stderr 'use `--set rate'
 hint 'the call is' netc fmt --n-jobs 2
 hint '`netc --help` lists them' netc learning_rate
 hint 'it takes `p`' program 'outputs { y } network { dropout(lr = 0.1) }'

@@ -56,8 +56,10 @@ static const UsualName usual_names[] = {
     {"fit compile training hyperparameters params", .program = "train { epochs = 200 }"},
 
     /* Held-out rows */
-    {"test_size test_split test_fraction train_size train_test_split",
-     .program = "train { test = 0.3 }", .set = "test=0.3"},
+    {"test_size test_split test_fraction train_test_split", .program = "train { test = 0.3 }",
+     .set = "test=0.3"},
+    {"train_size", .program = "train { test = 0.3 }", .set = "test=0.3",
+     .caveat = "netc takes the share that is held out"},
     {"validation_fraction validation_split validation_size val_size val_split eval_set",
      .program = "train { validation = 0.2 }", .set = "validation=0.2"},
     {"stratify stratified StratifiedKFold", .program = "train { split = random }",
@@ -189,10 +191,17 @@ static bool leads(const char *names, const char *name)
     }
 }
 
+static unsigned meanings_of(const UsualName *it)
+{
+    if (it->program)
+        return MEANS_PROGRAM | (it->set ? MEANS_SET : 0);
+    return it->command ? MEANS_COMMAND : MEANS_OPTION;
+}
+
 static const UsualName *find(const char *name, unsigned meanings)
 {
     for (const UsualName *it = usual_names; it < usual_names + COUNT_OF(usual_names); it++) {
-        if (!(meanings & (it->command ? MEANS_COMMAND : it->option ? MEANS_OPTION : MEANS_PROGRAM)))
+        if (!(meanings & meanings_of(it)))
             continue;
         for (const char *names = it->names; *names; names += strspn(names, " ")) {
             if (leads(names, name))
@@ -217,13 +226,16 @@ bool hint_usual_name(Diag *diag, const Diagnostics *diags, const char *name, uns
     const UsualName *it = find(name, meanings);
     if (!it)
         return false;
+    /* Where `--set` has just refused a `let` of the recipe, the recipe is not in use. */
+    bool offers_set = it->set && (meanings != MEANS_ANYTHING ||
+                                  !starts_with(it->set, string_format(diags->arena, "%s=", name)));
     if (it->command)
         diag_help(diag, "use `%s`", it->command);
     else if (it->option)
         diag_help(diag, "%s", option_advice(diags, "use `{%s}`", it->option));
     else
         diag_help(diag, "%s%swrite `%s`%s", it->caveat ? it->caveat : "", it->caveat ? ": " : "",
-                  it->program, it->set ? set_advice(diags, it->set) : "");
+                  it->program, offers_set ? set_advice(diags, it->set) : "");
     return diag->help != NULL;
 }
 

@@ -10,6 +10,7 @@ enum {
     MEANS_PROGRAM = 1, /* a block, or something in one */
     MEANS_OPTION = 2,
     MEANS_COMMAND = 4,
+    MEANS_SET = 8, /* only what `--set` can say of a program */
     MEANS_ANYTHING = MEANS_PROGRAM | MEANS_OPTION | MEANS_COMMAND,
 };
 
