@@ -165,7 +165,7 @@ class Model:
         self,
         path: str | os.PathLike[str],
         *,
-        format: Literal["c", "onnx"] = "c",
+        format: Literal["c", "onnx"] | None = None,
         main: bool = False,
         float32: bool = False,
         int8: bool = False,
@@ -180,7 +180,7 @@ class Model:
         return self._job(
             lib.netc_emit,
             encoded_path(path),
-            format=encoded(format),
+            format=format and encoded(format),
             with_main=bool(main),
             float32=bool(float32),
             int8=bool(int8),

@@ -158,6 +158,15 @@ def test_an_argument_of_the_wrong_type_is_named(frame: Any) -> None:
         netc.train(PROGRAM, frame, start=frame)
 
 
+def test_a_file_holds_what_its_name_says(model: netc.Model) -> None:
+    Path("rows.parquet").write_text("mine")
+    for name in ("m.onnx", "rows.parquet"):
+        with pytest.raises(netc.Error, match=r"end the name with `\.netm`"):
+            model.save(name)
+    assert Path("rows.parquet").read_text() == "mine"
+    assert model.emit("m.onnx")["files"] == ["m.onnx"]
+
+
 def test_warnings_and_notes(
     model: netc.Model, frame: pd.DataFrame, caplog: pytest.LogCaptureFixture
 ) -> None:

@@ -373,11 +373,17 @@ size_t peek_file(const char *path, char *bytes, size_t size)
     return length;
 }
 
-const char *without_extension(Arena *arena, const char *path, const char *extension)
+bool has_extension(const char *path, const char *extension)
 {
     const char *dot = strrchr(path, '.');
-    bool has_it = dot && dot > base_name(path) && strcmp(dot + 1, extension) == 0;
-    return has_it ? string_copy(arena, path, (size_t)(dot - path)) : path;
+    return dot && dot > base_name(path) && strcmp(dot + 1, extension) == 0;
+}
+
+const char *without_extension(Arena *arena, const char *path, const char *extension)
+{
+    return has_extension(path, extension)
+               ? string_copy(arena, path, strlen(path) - strlen(extension) - 1)
+               : path;
 }
 
 OutputFile *output_open_apart(Arena *arena, const char *path, Strings inputs, const char *option,

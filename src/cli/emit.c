@@ -4,10 +4,11 @@
 #include "cli/cli.h"
 #include "tools/report/emit_files.h"
 
-static EmitRequest options = {.format = "c"};
+static EmitRequest options;
 
 static const Option own_options[] = {
-    {"format", "c|onnx", "what to write; the default is C", .text = &options.format},
+    {"format", "c|onnx", "what to write; the default is C, or ONNX for -o NAME.onnx",
+     .text = &options.format},
     {"main", NULL, "add NAME_main.c, a filter from CSV to predictions", .flag = &options.with_main},
     {"float", NULL, "use no double precision", .flag = &options.precision.single},
     {"int8", NULL, "quantise the weights to 8 bits", .flag = &options.precision.int8},
@@ -23,6 +24,8 @@ static const Option own_options[] = {
 static bool emit(Invocation *invocation)
 {
     Arena *arena = invocation->arena;
+    if (!options.format)
+        options.format = emit_usual_format(invocation->output);
     const char *problem = emit_request_problem(&options, invocation->diags);
     if (problem)
         return wrong_call(invocation, "%s", problem);

@@ -136,7 +136,7 @@ static bool emit(ApiCall *call, void *arguments)
         diag_error(call->diags, NO_SPAN, "the request's `learn` is no `netc_learn`");
         return false;
     }
-    EmitRequest request = {given->format ? given->format : "c",
+    EmitRequest request = {given->format ? given->format : emit_usual_format(it->path),
                            it->path,
                            "model",
                            .with_main = given->with_main,

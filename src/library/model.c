@@ -144,7 +144,8 @@ static bool save(ApiCall *call, void *arguments)
     if (!require_argument(call, it->model, "model") || !require_argument(call, it->path, "path"))
         return false;
     const Source *file = it->model->file;
-    return file_write(plain_path(it->path), file->text, file->length, call->diags);
+    return model_path_is_apt(it->path, call->diags) &&
+           file_write(plain_path(it->path), file->text, file->length, call->diags);
 }
 
 netc_status netc_save(const netc_model *model, const char *path, netc_log *log)

@@ -269,7 +269,7 @@ typedef struct {
     const netc_table *against; /* netc_explain_rows */
 
     /* netc_emit */
-    const char *format; /* "c" or "onnx" */
+    const char *format; /* "c" or "onnx"; by default C, unless the path ends in .onnx */
     int with_main, float32, int8;
     netc_learn learn;
     const char *package; /* "arduino", "cmake" or "zephyr" */

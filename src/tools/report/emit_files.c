@@ -145,6 +145,11 @@ static bool emit_onnx(const Emitter *emitter, const Model *model, const char *st
     return true;
 }
 
+const char *emit_usual_format(const char *output)
+{
+    return output && has_extension(output, "onnx") ? "onnx" : "c";
+}
+
 const char *emit_request_problem(const EmitRequest *it, const Diagnostics *diags)
 {
     Arena *arena = diags->arena;

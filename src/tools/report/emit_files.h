@@ -20,6 +20,9 @@ typedef struct {
     Engine engine;
 } EmitRequest;
 
+/* The format to write if the user states none.  `output` may be NULL. */
+const char *emit_usual_format(const char *output);
+
 /* What is wrong with it whatever the model, or NULL. */
 const char *emit_request_problem(const EmitRequest *it, const Diagnostics *diags);
 
