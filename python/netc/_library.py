@@ -148,9 +148,10 @@ def encoded(text: str) -> bytes:
 
 
 def encoded_path(path: str | os.PathLike[str]) -> bytes:
+    """A leading `~` is the home folder, as it is to pandas and the shell."""
     if b"\0" in (result := os.fsencode(path)):
         raise Error(f"the path {path!r} holds a NUL")
-    return result
+    return os.path.expanduser(result)
 
 
 class Handle:

@@ -167,6 +167,17 @@ def test_a_file_holds_what_its_name_says(model: netc.Model) -> None:
     assert model.emit("m.onnx")["files"] == ["m.onnx"]
 
 
+def test_a_tilde_is_the_home_folder(
+    model: netc.Model, frame: pd.DataFrame, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setenv("HOME", str(Path("home").resolve()))
+    model.emit("~/m")
+    model.save("~/m.netm")
+    frame.to_csv("~/rows.csv")
+    assert len(netc.load("~/m.netm").predict("~/rows.csv")) == len(frame)
+    assert Path("home/m.c").exists() and not Path("~").exists()
+
+
 def test_warnings_and_notes(
     model: netc.Model, frame: pd.DataFrame, caplog: pytest.LogCaptureFixture
 ) -> None:
