@@ -136,6 +136,8 @@ class Model:
 
     def with_threshold(self, threshold: float, output: str | None = None) -> "Model":
         """A copy with another."""
+        if not hasattr(threshold, "__float__"):
+            raise TypeError(f"`threshold` takes a number, not a {type(threshold).__name__}")
         place = self._classified(output)
         handle = make(
             lib.netc_with_threshold, self._handle, place, threshold, free=lib.netc_model_free
@@ -144,6 +146,8 @@ class Model:
 
     def eval(self, data: Table, *, by: str | None = None, columns: Names = None) -> Report:
         """Scores it on a table with known targets, and on the rows of each value of column `by`."""
+        if not isinstance(by, str | None):
+            raise TypeError(f"`by` takes the name of one column, not a {type(by).__name__}")
         table = open_table(data, "data", columns)
         return self._job(lib.netc_eval, table, html=True, by=by and encoded(by))
 

@@ -24,10 +24,27 @@ def _expression(value: object) -> str:
     return "none" if value is None else label_text(value)
 
 
+def _check_setting(name: str, value: object) -> None:
+    """What such a value prints as would be parsed as an expression, to no use."""
+    dimensions = len(getattr(value, "shape", ()))
+    if isinstance(value, Model):
+        advice = "`netc.train` takes a model to go on from as `start`"
+    elif dimensions == 1:
+        advice = 'give a list, or for weights the name of a column, as in `weight="COLUMN"`'
+    elif dimensions:
+        advice = "`netc.train` takes a table to score on as `test_data`"
+    else:
+        return
+    raise TypeError(f"`{name}` can't take this {type(value).__name__}: {advice}")
+
+
 def compile_program(program: Program, settings: Iterable[tuple[str, object]]) -> Handle:
     if not isinstance(program, str | os.PathLike):
         raise TypeError(f"`program` takes text or a path, not a {type(program).__name__}")
-    texts = [encoded(f"{name}={_expression(value)}") for name, value in settings]
+    texts = []
+    for name, value in settings:
+        _check_setting(name, value)
+        texts.append(encoded(f"{name}={_expression(value)}"))
     array = (ctypes.c_char_p * (len(texts) + 1))(*texts)
     if isinstance(program, str) and ("{" in program or not program.endswith(".net")):
         function, source = lib.netc_compile, encoded(program)

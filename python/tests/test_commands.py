@@ -143,6 +143,12 @@ def test_errors_name_pythons_arguments(model: netc.Model, frame: pd.DataFrame) -
         (lambda: netc.cv(PROGRAM, frame, folds=1), "`folds` takes a number from 2"),
         (lambda: model.emit("m", format="onnx", int8=True), "`main`, `float32`, `int8`"),
         (lambda: model.emit("math"), 'path="math_model"'),
+        (lambda: netc.train(PROGRAM, frame, n_jobs=1), "use `threads=2`"),
+        (lambda: netc.cv(PROGRAM, frame, cv=3), r"use `netc.cv\(..., folds=5\)`"),
+        (lambda: netc.train(PROGRAM, frame, folds=3), r"use `netc.cv\(..., folds=5\)`"),
+        (lambda: netc.tune(PROGRAM, frame, n_trials=3), r"use `netc.tune\(..., trials=5\)`"),
+        (lambda: netc.train(PROGRAM, frame, init_model="old.netm"), "start=model"),
+        (lambda: netc.train(PROGRAM, frame, pred_contrib=True), "setting of that name$"),
         (lambda: netc.load("absent.netm"), "absent.netm"),
     ]
     for work, pattern in cases:
@@ -151,11 +157,21 @@ def test_errors_name_pythons_arguments(model: netc.Model, frame: pd.DataFrame) -
         assert not re.search("--[a-z]|^error: ", str(caught.value))
 
 
-def test_an_argument_of_the_wrong_type_is_named(frame: Any) -> None:
+def test_an_argument_of_the_wrong_type_is_named(model: Any, frame: Any) -> None:
     with pytest.raises(TypeError, match="`program` takes text or a path, not a DataFrame"):
         netc.train(frame, PROGRAM)
     with pytest.raises(TypeError, match="`start` takes a Model"):
         netc.train(PROGRAM, frame, start=frame)
+    cases: list[tuple[Callable[[], object], str]] = [
+        (lambda: netc.train(PROGRAM, frame, test=frame), "`test` .* as `test_data`"),
+        (lambda: netc.train(PROGRAM, frame, weight=frame["sex"]), "`weight` .* name of a column"),
+        (lambda: netc.train(PROGRAM, frame, init_model=model), "`init_model` .* as `start`"),
+        (lambda: model.eval(frame, by=["sex", "island"]), "`by` takes the name of one column"),
+        (lambda: model.with_threshold("0.2"), "`threshold` takes a number"),
+    ]
+    for work, pattern in cases:
+        with pytest.raises(TypeError, match=pattern):
+            work()
 
 
 def test_a_file_holds_what_its_name_says(model: netc.Model) -> None:

@@ -23,6 +23,7 @@ rate='write `train { optimizer = adam(rate = 0.01) }`; or, to keep the default r
 hint "$rate" program 'outputs { y } train { learning_rate = 0.1 }'
 hint "$rate" program 'outputs { y } network { lr = 0.1 }'
 hint "$rate" netc run plain.net DATA.csv --set lr=0.1
+hint "$rate" netc run plain.net DATA.csv --set lr=no.expression
 hint "$rate" netc run plain.net DATA.csv --learning-rate=0.1
 hint "a \`let\` sets nothing by itself; $rate" program 'outputs { y }; let learning_rate = 0.1'
 hint 'write `train { weight = balanced }`, or use `--set weight=balanced`' \

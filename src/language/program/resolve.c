@@ -309,22 +309,11 @@ static void apply_set(Resolver *resolver, Override set, const Unit *unit, const 
                       Closure *chosen, Bindings *data)
 {
     const char *name = set.name;
-    const Expr *value = parse_expression(resolver->arena, set.value, resolver->diags);
-    if (!value)
-        return;
-
     const Setting *setting = setting_find(name);
     ScopeEntry *entry = own_let(unit, name);
     if (!entry && !setting)
         entry = own_let(recipe, name);
-    if (entry) {
-        entry->definition.value = value;
-        entry->is_overridden = true;
-    } else if (setting) {
-        chosen[setting - setting_table] = (Closure){value, unit->environment};
-    } else if (table_option_find(name)) {
-        LIST_PUSH(resolver->arena, *data, (Binding){name, .value = value});
-    } else {
+    if (!entry && !setting && !table_option_find(name)) {
         Suggestion suggestion = {.wanted = name};
         scope_suggest(&(Scope){.entries = unit->scope->entries}, &suggestion);
         if (recipe->scope)
@@ -335,6 +324,19 @@ static void apply_set(Resolver *resolver, Override set, const Unit *unit, const 
                            option_text(resolver->diags, "set", name));
         if (!hint_usual_name(diag, resolver->diags, name, MEANS_ANYTHING))
             diag_suggest(diag, suggestion.best);
+        return;
+    }
+
+    const Expr *value = parse_expression(resolver->arena, set.value, resolver->diags);
+    if (!value)
+        return;
+    if (entry) {
+        entry->definition.value = value;
+        entry->is_overridden = true;
+    } else if (setting) {
+        chosen[setting - setting_table] = (Closure){value, unit->environment};
+    } else {
+        LIST_PUSH(resolver->arena, *data, (Binding){name, .value = value});
     }
 }
 

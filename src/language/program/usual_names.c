@@ -12,7 +12,7 @@ typedef struct {
     const char *names;   /* with spaces between */
     const char *program; /* a block */
     const char *set;     /* NAME=VALUE, which needs no quotes in a shell */
-    const char *option;  /* with its value */
+    const char *option;  /* with its value; beside a `command`, for front ends that have none */
     const char *command; /* a whole call */
     const char *caveat;  /* what to say first, where netc has only something like it */
     const char *word;    /* see `usual_name_translate` */
@@ -137,7 +137,8 @@ static const UsualName usual_names[] = {
     {"regression regressor MLPRegressor", .program = "outputs { y | standardize }"},
     {"classification classifier classify binary multiclass num_class MLPClassifier",
      .program = "outputs { y | classes }"},
-    {"loss objective criterion", .program = "outputs { y | standardize | loss(mae) }"},
+    {"loss objective criterion", .program = "outputs { y | standardize | loss(mae) }",
+     .caveat = "a stage on the target sets it, such as `poisson`, `gamma`, `classes` or `loss`"},
     {"mean_squared_error squared_error MSELoss",
      .program = "outputs { y | standardize | loss(mse) }", .word = "mse"},
     {"mean_absolute_error absolute_error L1Loss",
@@ -149,7 +150,8 @@ static const UsualName usual_names[] = {
     {"label_smoothing", .program = "outputs { y | classes | loss(cross_entropy(smoothing = 0.1)) }",
      .word = "smoothing"},
     {"pos_label", .program = "outputs { y | classes(positive = 1) }", .word = "positive"},
-    {"TunedThresholdClassifierCV", .program = "outputs { y | classes(threshold = best(f1)) }"},
+    {"TunedThresholdClassifierCV threshold",
+     .program = "outputs { y | classes(threshold = best(f1)) }"},
     {"PoissonRegressor", .program = "outputs { y | poisson }"},
     {"GammaRegressor", .program = "outputs { y | gamma }"},
     {"TweedieRegressor tweedie_variance_power", .program = "outputs { y | tweedie(power = 1.5) }",
@@ -160,14 +162,14 @@ static const UsualName usual_names[] = {
     {"n_jobs jobs num_threads nthread num_workers", .option = "threads 2"},
     {"fit train", .command = "netc run MODEL.net DATA.csv"},
     {"warm_start init_model resume finetune",
-     .command = "netc run MODEL.net DATA.csv --from OLD.netm"},
+     .command = "netc run MODEL.net DATA.csv --from OLD.netm", .option = "from OLD.netm"},
     {"predict_proba infer inference forecast", .command = "netc predict MODEL.netm DATA.csv"},
     {"score evaluate test", .command = "netc eval MODEL.netm DATA.csv"},
-    {"cv cross_validate cross_val_score cross_validation KFold n_splits nfold",
-     .command = "netc cv MODEL.net DATA.csv --folds 5"},
+    {"cv cross_validate cross_val_score cross_validation KFold n_splits nfold folds",
+     .command = "netc cv MODEL.net DATA.csv --folds 5", .option = "folds 5"},
     {"cross_val_predict", .command = "netc cv MODEL.net DATA.csv --predictions FILE"},
-    {"search grid_search GridSearchCV RandomizedSearchCV n_trials",
-     .command = "netc tune MODEL.net DATA.csv --trials 5"},
+    {"search grid_search GridSearchCV RandomizedSearchCV n_trials trials",
+     .command = "netc tune MODEL.net DATA.csv --trials 5", .option = "trials 5"},
     {"learning_curve", .command = "netc curve MODEL.net DATA.csv"},
     {"importance feature_importances permutation_importance partial_dependence",
      .command = "netc explain MODEL.netm DATA.csv"},
@@ -221,6 +223,12 @@ static const char *set_advice(const Diagnostics *diags, const char *set)
                : option_advice(diags, "; or, to keep the default recipe, use `{set %s}`", set);
 }
 
+/* A program that calls the library has no command line, and so no `--help`. */
+static bool takes_commands(const Diagnostics *diags)
+{
+    return !diags->spell || *option_advice(diags, "{help}");
+}
+
 bool hint_usual_name(Diag *diag, const Diagnostics *diags, const char *name, unsigned meanings)
 {
     const UsualName *it = find(name, meanings);
@@ -229,11 +237,11 @@ bool hint_usual_name(Diag *diag, const Diagnostics *diags, const char *name, uns
     /* Where `--set` has just refused a `let` of the recipe, the recipe is not in use. */
     bool offers_set = it->set && (meanings != MEANS_ANYTHING ||
                                   !starts_with(it->set, string_format(diags->arena, "%s=", name)));
-    if (it->command)
+    if (it->command && takes_commands(diags))
         diag_help(diag, "use `%s`", it->command);
     else if (it->option)
         diag_help(diag, "%s", option_advice(diags, "use `{%s}`", it->option));
-    else
+    else if (it->program)
         diag_help(diag, "%s%swrite `%s`%s", it->caveat ? it->caveat : "", it->caveat ? ": " : "",
                   it->program, offers_set ? set_advice(diags, it->set) : "");
     return diag->help != NULL;
