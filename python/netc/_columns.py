@@ -217,7 +217,8 @@ def column_of(values: Any, place: str) -> Column:
         # NumPy would spell out the numbers and gaps in a list that has strings too.
         array = np.asanyarray(values, object if isinstance(values, list | tuple) else None)
         if array.ndim != 1:
-            raise Error(f"{place} needs one dimension, and has {array.ndim}")
+            advice = "" if array.ndim else "; for one row, put its mapping in a list"
+            raise Error(f"{place} needs one dimension, and has {array.ndim}{advice}")
         if type(array) is not np.ndarray:
             return _of_numpy(np.asarray(array), np.ma.getmaskarray(array))
         return _of_numpy(array)

@@ -12,7 +12,8 @@ from ._columns import capsule_pointer, column_of
 from ._library import CArrowColumn, Error, Handle, encoded, encoded_path, lib, make
 
 # A path or a list of paths, a DataFrame of pandas, anything with `__arrow_c_stream__`, a mapping of
-# names to columns, or an array with fields or with two dimensions.
+# names to columns, a list of rows that are mappings, or an array with fields or with two
+# dimensions.
 Table: TypeAlias = Any
 
 
@@ -49,6 +50,9 @@ def _named_columns(
         own, column = list(names_of(data)), lambda i: data.iloc[:, i]
     elif isinstance(data, Mapping):
         own, column = [str(name) for name in data], list(data.values()).__getitem__
+    elif isinstance(data, list | tuple) and data and all(isinstance(it, Mapping) for it in data):
+        keys = list(dict.fromkeys(key for row in data for key in row))
+        own, column = [str(key) for key in keys], lambda i: [row.get(keys[i]) for row in data]
     elif isinstance(data, np.ndarray) and data.dtype.names:
         own, column = list(data.dtype.names), lambda i: data[own[i]]
     else:

@@ -176,3 +176,10 @@ netc.train("outputs {{ species }}", frame, effort="quick").save("without.netm")
     np.testing.assert_array_equal(
         netc.load("without.netm").predict_proba(path), model.predict_proba(path)
     )
+
+
+def test_rows_may_be_mappings(model: netc.Model, frame: pd.DataFrame) -> None:
+    rows = [row.dropna().to_dict() for _, row in frame.iterrows()]
+    assert (model.predict_proba(rows) == model.predict_proba(frame)).all()
+    with pytest.raises(netc.Error, match="put its mapping in a list"):
+        model.predict(rows[0])
