@@ -38,6 +38,7 @@ refused '`--set epoch`' netc run model.net data.csv --set epoch=3
 refused 'would replace' netc run model.net data.csv -o data.csv
 refused 'would replace' netc run model.net kept.csv --test data.csv -o ./data.csv
 refused 'would replace' netc predict model.netm data.csv -o model.netm
+refused 'a name for a model' netc predict model.netm data.csv -o other.netm
 
 printf 'w\n1\n' >other.csv
 refused '`x`' netc predict model.netm other.csv
