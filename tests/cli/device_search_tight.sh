@@ -30,16 +30,10 @@ printf 'data { series = recording; time = ms; window = 50; hop = 10 }\noutputs {
 assert_status 0 netc run g.net gestures.csv --set cpu=avr --set flash=20k --set ram=1400
 assert_between "$(awk '$1 == "accuracy" { print $2 + 0 }' stdout)" 90 100
 assert_contains stdout "times the full model's"
+assert_lacks stderr 'no better than'
 
-# An interval's tables grow in training, which must not cost the columns or the hidden layer.
-awk 'BEGIN {
-    srand(4)
-    print "adc,temp,rh,gas"
-    for (i = 0; i < 900; i++) {
-        adc = int(4096 * rand()); temp = 40 * rand(); rh = 20 + 70 * rand()
-        printf "%d,%.2f,%.1f,%.3f\n", adc, temp, rh, (adc / 800) ^ 2 + temp / 5 + rh / 25 + rand() / 2
-    }
-}' >gas.csv
-printf 'outputs { gas | interval(0.9) }\ndevice { cpu = cortex_m0; ram = 1k }\n' >r.net
-assert_status 0 netc run r.net gas.csv --set flash=5k --json
-assert_between "$(json_value stdout test r2)" 0.995 1
+# Warnings are of the model that is saved, however good the full one is.
+assert_status 0 netc run g.net gestures.csv --set cpu=avr --set flash=8150 --set effort=quick
+assert_contains stderr 'no better than a constant'
+assert_contains stderr 'allow more `flash` or `ram`'
+

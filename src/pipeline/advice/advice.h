@@ -42,7 +42,7 @@ void advise_before_training(Arena *arena, AdviceInput input, Diagnostics *diags)
 /* What scores on rows that it has not learnt from say of a model. */
 void advise_on_scores(const Model *model, const Scores *scores, Diagnostics *diags);
 
-/* What training, and the scores on the test rows, have shown.  It includes that. */
+/* What training has shown, with the scores on the test rows as a sign of overfitting. */
 void advise_after_training(Arena *arena, AdviceInput input, const TrainResult *training,
                            const Scores *scores, Diagnostics *diags);
 

@@ -27,7 +27,7 @@ static const double bias_errors = 3;
 typedef struct {
     const Model *model;
     const Target *target;
-    const Metrics *own, *constant, *linear, *naive, *latest;
+    const Metrics *own, *constant, *linear, *naive, *latest, *full;
     Span place;
     Diagnostics *diags;
 } TargetScores;
@@ -56,6 +56,19 @@ static void note_errors(Diag *diag, const TargetScores *it, double rival)
               error_words(it->target), error_of(it, it->own), rival);
 }
 
+/* If a model that was made to fit a device is far behind the full one, say that it lacks room. */
+static bool blames_device(Diag *diag, const TargetScores *it)
+{
+    if (!it->full)
+        return false;
+    double own = error_of(it, it->own), full = error_of(it, it->full);
+    if (!(own - full > (1 - clear_gain) * fabs(own)))
+        return false;
+    diag_help(diag, "allow more `flash` or `ram` in `device`: the full model's %s is %.4g",
+              error_words(it->target), full);
+    return true;
+}
+
 static void advise_on_constant(const TargetScores *it, SharedWarning *warning)
 {
     double own = error_of(it, it->own), rival = constant_error(it);
@@ -67,10 +80,11 @@ static void advise_on_constant(const TargetScores *it, SharedWarning *warning)
     warning->diag = diag_warning(
         it->diags, it->place, "the model is no better than a constant on `%s`", it->target->name);
     note_errors(warning->diag, it, rival);
-    diag_help(warning->diag,
-              "don't rely on it: the inputs may not tell `%s`, or these rows may be "
-              "unlike those that it learnt from",
-              it->target->name);
+    if (!blames_device(warning->diag, it))
+        diag_help(warning->diag,
+                  "don't rely on it: the inputs may not tell `%s`, or these rows may be "
+                  "unlike those that it learnt from",
+                  it->target->name);
 }
 
 /* A forecast may aim at either error, so a gain in one is enough. */
@@ -100,8 +114,10 @@ static void advise_on_naive(const TargetScores *it, SharedWarning *warning)
     diag_note(warning->diag, NO_SPAN, "its %s is %.4g, against %.4g for repeating the latest %s",
               metric->label, metrics_find(it->own, metric->name), metrics_find(rival, metric->name),
               rival == it->naive && it->latest ? "season" : "value");
-    diag_help(warning->diag, "the past may hold no more than that; check `season`, or add columns "
-                             "that move before this one does");
+    if (!blames_device(warning->diag, it))
+        diag_help(warning->diag,
+                  "the past may hold no more than that; check `season`, or add columns "
+                  "that move before this one does");
 }
 
 static bool has_hidden_layer(const Model *model)
@@ -124,10 +140,11 @@ static void advise_on_linear(const TargetScores *it, SharedWarning *warning)
     warning->diag = diag_warning(
         it->diags, it->place, "the network does not beat a linear model on `%s`", it->target->name);
     note_errors(warning->diag, it, rival);
-    diag_help(warning->diag, it->model->bound->program.recipe
-                                 ? "`netc tune` may find better settings"
-                                 : "leave out `network` and `train` to try the default recipe, "
-                                   "which has a linear part");
+    if (!blames_device(warning->diag, it))
+        diag_help(warning->diag, it->model->bound->program.recipe
+                                     ? "`netc tune` may find better settings"
+                                     : "leave out `network` and `train` to try the default recipe, "
+                                       "which has a linear part");
 }
 
 /* How many rows are of a class, if none at all was predicted to be; else 0. */
@@ -157,12 +174,14 @@ static void advise_on_classes(const TargetScores *it)
         diag_note(warning.diag, NO_SPAN, "that class has %s of the %s scored",
                   count_text(it->diags->arena, rows),
                   count_of(it->diags->arena, it->own->row_count, "row"));
-        diag_help(warning.diag, "go by its probability%s",
-                  classes->count == 2
-                      ? ", or choose a lower threshold, as with `classes(threshold = best(f1))`"
-                  : is_balanced(it) ? ""
-                                    : "; or set `weight = balanced`, which gives up accuracy to "
-                                      "find rare classes");
+        if (!blames_device(warning.diag, it))
+            diag_help(warning.diag, "go by its probability%s",
+                      classes->count == 2
+                          ? ", or choose a lower threshold, as with `classes(threshold = best(f1))`"
+                      : is_balanced(it)
+                          ? ""
+                          : "; or set `weight = balanced`, which gives up accuracy to "
+                            "find rare classes");
     }
     warning_end(&warning);
 }
@@ -255,6 +274,7 @@ void advise_on_scores(const Model *model, const Scores *scores, Diagnostics *dia
                            scores->linear ? &scores->linear[i] : NULL,
                            scores->naive && is_forecast_target(target) ? &scores->naive[i] : NULL,
                            scores->latest ? &scores->latest[i] : NULL,
+                           scores->full ? &scores->full[i] : NULL,
                            written_or(&model->bound->program, target->head->line->span, NO_SPAN),
                            diags};
         advise_on_constant(&it, &useless);

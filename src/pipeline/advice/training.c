@@ -88,12 +88,10 @@ static bool advise_on_gap(Arena *arena, AdviceInput input, const Scores *scores,
 void advise_after_training(Arena *arena, AdviceInput input, const TrainResult *training,
                            const Scores *scores, Diagnostics *diags)
 {
-    const Model *model = input.model;
     Arena *scratch = arena_new(arena);
     if (training->history.count > 0 &&
         !(scores->row_count > 0 && isnan(training->history.items->validation) &&
           advise_on_gap(scratch, input, scores, diags)))
-        advise_on_history(&model->bound->program, training, diags);
+        advise_on_history(&input.model->bound->program, training, diags);
     arena_free(scratch);
-    advise_on_scores(model, scores, diags);
 }

@@ -491,5 +491,6 @@ bool run_finish(Arena *arena, RunResult *run, Monitor monitor, Diagnostics *diag
     advise_after_training(arena, input,
                           run_has_student(run) ? &run->search->full_fit.overall : &run->fit.overall,
                           run_has_student(run) ? &run->search->full_scores : &run->scores, diags);
+    advise_on_scores(run->model, &run->scores, diags);
     return true;
 }

@@ -39,4 +39,5 @@ void holdout_advise(const Holdout *holdout, const Scores *scores, const Job *job
     AdviceInput input = {holdout->model, holdout->job.data,
                          .split = {holdout->job.train, holdout->job.validation}};
     advise_after_training(job->arena, input, &holdout->result.overall, scores, job->diags);
+    advise_on_scores(holdout->model, scores, job->diags);
 }
