@@ -31,6 +31,8 @@ assert_status 0 netc run g.net gestures.csv --set cpu=avr --set flash=20k --set 
 assert_between "$(awk '$1 == "accuracy" { print $2 + 0 }' stdout)" 90 100
 assert_contains stdout "times the full model's"
 assert_lacks stderr 'no better than'
+assert_status 1 netc emit g.netm --learn
+assert_contains stderr 'netc run --from'
 
 # Warnings are of the model that is saved, however good the full one is.
 assert_status 0 netc run g.net gestures.csv --set cpu=avr --set flash=8150 --set effort=quick

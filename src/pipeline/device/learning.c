@@ -218,7 +218,8 @@ bool model_can_learn(const Model *model, Diagnostics *diags)
     if (!obstacle)
         return true;
     Diag *diag = diag_error(diags, NO_SPAN, "generated C can't train a model with %s", obstacle);
-    if (is_integer)
-        diag_help(diag, "train it with `arithmetic = float32` in `device`");
+    diag_help(diag, model->bound->series
+                        ? "collect the new rows, and train on them with `netc run --from`"
+                        : "train it with `learn = last` and `arithmetic = float32` in `device`");
     return false;
 }
