@@ -94,9 +94,17 @@ for order in reversed shuffled; do
     assert_same again.csv plain.csv
 done
 
-# A test file that starts with training rows is not scored on them.
+# `eval` can't tell which rows a model has learnt, but notes those of the same period.
 grep -v ',2024-03-[12]' load.csv >early.csv
 grep -v ',2024-01' load.csv >late.csv
+train load.net early.csv -o early.netm
+assert_status 0 netc eval early.netm late.csv
+assert_contains stderr 'from the period of training, which ends at 2024-03-09 22:00'
+grep -e ^town -e ',2024-03-[12]' load.csv >latest.csv
+assert_status 0 netc eval early.netm latest.csv
+assert_lacks stderr 'period of training'
+
+# A test file that starts with training rows is not scored on them.
 train load.net early.csv --test late.csv --refit --json
 assert_contains stderr 'rows of early.csv, which serve as history'
 new_rows=$(json_value stdout test rows)

@@ -2,12 +2,15 @@
 
 #include "pipeline/advice/advice.h"
 #include "pipeline/model/weight_column.h"
+#include "pipeline/score/learnt_rows.h"
 
 bool evaluate_model(Arena *arena, const Model *model, RowSource *source, ScoreOptions options,
                     Scores *scores)
 {
+    RowSet due = source->waiting;
     if (!score_source(arena, model, source, options, scores))
         return false;
+    note_rows_of_training_period(source, model, due);
     advise_on_scores(model, scores, source->diags);
     return true;
 }

@@ -1,5 +1,7 @@
 #include "pipeline/score/learnt_rows.h"
 
+#include <float.h>
+
 #include "base/keys.h"
 #include "base/render.h"
 #include "data/table/dictionary.h"
@@ -104,6 +106,26 @@ static RowSet with_straddlers(Arena *arena, const Batch *batch, RowSet repeats, 
             LIST_PUSH(arena, rows, order.items[i]);
     }
     return (RowSet){rows.items, rows.count};
+}
+
+void note_rows_of_training_period(const RowSource *source, const Model *model, RowSet due)
+{
+    const Timeline *timeline = source->batch.timeline;
+    if (!timeline || !series_have_dates(timeline->columns))
+        return;
+    const Field *time = &model->columns.fields[model->bound->series->time];
+    RowSet scored = rows_with_targets(source->arena, &source->batch, &model->columns, due);
+    size_t count = 0;
+    for (size_t i = 0; i < scored.count; i++) {
+        double when = timeline->columns.time->numbers[scored.items[i]];
+        count += when >= time->minimum && when <= time->maximum;
+    }
+    if (count > 0)
+        diag_inform(source->diags, NO_SPAN,
+                    "%s has %s from the period of training, which ends at %s; if the model learnt "
+                    "from them, these scores flatter it",
+                    source->batch.name, count_of(source->arena, count, "scored row"),
+                    field_value_text(source->arena, time, time->maximum, DBL_DIG));
 }
 
 bool skip_learnt_rows(RowSource *source, const Model *model, const Table *training)
