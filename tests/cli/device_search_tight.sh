@@ -39,3 +39,22 @@ assert_status 0 netc run g.net gestures.csv --set cpu=avr --set flash=8150 --set
 assert_contains stderr 'no better than a constant'
 assert_contains stderr 'allow more `flash` or `ram`'
 
+# RAM has rings for three of six channels.  Their statistics tell at least twice as many classes apart
+# as any one channel does.
+awk 'BEGIN {
+    srand(1)
+    print "take,a,b,c,d,e,f,move"
+    for (take = 0; take < 80; take++)
+        for (i = 0; i < 300; i++) {
+            move = take % 8
+            a = move % 2 + rand()
+            b = (1 + int(move / 2) % 2) * (rand() - 0.5)
+            c = sin(i * (move < 4 ? 0.3 : 0.9)) + rand() / 5
+            printf "%d,%.2f,%.2f,%.2f,%.2f,%.2f,%.2f,m%d\n", take, a, b, c, a + rand(), b + rand(), c + rand(), move
+        }
+}' >moves.csv
+printf 'data { series = take; window = 100; hop = 25 }\noutputs { move }\n' >m.net
+for seed in 2 3; do
+    assert_status 0 netc run m.net moves.csv --set cpu=avr --set ram=1600 --set effort=quick --set seed=$seed --json
+    assert_between "$(json_value stdout test accuracy)" 0.35 1
+done

@@ -18,7 +18,7 @@ extern const SearchEffort search_efforts[]; /* by `Effort` */
 typedef struct {
     Architecture architecture;
     double loss; /* infinite if it does not fit */
-    int input_width;
+    int input_width, column_count;
     Device device; /* less what training added to it */
 } BestTrial;
 

@@ -80,7 +80,8 @@ static bool was_tried(const SearchState *it, const Architecture *shape)
 
 static bool beats_best(const SearchState *it, const BestTrial *trial)
 {
-    bool has_fewer = trial->input_width < it->best.input_width;
+    bool has_fewer =
+        trial->input_width < it->best.input_width || trial->column_count < it->best.column_count;
     return trial->loss * (has_fewer && classifies_windows(it) ? GAIN_FOR_FEWER_FEATURES : 1) <
            it->best.loss;
 }
@@ -96,7 +97,8 @@ static bool contest(Arena *arena, SearchState *it, Architecture *shape, Prototyp
                            muted))
             return false;
         BestTrial trial = {*shape, distillation_loss(distillation),
-                           .input_width = made->model->input_width};
+                           .input_width = made->model->input_width,
+                           .column_count = made->model->inputs.count};
         Footprint actual;
         if (!beats_best(it, &trial) || !measure_trained(arena, it, made->model, &actual))
             return false;
@@ -205,6 +207,14 @@ static void climb(SearchState *it)
     }
 }
 
+static bool drops_plain_feature(const Architecture *shape)
+{
+    for (size_t i = shape->count; i < shape->features.count; i++)
+        if (shape->features.items[i].is_plain)
+            return true;
+    return false;
+}
+
 bool choose_architecture(SearchState *it)
 {
     if (it->job->validation.count == 0) {
@@ -228,8 +238,13 @@ bool choose_architecture(SearchState *it)
     arena_free(arena);
     Architecture broad = broad_guess(it, rich), linear = plain;
     double scale = rich.scale;
-    if (classifies_windows(it))
+    if (classifies_windows(it)) {
         wins_trial(it, &broad, it->device);
+        if (drops_plain_feature(&broad)) {
+            Architecture few_channels = greedy_plain_guess(it, features, scale);
+            wins_trial(it, &few_channels, it->device);
+        }
+    }
     wins_trial(it, &rich, it->device);
     wins_trial(it, &plain, it->device);
     if (it->teacher->bound->series && features.count > 0) {
