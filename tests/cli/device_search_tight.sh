@@ -39,8 +39,8 @@ assert_status 0 netc run g.net gestures.csv --set cpu=avr --set flash=8150 --set
 assert_contains stderr 'no better than a constant'
 assert_contains stderr 'allow more `flash` or `ram`'
 
-# RAM has rings for three of six channels.  Their statistics tell at least twice as many classes apart
-# as any one channel does.
+# RAM has rings for three of six channels.  The first three tell all the classes apart, and the others
+# are noisy copies of them.
 awk 'BEGIN {
     srand(1)
     print "take,a,b,c,d,e,f,move"
@@ -56,5 +56,5 @@ awk 'BEGIN {
 printf 'data { series = take; window = 100; hop = 25 }\noutputs { move }\n' >m.net
 for seed in 2 3; do
     assert_status 0 netc run m.net moves.csv --set cpu=avr --set ram=1600 --set effort=quick --set seed=$seed --json
-    assert_between "$(json_value stdout test accuracy)" 0.35 1
+    assert_between "$(json_value stdout test accuracy)" 0.85 1
 done

@@ -224,14 +224,6 @@ Architecture greedy_guess(const SearchState *it, Features all, double scale)
     return shape;
 }
 
-Architecture greedy_plain_guess(const SearchState *it, Features all, double scale)
-{
-    all.items = ARENA_COPY(it->arena, Feature, all.items, all.count);
-    for (size_t i = 0; i < all.count; i++)
-        all.items[i].worth *= all.items[i].is_plain;
-    return greedy_guess(it, all, scale);
-}
-
 Architecture smallest_of(const SearchState *it, Features features)
 {
     Architecture shape = {features, features.count, .scale = least_scale};

@@ -31,10 +31,6 @@ Architecture best_line_guess(const SearchState *it, Features all);
  * takes in code, tables and RAM, as a calendar or a long lag does. */
 Architecture greedy_guess(const SearchState *it, Features all, double scale);
 
-/* The same, of the plain features alone.  Where RAM has rings for only a few channels, it keeps the
- * cheap statistics that pruning gives up on its way to the channel that must go. */
-Architecture greedy_plain_guess(const SearchState *it, Features all, double scale);
-
 /* A linear model of the cheapest plain feature, and of those that must stay. */
 Architecture smallest_of(const SearchState *it, Features features);
 

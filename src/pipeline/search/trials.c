@@ -4,6 +4,7 @@
 
 #include "base/render.h"
 #include "pipeline/device/budget.h"
+#include "pipeline/search/elimination.h"
 #include "pipeline/search/guesses.h"
 #include "pipeline/search/schedule.h"
 #include "runtime/counts.h"
@@ -215,6 +216,20 @@ static bool drops_plain_feature(const Architecture *shape)
     return false;
 }
 
+/* If the broad guess fits only without some statistics or channels, it is broad no longer, and the
+ * student of chosen channels needs no margin to beat it. */
+static void try_broad(SearchState *it, Architecture broad, Features all, double scale)
+{
+    wins_trial(it, &broad, it->device);
+    if (!drops_plain_feature(&broad))
+        return;
+    BestTrial before = it->best;
+    it->best.input_width = it->best.column_count = 0;
+    Architecture chosen = eliminate_channels(it, all, scale);
+    if (!wins_trial(it, &chosen, it->device))
+        it->best = before;
+}
+
 bool choose_architecture(SearchState *it)
 {
     if (it->job->validation.count == 0) {
@@ -238,13 +253,8 @@ bool choose_architecture(SearchState *it)
     arena_free(arena);
     Architecture broad = broad_guess(it, rich), linear = plain;
     double scale = rich.scale;
-    if (classifies_windows(it)) {
-        wins_trial(it, &broad, it->device);
-        if (drops_plain_feature(&broad)) {
-            Architecture few_channels = greedy_plain_guess(it, features, scale);
-            wins_trial(it, &few_channels, it->device);
-        }
-    }
+    if (classifies_windows(it))
+        try_broad(it, broad, features, scale);
     wins_trial(it, &rich, it->device);
     wins_trial(it, &plain, it->device);
     if (it->teacher->bound->series && features.count > 0) {
