@@ -94,12 +94,15 @@ for order in reversed shuffled; do
     assert_same again.csv plain.csv
 done
 
-# `eval` can't tell which rows a model has learnt, but notes those of the same period.
+# `eval` scores the period of training only if the file has nothing later.
 grep -v ',2024-03-[12]' load.csv >early.csv
 grep -v ',2024-01' load.csv >late.csv
 train load.net early.csv -o early.netm
-assert_status 0 netc eval early.netm late.csv
+assert_status 0 netc eval early.netm early.csv
+assert_contains stderr 'these scores flatter it'
+assert_status 0 netc eval early.netm late.csv --json
 assert_contains stderr 'from the period of training, which ends at 2024-03-09 22:00'
+later_rows=$(json_value stdout rows)
 grep -e ^town -e ',2024-03-[12]' load.csv >latest.csv
 assert_status 0 netc eval early.netm latest.csv
 assert_lacks stderr 'period of training'
@@ -109,6 +112,7 @@ train load.net early.csv --test late.csv --refit --json
 assert_contains stderr 'rows of early.csv, which serve as history'
 new_rows=$(json_value stdout test rows)
 assert_between "$new_rows" 1000 1200
+assert_equal "$later_rows" "$new_rows"
 # Nor if the series have other names there.
 sed '2,$s/^/new_/' late.csv >renamed.csv
 train load.net early.csv --test renamed.csv --json

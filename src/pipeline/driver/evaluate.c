@@ -7,10 +7,9 @@
 bool evaluate_model(Arena *arena, const Model *model, RowSource *source, ScoreOptions options,
                     Scores *scores)
 {
-    RowSet due = source->waiting;
+    skip_training_period(source, model);
     if (!score_source(arena, model, source, options, scores))
         return false;
-    note_rows_of_training_period(source, model, due);
     advise_on_scores(model, scores, source->diags);
     return true;
 }

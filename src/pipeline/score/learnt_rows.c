@@ -108,24 +108,33 @@ static RowSet with_straddlers(Arena *arena, const Batch *batch, RowSet repeats, 
     return (RowSet){rows.items, rows.count};
 }
 
-void note_rows_of_training_period(const RowSource *source, const Model *model, RowSet due)
+void skip_training_period(RowSource *source, const Model *model)
 {
     const Timeline *timeline = source->batch.timeline;
     if (!timeline || !series_have_dates(timeline->columns))
         return;
+    Arena *arena = source->arena;
     const Field *time = &model->columns.fields[model->bound->series->time];
-    RowSet scored = rows_with_targets(source->arena, &source->batch, &model->columns, due);
-    size_t count = 0;
-    for (size_t i = 0; i < scored.count; i++) {
-        double when = timeline->columns.time->numbers[scored.items[i]];
-        count += when >= time->minimum && when <= time->maximum;
+    RowSet due = rows_with_targets(arena, &source->batch, &model->columns, source->waiting);
+    LIST(uint32_t) within = {0};
+    bool goes_beyond = false;
+    for (size_t i = 0; i < due.count; i++) {
+        double when = timeline->columns.time->numbers[due.items[i]];
+        goes_beyond |= when > time->maximum;
+        if (when >= time->minimum && when <= time->maximum)
+            LIST_PUSH(arena, within, due.items[i]);
     }
-    if (count > 0)
-        diag_inform(source->diags, NO_SPAN,
-                    "%s has %s from the period of training, which ends at %s; if the model learnt "
-                    "from them, these scores flatter it",
-                    source->batch.name, count_of(source->arena, count, "scored row"),
-                    field_value_text(source->arena, time, time->maximum, DBL_DIG));
+    if (within.count == 0)
+        return;
+    if (goes_beyond)
+        source->waiting =
+            rows_without(arena, source->waiting, (RowSet){within.items, within.count});
+    diag_inform(source->diags, NO_SPAN,
+                "%s has %s from the period of training, which ends at %s; %s", source->batch.name,
+                count_of(arena, within.count, "row"),
+                field_value_text(arena, time, time->maximum, DBL_DIG),
+                goes_beyond ? "they serve as history, and are not scored"
+                            : "if the model learnt from them, these scores flatter it");
 }
 
 bool skip_learnt_rows(RowSource *source, const Model *model, const Table *training)
