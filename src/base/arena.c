@@ -95,10 +95,11 @@ static void release_arena(Arena *arena)
         next = child->next_sibling;
         release_arena(child);
     }
-    for (Cleanup *cleanup = arena->cleanups, *next; cleanup; cleanup = next) {
-        next = cleanup->next;
+    for (Cleanup *cleanup = arena->cleanups; cleanup; cleanup = cleanup->next)
         if (cleanup->release)
             cleanup->release(cleanup->resource);
+    for (Cleanup *cleanup = arena->cleanups, *next; cleanup; cleanup = next) {
+        next = cleanup->next;
         Region region = cleanup->region;
         region_release(&region);
     }

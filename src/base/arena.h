@@ -26,7 +26,8 @@ bool arena_is_resident(const Arena *arena);
 void *arena_alloc(Arena *arena, uint64_t count, size_t size);
 void *arena_copy(Arena *arena, const void *items, size_t count, size_t size);
 
-/* Call `release(resource)` when the arena is freed, latest first. */
+/* Call `release(resource)` when the arena is freed, latest first.  All that the arena has
+ * allocated is still there then, though its children are gone. */
 void arena_defer(Arena *arena, void (*release)(void *), void *resource);
 
 /* Run `work(context)`.  False if memory ran out on the way. */

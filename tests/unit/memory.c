@@ -148,12 +148,37 @@ static void a_group_may_have_no_limits(void **state)
     assert_true(isinf(limits.bytes) && isinf(limits.cores));
 }
 
+typedef struct {
+    const char *later;
+    char seen;
+} Reader;
+
+static void read_later(void *resource)
+{
+    Reader *reader = resource;
+    reader->seen = reader->later[MEGABYTE];
+}
+
+static void a_release_may_read_what_was_allocated_after_it(void **state)
+{
+    impose_least_limit(*state);
+    Arena *arena = arena_new(*state);
+    Reader reader = {0};
+    arena_defer(arena, read_later, &reader);
+    char *later = ARENA_ARRAY(arena, char, LEAST_MEMORY_LIMIT);
+    later[MEGABYTE] = 'x';
+    reader.later = later;
+    arena_free(arena);
+    assert_int_equal(reader.seen, 'x');
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(a_buffer_keeps_its_contents_on_the_way_to_a_file),
         ARENA_TEST(the_least_limit_holds_until_it_is_lifted),
         ARENA_TEST(a_resident_arena_maps_nothing),
+        ARENA_TEST(a_release_may_read_what_was_allocated_after_it),
         ARENA_TEST(sizes_are_read),
         ARENA_TEST(version_2_takes_the_least_of_a_group_and_its_ancestors),
         ARENA_TEST(version_1_finds_a_containers_group_at_the_top),
