@@ -6,6 +6,10 @@
 #include "runtime/product.inc"
 
 #define VECTOR_SIZE 32
+#define SIZED(name) TYPED(name##_medium)
+#include "runtime/product.inc"
+
+#define VECTOR_SIZE 16
 #define SIZED(name) TYPED(name##_narrow)
 #include "runtime/product.inc"
 
@@ -13,17 +17,21 @@
 #define SIZED(name) TYPED(name##_scalar)
 #include "runtime/product.inc"
 
-/* A block's sums, one line of vectors and a factor fill 32 wide registers, or 16 narrow ones. */
+/* A block's sums, one line of vectors and a factor fill 32 wide registers, or 16 others.
+ * Vectors that are longer than the registers would go through memory, several times as slowly. */
 FOR_EACH_PROCESSOR static void TYPED(multiply)(const CallFrame *frame, real *result, size_t pitch)
 {
     int column = 0;
-    if (HAS_WIDE_REGISTERS) {
+    if (REGISTER_BYTES == 64) {
         column = TYPED(multiply_columns_wide)(frame, column, 6, 4, result, pitch);
         column = TYPED(multiply_columns_wide)(frame, column, 8, 3, result, pitch);
         column = TYPED(multiply_columns_wide)(frame, column, 8, 2, result, pitch);
         column = TYPED(multiply_columns_wide)(frame, column, 8, 1, result, pitch);
     }
-    column = TYPED(multiply_columns_narrow)(frame, column, 6, 2, result, pitch);
+    if (REGISTER_BYTES >= 32)
+        column = TYPED(multiply_columns_medium)(frame, column, 6, 2, result, pitch);
+    else
+        column = TYPED(multiply_columns_narrow)(frame, column, 6, 2, result, pitch);
     TYPED(multiply_columns_scalar)(frame, column, 6, 1, result, pitch);
 }
 
