@@ -206,8 +206,10 @@ static bool add_forecasts(Binder *binder, const Line *line, bool is_shared, Seri
         one.present = line->fields;
 
         Value *argument = ARENA_COPY(arena, Value, ahead->arguments, 1);
-        argument->list.items += argument->kind == VALUE_LIST ? i : 0;
-        argument->list.count = argument->kind == VALUE_LIST;
+        if (argument->kind == VALUE_LIST) {
+            argument->list.items += i;
+            argument->list.count = 1;
+        }
         Call call = {ahead->signature, ahead->span, argument};
         one.stages = (Pipeline){0};
         for (size_t k = 0; k < line->stages.count; k++)
