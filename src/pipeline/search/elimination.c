@@ -2,7 +2,7 @@
 
 #include "pipeline/search/guesses.h"
 #include "pipeline/search/schedule.h"
-#include "pipeline/search/trials.h"
+#include "pipeline/search/teaching.h"
 #include "runtime/counts.h"
 
 enum { RANKING_WIDTH = 32, CHANNELS_FOR_EACH_DROPPED = 4 };

@@ -6,6 +6,7 @@
 #include "pipeline/fit/ensemble.h"
 #include "pipeline/search/guesses.h"
 #include "pipeline/search/schedule.h"
+#include "pipeline/search/teaching.h"
 #include "pipeline/search/trials.h"
 
 enum { SYNTHETIC_FOR_ROW = 60, MOST_SYNTHETIC_CELLS = 6000000 };

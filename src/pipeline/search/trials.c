@@ -7,6 +7,7 @@
 #include "pipeline/search/elimination.h"
 #include "pipeline/search/guesses.h"
 #include "pipeline/search/schedule.h"
+#include "pipeline/search/teaching.h"
 #include "runtime/counts.h"
 
 enum { MOST_DEPTH = 3, GAIN_FOR_FEWER_FEATURES = 2 };
@@ -30,17 +31,6 @@ bool check_smallest(const SearchState *it, Architecture *shape)
                   "that is the smallest model that the search makes: a linear one of %s",
                   count_of(it->diags->arena, (size_t)made.model->inputs.count, "column"));
     return false;
-}
-
-bool teach_student(SearchState *it, const Prototype *made, FitJob job, size_t rows, FitResult *fit,
-                   Distillation **distillation, Diagnostics *diags)
-{
-    *distillation = distillation_new(made->arena, made->model, it->transfer, rows, diags);
-    job.distillation = *distillation;
-    job.checkpoint = NULL;
-    bool sound = *distillation && model_train(made->model, &job, fit, diags);
-    it->is_cancelled |= sound && fit->overall.stop == STOP_CANCELLED;
-    return sound && !it->is_cancelled;
 }
 
 static bool has_trials_left(const SearchState *it)

@@ -8,10 +8,6 @@
 /* Make it the smallest student.  False, with an error, if even that does not fit. */
 bool check_smallest(const SearchState *it, Architecture *shape);
 
-/* Train it on so many rows of the transfer set.  False after an error, or if it is cancelled. */
-bool teach_student(SearchState *it, const Prototype *made, FitJob job, size_t rows, FitResult *fit,
-                   Distillation **distillation, Diagnostics *diags);
-
 /* Leaves its choice in `it->best`.  False after an error. */
 bool choose_architecture(SearchState *it);
 
