@@ -58,3 +58,15 @@ for seed in 2 3; do
     assert_status 0 netc run m.net moves.csv --set cpu=avr --set ram=1600 --set effort=quick --set seed=$seed --json
     assert_between "$(json_value stdout test accuracy)" 0.85 1
 done
+# An interval's tables grow in training, which must not cost the columns or the hidden layer.
+awk 'BEGIN {
+    srand(4)
+    print "adc,temp,rh,gas"
+    for (i = 0; i < 900; i++) {
+        adc = int(4096 * rand()); temp = 40 * rand(); rh = 20 + 70 * rand()
+        printf "%d,%.2f,%.1f,%.3f\n", adc, temp, rh, (adc / 800) ^ 2 + temp / 5 + rh / 25 + rand() / 2
+    }
+}' >gas.csv
+printf 'outputs { gas | interval(0.9) }\ndevice { cpu = cortex_m0; ram = 1k }\n' >r.net
+assert_status 0 netc run r.net gas.csv --set flash=5k --json
+assert_between "$(json_value stdout test r2)" 0.995 1
