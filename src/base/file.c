@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdint.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -376,7 +377,7 @@ size_t peek_file(const char *path, char *bytes, size_t size)
 bool has_extension(const char *path, const char *extension)
 {
     const char *dot = strrchr(path, '.');
-    return dot && dot > base_name(path) && strcmp(dot + 1, extension) == 0;
+    return dot && dot > base_name(path) && strcasecmp(dot + 1, extension) == 0;
 }
 
 const char *without_extension(Arena *arena, const char *path, const char *extension)

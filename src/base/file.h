@@ -54,7 +54,7 @@ const char *base_name(const char *path);
 /* Read up to `size` of a regular file's first bytes, and return their count.  A pipe gives none. */
 size_t peek_file(const char *path, char *bytes, size_t size);
 
-/* `extension` has no dot. */
+/* `extension` has no dot.  Case is ignored. */
 bool has_extension(const char *path, const char *extension);
 
 /* The path without that extension, if it has it. */

@@ -158,6 +158,9 @@ OutputFile *open_file_of(Invocation *invocation, const char *path, const char *o
  * output. */
 OutputFile *open_output(Invocation *invocation, const char *ending);
 
+/* The same for a model, whose name no other output may have. */
+OutputFile *open_model_output(Invocation *invocation);
+
 /* The file of `--report` is opened before the command starts, and written once it has succeeded. */
 OutputFile *open_page(Invocation *invocation);
 bool write_page(Invocation *invocation, OutputFile *file);

@@ -14,8 +14,7 @@
 const Program *read_program(Invocation *invocation)
 {
     const char *path = invocation->operands[0];
-    const char *ending = strrchr(path, '.');
-    if (ending && strcmp(ending, ".netm") == 0) {
+    if (has_extension(path, "netm")) {
         diag_help(diag_error(invocation->diags, NO_SPAN,
                              "%s is named as a saved model, not a program", path),
                   "give the `.net` file; `predict`, `eval` and `run --from` take a saved model");
@@ -86,15 +85,21 @@ static OutputFile *open_apart(Invocation *invocation, const char *path, const ch
     return file && check_outside_tables(path, invocation->inputs, invocation->diags) ? file : NULL;
 }
 
-OutputFile *open_file(Invocation *invocation, const char *path)
+static OutputFile *open_result(Invocation *invocation, const char *path, const char *option)
 {
-    return open_file_of(invocation, path, "-o");
+    invocation->written = path;
+    return output_clashes_with_page(invocation) ? NULL : open_apart(invocation, path, option);
 }
 
 OutputFile *open_file_of(Invocation *invocation, const char *path, const char *option)
 {
-    invocation->written = path;
-    return output_clashes_with_page(invocation) ? NULL : open_apart(invocation, path, option);
+    OutputFile *file = open_result(invocation, path, option);
+    return file && path_spares_models(path, invocation->diags) ? file : NULL;
+}
+
+OutputFile *open_file(Invocation *invocation, const char *path)
+{
+    return open_file_of(invocation, path, "-o");
 }
 
 OutputFile *open_output(Invocation *invocation, const char *ending)
@@ -103,12 +108,23 @@ OutputFile *open_output(Invocation *invocation, const char *ending)
     return open_file(invocation, invocation->output ? invocation->output : usual);
 }
 
+OutputFile *open_model_output(Invocation *invocation)
+{
+    const char *path =
+        invocation->output ? invocation->output : default_output(invocation, ".netm");
+    OutputFile *file = open_result(invocation, path, "-o");
+    return file && model_path_is_apt(path, invocation->diags) ? file : NULL;
+}
+
 OutputFile *open_page(Invocation *invocation)
 {
-    if (!is_standard_stream(invocation->report_path))
-        return open_apart(invocation, invocation->report_path, "--report");
-    wrong_call(invocation, "`--report` takes the name of a file");
-    return NULL;
+    const char *path = invocation->report_path;
+    if (is_standard_stream(path)) {
+        wrong_call(invocation, "`--report` takes the name of a file");
+        return NULL;
+    }
+    OutputFile *file = open_apart(invocation, path, "--report");
+    return file && path_spares_models(path, invocation->diags) ? file : NULL;
 }
 
 bool write_page(Invocation *invocation, OutputFile *file)

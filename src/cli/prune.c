@@ -26,9 +26,8 @@ static bool prune(Invocation *invocation)
     if (!invocation->output)
         return wrong_call(invocation, "`netc prune` needs a file to write, as in `-o small.netm`");
     const Model *model = read_model(invocation);
-    OutputFile *file = model ? open_output(invocation, NULL) : NULL;
-    RowSource *rows =
-        file && model_path_is_apt(invocation->output, diags) ? open_rows(invocation, model) : NULL;
+    OutputFile *file = model ? open_model_output(invocation) : NULL;
+    RowSource *rows = file ? open_rows(invocation, model) : NULL;
     bool backs_off = isnan(options.threshold);
     PruneOptions how = {backs_off ? DEFAULT_THRESHOLD : options.threshold, options.tolerance,
                         backs_off, invocation->engine};

@@ -38,10 +38,9 @@ static bool run_program(Invocation *invocation)
                           .with_linear = true,
                           .with_advice = true,
                           .keeps_test_rows = invocation->report_path};
-    OutputFile *file = request.program ? open_output(invocation, ".netm") : NULL;
+    OutputFile *file = request.program ? open_model_output(invocation) : NULL;
     RunResult run;
-    if (!file || (invocation->output && !model_path_is_apt(invocation->output, diags)) ||
-        (options.from && !(request.start = model_load(arena, options.from, diags))) ||
+    if (!file || (options.from && !(request.start = model_load(arena, options.from, diags))) ||
         !run_prepare(arena, &request, &run, diags) ||
         !ranks_agree(invocation, &run.experiment, request.start) ||
         (run.refit && !ranks_agree(invocation, &run.refit->experiment, NULL)) ||

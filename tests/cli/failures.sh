@@ -39,6 +39,12 @@ refused 'would replace' netc run model.net data.csv -o data.csv
 refused 'would replace' netc run model.net kept.csv --test data.csv -o ./data.csv
 refused 'would replace' netc predict model.netm data.csv -o model.netm
 refused 'a name for a model' netc predict model.netm data.csv -o other.netm
+refused 'a name for a model' netc explain model.netm data.csv -o other.NETM
+refused 'a name for a model' netc eval model.netm data.csv --report other.netm
+refused 'a name for a model' netc tune model.net data.csv -o other.netm
+for name in other.CSV other.tsv other.csv.gz other.net; do
+    refused "$name is a name for" netc run model.net data.csv -o $name
+done
 
 printf 'w\n1\n' >other.csv
 refused '`x`' netc predict model.netm other.csv

@@ -38,12 +38,6 @@ struct RowWriter {
 
 bool choose_rows_format(RowsRequest *request, const char *path, Diagnostics *diags)
 {
-    if (path && has_extension(path, "netm")) {
-        diag_help(
-            diag_error(diags, NO_SPAN, "%s is a name for a model, but this writes rows", path),
-            "end the name with `.csv` or `.parquet`");
-        return false;
-    }
     if (!path || request->json || !is_named_parquet(path))
         return true;
     request->parquet = parquet_load(path, diags);
