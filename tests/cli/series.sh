@@ -101,20 +101,39 @@ train load.net early.csv -o early.netm
 assert_status 0 netc eval early.netm early.csv
 assert_contains stderr 'these scores flatter it'
 assert_status 0 netc eval early.netm late.csv --json
-assert_contains stderr 'from the period of training, which ends at 2024-03-09 22:00'
+assert_contains stderr 'from the period of training; they serve as history'
 later_rows=$(json_value stdout rows)
 grep -e ^town -e ',2024-03-[12]' load.csv >latest.csv
 assert_status 0 netc eval early.netm latest.csv
 assert_lacks stderr 'period of training'
+# Each series has a period of its own.
+sed '2,$s/^/new_/' late.csv >renamed.csv
+assert_status 0 netc eval early.netm renamed.csv
+assert_lacks stderr 'period of training'
+# Training again widens it.
+train load.net latest.csv --from early.netm -o widened.netm
+assert_status 0 netc eval widened.netm load.csv
+assert_contains stderr 'these scores flatter it'
+# Other commands take every row.
+{ cat early.csv && grep ',2024-03-10 00' load.csv; } >longer.csv
+assert_status 0 netc explain early.netm longer.csv
+assert_lacks stderr 'period of training'
+# A classifier of windows has periods too, though it does not read the time.
+awk -F, 'NR == 1 { print $0 ",level" } NR > 1 { print $0 "," ($3 > 60 ? "high" : "low") }' load.csv >levels.csv
+grep -v ',2024-03-[12]' levels.csv >early-levels.csv
+echo 'data { series = town; time = time; window = 12; hop = 4 }; outputs { level }' >levels.net
+train levels.net early-levels.csv --test levels.csv --json
+new_windows=$(json_value stdout test rows)
+assert_status 0 netc eval levels.netm levels.csv --json
+assert_equal "$(json_value stdout rows)" "$new_windows"
 
 # A test file that starts with training rows is not scored on them.
 train load.net early.csv --test late.csv --refit --json
-assert_contains stderr 'rows of early.csv, which serve as history'
+assert_contains stderr 'repeats 2,733 rows of early.csv, which serve as history'
 new_rows=$(json_value stdout test rows)
 assert_between "$new_rows" 1000 1200
 assert_equal "$later_rows" "$new_rows"
 # Nor if the series have other names there.
-sed '2,$s/^/new_/' late.csv >renamed.csv
 train load.net early.csv --test renamed.csv --json
 assert_equal "$(json_value stdout test rows)" "$new_rows"
 # Nor if its values have been rounded or revised since.  Those are the ones to learn from.

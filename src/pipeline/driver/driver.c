@@ -12,6 +12,7 @@
 #include "pipeline/advice/advice.h"
 #include "pipeline/fit/examples.h"
 #include "pipeline/fit/resume.h"
+#include "pipeline/model/periods.h"
 #include "pipeline/model/weight_column.h"
 #include "pipeline/recipe/recipe.h"
 #include "pipeline/score/learnt_rows.h"
@@ -273,6 +274,8 @@ bool run_fit(Arena *arena, RunResult *run, Diagnostics *diags)
         return false;
     if (!request->shapes_only && !request->start)
         run->model->training_digest = training_digest(run->model, it->table, it->split);
+    if (!request->shapes_only && it->bound->series)
+        model_add_periods(run->model, it->table);
     if (request->with_advice)
         advise_before_training(arena, advice_input(run), diags);
     return true;
@@ -453,6 +456,7 @@ static bool finish_search(Arena *arena, RunResult *run, Diagnostics *diags)
     full[!run->leading_kind] = run->other_scores;
     run->model = search->found.model;
     run->model->training_digest = search->full_model->training_digest;
+    run->model->periods = search->full_model->periods;
     run->model->test_scores = earlier_scores;
     run->fit = search->found.fit;
     Diagnostics *own = diagnostics_new(arena); /* its notes would repeat the full model's */

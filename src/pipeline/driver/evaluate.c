@@ -7,7 +7,6 @@
 bool evaluate_model(Arena *arena, const Model *model, RowSource *source, ScoreOptions options,
                     Scores *scores)
 {
-    skip_training_period(source, model);
     if (!score_source(arena, model, source, options, scores))
         return false;
     advise_on_scores(model, scores, source->diags);
@@ -21,6 +20,7 @@ bool evaluate_table(Arena *arena, const Model *model, const Strings *paths,
     RowSource *rows = open_grouped_rows(arena, model, paths, by, table_options, diags);
     if (!rows)
         return false;
+    skip_training_periods(rows, model);
     options.by = by ? grouping_by_field(arena, rows, model->columns.count) : NULL;
     options.by_series = true;
     return evaluate_model(arena, model, rows, options, scores);

@@ -9,7 +9,7 @@ bool evaluate_model(Arena *arena, const Model *model, RowSource *source, ScoreOp
                     Scores *scores);
 
 /* The same for the table at `paths`, and for the rows of each value of its column `by`, unless that
- * is NULL. */
+ * is NULL.  Of series, it leaves out the periods of training. */
 bool evaluate_table(Arena *arena, const Model *model, const Strings *paths,
                     const TableOptions *table_options, const char *by, ScoreOptions options,
                     Scores *scores, Diagnostics *diags);

@@ -28,6 +28,7 @@ struct Model {
     const char *test_scores; /* a line for each target, for people; NULL if it was not tested */
     /* A hash of the one set of rows that it has learnt from; NULL if there were several. */
     const char *training_digest;
+    const char *periods; /* JSON, for periods.h; NULL unless it has learnt from series with dates */
     /* What it predicts with, once it is trained for a device with integer arithmetic; else NULL. */
     const struct IntegerProgram *integer;
 

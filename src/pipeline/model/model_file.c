@@ -79,6 +79,8 @@ static json_t *metadata_of(Arena *arena, const Model *model)
         json_put(metadata, "scores", json_string(model->test_scores));
     if (model->training_digest)
         json_put(metadata, "training_digest", json_string(model->training_digest));
+    if (model->periods)
+        json_put(metadata, "periods", json_string(model->periods));
     return metadata;
 }
 
@@ -245,6 +247,7 @@ static const char *read_model(Arena *arena, const Source *file, json_t *header, 
         model->tensors = tensors;
         model->test_scores = json_string_value(json_object_get(metadata, "scores"));
         model->training_digest = json_string_value(json_object_get(metadata, "training_digest"));
+        model->periods = json_string_value(json_object_get(metadata, "periods"));
         const char *epochs_done = metadata_text(metadata, "epochs_done");
         if (*epochs_done && !read_epochs_done(model, epochs_done))
             return "its `epochs_done` is malformed";

@@ -1,12 +1,11 @@
 #include "pipeline/score/learnt_rows.h"
 
-#include <float.h>
-
 #include "base/keys.h"
 #include "base/render.h"
 #include "data/table/dictionary.h"
 #include "data/table/overlap.h"
 #include "data/table/timeline.h"
+#include "pipeline/model/periods.h"
 
 /* A forecast's row is learnt once its nearest target is, so it goes by that one alone. */
 static int nearest_horizon(const Schema *columns)
@@ -54,7 +53,8 @@ static RowSet repeats_in_time(Arena *arena, const Model *model, const Batch *lea
     size_t count = dictionary_count(names);
     SeriesOverlap by_key = overlap_find(arena, &earlier, &later, count,
                                         columns.keys.count > 0 && series_have_dates(columns));
-    return rows_joined(arena, by_key.repeats, overlap_of_copies(arena, &earlier, &later, count));
+    RowSet copies = overlap_of_copies(arena, &earlier, &later, count);
+    return rows_joined(arena, by_key.repeats, rows_without(arena, copies, by_key.repeats));
 }
 
 static uint64_t *hashes_in_order(Arena *arena, const Model *model, const Batch *batch)
@@ -108,35 +108,6 @@ static RowSet with_straddlers(Arena *arena, const Batch *batch, RowSet repeats, 
     return (RowSet){rows.items, rows.count};
 }
 
-void skip_training_period(RowSource *source, const Model *model)
-{
-    const Timeline *timeline = source->batch.timeline;
-    if (!timeline || !series_have_dates(timeline->columns))
-        return;
-    Arena *arena = source->arena;
-    const Field *time = &model->columns.fields[model->bound->series->time];
-    RowSet due = rows_with_targets(arena, &source->batch, &model->columns, source->waiting);
-    LIST(uint32_t) within = {0};
-    bool goes_beyond = false;
-    for (size_t i = 0; i < due.count; i++) {
-        double when = timeline->columns.time->numbers[due.items[i]];
-        goes_beyond |= when > time->maximum;
-        if (when >= time->minimum && when <= time->maximum)
-            LIST_PUSH(arena, within, due.items[i]);
-    }
-    if (within.count == 0)
-        return;
-    if (goes_beyond)
-        source->waiting =
-            rows_without(arena, source->waiting, (RowSet){within.items, within.count});
-    diag_inform(source->diags, NO_SPAN,
-                "%s has %s from the period of training, which ends at %s; %s", source->batch.name,
-                count_of(arena, within.count, "row"),
-                field_value_text(arena, time, time->maximum, DBL_DIG),
-                goes_beyond ? "they serve as history, and are not scored"
-                            : "if the model learnt from them, these scores flatter it");
-}
-
 bool skip_learnt_rows(RowSource *source, const Model *model, const Table *training)
 {
     Arena *arena = arena_new(source->arena);
@@ -157,4 +128,23 @@ bool skip_learnt_rows(RowSource *source, const Model *model, const Table *traini
                     source->batch.name, count_of(arena, repeats.count, "row"), training->name);
     arena_free(arena);
     return source->waiting.count > 0;
+}
+
+void skip_training_periods(RowSource *source, const Model *model)
+{
+    Arena *arena = arena_new(source->arena);
+    const Batch *batch = &source->batch;
+    RowSet within = rows_in_training_periods(arena, model, batch);
+    if (within.count > 0) {
+        RowSet others =
+            rows_without(source->arena, source->waiting,
+                         with_straddlers(arena, batch, within, model->bound->series->window));
+        bool has_others = rows_with_targets(arena, batch, &model->columns, others).count > 0;
+        source->waiting = has_others ? others : source->waiting;
+        diag_inform(source->diags, NO_SPAN, "%s has %s from the period of training; %s",
+                    batch->name, count_of(arena, within.count, "row"),
+                    has_others ? "they serve as history, and are not scored"
+                               : "if the model learnt from them, these scores flatter it");
+    }
+    arena_free(arena);
 }

@@ -9,8 +9,8 @@
  * with the last training rows, for their history.  False, with an error, if none is left. */
 bool skip_learnt_rows(RowSource *source, const Model *model, const Table *training);
 
-/* A saved model has no table to compare with, only the range of its dates.  If a source of series
- * goes on beyond that range, leave its rows within it unscored.  Either way, a note counts them. */
-void skip_training_period(RowSource *source, const Model *model);
+/* The same for a saved model, which has no table to compare with, only the periods of its series.
+ * If no other row would be left, all are kept.  Either way, a note counts them. */
+void skip_training_periods(RowSource *source, const Model *model);
 
 #endif
