@@ -238,7 +238,14 @@ def train(netc: Path, folder: Path, case: Case) -> None:
     draw = draw_series_program if is_series else draw_program
     (folder / "model.net").write_text(draw(case.seed, case.cpu, case.arithmetic))
     table = folder.parent / (f"series{case.seed % CLOCKS}.csv" if is_series else "table.csv")
-    words = [netc, "run", folder / "model.net", table, "-o", folder / "model.netm"]
+    words: list[str | Path] = [
+        netc,
+        "run",
+        folder / "model.net",
+        table,
+        "-o",
+        folder / "model.netm",
+    ]
     subprocess.run([*words, "--threads", "1"], capture_output=True, check=False)
 
 
@@ -267,7 +274,7 @@ def measure(netc: Path, images: Path, case: Case) -> list[Size]:
     if not model.exists():
         return []
     linked = source.read_text() if sizes.exists() else None
-    emitting = [netc, "emit", model, "-o", folder / "model"]
+    emitting: list[str | Path] = [netc, "emit", model, "-o", folder / "model"]
     if subprocess.run(emitting, capture_output=True, check=False).returncode and not linked:
         return []
     if source.read_text() != linked:

@@ -89,7 +89,8 @@ def naive(task: Task) -> pl.Expr:
 
 
 def seasonal_naive(task: Task) -> Array:
-    return task.test.select(naive(task)).to_series().to_numpy()[scored_rows(task)]
+    forecasts: Array = task.test.select(naive(task)).to_series().to_numpy()
+    return forecasts[scored_rows(task)]
 
 
 def forecast(task: Task, model: Any, origin: pl.Expr, features: list[pl.Expr]) -> Array:
