@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "base/file.h"
+#include "base/file_kind.h"
 #include "pipeline/driver/driver.h"
 #include "tools/report/report.h"
 
@@ -148,18 +149,13 @@ const char *default_output(const Invocation *invocation, const char *ending);
 /* STEM.unfinished.EXTENSION, with a number in it if that is taken. */
 const char *unfinished_path(Arena *arena, const char *stem, const char *extension);
 
-/* Start to write `path`, unless it is one of the command's inputs or its page. */
-OutputFile *open_file(Invocation *invocation, const char *path);
-
-/* The same for a file that another option names. */
-OutputFile *open_file_of(Invocation *invocation, const char *path, const char *option);
+/* Start to write `path`, which `option` gave, unless it is one of the command's inputs, its page,
+ * or a name for another kind of file. */
+OutputFile *open_file(Invocation *invocation, const char *path, const char *option, FileKind kind);
 
 /* The same for the file of `-o`.  That defaults to `default_output`, or with no ending to standard
  * output. */
-OutputFile *open_output(Invocation *invocation, const char *ending);
-
-/* The same for a model, whose name no other output may have. */
-OutputFile *open_model_output(Invocation *invocation);
+OutputFile *open_output(Invocation *invocation, const char *ending, FileKind kind);
 
 /* The file of `--report` is opened before the command starts, and written once it has succeeded. */
 OutputFile *open_page(Invocation *invocation);

@@ -31,7 +31,7 @@ static bool cv(Invocation *invocation)
     OutputFile *file = NULL;
     Experiment experiment;
     if ((options.predictions &&
-         !(file = open_file_of(invocation, options.predictions, "--predictions"))) ||
+         !(file = open_file(invocation, options.predictions, "--predictions", FILE_TABLE))) ||
         !open_experiment(invocation, read_program(invocation), &experiment))
         return false;
     RowsRequest rows = {invocation->table, &invocation->table_options, options.keep,

@@ -58,7 +58,7 @@ static bool explain(Invocation *invocation)
         return wrong_call(invocation, "`--%s` goes with `--rows`",
                           options.against.count ? "against" : "keep");
     const Model *model = read_model(invocation);
-    OutputFile *file = model ? open_output(invocation, NULL) : NULL;
+    OutputFile *file = model ? open_output(invocation, NULL, FILE_TABLE) : NULL;
     return file && (options.rows ? explain_rows : explain_columns)(invocation, model, file);
 }
 

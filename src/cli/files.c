@@ -77,54 +77,35 @@ static bool output_clashes_with_page(const Invocation *invocation)
     return true;
 }
 
-static OutputFile *open_apart(Invocation *invocation, const char *path, const char *option)
+static OutputFile *open_apart(Invocation *invocation, const char *path, const char *option,
+                              FileKind kind)
 {
     OutputFile *file =
         output_open_apart(invocation->arena, invocation->is_silent ? "/dev/null" : path,
                           invocation->inputs, option, invocation->diags);
-    return file && check_outside_tables(path, invocation->inputs, invocation->diags) ? file : NULL;
+    bool sound = file && check_outside_tables(path, invocation->inputs, invocation->diags) &&
+                 check_file_kind(path, kind, invocation->diags);
+    return sound ? file : NULL;
 }
 
-static OutputFile *open_result(Invocation *invocation, const char *path, const char *option)
+OutputFile *open_file(Invocation *invocation, const char *path, const char *option, FileKind kind)
 {
     invocation->written = path;
-    return output_clashes_with_page(invocation) ? NULL : open_apart(invocation, path, option);
+    return output_clashes_with_page(invocation) ? NULL : open_apart(invocation, path, option, kind);
 }
 
-OutputFile *open_file_of(Invocation *invocation, const char *path, const char *option)
-{
-    OutputFile *file = open_result(invocation, path, option);
-    return file && path_spares_models(path, invocation->diags) ? file : NULL;
-}
-
-OutputFile *open_file(Invocation *invocation, const char *path)
-{
-    return open_file_of(invocation, path, "-o");
-}
-
-OutputFile *open_output(Invocation *invocation, const char *ending)
+OutputFile *open_output(Invocation *invocation, const char *ending, FileKind kind)
 {
     const char *usual = ending ? default_output(invocation, ending) : "-";
-    return open_file(invocation, invocation->output ? invocation->output : usual);
-}
-
-OutputFile *open_model_output(Invocation *invocation)
-{
-    const char *path =
-        invocation->output ? invocation->output : default_output(invocation, ".netm");
-    OutputFile *file = open_result(invocation, path, "-o");
-    return file && model_path_is_apt(path, invocation->diags) ? file : NULL;
+    return open_file(invocation, invocation->output ? invocation->output : usual, "-o", kind);
 }
 
 OutputFile *open_page(Invocation *invocation)
 {
-    const char *path = invocation->report_path;
-    if (is_standard_stream(path)) {
-        wrong_call(invocation, "`--report` takes the name of a file");
-        return NULL;
-    }
-    OutputFile *file = open_apart(invocation, path, "--report");
-    return file && path_spares_models(path, invocation->diags) ? file : NULL;
+    if (!is_standard_stream(invocation->report_path))
+        return open_apart(invocation, invocation->report_path, "--report", FILE_PAGE);
+    wrong_call(invocation, "`--report` takes the name of a file");
+    return NULL;
 }
 
 bool write_page(Invocation *invocation, OutputFile *file)

@@ -19,7 +19,7 @@ static const Option own_options[] = {
 static bool predict(Invocation *invocation)
 {
     const Model *model = read_model(invocation);
-    OutputFile *file = model ? open_output(invocation, NULL) : NULL;
+    OutputFile *file = model ? open_output(invocation, NULL, FILE_TABLE) : NULL;
     RowsRequest request = {invocation->table, &invocation->table_options,
                            options.keep,      invocation->engine,
                            options.verbatim,  .json = invocation->json};

@@ -26,7 +26,7 @@ static bool prune(Invocation *invocation)
     if (!invocation->output)
         return wrong_call(invocation, "`netc prune` needs a file to write, as in `-o small.netm`");
     const Model *model = read_model(invocation);
-    OutputFile *file = model ? open_model_output(invocation) : NULL;
+    OutputFile *file = model ? open_output(invocation, NULL, FILE_MODEL) : NULL;
     RowSource *rows = file ? open_rows(invocation, model) : NULL;
     bool backs_off = isnan(options.threshold);
     PruneOptions how = {backs_off ? DEFAULT_THRESHOLD : options.threshold, options.tolerance,

@@ -38,7 +38,7 @@ static bool run_program(Invocation *invocation)
                           .with_linear = true,
                           .with_advice = true,
                           .keeps_test_rows = invocation->report_path};
-    OutputFile *file = request.program ? open_model_output(invocation) : NULL;
+    OutputFile *file = request.program ? open_output(invocation, ".netm", FILE_MODEL) : NULL;
     RunResult run;
     if (!file || (options.from && !(request.start = model_load(arena, options.from, diags))) ||
         !run_prepare(arena, &request, &run, diags) ||

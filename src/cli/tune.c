@@ -22,13 +22,14 @@ static OutputFile *spare_earlier_result(Invocation *invocation, OutputFile *file
     if (!output_replaces_file(file))
         return file;
     const char *stem = without_extension(invocation->arena, invocation->written, "net");
-    return open_file(invocation, unfinished_path(invocation->arena, stem, "net"));
+    return open_file(invocation, unfinished_path(invocation->arena, stem, "net"), "-o",
+                     FILE_PROGRAM);
 }
 
 static bool tune_program(Invocation *invocation)
 {
     const Program *program = read_program(invocation);
-    OutputFile *file = program ? open_output(invocation, ".tuned.net") : NULL;
+    OutputFile *file = program ? open_output(invocation, ".tuned.net", FILE_PROGRAM) : NULL;
     Experiment experiment;
     if (!file || !open_experiment(invocation, program, &experiment))
         return false;

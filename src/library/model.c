@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/file_kind.h"
 #include "language/stages/threshold.h"
 #include "library/entry.h"
 #include "pipeline/model/given_threshold.h"
@@ -144,7 +145,7 @@ static bool save(ApiCall *call, void *arguments)
     if (!require_argument(call, it->model, "model") || !require_argument(call, it->path, "path"))
         return false;
     const Source *file = it->model->file;
-    return model_path_is_apt(it->path, call->diags) &&
+    return check_file_kind(it->path, FILE_MODEL, call->diags) &&
            file_write(plain_path(it->path), file->text, file->length, call->diags);
 }
 

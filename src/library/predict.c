@@ -7,10 +7,10 @@
 
 #include "base/buffer.h"
 #include "base/file.h"
+#include "base/file_kind.h"
 #include "data/open.h"
 #include "library/entry.h"
 #include "library/float_state.h"
-#include "pipeline/model/model_file.h"
 #include "tools/report/rows.h"
 
 /* A block of rows costs about as much as this many alone, however few it holds. */
@@ -258,7 +258,7 @@ static bool predict_file(ApiCall *call, void *arguments)
     if (!check_outside_tables(path, inputs, call->diags))
         return false;
     OutputFile *file = output_open(call->arena, path, call->diags);
-    return file && path_spares_models(path, call->diags) &&
+    return file && check_file_kind(path, FILE_TABLE, call->diags) &&
            choose_rows_format(&request, path, call->diags) &&
            write_predictions(call->arena, it->model->model, &request, false, output_stream(file),
                              call->diags) &&

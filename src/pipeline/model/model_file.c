@@ -98,41 +98,6 @@ void model_encode(const Model *model, FILE *stream)
     arena_free(arena);
 }
 
-bool model_path_is_apt(const char *path, Diagnostics *diags)
-{
-    static const struct {
-        const char *extension, *kind;
-        bool is_emitted;
-    } others[] = {{"onnx", "ONNX", true},
-                  {"c", "C", true},
-                  {"h", "C", true},
-                  {"net", "a program", false},
-                  {"csv", "a table", false},
-                  {"tsv", "a table", false},
-                  {"gz", "a compressed table", false},
-                  {"parquet", "a table", false}};
-    for (size_t i = 0; i < COUNT_OF(others); i++) {
-        if (!has_extension(path, others[i].extension))
-            continue;
-        diag_help(diag_error(diags, NO_SPAN,
-                             "%s is a name for %s, but a model is saved in netc's own format", path,
-                             others[i].kind),
-                  "end the name with `.netm`%s",
-                  others[i].is_emitted ? "; `emit` writes C or ONNX from a model" : "");
-        return false;
-    }
-    return true;
-}
-
-bool path_spares_models(const char *path, Diagnostics *diags)
-{
-    if (!has_extension(path, "netm"))
-        return true;
-    diag_help(diag_error(diags, NO_SPAN, "%s is a name for a model, but this writes none", path),
-              "give the name another ending than `.netm`");
-    return false;
-}
-
 bool model_save(const Model *model, OutputFile *file, Diagnostics *diags)
 {
     model_encode(model, output_stream(file));

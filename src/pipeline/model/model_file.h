@@ -8,13 +8,6 @@
 
 #define MAX_MODEL_BYTES ((size_t)UINT32_MAX)
 
-/* False, with an error, if the path's ending promises another kind of file, such as ONNX or a
- * table. */
-bool model_path_is_apt(const char *path, Diagnostics *diags);
-
-/* The converse, for any other output: false, with an error, if the name is one for a model. */
-bool path_spares_models(const char *path, Diagnostics *diags);
-
 /* Write the model and commit the file. */
 bool model_save(const Model *model, OutputFile *file, Diagnostics *diags);
 
