@@ -98,10 +98,11 @@ done
 grep -v ',2024-03-[12]' load.csv >early.csv
 grep -v ',2024-01' load.csv >late.csv
 train load.net early.csv -o early.netm
-assert_status 0 netc eval early.netm early.csv
-assert_contains stderr 'these scores flatter it'
+assert_status 0 netc eval early.netm early.csv --quiet
+assert_contains stderr 'may flatter the model'
 assert_status 0 netc eval early.netm late.csv --json
-assert_contains stderr 'from the period of training; they serve as history'
+assert_contains stderr 'from the period of training, which serve as history'
+assert_lacks stderr 'may flatter'
 later_rows=$(json_value stdout rows)
 grep -e ^town -e ',2024-03-[12]' load.csv >latest.csv
 assert_status 0 netc eval early.netm latest.csv
@@ -110,14 +111,18 @@ assert_lacks stderr 'period of training'
 sed '2,$s/^/new_/' late.csv >renamed.csv
 assert_status 0 netc eval early.netm renamed.csv
 assert_lacks stderr 'period of training'
-# Training again widens it.
-train load.net latest.csv --from early.netm -o widened.netm
-assert_status 0 netc eval widened.netm load.csv
-assert_contains stderr 'these scores flatter it'
-# Other commands take every row.
+# Training again adds one, and the days between stay new.
+grep -v ',2024-03-1' latest.csv >last.csv
+train load.net last.csv --from early.netm -o twice.netm
+assert_status 0 netc eval twice.netm last.csv
+assert_contains stderr 'may flatter the model'
+assert_status 0 netc eval twice.netm load.csv --json
+assert_lacks stderr 'may flatter'
+assert_between "$(json_value stdout rows)" 700 730
+# Other commands take every row, and say so.
 { cat early.csv && grep ',2024-03-10 00' load.csv; } >longer.csv
 assert_status 0 netc explain early.netm longer.csv
-assert_lacks stderr 'period of training'
+assert_contains stderr 'may flatter the model'
 # A classifier of windows has periods too, though it does not read the time.
 awk -F, 'NR == 1 { print $0 ",level" } NR > 1 { print $0 "," ($3 > 60 ? "high" : "low") }' load.csv >levels.csv
 grep -v ',2024-03-[12]' levels.csv >early-levels.csv

@@ -7,6 +7,7 @@
 bool evaluate_model(Arena *arena, const Model *model, RowSource *source, ScoreOptions options,
                     Scores *scores)
 {
+    warn_of_training_periods(source, model);
     if (!score_source(arena, model, source, options, scores))
         return false;
     advise_on_scores(model, scores, source->diags);

@@ -30,12 +30,25 @@ static const char *series_name(Arena *arena, const Timeline *timeline, uint32_t 
     return string_format(arena, "%08lx", crc32_z(0, (const Bytef *)key, strlen(key)));
 }
 
-/* Empty if the series is not there. */
-static Period period_named(const json_t *periods, const char *name)
+/* `own` is a series' list of periods, or NULL. */
+static bool is_covered(const json_t *own, Period span)
 {
-    Period it;
-    bool is_there = json_unpack(json_object_get(periods, name), "[FF]", &it.first, &it.last) == 0;
-    return is_there ? it : (Period){INFINITY, -INFINITY};
+    for (size_t i = 0; i < json_array_size(own); i++) {
+        const json_t *period = json_array_get(own, i);
+        if (json_number_value(json_array_get(period, 0)) <= span.first &&
+            span.last <= json_number_value(json_array_get(period, 1)))
+            return true;
+    }
+    return false;
+}
+
+static void add_period(json_t *periods, const char *name, Period period)
+{
+    if (!json_is_array(json_object_get(periods, name)))
+        json_put(periods, name, json_array());
+    json_t *own = json_object_get(periods, name);
+    if (!is_covered(own, period))
+        json_push(own, json_pack("[ff]", period.first, period.last));
 }
 
 /* Remove the first series from rows that are in the timeline's order, and return it. */
@@ -61,13 +74,12 @@ void model_add_periods(Model *model, const Table *table)
         RowSet rest = rows_with_targets(arena, &batch, &model->columns, timeline->order);
         while (rest.count > 0) {
             RowSet series = take_series(timeline, &rest);
-            const char *name = series_name(arena, timeline, series.items[0]);
-            Period it = period_named(periods, name);
+            Period it = {INFINITY, -INFINITY};
             for (size_t i = 0; i < series.count; i++)
                 it = (Period){fmin(it.first, times[series.items[i]]),
                               fmax(it.last, times[series.items[i]])};
             if (it.first <= it.last)
-                json_put(periods, name, json_pack("[ff]", it.first, it.last));
+                add_period(periods, series_name(arena, timeline, series.items[0]), it);
         }
         model->periods = json_text(model->arena, periods, JSON_COMPACT | JSON_SORT_KEYS);
     }
@@ -83,10 +95,10 @@ RowSet rows_in_training_periods(Arena *arena, const Model *model, const Batch *b
     LIST(uint32_t) within = {0};
     for (RowSet rest = timeline->order; rest.count > 0;) {
         RowSet series = take_series(timeline, &rest);
-        Period it = period_named(periods, series_name(arena, timeline, series.items[0]));
+        const json_t *own = json_object_get(periods, series_name(arena, timeline, series.items[0]));
         for (size_t i = 0; i < series.count; i++) {
             double time = timeline->columns.time->numbers[series.items[i]];
-            if (time >= it.first && time <= it.last)
+            if (is_covered(own, (Period){time, time}))
                 LIST_PUSH(arena, within, series.items[i]);
         }
     }

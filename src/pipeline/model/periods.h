@@ -6,10 +6,10 @@
 #include "data/table/batch.h"
 #include "pipeline/model/model.h"
 
-/* Add the series of that table, and widen the periods of those that the model has already. */
+/* Add the series of that table, each with a period beside any that it has already. */
 void model_add_periods(Model *model, const Table *table);
 
-/* The batch's rows that lie in the period of their own series. */
+/* The batch's rows that lie in a period of their own series. */
 RowSet rows_in_training_periods(Arena *arena, const Model *model, const Batch *batch);
 
 #endif

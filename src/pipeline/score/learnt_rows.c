@@ -139,12 +139,27 @@ void skip_training_periods(RowSource *source, const Model *model)
         RowSet others =
             rows_without(source->arena, source->waiting,
                          with_straddlers(arena, batch, within, model->bound->series->window));
-        bool has_others = rows_with_targets(arena, batch, &model->columns, others).count > 0;
-        source->waiting = has_others ? others : source->waiting;
-        diag_inform(source->diags, NO_SPAN, "%s has %s from the period of training; %s",
-                    batch->name, count_of(arena, within.count, "row"),
-                    has_others ? "they serve as history, and are not scored"
-                               : "if the model learnt from them, these scores flatter it");
+        if (rows_with_targets(arena, batch, &model->columns, others).count > 0) {
+            source->waiting = others;
+            diag_inform(source->diags, NO_SPAN,
+                        "%s has %s from the period of training, which serve as history and are "
+                        "not scored",
+                        batch->name, count_of(arena, within.count, "row"));
+        }
     }
+    arena_free(arena);
+}
+
+void warn_of_training_periods(const RowSource *source, const Model *model)
+{
+    Arena *arena = arena_new(source->arena);
+    RowSet within = rows_in_training_periods(arena, model, &source->batch);
+    size_t count = source->waiting.count - rows_without(arena, source->waiting, within).count;
+    if (count > 0)
+        diag_help(diag_warning(source->diags, NO_SPAN,
+                               "%s has %s from the period of training, so these scores may flatter "
+                               "the model",
+                               source->batch.name, count_of(arena, count, "scored row")),
+                  "for true scores, give `eval` later rows, or other series");
     arena_free(arena);
 }

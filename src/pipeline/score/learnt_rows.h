@@ -10,7 +10,10 @@
 bool skip_learnt_rows(RowSource *source, const Model *model, const Table *training);
 
 /* The same for a saved model, which has no table to compare with, only the periods of its series.
- * If no other row would be left, all are kept.  Either way, a note counts them. */
+ * If no other row would be left, all are kept. */
 void skip_training_periods(RowSource *source, const Model *model);
+
+/* Warn if any of the rows that are still to be scored lie in those periods. */
+void warn_of_training_periods(const RowSource *source, const Model *model);
 
 #endif
