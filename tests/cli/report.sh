@@ -77,5 +77,5 @@ cp table.csv before.csv
 assert_status 1 netc run model.net table.csv --report table.csv
 assert_same table.csv before.csv
 assert_status 1 netc run model.net table.csv --report model.netm
-assert_status 1 netc run model.net table.csv -o new.netm --report ./new.netm
-assert_status 0 netc eval new.netm table.csv
+assert_status 1 netc run model.net table.csv -o new --report ./new
+assert_status 0 netc eval new table.csv
