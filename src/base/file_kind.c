@@ -10,6 +10,7 @@ static const struct {
     [FILE_MODEL] = {"a model", {"netm"}},
     [FILE_PROGRAM] = {"a program", {"net"}},
     [FILE_TABLE] = {"a table", {"csv", "tsv", "parquet"}},
+    [FILE_TEXT] = {"text"},
     [FILE_PAGE] = {"a page", {"html", "htm"}},
     [FILE_C] = {"C", {"c", "h"}},
     [FILE_ONNX] = {"ONNX", {"onnx"}},
@@ -30,9 +31,10 @@ bool check_file_kind(const char *path, FileKind kind, Diagnostics *diags)
         if (other == kind || !is_named_as(path, other))
             continue;
         bool wants_export = kind == FILE_MODEL && (other == FILE_C || other == FILE_ONNX);
+        const char *usual = kind == FILE_TEXT ? "txt" : kinds[kind].extensions[0];
         diag_help(diag_error(diags, NO_SPAN, "%s is a name for %s, but this writes %s", path,
                              kinds[other].noun, kinds[kind].noun),
-                  "end the name with `.%s`%s", kinds[kind].extensions[0],
+                  "end the name with `.%s`%s", usual,
                   wants_export ? "; `emit` writes C or ONNX from a model" : "");
         return false;
     }

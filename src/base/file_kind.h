@@ -9,6 +9,7 @@ typedef enum {
     FILE_MODEL,
     FILE_PROGRAM,
     FILE_TABLE,
+    FILE_TEXT, /* prose or JSON; no ending is kept for it */
     FILE_PAGE,
     FILE_C,
     FILE_ONNX,

@@ -58,7 +58,8 @@ static bool explain(Invocation *invocation)
         return wrong_call(invocation, "`--%s` goes with `--rows`",
                           options.against.count ? "against" : "keep");
     const Model *model = read_model(invocation);
-    OutputFile *file = model ? open_output(invocation, NULL, FILE_TABLE) : NULL;
+    FileKind kind = options.rows && !invocation->json ? FILE_TABLE : FILE_TEXT;
+    OutputFile *file = model ? open_output(invocation, NULL, kind) : NULL;
     return file && (options.rows ? explain_rows : explain_columns)(invocation, model, file);
 }
 

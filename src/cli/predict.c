@@ -19,7 +19,8 @@ static const Option own_options[] = {
 static bool predict(Invocation *invocation)
 {
     const Model *model = read_model(invocation);
-    OutputFile *file = model ? open_output(invocation, NULL, FILE_TABLE) : NULL;
+    FileKind kind = invocation->json ? FILE_TEXT : FILE_TABLE;
+    OutputFile *file = model ? open_output(invocation, NULL, kind) : NULL;
     RowsRequest request = {invocation->table, &invocation->table_options,
                            options.keep,      invocation->engine,
                            options.verbatim,  .json = invocation->json};

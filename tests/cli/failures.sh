@@ -46,6 +46,8 @@ refused 'a name for a table' netc eval model.netm --report other.csv data.csv
 refused 'a name for a program' netc predict model.netm data.csv -o other.net
 refused 'a name for a compressed file' netc predict model.netm data.csv -o other.csv.gz
 refused 'a name for C' netc cv model.net data.csv --predictions main.c
+refused 'this writes text' netc explain model.netm data.csv -o other.csv
+refused 'this writes text' netc predict model.netm data.csv --json -o other.parquet
 for name in other.CSV other.tsv other.csv.gz other.net; do
     refused "$name is a name for" netc run model.net data.csv -o $name
 done

@@ -1,11 +1,12 @@
 #include "data/parquet/load.h"
 
 #include <stdatomic.h>
+#include <string.h>
 
+#include "base/file.h"
 #include "base/memory.h"
 #include "base/module.h"
 #include "base/resources.h"
-#include "data/table/cell_text.h"
 
 void parquet_require_room(void)
 {
@@ -68,7 +69,7 @@ const ParquetLibrary *parquet_load(const char *path, Diagnostics *diags)
 
 bool is_named_parquet(const char *path)
 {
-    return cell_text_take_last(&(CellText){path, strlen(path)}, ".parquet");
+    return has_extension(path, "parquet");
 }
 
 const char *failure_text(Arena *arena, const ParquetFailure *failure)

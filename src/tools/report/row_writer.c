@@ -38,7 +38,7 @@ struct RowWriter {
 
 bool choose_rows_format(RowsRequest *request, const char *path, Diagnostics *diags)
 {
-    if (!path || request->json || !is_named_parquet(path))
+    if (!path || !is_named_parquet(path))
         return true;
     request->parquet = parquet_load(path, diags);
     return request->parquet;
