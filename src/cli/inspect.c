@@ -11,11 +11,9 @@ static bool looks_like_model(const char *path)
 {
     static const char opening[] = "{\"__metadata__\"";
     enum { HEADER_START = 8 };
-    const char *suffix = strrchr(path, '.');
     char start[HEADER_START + sizeof opening] = {0};
-    return (suffix && strcmp(suffix, ".netm") == 0) ||
-           (peek_file(path, start, sizeof start - 1) > 0 &&
-            strcmp(start + HEADER_START, opening) == 0);
+    return has_extension(path, "netm") || (peek_file(path, start, sizeof start - 1) > 0 &&
+                                           strcmp(start + HEADER_START, opening) == 0);
 }
 
 static bool inspect(Invocation *invocation)

@@ -94,7 +94,7 @@ for order in reversed shuffled; do
     assert_same again.csv plain.csv
 done
 
-# `eval` scores the period of training only if the file has nothing later.
+# `eval` scores the period of training only if the file has nothing else.
 grep -v ',2024-03-[12]' load.csv >early.csv
 grep -v ',2024-01' load.csv >late.csv
 train load.net early.csv -o early.netm

@@ -162,3 +162,15 @@ RowSet timeline_windows(Arena *arena, const Timeline *timeline, size_t row_count
     arena_free(scratch);
     return (RowSet){first, (size_t)(end - first)};
 }
+
+RowSets timeline_by_series(Arena *arena, const Timeline *timeline, RowSet rows)
+{
+    const Tick *ticks = timeline->ticks;
+    RowSets all = {0};
+    for (size_t start = 0, end = 0; start < rows.count; start = end) {
+        while (end < rows.count && ticks[rows.items[end]].series == ticks[rows.items[start]].series)
+            end++;
+        LIST_PUSH(arena, all, rows_part(rows, start, end - start));
+    }
+    return all;
+}

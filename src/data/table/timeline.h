@@ -31,6 +31,11 @@ bool timeline_due_rows(Arena *arena, const Table *table, RowSet *rows, Diagnosti
 /* The start of a sentence: "2 of the 9 series in FILE are shorter than". */
 const char *short_series_words(Arena *arena, const char *file, size_t count, size_t total);
 
+typedef LIST(RowSet) RowSets;
+
+/* Rows that are in the timeline's order, cut into a part for each series. */
+RowSets timeline_by_series(Arena *arena, const Timeline *timeline, RowSet rows);
+
 /* For each row, the one that is so many steps later in its series, or earlier if that is negative;
  * or NO_ROW. */
 #define NO_ROW UINT32_MAX

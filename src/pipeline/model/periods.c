@@ -51,18 +51,6 @@ static void add_period(json_t *periods, const char *name, Period period)
         json_push(own, json_pack("[ff]", period.first, period.last));
 }
 
-/* Remove the first series from rows that are in the timeline's order, and return it. */
-static RowSet take_series(const Timeline *timeline, RowSet *rows)
-{
-    size_t count = 1;
-    while (count < rows->count &&
-           timeline->ticks[rows->items[count]].series == timeline->ticks[rows->items[0]].series)
-        count++;
-    RowSet series = rows_part(*rows, 0, count);
-    *rows = rows_part(*rows, count, rows->count);
-    return series;
-}
-
 void model_add_periods(Model *model, const Table *table)
 {
     Arena *arena = arena_new(model->arena);
@@ -71,9 +59,10 @@ void model_add_periods(Model *model, const Table *table)
         const Timeline *timeline = batch.timeline;
         const double *times = timeline->columns.time->numbers;
         json_t *periods = periods_of(arena, model);
-        RowSet rest = rows_with_targets(arena, &batch, &model->columns, timeline->order);
-        while (rest.count > 0) {
-            RowSet series = take_series(timeline, &rest);
+        RowSet rows = rows_with_targets(arena, &batch, &model->columns, timeline->order);
+        RowSets all = timeline_by_series(arena, timeline, rows);
+        for (size_t k = 0; k < all.count; k++) {
+            RowSet series = all.items[k];
             Period it = {INFINITY, -INFINITY};
             for (size_t i = 0; i < series.count; i++)
                 it = (Period){fmin(it.first, times[series.items[i]]),
@@ -93,8 +82,9 @@ RowSet rows_in_training_periods(Arena *arena, const Model *model, const Batch *b
     const Timeline *timeline = batch->timeline;
     const json_t *periods = periods_of(arena, model);
     LIST(uint32_t) within = {0};
-    for (RowSet rest = timeline->order; rest.count > 0;) {
-        RowSet series = take_series(timeline, &rest);
+    RowSets all = timeline_by_series(arena, timeline, timeline->order);
+    for (size_t k = 0; k < all.count; k++) {
+        RowSet series = all.items[k];
         const json_t *own = json_object_get(periods, series_name(arena, timeline, series.items[0]));
         for (size_t i = 0; i < series.count; i++) {
             double time = timeline->columns.time->numbers[series.items[i]];

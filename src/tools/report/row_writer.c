@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/bytes.h"
-#include "base/file.h"
 #include "base/json.h"
 #include "base/render.h"
 #include "base/threads.h"

@@ -22,7 +22,7 @@ typedef struct {
 } RowsRequest;
 
 /* row_writer.c.  Ask for Parquet if the output's path, which may be NULL, ends in .parquet.  False
- * if netc can't write it, or if the name is a model's. */
+ * if netc can't write it. */
 bool choose_rows_format(RowsRequest *request, const char *path, Diagnostics *diags);
 
 /* predictions.c.  If `strict`, rows that call for care are errors. */

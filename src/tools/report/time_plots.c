@@ -51,21 +51,12 @@ static void set_times(Plotter *it)
     }
 }
 
-typedef LIST(RowSet) RowSets;
-
 static RowSets rows_of_each_series(const Plotter *it, RowSet scored)
 {
     const Timeline *timeline = it->batch->timeline;
     RowSet rows =
         rows_without(it->arena, timeline->order, rows_without(it->arena, timeline->order, scored));
-    RowSets all = {0};
-    for (size_t start = 0, end = 0; start < rows.count; start = end) {
-        while (end < rows.count &&
-               timeline->ticks[rows.items[end]].series == timeline->ticks[rows.items[start]].series)
-            end++;
-        LIST_PUSH(it->arena, all, rows_part(rows, start, end - start));
-    }
-    return all;
+    return timeline_by_series(it->arena, timeline, rows);
 }
 
 static bool trace_of(Plotter *it, RowSet rows, TimeTrace *trace)
